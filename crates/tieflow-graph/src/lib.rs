@@ -1,0 +1,17 @@
+//! Directed graphs, and panels of networks and actor variables observed in waves.
+//!
+//! ```
+//! use tieflow_graph::Digraph;
+//!
+//! let friends = Digraph::from_ties(3, [(0, 1), (1, 0), (1, 2)]);
+//! assert!(friends.has_tie(1, 2));
+//! assert_eq!(friends.incoming(0).iter().collect::<Vec<_>>(), [1]);
+//! ```
+
+mod digraph;
+mod names;
+mod panel;
+
+pub use digraph::{BLOCK, Digraph, Direction, Neighbors};
+pub use names::{Actors, DuplicateId, Suggestion};
+pub use panel::{Behavior, Covariate, DyadicCovariate, Network, Panel, TieValue, Wave};

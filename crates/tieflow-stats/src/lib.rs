@@ -1,0 +1,18 @@
+//! Statistics that belong to no one model.
+//!
+//! ```
+//! use tieflow_stats::{Moments, two_sided_p};
+//!
+//! let mut moments = Moments::new(1);
+//! moments.add(ndarray::array![[1.0], [2.0], [3.0]].view());
+//! assert_eq!(moments.covariance()[[0, 0]], 1.0);
+//! assert!(two_sided_p(1.96) < 0.05);
+//! ```
+
+mod moments;
+mod significance;
+mod stream;
+
+pub use moments::Moments;
+pub use significance::{jackknife_error, skewness, two_sided_p};
+pub use stream::{DEFAULT_SEED, Stream, stream};

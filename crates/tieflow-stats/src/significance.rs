@@ -1,0 +1,47 @@
+//! Tail probabilities and sampling errors.
+
+/// The probability that a standard normal variable is further from zero than `z`.
+pub fn two_sided_p(z: f64) -> f64 {
+    libm::erfc(z.abs() / std::f64::consts::SQRT_2)
+}
+
+/// The standard error of an estimate, from its values with one equal part of the sample left out
+/// at a time.
+pub fn jackknife_error(replicates: &[f64]) -> f64 {
+    (central_moment(replicates, 2) * (replicates.len() as f64 - 1.0)).sqrt()
+}
+
+/// The third standardised moment; zero for a constant sample.
+pub fn skewness(values: &[f64]) -> f64 {
+    let variance = central_moment(values, 2);
+    if variance > 0.0 { central_moment(values, 3) / variance.powf(1.5) } else { 0.0 }
+}
+
+fn central_moment(values: &[f64], order: i32) -> f64 {
+    let count = values.len() as f64;
+    let mean = values.iter().sum::<f64>() / count;
+    values.iter().map(|value| (value - mean).powi(order)).sum::<f64>() / count
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tail_probabilities_hold_far_out() {
+        assert!((two_sided_p(-1.959_963_984_540_054) - 0.05).abs() < 1e-14);
+        assert!((two_sided_p(9.0) / 2.257_176_8e-19 - 1.0).abs() < 1e-6);
+    }
+
+    #[test]
+    fn the_jackknife_of_a_mean_is_its_usual_error() {
+        // Means of 1, 2, 6 with one left out; the variance of the three is 7.
+        assert!((jackknife_error(&[4.0, 3.5, 1.5]) - (7.0_f64 / 3.0).sqrt()).abs() < 1e-12);
+    }
+
+    #[test]
+    fn skewness_of_a_rare_event() {
+        // (1 - 2p) / sqrt(p (1 - p)) with p = 0.2.
+        assert!((skewness(&[0.0, 0.0, 0.0, 0.0, 1.0]) - 1.5).abs() < 1e-12);
+    }
+}
