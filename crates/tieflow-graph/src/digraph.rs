@@ -1,6 +1,6 @@
 //! A directed graph that changes one tie at a time, in memory linear in its ties.
 
-use smallvec::{SmallVec, smallvec};
+use wide::u32x8;
 
 /// Neighbours are stored in blocks of this many, so that a short list is searched or copied
 /// with one vector instruction and no branch on its length.
@@ -8,16 +8,28 @@ pub const BLOCK: usize = 8;
 
 const VACANT: u32 = u32::MAX;
 
-/// The actors at the other end of one actor's outgoing, or incoming, ties, in no set order.
-#[derive(Clone, Debug)]
+/// The actors at the other end of one actor's outgoing, or incoming, ties, in ascending order.
+#[derive(Debug, PartialEq, Eq)]
 pub struct Neighbors {
-    blocks: SmallVec<[[u32; BLOCK]; 1]>,
+    /// At least one, and no more than are needed.
+    blocks: Vec<[u32; BLOCK]>,
     len: usize,
+}
+
+impl Clone for Neighbors {
+    fn clone(&self) -> Self {
+        Self { blocks: self.blocks.clone(), len: self.len }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.blocks.clone_from(&source.blocks);
+        self.len = source.len;
+    }
 }
 
 impl Neighbors {
     fn new() -> Self {
-        Self { blocks: smallvec![[VACANT; BLOCK]], len: 0 }
+        Self { blocks: vec![[VACANT; BLOCK]], len: 0 }
     }
 
     /// The degree.
@@ -48,27 +60,54 @@ impl Neighbors {
     #[inline]
     pub fn contains(&self, actor: usize) -> bool {
         let actor = actor as u32;
-        self.blocks.iter().fold(false, |found, block| found | block.contains(&actor))
+        let block = match &self.blocks[..] {
+            [only] => only,
+            all => &all[all.partition_point(|block| block[0] <= actor).saturating_sub(1)],
+        };
+        u32x8::from_array(*block).simd_eq(u32x8::splat(actor)).any()
     }
 
+    /// The number of actors in both lists.
     #[inline]
-    fn push(&mut self, actor: usize) {
-        if self.len == self.blocks.len() * BLOCK {
-            self.blocks.push([VACANT; BLOCK]);
+    pub fn count_common(&self, other: &Self) -> usize {
+        let ([own], [others]) = (&self.blocks[..], &other.blocks[..]) else {
+            return self.iter().filter(|&actor| other.contains(actor)).count();
+        };
+        let (own, mut found) = (u32x8::from_array(*own), u32x8::ZERO);
+        others.iter().for_each(|&actor| found |= own.simd_eq(u32x8::splat(actor)));
+        // A match is all ones, or -1. Vacancies match each other, and must not count.
+        (found & !own.simd_eq(u32x8::splat(VACANT))).reduce_add().wrapping_neg() as usize
+    }
+
+    /// Removes an actor who is `present`, or inserts one who is not.
+    #[inline]
+    fn toggle(&mut self, actor: usize, present: bool) {
+        let (actor, old_len) = (actor as u32, self.len);
+        self.len = old_len + 1 - 2 * usize::from(present);
+        if let ([block], ..BLOCK) = (&mut self.blocks[..], old_len) {
+            // Both outcomes are computed, as a branch between them could not be predicted.
+            let mut padded = [VACANT; BLOCK + 2];
+            padded[0] = 0;
+            padded[1..=BLOCK].copy_from_slice(block);
+            let [before, old, after] = [0, 1, 2]
+                .map(|shift| u32x8::from_array(std::array::from_fn(|k| padded[k + shift])));
+            let (actor, present) =
+                (u32x8::splat(actor), u32x8::splat(u32::from(present).wrapping_neg()));
+            *block =
+                old.simd_lt(actor).select(old, present.select(after, before.max(actor))).to_array();
+            return;
         }
-        self.blocks.as_flattened_mut()[self.len] = actor as u32;
-        self.len += 1;
-    }
-
-    #[inline]
-    fn remove(&mut self, actor: usize) {
-        self.len -= 1;
+        self.blocks.resize(old_len.max(self.len).div_ceil(BLOCK), [VACANT; BLOCK]);
         let slots = self.blocks.as_flattened_mut();
-        let last = std::mem::replace(&mut slots[self.len], VACANT);
-        for slot in slots {
-            *slot = if *slot == actor as u32 { last } else { *slot };
+        let place = slots.partition_point(|&slot| slot < actor);
+        if present {
+            slots.copy_within(place + 1..old_len, place);
+            slots[self.len] = VACANT;
+        } else {
+            slots.copy_within(place..old_len, place + 1);
+            slots[place] = actor;
         }
-        self.blocks.truncate(self.len.div_ceil(BLOCK).max(1));
+        self.blocks.truncate(self.len.div_ceil(BLOCK));
     }
 }
 
@@ -84,11 +123,24 @@ pub enum Direction {
 /// A directed graph without loops on the actors `0..n`.
 ///
 /// Actors are indices: as with a slice, one that is out of range panics.
-#[derive(Clone, Debug)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Digraph {
     outgoing: Vec<Neighbors>,
     incoming: Vec<Neighbors>,
     tie_count: usize,
+}
+
+impl Clone for Digraph {
+    fn clone(&self) -> Self {
+        Self { outgoing: self.outgoing.clone(), incoming: self.incoming.clone(), ..*self }
+    }
+
+    /// Keeps this graph's buffers, so that restarting a simulation allocates nothing.
+    fn clone_from(&mut self, source: &Self) {
+        self.outgoing.clone_from(&source.outgoing);
+        self.incoming.clone_from(&source.incoming);
+        self.tie_count = source.tie_count;
+    }
 }
 
 impl Digraph {
@@ -145,7 +197,7 @@ impl Digraph {
         self.outgoing[source].contains(target)
     }
 
-    /// Every tie, as `(source, target)`.
+    /// Every tie, as `(source, target)`, in ascending order.
     pub fn ties(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
         let lists = self.outgoing.iter().enumerate();
         lists.flat_map(|(source, targets)| targets.iter().map(move |target| (source, target)))
@@ -157,34 +209,21 @@ impl Digraph {
     }
 
     /// Makes a tie present or absent. A loop is ignored.
-    #[inline]
     pub fn set(&mut self, source: usize, target: usize, present: bool) {
-        if source == target || self.has_tie(source, target) == present {
-            return;
-        }
-        if present {
-            self.outgoing[source].push(target);
-            self.incoming[target].push(source);
-            self.tie_count += 1;
-        } else {
-            self.outgoing[source].remove(target);
-            self.incoming[target].remove(source);
-            self.tie_count -= 1;
+        if self.has_tie(source, target) != present {
+            self.toggle(source, target);
         }
     }
 
-    /// Creates the tie if it is absent, and dissolves it if it is present.
+    /// Creates the tie if it is absent, and dissolves it if it is present. A loop is ignored.
     #[inline]
     pub fn toggle(&mut self, source: usize, target: usize) {
-        self.set(source, target, !self.has_tie(source, target));
-    }
-}
-
-impl PartialEq for Digraph {
-    fn eq(&self, other: &Self) -> bool {
-        self.actor_count() == other.actor_count()
-            && self.tie_count == other.tie_count
-            && self.ties().all(|(source, target)| other.has_tie(source, target))
+        if source != target {
+            let present = self.has_tie(source, target);
+            self.outgoing[source].toggle(target, present);
+            self.incoming[target].toggle(source, present);
+            self.tie_count = self.tie_count + 1 - 2 * usize::from(present);
+        }
     }
 }
 
@@ -211,7 +250,10 @@ mod tests {
                 }
             }
             prop_assert_eq!(graph.tie_count(), pairs.len());
-            prop_assert_eq!(&graph.ties().collect::<BTreeSet<_>>(), &pairs);
+            prop_assert!(graph.ties().eq(pairs.iter().copied()));
+            prop_assert_eq!(&graph, &Digraph::from_ties(30, pairs.iter().rev().copied()));
+            let common = (0..30).filter(|&j| pairs.contains(&(0, j)) && pairs.contains(&(1, j)));
+            prop_assert_eq!(graph.outgoing(0).count_common(graph.outgoing(1)), common.count());
             for (source, target) in (0..3).flat_map(|i| (0..30).map(move |j| (i, j))) {
                 let present = pairs.contains(&(source, target));
                 prop_assert_eq!(graph.has_tie(source, target), present);

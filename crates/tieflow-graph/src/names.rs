@@ -87,8 +87,9 @@ impl Suggestion {
         // Edit distance is quadratic, and the start of a name is enough to compare.
         let start = |name: &str| name.chars().take(64).collect::<String>().to_lowercase();
         let typed = start(typed);
-        let nearest =
-            known.into_iter().min_by_key(|name| strsim::osa_distance(&typed, &start(name.as_ref())));
+        let nearest = known
+            .into_iter()
+            .min_by_key(|name| strsim::osa_distance(&typed, &start(name.as_ref())));
         Self(nearest.map(|name| name.as_ref().to_owned()))
     }
 }

@@ -1,0 +1,86 @@
+//! Judging an estimate, on simulations that had no part in finding it.
+
+use nalgebra::{DMatrix, DVector};
+use tieflow_stats::{jackknife_error, skewness};
+
+use super::result::Reason;
+use crate::linalg::{first_dependence, inverse};
+use crate::simulate::{Sample, Summary};
+
+/// The overall convergence ratio of a converged fit is below this.
+pub const MAX_CONVERGENCE_RATIO: f64 = 0.15;
+/// Every convergence t-ratio of a converged fit is below this in absolute value.
+pub const MAX_T_RATIO: f64 = 0.1;
+
+/// When a target is the least that its statistic can be, the mean reaches it only at an infinite
+/// parameter, yet the t-ratio vanishes on the way. What is left of the statistic is then a rare
+/// count with mean `t^2` and skewness `1 / t`; a target just one higher gives a skewness near 1.
+const BOUNDARY_SKEWNESS: f64 = 3.0;
+
+/// Parameters, by their place among the free ones, and what is wrong with them.
+pub(super) type Fault = (Vec<usize>, Reason);
+
+pub(super) fn meets_criteria(summary: &Summary) -> bool {
+    let matches =
+        |k| summary.t_ratio(k).map_or(summary.deviation[k] == 0.0, |t| t.abs() < MAX_T_RATIO);
+    (0..summary.deviation.len()).all(matches)
+        && summary.length(&summary.deviation) < MAX_CONVERGENCE_RATIO
+}
+
+/// The parameter whose statistic is furthest from its target.
+pub(super) fn furthest(summary: &Summary) -> Fault {
+    let off = |k: usize| match summary.t_ratio(k) {
+        Some(t) => t.abs(),
+        None if summary.deviation[k] == 0.0 => 0.0,
+        None => f64::INFINITY,
+    };
+    let worst = (0..summary.deviation.len()).max_by(|&a, &b| off(a).total_cmp(&off(b)));
+    (worst.into_iter().collect(), Reason::TargetNotReached)
+}
+
+/// The sampling covariance of the estimates, and how well the simulations pin it down.
+pub(super) struct Precision {
+    pub covariance: DMatrix<f64>,
+    /// The relative Monte Carlo error of each standard error.
+    pub errors: Vec<f64>,
+}
+
+/// `D^-1 Sigma D^-T` (Snijders 2001), or the parameters that have no finite standard error.
+pub(super) fn precision(sample: &Sample, free: &[usize]) -> Result<Precision, Fault> {
+    let summary = sample.summary().select(free);
+    if let Some(constant) = first_dependence(&summary.covariance) {
+        return Err((constant, Reason::Boundary));
+    }
+    let unidentified = || {
+        let idle = first_dependence(&summary.information);
+        (idle.unwrap_or_else(|| furthest(&summary).0), Reason::Unidentified)
+    };
+    let influence = inverse_derivative(&summary).ok_or_else(unidentified)?;
+    let covariance = &influence * &summary.covariance * influence.transpose();
+
+    // How each run, had it been the data, would have moved each estimate.
+    let runs = &sample.deviations;
+    let shifts = influence * DMatrix::from_fn(free.len(), runs.len(), |k, run| runs[run][free[k]]);
+    let is_lopsided = |&k: &usize| {
+        skewness(&shifts.row(k).iter().copied().collect::<Vec<_>>()).abs() > BOUNDARY_SKEWNESS
+    };
+    let lopsided: Vec<_> = (0..free.len()).filter(is_lopsided).collect();
+    if !lopsided.is_empty() {
+        return Err((lopsided, Reason::Boundary));
+    }
+
+    let log_errors = |summary: Summary| {
+        let summary = summary.select(free);
+        let influence = inverse_derivative(&summary)?;
+        let variances = (&influence * &summary.covariance * influence.transpose()).diagonal();
+        Some(variances.map(|variance| 0.5 * variance.ln()))
+    };
+    let replicates: Option<Vec<DVector<f64>>> = sample.jackknife().map(log_errors).collect();
+    let replicates = replicates.ok_or_else(unidentified)?;
+    let error = |k| jackknife_error(&replicates.iter().map(|logs| logs[k]).collect::<Vec<_>>());
+    Ok(Precision { covariance, errors: (0..free.len()).map(error).collect() })
+}
+
+fn inverse_derivative(summary: &Summary) -> Option<DMatrix<f64>> {
+    inverse(&summary.derivative, &summary.covariance.diagonal(), &summary.information.diagonal())
+}

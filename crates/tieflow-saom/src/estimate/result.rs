@@ -1,0 +1,135 @@
+//! What a fit returns.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::parameter::{Constraint, Parameter, Value};
+use crate::tables::{InfluenceTable, SelectionTable};
+
+/// A fitted model. Unless it has `converged`, its estimates are only where the search stopped.
+#[derive(Clone, Debug, Serialize)]
+pub struct Fit {
+    /// The estimates, in the order of [`Model::parameters`](crate::Model::parameters).
+    pub parameters: Vec<Estimate>,
+    /// The largest t-ratio of any linear combination of the statistics.
+    pub max_convergence_ratio: Option<f64>,
+    /// Whether the convergence criteria are met and every parameter is identified.
+    pub converged: bool,
+    /// The number of simulations used.
+    pub simulations: usize,
+    /// Why the fit has not converged.
+    pub failure: Option<Failure>,
+    /// The variable whose amount of change the simulations were conditioned on.
+    pub conditioned_on: Option<String>,
+    /// The seed.
+    pub seed: u64,
+    /// The periods simulated in one direction only.
+    pub constraints: Vec<Constraint>,
+    /// The covariance of the estimates of a converged fit.
+    pub covariance: Option<Vec<Vec<f64>>>,
+    /// For a converged fit, a table for each actor variable that the network's effects use.
+    pub selection: Vec<SelectionTable>,
+    /// For a converged fit, a table for each behaviour that the network influences.
+    pub influence: Vec<InfluenceTable>,
+}
+
+/// One parameter of a [`Fit`].
+#[derive(Clone, Debug, Serialize)]
+pub struct Estimate {
+    /// The parameter.
+    #[serde(flatten)]
+    pub parameter: Parameter,
+    /// Its estimate.
+    pub estimate: f64,
+    /// Its standard error, if the fit converged.
+    pub se: Option<f64>,
+    /// The two-sided p-value of the hypothesis that it is zero; none for a rate.
+    pub p: Option<f64>,
+    /// Its observed statistic; none for a rate that was conditioned on.
+    pub target: Option<f64>,
+    /// The simulated statistic's mean less the target, in standard deviations.
+    pub t_ratio: Option<f64>,
+}
+
+/// A linear combination of the parameters.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Contrast {
+    /// Its estimate.
+    pub estimate: f64,
+    /// Its standard error.
+    pub se: f64,
+}
+
+impl Fit {
+    /// The estimates, as a start for another fit or a point to simulate at.
+    pub fn values(&self) -> Vec<Value> {
+        let value = |e: &Estimate| Value { parameter: e.parameter.clone(), estimate: e.estimate };
+        self.parameters.iter().map(value).collect()
+    }
+
+    /// The sum of the parameters with these indices and weights, if the fit converged and has them.
+    pub fn contrast(&self, weights: &[(usize, f64)]) -> Option<Contrast> {
+        let covariance = self.covariance.as_ref()?;
+        let (mut estimate, mut variance) = (0.0, 0.0);
+        for &(k, weight) in weights {
+            estimate += weight * self.parameters.get(k)?.estimate;
+            for &(other, other_weight) in weights {
+                variance += weight * other_weight * covariance.get(k)?.get(other)?;
+            }
+        }
+        Some(Contrast { estimate, se: variance.max(0.0).sqrt() })
+    }
+}
+
+/// Why a fit has not converged.
+#[derive(Clone, Debug, Serialize)]
+pub struct Failure {
+    /// The reason.
+    pub reason: Reason,
+    /// The parameters at fault.
+    pub parameters: Vec<Parameter>,
+}
+
+/// A reason for a [`Failure`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    /// The [`Monitor`](crate::Monitor) stopped the search.
+    Interrupted,
+    /// An observed statistic is as extreme as it can be, so the estimate is infinite.
+    Boundary,
+    /// No rate gives as much change as was observed.
+    RateUnbounded,
+    /// The statistics hardly respond to a parameter.
+    Unidentified,
+    /// The search ran out of steps.
+    TargetNotReached,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names: Vec<_> =
+            self.parameters.iter().map(|parameter| format!("`{parameter}`")).collect();
+        let names = names.join(", ");
+        match self.reason {
+            Reason::Interrupted => write!(f, "the fit was interrupted"),
+            Reason::Boundary => write!(
+                f,
+                "no finite estimate exists for {names}: the data are as extreme in this respect as they can be. Drop the effect"
+            ),
+            Reason::RateUnbounded => write!(
+                f,
+                "no finite estimate exists for {names}: the data changed more than this model does at any rate. The waves may be too far apart, or an effect may be lacking"
+            ),
+            Reason::Unidentified => write!(
+                f,
+                "the data do not identify {names}: the statistics hardly respond to it. Simplify the model"
+            ),
+            Reason::TargetNotReached => write!(
+                f,
+                "no values were found at which the statistic of {names} matches the data. Fit a simpler model first, and add effects a few at a time"
+            ),
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! The search for the estimate: damped Newton steps on batches that grow as the solution nears.
+
+use nalgebra::DMatrix;
+
+use super::check::{self, Fault};
+use super::result::Reason;
+use super::schedule::Schedule;
+use super::step::{self, Block, Step};
+use crate::error::Error;
+use crate::limits;
+use crate::model::{Dependent, Model};
+use crate::monitor::{Activity, Monitor, Progress};
+use crate::parameter::Function;
+use crate::simulate::{Design, Process, Sample, Stop, Summary};
+
+/// A step's radius per root of the number of ministeps: it then changes the average choice by a
+/// Kullback-Leibler divergence of 0.02.
+const RADIUS: f64 = 0.2;
+/// A rate changes by at most this factor in a step.
+const RATE_FACTOR: f64 = 1.5;
+/// A rate that needs this many times its default start has no finite estimate.
+const RATE_CEILING: f64 = 30.0;
+/// The share of conditional runs that may be cut off at that ceiling.
+const OVERDUE_SHARE: f64 = 0.01;
+/// The check goes on until each effect's standard error has this relative Monte Carlo error, and
+/// each rate's, which is never tested, twice as much.
+const SE_ERROR_GOAL: f64 = 0.04;
+/// A standard error that keeps more than this cannot be told from infinity.
+const SE_ERROR_LIMIT: f64 = 0.3;
+
+/// A parameter value, and the moments of the free parameters there.
+#[derive(Clone)]
+pub(super) struct Point {
+    pub theta: Vec<f64>,
+    pub summary: Summary,
+    /// The overall convergence ratio, with control variates.
+    distance: f64,
+    /// The periods whose observed amount of change conditional runs fail to reach.
+    overdue: Vec<usize>,
+}
+
+impl Point {
+    /// Whether this is further from the solution than `other`, beyond noise. Each point has its
+    /// own covariance to measure by, and both must agree.
+    fn is_worse_than(&self, other: &Self) -> bool {
+        let runs = self.summary.runs.min(other.summary.runs);
+        let noise = (self.summary.deviation.len() as f64 / runs as f64).sqrt();
+        other.summary.length(&self.summary.controlled) > other.distance + noise
+            && self.distance > self.summary.length(&other.summary.controlled) + noise
+    }
+}
+
+/// The covariance of the free parameters' estimates, or what prevents convergence.
+pub(super) type Verdict = Result<DMatrix<f64>, Fault>;
+
+pub(super) struct Search<'a> {
+    model: &'a Model,
+    monitor: &'a dyn Monitor,
+    design: Design,
+    defaults: &'a [f64],
+    /// The parameters that are solved for: all but the rates that are conditioned on.
+    pub free: Vec<usize>,
+    pub simulations: usize,
+    /// The point that the next step starts from.
+    pub accepted: Option<Point>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(
+        model: &'a Model,
+        defaults: &'a [f64],
+        conditional: bool,
+        seed: u64,
+        monitor: &'a dyn Monitor,
+    ) -> Self {
+        let (held, stop) = match conditional {
+            true => (model.period_count(), Stop::Conditional { deadline: RATE_CEILING }),
+            false => (0, Stop::Unconditional),
+        };
+        let free = (held..model.parameters().len()).collect();
+        let design = Design { stop, scored: true, seed, stage: 0 };
+        Self { model, monitor, design, defaults, free, simulations: 0, accepted: None }
+    }
+
+    pub fn run(&mut self, mut theta: Vec<f64>) -> Result<Verdict, Error> {
+        let mut schedule = Schedule::new(self.free.len());
+        // The share of the full radius that a step may use, and the share of that which it did.
+        let (mut trust, mut used): (f64, f64) = (1.0, 1.0);
+        loop {
+            let process = Process::new(self.model, &theta)?;
+            let mut sample = Sample::new(&process, self.design);
+            let progress = Progress::new(self.activity(&schedule), schedule.runs);
+            let mut point = self.observe(&mut sample, &theta, progress)?;
+            self.design.stage += 1;
+
+            if let Some(previous) = self.accepted.as_ref().filter(|old| point.is_worse_than(old)) {
+                point = previous.clone();
+                trust *= 0.5 * used.max(0.1);
+            } else {
+                trust = (2.0 * trust).min(1.0);
+                self.accepted = Some(point.clone());
+                if schedule.is_check()
+                    && let Some(verdict) = self.check(&mut sample, &mut point, &schedule)?
+                {
+                    return Ok(verdict);
+                }
+            }
+
+            if let Some(fault) = self.runaway_rate(&point) {
+                return Ok(Err(fault));
+            }
+            let step = self.step(&point, trust);
+            if !schedule.advance(point.distance, step.restrained, self.simulations) {
+                return Ok(Err(self.fault(check::furthest(&point.summary))));
+            }
+            used = step.share;
+            theta = point.theta;
+            self.free.iter().zip(&step.change).for_each(|(&k, change)| theta[k] += change);
+        }
+    }
+
+    fn activity(&self, schedule: &Schedule) -> Activity {
+        let ratio = self.accepted.as_ref().map(|point| point.distance);
+        let searching = Activity::Searching { steps: self.design.stage as usize, ratio };
+        if schedule.is_check() { Activity::Checking } else { searching }
+    }
+
+    fn observe(
+        &mut self,
+        sample: &mut Sample,
+        theta: &[f64],
+        progress: Progress,
+    ) -> Result<Point, Error> {
+        let before = sample.runs;
+        let extended = sample.extend(progress, self.monitor);
+        self.simulations += sample.runs - before;
+        extended?;
+        let summary = sample.summary().select(&self.free);
+        let distance = summary.length(&summary.controlled);
+        let is_overdue = |&m: &usize| sample.overdue[m] as f64 > OVERDUE_SHARE * sample.runs as f64;
+        let overdue = (0..self.model.period_count()).filter(is_overdue).collect();
+        Ok(Point { theta: theta.to_vec(), summary, distance, overdue })
+    }
+
+    /// The verdict on a point that meets the criteria, once its standard errors are precise.
+    fn check(
+        &mut self,
+        sample: &mut Sample,
+        point: &mut Point,
+        schedule: &Schedule,
+    ) -> Result<Option<Verdict>, Error> {
+        while check::meets_criteria(&point.summary) {
+            if !point.overdue.is_empty() {
+                return Ok(Some(Err((point.overdue.clone(), Reason::RateUnbounded))));
+            }
+            let precision = match check::precision(sample, &self.free) {
+                Ok(precision) => precision,
+                Err(fault) => return Ok(Some(Err(self.fault(fault)))),
+            };
+            let goal = |k| if self.is_rate(k) { 2.0 * SE_ERROR_GOAL } else { SE_ERROR_GOAL };
+            let excesses =
+                self.free.iter().zip(&precision.errors).map(|(&k, error)| error / goal(k));
+            let Some(runs) = schedule.longer_check(sample.runs, excesses.fold(0.0, f64::max))
+            else {
+                let errors = precision.errors.iter().enumerate();
+                let flat: Vec<_> =
+                    errors.filter(|(_, e)| **e > SE_ERROR_LIMIT).map(|(k, _)| k).collect();
+                return Ok(Some(match flat.is_empty() {
+                    true => Ok(precision.covariance),
+                    false => Err(self.fault((flat, Reason::Unidentified))),
+                }));
+            };
+            *point = self.observe(sample, &point.theta, Progress::new(Activity::Checking, runs))?;
+            self.accepted = Some(point.clone());
+        }
+        Ok(None)
+    }
+
+    /// Renumbers a fault's parameters from the free ones to the model's.
+    fn fault(&self, (parameters, reason): Fault) -> Fault {
+        (parameters.into_iter().map(|k| self.free[k]).collect(), reason)
+    }
+
+    fn is_rate(&self, parameter: usize) -> bool {
+        self.model.parameters()[parameter].function == Function::Rate
+    }
+
+    /// Rates past their ceiling whose variables still change too little.
+    fn runaway_rate(&self, point: &Point) -> Option<Fault> {
+        let ceiling =
+            |k: usize| (RATE_CEILING * self.defaults[k].max(1.0)).min(limits::RATE / RATE_FACTOR);
+        let free = self.free.iter().zip(&point.summary.controlled);
+        let runaway = free.filter(|&(&k, &deviation)| {
+            self.is_rate(k) && point.theta[k] > ceiling(k) && deviation < 0.0
+        });
+        let runaway: Vec<_> = runaway.map(|(&k, _)| k).collect();
+        (!runaway.is_empty()).then_some((runaway, Reason::RateUnbounded))
+    }
+
+    fn step(&self, point: &Point, trust: f64) -> Step {
+        let held = self.model.parameters().len() - self.free.len();
+        let block = |(v, variable): (usize, &Dependent)| {
+            let ministeps = point.summary.durations.iter().enumerate().map(|(m, (duration, _))| {
+                duration
+                    * point.theta[variable.rate_parameter(m)]
+                    * self.model.active_count(v, m) as f64
+            });
+            Block {
+                parameters: variable.parameters.start.saturating_sub(held)
+                    ..variable.parameters.end - held,
+                radius: trust * RADIUS * ministeps.sum::<f64>().max(25.0).sqrt(),
+            }
+        };
+        let blocks: Vec<_> = self.model.variables.iter().enumerate().map(block).collect();
+        let bounds = self.free.iter().map(|&k| {
+            let value = point.theta[k];
+            let (lowest, highest) = match self.is_rate(k) {
+                true => (value / RATE_FACTOR, (value * RATE_FACTOR).min(limits::RATE)),
+                false => (-limits::MAGNITUDE, limits::MAGNITUDE),
+            };
+            lowest - value..highest - value
+        });
+        let near = point.distance < Schedule::FAR;
+        step::newton(&point.summary, &blocks, &bounds.collect::<Vec<_>>(), near)
+    }
+}

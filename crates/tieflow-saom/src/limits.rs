@@ -1,0 +1,12 @@
+//! Sizes past which input is refused.
+
+/// Actors in a panel. A ministep weighs every alter, so a simulation is quadratic in this.
+pub const ACTORS: usize = 5_000;
+/// Waves in a panel.
+pub const WAVES: usize = 50;
+/// Steps from a behaviour's lowest score to its highest.
+pub const BEHAVIOR_RANGE: usize = 100;
+/// Opportunities for change per actor and period.
+pub const RATE: f64 = 10_000.0;
+/// The absolute value of a covariate or a parameter.
+pub const MAGNITUDE: f64 = 1e15;

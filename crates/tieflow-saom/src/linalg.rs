@@ -1,0 +1,68 @@
+//! Covariance matrices that may be singular, and whose variables may be on any scale.
+
+use nalgebra::{DMatrix, DVector, Dyn, SymmetricEigen};
+
+/// An eigenvalue of a correlation matrix below this is zero.
+const NULL_EIGENVALUE: f64 = 1e-9;
+
+/// The reciprocal standard deviations, zero for a constant, and the eigensystem of the correlations.
+fn correlations(covariance: &DMatrix<f64>) -> (DVector<f64>, SymmetricEigen<f64, Dyn>) {
+    let scales = covariance.diagonal().map(|v| if v > 0.0 { v.sqrt().recip() } else { 0.0 });
+    let correlation = covariance.map_with_location(|i, j, value| value * scales[i] * scales[j]);
+    (scales, correlation.symmetric_eigen())
+}
+
+/// A square `W` with `W' C W` diagonal: one in each direction that varies, and zero in the rest.
+pub(crate) fn whitener(covariance: &DMatrix<f64>) -> DMatrix<f64> {
+    let (scales, eigen) = correlations(covariance);
+    let roots = eigen.eigenvalues.map(|v| if v > NULL_EIGENVALUE { v.sqrt().recip() } else { 0.0 });
+    eigen.eigenvectors.map_with_location(|i, k, value| scales[i] * value * roots[k])
+}
+
+/// The variables of the earliest linear combination that is constant, if there is one.
+pub(crate) fn first_dependence(covariance: &DMatrix<f64>) -> Option<Vec<usize>> {
+    let dependence = |size: usize| {
+        let (_, eigen) = correlations(&covariance.view((0, 0), (size, size)).into());
+        let (k, smallest) = eigen.eigenvalues.argmin();
+        let involved = (0..size).filter(|&i| eigen.eigenvectors[(i, k)].abs() > 1e-4);
+        (smallest <= NULL_EIGENVALUE).then(|| involved.collect())
+    };
+    let size = covariance.nrows();
+    if size == 0 {
+        return None;
+    }
+    dependence(size).and_then(|_| (1..=size).find_map(dependence))
+}
+
+/// The inverse of a derivative, computed with rows and columns brought to one scale.
+pub(crate) fn inverse(
+    derivative: &DMatrix<f64>,
+    row_variances: &DVector<f64>,
+    column_variances: &DVector<f64>,
+) -> Option<DMatrix<f64>> {
+    let scale = |row: usize, column: usize| (row_variances[row] * column_variances[column]).sqrt();
+    let scaled = derivative.map_with_location(|i, j, value| value / scale(i, j));
+    let inverse = scaled.try_inverse()?.map_with_location(|j, i, value| value / scale(i, j));
+    inverse.iter().all(|value| value.is_finite()).then_some(inverse)
+}
+
+pub(crate) fn rows(matrix: &DMatrix<f64>) -> Vec<Vec<f64>> {
+    matrix.row_iter().map(|row| row.iter().copied().collect()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use nalgebra::dmatrix;
+
+    use super::*;
+
+    #[test]
+    fn a_dependence_names_only_the_variables_in_it() {
+        let data = dmatrix![1.0, 5.0, 1e6, 1.0; 2.0, 3.0, 2e6, 0.0; 4.0, 1.0, 4e6, 0.0; 0.0, 1.0, 0.0, 7.0];
+        let gram = data.transpose() * data;
+        assert_eq!(first_dependence(&gram), Some(vec![0, 2]));
+        assert_eq!(first_dependence(&gram.view((0, 0), (2, 2)).into()), None);
+        let white = whitener(&gram);
+        assert!(((white.transpose() * gram * white).trace() - 3.0).abs() < 1e-9);
+    }
+}

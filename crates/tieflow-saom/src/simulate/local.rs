@@ -1,0 +1,106 @@
+//! The factor of the choice weights that differs from one only in ego's neighbourhood.
+
+use super::kernels::{self, LANES, Lanes, Listed};
+use super::plan::Plan;
+use crate::effects::neighborhood::{Near, PathCounts};
+use crate::effects::shape::Walk;
+use crate::state::Ego;
+
+pub(super) struct LocalFactor<'p> {
+    walks: &'p [(usize, &'p Walk)],
+    /// The parameters as exponents of two.
+    theta: Vec<f32>,
+    /// One for each route that an effect asks for.
+    paths: Vec<PathCounts>,
+    /// The entries of all walks, each walk's padded to whole vectors.
+    near: Near,
+    /// Alters to pad with: different ones, as repeats would wait for each other.
+    filler: [u32; LANES],
+    /// The effect that each vector of `near` belongs to.
+    effects: Vec<u32>,
+    scratch: Vec<Lanes>,
+    /// Each effect's score so far in the period, lane by lane.
+    scores: Vec<Lanes>,
+}
+
+impl<'p> LocalFactor<'p> {
+    pub fn new(plan: &'p Plan<'p>, actors: usize) -> Self {
+        let mut paths: Vec<PathCounts> = Vec::new();
+        for (_, walk) in &plan.walks {
+            if let Walk::Paths(route, _) = walk
+                && paths.iter().all(|counts| counts.route != *route)
+            {
+                paths.push(PathCounts::new(*route, actors));
+            }
+        }
+        Self {
+            walks: &plan.walks,
+            theta: plan
+                .theta
+                .iter()
+                .map(|theta| (theta * std::f64::consts::LOG2_E) as f32)
+                .collect(),
+            paths,
+            near: Near::default(),
+            filler: std::array::from_fn(|lane| (lane % actors) as u32),
+            effects: Vec::new(),
+            scratch: Vec::new(),
+            scores: vec![[0.0; LANES]; plan.theta.len()],
+        }
+    }
+
+    pub fn reset(&mut self) {
+        self.scores.fill([0.0; LANES]);
+    }
+
+    /// Lists the contributions of all walks from ego.
+    #[inline]
+    pub fn walk(&mut self, ego: &Ego) {
+        self.paths.iter_mut().for_each(|paths| paths.count_from(ego));
+        self.near.clear();
+        let mut start = 0;
+        for &(effect, walk) in self.walks {
+            match walk {
+                Walk::Neighbors(f) => f(ego, &mut self.near),
+                Walk::Paths(route, f) => {
+                    for paths in self.paths.iter().filter(|paths| paths.route == *route) {
+                        f(ego, paths, &mut self.near);
+                    }
+                }
+            }
+            let end = self.near.pad(self.filler);
+            // One write of fixed length nearly always does; the next walk overwrites its excess.
+            const USUAL: usize = 16;
+            if self.effects.len() < end + USUAL {
+                self.effects.resize(2 * end + USUAL, 0);
+                self.scratch.resize(self.effects.len(), [0.0; LANES]);
+            }
+            self.effects[start..start + USUAL].fill(effect as u32);
+            if end > start + USUAL {
+                self.effects[start..end].fill(effect as u32);
+            }
+            start = end;
+        }
+    }
+
+    /// Multiplies the weights by the factor, and returns whether they stayed in range.
+    #[inline]
+    pub fn multiply(&mut self, weights: &mut [f32]) -> bool {
+        let listed = Listed::new(self.near.entries(), &self.effects);
+        kernels::multiply_listed(weights, listed, &self.theta, &mut self.scratch)
+    }
+
+    /// Records each effect's contributions, weighted by `scale` times the alters' residuals.
+    #[inline]
+    pub fn score(&mut self, scale: f32, residuals: &[f32]) {
+        let listed = Listed::new(self.near.entries(), &self.effects);
+        kernels::add_listed(&mut self.scores, scale, residuals, listed);
+    }
+
+    /// Adds the period's scores.
+    pub fn settle(&self, scores: &mut [f64]) {
+        for (score, lanes) in scores.iter_mut().zip(&self.scores) {
+            *score += lanes.iter().copied().map(f64::from).sum::<f64>();
+        }
+    }
+}
