@@ -1,0 +1,92 @@
+//! What the text of one cell means.
+
+use serde::Deserialize;
+
+use crate::error::Cause;
+
+const MISSING: [&str; 8] = ["", ".", "NA", "N/A", "#N/A", "NaN", "NULL", "<NA>"];
+
+/// A value with a special meaning in a file, such as 9 for missing.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(untagged, expecting = "a code: a number or a word")]
+pub enum Code {
+    /// A number, however it is written.
+    Number(f64),
+    /// A word, in any letter case.
+    Word(String),
+}
+
+impl Code {
+    pub(crate) fn matches(&self, cell: &str) -> bool {
+        match self {
+            Self::Number(code) => number(cell) == Some(*code),
+            Self::Word(code) => code.eq_ignore_ascii_case(cell),
+        }
+    }
+}
+
+fn is_missing(cell: &str) -> bool {
+    MISSING.iter().any(|word| word.eq_ignore_ascii_case(cell))
+}
+
+/// The number in a cell, taking a comma or a point as the decimal separator.
+pub(crate) fn number(cell: &str) -> Option<f64> {
+    if let [digit @ b'0'..=b'9'] = cell.as_bytes() {
+        return Some(f64::from(digit - b'0'));
+    }
+    let truth = ["false", "true"].iter().position(|word| word.eq_ignore_ascii_case(cell));
+    let parsed = || cell.replace(',', ".").replace('\u{2212}', "-").parse().ok();
+    truth.map(|truth| truth as f64).or_else(parsed).filter(|value| value.is_finite())
+}
+
+/// Whether a cell is neither a number nor a usual way to write a missing one.
+pub(crate) fn is_word(cell: &str) -> bool {
+    number(cell).is_none() && !is_missing(cell)
+}
+
+/// Whether `1,234` or `1.234` could be a whole number with its thousands grouped.
+fn looks_grouped(cell: &str, separator: char) -> bool {
+    cell.trim_start_matches(['-', '+']).split_once(separator).is_some_and(|(lead, group)| {
+        (1..=3).contains(&lead.len()) && !lead.starts_with('0') && group.len() == 3
+    })
+}
+
+/// How a file writes fractions.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Notation {
+    /// Some number has a comma that can only be decimal.
+    decimal_comma: bool,
+    /// Some number has a point that can only be decimal.
+    decimal_point: bool,
+    semicolons: bool,
+}
+
+impl Notation {
+    pub fn of<'a>(cells: impl Iterator<Item = &'a str>, semicolons: bool) -> Self {
+        let mut notation = Self { decimal_comma: false, decimal_point: false, semicolons };
+        for cell in cells.filter(|cell| cell.len() > 1) {
+            let is_decimal =
+                |mark| cell.contains(mark) && !looks_grouped(cell, mark) && number(cell).is_some();
+            notation.decimal_comma = notation.decimal_comma || is_decimal(',');
+            notation.decimal_point = notation.decimal_point || is_decimal('.');
+        }
+        notation
+    }
+
+    /// The value of a cell; `None` is missing.
+    pub fn value(self, cell: &str, missing: &[Code]) -> Result<Option<f64>, Cause> {
+        if missing.iter().any(|code| code.matches(cell)) {
+            return Ok(None);
+        }
+        let Some(value) = number(cell) else {
+            return if is_missing(cell) { Ok(None) } else { Err(Cause::NotANumber(cell.into())) };
+        };
+        // Files are separated by semicolons where the comma is decimal.
+        let comma_is_decimal = (self.decimal_comma || self.semicolons) && !self.decimal_point;
+        let doubtful_comma = !comma_is_decimal && looks_grouped(cell, ',');
+        if doubtful_comma || self.decimal_comma && looks_grouped(cell, '.') {
+            return Err(Cause::AmbiguousNumber(cell.into()));
+        }
+        Ok(Some(value))
+    }
+}

@@ -1,0 +1,105 @@
+//! Splitting text into rows of fields, whatever separates them.
+
+use csv::StringRecord;
+
+/// The lines from which the separator is judged.
+const SAMPLE_LINES: usize = 60;
+
+/// A line's fields, trimmed.
+#[derive(Clone, Debug)]
+pub(crate) struct Row {
+    pub line: usize,
+    pub cells: StringRecord,
+}
+
+/// The separator that most rows contain, or the last row of a very short file; `None` is runs of blanks.
+pub(crate) fn separator(text: &str) -> Option<u8> {
+    let lines = text.lines().filter(|line| !line.trim().is_empty()).take(SAMPLE_LINES);
+    let sample = lines.collect::<Vec<_>>().join("\n");
+    // A comma comes last, as it may also be decimal.
+    [b'\t', b';', b'|', b','].into_iter().find(|&candidate| {
+        let rows = split(&sample, Some(candidate));
+        let divided = rows.iter().filter(|row| row.cells.len() > 1).count();
+        2 * divided > rows.len()
+            || rows.len() <= 3 && rows.last().is_some_and(|row| row.cells.len() > 1)
+    })
+}
+
+/// The rows that are not empty.
+pub(crate) fn split(text: &str, separator: Option<u8>) -> Vec<Row> {
+    let mut rows = Vec::new();
+    let mut lines = (1..).zip(text.lines());
+    while let Some((line, first)) = lines.next() {
+        let mut fields = Fields::new(separator.map(char::from));
+        fields.read(first);
+        while fields.quoted
+            && let Some((_, more)) = lines.next()
+        {
+            fields.read(" ");
+            fields.read(more);
+        }
+        let cells = fields.finish();
+        if !cells.as_slice().is_empty() {
+            rows.push(Row { line, cells });
+        }
+    }
+    rows
+}
+
+/// Fields in the making. Unlike a CSV reader's, they may have blanks around their quotes, and be
+/// separated by runs of blanks.
+struct Fields {
+    separator: Option<char>,
+    cells: StringRecord,
+    field: String,
+    /// The field has had an opening quote.
+    opened: bool,
+    /// And not yet its closing one.
+    quoted: bool,
+}
+
+impl Fields {
+    fn new(separator: Option<char>) -> Self {
+        Self {
+            separator,
+            cells: StringRecord::new(),
+            field: String::new(),
+            opened: false,
+            quoted: false,
+        }
+    }
+
+    fn read(&mut self, text: &str) {
+        let mut characters = text.chars().peekable();
+        while let Some(character) = characters.next() {
+            match character {
+                '"' if self.quoted && characters.next_if_eq(&'"').is_none() => self.quoted = false,
+                _ if self.quoted => self.field.push(character),
+                '"' if !self.has_begun() => (self.opened, self.quoted) = (true, true),
+                _ if self.separator == Some(character) => self.end_field(),
+                _ if character.is_whitespace() && !self.has_begun() => {}
+                _ if character.is_whitespace() && self.separator.is_none() => self.end_field(),
+                // DOS programs end a file with this.
+                '\u{1a}' => {}
+                _ => self.field.push(character),
+            }
+        }
+    }
+
+    fn has_begun(&self) -> bool {
+        self.opened || !self.field.is_empty()
+    }
+
+    fn end_field(&mut self) {
+        self.cells.push_field(self.field.trim());
+        self.field.clear();
+        self.opened = false;
+    }
+
+    fn finish(mut self) -> StringRecord {
+        if self.separator.is_some() || self.has_begun() {
+            self.end_field();
+        }
+        self.cells
+    }
+}

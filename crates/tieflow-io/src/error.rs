@@ -1,0 +1,110 @@
+//! What is wrong with a file, and where.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use tieflow_graph::{DuplicateId, Suggestion};
+
+use crate::MAX_BYTES;
+
+/// A file, and perhaps a line of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    /// The file.
+    pub path: PathBuf,
+    /// The line, from 1.
+    pub line: Option<usize>,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.path.display())?;
+        self.line.map_or(Ok(()), |line| write!(f, ":{line}"))
+    }
+}
+
+/// A file that cannot be read or written.
+#[derive(Debug, thiserror::Error)]
+#[error("{location}: {cause}")]
+pub struct Error {
+    /// Where the fault is.
+    pub location: Location,
+    /// What it is.
+    pub cause: Cause,
+}
+
+impl Error {
+    pub(crate) fn new(
+        path: &Path,
+        line: impl Into<Option<usize>>,
+        cause: impl Into<Cause>,
+    ) -> Self {
+        Self { location: Location { path: path.into(), line: line.into() }, cause: cause.into() }
+    }
+}
+
+/// The cause of an [`Error`].
+#[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum Cause {
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error("the file holds more than the limit of {} MiB", MAX_BYTES >> 20)]
+    TooLarge,
+    #[error("this is not a text file; save it as CSV")]
+    NotText,
+    #[error("the file has no data")]
+    Empty,
+    #[error("this row has {found} fields, and the others have {expected}")]
+    RowLength { found: usize, expected: usize },
+    #[error("`{0}` is not a number; if it stands for a missing value, list it under `missing`")]
+    NotANumber(String),
+    #[error(
+        "`{0}` may have a decimal or a thousands separator; save numbers with a decimal point and no grouping"
+    )]
+    AmbiguousNumber(String),
+    #[error(
+        "the score {0} is fractional or too large, and a behaviour needs small whole numbers; round or group it"
+    )]
+    Fractional(String),
+    #[error(
+        "unexpected tie code {code} from `{from}` to `{to}`; the codes are 0, 1, 10 and 11, so list it under `ties` or `missing`"
+    )]
+    TieCode { code: String, from: String, to: String },
+    #[error(
+        "the matrix has {rows} rows and {columns} columns, and must be square; a list needs the header `source,target`"
+    )]
+    NotSquare { rows: usize, columns: usize },
+    #[error(
+        "a list has the columns `source` and `target` and at most one more, for the value; this one has {0}"
+    )]
+    ListColumns(usize),
+    #[error("a list does not show actors without ties; name an `actors` table that has them all")]
+    ListWithoutActors,
+    #[error("the pair from `{from}` to `{to}` is listed again with another value")]
+    ConflictingPair { from: String, to: String },
+    #[error("an id is blank")]
+    BlankId,
+    #[error(transparent)]
+    DuplicateId(#[from] DuplicateId),
+    #[error("unknown id `{id}`: it is not among the actors of {}{nearest}", roster.display())]
+    UnknownId { id: String, roster: PathBuf, nearest: Suggestion },
+    #[error("different actors: `{id}` of {} is absent here; give an absent actor missing values", roster.display())]
+    AbsentId { id: String, roster: PathBuf },
+    #[error("different actors: there are {found} here, and {expected} in {}", roster.display())]
+    ActorCount { found: usize, expected: usize, roster: PathBuf },
+    #[error("unknown column `{name}`{nearest}")]
+    UnknownColumn { name: String, nearest: Suggestion },
+    #[error("there is no header, so `{0}` cannot be found; give columns as numbers from 1")]
+    NoHeader(String),
+    #[error("two columns are called `{0}`")]
+    DuplicateColumn(String),
+    #[error("there is no column {number}; they are numbered 1 to {width}")]
+    ColumnNumber { number: usize, width: usize },
+    #[error("this is not a readable R data file: {0}")]
+    NotRData(String),
+    #[error("there is no object `{name}`{nearest}")]
+    UnknownObject { name: String, nearest: Suggestion },
+    #[error("`{0}` is not a numeric or logical vector or matrix")]
+    NotNumeric(String),
+}

@@ -1,0 +1,31 @@
+//! Files as people save them, read into graph types.
+//!
+//! ```
+//! use tieflow_io::{PairFile, TieCodes};
+//!
+//! # let folder = tempfile::tempdir().unwrap();
+//! # let path = folder.path().join("wave1.csv");
+//! tieflow_io::write_file(&path, ";ann;bo\nbo;1;0\nann;0;NA\n")?;
+//! let file = PairFile::read(&path)?;
+//! let wave = file.wave(&file.roster()?, &TieCodes::default())?;
+//! assert_eq!((wave.ties().tie_count(), wave.missing().tie_count()), (1, 1));
+//! # Ok::<(), tieflow_io::Error>(())
+//! ```
+
+mod actor_table;
+mod cell;
+mod dialect;
+mod error;
+mod file;
+mod pairs;
+mod rdata;
+mod roster;
+mod table;
+
+pub use actor_table::{ActorTable, ColumnName};
+pub use cell::Code;
+pub use error::{Cause, Error, Location};
+pub use file::{MAX_BYTES, read_bytes, read_text, write_file};
+pub use pairs::{PairFile, TieCodes};
+pub use rdata::{RArray, RData};
+pub use roster::Roster;

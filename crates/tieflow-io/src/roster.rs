@@ -1,0 +1,79 @@
+//! Matching the rows and columns of a file to the actors of a study.
+
+use std::path::{Path, PathBuf};
+
+use tieflow_graph::{Actors, DuplicateId, Suggestion};
+
+use crate::error::{Cause, Error};
+
+/// An id, and the line that it stands on.
+pub(crate) type Label<'a> = (&'a str, usize);
+
+/// The actors that every file of a study must have, and the file that they came from.
+#[derive(Clone, Debug)]
+pub struct Roster {
+    /// The actors.
+    pub actors: Actors,
+    /// Whether the file gave their ids, and did not merely count them.
+    pub has_ids: bool,
+    origin: PathBuf,
+}
+
+impl Roster {
+    pub(crate) fn numbered(path: &Path, count: usize) -> Self {
+        Self { actors: Actors::numbered(count), has_ids: false, origin: path.into() }
+    }
+
+    pub(crate) fn of_ids(path: &Path, labels: &[Label]) -> Result<Self, Error> {
+        if let Some(&(_, line)) = labels.iter().find(|(id, _)| id.is_empty()) {
+            return Err(Error::new(path, line, Cause::BlankId));
+        }
+        let actors = Actors::new(labels.iter().map(|&(id, _)| id));
+        let actors = actors
+            .map_err(|duplicate| Error::new(path, labels[duplicate.position].1, duplicate))?;
+        Ok(Self { actors, has_ids: true, origin: path.into() })
+    }
+
+    pub(crate) fn position(&self, path: &Path, (id, line): Label) -> Result<usize, Error> {
+        self.actors.position(id).ok_or_else(|| {
+            let nearest = Suggestion::nearest(id, self.actors.ids());
+            let unknown = Cause::UnknownId { id: id.into(), roster: self.origin.clone(), nearest };
+            Error::new(path, line, if id.is_empty() { Cause::BlankId } else { unknown })
+        })
+    }
+
+    /// The actor of each label, where every actor must have exactly one.
+    pub(crate) fn match_ids(&self, path: &Path, labels: &[Label]) -> Result<Vec<usize>, Error> {
+        let mut seen = vec![false; self.actors.len()];
+        let mut positions = Vec::new();
+        for &(id, line) in labels {
+            let position = self.position(path, (id, line))?;
+            if std::mem::replace(&mut seen[position], true) {
+                return Err(Error::new(path, line, DuplicateId { id: id.into(), position }));
+            }
+            positions.push(position);
+        }
+        let Some(absent) = seen.iter().position(|seen| !seen) else { return Ok(positions) };
+        let cause =
+            Cause::AbsentId { id: self.actors.ids()[absent].clone(), roster: self.origin.clone() };
+        Err(Error::new(path, labels.first().map(|label| label.1), cause))
+    }
+
+    /// The actor of each of `found` rows that have no ids, and so are in the roster's order.
+    pub(crate) fn match_order(
+        &self,
+        path: &Path,
+        line: usize,
+        found: usize,
+    ) -> Result<Vec<usize>, Error> {
+        let expected = self.actors.len();
+        if found == expected {
+            return Ok((0..found).collect());
+        }
+        Err(Error::new(
+            path,
+            line,
+            Cause::ActorCount { found, expected, roster: self.origin.clone() },
+        ))
+    }
+}

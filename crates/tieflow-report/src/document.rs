@@ -1,0 +1,99 @@
+//! A report, before it has a format.
+
+use std::collections::HashSet;
+
+use crate::table::Table;
+
+/// A picture with its caption.
+#[derive(Clone, Debug)]
+pub struct Figure {
+    pub(crate) caption: String,
+    pub(crate) svg: String,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Block {
+    Heading(String),
+    Paragraph(String),
+    Warning(String),
+    Link { text: String, file: String },
+    Table(Table),
+    Figure(Figure),
+}
+
+/// A title and a sequence of blocks.
+#[derive(Clone, Debug)]
+pub struct Document {
+    pub(crate) title: String,
+    pub(crate) blocks: Vec<Block>,
+}
+
+impl Document {
+    /// An empty report.
+    pub fn new(title: impl Into<String>) -> Self {
+        Self { title: title.into(), blocks: Vec::new() }
+    }
+
+    /// Starts a section.
+    pub fn heading(&mut self, text: impl Into<String>) {
+        self.blocks.push(Block::Heading(text.into()));
+    }
+
+    /// Adds a paragraph.
+    pub fn paragraph(&mut self, text: impl Into<String>) {
+        self.blocks.push(Block::Paragraph(text.into()));
+    }
+
+    /// Adds a paragraph that a reader must not miss.
+    pub fn warning(&mut self, text: impl Into<String>) {
+        self.blocks.push(Block::Warning(text.into()));
+    }
+
+    /// Adds a link to a file beside the report.
+    pub fn link(&mut self, text: impl Into<String>, file: impl Into<String>) {
+        self.blocks.push(Block::Link { text: text.into(), file: file.into() });
+    }
+
+    /// Adds a table.
+    pub fn table(&mut self, table: Table) {
+        self.blocks.push(Block::Table(table));
+    }
+
+    /// Adds a figure.
+    pub fn figure(&mut self, figure: Figure) {
+        self.blocks.push(Block::Figure(figure));
+    }
+
+    /// A file name that starts with `stem`, and the CSV text, of each table.
+    pub fn csv_files(&self, stem: &str) -> Vec<(String, String)> {
+        let mut names = FileNames::new(stem);
+        let file = |block: &Block| match block {
+            Block::Table(table) => Some((names.next(&table.title, "csv"), table.csv())),
+            _ => None,
+        };
+        self.blocks.iter().filter_map(file).collect()
+    }
+}
+
+/// Distinct, safe file names made from captions.
+pub(crate) struct FileNames<'a> {
+    stem: &'a str,
+    taken: HashSet<String>,
+}
+
+impl<'a> FileNames<'a> {
+    pub fn new(stem: &'a str) -> Self {
+        Self { stem, taken: HashSet::new() }
+    }
+
+    pub fn next(&mut self, caption: &str, extension: &str) -> String {
+        let words =
+            caption.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        let mut slug = words.take(6).collect::<Vec<_>>().join("-").to_ascii_lowercase();
+        slug.truncate(80);
+        while !self.taken.insert(slug.clone()) {
+            slug = format!("{slug}-{}", self.taken.len());
+        }
+        format!("{}-{slug}.{extension}", self.stem)
+    }
+}

@@ -1,0 +1,41 @@
+//! Reports as terminal text, Markdown, self-contained HTML and CSV.
+//!
+//! All text is plain. Each format escapes it, so a name from someone's data stays a name.
+//!
+//! ```
+//! use tieflow_report::{Cell, Document, Table};
+//!
+//! let mut table = Table::new("Ties by wave", ["wave", "ties"]);
+//! table.row([Cell::from("<first>"), Cell::from(113)]);
+//! let mut report = Document::new("Friendship");
+//! report.table(table);
+//! assert!(report.html().contains("&lt;first&gt;"));
+//! ```
+
+mod chart;
+mod document;
+mod html;
+mod markdown;
+mod sociogram;
+mod table;
+mod terminal;
+
+pub use chart::LineChart;
+pub use document::{Document, Figure};
+pub use sociogram::{Node, Sociogram, spring_layout};
+pub use table::{Cell, Table};
+pub use terminal::printable;
+
+/// Okabe and Ito's colours, which stay distinct under colour blindness.
+pub mod color {
+    /// Blue.
+    pub const BLUE: &str = "#0072b2";
+    /// Vermilion.
+    pub const VERMILION: &str = "#d55e00";
+    /// Bluish green.
+    pub const GREEN: &str = "#009e73";
+    /// Reddish purple.
+    pub const PURPLE: &str = "#cc79a7";
+    /// Yellow.
+    pub const YELLOW: &str = "#f0e442";
+}

@@ -1,0 +1,65 @@
+//! The `tieflow` command.
+
+#![expect(clippy::print_stderr, reason = "the command talks to its user")]
+
+mod output;
+mod progress;
+mod saom;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use tieflow::report::printable;
+
+use output::Output;
+
+/// Models of how social networks change over time.
+#[derive(Parser)]
+#[command(version, after_help = "Exit status: 0 done, 2 bad input or usage, 3 not converged.")]
+struct Arguments {
+    #[command(subcommand)]
+    family: Family,
+    #[command(flatten)]
+    output: Output,
+    /// Threads to use [default: all cores]. The result does not depend on it
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Family {
+    /// Stochastic actor-oriented models of networks and behaviour
+    #[command(subcommand)]
+    Saom(saom::Command),
+}
+
+/// How a command ended, unless its input was bad.
+enum Status {
+    Done,
+    NotConverged,
+}
+
+type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> ExitCode {
+    match run(Arguments::parse()) {
+        Ok(Status::Done) => ExitCode::SUCCESS,
+        Ok(Status::NotConverged) => ExitCode::from(3),
+        Err(error) => {
+            tell("error", error);
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(Arguments { family, output, threads }: Arguments) -> Outcome<Status> {
+    rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build_global()?;
+    match family {
+        Family::Saom(command) => command.run(&output),
+    }
+}
+
+/// Writes a line to standard error.
+fn tell(label: &str, message: impl std::fmt::Display) {
+    eprintln!("{label}: {}", printable(&message.to_string()));
+}

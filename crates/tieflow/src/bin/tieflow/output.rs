@@ -1,0 +1,56 @@
+//! Where results go.
+
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use tieflow::io::write_file;
+use tieflow::report::Document;
+
+use crate::Outcome;
+
+#[derive(clap::Args)]
+pub struct Output {
+    /// Print one JSON value, and nothing else, on standard output
+    #[arg(long, global = true)]
+    json: bool,
+    /// Also write the result as JSON, an HTML report and CSV tables into this folder
+    #[arg(long, global = true, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+impl Output {
+    /// Makes the folder now, so that a bad path is refused before a long computation.
+    pub fn prepare(&self) -> Outcome<()> {
+        let Some(folder) = &self.out else { return Ok(()) };
+        Ok(std::fs::create_dir_all(folder)
+            .map_err(|error| format!("{}: {error}", folder.display()))?)
+    }
+
+    /// The file in which `--out` keeps a result.
+    pub fn json_path(&self, stem: &str) -> Option<PathBuf> {
+        self.out.as_ref().map(|folder| folder.join(format!("{stem}.json")))
+    }
+
+    /// Prints a result, and with `--out` saves it. If one of the two fails, the other is still done.
+    pub fn emit(&self, stem: &str, result: &impl Serialize, report: &Document) -> Outcome<()> {
+        let json = to_json(result)?;
+        let saved = self.out.as_ref().map_or(Ok(()), |folder| save(folder, stem, &json, report));
+        let text = if self.json { json } else { report.terminal() };
+        match std::io::stdout().write_all(text.as_bytes()) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+            _ => saved,
+        }
+    }
+}
+
+pub fn to_json(result: &impl Serialize) -> Outcome<String> {
+    Ok(serde_json::to_string_pretty(result)? + "\n")
+}
+
+fn save(folder: &Path, stem: &str, json: &str, report: &Document) -> Outcome<()> {
+    let whole =
+        [(format!("{stem}.json"), json.to_owned()), (format!("{stem}.html"), report.html())];
+    let mut files = whole.into_iter().chain(report.csv_files(stem));
+    Ok(files.try_for_each(|(name, content)| write_file(&folder.join(name), content))?)
+}

@@ -1,0 +1,50 @@
+//! Progress on a terminal, and Ctrl-C.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use tieflow::saom::{Activity, Monitor, Progress};
+
+use crate::Outcome;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// A bar on standard error, which draws nothing unless that is a terminal, and goes when dropped.
+pub struct Terminal(ProgressBar);
+
+impl Terminal {
+    pub fn new() -> Outcome<Self> {
+        let style =
+            ProgressStyle::with_template("{elapsed:>4} {bar:24} {pos:>6}/{len:6} {wide_msg}")?;
+        Ok(Self(ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear)))
+    }
+
+    /// Makes the first Ctrl-C cancel the computation, and the second end the program.
+    pub fn catching_interrupts(self) -> Outcome<Self> {
+        ctrlc::set_handler(|| {
+            if INTERRUPTED.swap(true, Ordering::Relaxed) {
+                std::process::exit(130);
+            }
+        })?;
+        Ok(self)
+    }
+}
+
+impl Monitor for Terminal {
+    fn report(&self, progress: &Progress) {
+        self.0.set_length(progress.runs as u64);
+        self.0.set_position(progress.done as u64);
+        self.0.set_message(match progress.activity {
+            Activity::Simulating => "simulating".into(),
+            Activity::Searching { ratio: None, .. } => "starting".into(),
+            Activity::Searching { steps, ratio: Some(ratio) } => {
+                format!("step {steps}, overall convergence ratio {ratio:.2}")
+            }
+            Activity::Checking => "checking convergence and standard errors".into(),
+        });
+    }
+
+    fn is_cancelled(&self) -> bool {
+        INTERRUPTED.load(Ordering::Relaxed)
+    }
+}

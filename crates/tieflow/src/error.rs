@@ -1,0 +1,40 @@
+//! Bad input, with the place to mend it.
+
+use tieflow_graph::Suggestion;
+use tieflow_io::Location;
+
+/// Why a study could not be read or run.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// A file cannot be read or written, or its data are at fault.
+    #[error(transparent)]
+    File(#[from] tieflow_io::Error),
+    /// A model file, or a file of parameter values, is at fault.
+    #[error("{location}: {cause}")]
+    Model {
+        /// Where.
+        location: Location,
+        /// How.
+        cause: Box<ModelFileError>,
+    },
+}
+
+/// What can be wrong with a model file, or with a file of parameter values.
+#[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum ModelFileError {
+    #[error("{0}")]
+    Syntax(String),
+    #[error("unknown key `{key}`{nearest}")]
+    UnknownKey { key: String, nearest: Suggestion },
+    #[error("`{0}` is not implemented")]
+    NotImplemented(String),
+    #[error("unknown method `{name}`{nearest}")]
+    UnknownMethod { name: String, nearest: Suggestion },
+    #[error("`{0}` needs a `file`, or `columns` of an `actors` table")]
+    NoSource(String),
+    #[error(transparent)]
+    Data(#[from] tieflow_io::Error),
+    #[error(transparent)]
+    Saom(#[from] tieflow_saom::Error),
+}

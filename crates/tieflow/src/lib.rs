@@ -1,0 +1,18 @@
+//! Models of how social networks change over time: from a model file and data to results.
+//!
+//! ```
+//! use tieflow::saom::{FitSettings, ModelFile};
+//!
+//! let file = ModelFile::read("../../fixtures/coevolution/class/model.toml".as_ref())?;
+//! let model = file.model(&file.panel()?)?;
+//! let settings = FitSettings { method: file.method(), ..FitSettings::default() };
+//! let fit = tieflow::saom::fit(&model, &settings, &())?;
+//! assert!(fit.converged);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod error;
+pub mod saom;
+
+pub use error::{Error, ModelFileError};
+pub use {tieflow_graph as graph, tieflow_io as io, tieflow_report as report};

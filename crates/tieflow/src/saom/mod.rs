@@ -1,0 +1,11 @@
+//! Stochastic actor-oriented models: everything in [`tieflow_saom`], with its files and reports.
+
+mod load;
+mod model_file;
+pub mod report;
+mod schema;
+mod values;
+
+pub use model_file::ModelFile;
+pub use tieflow_saom::*;
+pub use values::ValueFile;

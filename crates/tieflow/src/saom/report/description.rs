@@ -1,0 +1,95 @@
+//! The report of a panel's descriptives.
+
+use tieflow_report::{Cell, Document, Table};
+use tieflow_saom::{
+    BehaviorChange, BehaviorWave, Described, Description, NetworkChange, NetworkWave, Trend,
+};
+
+use super::direction;
+
+/// Ties, turnover, scores and missing values.
+pub fn description(description: &Description) -> Document {
+    let mut document = Document::new(format!("A panel of {} actors", description.actors));
+    description.networks.iter().for_each(|network| add_network(&mut document, network));
+    description.behaviors.iter().for_each(|behavior| add_behavior(&mut document, behavior));
+    if !description.covariates.is_empty() {
+        let mut table = Table::new("Covariates", ["name", "lowest", "mean", "highest", "missing"]);
+        for v in &description.covariates {
+            let [lowest, mean, highest] =
+                [v.lowest, v.mean, v.highest].map(|value| Cell::number(value, 3));
+            table.row([v.name.as_str().into(), lowest, mean, highest, v.missing.into()]);
+        }
+        document.table(table);
+    }
+    document
+}
+
+fn remark(changes: usize, trend: Trend) -> Cell {
+    if changes == 0 { "no change, so it cannot be modelled" } else { direction(trend) }.into()
+}
+
+fn add_network(document: &mut Document, network: &Described<NetworkWave, NetworkChange>) {
+    let header = [
+        "wave",
+        "ties",
+        "mean degree",
+        "mutual pairs",
+        "asymmetric pairs",
+        "missing",
+        "structural",
+    ];
+    let mut waves = Table::new(format!("{} by wave", network.name), header);
+    for (number, w) in (1..).zip(&network.waves) {
+        let counts = [w.mutual, w.asymmetric, w.missing, w.structural].map(Cell::from);
+        waves.row(
+            [Cell::from(number), w.ties.into(), Cell::number(w.mean_degree, 2)]
+                .into_iter()
+                .chain(counts),
+        );
+    }
+    document.table(waves);
+
+    let header = ["period", "created", "dissolved", "kept", "Jaccard", "note"];
+    let mut periods = Table::new(format!("{} by period", network.name), header);
+    for (number, p) in (1..).zip(&network.periods) {
+        let counts = [number, p.created, p.dissolved, p.kept].map(Cell::from);
+        periods.row(
+            counts
+                .into_iter()
+                .chain([Cell::number(p.jaccard, 3), remark(p.created + p.dissolved, p.trend)]),
+        );
+    }
+    document.table(periods);
+}
+
+fn add_behavior(document: &mut Document, behavior: &Described<BehaviorWave, BehaviorChange>) {
+    let mut waves = Table::new(
+        format!("{} by wave", behavior.name),
+        ["wave", "mean", "missing", "actors by score"],
+    );
+    for (number, w) in (1..).zip(&behavior.waves) {
+        let counts: Vec<_> =
+            w.counts.iter().map(|(score, count)| format!("{score}: {count}")).collect();
+        waves.row([
+            Cell::from(number),
+            Cell::number(w.mean, 2),
+            w.missing.into(),
+            counts.join(", ").into(),
+        ]);
+    }
+    document.table(waves);
+
+    let mut periods = Table::new(
+        format!("{} by period", behavior.name),
+        ["period", "up", "down", "same", "note"],
+    );
+    for (number, p) in (1..).zip(&behavior.periods) {
+        periods.row(
+            [number, p.up, p.down, p.same]
+                .map(Cell::from)
+                .into_iter()
+                .chain([remark(p.up + p.down, p.trend)]),
+        );
+    }
+    document.table(periods);
+}

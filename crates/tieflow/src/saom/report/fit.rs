@@ -1,0 +1,90 @@
+//! The report of a fit.
+
+use tieflow_report::{Cell, Document, Table};
+use tieflow_saom::{Contrast, Fit, MAX_CONVERGENCE_RATIO, MAX_T_RATIO};
+
+use super::{add_constraints, decimals, parameter_cells};
+
+/// A fit with its selection and influence tables.
+pub fn fit(fit: &Fit) -> Document {
+    let mut document = Document::new("Stochastic actor-oriented model");
+    add_fit(&mut document, fit, "Parameters");
+    add_selection(&mut document, fit);
+    add_influence(&mut document, fit);
+    document
+}
+
+/// Adds the parameter table, and how the fit ended.
+pub fn add_fit(document: &mut Document, fit: &Fit, title: &str) {
+    if let Some(failure) = &fit.failure {
+        document.warning(format!("NOT CONVERGED: {failure}. The values below are where the search stopped; do not report them."));
+    }
+    let mut table =
+        Table::new(title, ["variable", "effect", "estimate", "s.e.", "p", "convergence t"]);
+    for estimate in &fit.parameters {
+        let decimals = decimals(estimate.se);
+        table.row(parameter_cells(&estimate.parameter).into_iter().chain([
+            Cell::number(estimate.estimate, decimals),
+            Cell::number(estimate.se, decimals),
+            estimate.p.map_or(Cell::Blank, Cell::Probability),
+            Cell::number(estimate.t_ratio, 3),
+        ]));
+    }
+    let verdict = if fit.converged { "Converged" } else { "Not converged" };
+    let ratio =
+        fit.max_convergence_ratio.map_or("not yet known".into(), |ratio| format!("{ratio:.3}"));
+    let method = fit
+        .conditioned_on
+        .as_ref()
+        .map_or("Unconditional".into(), |name| format!("Conditional (on {name})"));
+    document.table(table.with_note(format!(
+        "{verdict}: overall ratio {ratio} (limits: {MAX_CONVERGENCE_RATIO} overall, {MAX_T_RATIO} for each t)."
+    )));
+    document.paragraph(format!(
+        "{method} method of moments; {} simulations; seed {}.",
+        fit.simulations, fit.seed
+    ));
+    add_constraints(document, &fit.constraints);
+}
+
+/// Adds an ego-by-alter table for each actor variable that affects the choice of ties.
+pub fn add_selection(document: &mut Document, fit: &Fit) {
+    if !fit.selection.is_empty() {
+        document.paragraph("A selection table gives what a tie adds to ego's objective function through one variable.");
+    }
+    for table in &fit.selection {
+        let title = format!("Selection on {}", table.attribute);
+        document.table(grid(title, ["ego", "alter"], &table.values, &table.cells));
+    }
+}
+
+/// Adds a friends-by-ego table for each behaviour that the network influences.
+pub fn add_influence(document: &mut Document, fit: &Fit) {
+    if let Some(table) = fit.influence.first() {
+        document.paragraph(format!(
+            "An influence table gives the objective function of an actor with {} friends who share one score. Compare along a row.",
+            table.friends
+        ));
+    }
+    for table in &fit.influence {
+        let title = format!("Influence on {}", table.behavior);
+        document.table(grid(title, ["friends", "own"], &table.values, &table.cells));
+    }
+}
+
+fn grid(
+    title: String,
+    [rows, columns]: [&str; 2],
+    values: &[f64],
+    cells: &[Vec<Contrast>],
+) -> Table {
+    // Single precision drops the rounding noise of evenly spaced values.
+    let label = |&value: &f64| (value as f32).to_string();
+    let header = values.iter().map(|value| format!("{columns} {}", label(value)));
+    let mut table = Table::new(title, std::iter::once(rows.to_owned()).chain(header));
+    for (value, row) in values.iter().zip(cells) {
+        let numbers = row.iter().map(|cell| Cell::number(cell.estimate, 2));
+        table.row(std::iter::once(label(value).into()).chain(numbers));
+    }
+    table
+}

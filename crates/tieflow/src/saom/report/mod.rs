@@ -1,0 +1,42 @@
+//! Results as documents.
+
+mod description;
+mod effects;
+mod fit;
+mod simulation;
+
+pub use description::description;
+pub use effects::effects;
+pub use fit::{add_fit, add_influence, add_selection, fit};
+pub use simulation::simulation;
+use tieflow_report::{Cell, Document};
+use tieflow_saom::{Constraint, Function, Parameter, Trend};
+
+fn parameter_cells(parameter: &Parameter) -> [Cell; 2] {
+    let rate = if parameter.function == Function::Rate { "rate, " } else { "" };
+    [parameter.variable.as_str().into(), format!("{rate}{}", parameter.effect).into()]
+}
+
+fn direction(trend: Trend) -> &'static str {
+    match trend {
+        Trend::Both => "",
+        Trend::UpOnly => "only rises",
+        Trend::DownOnly => "only falls",
+    }
+}
+
+fn add_constraints(document: &mut Document, constraints: &[Constraint]) {
+    for Constraint { variable, period, trend } in constraints {
+        let direction = direction(*trend);
+        document.paragraph(format!(
+            "In period {period}, {variable} {direction}, and is simulated under that constraint."
+        ));
+    }
+}
+
+/// Enough decimals to show two digits of a standard error, and at least three.
+fn decimals(error: Option<f64>) -> usize {
+    error
+        .filter(|&error| error > 0.0)
+        .map_or(3, |error| (1.0 - error.log10().floor()).clamp(3.0, 16.0) as usize)
+}

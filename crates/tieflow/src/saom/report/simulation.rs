@@ -1,0 +1,40 @@
+//! The report of a simulation.
+
+use tieflow_report::{Cell, Document, Table};
+use tieflow_saom::Simulation;
+
+use super::{add_constraints, parameter_cells};
+
+/// The simulated statistics beside the observed ones, and the derivative if there is one.
+pub fn simulation(simulation: &Simulation) -> Document {
+    let mut document = Document::new("Simulation of a stochastic actor-oriented model");
+    let mut table =
+        Table::new("Statistics", ["variable", "effect", "parameter", "target", "mean", "s.d."]);
+    for s in &simulation.parameters {
+        let numbers = [s.estimate, s.target, s.mean, s.sd].map(|value| Cell::number(value, 3));
+        table.row(parameter_cells(&s.parameter).into_iter().chain(numbers));
+    }
+    let Simulation { runs, seed, .. } = simulation;
+    document.table(
+        table.with_note(format!(
+            "Summed over periods; {runs} unconditional simulations; seed {seed}."
+        )),
+    );
+
+    if let Some(derivative) = &simulation.derivative {
+        let numbers = (1..=derivative.len()).map(|k| k.to_string());
+        let mut table =
+            Table::new("Derivative", std::iter::once("statistic".into()).chain(numbers));
+        for (k, row) in (1..).zip(derivative) {
+            table.row(
+                std::iter::once(Cell::from(k))
+                    .chain(row.iter().map(|&value| Cell::number(value, 2))),
+            );
+        }
+        document.table(table.with_note(
+            "Of each expected statistic to each parameter, numbered in the order above.",
+        ));
+    }
+    add_constraints(&mut document, &simulation.constraints);
+    document
+}
