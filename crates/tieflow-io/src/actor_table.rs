@@ -1,5 +1,6 @@
 //! Tables with a row for each actor.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use serde::Deserialize;
@@ -24,20 +25,22 @@ pub enum ColumnName {
     Name(String),
 }
 
-/// A table of actor variables, with or without a header and a first column of ids.
+/// A table of actor variables, with or without a header and a column of ids.
 pub struct ActorTable {
     table: Table,
     has_header: bool,
-    has_ids: bool,
+    id_column: Option<usize>,
 }
 
 impl ActorTable {
-    /// Reads a table whose first column holds ids.
+    /// Reads a table that has ids: in the column headed `id`, or else in the first.
     pub fn read_with_ids(path: &Path) -> Result<Self, Error> {
-        Ok(Self { has_ids: true, ..Self::read(path)? })
+        let table = Self::read(path)?;
+        Ok(Self { id_column: table.id_column.or(Some(0)), ..table })
     }
 
-    /// Reads a table. Its first column is taken as ids if it has words or is headed as ids.
+    /// Reads a table. Its ids are in the column headed `id`, or else in the first if that has words
+    /// or is headed as ids.
     pub fn read(path: &Path) -> Result<Self, Error> {
         let table = Table::read(path)?;
         let (first, rest) = (&table.rows[0], &table.rows[1..]);
@@ -57,22 +60,24 @@ impl ActorTable {
         let unnamed = has_header && first.cells[0].is_empty();
         let has_ids = table.width > 1
             && (names_ids || unnamed || body.iter().all(|row| is_word(&row.cells[0])));
-        Ok(Self { table, has_header, has_ids })
+        let headed_id =
+            first.cells.iter().position(|name| has_header && name.eq_ignore_ascii_case("id"));
+        Ok(Self { id_column: headed_id.or(has_ids.then_some(0)), table, has_header })
     }
 
     fn body(&self) -> &[Row] {
         &self.table.rows[usize::from(self.has_header)..]
     }
 
-    fn labels(&self) -> Vec<Label<'_>> {
-        self.body().iter().map(|row| (&row.cells[0], row.line)).collect()
+    fn labels(&self, column: usize) -> Vec<Label<'_>> {
+        self.body().iter().map(|row| (&row.cells[column], row.line)).collect()
     }
 
     /// The table's own actors.
     pub fn roster(&self) -> Result<Roster, Error> {
-        match self.has_ids {
-            true => Roster::of_ids(&self.table.path, &self.labels()),
-            false => Ok(Roster::numbered(&self.table.path, self.body().len())),
+        match self.id_column {
+            Some(column) => Roster::of_ids(&self.table.path, &self.labels(column)),
+            None => Ok(Roster::numbered(&self.table.path, self.body().len())),
         }
     }
 
@@ -111,14 +116,17 @@ impl ActorTable {
         let chosen = columns.map(|names| names.iter().map(|name| self.find(name)).collect());
         let chosen: Option<Vec<usize>> = chosen.transpose()?;
         let (path, body) = (&self.table.path, self.body());
-        // Numeric ids under any other header show themselves by being the roster's.
+        // Numeric ids under any other header show themselves by being, for the most part, the roster's.
+        let known: HashSet<_> =
+            body.iter().filter_map(|row| roster.actors.position(&row.cells[0])).collect();
         let could_be_ids = roster.has_ids
             && self.table.width > 1
             && chosen.as_ref().is_none_or(|c| !c.contains(&0));
-        let (first_variable, actors) = match roster.match_ids(path, &self.labels()) {
-            matched if self.has_ids => (1, matched?),
-            Ok(actors) if could_be_ids => (1, actors),
-            _ => (0, roster.match_order(path, body[0].line, body.len())?),
+        let id_column =
+            self.id_column.or((could_be_ids && 4 * known.len() > 3 * body.len()).then_some(0));
+        let actors = match id_column {
+            Some(column) => roster.match_ids(path, &self.labels(column))?,
+            None => roster.match_order(path, body[0].line, body.len())?,
         };
         let column = |column: usize| {
             let mut values = vec![None; actors.len()];
@@ -128,7 +136,7 @@ impl ActorTable {
             Ok(values)
         };
         chosen
-            .unwrap_or_else(|| (first_variable..self.table.width).collect())
+            .unwrap_or_else(|| (0..self.table.width).filter(|&k| Some(k) != id_column).collect())
             .into_iter()
             .map(column)
             .collect()

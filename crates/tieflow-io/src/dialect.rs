@@ -21,7 +21,7 @@ pub(crate) fn separator(text: &str) -> Option<u8> {
         let rows = split(&sample, Some(candidate));
         let divided = rows.iter().filter(|row| row.cells.len() > 1).count();
         2 * divided > rows.len()
-            || rows.len() <= 3 && rows.last().is_some_and(|row| row.cells.len() > 1)
+            || rows.len() <= 3 && rows.last().is_none_or(|row| row.cells.len() > 1)
     })
 }
 

@@ -77,11 +77,6 @@ impl PairFile {
         }
     }
 
-    /// Whether this is a list.
-    pub fn is_list(&self) -> bool {
-        matches!(self.layout, Layout::List { .. })
-    }
-
     /// The file as a wave of a network.
     pub fn wave(&self, roster: &Roster, codes: &TieCodes) -> Result<Wave, Error> {
         let mut wave = Wave::new(roster.actors.len());

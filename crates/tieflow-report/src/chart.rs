@@ -5,6 +5,8 @@ use kuva::prelude::{Layout, LegendPosition, LinePlot, Plot};
 use crate::color;
 use crate::document::Figure;
 
+const WIDTH: f64 = 560.0;
+const HEIGHT: f64 = 360.0;
 const COLORS: [&str; 4] = [color::BLUE, color::VERMILION, color::GREEN, color::PURPLE];
 
 /// Named series over steps numbered from 1, such as waves.
@@ -37,9 +39,15 @@ impl LineChart {
             .with_x_axis_max(steps.max(2) as f64)
             .with_x_tick_step(1.0)
             .with_y_axis_min(0.0)
-            .with_width(520.0)
-            .with_height(340.0)
+            .with_width(WIDTH)
+            .with_height(HEIGHT)
             .with_legend_position(LegendPosition::OutsideRightTop);
-        Figure { caption: caption.into(), svg: kuva::render_to_svg(plots, layout) }
+        // Without a view box, a narrow page would crop the chart and not scale it.
+        let svg = kuva::render_to_svg(plots, layout).replacen(
+            "<svg ",
+            &format!("<svg viewBox=\"0 0 {WIDTH} {HEIGHT}\" "),
+            1,
+        );
+        Figure { caption: caption.into(), svg }
     }
 }

@@ -1,7 +1,6 @@
 //! Pictures of a small directed network.
 
 use std::collections::HashSet;
-use std::f64::consts::TAU;
 
 use html_escape::encode_text;
 
@@ -91,8 +90,11 @@ fn circle(node: &Node) -> String {
 /// and Reingold (1991). A tie that is listed more often pulls harder. The cost is quadratic.
 pub fn spring_layout(actors: usize, ties: &[(usize, usize)]) -> Vec<[f64; 2]> {
     const ROUNDS: usize = 500;
-    let on_circle = |k: usize| (TAU * k as f64 / actors as f64).sin_cos().into();
-    let mut places: Vec<[f64; 2]> = (0..actors).map(on_circle).collect();
+    // A spiral has no symmetry for the forces to get stuck in.
+    let on_spiral = |k: usize| {
+        <[f64; 2]>::from((2.4 * k as f64).sin_cos()).map(|x| x * (k as f64 / actors as f64).sqrt())
+    };
+    let mut places: Vec<[f64; 2]> = (0..actors).map(on_spiral).collect();
     let mut pulls = vec![vec![0.0; actors]; actors];
     for &(i, j) in ties.iter().filter(|&&(i, j)| i.max(j) < actors) {
         pulls[i][j] += actors as f64 / ties.len() as f64;

@@ -14,5 +14,5 @@ mod significance;
 mod stream;
 
 pub use moments::Moments;
-pub use significance::{jackknife_error, skewness, two_sided_p};
+pub use significance::{central_moment, jackknife_error, skewness, two_sided_p};
 pub use stream::{DEFAULT_SEED, Stream, stream};

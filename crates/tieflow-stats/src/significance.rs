@@ -17,7 +17,8 @@ pub fn skewness(values: &[f64]) -> f64 {
     if variance > 0.0 { central_moment(values, 3) / variance.powf(1.5) } else { 0.0 }
 }
 
-fn central_moment(values: &[f64], order: i32) -> f64 {
+/// The mean of a power of the deviations from the mean.
+pub fn central_moment(values: &[f64], order: i32) -> f64 {
     let count = values.len() as f64;
     let mean = values.iter().sum::<f64>() / count;
     values.iter().map(|value| (value - mean).powi(order)).sum::<f64>() / count

@@ -34,7 +34,7 @@ pub enum ModelFileError {
     #[error("`{0}` needs a `file`, or `columns` of an `actors` table")]
     NoSource(String),
     #[error(transparent)]
-    Data(#[from] tieflow_io::Error),
+    Data(#[from] Box<tieflow_io::Error>),
     #[error(transparent)]
     Saom(#[from] tieflow_saom::Error),
 }

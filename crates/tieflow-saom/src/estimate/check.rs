@@ -1,21 +1,16 @@
 //! Judging an estimate, on simulations that had no part in finding it.
 
 use nalgebra::{DMatrix, DVector};
-use tieflow_stats::{jackknife_error, skewness};
+use tieflow_stats::{central_moment, jackknife_error, skewness};
 
 use super::result::Reason;
-use crate::linalg::{first_dependence, inverse};
+use crate::linalg::{first_dependence, inverse, whitener};
 use crate::simulate::{Sample, Summary};
 
 /// The overall convergence ratio of a converged fit is below this.
 pub const MAX_CONVERGENCE_RATIO: f64 = 0.15;
 /// Every convergence t-ratio of a converged fit is below this in absolute value.
 pub const MAX_T_RATIO: f64 = 0.1;
-
-/// When a target is the least that its statistic can be, the mean reaches it only at an infinite
-/// parameter, yet the t-ratio vanishes on the way. What is left of the statistic is then a rare
-/// count with mean `t^2` and skewness `1 / t`; a target just one higher gives a skewness near 1.
-const BOUNDARY_SKEWNESS: f64 = 3.0;
 
 /// Parameters, by their place among the free ones, and what is wrong with them.
 pub(super) type Fault = (Vec<usize>, Reason);
@@ -27,15 +22,32 @@ pub(super) fn meets_criteria(summary: &Summary) -> bool {
         && summary.length(&summary.deviation) < MAX_CONVERGENCE_RATIO
 }
 
-/// The parameter whose statistic is furthest from its target.
-pub(super) fn furthest(summary: &Summary) -> Fault {
-    let off = |k: usize| match summary.t_ratio(k) {
-        Some(t) => t.abs(),
-        None if summary.deviation[k] == 0.0 => 0.0,
-        None => f64::INFINITY,
-    };
-    let worst = (0..summary.deviation.len()).max_by(|&a, &b| off(a).total_cmp(&off(b)));
-    (worst.into_iter().collect(), Reason::TargetNotReached)
+/// The parameters most to blame where the criteria are not met.
+pub(super) fn blame(summary: &Summary) -> Fault {
+    if let Some(constant) = first_dependence(&summary.covariance) {
+        return (constant, Reason::Boundary);
+    }
+    // The statistics that weigh most in the linear combination with the largest t-ratio.
+    let white = whitener(&summary.covariance);
+    let combination = &white * white.tr_mul(&summary.deviation);
+    let weights = combination
+        .zip_map(&summary.covariance.diagonal(), |w, variance| w.abs() * variance.sqrt());
+    (
+        (0..weights.len()).filter(|&k| weights[k] >= 0.7 * weights.max()).collect(),
+        Reason::TargetNotReached,
+    )
+}
+
+/// Whether nearly all values are alike, and the rest lie far out on one side.
+///
+/// When a target is the least that its statistic can be, the mean reaches it only at an infinite
+/// parameter, yet the t-ratio vanishes on the way. What is left of the statistic is then a rare
+/// count, with mean `t^2` and skewness `1 / t`. A target just one higher gives a skewness near 1,
+/// and a statistic with merely a long tail keeps a spread in its middle.
+fn is_rare_count(mut values: Vec<f64>) -> bool {
+    values.sort_by(f64::total_cmp);
+    let interquartile = values[3 * values.len() / 4] - values[values.len() / 4];
+    skewness(&values).abs() > 3.0 && interquartile < 0.4 * central_moment(&values, 2).sqrt()
 }
 
 /// The sampling covariance of the estimates, and how well the simulations pin it down.
@@ -53,7 +65,7 @@ pub(super) fn precision(sample: &Sample, free: &[usize]) -> Result<Precision, Fa
     }
     let unidentified = || {
         let idle = first_dependence(&summary.information);
-        (idle.unwrap_or_else(|| furthest(&summary).0), Reason::Unidentified)
+        (idle.unwrap_or_else(|| blame(&summary).0), Reason::Unidentified)
     };
     let influence = inverse_derivative(&summary).ok_or_else(unidentified)?;
     let covariance = &influence * &summary.covariance * influence.transpose();
@@ -61,9 +73,7 @@ pub(super) fn precision(sample: &Sample, free: &[usize]) -> Result<Precision, Fa
     // How each run, had it been the data, would have moved each estimate.
     let runs = &sample.deviations;
     let shifts = influence * DMatrix::from_fn(free.len(), runs.len(), |k, run| runs[run][free[k]]);
-    let is_lopsided = |&k: &usize| {
-        skewness(&shifts.row(k).iter().copied().collect::<Vec<_>>()).abs() > BOUNDARY_SKEWNESS
-    };
+    let is_lopsided = |&k: &usize| is_rare_count(shifts.row(k).iter().copied().collect());
     let lopsided: Vec<_> = (0..free.len()).filter(is_lopsided).collect();
     if !lopsided.is_empty() {
         return Err((lopsided, Reason::Boundary));

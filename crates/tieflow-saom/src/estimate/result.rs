@@ -116,7 +116,7 @@ impl fmt::Display for Failure {
             Reason::Interrupted => write!(f, "the fit was interrupted"),
             Reason::Boundary => write!(
                 f,
-                "no finite estimate exists for {names}: the data are as extreme in this respect as they can be. Drop the effect"
+                "no finite estimate exists for {names}: in this respect the data are as extreme as the model can be, or beyond it. Drop or replace the effect"
             ),
             Reason::RateUnbounded => write!(
                 f,
@@ -128,7 +128,7 @@ impl fmt::Display for Failure {
             ),
             Reason::TargetNotReached => write!(
                 f,
-                "no values were found at which the statistic of {names} matches the data. Fit a simpler model first, and add effects a few at a time"
+                "no values were found that match the data in {names}. Fit a simpler model first, and add effects a few at a time"
             ),
         }
     }

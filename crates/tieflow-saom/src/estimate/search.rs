@@ -111,7 +111,7 @@ impl<'a> Search<'a> {
             }
             let step = self.step(&point, trust);
             if !schedule.advance(point.distance, step.restrained, self.simulations) {
-                return Ok(Err(self.fault(check::furthest(&point.summary))));
+                return Ok(Err(self.fault(check::blame(&point.summary))));
             }
             used = step.share;
             theta = point.theta;

@@ -80,7 +80,7 @@ impl Loader<'_> {
     /// Opens a file. If it cannot be opened, the fault is on the line that names it.
     fn open<T>(&self, name: &Name, read: fn(&Path) -> Read<T>) -> Result<T, Error> {
         read(&self.folder.join(name.as_ref())).map_err(|error| match error.cause {
-            Cause::Io(_) => self.file.error(Some(name.span().start), error),
+            Cause::Io(_) => self.file.error(Some(name.span().start), Box::new(error)),
             _ => error.into(),
         })
     }
@@ -112,7 +112,7 @@ impl Loader<'_> {
         let chosen = columns.map(|columns| &columns.as_ref()[..]);
         read(table, chosen, roster, &variable.missing).map_err(|error| match error.cause {
             Cause::UnknownColumn { .. } | Cause::ColumnNumber { .. } | Cause::NoHeader(_) => {
-                self.file.error(columns.map(|columns| columns.span().start), error)
+                self.file.error(columns.map(|columns| columns.span().start), Box::new(error))
             }
             _ => error.into(),
         })

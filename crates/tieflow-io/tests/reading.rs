@@ -1,0 +1,200 @@
+//! However a file was saved, it gives the same data or a message that names the cause.
+
+#![cfg(test)]
+
+use std::io::Write;
+use std::path::Path;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tieflow_graph::{TieValue, Wave};
+use tieflow_io::{ActorTable, Code, ColumnName, Error, PairFile, RData, Roster, TieCodes};
+
+fn with_file<T>(
+    content: impl AsRef<[u8]>,
+    read: impl FnOnce(&Path) -> Result<T, Error>,
+) -> Result<T, String> {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(content.as_ref()).unwrap();
+    read(file.path())
+        .map_err(|error| format!("{}: {}", error.location.line.unwrap_or(0), error.cause))
+}
+
+fn roster(ids: &str) -> Roster {
+    with_file(format!("id\n{}", ids.replace(' ', "\n")), |path| {
+        ActorTable::read_with_ids(path)?.roster()
+    })
+    .unwrap()
+}
+
+fn wave(ids: &str, content: impl AsRef<[u8]>) -> Result<Wave, String> {
+    let codes = TieCodes { missing: vec![Code::Number(9.0)], ties: None };
+    with_file(content, |path| PairFile::read(path)?.wave(&roster(ids), &codes))
+}
+
+/// What every spelling below says.
+fn expected_wave() -> Wave {
+    let mut wave = Wave::new(3);
+    wave.set(0, 1, TieValue::Observed(true));
+    wave.set(1, 2, TieValue::Missing);
+    wave.set(2, 0, TieValue::Structural(true));
+    wave
+}
+
+#[test]
+fn a_wave_in_any_layout() {
+    for text in [
+        ",a,b,c\na,0,1,0\nb,0,0,9\nc,11,0,0\n",
+        "id;c;a;b\r\nb;NA;0;0\r\nc;0;11;0\r\na;0;0;1,0\r\n",
+        "\u{feff}Wave 1, spring,,\n\n,A,B,C,,\n,,,,,\nA,x,1.0,0,,\nB,0,x,,,\nC,11,0,x,,\n",
+        "\"a\" \"b\" \"c\"\n\"a\" 0 1 0\n\"b\" 0 0 NA\n\"c\" 11 0 0\n",
+        "b,a,c\n0,0,.\n1,0,0\n0,11,0\n",
+        "Friendship at the first wave\n  0  1  0\r  0  0  9\r 11  0  0\r\u{1a}",
+        "NA\t1\t0\n0\tNA\tNA\n11\t0\tNA\n",
+        "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",0,1,0\n\"2\",0,0,9\n\"3\",11,0,0\n",
+        "Target, Source, code\nb, a, TRUE\nc, b, 9\n a , \"c\", 11\nb, a, 1\nc, c, 1\n",
+    ] {
+        assert_eq!(wave("a b c", text), Ok(expected_wave()), "{text}");
+    }
+}
+
+#[test]
+fn ids_that_are_numbers() {
+    for text in [
+        ",30,10,20\n30,0,11,0\n10,0,0,1\n20,9,0,0\n",
+        "X10 X20 X30\n10 0 1 0\n20 0 0 9\n30 11 0 0\n",
+        "30 10 20\n30 0 11 0\n10 0 0 1\n20 9 0 0\n",
+        "from,to,x\n10.0,020,1\n20,30,9\n30,10,11\n",
+    ] {
+        assert_eq!(wave("10 20 30", text), Ok(expected_wave()), "{text}");
+    }
+}
+
+#[test]
+fn any_encoding_or_compression() {
+    let text = ",Zoë,René,Søren\nZoë,0,1,0\nRené,0,0,9\nSøren,11,0,0\n";
+    let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    gzip.write_all(text.as_bytes()).unwrap();
+    for bytes in [utf16, encoding_rs::WINDOWS_1252.encode(text).0.to_vec(), gzip.finish().unwrap()]
+    {
+        assert_eq!(wave("Zoë René Søren", bytes), Ok(expected_wave()));
+    }
+}
+
+#[test]
+fn listed_tie_codes_make_every_other_no_tie() {
+    let codes = TieCodes { missing: vec![Code::Word("?".into())], ties: Some(vec![2.0, 3.0]) };
+    let read = |path: &Path| PairFile::read(path)?.wave(&roster("a b c"), &codes);
+    assert_eq!(with_file("0 3 1\n5 0 ?\n11 4 0\n", read), Ok(expected_wave()));
+}
+
+#[test]
+fn a_bad_wave_is_refused_with_its_line() {
+    for (text, message) in [
+        (",a,b,c\na,0,1,0\nb,0,0,2\nc,0,0,0\n", "3: unexpected tie code 2 from `b` to `c`"),
+        (",a,b,c\na,0,1,0\nb,0,0,1\nd,0,0,0\n", "4: unknown id `d`"),
+        (",a,b,a\na,0,1,0\nb,0,0,1\nc,0,0,0\n", "1: duplicate id `a`"),
+        (",a,b\na,0,1\nb,0,0\n", "2: different actors: `c`"),
+        ("0 1 0\n\n0 0\n1 0 0\n", "3: this row has 2 fields"),
+        ("a,b\nb,c\nc,a\na,c\n", "1: the matrix has 3 rows"),
+        ("source,target,x\na,b,1\na,b,0\n", "3: the pair from `a` to `b` is listed again"),
+        ("source,target,x,wave\na,b,1,2\n", "1: a list has the columns"),
+        ("\n,,\n", "0: the file has no data"),
+        ("PK\u{3}\u{4}\0\0", "0: this is not a text file"),
+    ] {
+        let refusal = wave("a b c", text).unwrap_err();
+        assert!(refusal.starts_with(message), "{refusal}");
+    }
+}
+
+fn ages(text: &str, column: ColumnName) -> Result<Vec<Option<f64>>, String> {
+    let read = |path: &Path| ActorTable::read(path)?.values(Some(&[column]), &roster("7 8 9"), &[]);
+    with_file(text, read).map(|mut columns| columns.remove(0))
+}
+
+#[test]
+fn an_actor_variable_in_any_layout() {
+    let name = || ColumnName::Name("age".into());
+    for (text, column) in [
+        ("id,age\n7,12.5\n8,NA\n9,13\n", name()),
+        ("Pupils;\nID;Age\n9;13\n7;12,5\n8;\n", name()),
+        ("number,name,AGE\n9,\"Lee, J\",13\n8,Kim,.\n7,Ali,\"12,5\"\n", name()),
+        ("age sex\n9 13 1\n8 NA 2\n7 12.5 1\n", name()),
+        (",age,Id\n1,13,9\n2,12.5,7\n3,NA,8\n", name()),
+        ("age\n12.5\nNA\n13\n", name()),
+        (" 1 12.5\n 2 NaN\n 1 13\n", ColumnName::Number(2)),
+    ] {
+        assert_eq!(ages(text, column), Ok(vec![Some(12.5), None, Some(13.0)]), "{text}");
+    }
+}
+
+#[test]
+fn an_ambiguous_table_is_refused() {
+    for (text, message) in [
+        (
+            "id,age\n7,\"1,250\"\n8,3\n9,4\n",
+            "2: `1,250` may have a decimal or a thousands separator",
+        ),
+        ("id;age\n7;1,5\n8;1.250\n9;4\n", "3: `1.250` may have"),
+        ("id,Age,AGE\n7,1,1\n8,2,2\n9,3,3\n", "1: two columns are called `age`"),
+        ("id,age\n7,inf\n8,2\n9,3\n", "2: `inf` is not a number"),
+        ("1\n2\n3\n", "1: there is no header"),
+    ] {
+        let refusal = ages(text, ColumnName::Name("age".into())).unwrap_err();
+        assert!(refusal.starts_with(message), "{refusal}");
+    }
+}
+
+/// `m <- matrix(c(1L, NA, 3L, 4L, 5L, 6L), 2, dimnames = list(c("a", "b"), NULL))` and
+/// `flags <- c(x = TRUE, y = NA)`, saved by R 4.5 with each compression.
+const R_FILES: [&[u8]; 3] = [
+    include_bytes!("data/gzip.RData"),
+    include_bytes!("data/bzip2.RData"),
+    include_bytes!("data/xz-version-2.RData"),
+];
+
+#[test]
+fn r_matrices_and_vectors() {
+    for bytes in R_FILES {
+        let file = with_file(bytes, RData::read).unwrap();
+        let (matrix, flags) = (file.array("m").unwrap(), file.array("flags").unwrap());
+        assert_eq!(format!("{}", matrix.values), "[[1, 3, 5],\n [NaN, 4, 6]]");
+        assert_eq!(
+            (matrix.row_names, matrix.column_names),
+            (vec!["a".to_owned(), "b".to_owned()], vec![])
+        );
+        assert_eq!(
+            (format!("{}", flags.values.t()), flags.row_names.concat()),
+            ("[[1, NaN]]".into(), "xy".into())
+        );
+        assert!(file.array("flag").unwrap_err().to_string().contains("nearest is `flags`"));
+    }
+}
+
+#[test]
+fn a_truncated_r_file_gives_no_partial_object() {
+    let whole = with_file(R_FILES[0], tieflow_io::read_bytes).unwrap();
+    for (name, length) in
+        ["m", "flags"].into_iter().flat_map(|name| (0..whole.len()).map(move |k| (name, k)))
+    {
+        let read =
+            |bytes| with_file(bytes, |path| Ok(format!("{:?}", RData::read(path)?.array(name)?)));
+        let cut = read(&whole[..length]);
+        assert!(cut.is_err() || cut == read(&whole), "{name} from {length} bytes");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_text_is_read_whole_or_refused(text in "((a|b|0|1|9|V1|NA|source|target|\"|é|)[,; \t\n]){0,16}") {
+        if let Ok(wave) = wave("a b", &text) {
+            prop_assert_eq!(wave.ties().actor_count(), 2);
+        }
+        if let Ok(columns) = with_file(&text, |path| ActorTable::read(path)?.scores(None, &roster("a b"), &[])) {
+            prop_assert!(columns.iter().all(|column| column.len() == 2));
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Bad input ends with status 2, and a message that has the file, the line and the cause.
+
+use super::Study;
+
+#[track_caller]
+fn assert_refused(study: &Study, command: &str, expected: &[&str]) {
+    let output = study.run(command, 2);
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        expected.iter().all(|part| message.contains(part)),
+        "{message} lacks one of {expected:?}"
+    );
+    assert!(output.stdout.is_empty());
+}
+
+#[test]
+fn faults_in_the_model_file() {
+    let cases: &[(&str, &str, &[&str])] = &[
+        (
+            "\"recip\"",
+            "\"recipp\"",
+            &["model.toml:7:", "unknown effect `recipp`", "nearest is `recip`"],
+        ),
+        (
+            "sameX(sex)",
+            "sameX(sx)",
+            &["model.toml:8:", "unknown variable `sx`", "nearest is `sex`"],
+        ),
+        ("X(primary)", "X(sex)", &["model.toml:8:", "`sex` is not a dyadic covariate"]),
+        ("\"quad\"", "\"recip\"", &["model.toml:13:", "applies to a network"]),
+        ("\"quad\"", "\"effFrom(delinquency)\"", &["model.toml:13:", "cannot explain itself"]),
+        ("\"cycle3\"", "\"egoX(sex) * recip\"", &["model.toml:7:", "not implemented"]),
+        (
+            "effects =",
+            "efects =",
+            &["model.toml:6:", "unknown key `efects`", "nearest is `effects`"],
+        ),
+        ("[behavior.", "[behaviour.", &["model.toml:11:", "nearest is `behavior`"]),
+        (
+            "effects =",
+            "max_degree = 5\neffects =",
+            &["model.toml:6:", "`max_degree` is not implemented"],
+        ),
+        (
+            "[dyadic",
+            "[estimation]\nmethod = \"conditonal\"\n[dyadic",
+            &["model.toml:21:", "nearest is `conditional`"],
+        ),
+        ("[\"sex\"]", "[\"sexe\"]", &["model.toml:17:", "actors.csv:1:", "nearest is `sex`"]),
+        (", \"delinquency4\"", "", &["model.toml:11:", "has 3 waves, but `friendship` has 4"]),
+        ("friendship2.csv", "absent.csv", &["model.toml:5:", "absent.csv"]),
+        ("friendship3.csv", "friendship2.csv", &["model.toml:4:", "no change in period 2"]),
+        ("[covariate.sex]", "[covariate.primary]", &["model.toml:20:", "name of two variables"]),
+        ("actors = \"actors.csv\"", "actors = 3", &["model.toml:2:", "expected a string"]),
+        ("actors = \"actors.csv\"", "", &["friendship1.csv", "`actors` table"]),
+    ];
+    for (old, new, expected) in cases {
+        assert_refused(Study::new().edit("model.toml", old, new), "fit model.toml", expected);
+    }
+}
+
+#[test]
+fn faults_in_the_data() {
+    let cases: &[(&str, &str, &str, &[&str])] = &[
+        ("actors.csv", "\n3,", "\n2,", &["actors.csv:4:", "duplicate id `2`"]),
+        ("actors.csv", "\n2,2,", "\n2,2,0.", &["actors.csv:3:", "fractional"]),
+        ("actors.csv", "\n2,2,", "\n2,two,", &["actors.csv:3:", "`two` is not a number"]),
+        ("actors.csv", "\n2,2,", "\n2,", &["actors.csv:3:", "5 fields"]),
+        (
+            "friendship2.csv",
+            "target\n",
+            "target\n1,31\n",
+            &["friendship2.csv:2:", "unknown id `31`"],
+        ),
+    ];
+    for (file, old, new, expected) in cases {
+        assert_refused(Study::new().edit(file, old, new), "fit model.toml", expected);
+    }
+
+    let study = Study::new();
+    study.write("friendship2.csv", "source,target,code\n1,2,1\n2,3,7\n");
+    assert_refused(&study, "describe model.toml", &["friendship2.csv:3:", "unexpected tie code 7"]);
+    study.write("friendship2.csv", "0 1 0\n0 0 1\n1 0 0\n");
+    assert_refused(
+        &study,
+        "describe model.toml",
+        &["friendship2.csv:1:", "different actors", "3 here, and 30"],
+    );
+
+    let study = Study::new();
+    study.write("same.dat", &"4\n".repeat(30)).edit(
+        "model.toml",
+        "columns = [\"sex\"]",
+        "file = \"same.dat\"",
+    );
+    assert_refused(&study, "fit model.toml", &["model.toml:16:", "`sex` is constant"]);
+}
+
+#[test]
+fn collinear_effects_are_named_in_a_fit_and_can_be_simulated() {
+    let study = Study::new();
+    study.edit("model.toml", "\"sameX(sex)\"", "\"sameX(sex)\", \"simX(sex)\"");
+    assert_refused(
+        &study,
+        "fit model.toml",
+        &["model.toml:8:", "`simX(sex)`", "collinear with `density`, `sameX(sex)`"],
+    );
+
+    assert_refused(
+        &study,
+        "simulate model.toml --at truth.json",
+        &["truth.json", "`friendship: simX(sex)` has no value"],
+    );
+    let value = r#"[{"variable": "friendship", "function": "evaluation", "effect": "simX( sex )", "estimate": 0.1},"#;
+    study.edit("truth.json", "[", value).run("simulate model.toml --at truth.json --runs 10", 0);
+}
+
+#[test]
+fn faults_in_parameter_values() {
+    let study = Study::new();
+    study.edit("truth.json", "\"estimate\": 5", "\"estimate\": -5");
+    assert_refused(
+        &study,
+        "fit model.toml --from truth.json",
+        &["truth.json", "rate must be above 0"],
+    );
+    study.write("truth.json", "{\"parameters\": [\n{\"variable\": 1}]}");
+    assert_refused(&study, "simulate model.toml --at truth.json", &["truth.json", "line 2"]);
+}
+
+#[test]
+fn a_period_without_change_can_still_be_described() {
+    let study = Study::new();
+    let description = study
+        .edit("model.toml", "friendship3.csv", "friendship2.csv")
+        .json("describe model.toml", 0);
+    assert_eq!(description["networks"][0]["periods"][1]["jaccard"], 1.0);
+}
+
+#[test]
+fn too_many_actors() {
+    let rows: String = (0..=tieflow::saom::limits::ACTORS).map(|id| format!("{id},1\n")).collect();
+    assert_refused(
+        Study::new().write("actors.csv", &format!("id,sex\n{rows}")),
+        "fit model.toml",
+        &["5001 actors"],
+    );
+}

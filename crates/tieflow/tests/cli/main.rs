@@ -1,0 +1,61 @@
+//! The `tieflow` command, run as a user would on a copy of the synthetic class.
+
+#![cfg(test)]
+
+mod bad_input;
+mod results;
+
+use std::path::Path;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+struct Study(TempDir);
+
+impl Study {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let class = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/coevolution/class");
+        for file in class.read_dir().unwrap().map(Result::unwrap) {
+            std::fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+        }
+        Self(folder)
+    }
+
+    fn read(&self, file: &str) -> String {
+        std::fs::read_to_string(self.0.path().join(file)).unwrap()
+    }
+
+    fn write(&self, file: &str, text: &str) -> &Self {
+        std::fs::write(self.0.path().join(file), text).unwrap();
+        self
+    }
+
+    /// Replaces the first occurrence of some text in a file.
+    fn edit(&self, file: &str, old: &str, new: &str) -> &Self {
+        assert!(self.read(file).contains(old), "{file} has no {old}");
+        self.write(file, &self.read(file).replacen(old, new, 1))
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tieflow"));
+        command.current_dir(self.0.path()).arg("saom").args(arguments.split(' '));
+        command
+    }
+
+    fn run(&self, arguments: &str, status: i32) -> Output {
+        let output = self.command(arguments).output().unwrap();
+        assert_eq!(
+            output.status.code(),
+            Some(status),
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+        output
+    }
+
+    fn json(&self, arguments: &str, status: i32) -> Value {
+        serde_json::from_slice(&self.run(&format!("{arguments} --json"), status).stdout).unwrap()
+    }
+}
