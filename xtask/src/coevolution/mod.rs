@@ -1,0 +1,49 @@
+//! The talk by Steglich, Snijders, West and Knecht: one class, and the Glasgow school.
+
+mod class;
+mod glasgow;
+mod published;
+mod school;
+mod study;
+mod synthetic;
+
+use anyhow::Result;
+use tieflow::report::Document;
+
+use crate::reproduce::{Options, Reproduction};
+use published::Comparison;
+use study::Study;
+pub use synthetic::write_fixtures;
+
+pub fn reproduce(options: &Options) -> Result<Reproduction> {
+    let class = Study::new(&class::EXAMPLE, options)?;
+    let school = Study::new(&school::EXAMPLE, options)?;
+    let comparison =
+        (school.is_real() && school.fit.converged).then(|| Comparison::new(&school)).transpose()?;
+
+    let fitted = |study: &Study| {
+        let verdict = if study.fit.converged { "converged" } else { "did NOT converge" };
+        format!("{verdict} with {} parameters", study.fit.parameters.len())
+    };
+    let against_talk = comparison
+        .as_ref()
+        .map_or("Nothing is compared with the talk.".into(), Comparison::summary);
+    let summary =
+        format!("The class {}, and the school {}. {against_talk}", fitted(&class), fitted(&school));
+    let warnings = [&class.warnings[..], &school.warnings].concat();
+
+    let mut report = Document::new("The co-evolution of friendship and behaviour");
+    warnings.iter().for_each(|warning| report.warning(warning));
+    report.paragraph(
+        "After Steglich, Snijders, West and Knecht, “Analysing the co-evolution of social networks and \
+         behavioural dimensions with SIENA” (Sunbelt XXV, 2005).",
+    );
+    report.paragraph(&summary);
+    class::describe(&mut report, &class)?;
+    school::describe(&mut report, &school)?;
+    comparison.iter().for_each(|comparison| comparison.describe(&mut report));
+
+    let results = serde_json::json!({ "class": class, "school": school, "comparison": comparison });
+    let converged = class.fit.converged && school.fit.converged;
+    Ok(Reproduction { report, warnings, summary, converged, results })
+}

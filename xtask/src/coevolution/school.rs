@@ -1,0 +1,78 @@
+//! The second example: friendship, music and drinking in one school (slides 24 to 40).
+
+use anyhow::{Context, Result};
+use tieflow::report::{Cell, Document, LineChart, Table};
+use tieflow::saom::report::{add_influence, add_selection};
+
+use super::glasgow;
+use super::study::{Example, Study};
+
+pub const EXAMPLE: Example = Example {
+    name: "school",
+    data_set: "glasgow",
+    credit: "The data are from the Teenage Friends and Lifestyle Study in Glasgow (West and Sweeting \
+             1996; Michell and Amos 1997).",
+    model_file: "school/model.toml",
+    read: |_, folder| glasgow::panel(folder),
+    ties: &[448, 445, 464],
+};
+
+pub fn describe(report: &mut Document, study: &Study) -> Result<()> {
+    report.heading("One school: friendship, music and drinking");
+    report.paragraph(study.provenance());
+    if study.is_real() {
+        let scales =
+            glasgow::SCALES.map(|(name, styles)| format!("{name} ({})", styles.join(", ")));
+        report.paragraph(format!(
+            "Each music scale counts the styles that a pupil ticked: {}. Alcohol runs from 1 (none) to 5 \
+             (more than once a week). The text of slide 28 has no numbers to set these beside.",
+            scales.join("; ")
+        ));
+    }
+    add_descriptives(report, study)?;
+
+    report.heading("The model of slide 37");
+    study.add_fit(report, "Parameters of the school");
+    add_selection(report, &study.fit);
+    add_influence(report, &study.fit);
+    Ok(())
+}
+
+fn add_descriptives(report: &mut Document, study: &Study) -> Result<()> {
+    let description = &study.description;
+    let waves = &description.networks.first().context("the school has no network")?.waves;
+    let means: Vec<_> = (description.behaviors.iter())
+        .map(|behavior| {
+            (behavior.name.clone(), behavior.waves.iter().map(|wave| wave.mean).collect::<Vec<_>>())
+        })
+        .collect();
+    let dyads = vec![
+        ("mutual".to_owned(), waves.iter().map(|wave| Some(wave.mutual as f64)).collect()),
+        ("asymmetric".to_owned(), waves.iter().map(|wave| Some(wave.asymmetric as f64)).collect()),
+    ];
+
+    let names = means.iter().map(|(name, _)| format!("mean {name}"));
+    let pairs = ["mutual", "asymmetric", "null"].map(|kind| format!("{kind} dyads"));
+    let mut table = Table::new(
+        "Slide 28: descriptives",
+        std::iter::once("wave".into()).chain(names).chain(pairs),
+    );
+    for (m, wave) in waves.iter().enumerate() {
+        let null =
+            description.actors * (description.actors - 1) / 2 - wave.mutual - wave.asymmetric;
+        let means = means.iter().map(|(_, means)| Cell::number(means[m], 2));
+        table.row(
+            std::iter::once(Cell::from(m + 1))
+                .chain(means)
+                .chain([wave.mutual, wave.asymmetric, null].map(Cell::from)),
+        );
+    }
+    for (series, y_label, caption) in
+        [(means, "mean score", "behaviours"), (dyads, "pairs of pupils", "dyad counts")]
+    {
+        let chart = LineChart { x_label: "wave".into(), y_label: y_label.into(), series };
+        report.figure(chart.figure(format!("Slide 28: {caption}")));
+    }
+    report.table(table);
+    Ok(())
+}

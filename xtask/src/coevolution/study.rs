@@ -1,0 +1,127 @@
+//! One example of the talk, fitted to its real data or else to a synthetic stand-in.
+
+use std::path::Path;
+
+use anyhow::Result;
+use serde::Serialize;
+use tieflow::graph::Panel;
+use tieflow::report::{Cell, Document, Table};
+use tieflow::saom::{self, Description, Fit, FitSettings, Model, ModelFile, ValueFile};
+
+use crate::reproduce::{Options, announce};
+use crate::workspace;
+
+pub struct Example {
+    /// The folder of its synthetic stand-in.
+    pub name: &'static str,
+    /// Its folder in the data.
+    pub data_set: &'static str,
+    pub credit: &'static str,
+    /// The model for the real data, and how to read them from the data folder.
+    pub model_file: &'static str,
+    pub read: fn(&ModelFile, &Path) -> Result<Panel>,
+    /// The number of ties in each published wave.
+    pub ties: &'static [usize],
+}
+
+#[derive(Serialize)]
+pub struct Study {
+    /// The values that synthetic data were simulated at; none for real data.
+    truth: Option<Vec<f64>>,
+    pub description: Description,
+    pub fit: Fit,
+    #[serde(skip)]
+    pub panel: Panel,
+    #[serde(skip)]
+    pub model: Model,
+    #[serde(skip)]
+    pub warnings: Vec<String>,
+    #[serde(skip)]
+    credit: &'static str,
+}
+
+pub fn fixture(path: &str) -> std::path::PathBuf {
+    workspace("fixtures/coevolution").join(path)
+}
+
+impl Study {
+    pub fn new(example: &Example, options: &Options) -> Result<Self> {
+        let Example { name, data_set, credit, .. } = *example;
+        let mut warnings = Vec::new();
+        let (file, panel, truth) = match options.data.find(data_set) {
+            Ok(found) => {
+                let file = ModelFile::read(&fixture(example.model_file))?;
+                let panel = (example.read)(&file, &found.folder)?;
+                let ties = panel.networks[0].waves.iter().map(|wave| wave.ties().tie_count());
+                if !ties.eq(example.ties.iter().copied()) {
+                    warnings.push(format!(
+                        "The waves of {data_set} do not have the published numbers of ties."
+                    ));
+                }
+                warnings.extend(
+                    found
+                        .altered
+                        .iter()
+                        .map(|file| format!("{file} differs from the published file.")),
+                );
+                (file, panel, None)
+            }
+            Err(reason) => {
+                warnings.push(format!(
+                    "SYNTHETIC DATA: the {name} is simulated, and its results say nothing about the talk. \
+                     The real data cannot be had: {reason:#}."
+                ));
+                let file = ModelFile::read(&fixture(name).join("model.toml"))?;
+                let panel = file.panel()?;
+                (file, panel, Some(ValueFile::read(&fixture(name).join("truth.json"))?))
+            }
+        };
+        let model = file.model(&panel)?;
+        announce(&format!("Fitting {} parameters to the {name}", model.parameters().len()));
+        let settings =
+            FitSettings { method: file.method(), seed: options.seed, ..FitSettings::default() };
+        let fit = saom::fit(&model, &settings, &())?;
+        let truth = truth.map(|values| values.arrange(&model)).transpose()?;
+        Ok(Self {
+            truth,
+            description: saom::describe(&panel)?,
+            fit,
+            panel,
+            model,
+            warnings,
+            credit,
+        })
+    }
+
+    pub fn is_real(&self) -> bool {
+        self.truth.is_none()
+    }
+
+    /// Where the data come from.
+    pub fn provenance(&self) -> String {
+        let source = if self.is_real() { self.credit } else { "The data are synthetic." };
+        format!(
+            "{} pupils in {} waves. {source}",
+            self.description.actors,
+            self.model.period_count() + 1
+        )
+    }
+
+    /// Adds the parameter table and, for synthetic data, how near it is to the truth.
+    pub fn add_fit(&self, report: &mut Document, title: &str) {
+        saom::report::add_fit(report, &self.fit, title);
+        let Some(truth) = &self.truth else { return };
+        let header = ["parameter", "true value", "estimate", "difference in s.e."];
+        let mut table = Table::new(format!("{title}, beside the true values"), header);
+        for (e, &truth) in self.fit.parameters.iter().zip(truth) {
+            let z = Cell::number(e.se.map(|se| (e.estimate - truth) / se), 1);
+            table.row([
+                e.parameter.to_string().into(),
+                Cell::number(truth, 2),
+                Cell::number(e.estimate, 2),
+                z,
+            ]);
+        }
+        report.table(table);
+    }
+}

@@ -1,0 +1,107 @@
+//! Finding the publishers' data: in a folder that the user names, or in a cache of downloads.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use indexmap::IndexMap;
+
+use crate::download::{Download, Downloader};
+use crate::reproduce::announce;
+use crate::workspace;
+
+#[derive(clap::Args)]
+pub struct DataSource {
+    /// A folder that has the data, as `glasgow/...` and `klas12b/...`. Nothing is then downloaded
+    #[arg(long, value_name = "DIR", env = "TIEFLOW_DATA")]
+    data: Option<PathBuf>,
+    /// Download nothing
+    #[arg(long)]
+    offline: bool,
+    /// The folder that keeps downloads [default: target/data]
+    #[arg(long, value_name = "DIR")]
+    cache: Option<PathBuf>,
+}
+
+/// Files by their path in the data folder.
+type Manifest = IndexMap<String, Download>;
+
+/// A data folder that has every file of a data set.
+pub struct Found {
+    pub folder: PathBuf,
+    /// The files whose digests are not the published ones.
+    pub altered: Vec<String>,
+}
+
+impl DataSource {
+    /// Finds the files of the data set in subfolder `name`, or says why they cannot be had.
+    pub fn find(&self, name: &str) -> Result<Found> {
+        let mut manifest: Manifest = toml::from_str(include_str!("../../fixtures/downloads.toml"))?;
+        manifest.retain(|path, _| Path::new(path).starts_with(name));
+        self.find_all(&manifest)
+    }
+
+    fn find_all(&self, manifest: &Manifest) -> Result<Found> {
+        let cache = || self.cache.clone().unwrap_or_else(|| workspace("target/data"));
+        let mut found =
+            Found { folder: self.data.clone().unwrap_or_else(cache), altered: Vec::new() };
+        let mut downloader = Downloader::new();
+        for (name, download) in manifest {
+            let path = found.folder.join(name);
+            if path.exists() {
+                found.altered.extend((!download.matches(&path)).then(|| name.clone()));
+            } else if self.data.is_some() {
+                bail!("the data folder has no {name}");
+            } else if self.offline {
+                bail!("no data folder was given, and --offline forbids downloading");
+            } else {
+                announce(&format!("Downloading {name}"));
+                downloader
+                    .save(download, &path)
+                    .with_context(|| format!("downloading {name} failed"))?;
+            }
+        }
+        Ok(found)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::download::tests::{HELLO_DIGEST, serve};
+
+    fn manifest(url: &str) -> Manifest {
+        let download =
+            Download { url: url.into(), member: None, sha256: Some(HELLO_DIGEST.into()) };
+        Manifest::from([("set/a.txt".into(), download)])
+    }
+
+    #[test]
+    fn a_download_is_cached_and_then_serves_offline() {
+        let cache = tempfile::tempdir().unwrap();
+        let source = |offline| DataSource { data: None, offline, cache: Some(cache.path().into()) };
+        let manifest = manifest(&serve("200 OK", b"hello".into()));
+
+        let refusal = source(true).find_all(&manifest).err().unwrap();
+        assert!(refusal.to_string().contains("--offline"));
+        // The server answers once, so a second request would fail.
+        for offline in [false, false, true] {
+            let found = source(offline).find_all(&manifest).unwrap();
+            assert_eq!(std::fs::read(found.folder.join("set/a.txt")).unwrap(), b"hello");
+            assert!(found.altered.is_empty());
+        }
+    }
+
+    #[test]
+    fn a_data_folder_is_checked_and_never_written_to() {
+        let folder = tempfile::tempdir().unwrap();
+        let source = DataSource { data: Some(folder.path().into()), offline: false, cache: None };
+        let manifest = manifest(&serve("200 OK", b"hello".into()));
+
+        assert_eq!(
+            source.find_all(&manifest).err().unwrap().to_string(),
+            "the data folder has no set/a.txt"
+        );
+        tieflow::io::write_file(&folder.path().join("set/a.txt"), "edited").unwrap();
+        assert_eq!(source.find_all(&manifest).unwrap().altered, ["set/a.txt"]);
+    }
+}

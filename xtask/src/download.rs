@@ -1,0 +1,177 @@
+//! Downloading one file, and checking it before it enters the cache.
+
+use std::collections::HashMap;
+use std::io::{Cursor, Read};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use sha2::{Digest, Sha256};
+use tieflow::io::{MAX_BYTES, read_bytes, write_file};
+use ureq::tls::TlsConfig;
+
+/// Where a file is published.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Download {
+    pub url: String,
+    /// Its name in the zip archive at `url`.
+    pub member: Option<String>,
+    /// The digest of its content after decompression.
+    pub sha256: Option<String>,
+}
+
+impl Download {
+    /// Whether a file has the published digest, if there is one.
+    pub fn matches(&self, path: &Path) -> bool {
+        let digest = |bytes| {
+            Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>()
+        };
+        self.sha256
+            .as_ref()
+            .is_none_or(|expected| read_bytes(path).is_ok_and(|bytes| digest(bytes) == *expected))
+    }
+}
+
+pub struct Downloader {
+    agent: ureq::Agent,
+    /// By address, so that an archive is fetched once for all its members.
+    fetched: HashMap<String, Vec<u8>>,
+}
+
+impl Downloader {
+    pub fn new() -> Self {
+        let config = ureq::Agent::config_builder()
+            .tls_config(
+                TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography()).build(),
+            )
+            .timeout_resolve(Some(Duration::from_secs(10)))
+            .timeout_connect(Some(Duration::from_secs(10)))
+            .timeout_recv_response(Some(Duration::from_secs(30)))
+            .timeout_global(Some(Duration::from_secs(300)));
+        Self { agent: config.build().into(), fetched: HashMap::new() }
+    }
+
+    /// Saves a file at `path`, unless it fails its check.
+    pub fn save(&mut self, download: &Download, path: &Path) -> Result<()> {
+        let url = &download.url;
+        if !self.fetched.contains_key(url) {
+            let mut body = self.agent.get(url).call()?.into_body();
+            self.fetched
+                .insert(url.clone(), body.with_config().limit(MAX_BYTES as u64).read_to_vec()?);
+        }
+        let unchecked = path.with_added_extension("unchecked");
+        match &download.member {
+            Some(member) => write_file(&unchecked, extract(&self.fetched[url], member)?)?,
+            None => write_file(&unchecked, &self.fetched[url])?,
+        }
+        let matches = download.matches(&unchecked);
+        if matches {
+            std::fs::rename(unchecked, path)?
+        } else {
+            std::fs::remove_file(unchecked)?
+        }
+        ensure!(matches, "its SHA-256 digest is not the published one");
+        Ok(())
+    }
+}
+
+#[expect(deprecated, reason = "ring needs only a C compiler, unlike its successor")]
+fn cryptography() -> Arc<rustls::crypto::CryptoProvider> {
+    Arc::new(rustls::crypto::ring::default_provider())
+}
+
+/// The file of this name in any folder of a zip archive.
+fn extract(archive: &[u8], member: &str) -> Result<Vec<u8>> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(archive))?;
+    let is_member = |name: &str| Path::new(name).ends_with(member);
+    let index = archive.file_names().position(|name| name.is_ok_and(|name| is_member(&name)));
+    let file = archive.by_index(index.with_context(|| format!("the archive has no {member}"))?)?;
+    ensure!(file.size() <= MAX_BYTES as u64, "{member} is too large");
+    let mut content = Vec::new();
+    file.take(MAX_BYTES as u64).read_to_end(&mut content)?;
+    Ok(content)
+}
+
+#[cfg(test)]
+pub mod tests {
+    use std::io::{BufRead, BufReader, Write};
+    use std::net::{TcpListener, TcpStream};
+
+    use flate2::write::GzEncoder;
+
+    use super::*;
+
+    pub const HELLO_DIGEST: &str =
+        "2cf24dba5fb0a30e26e83b2ac5b9e29e1b161e5c1fa7425e73043362938b9824";
+
+    /// Answers one connection on loopback, and returns the address.
+    fn listen(answer: impl FnOnce(TcpStream) + Send + 'static) -> String {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let address = listener.local_addr().unwrap().to_string();
+        std::thread::spawn(move || answer(listener.accept().unwrap().0));
+        address
+    }
+
+    fn respond(mut stream: impl Read + Write, status: &str, body: &[u8]) {
+        BufReader::new(&mut stream).lines().map_while(Result::ok).find(String::is_empty);
+        let head = format!("HTTP/1.1 {status}\r\nContent-Length: {}\r\n\r\n", body.len());
+        _ = stream.write_all(&[head.as_bytes(), body].concat());
+    }
+
+    pub fn serve(status: &'static str, body: Vec<u8>) -> String {
+        format!("http://{}/file", listen(move |stream| respond(stream, status, &body)))
+    }
+
+    /// What ends up in the cache; a failure must leave nothing there.
+    fn save(url: String, member: Option<&str>) -> Result<Vec<u8>, String> {
+        let cache = tempfile::tempdir().unwrap();
+        let download =
+            Download { url, member: member.map(Into::into), sha256: Some(HELLO_DIGEST.into()) };
+        let saved = Downloader::new().save(&download, &cache.path().join("file"));
+        assert_eq!(cache.path().read_dir().unwrap().count(), usize::from(saved.is_ok()));
+        saved
+            .map(|()| read_bytes(&cache.path().join("file")).unwrap())
+            .map_err(|error| format!("{error:#}"))
+    }
+
+    #[test]
+    fn the_digest_is_of_the_content_without_gzip() {
+        let mut gzip = GzEncoder::new(Vec::new(), flate2::Compression::default());
+        gzip.write_all(b"hello").unwrap();
+        assert_eq!(save(serve("200 OK", gzip.finish().unwrap()), None).unwrap(), b"hello");
+    }
+
+    #[test]
+    fn a_member_is_taken_from_an_archive() {
+        let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        archive.start_file("folder/a.dat", zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(b"hello").unwrap();
+        let archive = archive.finish().unwrap().into_inner();
+        assert_eq!(save(serve("200 OK", archive.clone()), Some("a.dat")).unwrap(), b"hello");
+        assert!(save(serve("200 OK", archive), Some("b.dat")).unwrap_err().contains("no b.dat"));
+    }
+
+    #[test]
+    fn a_wrong_or_absent_file_is_not_kept() {
+        assert!(save(serve("200 OK", b"hullo".into()), None).unwrap_err().contains("SHA-256"));
+        assert!(save(serve("404 Not Found", b"hello".into()), None).unwrap_err().contains("404"));
+    }
+
+    #[test]
+    fn a_server_with_an_unknown_certificate_is_refused() {
+        let own = rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap();
+        let key = rustls::pki_types::PrivateKeyDer::Pkcs8(own.signing_key.serialize_der().into());
+        let config = rustls::ServerConfig::builder_with_provider(cryptography());
+        let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
+        let config = config.with_single_cert(vec![own.cert.der().clone()], key).unwrap();
+        let address = listen(move |stream| {
+            let connection = rustls::ServerConnection::new(Arc::new(config)).unwrap();
+            respond(rustls::StreamOwned::new(connection, stream), "200 OK", b"hello");
+        });
+        let refusal = save(format!("https://{address}/file"), None).unwrap_err();
+        assert!(refusal.contains("certificate"), "{refusal}");
+    }
+}

@@ -1,0 +1,43 @@
+//! Chores of the workspace: `cargo xtask`.
+
+#![expect(clippy::print_stdout, clippy::print_stderr, reason = "the command talks to its user")]
+
+mod coevolution;
+mod data;
+mod download;
+mod reproduce;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Chores of the tieflow workspace.
+#[derive(Parser)]
+#[command(
+    bin_name = "cargo xtask",
+    after_help = "Exit status: 0 done, 2 bad input or usage, 3 not converged."
+)]
+enum Command {
+    /// Regenerate the papers' results, and set them beside the published ones
+    Reproduce(reproduce::Options),
+    /// Simulate the synthetic data in `fixtures/` again
+    Fixtures,
+}
+
+/// A path in the workspace.
+fn workspace(path: &str) -> PathBuf {
+    let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
+    xtask.parent().unwrap_or(xtask).join(path)
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Reproduce(options) => reproduce::run(&options),
+        Command::Fixtures => coevolution::write_fixtures().map(|()| ExitCode::SUCCESS),
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::from(2)
+    })
+}

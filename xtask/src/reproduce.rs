@@ -1,0 +1,99 @@
+//! `cargo xtask reproduce`.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+use serde::Serialize;
+use tieflow::io::write_file;
+use tieflow::report::Document;
+
+use crate::data::DataSource;
+use crate::{coevolution, workspace};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The paper [default: all]
+    paper: Option<Paper>,
+    #[command(flatten)]
+    pub data: DataSource,
+    /// The folder for the reports [default: target/reproduce]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// The seed of the random numbers
+    #[arg(long, value_name = "N", default_value_t = tieflow_stats::DEFAULT_SEED)]
+    pub seed: u64,
+    /// Threads to use [default: all cores]. The result does not depend on it
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Print one JSON value, and nothing else, on standard output
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Paper {
+    /// Steglich, Snijders, West and Knecht on friendship, music and drinking
+    Coevolution,
+}
+
+/// One paper, reproduced.
+#[derive(Serialize)]
+pub struct Reproduction {
+    #[serde(skip)]
+    pub report: Document,
+    /// What a reader must know first, such as that the data are synthetic.
+    pub warnings: Vec<String>,
+    pub summary: String,
+    pub converged: bool,
+    pub results: serde_json::Value,
+}
+
+/// Says on a terminal what is being done.
+pub fn announce(activity: &str) {
+    if std::io::stderr().is_terminal() {
+        eprintln!("{activity} ...");
+    }
+}
+
+pub fn run(options: &Options) -> Result<ExitCode> {
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(options.threads.map_or(0, usize::from))
+        .build_global()?;
+    let out = options.out.clone().unwrap_or_else(|| workspace("target/reproduce"));
+    std::fs::create_dir_all(&out).with_context(|| out.display().to_string())?;
+
+    let mut index = Document::new("Published results, reproduced by tieflow");
+    let (mut all, mut converged) = (serde_json::Map::new(), true);
+    for paper in options.paper.as_ref().map_or(Paper::value_variants(), std::slice::from_ref) {
+        let (name, reproduction) = match paper {
+            Paper::Coevolution => ("coevolution", coevolution::reproduce(options)?),
+        };
+        let Reproduction { report, warnings, summary, .. } = &reproduction;
+        let json = serde_json::to_value(&reproduction)?;
+        let whole = [
+            (format!("{name}.html"), report.html()),
+            (format!("{name}.json"), format!("{json:#}\n")),
+        ];
+        for (file, content) in report.markdown_files(name).into_iter().chain(whole) {
+            write_file(&out.join(file), content)?;
+        }
+
+        index.heading(name);
+        warnings.iter().for_each(|warning| index.warning(warning));
+        index.paragraph(summary);
+        index.link("Report", format!("{name}.html"));
+        converged &= reproduction.converged;
+        all.insert(name.into(), json);
+    }
+    write_file(&out.join("index.html"), index.html())?;
+
+    if options.json {
+        println!("{:#}", serde_json::Value::Object(all));
+    } else {
+        println!("{}\nOpen {}", index.terminal(), out.join("index.html").display());
+    }
+    Ok(ExitCode::from(if converged { 0 } else { 3 }))
+}
