@@ -1,4 +1,4 @@
-//! Directed graphs, and panels of networks and actor variables observed in waves.
+//! Time-ordered events, directed graphs, and panels of networks and actor variables in waves.
 //!
 //! ```
 //! use tieflow_graph::Digraph;
@@ -9,9 +9,14 @@
 //! ```
 
 mod digraph;
+mod events;
 mod names;
 mod panel;
 
 pub use digraph::{BLOCK, Digraph, Direction, Neighbors};
+pub use events::{
+    DAY, Encounter, Event, EventError, EventLog, EventLogBuilder, Records, Timelines,
+    WeightedGraph, Window,
+};
 pub use names::{Actors, DuplicateId, Suggestion};
 pub use panel::{Behavior, Covariate, DyadicCovariate, Network, Panel, TieValue, Wave};

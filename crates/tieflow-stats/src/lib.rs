@@ -9,10 +9,14 @@
 //! assert!(two_sided_p(1.96) < 0.05);
 //! ```
 
+mod correlation;
 mod moments;
 mod significance;
 mod stream;
 
+pub use correlation::Correlation;
 pub use moments::Moments;
-pub use significance::{central_moment, jackknife_error, skewness, two_sided_p};
+pub use significance::{
+    central_moment, jackknife_error, mean, skewness, t_test_above_zero, two_sided_p,
+};
 pub use stream::{DEFAULT_SEED, Stream, stream};

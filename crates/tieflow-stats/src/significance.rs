@@ -1,8 +1,25 @@
 //! Tail probabilities and sampling errors.
 
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
 /// The probability that a standard normal variable is further from zero than `z`.
 pub fn two_sided_p(z: f64) -> f64 {
     libm::erfc(z.abs() / std::f64::consts::SQRT_2)
+}
+
+/// Student's `t` and its one-sided p-value against a mean of zero, unless the values are all alike.
+pub fn t_test_above_zero(values: &[f64]) -> Option<(f64, f64)> {
+    let (freedom, variance) = (values.len() as f64 - 1.0, central_moment(values, 2));
+    let t =
+        mean(values.iter().copied()).filter(|_| variance > 1e-24)? / (variance / freedom).sqrt();
+    Some((t, StudentsT::new(0.0, 1.0, freedom).ok()?.sf(t)))
+}
+
+/// The mean, if there are any values.
+pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let (sum, count) =
+        values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    (count > 0.0).then(|| sum / count)
 }
 
 /// The standard error of an estimate, from its values with one equal part of the sample left out
@@ -32,6 +49,13 @@ mod tests {
     fn tail_probabilities_hold_far_out() {
         assert!((two_sided_p(-1.959_963_984_540_054) - 0.05).abs() < 1e-14);
         assert!((two_sided_p(9.0) / 2.257_176_8e-19 - 1.0).abs() < 1e-6);
+    }
+
+    #[test]
+    fn a_t_test_with_one_degree_of_freedom_is_cauchy() {
+        let (t, p) = t_test_above_zero(&[0.0, 2.0]).unwrap();
+        assert!((t - 1.0).abs() < 1e-12 && (p - 0.25).abs() < 1e-12);
+        assert_eq!((t_test_above_zero(&[0.1; 3]), t_test_above_zero(&[])), (None, None));
     }
 
     #[test]

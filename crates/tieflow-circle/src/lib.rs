@@ -1,0 +1,42 @@
+//! Circle Link measures of contact data (Cui, Zhang and Li 2017, arXiv:1706.01746).
+//!
+//! When ego talks with one partner and next with another, those two have a *circle link*. A
+//! [`Study`] holds the links of one window of contacts; everything else is asked of it. All of it
+//! uses rayon's current pool, and gives one result whatever its size.
+//!
+//! ```
+//! use tieflow_circle::{Settings, Study};
+//! use tieflow_graph::EventLogBuilder;
+//!
+//! let mut contacts = EventLogBuilder::default();
+//! for (time, a, b) in [(0.0, "1", "2"), (60.0, "1", "3"), (120.0, "2", "3")] {
+//!     contacts.push(time, a, b)?;
+//! }
+//! let contacts = contacts.finish();
+//! let study = Study::new(contacts.window(), &Settings::default())?;
+//! assert_eq!(study.link_measures().global_precision, Some(1.0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod analysis;
+mod betweenness;
+mod circle_weights;
+mod ego;
+mod error;
+pub mod limits;
+mod links;
+mod neighborhood;
+mod null;
+mod prediction;
+mod ranking;
+mod sensors;
+mod study;
+
+pub use analysis::{Analysis, EgoRow, Measures, PairRow};
+pub use error::Error;
+pub use links::TieRule;
+pub use null::{NullTest, Shuffle};
+pub use prediction::{Baselines, Candidates, Forecast, Predictor};
+pub use ranking::{CurvePoint, Performance};
+pub use sensors::SensorPoint;
+pub use study::{LinkMeasures, Settings, Study};

@@ -1,0 +1,85 @@
+//! The pairs that have a common neighbour: the only ones that any score here can be positive for.
+
+use rayon::prelude::*;
+
+use crate::error::Error;
+use crate::limits;
+use crate::study::Study;
+
+/// Nodes are walked from in this many blocks, whose results are combined in order.
+const BLOCKS: usize = 64;
+
+/// What is known of two nodes.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Overlap {
+    pub w_l: u32,
+    pub w_cl: u32,
+    pub common: u32,
+    /// The sum of `1 / ln(degree)` over the common neighbours.
+    pub adamic_adar: f64,
+    /// The sum of `1 / degree`.
+    pub resource_allocation: f64,
+}
+
+impl Study<'_> {
+    /// Folds, for each block of nodes `a`, every pair `a < b` that is an edge or has a common neighbour.
+    pub(crate) fn fold_overlaps<T: Send>(
+        &self,
+        start: impl Fn() -> T + Sync,
+        visit: impl Fn(&mut T, usize, usize, &Overlap) + Sync,
+    ) -> Result<Vec<T>, Error> {
+        let (graph, nodes) = (&self.graph, self.graph.node_count());
+        let two_paths = (0..nodes).map(|node| (graph.neighbors(node).len() as u64).pow(2)).sum();
+        if two_paths > limits::TWO_PATHS {
+            return Err(Error::TooManyTwoPaths(two_paths));
+        }
+        let walk = |(overlaps, touched): &mut (Vec<Overlap>, Vec<u32>), block: usize| {
+            let mut result = start();
+            for a in (block..nodes).step_by(BLOCKS) {
+                for (&middle, &w_l) in graph.neighbors(a).iter().zip(graph.weights(a)) {
+                    let ends = graph.neighbors(middle as usize);
+                    let (adamic_adar, resource_allocation) =
+                        ((ends.len() as f64).ln().recip(), (ends.len() as f64).recip());
+                    let mut touch = |b: u32| {
+                        let overlap = &overlaps[b as usize];
+                        touched.extend((overlap.common | overlap.w_l == 0).then_some(b));
+                    };
+                    let ends = &ends[ends.partition_point(|&b| b as usize <= a)..];
+                    ends.iter()
+                        .copied()
+                        .chain((middle as usize > a).then_some(middle))
+                        .for_each(&mut touch);
+                    if middle as usize > a {
+                        overlaps[middle as usize].w_l = w_l;
+                    }
+                    for &b in ends {
+                        let overlap = &mut overlaps[b as usize];
+                        overlap.common += 1;
+                        overlap.adamic_adar += adamic_adar;
+                        overlap.resource_allocation += resource_allocation;
+                    }
+                }
+                // The ego behind a circle link is a common neighbour, so these are all touched.
+                self.linked
+                    .weights
+                    .above(a)
+                    .iter()
+                    .for_each(|pair| overlaps[pair.b as usize].w_cl = pair.count);
+                for b in touched.drain(..) {
+                    visit(&mut result, a, b as usize, &std::mem::take(&mut overlaps[b as usize]));
+                }
+            }
+            result
+        };
+        Ok((0..BLOCKS)
+            .into_par_iter()
+            .map_init(|| (vec![Overlap::default(); nodes], Vec::new()), walk)
+            .collect())
+    }
+
+    /// `CC_L`: the common neighbours of two nodes as a share of the neighbours of either.
+    pub(crate) fn edge_clustering(&self, a: usize, b: usize, common: u32) -> f64 {
+        let degrees = self.graph.neighbors(a).len() + self.graph.neighbors(b).len();
+        f64::from(common) / (degrees - common as usize) as f64
+    }
+}

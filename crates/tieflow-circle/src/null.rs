@@ -1,0 +1,119 @@
+//! Permutation tests: the link measures when the order of contacts is shuffled.
+
+use rand::RngExt;
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+use serde::Serialize;
+use tieflow_graph::Timelines;
+use tieflow_stats::{Stream, mean, stream};
+
+use crate::study::{LinkMeasures, Linked, Study, ordered_timelines};
+
+/// What a null model shuffles. Both keep every pair's number of records.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Shuffle {
+    /// Each ego's partners, over its own start times.
+    Partners,
+    /// The start times, over all records.
+    Times,
+}
+
+type Statistic = (&'static str, fn(&LinkMeasures) -> Option<f64>);
+
+const STATISTICS: [Statistic; 5] = [
+    ("m0", |m| m.m0),
+    ("scr_mean", |m| m.scr_mean),
+    ("h2_mean", |m| m.h2_mean),
+    ("rho_wl_wcl", |m| m.rho_wl_wcl),
+    ("global_precision", |m| m.global_precision),
+];
+
+/// One measure against one null model. Shuffles in which it is undefined are left out.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct NullTest {
+    /// The null model.
+    pub shuffle: Shuffle,
+    /// The measure's key.
+    pub measure: &'static str,
+    /// Its observed value.
+    pub observed: Option<f64>,
+    /// Its mean over the shuffles.
+    pub mean: Option<f64>,
+    /// The range of the middle 95% of them.
+    pub interval: Option<[f64; 2]>,
+    /// The two-sided permutation p-value, which is at least `2 / (shuffles + 1)`.
+    pub p: Option<f64>,
+}
+
+impl Study<'_> {
+    /// Tests the link measures against `runs` shuffles of each kind.
+    pub fn null_tests(&self, runs: usize) -> Vec<NullTest> {
+        let (observed, mut tests) = (self.link_measures(), Vec::new());
+        for (stage, shuffle) in [(1, Shuffle::Partners), (2, Shuffle::Times)] {
+            let measure = |run: usize| {
+                let timelines =
+                    self.shuffled(shuffle, &mut stream(self.settings.seed, stage, run as u64));
+                Linked::new(&self.graph, &timelines, self.settings.ties).measures(&self.graph)
+            };
+            // A thread that waits for its own run would otherwise start others, and hold them all.
+            let runs: Vec<_> = (0..runs).collect();
+            let batches = runs.chunks(rayon::current_num_threads());
+            let shuffled: Vec<_> = batches
+                .flat_map(|batch| batch.par_iter().map(|&run| measure(run)).collect::<Vec<_>>())
+                .collect();
+            tests.extend(STATISTICS.map(|(name, of)| {
+                test(shuffle, name, of(&observed), shuffled.iter().filter_map(of).collect())
+            }));
+        }
+        tests
+    }
+
+    fn shuffled(&self, shuffle: Shuffle, stream: &mut Stream) -> Timelines {
+        if shuffle == Shuffle::Times {
+            let mut starts = self.window.records(self.settings.step).starts;
+            let mut pairs: Vec<_> =
+                starts.iter().map(|record| (record.source, record.target)).collect();
+            pairs.shuffle(stream);
+            starts
+                .iter_mut()
+                .zip(pairs)
+                .for_each(|(record, pair)| (record.source, record.target) = pair);
+            return ordered_timelines(self.graph.node_count(), &starts);
+        }
+        // Groups are not ordered again, which would put a repeated partner next to itself.
+        let mut timelines = self.timelines.clone();
+        for ego in 0..timelines.node_count() {
+            let timeline = timelines.of_mut(ego);
+            for last in (1..timeline.len()).rev() {
+                let other = stream.random_range(0..=last);
+                (timeline[last].partner, timeline[other].partner) =
+                    (timeline[other].partner, timeline[last].partner);
+            }
+        }
+        timelines
+    }
+}
+
+fn test(
+    shuffle: Shuffle,
+    measure: &'static str,
+    observed: Option<f64>,
+    mut values: Vec<f64>,
+) -> NullTest {
+    values.sort_by(f64::total_cmp);
+    let runs = values.len();
+    let p = |observed: f64| {
+        let as_far =
+            |sign: f64| values.iter().filter(|&&value| sign * (value - observed) >= -1e-12).count();
+        (2.0 * (1 + as_far(1.0).min(as_far(-1.0))) as f64 / (1 + runs) as f64).min(1.0)
+    };
+    NullTest {
+        shuffle,
+        measure,
+        observed,
+        mean: mean(values.iter().copied()),
+        interval: (runs > 0).then(|| [values[runs / 40], values[runs - 1 - runs / 40]]),
+        p: observed.filter(|_| runs > 0).map(p),
+    }
+}

@@ -1,0 +1,154 @@
+//! The links of one window, and the measures that need nothing else.
+
+use serde::Serialize;
+use tieflow_graph::{Records, Timelines, WeightedGraph, Window};
+use tieflow_stats::{Correlation, mean};
+
+use crate::circle_weights::CircleWeights;
+use crate::ego::EgoLinks;
+use crate::error::Error;
+use crate::limits;
+use crate::links::{TieRule, consecutive_groups, order_groups};
+
+/// How contacts become links.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// The longest pause within one record, in the unit of the times.
+    pub step: f64,
+    /// The tie rule. Where ids are not integers, [`TieRule::Paper`] gives way to [`TieRule::All`].
+    pub ties: TieRule,
+    /// The seed of anything random.
+    pub seed: u64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { step: 20.0, ties: TieRule::default(), seed: tieflow_stats::DEFAULT_SEED }
+    }
+}
+
+/// The measures whose cost is in proportion to the records. `None` is undefined.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct LinkMeasures {
+    /// All egos' links.
+    pub circle_links: u64,
+    /// Those from a partner to the same partner.
+    pub self_circle_links: u64,
+    /// The pairs with `W_CL > 0`.
+    pub circle_pairs: usize,
+    /// The mean entropy of an ego's partner, in bits.
+    pub h1_mean: Option<f64>,
+    /// The same, given the partner before.
+    pub h2_mean: Option<f64>,
+    /// The mean share of self links, over egos with a link.
+    pub scr_mean: Option<f64>,
+    /// The mean of that share times the degree.
+    pub m0: Option<f64>,
+    /// The correlation of `W_L` and `W_CL` over all pairs.
+    pub rho_wl_wcl: Option<f64>,
+    /// The share of the pairs with a circle link that are edges.
+    pub global_precision: Option<f64>,
+    /// The share of the edges that have a circle link.
+    pub global_recall: Option<f64>,
+}
+
+/// The circle links of some timelines.
+pub(crate) struct Linked {
+    pub egos: Vec<EgoLinks>,
+    pub weights: CircleWeights,
+}
+
+impl Linked {
+    pub fn new(graph: &WeightedGraph, timelines: &Timelines, rule: TieRule) -> Self {
+        let (weights, egos) = CircleWeights::new(graph, timelines, rule, |links| links);
+        Self { egos, weights }
+    }
+
+    pub fn measures(&self, graph: &WeightedGraph) -> LinkMeasures {
+        let (mut weights, mut found) = (Correlation::default(), 0_usize);
+        for (_, _, w_l, w_cl) in self.weights.beside(graph) {
+            weights.add(w_l.into(), w_cl.into());
+            found += usize::from(w_l > 0 && w_cl > 0);
+        }
+        let (egos, circle_pairs) = (|| self.egos.iter(), self.weights.pairs.len());
+        let scaled_scr =
+            |(i, ego): (usize, &EgoLinks)| Some(ego.scr()? * graph.neighbors(i).len() as f64);
+        LinkMeasures {
+            circle_links: egos().map(|ego| ego.links).sum(),
+            self_circle_links: egos().map(|ego| ego.self_links).sum(),
+            circle_pairs,
+            h1_mean: mean(egos().map(|ego| ego.h1)),
+            h2_mean: mean(egos().map(|ego| ego.h2)),
+            scr_mean: mean(egos().filter_map(EgoLinks::scr)),
+            m0: mean(egos().enumerate().filter_map(scaled_scr)),
+            rho_wl_wcl: weights.among(pairs_among(graph.node_count())),
+            global_precision: ratio(found as f64, circle_pairs as f64),
+            global_recall: ratio(found as f64, graph.edge_count() as f64),
+        }
+    }
+}
+
+pub(crate) fn ratio(part: f64, whole: f64) -> Option<f64> {
+    (whole > 0.0).then(|| part / whole)
+}
+
+pub(crate) fn pairs_among(nodes: usize) -> u64 {
+    (nodes * nodes.saturating_sub(1) / 2) as u64
+}
+
+/// The records, aggregated graph and circle links of one window of contacts.
+pub struct Study<'a> {
+    pub(crate) window: Window<'a>,
+    /// With the tie rule that is used.
+    pub(crate) settings: Settings,
+    /// Without their starts, which the timelines replace.
+    pub(crate) records: Records,
+    pub(crate) timelines: Timelines,
+    pub(crate) graph: WeightedGraph,
+    pub(crate) linked: Linked,
+}
+
+impl<'a> Study<'a> {
+    /// Merges the contacts into records, and links each ego's partners.
+    pub fn new(window: Window<'a>, settings: &Settings) -> Result<Self, Error> {
+        let mut settings = *settings;
+        if settings.step.is_nan() || settings.step < 0.0 {
+            return Err(Error::Step(settings.step));
+        }
+        if settings.ties == TieRule::Paper && !window.log().has_integer_ids() {
+            settings.ties = TieRule::All;
+        }
+        let mut records = window.records(settings.step);
+        if records.contacts == 0 {
+            return Err(Error::NoContacts);
+        }
+        let timelines =
+            ordered_timelines(records.nodes.len(), &std::mem::take(&mut records.starts));
+        if settings.ties == TieRule::All {
+            let groups =
+                (0..timelines.node_count()).flat_map(|ego| consecutive_groups(timelines.of(ego)));
+            let links = groups.map(|(group, next)| (group.len() * next.len()) as u64).sum();
+            if links > limits::LINKS {
+                return Err(Error::TooManyLinks(links));
+            }
+        }
+        let graph = timelines.aggregate();
+        let linked = Linked::new(&graph, &timelines, settings.ties);
+        Ok(Self { window, settings, records, timelines, graph, linked })
+    }
+
+    /// The measures that need only the links.
+    pub fn link_measures(&self) -> LinkMeasures {
+        self.linked.measures(&self.graph)
+    }
+
+    pub(crate) fn id(&self, node: usize) -> &'a str {
+        &self.window.log().ids()[self.records.nodes[node] as usize]
+    }
+}
+
+pub(crate) fn ordered_timelines(nodes: usize, starts: &[tieflow_graph::Event]) -> Timelines {
+    let mut timelines = Timelines::new(nodes, starts);
+    (0..nodes).for_each(|ego| order_groups(ego, timelines.of_mut(ego)));
+    timelines
+}

@@ -1,0 +1,200 @@
+//! The fast measures equal ones that visit every pair, path and set of sensors.
+
+#![cfg(test)]
+
+use std::collections::BTreeMap;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tieflow_circle::{Candidates, Predictor, Settings, Shuffle, Study, TieRule};
+use tieflow_graph::{EventLog, EventLogBuilder};
+
+const PEOPLE: usize = 7;
+
+type Contacts = Vec<(u32, usize, usize)>;
+
+fn log(contacts: &[(u32, usize, usize)]) -> EventLog {
+    let mut builder = EventLogBuilder::default();
+    contacts.iter().for_each(|&(t, a, b)| {
+        builder.push(100.0 * f64::from(t), &a.to_string(), &b.to_string()).unwrap()
+    });
+    builder.finish()
+}
+
+fn study(log: &EventLog, ties: TieRule) -> Study<'_> {
+    Study::new(log.window(), &Settings { ties, ..Settings::default() }).unwrap()
+}
+
+fn contacts() -> impl Strategy<Value = Contacts> {
+    let contact =
+        (0..12_u32, 0..PEOPLE, 1..PEOPLE).prop_map(|(t, a, offset)| (t, a, (a + offset) % PEOPLE));
+    prop::collection::vec(contact, 1..25)
+}
+
+/// Contacts that are each a record, linked by the rule `all`.
+struct Plain {
+    records: [[f64; PEOPLE]; PEOPLE],
+    /// By ego, then by pair in both orders.
+    links: [[[f64; PEOPLE]; PEOPLE]; PEOPLE],
+}
+
+impl Plain {
+    fn new(contacts: &Contacts) -> Self {
+        let mut plain = Self { records: Default::default(), links: Default::default() };
+        for ego in 0..PEOPLE {
+            let met = |t, other| {
+                contacts.contains(&(t, ego, other)) || contacts.contains(&(t, other, ego))
+            };
+            let groups =
+                (0..12).map(|t| (0..PEOPLE).filter(|&other| met(t, other)).collect::<Vec<_>>());
+            let groups: Vec<_> = groups.filter(|group| !group.is_empty()).collect();
+            groups.iter().flatten().for_each(|&other| plain.records[ego][other] += 1.0);
+            for (a, b) in groups
+                .windows(2)
+                .flat_map(|g| g[0].iter().flat_map(|&a| g[1].iter().map(move |&b| (a, b))))
+            {
+                plain.links[ego][a][b] += 1.0;
+                plain.links[ego][b][a] += 1.0;
+            }
+        }
+        plain
+    }
+
+    fn adjacent(&self, a: usize, b: usize) -> bool {
+        self.records[a][b] > 0.0
+    }
+
+    fn people(&self) -> Vec<usize> {
+        (0..PEOPLE).filter(|&a| (0..PEOPLE).any(|b| self.adjacent(a, b))).collect()
+    }
+
+    fn pairs(&self) -> Vec<(usize, usize)> {
+        let people = self.people();
+        people
+            .iter()
+            .flat_map(|&a| people.iter().map(move |&b| (a, b)))
+            .filter(|(a, b)| a < b)
+            .collect()
+    }
+
+    fn w_cl(&self, a: usize, b: usize) -> f64 {
+        self.links.iter().map(|ego| ego[a][b]).sum()
+    }
+
+    fn common(&self, a: usize, b: usize) -> f64 {
+        (0..PEOPLE).filter(|&h| self.adjacent(a, h) && self.adjacent(b, h)).count() as f64
+    }
+
+    fn betweenness(&self) -> BTreeMap<(usize, usize), f64> {
+        let mut shares = BTreeMap::new();
+        for (from, to) in self.pairs() {
+            let mut paths = vec![vec![from]];
+            while !paths.is_empty() && paths.iter().all(|path| path[path.len() - 1] != to) {
+                let steps = |path: &Vec<usize>| {
+                    let next = (0..PEOPLE)
+                        .filter(|&h| self.adjacent(path[path.len() - 1], h) && !path.contains(&h));
+                    next.map(|h| [&path[..], &[h]].concat()).collect::<Vec<_>>()
+                };
+                paths = paths.iter().flat_map(steps).collect();
+            }
+            paths.retain(|path| path[path.len() - 1] == to);
+            for edge in paths.iter().flat_map(|path| path.windows(2)) {
+                *shares.entry((edge[0].min(edge[1]), edge[0].max(edge[1]))).or_default() +=
+                    1.0 / paths.len() as f64;
+            }
+        }
+        shares
+    }
+}
+
+fn auc(scored: &[(f64, bool)]) -> Option<f64> {
+    let scores = |wanted| scored.iter().filter(move |pair| pair.1 == wanted).map(|pair| pair.0);
+    let duels = scores(true).flat_map(|right| {
+        scores(false).map(move |wrong| 0.5 * (f64::from(right >= wrong) + f64::from(right > wrong)))
+    });
+    tieflow_stats::mean(duels)
+}
+
+#[track_caller]
+fn assert_close(fast: Option<f64>, plain: Option<f64>) {
+    assert!(
+        fast.zip(plain).map_or(fast == plain, |(a, b)| (a - b).abs() < 1e-9),
+        "{fast:?} for {plain:?}"
+    );
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn every_pair(contacts in contacts()) {
+        let (log, plain) = (log(&contacts), Plain::new(&contacts));
+        let study = study(&log, TieRule::All);
+        let (analysis, betweenness) = (study.analyse()?, plain.betweenness());
+        let pairs: Vec<_> = plain.pairs().into_iter().filter(|&(a, b)| plain.adjacent(a, b) || plain.w_cl(a, b) > 0.0).collect();
+        prop_assert_eq!(analysis.pairs().count(), pairs.len());
+        for (row, (a, b)) in analysis.pairs().zip(pairs) {
+            prop_assert_eq!([row.w_l, row.w_cl].map(f64::from), [plain.records[a][b], plain.w_cl(a, b)]);
+            let either = (0..PEOPLE).filter(|&h| plain.adjacent(a, h) || plain.adjacent(b, h)).count();
+            assert_close(Some(row.cc_l), Some(plain.common(a, b) / either as f64));
+            assert_close(row.betweenness, betweenness.get(&(a, b)).copied());
+        }
+        let scored: Vec<_> = plain.pairs().into_iter().map(|(a, b)| (plain.common(a, b), plain.adjacent(a, b))).collect();
+        assert_close(study.baselines()?.auc_common_neighbours, auc(&scored));
+    }
+
+    #[test]
+    fn every_set_of_sensors(contacts in contacts()) {
+        let (log, plain) = (log(&contacts), Plain::new(&contacts));
+        let (people, edges): (_, Vec<_>) = (plain.people(), plain.pairs().into_iter().filter(|&(a, b)| plain.adjacent(a, b)).collect());
+        for point in study(&log, TieRule::All).sensor_curve() {
+            let expected = |finds: &dyn Fn(usize, usize, usize) -> bool| {
+                let sets = (0..1_u32 << people.len()).filter(|set| set.count_ones() as usize == point.sensors);
+                let finds = |set: u32, &(a, b): &(usize, usize)| people.iter().enumerate().any(|(k, &ego)| set >> k & 1 == 1 && finds(ego, a, b));
+                tieflow_stats::mean(sets.flat_map(|set| edges.iter().map(move |edge| f64::from(finds(set, edge)))))
+            };
+            assert_close(Some(point.linked), expected(&|ego, a, b| plain.links[ego][a][b] > 0.0));
+            assert_close(Some(point.either), expected(&|ego, a, b| plain.links[ego][a][b] > 0.0 || ego == a || ego == b));
+        }
+    }
+
+    #[test]
+    fn every_new_pair_of_the_next_day(first in contacts(), second in contacts()) {
+        let (logs, before, after) = ([log(&first), log(&second)], Plain::new(&first), Plain::new(&second));
+        let forecasts = study(&logs[0], TieRule::All).forecast(&study(&logs[1], TieRule::All))?;
+        let forecast = forecasts.iter().find(|f| (f.candidates, f.predictor) == (Candidates::New, Predictor::Wcl)).unwrap();
+        let new = before.pairs().into_iter().filter(|&(a, b)| after.pairs().contains(&(a, b)) && !before.adjacent(a, b));
+        let scored: Vec<_> = new.map(|(a, b)| (before.w_cl(a, b), after.adjacent(a, b))).collect();
+        prop_assert_eq!(forecast.pairs, scored.len() as u64);
+        assert_close(forecast.performance.auc, auc(&scored));
+    }
+
+    #[test]
+    fn the_rule_all_ignores_how_people_are_numbered(contacts in contacts()) {
+        let reversed: Vec<_> = contacts.iter().map(|&(t, a, b)| (t, PEOPLE - a, PEOPLE - b)).collect();
+        let [ours, theirs] = [contacts, reversed].map(|contacts| study(&log(&contacts), TieRule::All).link_measures());
+        prop_assert_eq!(ours.circle_pairs, theirs.circle_pairs);
+        assert_close(ours.h2_mean, theirs.h2_mean);
+    }
+}
+
+#[test]
+fn shuffles_find_memory_only_where_there_is_some() {
+    // One ego has 20 records with each of five partners, in turn or in blocks.
+    let test = |partner: fn(u32) -> usize, shuffle| {
+        let log = log(&(0..100).map(|t| (t, 0, 1 + partner(t))).collect::<Vec<_>>());
+        let tests = study(&log, TieRule::Chain).null_tests(399);
+        tests
+            .into_iter()
+            .find(|test| (test.shuffle, test.measure) == (shuffle, "scr_mean"))
+            .unwrap()
+    };
+    for shuffle in [Shuffle::Partners, Shuffle::Times] {
+        let blocks = test(|t| t as usize / 20, shuffle);
+        assert_eq!(blocks.p, Some(2.0 / 400.0));
+        // The partners' own rate is 1, and ego's is on average 19 / 99, with an error of 0.002.
+        assert!((6.0 * blocks.mean.unwrap() - 5.0 - 19.0 / 99.0).abs() < 0.008);
+        // Exactly one link in five repeats a partner, as by chance.
+        assert!(test(|t| (t - t / 5) as usize % 5, shuffle).p > Some(0.5));
+    }
+}
