@@ -11,7 +11,7 @@ use crate::workspace;
 
 #[derive(clap::Args)]
 pub struct DataSource {
-    /// A folder that has the data, as `glasgow/...` and `klas12b/...`. Nothing is then downloaded
+    /// A folder that has the data, in `glasgow`, `klas12b` and `sociopatterns`. Nothing is then downloaded
     #[arg(long, value_name = "DIR", env = "TIEFLOW_DATA")]
     data: Option<PathBuf>,
     /// Download nothing
@@ -29,7 +29,20 @@ type Manifest = IndexMap<String, Download>;
 pub struct Found {
     pub folder: PathBuf,
     /// The files whose digests are not the published ones.
-    pub altered: Vec<String>,
+    altered: Vec<String>,
+}
+
+impl Found {
+    pub fn warnings(&self) -> Vec<String> {
+        self.altered.iter().map(|file| format!("{file} differs from the published file.")).collect()
+    }
+}
+
+/// The warning for a report on synthetic data; `subject` is as in "the class is".
+pub fn synthetic_warning(subject: &str, reason: &anyhow::Error) -> String {
+    format!(
+        "SYNTHETIC DATA: {subject} simulated, and the results say nothing about the study. The real data cannot be had: {reason:#}."
+    )
 }
 
 impl DataSource {

@@ -17,7 +17,7 @@ use ureq::tls::TlsConfig;
 #[serde(deny_unknown_fields)]
 pub struct Download {
     pub url: String,
-    /// Its name in the zip archive at `url`.
+    /// Its name in the archive at `url`.
     pub member: Option<String>,
     /// The digest of its content after decompression.
     pub sha256: Option<String>,
@@ -83,16 +83,30 @@ fn cryptography() -> Arc<rustls::crypto::CryptoProvider> {
     Arc::new(rustls::crypto::ring::default_provider())
 }
 
-/// The file of this name in any folder of a zip archive.
+/// The file of this name in any folder of a zip archive, or of a gzipped tar archive.
 fn extract(archive: &[u8], member: &str) -> Result<Vec<u8>> {
-    let mut archive = zip::ZipArchive::new(Cursor::new(archive))?;
-    let is_member = |name: &str| Path::new(name).ends_with(member);
-    let index = archive.file_names().position(|name| name.is_ok_and(|name| is_member(&name)));
-    let file = archive.by_index(index.with_context(|| format!("the archive has no {member}"))?)?;
-    ensure!(file.size() <= MAX_BYTES as u64, "{member} is too large");
-    let mut content = Vec::new();
-    file.take(MAX_BYTES as u64).read_to_end(&mut content)?;
-    Ok(content)
+    let read = |file: &mut dyn Read| {
+        let mut content = Vec::new();
+        ensure!(
+            file.take(MAX_BYTES as u64 + 1).read_to_end(&mut content)? <= MAX_BYTES,
+            "{member} is too large"
+        );
+        Ok(content)
+    };
+    let absent = || format!("the archive has no {member}");
+    if archive.starts_with(b"PK") {
+        let mut zip = zip::ZipArchive::new(Cursor::new(archive))?;
+        let index = zip
+            .file_names()
+            .position(|name| name.is_ok_and(|name| Path::new(&*name).ends_with(member)));
+        return read(&mut zip.by_index(index.with_context(absent)?)?);
+    }
+    let mut tar = tar::Archive::new(flate2::read::MultiGzDecoder::new(archive));
+    let entry = tar
+        .entries()?
+        .map_while(Result::ok)
+        .find(|entry| entry.path().is_ok_and(|path| path.ends_with(member)));
+    read(&mut entry.with_context(absent)?)
 }
 
 #[cfg(test)]
@@ -152,6 +166,17 @@ pub mod tests {
         let archive = archive.finish().unwrap().into_inner();
         assert_eq!(save(serve("200 OK", archive.clone()), Some("a.dat")).unwrap(), b"hello");
         assert!(save(serve("200 OK", archive), Some("b.dat")).unwrap_err().contains("no b.dat"));
+    }
+
+    #[test]
+    fn a_member_is_taken_from_a_tar_archive() {
+        let mut archive =
+            tar::Builder::new(GzEncoder::new(Vec::new(), flate2::Compression::default()));
+        let mut header = tar::Header::new_gnu();
+        header.set_size(5);
+        archive.append_data(&mut header, "folder/a.txt", &b"hello"[..]).unwrap();
+        let archive = archive.into_inner().unwrap().finish().unwrap();
+        assert_eq!(save(serve("200 OK", archive), Some("a.txt")).unwrap(), b"hello");
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 #![expect(clippy::print_stdout, clippy::print_stderr, reason = "the command talks to its user")]
 
+mod circle_link;
 mod coevolution;
 mod data;
 mod download;
@@ -34,7 +35,9 @@ fn workspace(path: &str) -> PathBuf {
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Reproduce(options) => reproduce::run(&options),
-        Command::Fixtures => coevolution::write_fixtures().map(|()| ExitCode::SUCCESS),
+        Command::Fixtures => coevolution::write_fixtures()
+            .and_then(|()| circle_link::write_fixtures())
+            .map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

@@ -11,7 +11,7 @@ use tieflow::io::write_file;
 use tieflow::report::Document;
 
 use crate::data::DataSource;
-use crate::{coevolution, workspace};
+use crate::{circle_link, coevolution, workspace};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -37,6 +37,8 @@ pub struct Options {
 enum Paper {
     /// Steglich, Snijders, West and Knecht on friendship, music and drinking
     Coevolution,
+    /// Cui, Zhang and Li on circle links in contact data
+    CircleLink,
 }
 
 /// One paper, reproduced.
@@ -70,6 +72,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     for paper in options.paper.as_ref().map_or(Paper::value_variants(), std::slice::from_ref) {
         let (name, reproduction) = match paper {
             Paper::Coevolution => ("coevolution", coevolution::reproduce(options)?),
+            Paper::CircleLink => ("circle-link", circle_link::reproduce(options)?),
         };
         let Reproduction { report, warnings, summary, .. } = &reproduction;
         let json = serde_json::to_value(&reproduction)?;
@@ -93,7 +96,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     if options.json {
         println!("{:#}", serde_json::Value::Object(all));
     } else {
-        println!("{}\nOpen {}", index.terminal(), out.join("index.html").display());
+        println!("{}\nOpen {}", index.terminal(None), out.join("index.html").display());
     }
     Ok(ExitCode::from(if converged { 0 } else { 3 }))
 }

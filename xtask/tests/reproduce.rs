@@ -1,4 +1,4 @@
-//! `cargo xtask reproduce`, offline. The run on real data is ignored without `TIEFLOW_DATA`.
+//! `cargo xtask reproduce`, offline. The runs on real data are ignored without `TIEFLOW_DATA`.
 
 use std::path::Path;
 use std::process::Command;
@@ -9,30 +9,36 @@ use serde_json::Value;
 struct Run {
     terminal: String,
     markdown: String,
+    figures: usize,
     results: Value,
 }
 
-fn reproduce(data: Option<&Path>) -> Result<Run, Failed> {
+fn reproduce(paper: &str, data: Option<&Path>) -> Result<Run, Failed> {
     let folder = tempfile::tempdir()?;
     let mut command = Command::new(env!("CARGO_BIN_EXE_xtask"));
-    command.args(["reproduce", "--offline", "--cache", "cache", "--out", "."]).current_dir(&folder);
+    command
+        .args(["reproduce", paper, "--offline", "--cache", "cache", "--out", "."])
+        .current_dir(&folder);
     let data = data.into_iter().flat_map(|data| [Path::new("--data"), data]);
     let output = command.env_remove("TIEFLOW_DATA").args(data).output()?;
     assert!(output.status.success(), "{output:?}");
 
     let read = |file: &str| std::fs::read_to_string(folder.path().join(file));
-    let html = read("coevolution.html")?;
-    assert!(read("index.html")?.contains("coevolution.html"));
-    assert_eq!(html.matches("<svg").count(), 7, "five pictures of the class, and two charts");
+    let html = read(&format!("{paper}.html"))?;
+    assert!(read("index.html")?.contains(&format!("{paper}.html")));
     assert!(!["src=", "<link", "NaN"].iter().any(|text| html.contains(text)));
-
-    let results = serde_json::from_str::<Value>(&read("coevolution.json")?)?["results"].take();
-    assert_eq!(results["school"]["fit"]["parameters"].as_array().map(Vec::len), Some(52));
     Ok(Run {
         terminal: String::from_utf8(output.stdout)?,
-        markdown: read("coevolution.md")?,
-        results,
+        markdown: read(&format!("{paper}.md"))?,
+        figures: html.matches("<svg").count(),
+        results: serde_json::from_str::<Value>(&read(&format!("{paper}.json"))?)?["results"].take(),
     })
+}
+
+fn assert_marked_synthetic(Run { terminal, markdown, results, .. }: &Run) {
+    assert!(terminal.contains("SYNTHETIC DATA"));
+    assert!(markdown.lines().nth(2).is_some_and(|top| top.contains("SYNTHETIC DATA")));
+    assert!(results["comparison"].is_null() && !markdown.contains("published"));
 }
 
 fn items(list: &Value) -> &[Value] {
@@ -40,10 +46,9 @@ fn items(list: &Value) -> &[Value] {
 }
 
 fn synthetic_data_are_marked_and_recovered() -> Result<(), Failed> {
-    let Run { terminal, markdown, results } = reproduce(None)?;
-    assert!(terminal.contains("SYNTHETIC DATA"));
-    assert!(markdown.lines().nth(2).is_some_and(|top| top.contains("SYNTHETIC DATA")));
-    assert!(results["comparison"].is_null() && !markdown.contains("published"));
+    let run = reproduce("coevolution", None)?;
+    assert_marked_synthetic(&run);
+    let results = run.results;
     for study in [&results["class"], &results["school"]] {
         assert_eq!(items(&study["truth"]).len(), items(&study["fit"]["parameters"]).len());
         for (parameter, truth) in
@@ -59,7 +64,9 @@ fn synthetic_data_are_marked_and_recovered() -> Result<(), Failed> {
 }
 
 fn real_data_are_set_beside_the_talk(data: &Path) -> Result<(), Failed> {
-    let Run { terminal, markdown, results } = reproduce(Some(data))?;
+    let Run { terminal, markdown, results, figures } = reproduce("coevolution", Some(data))?;
+    assert_eq!(figures, 7, "five pictures of the class, and two charts");
+    assert_eq!(items(&results["school"]["fit"]["parameters"]).len(), 52);
     assert!(!terminal.contains("SYNTHETIC") && !markdown.contains("\n> "), "a warning was raised");
     assert_eq!(results["school"]["description"]["actors"], 129);
     let comparison = &results["comparison"];
@@ -73,19 +80,44 @@ fn real_data_are_set_beside_the_talk(data: &Path) -> Result<(), Failed> {
     Ok(())
 }
 
+fn synthetic_contacts_are_marked() -> Result<(), Failed> {
+    let run = reproduce("circle-link", None)?;
+    assert_marked_synthetic(&run);
+    assert_eq!(items(&run.results["data_sets"][0]["days"]).len(), 3);
+    Ok(())
+}
+
+fn real_contacts_give_the_papers_cells(data: &Path) -> Result<(), Failed> {
+    let Run { markdown, results, .. } = reproduce("circle-link", Some(data))?;
+    assert!(
+        !markdown.contains("\n> ") && !markdown.contains("not known"),
+        "a warning, or an unexplained cell"
+    );
+    let count = |verdict: &str| {
+        items(&results["comparison"]["cells"])
+            .iter()
+            .filter(|cell| cell["verdict"] == verdict)
+            .count()
+    };
+    assert_eq!(["reproduced", "differs", "data_unavailable"].map(count), [42, 12, 33]);
+    Ok(())
+}
+
 fn main() -> std::process::ExitCode {
     let data = std::env::var_os("TIEFLOW_DATA");
-    let folder =
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(data.clone().unwrap_or_default());
+    let on_real_data = |name: &str, test: fn(&Path) -> Result<(), Failed>| {
+        let folder =
+            Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(data.clone().unwrap_or_default());
+        Trial::test(name, move || test(&folder)).with_ignored_flag(data.is_none())
+    };
     let trials = vec![
         Trial::test(
             "synthetic_data_are_marked_and_recovered",
             synthetic_data_are_marked_and_recovered,
         ),
-        Trial::test("real_data_are_set_beside_the_talk", move || {
-            real_data_are_set_beside_the_talk(&folder)
-        })
-        .with_ignored_flag(data.is_none()),
+        on_real_data("real_data_are_set_beside_the_talk", real_data_are_set_beside_the_talk),
+        Trial::test("synthetic_contacts_are_marked", synthetic_contacts_are_marked),
+        on_real_data("real_contacts_give_the_papers_cells", real_contacts_give_the_papers_cells),
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

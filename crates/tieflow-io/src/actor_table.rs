@@ -1,6 +1,5 @@
 //! Tables with a row for each actor.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use serde::Deserialize;
@@ -9,11 +8,9 @@ use tieflow_graph::Suggestion;
 use crate::cell::{Code, is_word, number};
 use crate::dialect::Row;
 use crate::error::{Cause, Error};
+use crate::id_column::{IdFinder, names_ids};
 use crate::roster::{Label, Roster};
 use crate::table::Table;
-
-/// Headers that mark a first column as ids.
-const ID_HEADERS: [&str; 6] = ["id", "actor", "name", "node", "pupil", "respondent"];
 
 /// A column, by its name in the header or its number from 1.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -29,44 +26,53 @@ pub enum ColumnName {
 pub struct ActorTable {
     table: Table,
     has_header: bool,
-    id_column: Option<usize>,
+    /// The column of ids, in a table that must have one.
+    required_ids: Option<usize>,
 }
 
 impl ActorTable {
     /// Reads a table that has ids: in the column headed `id`, or else in the first.
     pub fn read_with_ids(path: &Path) -> Result<Self, Error> {
-        let table = Self::read(path)?;
-        Ok(Self { id_column: table.id_column.or(Some(0)), ..table })
+        let mut table = Self::read(path)?;
+        let rows = &table.table.rows;
+        if table.table.width == 1 && !table.has_header && is_word(&rows[0].cells[0]) {
+            // A word above ids that all have digits is a header; above other words it may be anything.
+            let has_digit = |row: &Row| row.cells[0].contains(|c: char| c.is_ascii_digit());
+            if rows.len() == 1 || !rows[1..].iter().all(has_digit) {
+                return Err(table
+                    .table
+                    .error(&rows[0], Cause::HeaderOrId(rows[0].cells[0].into())));
+            }
+            table.has_header = !has_digit(&rows[0]);
+        }
+        Ok(Self { required_ids: Some(table.finder().required()), ..table })
     }
 
-    /// Reads a table. Its ids are in the column headed `id`, or else in the first if that has words
-    /// or is headed as ids.
+    /// Reads a table that may have ids, in any column.
     pub fn read(path: &Path) -> Result<Self, Error> {
         let table = Table::read(path)?;
         let (first, rest) = (&table.rows[0], &table.rows[1..]);
-        let names_ids = ID_HEADERS.iter().any(|name| name.eq_ignore_ascii_case(&first.cells[0]));
-        let heads_numbers = |column: usize| {
-            let numbers = rest.iter().filter(|row| number(&row.cells[column]).is_some()).count();
-            is_word(&first.cells[column]) && numbers > 0
+        let heads_numbers = |k: usize| {
+            is_word(&first.cells[k]) && rest.iter().any(|row| number(&row.cells[k]).is_some())
         };
         let has_header = table.short_header
-            || names_ids
+            || names_ids(&first.cells[0])
             || (0..table.width).any(heads_numbers)
-            || table.width > 1 && first.cells.iter().skip(1).all(is_word);
-        let body = &table.rows[usize::from(has_header)..];
-        if body.is_empty() {
+            || table.width > 1
+                && first.cells.iter().skip(1).all(is_word)
+                && first.cells.iter().all(|c| number(c).is_none());
+        if has_header && rest.is_empty() {
             return Err(table.error(first, Cause::Empty));
         }
-        let unnamed = has_header && first.cells[0].is_empty();
-        let has_ids = table.width > 1
-            && (names_ids || unnamed || body.iter().all(|row| is_word(&row.cells[0])));
-        let headed_id =
-            first.cells.iter().position(|name| has_header && name.eq_ignore_ascii_case("id"));
-        Ok(Self { id_column: headed_id.or(has_ids.then_some(0)), table, has_header })
+        Ok(Self { table, has_header, required_ids: None })
     }
 
     fn body(&self) -> &[Row] {
         &self.table.rows[usize::from(self.has_header)..]
+    }
+
+    fn finder(&self) -> IdFinder<'_> {
+        IdFinder { header: self.has_header.then(|| &self.table.rows[0]), body: self.body() }
     }
 
     fn labels(&self, column: usize) -> Vec<Label<'_>> {
@@ -75,7 +81,7 @@ impl ActorTable {
 
     /// The table's own actors.
     pub fn roster(&self) -> Result<Roster, Error> {
-        match self.id_column {
+        match self.required_ids.or_else(|| self.finder().likely(&[])) {
             Some(column) => Roster::of_ids(&self.table.path, &self.labels(column)),
             None => Ok(Roster::numbered(&self.table.path, self.body().len())),
         }
@@ -88,6 +94,14 @@ impl ActorTable {
         roster: &Roster,
         missing: &[Code],
     ) -> Result<Vec<Vec<Option<f64>>>, Error> {
+        let is_fraction = |row: &Row| row.cells.iter().all(|cell| cell.parse::<i64>().is_ok());
+        if columns.is_none()
+            && self.table.commas
+            && self.table.width == 2
+            && self.table.rows.iter().all(is_fraction)
+        {
+            return Err(self.table.error(&self.table.rows[0], Cause::CommaOrColumns));
+        }
         self.read_columns(columns, roster, |row, column| self.table.value(row, column, missing))
     }
 
@@ -116,14 +130,10 @@ impl ActorTable {
         let chosen = columns.map(|names| names.iter().map(|name| self.find(name)).collect());
         let chosen: Option<Vec<usize>> = chosen.transpose()?;
         let (path, body) = (&self.table.path, self.body());
-        // Numeric ids under any other header show themselves by being, for the most part, the roster's.
-        let known: HashSet<_> =
-            body.iter().filter_map(|row| roster.actors.position(&row.cells[0])).collect();
-        let could_be_ids = roster.has_ids
-            && self.table.width > 1
-            && chosen.as_ref().is_none_or(|c| !c.contains(&0));
-        let id_column =
-            self.id_column.or((could_be_ids && 4 * known.len() > 3 * body.len()).then_some(0));
+        let finder = self.finder();
+        let matching = || finder.matching(roster, chosen.as_deref().unwrap_or_default());
+        let id_column = self.required_ids.map_or_else(matching, |column| Ok(Some(column)));
+        let id_column = id_column.map_err(|cause| self.table.error(&self.table.rows[0], cause))?;
         let actors = match id_column {
             Some(column) => roster.match_ids(path, &self.labels(column))?,
             None => roster.match_order(path, body[0].line, body.len())?,
@@ -136,7 +146,11 @@ impl ActorTable {
             Ok(values)
         };
         chosen
-            .unwrap_or_else(|| (0..self.table.width).filter(|&k| Some(k) != id_column).collect())
+            .unwrap_or_else(|| {
+                (0..self.table.width)
+                    .filter(|&k| Some(k) != id_column && !finder.is_row_number(k))
+                    .collect()
+            })
             .into_iter()
             .map(column)
             .collect()

@@ -20,12 +20,15 @@ impl Code {
     pub(crate) fn matches(&self, cell: &str) -> bool {
         match self {
             Self::Number(code) => number(cell) == Some(*code),
-            Self::Word(code) => code.eq_ignore_ascii_case(cell),
+            Self::Word(code) => {
+                code.eq_ignore_ascii_case(cell)
+                    || number(code).is_some_and(|code| number(cell) == Some(code))
+            }
         }
     }
 }
 
-fn is_missing(cell: &str) -> bool {
+pub(crate) fn is_missing(cell: &str) -> bool {
     MISSING.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
 
@@ -84,7 +87,7 @@ impl Notation {
         // Files are separated by semicolons where the comma is decimal.
         let comma_is_decimal = (self.decimal_comma || self.semicolons) && !self.decimal_point;
         let doubtful_comma = !comma_is_decimal && looks_grouped(cell, ',');
-        if doubtful_comma || self.decimal_comma && looks_grouped(cell, '.') {
+        if doubtful_comma || (self.decimal_comma || comma_is_decimal) && looks_grouped(cell, '.') {
             return Err(Cause::AmbiguousNumber(cell.into()));
         }
         Ok(Some(value))

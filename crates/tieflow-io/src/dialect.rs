@@ -46,6 +46,21 @@ pub(crate) fn split(text: &str, separator: Option<u8>) -> Vec<Row> {
     rows
 }
 
+/// The fields of one line, written over `cells`.
+pub(crate) fn split_line(line: &str, separator: Option<u8>, cells: &mut StringRecord) {
+    cells.clear();
+    // Without quotes, there is no need to look at each character in turn.
+    match separator.map(char::from) {
+        separator if !line.is_ascii() || line.contains(['"', '\u{1a}']) => {
+            let mut fields = Fields::new(separator);
+            fields.read(line);
+            *cells = fields.finish();
+        }
+        Some(separator) => cells.extend(line.split([separator]).map(str::trim_ascii)),
+        None => cells.extend(line.split_ascii_whitespace()),
+    }
+}
+
 /// Fields in the making. Unlike a CSV reader's, they may have blanks around their quotes, and be
 /// separated by runs of blanks.
 struct Fields {

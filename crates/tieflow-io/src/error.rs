@@ -57,7 +57,9 @@ pub enum Cause {
     Empty,
     #[error("this row has {found} fields, and the others have {expected}")]
     RowLength { found: usize, expected: usize },
-    #[error("`{0}` is not a number; if it stands for a missing value, list it under `missing`")]
+    #[error(
+        "`{0}` is not a number; code it as one or, if it stands for a missing value, list it under `missing`"
+    )]
     NotANumber(String),
     #[error(
         "`{0}` may have a decimal or a thousands separator; save numbers with a decimal point and no grouping"
@@ -83,7 +85,17 @@ pub enum Cause {
     ListWithoutActors,
     #[error("the pair from `{from}` to `{to}` is listed again with another value")]
     ConflictingPair { from: String, to: String },
-    #[error("an id is blank")]
+    #[error("the matrix has blanks and no zeros; write 0 for no tie, and NA for a missing value")]
+    BlankOrZero,
+    #[error(
+        "this may be two columns or one with decimal commas; give `columns`, or use decimal points"
+    )]
+    CommaOrColumns,
+    #[error("`{0}` may be a header or an actor; head the column `id`")]
+    HeaderOrId(String),
+    #[error("columns {} and {} both hold the actors' ids, in different orders; head the right one `id`", .0[0], .0[1])]
+    TwoIdColumns([usize; 2]),
+    #[error("an id is blank or missing")]
     BlankId,
     #[error(transparent)]
     DuplicateId(#[from] DuplicateId),
@@ -99,8 +111,38 @@ pub enum Cause {
     NoHeader(String),
     #[error("two columns are called `{0}`")]
     DuplicateColumn(String),
-    #[error("there is no column {number}; they are numbered 1 to {width}")]
+    #[error("there is no column {number}; they are numbered 1 to {width}, and a name needs quotes")]
     ColumnNumber { number: usize, width: usize },
+    #[error("this row has {found} fields, and the columns need {needed}")]
+    ShortRow { found: usize, needed: usize },
+    #[error("this line is longer than the limit of 1 MiB")]
+    LongLine,
+    #[error("this line is not in the encoding that the file starts in; save it as UTF-8")]
+    Encoding,
+    #[error("`{0}` is not a time; check --columns, or give --date-format if it is a date")]
+    NotATime(String),
+    #[error("`{cell}` may have the day or the month first; give --date-format '{}' or '{}'", formats[0], formats[1])]
+    AmbiguousDate { cell: String, formats: [String; 2] },
+    #[error(
+        "`{0}` is not a list of columns; name `time`, `source` and `target` once each, with `_` for any other, as in `source,target,_,time`"
+    )]
+    Columns(String),
+    #[error(
+        "the header does not name one column each for time, source and target; say which they are with --columns, as in `--columns source,target,time`"
+    )]
+    UnknownHeader,
+    #[error(
+        "the columns do not look like `{assumed}`; if they are `{likely}`, say so with `--columns {likely}`"
+    )]
+    ColumnOrder { assumed: String, likely: String },
+    #[error(transparent)]
+    Event(#[from] tieflow_graph::EventError),
+    #[error("this is not a readable tieflow store: {0}")]
+    Store(String),
+    #[error("this store has format version {0}, and this tieflow reads up to {max}; upgrade tieflow", max = crate::store::FORMAT_VERSION)]
+    StoreVersion(i64),
+    #[error("this store holds {found}, where {needed} are needed")]
+    StoreKind { found: &'static str, needed: &'static str },
     #[error("this is not a readable R data file: {0}")]
     NotRData(String),
     #[error("there is no object `{name}`{nearest}")]

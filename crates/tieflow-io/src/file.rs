@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 
 use crate::error::{Cause, Error};
 
@@ -12,29 +13,36 @@ use crate::error::{Cause, Error};
 pub const MAX_BYTES: usize = 256 << 20;
 
 /// A file's content, decompressed if it is gzip, bzip2 or xz: the three that R writes.
+pub(crate) fn open(path: &Path) -> std::io::Result<Box<dyn Read>> {
+    let mut file = BufReader::new(File::open(path)?);
+    Ok(match file.fill_buf()? {
+        [0x1f, 0x8b, ..] => Box::new(flate2::bufread::MultiGzDecoder::new(file)),
+        [b'B', b'Z', b'h', ..] => Box::new(bzip2::bufread::MultiBzDecoder::new(file)),
+        [0xfd, b'7', b'z', b'X', b'Z', ..] => Box::new(lzma_rust2::XzReader::new(file, true)),
+        _ => Box::new(file),
+    })
+}
+
+/// All of a file, decompressed if it is gzip, bzip2 or xz.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
-    let read = || -> std::io::Result<Vec<u8>> {
-        let mut file = BufReader::new(File::open(path)?);
-        let content: Box<dyn Read> = match file.fill_buf()? {
-            [0x1f, 0x8b, ..] => Box::new(flate2::bufread::MultiGzDecoder::new(file)),
-            [b'B', b'Z', b'h', ..] => Box::new(bzip2::bufread::MultiBzDecoder::new(file)),
-            [0xfd, b'7', b'z', b'X', b'Z', ..] => Box::new(lzma_rust2::XzReader::new(file, true)),
-            _ => Box::new(file),
-        };
-        let mut bytes = Vec::new();
-        content.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        Ok(bytes)
-    };
-    let bytes = read().map_err(|error| Error::new(path, None, error))?;
-    if bytes.len() > MAX_BYTES { Err(Error::new(path, None, Cause::TooLarge)) } else { Ok(bytes) }
+    let mut bytes = Vec::new();
+    let read =
+        open(path).and_then(|content| content.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
+    let length = read.map_err(|error| Error::new(path, None, error))?;
+    if length > MAX_BYTES { Err(Error::new(path, None, Cause::TooLarge)) } else { Ok(bytes) }
+}
+
+/// The encoding of a text that has no byte-order mark, from all of it or its start.
+pub(crate) fn encoding(bytes: &[u8], is_whole: bool) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, is_whole);
+    detector.guess(None, Utf8Detection::Allow)
 }
 
 /// A text file in any encoding, with `\n` for every line end.
 pub fn read_text(path: &Path) -> Result<String, Error> {
     let bytes = read_bytes(path)?;
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes, true);
-    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(&bytes);
+    let (text, ..) = encoding(&bytes, true).decode(&bytes);
     if text.contains('\0') {
         return Err(Error::new(path, None, Cause::NotText));
     }
@@ -43,13 +51,44 @@ pub fn read_text(path: &Path) -> Result<String, Error> {
 
 /// Writes a file whole or not at all, making its folder if need be.
 pub fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<(), Error> {
+    write_file_with(path, |draft| std::fs::write(draft, content))
+}
+
+/// [`write_file`], for content that `write` puts in the draft file that it is given.
+pub(crate) fn write_file_with(
+    path: &Path,
+    write: impl FnOnce(&Path) -> std::io::Result<()>,
+) -> Result<(), Error> {
     let write = || -> std::io::Result<()> {
         let folder = path.parent().unwrap_or(Path::new(""));
         std::fs::create_dir_all(folder)?;
         // Unlike a temporary file's, these permissions are the user's usual ones.
-        let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        draft.write_all(content.as_ref())?;
-        Ok(draft.persist(path).map(drop)?)
+        let draft = tempfile::Builder::new()
+            .make_in(folder, |path| File::create_new(path))?
+            .into_temp_path();
+        write(&draft)?;
+        Ok(draft.persist(path)?)
     };
     write().map_err(|error| Error::new(path, None, error))
+}
+
+/// Writes rows as CSV, whole or not at all, and gzipped if the name ends in `.gz`.
+pub fn write_csv<R: IntoIterator<Item = impl AsRef<[u8]>>>(
+    path: &Path,
+    rows: impl IntoIterator<Item = R>,
+) -> Result<(), Error> {
+    let write = |output: &mut dyn Write| {
+        let mut writer = csv::Writer::from_writer(output);
+        rows.into_iter().try_for_each(|row| writer.write_record(row))?;
+        writer.flush()
+    };
+    write_file_with(path, |draft| {
+        let mut file = File::create(draft)?;
+        if path.extension().is_none_or(|extension| extension != "gz") {
+            return write(&mut file);
+        }
+        let mut gzip = flate2::write::GzEncoder::new(file, flate2::Compression::default());
+        write(&mut gzip)?;
+        gzip.try_finish()
+    })
 }

@@ -39,6 +39,18 @@ impl TieCodes {
     }
 }
 
+/// Every tie variable that is not an observed absence, as source, target and default code; `None`
+/// is missing.
+pub fn coded_ties(wave: &Wave) -> impl Iterator<Item = (usize, usize, Option<i32>)> + '_ {
+    let free_ties = wave.ties().ties().filter(|&(i, j)| !wave.structural().has_tie(i, j));
+    let code = |(i, j)| match wave.get(i, j) {
+        TieValue::Observed(present) => (i, j, Some(i32::from(present))),
+        TieValue::Structural(present) => (i, j, Some(10 + i32::from(present))),
+        TieValue::Missing => (i, j, None),
+    };
+    free_ties.chain(wave.structural().ties()).chain(wave.missing().ties()).map(code)
+}
+
 enum Layout {
     /// The columns of a list. Without one for the value, each pair has 1.
     List {
@@ -79,6 +91,16 @@ impl PairFile {
 
     /// The file as a wave of a network.
     pub fn wave(&self, roster: &Roster, codes: &TieCodes) -> Result<Wave, Error> {
+        let cells =
+            || self.body().iter().flat_map(|row| row.cells.iter().map(move |cell| (row, cell)));
+        // The diagonal may be blank in any matrix.
+        if let (Layout::Matrix { .. }, None) = (&self.layout, &codes.ties)
+            && !cells().any(|(_, cell)| number(cell) == Some(0.0))
+            && let Some((row, _)) =
+                cells().filter(|(_, cell)| cell.is_empty()).nth(self.body().len())
+        {
+            return Err(self.table.error(row, Cause::BlankOrZero));
+        }
         let mut wave = Wave::new(roster.actors.len());
         self.visit(roster, &codes.missing, |source, target, value| {
             match codes.meaning(value) {
@@ -219,9 +241,9 @@ fn list_layout(table: &Table) -> Option<Result<Layout, Cause>> {
     let column = |name: &str| header.iter().position(|cell| cell.eq_ignore_ascii_case(name));
     let (source, target) =
         LIST_HEADERS.iter().find_map(|[from, to]| Some((column(from)?, column(to)?)))?;
-    // A column with no name holds row numbers.
-    let mut others =
-        (0..table.width).filter(|&k| k != source && k != target && !header[k].is_empty());
+    // A first column with no name holds row numbers.
+    let mut others = (0..table.width)
+        .filter(|&k| k != source && k != target && (k > 0 || !header[k].is_empty()));
     let layout = Layout::List { source, target, value: others.next() };
     Some(if others.next().is_none() { Ok(layout) } else { Err(Cause::ListColumns(table.width)) })
 }
@@ -229,11 +251,13 @@ fn list_layout(table: &Table) -> Option<Result<Layout, Cause>> {
 fn matrix_layout(table: &Table) -> Result<Layout, Cause> {
     let (first, rows, width) = (&table.rows[0], table.rows.len(), table.width);
     let rest = || first.cells.iter().skip(1);
-    // Ids that are numbers show by being whole and distinct, beside a corner that is no number.
+    // Ids that are numbers show by being whole and distinct, and by their corner or the rows.
     let numeric_ids = width > 3
         && rest().collect::<HashSet<_>>().len() + 1 == width
         && rest().all(|cell| number(cell).is_some_and(|id| id.fract() == 0.0))
-        && (number(&first.cells[0]).is_none() || rows == width + 1);
+        && (number(&first.cells[0]).is_none()
+            || rows == width + 1
+            || width > 5 && rest().eq(table.rows[1..].iter().map(|row| &row.cells[0])));
     let has_header = table.short_header || rest().any(is_word) || numeric_ids;
     let body = &table.rows[usize::from(has_header)..];
     let has_row_labels = table.short_header

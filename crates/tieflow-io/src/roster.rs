@@ -20,6 +20,16 @@ pub struct Roster {
 }
 
 impl Roster {
+    /// Actors that are already known to be those of the file at `path`.
+    pub fn new(path: &Path, actors: Actors) -> Self {
+        Self { actors, has_ids: true, origin: path.into() }
+    }
+
+    /// The actor with an id that was found somewhere in the file at `path`.
+    pub fn actor(&self, path: &Path, id: &str) -> Result<usize, Error> {
+        self.position(path, (id, 0)).map_err(|error| Error::new(path, None, error.cause))
+    }
+
     pub(crate) fn numbered(path: &Path, count: usize) -> Self {
         Self { actors: Actors::numbered(count), has_ids: false, origin: path.into() }
     }

@@ -16,6 +16,8 @@ pub(crate) struct Table {
     /// The first row was a header with no name for the row labels, as R writes it. It has been
     /// given a blank one.
     pub short_header: bool,
+    /// Its fields are separated by commas.
+    pub commas: bool,
     notation: Notation,
 }
 
@@ -29,8 +31,11 @@ impl Table {
         let titles = rows.windows(2).take_while(|pair| is_title(&pair[0], &pair[1], width)).count();
         rows.drain(..titles);
 
-        let short_header =
-            rows.len() > 1 && rows[0].cells.len() + 1 == width && could_be_labels(&rows[0]);
+        let short_header = rows.len() > 1
+            && rows[0].cells.len() + 1 == width
+            && could_be_labels(&rows[0])
+            && rows.iter().skip(1).map(|row| &row.cells[0]).collect::<HashSet<_>>().len() + 1
+                == rows.len();
         if short_header {
             rows[0].cells = std::iter::once("").chain(&rows[0].cells).collect();
         }
@@ -40,7 +45,14 @@ impl Table {
         }
         let notation =
             Notation::of(rows.iter().flat_map(|row| &row.cells), separator == Some(b';'));
-        Ok(Self { path: path.into(), rows, width, short_header, notation })
+        Ok(Self {
+            path: path.into(),
+            rows,
+            width,
+            short_header,
+            commas: separator == Some(b','),
+            notation,
+        })
     }
 
     pub fn error(&self, row: &Row, cause: impl Into<Cause>) -> Error {
@@ -62,7 +74,7 @@ fn drop_empty_last_columns(rows: &mut [Row]) {
 }
 
 /// The commonest width, and the largest of several.
-fn usual_width(rows: &[Row]) -> Option<usize> {
+pub(crate) fn usual_width(rows: &[Row]) -> Option<usize> {
     let mut counts = BTreeMap::new();
     rows.iter().for_each(|row| *counts.entry(row.cells.len()).or_insert(0) += 1);
     counts.into_iter().max_by_key(|&(_, count)| count).map(|(width, _)| width)

@@ -52,6 +52,7 @@ fn a_wave_in_any_layout() {
         "Friendship at the first wave\n  0  1  0\r  0  0  9\r 11  0  0\r\u{1a}",
         "NA\t1\t0\n0\tNA\tNA\n11\t0\tNA\n",
         "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",0,1,0\n\"2\",0,0,9\n\"3\",11,0,0\n",
+        "source,target,\na,b,1\nb,a,0\nb,c,9\nc,a,11\n",
         "Target, Source, code\nb, a, TRUE\nc, b, 9\n a , \"c\", 11\nb, a, 1\nc, c, 1\n",
     ] {
         assert_eq!(wave("a b c", text), Ok(expected_wave()), "{text}");
@@ -100,6 +101,8 @@ fn a_bad_wave_is_refused_with_its_line() {
         ("a,b\nb,c\nc,a\na,c\n", "1: the matrix has 3 rows"),
         ("source,target,x\na,b,1\na,b,0\n", "3: the pair from `a` to `b` is listed again"),
         ("source,target,x,wave\na,b,1,2\n", "1: a list has the columns"),
+        ("source,target\na,b,1\na,c,1\nb,c,1\n", "1: this row has 2 fields"),
+        (",a,b,c\na,,1,\nb,,,1\nc,1,,\n", "3: the matrix has blanks and no zeros"),
         ("\n,,\n", "0: the file has no data"),
         ("PK\u{3}\u{4}\0\0", "0: this is not a text file"),
     ] {
@@ -122,11 +125,30 @@ fn an_actor_variable_in_any_layout() {
         ("number,name,AGE\n9,\"Lee, J\",13\n8,Kim,.\n7,Ali,\"12,5\"\n", name()),
         ("age sex\n9 13 1\n8 NA 2\n7 12.5 1\n", name()),
         (",age,Id\n1,13,9\n2,12.5,7\n3,NA,8\n", name()),
+        ("class,code,age\n1,9,13\n1,7,12.5\n2,8,NA\n", name()),
+        ("\"\",age,number\n1,13,9\n2,12.5,7\n3,NA,8\n", name()),
         ("age\n12.5\nNA\n13\n", name()),
         (" 1 12.5\n 2 NaN\n 1 13\n", ColumnName::Number(2)),
     ] {
         assert_eq!(ages(text, column), Ok(vec![Some(12.5), None, Some(13.0)]), "{text}");
     }
+}
+
+#[test]
+fn the_actors_of_a_table() {
+    let ids = |text: &str| {
+        with_file(text, |path| {
+            Ok(ActorTable::read_with_ids(path)?.roster()?.actors.ids().join(" "))
+        })
+    };
+    for text in
+        ["code\np1\np2\n", "p1\np2\n", "\"\",who,age\n1,p1,3\n2,p2,3\n", ",age\np1,3\np2,3\n"]
+    {
+        assert_eq!(ids(text), Ok("p1 p2".into()), "{text}");
+    }
+    assert!(ids("who\nann\nbo\n").unwrap_err().contains("may be a header or an actor"));
+    let whole_file = |path: &Path| ActorTable::read(path)?.values(None, &roster("7 8"), &[]);
+    assert!(with_file("1,5\n2,5\n", whole_file).unwrap_err().contains("decimal commas"));
 }
 
 #[test]
@@ -137,6 +159,9 @@ fn an_ambiguous_table_is_refused() {
             "2: `1,250` may have a decimal or a thousands separator",
         ),
         ("id;age\n7;1,5\n8;1.250\n9;4\n", "3: `1.250` may have"),
+        ("id;age\n7;900\n8;1.250\n9;4\n", "3: `1.250` may have"),
+        ("age,who\n1,ann\n2,bo\n3,cy\n", "2: unknown id `ann`"),
+        ("own,age,friend\n7,1,8\n8,2,9\n9,3,7\n", "1: columns 1 and 3 both hold"),
         ("id,Age,AGE\n7,1,1\n8,2,2\n9,3,3\n", "1: two columns are called `age`"),
         ("id,age\n7,inf\n8,2\n9,3\n", "2: `inf` is not a number"),
         ("1\n2\n3\n", "1: there is no header"),

@@ -54,14 +54,14 @@ impl Document {
         self.blocks.push(Block::Link { text: text.into(), file: file.into() });
     }
 
-    /// Adds a table.
+    /// Adds a table, if it has rows.
     pub fn table(&mut self, table: Table) {
-        self.blocks.push(Block::Table(table));
+        self.blocks.extend((!table.rows.is_empty()).then_some(Block::Table(table)));
     }
 
-    /// Adds a figure.
-    pub fn figure(&mut self, figure: Figure) {
-        self.blocks.push(Block::Figure(figure));
+    /// Adds a figure, if there is one.
+    pub fn figure(&mut self, figure: impl Into<Option<Figure>>) {
+        self.blocks.extend(figure.into().map(Block::Figure));
     }
 
     /// A file name that starts with `stem`, and the CSV text, of each table.

@@ -20,7 +20,7 @@ mod sociogram;
 mod table;
 mod terminal;
 
-pub use chart::LineChart;
+pub use chart::{Axis, Chart};
 pub use document::{Document, Figure};
 pub use sociogram::{Node, Sociogram, spring_layout};
 pub use table::{Cell, Table};

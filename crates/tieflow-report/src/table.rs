@@ -34,7 +34,8 @@ impl Cell {
         }
     }
 
-    fn saved(&self) -> String {
+    /// The cell as a field of CSV: a number in full, and text that is never a formula.
+    pub fn saved(&self) -> String {
         match self {
             Self::Text(text) => inert(text),
             Self::Number(value, 0) => value.to_string(),

@@ -5,7 +5,7 @@ use comfy_table::{CellAlignment, ContentArrangement, presets};
 use crate::document::{Block, Document};
 use crate::table::Table;
 
-/// Tables wrap their cells to fit this many columns.
+/// The width of text that goes to no terminal.
 const WIDTH: u16 = 120;
 
 /// Text without the control characters that a terminal would obey.
@@ -14,14 +14,14 @@ pub fn printable(text: &str) -> String {
 }
 
 impl Document {
-    /// The report as plain text, without its figures.
-    pub fn terminal(&self) -> String {
+    /// The report as plain text, without its figures. Tables wrap their cells to the terminal's width.
+    pub fn terminal(&self, width: Option<u16>) -> String {
         let block = |block: &Block| match block {
             Block::Heading(text) | Block::Paragraph(text) | Block::Warning(text) => {
                 Some(printable(text))
             }
             Block::Link { text, file } => Some(printable(&format!("{text}: {file}"))),
-            Block::Table(table) => Some(draw(table)),
+            Block::Table(table) => Some(draw(table, width.unwrap_or(WIDTH))),
             Block::Figure(_) => None,
         };
         let blocks =
@@ -30,10 +30,10 @@ impl Document {
     }
 }
 
-fn draw(table: &Table) -> String {
+fn draw(table: &Table, width: u16) -> String {
     let mut grid = comfy_table::Table::new();
     grid.load_style(presets::NOTHING).set_header(table.header.iter().map(|name| printable(name)));
-    grid.set_content_arrangement(ContentArrangement::Dynamic).set_width(WIDTH);
+    grid.set_content_arrangement(ContentArrangement::Dynamic).set_width(width);
     grid.add_rows(table.rows.iter().map(|row| row.iter().map(|cell| printable(&cell.shown()))));
     for (column, is_numeric) in grid.column_iter_mut().zip(table.numeric_columns()) {
         if is_numeric {

@@ -1,6 +1,6 @@
 //! Users' text stays text, and numbers stay numbers, in every format.
 
-use tieflow_report::{Cell, Document, LineChart, Node, Sociogram, Table, color, spring_layout};
+use tieflow_report::{Axis, Cell, Chart, Document, Node, Sociogram, Table, color, spring_layout};
 
 const HOSTILE: &str = "=<script>a|b\u{1b}[2J";
 
@@ -15,15 +15,19 @@ fn report() -> Document {
         color: color::BLUE,
         faint: false,
     };
-    let series = vec![(HOSTILE.into(), vec![Some(1.0), Some(f64::NAN), Some(2.0)])];
+    let points = [(1.0, 1.0), (2.0, f64::NAN), (3.0, 2.0)];
 
     let mut report = Document::new(HOSTILE);
     report.warning(HOSTILE);
     report.table(table.clone());
     report.table(table);
     report.figure(Sociogram { nodes: vec![node], ties: vec![(0, 5)] }.figure(HOSTILE));
-    report
-        .figure(LineChart { x_label: HOSTILE.into(), y_label: "y".into(), series }.figure(HOSTILE));
+    report.figure(
+        Chart::new(Axis::Linear, HOSTILE, "y")
+            .line(HOSTILE, points)
+            .points("one", [(1.0, 0.0)])
+            .figure(HOSTILE),
+    );
     report
 }
 
@@ -35,7 +39,7 @@ fn no_markup_or_nan_gets_through() {
     for text in markdown.chain([report.html()]) {
         assert!(!text.contains("<script") && !text.contains("NaN"), "{text}");
     }
-    assert!(!report.terminal().contains('\u{1b}'));
+    assert!(!report.terminal(None).contains('\u{1b}'));
     assert!(
         report.markdown_files("r")[2].1.contains("| =\\<script\\>a\\|b \\[2J | -1.23 | \\<0.001 |")
     );

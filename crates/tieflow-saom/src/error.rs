@@ -102,7 +102,7 @@ pub enum VariableError {
     )]
     Range { lowest: f64, highest: f64 },
     #[error(
-        "has no score between {below} and {above}; if one of them is a code for missing, list it under `missing`"
+        "has no value between {below} and {above}; if one of them is a code for missing, list it under `missing`"
     )]
     Gap { below: f64, above: f64 },
     #[error("has no change in period {period} (wave {period} to {}), so its rate is zero; drop one of the two waves", period + 1)]
@@ -131,6 +131,8 @@ pub enum EffectError {
     WrongVariable { name: String, needed: Argument },
     #[error("a behaviour cannot explain itself; use `quad`")]
     OwnVariable,
+    #[error("it is listed twice, and so is collinear with itself")]
+    Repeated,
     #[error("it is collinear with `{}`, so the data cannot tell them apart; drop one", .0.join("`, `"))]
     Collinear(Vec<String>),
     #[error(

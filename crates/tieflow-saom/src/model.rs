@@ -38,6 +38,8 @@ pub(crate) struct Dependent {
     pub parameters: Range<usize>,
     /// The variables that each effect takes.
     pub arguments: Vec<Arguments>,
+    /// The parameter of `density` or `linear`.
+    pub intercept: Option<usize>,
 }
 
 impl Dependent {
@@ -110,10 +112,13 @@ impl Model {
         for period in 1..=self.period_count() {
             self.parameters.push(parameter(Function::Rate, format!("period {period}")));
         }
-        let mut arguments = Vec::new();
+        let (mut arguments, mut intercept) = (Vec::new(), None);
         for effect in effects {
             let refuse = |cause| Error::effect(name, effect, cause);
-            arguments.push(self.add_effect(panel, effect).map_err(refuse)?);
+            let term = Term::parse(effect).map_err(refuse)?;
+            arguments.push(self.add_effect(panel, &term).map_err(refuse)?);
+            intercept =
+                intercept.or(term.definition.is_intercept().then_some(self.parameters.len()));
             self.parameters.push(parameter(Function::Evaluation, effect.into()));
         }
         self.variables.push(Dependent {
@@ -121,22 +126,22 @@ impl Model {
             slots: first_slot..first_slot + 1 + arguments.len(),
             parameters: first_parameter..self.parameters.len(),
             arguments,
+            intercept,
         });
         Ok(())
     }
 
     /// Adds an effect to the variable that is being added.
-    fn add_effect(&mut self, panel: &Panel, text: &str) -> Result<Arguments, EffectError> {
-        let term = Term::parse(text)?;
+    fn add_effect(&mut self, panel: &Panel, term: &Term) -> Result<Arguments, EffectError> {
         let variable = self.variables.len();
         match (term.definition.build, self.behavior_of(variable)) {
             (Build::Network(build), None) => {
-                let arguments = self.bind(panel, &term)?;
+                let arguments = self.bind(panel, term)?;
                 self.network_effects[variable].push(build(&arguments));
                 Ok(arguments)
             }
             (Build::Behavior(build), Some(behavior)) => {
-                let arguments = self.bind(panel, &term)?;
+                let arguments = self.bind(panel, term)?;
                 if arguments.attributes.iter().any(|scale| scale.index == behavior) {
                     return Err(EffectError::OwnVariable);
                 }

@@ -18,6 +18,10 @@ pub enum Function {
     Rate,
     /// Which change they then prefer.
     Evaluation,
+    /// What they weigh only when breaking a tie. A stored value may have it, but no model does.
+    Endowment,
+    /// What they weigh only when making a tie; likewise.
+    Creation,
 }
 
 /// The name of a parameter.

@@ -44,9 +44,17 @@ pub struct InfluenceTable {
 impl Model {
     /// The weights, for [`Fit::contrast`], of what a tie adds to ego's objective function through
     /// one covariate or behaviour. It is empty if no effect of the network uses that variable.
-    pub fn selection_weights(&self, attribute: &str, ego: f64, alter: f64) -> Vec<(usize, f64)> {
+    pub fn selection_weights(
+        &self,
+        network: &str,
+        attribute: &str,
+        ego: f64,
+        alter: f64,
+    ) -> Vec<(usize, f64)> {
         let mut weights = Vec::new();
-        for (variable, effects) in self.variables.iter().zip(&self.network_effects) {
+        for (variable, effects) in
+            self.variables.iter().zip(&self.network_effects).filter(|(x, _)| x.name == network)
+        {
             for (parameter, effect) in variable.effect_parameters().zip(effects) {
                 if let [Part::Scores(scale, f)] = &effect.parts[..]
                     && self.data.columns[scale.index].name == attribute
@@ -61,14 +69,22 @@ impl Model {
     }
 
     pub(crate) fn selection_tables(&self, fit: &Fit) -> Vec<SelectionTable> {
-        let table = |column: &Column| {
+        let table = |(network, column): (&String, &Column)| {
             let values = shown_values(column);
-            let weights = |ego, alter| self.selection_weights(&column.name, ego, alter);
+            let weights = |ego, alter| self.selection_weights(network, &column.name, ego, alter);
             let cells = grid(fit, &values, weights)?;
-            let network = self.variables[0].name.clone();
-            Some(SelectionTable { network, attribute: column.name.clone(), values, cells })
+            Some(SelectionTable {
+                network: network.clone(),
+                attribute: column.name.clone(),
+                values,
+                cells,
+            })
         };
-        self.data.columns.iter().filter_map(table).collect()
+        let networks = self.variables[..self.network_effects.len()].iter();
+        networks
+            .flat_map(|x| self.data.columns.iter().map(|column| (&x.name, column)))
+            .filter_map(table)
+            .collect()
     }
 
     pub(crate) fn influence_tables(&self, fit: &Fit) -> Vec<InfluenceTable> {

@@ -186,6 +186,19 @@ fn unidentified_models_are_refused() {
 }
 
 #[test]
+fn a_hopeless_start_does_not_decide_the_result() {
+    let model = Model::new(&ordinary_panel(), &network_effects(["density", "recip"])).unwrap();
+    for start in [[3.0, 30.0, 0.0], [3.0, -20.0, 12.0], [1e-6, -1.0, 0.0], [500.0, -1.0, 0.0]] {
+        let settings = FitSettings {
+            method: Method::Unconditional,
+            start: model.label(&start),
+            ..FitSettings::default()
+        };
+        assert_recovers(&fit(&model, &settings, &()).unwrap(), &[3.0, -1.6, 1.0]);
+    }
+}
+
+#[test]
 fn a_cancelled_fit_keeps_its_progress() {
     struct Impatient(AtomicUsize);
     impl Monitor for Impatient {

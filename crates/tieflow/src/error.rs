@@ -9,6 +9,17 @@ pub enum Error {
     /// A file cannot be read or written, or its data are at fault.
     #[error(transparent)]
     File(#[from] tieflow_io::Error),
+    /// A conversion would destroy a file, or cannot be written under this name.
+    #[error("{}: {reason}", path.display())]
+    Output {
+        /// The output.
+        path: std::path::PathBuf,
+        /// Why not.
+        reason: &'static str,
+    },
+    /// Contacts cannot be analysed.
+    #[error(transparent)]
+    Circle(#[from] tieflow_circle::Error),
     /// A model file, or a file of parameter values, is at fault.
     #[error("{location}: {cause}")]
     Model {
@@ -33,6 +44,20 @@ pub enum ModelFileError {
     UnknownMethod { name: String, nearest: Suggestion },
     #[error("`{0}` needs a `file`, or `columns` of an `actors` table")]
     NoSource(String),
+    #[error("`{0}` needs either `waves`, or `events` with `cuts` and no codes")]
+    NoWaves(String),
+    #[error(
+        "`cuts` must be times or dates such as 2020-03-01, each later than the last, with one more than there are waves"
+    )]
+    Cuts,
+    #[error("wave {0} has no events between its cuts")]
+    EmptyWave(usize),
+    #[error(
+        "the data come from the store, so only the `effects` of its networks and behaviours can be given here"
+    )]
+    DataBesideStore,
+    #[error("the store has no `{name}` of this kind{nearest}")]
+    NotInStore { name: String, nearest: Suggestion },
     #[error(transparent)]
     Data(#[from] Box<tieflow_io::Error>),
     #[error(transparent)]

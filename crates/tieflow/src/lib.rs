@@ -11,8 +11,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod circle;
+mod convert;
 mod error;
 pub mod saom;
 
+pub use convert::{Conversion, convert};
 pub use error::{Error, ModelFileError};
 pub use {tieflow_graph as graph, tieflow_io as io, tieflow_report as report};

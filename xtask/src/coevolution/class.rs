@@ -30,7 +30,8 @@ pub fn describe(report: &mut Document, study: &Study) -> Result<()> {
     report.heading("Selection and influence in the class");
     report.paragraph(
         "Slide 4 asks whether delinquency guides the choice of friends, which is simX(delinquency), and \
-         whether it is learnt from them, which is avSim(friendship). The talk gives no estimates for these.",
+         whether it is learnt from them, which is avSim(friendship). The talk gives no estimates for these. \
+         Sex is 1 for a girl and 2 for a boy.",
     );
     study.add_fit(report, "Parameters of the class");
     add_selection(report, &study.fit);

@@ -9,6 +9,8 @@ mod synthetic;
 
 use anyhow::Result;
 use tieflow::report::Document;
+use tieflow::saom::catalogue;
+use tieflow::saom::report::add_effects;
 
 use crate::reproduce::{Options, Reproduction};
 use published::Comparison;
@@ -40,8 +42,14 @@ pub fn reproduce(options: &Options) -> Result<Reproduction> {
     );
     report.paragraph(&summary);
     class::describe(&mut report, &class)?;
-    school::describe(&mut report, &school)?;
-    comparison.iter().for_each(|comparison| comparison.describe(&mut report));
+    school::describe(&mut report, &school, comparison.as_ref())?;
+    report.heading("The effects");
+    let effects = [&class, &school].into_iter().flat_map(|study| &study.fit.parameters);
+    let names: Vec<_> = effects.filter_map(|e| e.parameter.effect.split('(').next()).collect();
+    add_effects(
+        &mut report,
+        &catalogue().filter(|effect| names.contains(&effect.name)).collect::<Vec<_>>(),
+    );
 
     let results = serde_json::json!({ "class": class, "school": school, "comparison": comparison });
     let converged = class.fit.converged && school.fit.converged;

@@ -146,7 +146,7 @@ impl Comparison {
             let relation = match claim.is {
                 Sign::Positive => "> 0",
                 Sign::Negative => "< 0",
-                Sign::NotPositive => "not > 0",
+                Sign::NotPositive => "is not significantly > 0",
             };
             table.row([
                 slides.join(", ").into(),
@@ -180,7 +180,7 @@ fn cells(study: &Study, table: &PublishedTable) -> Result<Vec<Pair>> {
     for ((ego_name, ego), row) in table.profiles.iter().zip(&table.cells) {
         for ((alter_name, alter), &published) in table.profiles.iter().zip(row) {
             let weights = ego.iter().flat_map(|(variable, &own)| {
-                study.model.selection_weights(variable, own, alter[variable])
+                study.model.selection_weights("friendship", variable, own, alter[variable])
             });
             let reproduced = contrast(study, &weights.collect::<Vec<_>>())?;
             pairs.push(Pair::new(format!("{ego_name} → {alter_name}"), published, reproduced));

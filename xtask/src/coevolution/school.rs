@@ -1,10 +1,11 @@
 //! The second example: friendship, music and drinking in one school (slides 24 to 40).
 
 use anyhow::{Context, Result};
-use tieflow::report::{Cell, Document, LineChart, Table};
+use tieflow::report::{Axis, Cell, Chart, Document, Table};
 use tieflow::saom::report::{add_influence, add_selection};
 
 use super::glasgow;
+use super::published::Comparison;
 use super::study::{Example, Study};
 
 pub const EXAMPLE: Example = Example {
@@ -17,7 +18,11 @@ pub const EXAMPLE: Example = Example {
     ties: &[448, 445, 464],
 };
 
-pub fn describe(report: &mut Document, study: &Study) -> Result<()> {
+pub fn describe(
+    report: &mut Document,
+    study: &Study,
+    comparison: Option<&Comparison>,
+) -> Result<()> {
     report.heading("One school: friendship, music and drinking");
     report.paragraph(study.provenance());
     if study.is_real() {
@@ -33,6 +38,10 @@ pub fn describe(report: &mut Document, study: &Study) -> Result<()> {
 
     report.heading("The model of slide 37");
     study.add_fit(report, "Parameters of the school");
+    comparison.iter().for_each(|comparison| comparison.describe(report));
+
+    report.heading("Selection and influence in the school");
+    report.paragraph("The variable girl is 0 for a boy and 1 for a girl.");
     add_selection(report, &study.fit);
     add_influence(report, &study.fit);
     Ok(())
@@ -70,7 +79,15 @@ fn add_descriptives(report: &mut Document, study: &Study) -> Result<()> {
     for (series, y_label, caption) in
         [(means, "mean score", "behaviours"), (dyads, "pairs of pupils", "dyad counts")]
     {
-        let chart = LineChart { x_label: "wave".into(), y_label: y_label.into(), series };
+        let chart = series.into_iter().fold(
+            Chart::new(Axis::Steps(waves.len()), "wave", y_label),
+            |chart, (name, values)| {
+                chart.line(
+                    &name,
+                    (1..).zip(values).filter_map(|(wave, value)| Some((f64::from(wave), value?))),
+                )
+            },
+        );
         report.figure(chart.figure(format!("Slide 28: {caption}")));
     }
     report.table(table);

@@ -8,6 +8,7 @@ use tieflow::graph::Panel;
 use tieflow::report::{Cell, Document, Table};
 use tieflow::saom::{self, Description, Fit, FitSettings, Model, ModelFile, ValueFile};
 
+use crate::data::synthetic_warning;
 use crate::reproduce::{Options, announce};
 use crate::workspace;
 
@@ -58,19 +59,11 @@ impl Study {
                         "The waves of {data_set} do not have the published numbers of ties."
                     ));
                 }
-                warnings.extend(
-                    found
-                        .altered
-                        .iter()
-                        .map(|file| format!("{file} differs from the published file.")),
-                );
+                warnings.extend(found.warnings());
                 (file, panel, None)
             }
             Err(reason) => {
-                warnings.push(format!(
-                    "SYNTHETIC DATA: the {name} is simulated, and its results say nothing about the talk. \
-                     The real data cannot be had: {reason:#}."
-                ));
+                warnings.push(synthetic_warning(&format!("the {name} is"), &reason));
                 let file = ModelFile::read(&fixture(name).join("model.toml"))?;
                 let panel = file.panel()?;
                 (file, panel, Some(ValueFile::read(&fixture(name).join("truth.json"))?))

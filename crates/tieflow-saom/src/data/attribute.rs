@@ -63,7 +63,24 @@ impl Column {
         let observed: Vec<_> = covariate.periods.iter().take(periods).cloned().collect();
         let means =
             wave_means(&observed).map_err(|cause| Error::variable(&covariate.name, cause))?;
-        Self::new(&covariate.name, index, pooled_mean(&means), observed, means.len())
+        let column = Self::new(&covariate.name, index, pooled_mean(&means), observed, means.len())?;
+        // A value of all nines, far from the rest, is an undeclared code for missing.
+        if let [first, second, .., before_last, last] | [first, second @ before_last, last] =
+            column.support[..]
+        {
+            for (code, [below, above], rest) in [
+                (first, [first, second], last - second),
+                (last, [before_last, last], before_last - first),
+            ] {
+                if [99.0, 999.0, 9999.0].contains(&code.abs()) && above - below > 10.0 * rest {
+                    return Err(Error::variable(
+                        &covariate.name,
+                        VariableError::Gap { below, above },
+                    ));
+                }
+            }
+        }
+        Ok(column)
     }
 
     /// A column whose missing values are the mean, and whose mean similarity is that of its first

@@ -4,16 +4,18 @@ use super::shape::{BehaviorEffect, Steps};
 use super::{Argument, Arguments, Build, Definition};
 use crate::state::{Scale, State};
 
+pub(super) const LINEAR: Definition = Definition {
+    name: "linear",
+    title: "linear shape",
+    formula: "z_i",
+    meaning: "Actors tend towards high scores. This is the intercept of the behaviour.",
+    arguments: &[],
+    default_p: None,
+    build: Build::Behavior(|z, _| BehaviorEffect::of_slope(z, |_, _| 1.0)),
+};
+
 pub(super) const EFFECTS: &[Definition] = &[
-    Definition {
-        name: "linear",
-        title: "linear shape",
-        formula: "z_i",
-        meaning: "Actors tend towards high scores. This is the intercept of the behaviour.",
-        arguments: &[],
-        default_p: None,
-        build: Build::Behavior(|z, _| BehaviorEffect::of_slope(z, |_, _| 1.0)),
-    },
+    LINEAR,
     Definition {
         name: "quad",
         title: "quadratic shape",

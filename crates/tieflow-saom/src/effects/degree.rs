@@ -5,16 +5,18 @@ use tieflow_graph::Direction;
 use super::shape::NetworkEffect;
 use super::{Build, Definition};
 
+pub(super) const DENSITY: Definition = Definition {
+    name: "density",
+    title: "outdegree (density)",
+    formula: "sum_j x_ij",
+    meaning: "Actors like having ties, to anyone. This is the intercept of the network.",
+    arguments: &[],
+    default_p: None,
+    build: Build::Network(|_| NetworkEffect::of_outdegree(|degree| degree)),
+};
+
 pub(super) const EFFECTS: &[Definition] = &[
-    Definition {
-        name: "density",
-        title: "outdegree (density)",
-        formula: "sum_j x_ij",
-        meaning: "Actors like having ties, to anyone. This is the intercept of the network.",
-        arguments: &[],
-        default_p: None,
-        build: Build::Network(|_| NetworkEffect::of_outdegree(|degree| degree)),
-    },
+    DENSITY,
     Definition {
         name: "recip",
         title: "reciprocity",

@@ -51,6 +51,11 @@ impl Definition {
         self.build.into()
     }
 
+    /// Whether its statistic is the plain sum of all changes, like the intercept of a regression.
+    pub(crate) fn is_intercept(&self) -> bool {
+        [degree::DENSITY.name, behavior::LINEAR.name].contains(&self.name)
+    }
+
     /// How the effect is written, such as `simX(ATTRIBUTE)` or `gwespFF(p=69)`.
     pub fn usage(&self) -> String {
         let placeholders = self.arguments.iter().map(|argument| argument.placeholder());

@@ -4,15 +4,11 @@ use nalgebra::DMatrix;
 use tieflow_graph::Digraph;
 
 use crate::data::{Period, Trend};
-use crate::effects::term::Term;
 use crate::error::{EffectError, Error, VariableError};
 use crate::linalg::first_dependence;
 use crate::model::Model;
 use crate::simulate::{forbid, open_steps};
 use crate::state::State;
-
-/// The effect whose statistic is the sum of all changes, for each kind of variable.
-const INTERCEPTS: [&str; 2] = ["density", "linear"];
 
 pub(super) fn check(model: &Model) -> Result<(), Error> {
     for (v, variable) in model.variables.iter().enumerate() {
@@ -25,18 +21,21 @@ pub(super) fn check(model: &Model) -> Result<(), Error> {
         let effects = &model.parameters()[variable.effect_parameters()];
         let refuse =
             |k: usize, cause| Err(Error::effect(&variable.name, &effects[k].effect, cause));
-        let is_intercept = |text: &str| {
-            Term::parse(text).is_ok_and(|term| INTERCEPTS.contains(&term.definition.name))
-        };
         if periods.iter().all(|period| period.turnover[v].trend() != Trend::Both)
-            && let Some(k) = effects.iter().position(|parameter| is_intercept(&parameter.effect))
+            && let Some(intercept) = variable.intercept
         {
-            return refuse(k, EffectError::CollinearWithRates);
+            return refuse(
+                intercept - variable.effect_parameters().start,
+                EffectError::CollinearWithRates,
+            );
         }
 
         match collinear_effects(model, v).as_deref() {
             None | Some([]) => {}
             Some(&[k]) => return refuse(k, EffectError::Inert),
+            Some(&[first, k]) if effects[first].is(&effects[k]) => {
+                return refuse(k, EffectError::Repeated);
+            }
             Some([earlier @ .., k]) => {
                 let others = earlier.iter().map(|&other| effects[other].effect.clone()).collect();
                 return refuse(*k, EffectError::Collinear(others));

@@ -59,14 +59,21 @@ pub fn fit(model: &Model, settings: &FitSettings, monitor: &dyn Monitor) -> Resu
             Method::Auto => model.variables.len() == 1,
             method => method == Method::Conditional,
         };
-    if conditional {
-        // These rates only set the unit of time, in which the deadline must stay within reason.
-        for (rate, default) in start.iter_mut().zip(&defaults).take(model.period_count()) {
-            *rate = rate.clamp(*default, 4.0 * default);
+    for (k, (rate, default)) in start.iter_mut().zip(&defaults).enumerate() {
+        // A conditioned rate only sets the unit of time, in which the deadline must stay within reason.
+        let (least, most) =
+            if conditional && k < model.period_count() { (1.0, 4.0) } else { (0.25, 10.0) };
+        if model.parameters()[k].function == Function::Rate {
+            *rate = rate.clamp(least * default, most * default);
         }
     }
     let mut search = Search::new(model, &defaults, conditional, settings.seed, monitor);
-    let verdict = match search.run(start.clone()) {
+    let mut outcome = search.run(start.clone());
+    // A failure is only blamed on the data if it also comes from the default start.
+    if matches!(outcome, Ok(Err(_))) && start != defaults {
+        outcome = search.run(defaults.clone());
+    }
+    let verdict = match outcome {
         Err(Error::Cancelled) => Err((Vec::new(), Reason::Interrupted)),
         outcome => outcome?,
     };
@@ -83,7 +90,7 @@ fn assemble(model: &Model, search: &Search, start: Vec<f64>, verdict: Verdict, s
 
     let mut covariance = DMatrix::zeros(size, size);
     if let Ok(free) = &verdict {
-        covariance.view_mut((held, held), free.shape()).copy_from(free);
+        covariance.view_mut((held, held), free.covariance.shape()).copy_from(&free.covariance);
     }
     // A conditional period lasts a random time. Its rates are rescaled so that the mean time is 1,
     // and the spread of that time is the error of the rate conditioned on.
@@ -106,6 +113,10 @@ fn assemble(model: &Model, search: &Search, start: Vec<f64>, verdict: Verdict, s
             parameter: parameter.clone(),
             estimate: theta[k],
             se,
+            se_error: verdict
+                .as_ref()
+                .ok()
+                .and_then(|free| free.errors.get(k.checked_sub(held)?).copied()),
             p: se.filter(|_| is_tested).map(|se| two_sided_p(theta[k] / se)),
             target: (k >= held).then_some(targets[k]),
             t_ratio: summary.and_then(|summary| summary.t_ratio(k.checked_sub(held)?)),
@@ -122,9 +133,21 @@ fn assemble(model: &Model, search: &Search, start: Vec<f64>, verdict: Verdict, s
         covariance: verdict.is_ok().then(|| crate::linalg::rows(&covariance)),
         failure: verdict.err().map(|(parameters, reason)| Failure {
             reason,
-            parameters: parameters.into_iter().map(|k| model.parameters()[k].clone()).collect(),
+            parameters: culprits(model, &parameters),
         }),
         selection: Vec::new(),
         influence: Vec::new(),
     }
+}
+
+/// The parameters at fault. An intercept moves with every other effect, so it is named only alone.
+fn culprits(model: &Model, faulty: &[usize]) -> Vec<Parameter> {
+    let is_intercept =
+        |k: usize| model.variables.iter().any(|variable| variable.intercept == Some(k));
+    let only_intercepts = faulty.iter().all(|&k| is_intercept(k));
+    faulty
+        .iter()
+        .filter(|&&k| only_intercepts || !is_intercept(k))
+        .map(|&k| model.parameters()[k].clone())
+        .collect()
 }

@@ -44,6 +44,8 @@ pub struct Estimate {
     pub estimate: f64,
     /// Its standard error, if the fit converged.
     pub se: Option<f64>,
+    /// The Monte Carlo error of that standard error, as a share of it.
+    pub se_error: Option<f64>,
     /// The two-sided p-value of the hypothesis that it is zero; none for a rate.
     pub p: Option<f64>,
     /// Its observed statistic; none for a rate that was conditioned on.

@@ -1,13 +1,12 @@
 //! The search for the estimate: damped Newton steps on batches that grow as the solution nears.
 
-use nalgebra::DMatrix;
-
-use super::check::{self, Fault};
+use super::check::{self, Fault, Precision};
 use super::result::Reason;
 use super::schedule::Schedule;
 use super::step::{self, Block, Step};
 use crate::error::Error;
 use crate::limits;
+use crate::linalg::first_dependence;
 use crate::model::{Dependent, Model};
 use crate::monitor::{Activity, Monitor, Progress};
 use crate::parameter::Function;
@@ -26,7 +25,7 @@ const OVERDUE_SHARE: f64 = 0.01;
 /// each rate's, which is never tested, twice as much.
 const SE_ERROR_GOAL: f64 = 0.04;
 /// A standard error that keeps more than this cannot be told from infinity.
-const SE_ERROR_LIMIT: f64 = 0.3;
+const SE_ERROR_LIMIT: f64 = 0.2;
 
 /// A parameter value, and the moments of the free parameters there.
 #[derive(Clone)]
@@ -50,8 +49,8 @@ impl Point {
     }
 }
 
-/// The covariance of the free parameters' estimates, or what prevents convergence.
-pub(super) type Verdict = Result<DMatrix<f64>, Fault>;
+/// The precision of the free parameters' estimates, or what prevents convergence.
+pub(super) type Verdict = Result<Precision, Fault>;
 
 pub(super) struct Search<'a> {
     model: &'a Model,
@@ -83,7 +82,8 @@ impl<'a> Search<'a> {
     }
 
     pub fn run(&mut self, mut theta: Vec<f64>) -> Result<Verdict, Error> {
-        let mut schedule = Schedule::new(self.free.len());
+        let (mut schedule, used_before) = (Schedule::new(self.free.len()), self.simulations);
+        self.accepted = None;
         // The share of the full radius that a step may use, and the share of that which it did.
         let (mut trust, mut used): (f64, f64) = (1.0, 1.0);
         loop {
@@ -93,6 +93,13 @@ impl<'a> Search<'a> {
             let mut point = self.observe(&mut sample, &theta, progress)?;
             self.design.stage += 1;
 
+            // A given start at which some statistic is stuck leads nowhere.
+            if self.accepted.is_none()
+                && theta != self.defaults
+                && first_dependence(&point.summary.covariance).is_some()
+            {
+                return Ok(Err(self.fault(check::blame(&point.summary))));
+            }
             if let Some(previous) = self.accepted.as_ref().filter(|old| point.is_worse_than(old)) {
                 point = previous.clone();
                 trust *= 0.5 * used.max(0.1);
@@ -110,7 +117,7 @@ impl<'a> Search<'a> {
                 return Ok(Err(fault));
             }
             let step = self.step(&point, trust);
-            if !schedule.advance(point.distance, step.restrained, self.simulations) {
+            if !schedule.advance(point.distance, step.restrained, self.simulations - used_before) {
                 return Ok(Err(self.fault(check::blame(&point.summary))));
             }
             used = step.share;
@@ -162,18 +169,23 @@ impl<'a> Search<'a> {
                 self.free.iter().zip(&precision.errors).map(|(&k, error)| error / goal(k));
             let Some(runs) = schedule.longer_check(sample.runs, excesses.fold(0.0, f64::max))
             else {
-                let errors = precision.errors.iter().enumerate();
-                let flat: Vec<_> =
-                    errors.filter(|(_, e)| **e > SE_ERROR_LIMIT).map(|(k, _)| k).collect();
-                return Ok(Some(match flat.is_empty() {
-                    true => Ok(precision.covariance),
-                    false => Err(self.fault((flat, Reason::Unidentified))),
-                }));
+                return Ok(Some(self.unidentified(&precision).map_or(Ok(precision), Err)));
             };
             *point = self.observe(sample, &point.theta, Progress::new(Activity::Checking, runs))?;
             self.accepted = Some(point.clone());
         }
         Ok(None)
+    }
+
+    /// The parameters whose standard errors cannot be pinned down. A rate that the statistics
+    /// hardly respond to blurs the others' too, and is then named alone.
+    fn unidentified(&self, precision: &Precision) -> Option<Fault> {
+        let blurred =
+            self.free.iter().zip(&precision.errors).filter(|&(_, &error)| error > SE_ERROR_LIMIT);
+        let (rates, effects): (Vec<_>, Vec<_>) =
+            blurred.map(|(&k, _)| k).partition(|&k| self.is_rate(k));
+        let culprits = if rates.is_empty() { effects } else { rates };
+        (!culprits.is_empty()).then_some((culprits, Reason::Unidentified))
     }
 
     /// Renumbers a fault's parameters from the free ones to the model's.

@@ -2,7 +2,6 @@
 
 use crate::data::Trend;
 use crate::model::Model;
-use crate::parameter::Parameter;
 
 pub(super) fn default_values(model: &Model) -> Vec<f64> {
     let mut theta = vec![0.0; model.parameters().len()];
@@ -13,10 +12,7 @@ pub(super) fn default_values(model: &Model) -> Vec<f64> {
                 period.turnover[v].distance() as f64 / model.active_count(v, m) as f64;
             theta[variable.rate_parameter(m)] = 2.0 * changes_per_actor;
         }
-        let effect = "density".into();
-        let density =
-            Parameter { effect, ..model.parameters()[variable.parameters.end - 1].clone() };
-        if let Some(k) = model.parameters().iter().position(|parameter| parameter.is(&density)) {
+        if let (Some(k), None) = (variable.intercept, model.behavior_of(v)) {
             theta[k] = density_of_turnover(model, v);
         }
     }

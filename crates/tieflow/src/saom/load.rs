@@ -6,6 +6,7 @@ use tieflow_graph::{Behavior, Covariate, DyadicCovariate, Network, Panel};
 use tieflow_io::{ActorTable, Cause, Code, ColumnName, PairFile, Roster, TieCodes};
 use tieflow_saom::limits;
 
+use super::event_waves::EventWaves;
 use super::model_file::ModelFile;
 use super::schema::{ActorVariable, Name};
 use crate::error::{Error, ModelFileError};
@@ -25,15 +26,24 @@ impl Loader<'_> {
             .as_ref()
             .map(|file| self.open(file, ActorTable::read_with_ids))
             .transpose()?;
-        let roster = actors.as_ref().map_or_else(|| self.roster(), |table| Ok(table.roster()?))?;
+        let events = schema.network.iter().map(|(name, table)| EventWaves::read(self, name, table));
+        let events: Vec<_> = events.collect::<Result<_, _>>()?;
+        let roster = match (&actors, events.iter().flatten().next()) {
+            (Some(table), _) => table.roster()?,
+            (None, Some(events)) => events.roster()?,
+            (None, None) => self.roster()?,
+        };
         if roster.actors.len() > limits::ACTORS {
             return Err(self.file.trace(tieflow_saom::Error::ActorCount(roster.actors.len())));
         }
 
         let mut panel = Panel::new(roster.actors.clone());
-        for (name, table) in &schema.network {
+        for ((name, table), events) in schema.network.iter().zip(events) {
             let codes = TieCodes { missing: table.missing.clone(), ties: table.ties.clone() };
-            let waves = self.pair_files(&table.waves, |file| file.wave(&roster, &codes))?;
+            let waves = match events {
+                Some(events) => events.waves(&roster)?,
+                None => self.pair_files(&table.waves, |file| file.wave(&roster, &codes))?,
+            };
             panel.networks.push(Network { name: name.as_ref().clone(), waves });
         }
         for (name, table) in &schema.dyadic {
@@ -78,7 +88,7 @@ impl Loader<'_> {
     }
 
     /// Opens a file. If it cannot be opened, the fault is on the line that names it.
-    fn open<T>(&self, name: &Name, read: fn(&Path) -> Read<T>) -> Result<T, Error> {
+    pub fn open<T>(&self, name: &Name, read: impl Fn(&Path) -> Read<T>) -> Result<T, Error> {
         read(&self.folder.join(name.as_ref())).map_err(|error| match error.cause {
             Cause::Io(_) => self.file.error(Some(name.span().start), Box::new(error)),
             _ => error.into(),

@@ -1,9 +1,12 @@
 //! Stochastic actor-oriented models: everything in [`tieflow_saom`], with its files and reports.
 
+mod event_waves;
+pub(crate) mod export;
 mod load;
 mod model_file;
 pub mod report;
 mod schema;
+mod stored;
 mod values;
 
 pub use model_file::ModelFile;

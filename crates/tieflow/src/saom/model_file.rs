@@ -8,6 +8,7 @@ use tieflow_saom::{Method, Model, Specification};
 
 use super::load::Loader;
 use super::schema::{Name, Schema};
+use super::stored;
 use crate::error::{Error, ModelFileError};
 
 const METHODS: [(&str, Option<Method>); 4] = [
@@ -19,16 +20,19 @@ const METHODS: [(&str, Option<Method>); 4] = [
 
 /// A TOML file that names a study's data and effects.
 pub struct ModelFile {
-    path: PathBuf,
+    pub(super) path: PathBuf,
+    /// The file is a store, which has both the effects and the data.
+    pub(super) is_store: bool,
     text: String,
     pub(super) schema: Schema,
     method: Method,
 }
 
 impl ModelFile {
-    /// Reads the file and checks its keys. It opens no data.
+    /// Reads a model file, or the model in a store of a panel, and checks its keys.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let text = tieflow_io::read_text(path)?;
+        let is_store = tieflow_io::store::is_store(path);
+        let text = if is_store { stored::read(path)?.1 } else { tieflow_io::read_text(path)? };
         let parsed = Schema::parse(&text).and_then(|schema| {
             let method = schema.estimation.method.as_ref().map_or(Ok(Method::Auto), |name| {
                 method(name.as_ref()).map_err(|cause| (Some(name.span().start), cause))
@@ -37,7 +41,7 @@ impl ModelFile {
         });
         let (method, schema) =
             parsed.map_err(|(offset, cause)| locate(path, &text, offset, cause))?;
-        Ok(Self { path: path.into(), text, schema, method })
+        Ok(Self { path: path.into(), is_store, text, schema, method })
     }
 
     /// The method of estimation.
@@ -52,7 +56,11 @@ impl ModelFile {
 
     /// Reads the data, taking their paths as relative to `folder`.
     pub fn panel_in(&self, folder: &Path) -> Result<Panel, Error> {
-        Loader { file: self, folder }.panel()
+        match &self.schema.store {
+            _ if self.is_store => stored::panel(self, &self.path),
+            Some(store) => stored::panel(self, &folder.join(store.as_ref())),
+            None => Loader { file: self, folder }.panel(),
+        }
     }
 
     /// Each dependent variable with its effects.

@@ -14,6 +14,7 @@ pub(super) type Name = Spanned<String>;
 #[derive(Deserialize)]
 pub(super) struct Schema {
     pub actors: Option<Name>,
+    pub store: Option<Name>,
     #[serde(default)]
     pub network: IndexMap<Name, NetworkTable>,
     #[serde(default)]
@@ -28,7 +29,12 @@ pub(super) struct Schema {
 
 #[derive(Deserialize)]
 pub(super) struct NetworkTable {
+    #[serde(default)]
     pub waves: Vec<Name>,
+    pub events: Option<Name>,
+    pub cuts: Option<Spanned<Vec<toml::Value>>>,
+    pub columns: Option<Name>,
+    pub date_format: Option<String>,
     #[serde(default)]
     pub effects: Vec<Name>,
     #[serde(default)]
@@ -67,7 +73,7 @@ struct Keys {
 }
 
 const TOP: Keys = Keys {
-    known: &["actors", "network", "behavior", "covariate", "dyadic", "estimation"],
+    known: &["actors", "store", "network", "behavior", "covariate", "dyadic", "estimation"],
     reserved: &["groups"],
 };
 const ESTIMATION: Keys = Keys { known: &["method"], reserved: &[] };
@@ -75,7 +81,16 @@ const VARIABLES: [(&str, Keys); 4] = [
     (
         "network",
         Keys {
-            known: &["waves", "effects", "missing", "ties"],
+            known: &[
+                "waves",
+                "events",
+                "cuts",
+                "columns",
+                "date_format",
+                "effects",
+                "missing",
+                "ties",
+            ],
             reserved: &["endowment", "creation", "rate", "max_degree", "two_mode", "tie_rule"],
         },
     ),

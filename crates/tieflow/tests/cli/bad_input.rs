@@ -1,17 +1,6 @@
 //! Bad input ends with status 2, and a message that has the file, the line and the cause.
 
-use super::Study;
-
-#[track_caller]
-fn assert_refused(study: &Study, command: &str, expected: &[&str]) {
-    let output = study.run(command, 2);
-    let message = String::from_utf8(output.stderr).unwrap();
-    assert!(
-        expected.iter().all(|part| message.contains(part)),
-        "{message} lacks one of {expected:?}"
-    );
-    assert!(output.stdout.is_empty());
-}
+use super::{Study, assert_refused};
 
 #[test]
 fn faults_in_the_model_file() {
@@ -55,7 +44,7 @@ fn faults_in_the_model_file() {
         ("actors = \"actors.csv\"", "", &["friendship1.csv", "`actors` table"]),
     ];
     for (old, new, expected) in cases {
-        assert_refused(Study::new().edit("model.toml", old, new), "fit model.toml", expected);
+        assert_refused(Study::new().edit("model.toml", old, new), "saom fit model.toml", expected);
     }
 }
 
@@ -65,6 +54,7 @@ fn faults_in_the_data() {
         ("actors.csv", "\n3,", "\n2,", &["actors.csv:4:", "duplicate id `2`"]),
         ("actors.csv", "\n2,2,", "\n2,2,0.", &["actors.csv:3:", "fractional"]),
         ("actors.csv", "\n2,2,", "\n2,two,", &["actors.csv:3:", "`two` is not a number"]),
+        ("actors.csv", "\n2,2,", "\n2,-999,", &["model.toml:16:", "between -999 and 1"]),
         ("actors.csv", "\n2,2,", "\n2,", &["actors.csv:3:", "5 fields"]),
         (
             "friendship2.csv",
@@ -74,16 +64,20 @@ fn faults_in_the_data() {
         ),
     ];
     for (file, old, new, expected) in cases {
-        assert_refused(Study::new().edit(file, old, new), "fit model.toml", expected);
+        assert_refused(Study::new().edit(file, old, new), "saom fit model.toml", expected);
     }
 
     let study = Study::new();
     study.write("friendship2.csv", "source,target,code\n1,2,1\n2,3,7\n");
-    assert_refused(&study, "describe model.toml", &["friendship2.csv:3:", "unexpected tie code 7"]);
+    assert_refused(
+        &study,
+        "saom describe model.toml",
+        &["friendship2.csv:3:", "unexpected tie code 7"],
+    );
     study.write("friendship2.csv", "0 1 0\n0 0 1\n1 0 0\n");
     assert_refused(
         &study,
-        "describe model.toml",
+        "saom describe model.toml",
         &["friendship2.csv:1:", "different actors", "3 here, and 30"],
     );
 
@@ -93,7 +87,7 @@ fn faults_in_the_data() {
         "columns = [\"sex\"]",
         "file = \"same.dat\"",
     );
-    assert_refused(&study, "fit model.toml", &["model.toml:16:", "`sex` is constant"]);
+    assert_refused(&study, "saom fit model.toml", &["model.toml:16:", "`sex` is constant"]);
 }
 
 #[test]
@@ -102,17 +96,19 @@ fn collinear_effects_are_named_in_a_fit_and_can_be_simulated() {
     study.edit("model.toml", "\"sameX(sex)\"", "\"sameX(sex)\", \"simX(sex)\"");
     assert_refused(
         &study,
-        "fit model.toml",
+        "saom fit model.toml",
         &["model.toml:8:", "`simX(sex)`", "collinear with `density`, `sameX(sex)`"],
     );
 
     assert_refused(
         &study,
-        "simulate model.toml --at truth.json",
+        "saom simulate model.toml --at truth.json",
         &["truth.json", "`friendship: simX(sex)` has no value"],
     );
     let value = r#"[{"variable": "friendship", "function": "evaluation", "effect": "simX( sex )", "estimate": 0.1},"#;
-    study.edit("truth.json", "[", value).run("simulate model.toml --at truth.json --runs 10", 0);
+    study
+        .edit("truth.json", "[", value)
+        .run("saom simulate model.toml --at truth.json --runs 10", 0);
 }
 
 #[test]
@@ -121,11 +117,11 @@ fn faults_in_parameter_values() {
     study.edit("truth.json", "\"estimate\": 5", "\"estimate\": -5");
     assert_refused(
         &study,
-        "fit model.toml --from truth.json",
+        "saom fit model.toml --from truth.json",
         &["truth.json", "rate must be above 0"],
     );
     study.write("truth.json", "{\"parameters\": [\n{\"variable\": 1}]}");
-    assert_refused(&study, "simulate model.toml --at truth.json", &["truth.json", "line 2"]);
+    assert_refused(&study, "saom simulate model.toml --at truth.json", &["truth.json", "line 2"]);
 }
 
 #[test]
@@ -133,7 +129,7 @@ fn a_period_without_change_can_still_be_described() {
     let study = Study::new();
     let description = study
         .edit("model.toml", "friendship3.csv", "friendship2.csv")
-        .json("describe model.toml", 0);
+        .json("saom describe model.toml", 0);
     assert_eq!(description["networks"][0]["periods"][1]["jaccard"], 1.0);
 }
 
@@ -142,7 +138,7 @@ fn too_many_actors() {
     let rows: String = (0..=tieflow::saom::limits::ACTORS).map(|id| format!("{id},1\n")).collect();
     assert_refused(
         Study::new().write("actors.csv", &format!("id,sex\n{rows}")),
-        "fit model.toml",
+        "saom fit model.toml",
         &["5001 actors"],
     );
 }

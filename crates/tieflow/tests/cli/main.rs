@@ -1,9 +1,11 @@
-//! The `tieflow` command, run as a user would on a copy of the synthetic class.
+//! The `tieflow` command, run as a user would on a copy of the synthetic fixtures.
 
 #![cfg(test)]
 
 mod bad_input;
+mod circle;
 mod results;
+mod store;
 
 use std::path::Path;
 use std::process::{Command, Output};
@@ -16,8 +18,10 @@ struct Study(TempDir);
 impl Study {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let class = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/coevolution/class");
-        for file in class.read_dir().unwrap().map(Result::unwrap) {
+        let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures");
+        let folders = ["coevolution/class", "circle-link", "store"].map(|name| fixtures.join(name));
+        for file in folders.iter().flat_map(|folder| folder.read_dir().unwrap()).map(Result::unwrap)
+        {
             std::fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
         }
         Self(folder)
@@ -40,7 +44,7 @@ impl Study {
 
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tieflow"));
-        command.current_dir(self.0.path()).arg("saom").args(arguments.split(' '));
+        command.current_dir(self.0.path()).args(arguments.split(' '));
         command
     }
 
@@ -58,4 +62,15 @@ impl Study {
     fn json(&self, arguments: &str, status: i32) -> Value {
         serde_json::from_slice(&self.run(&format!("{arguments} --json"), status).stdout).unwrap()
     }
+}
+
+#[track_caller]
+fn assert_refused(study: &Study, command: &str, expected: &[&str]) {
+    let output = study.run(command, 2);
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        expected.iter().all(|part| message.contains(part)),
+        "{message} lacks one of {expected:?}"
+    );
+    assert!(output.stdout.is_empty());
 }

@@ -14,7 +14,9 @@ fn estimate(fit: &Value, effect: &str) -> f64 {
 #[test]
 fn one_seed_gives_one_result_for_any_number_of_threads() {
     let study = Study::new();
-    for command in ["fit model.toml", "simulate model.toml --at truth.json --runs 777 --scores"] {
+    for command in
+        ["saom fit model.toml", "saom simulate model.toml --at truth.json --runs 777 --scores"]
+    {
         let json = |options: &str| study.run(&format!("{command} --json {options}"), 0).stdout;
         let alone = json("--threads 1");
         assert_eq!(alone, json("--threads 5"));
@@ -25,7 +27,7 @@ fn one_seed_gives_one_result_for_any_number_of_threads() {
 #[test]
 fn a_fit_is_shown_saved_and_simulated_again() {
     let study = Study::new();
-    let output = study.run("fit model.toml --out results", 0);
+    let output = study.run("saom fit model.toml --out results", 0);
     let shown = String::from_utf8(output.stdout).unwrap();
     assert!(
         ["s.e.", "Converged", "Selection on sex", "Influence on delinquency"]
@@ -52,15 +54,21 @@ fn a_fit_is_shown_saved_and_simulated_again() {
             < 1e-12
     );
 
+    study.edit("model.toml", "\"sameX(sex)\", ", "").run("saom fit model.toml --out results", 0);
+    assert!(
+        !study.0.path().join("results/fit-selection-on-sex.csv").exists(),
+        "a stale table is left"
+    );
+
     let simulation =
-        study.json("simulate model.toml --at results/fit.json --runs 2000 --scores", 0);
+        study.json("saom simulate model.toml --at results/fit.json --runs 2000 --scores", 0);
     for statistic in simulation["parameters"].as_array().unwrap() {
         let [target, mean, sd] =
             ["target", "mean", "sd"].map(|key| statistic[key].as_f64().unwrap());
         // The fit's limit, and four Monte Carlo errors.
         assert!((mean - target).abs() < (0.1 + 4.0 / 2000_f64.sqrt()) * sd, "{statistic}");
     }
-    assert_eq!(simulation["derivative"].as_array().unwrap().len(), 17);
+    assert_eq!(simulation["derivative"].as_array().unwrap().len(), 16);
 }
 
 #[test]
@@ -69,7 +77,7 @@ fn a_model_without_a_finite_estimate_names_the_parameter() {
     let study = Study::new();
     let model = "actors = 'actors.csv'\n[dyadic.oracle]\nwaves = ['friendship2.csv']\n[network.friendship]\n\
                  waves = ['friendship1.csv', 'friendship2.csv']\neffects = ['density', 'recip', 'X(oracle)']";
-    let output = study.write("model.toml", model).run("fit model.toml --json", 3);
+    let output = study.write("model.toml", model).run("saom fit model.toml --json", 3);
     assert!(String::from_utf8(output.stderr).unwrap().contains("X(oracle)"));
     let fit: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(fit["converged"], false);
@@ -94,7 +102,7 @@ fn an_interrupted_fit_leaves_estimates_that_resume() {
         "start.json",
         r#"{"parameters": [{"variable": "x", "function": "rate", "effect": "", "estimate": 1}]}"#,
     );
-    let mut command = study.command("fit model.toml --from start.json --threads 1");
+    let mut command = study.command("saom fit model.toml --from start.json --threads 1");
     let mut fit = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     let mut messages = BufReader::new(fit.stderr.take().unwrap()).lines().map(Result::unwrap);
     assert!(messages.next().unwrap().contains("is not in the model"));
@@ -103,7 +111,10 @@ fn an_interrupted_fit_leaves_estimates_that_resume() {
     assert!(messages.last().unwrap().ends_with("--from model.interrupted.json"));
     assert_eq!(fit.wait().unwrap().code(), Some(3));
     assert!(study.read("model.interrupted.json").contains("\"reason\": \"interrupted\""));
-    assert_eq!(study.json("fit model.toml --from model.interrupted.json", 0)["converged"], true);
+    assert_eq!(
+        study.json("saom fit model.toml --from model.interrupted.json", 0)["converged"],
+        true
+    );
 }
 
 #[test]
@@ -113,7 +124,7 @@ fn a_description_counts_ties_and_turnover() {
         .write("1.dat", "0 1 1 0\n1 0 0 9\n0 0 0 1\n10 0 1 0\n")
         .write("2.dat", "0 1 0 1\n0 0 0 1\n0 0 0 9\n10 0 1 0\n");
     study.write("model.toml", "[network.x]\nwaves = ['1.dat', '2.dat']\nmissing = [9]");
-    let network = &study.json("describe model.toml", 0)["networks"][0];
+    let network = &study.json("saom describe model.toml", 0)["networks"][0];
     let wave = r#"{"ties": 5, "mean_degree": 1.25, "mutual": 2, "asymmetric": 1, "missing": 1, "structural": 1}"#;
     let period = r#"{"created": 1, "dissolved": 2, "kept": 2, "jaccard": 0.4, "trend": "both"}"#;
     assert_eq!(network["waves"][0], serde_json::from_str::<Value>(wave).unwrap());
@@ -124,12 +135,12 @@ fn a_description_counts_ties_and_turnover() {
 fn the_catalogue_has_formulas() {
     let study = Study::new();
     assert_eq!(
-        study.json("effects", 0)["effects"].as_array().unwrap().len(),
+        study.json("saom effects", 0)["effects"].as_array().unwrap().len(),
         tieflow::saom::catalogue().count()
     );
-    assert_eq!(study.json("effects recip", 0)["effects"][0]["formula"], "sum_j x_ij x_ji");
+    assert_eq!(study.json("saom effects recip", 0)["effects"][0]["formula"], "sum_j x_ij x_ji");
     assert!(
-        String::from_utf8(study.run("effects transtrip", 2).stderr)
+        String::from_utf8(study.run("saom effects transtrip", 2).stderr)
             .unwrap()
             .contains("`transTrip`")
     );

@@ -2,6 +2,9 @@
 
 #![expect(clippy::print_stderr, reason = "the command talks to its user")]
 
+mod circle;
+mod convert;
+mod events;
 mod output;
 mod progress;
 mod saom;
@@ -31,6 +34,10 @@ enum Family {
     /// Stochastic actor-oriented models of networks and behaviour
     #[command(subcommand)]
     Saom(saom::Command),
+    /// Circle Link measures of contact data
+    Circle(circle::Command),
+    /// Convert events or a panel to or from an HDF5 store
+    Convert(convert::Command),
 }
 
 /// How a command ended, unless its input was bad.
@@ -56,6 +63,8 @@ fn run(Arguments { family, output, threads }: Arguments) -> Outcome<Status> {
     rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build_global()?;
     match family {
         Family::Saom(command) => command.run(&output),
+        Family::Circle(command) => command.run(&output).map(|()| Status::Done),
+        Family::Convert(command) => command.run(&output).map(|()| Status::Done),
     }
 }
 

@@ -24,19 +24,23 @@ impl Output {
     pub fn prepare(&self) -> Outcome<()> {
         let Some(folder) = &self.out else { return Ok(()) };
         Ok(std::fs::create_dir_all(folder)
-            .map_err(|error| format!("{}: {error}", folder.display()))?)
+            .map_err(|error| format!("{}: the folder cannot be made: {error}", folder.display()))?)
     }
 
-    /// The file in which `--out` keeps a result.
-    pub fn json_path(&self, stem: &str) -> Option<PathBuf> {
-        self.out.as_ref().map(|folder| folder.join(format!("{stem}.json")))
+    /// A file in the folder of `--out`.
+    pub fn path(&self, name: &str) -> Option<PathBuf> {
+        self.out.as_ref().map(|folder| folder.join(name))
     }
 
     /// Prints a result, and with `--out` saves it. If one of the two fails, the other is still done.
     pub fn emit(&self, stem: &str, result: &impl Serialize, report: &Document) -> Outcome<()> {
         let json = to_json(result)?;
         let saved = self.out.as_ref().map_or(Ok(()), |folder| save(folder, stem, &json, report));
-        let text = if self.json { json } else { report.terminal() };
+        let text = if self.json {
+            json
+        } else {
+            report.terminal(console::Term::stdout().size_checked().map(|(_, columns)| columns))
+        };
         match std::io::stdout().write_all(text.as_bytes()) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
             _ => saved,
@@ -49,8 +53,24 @@ pub fn to_json(result: &impl Serialize) -> Outcome<String> {
 }
 
 fn save(folder: &Path, stem: &str, json: &str, report: &Document) -> Outcome<()> {
+    // An earlier result may have had other tables, which would now pass for this one's.
+    let list = folder.join(format!(".{stem}-tables"));
+    let earlier = std::fs::read_to_string(&list).unwrap_or_default();
+    let tables = report.csv_files(stem);
+    let names: Vec<_> = tables.iter().map(|(name, _)| name.clone()).collect();
     let whole =
         [(format!("{stem}.json"), json.to_owned()), (format!("{stem}.html"), report.html())];
-    let mut files = whole.into_iter().chain(report.csv_files(stem));
-    Ok(files.try_for_each(|(name, content)| write_file(&folder.join(name), content))?)
+    whole
+        .into_iter()
+        .chain(tables)
+        .try_for_each(|(name, content)| write_file(&folder.join(name), content))?;
+    for entry in folder.read_dir()?.flatten() {
+        if earlier
+            .lines()
+            .any(|name| entry.file_name() == name && !names.iter().any(|new| new == name))
+        {
+            std::fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(write_file(&list, names.join("\n"))?)
 }

@@ -15,7 +15,7 @@ pub struct Terminal(ProgressBar);
 impl Terminal {
     pub fn new() -> Outcome<Self> {
         let style =
-            ProgressStyle::with_template("{elapsed:>4} {bar:24} {pos:>6}/{len:6} {wide_msg}")?;
+            ProgressStyle::with_template("{elapsed:>4} {bar:16} {human_len} runs: {wide_msg}")?;
         Ok(Self(ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear)))
     }
 
@@ -38,7 +38,7 @@ impl Monitor for Terminal {
             Activity::Simulating => "simulating".into(),
             Activity::Searching { ratio: None, .. } => "starting".into(),
             Activity::Searching { steps, ratio: Some(ratio) } => {
-                format!("step {steps}, overall convergence ratio {ratio:.2}")
+                format!("step {steps}, convergence ratio {ratio:.2}")
             }
             Activity::Checking => "checking convergence and standard errors".into(),
         });

@@ -122,7 +122,7 @@ fn fit(path: &Path, from: Option<&Path>, seed: u64, output: &Output) -> Outcome<
     let Some(failure) = &fit.failure else { return Ok(Status::Done) };
     tell("not converged", failure);
     if failure.reason == Reason::Interrupted {
-        let saved = output.json_path("fit").map_or_else(|| save_interrupted(path, &fit), Ok)?;
+        let saved = output.path("fit.json").map_or_else(|| save_interrupted(path, &fit), Ok)?;
         tell(
             "to resume",
             format!("tieflow saom fit {} --from {}", path.display(), saved.display()),

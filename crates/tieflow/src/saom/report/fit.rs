@@ -19,6 +19,7 @@ pub fn add_fit(document: &mut Document, fit: &Fit, title: &str) {
     if let Some(failure) = &fit.failure {
         document.warning(format!("NOT CONVERGED: {failure}. The values below are where the search stopped; do not report them."));
     }
+    let title = if fit.converged { title.into() } else { format!("{title} (not converged)") };
     let mut table =
         Table::new(title, ["variable", "effect", "estimate", "s.e.", "p", "convergence t"]);
     for estimate in &fit.parameters {
@@ -30,16 +31,26 @@ pub fn add_fit(document: &mut Document, fit: &Fit, title: &str) {
             Cell::number(estimate.t_ratio, 3),
         ]));
     }
-    let verdict = if fit.converged { "Converged" } else { "Not converged" };
     let ratio =
         fit.max_convergence_ratio.map_or("not yet known".into(), |ratio| format!("{ratio:.3}"));
+    document.table(table.with_note(match fit.converged {
+        true => format!("Converged: overall ratio {ratio} (limits: {MAX_CONVERGENCE_RATIO} overall, {MAX_T_RATIO} for each t)."),
+        false => format!("Not converged, for the reason above. The overall ratio is {ratio}."),
+    }));
+    for estimate in &fit.parameters {
+        if let Some(percent) =
+            estimate.se_error.map(|error| 100.0 * error).filter(|&percent| percent > 10.0)
+        {
+            document.warning(format!(
+                "The data barely identify `{}`: its standard error is itself uncertain by {percent:.0}%.",
+                estimate.parameter
+            ));
+        }
+    }
     let method = fit
         .conditioned_on
         .as_ref()
         .map_or("Unconditional".into(), |name| format!("Conditional (on {name})"));
-    document.table(table.with_note(format!(
-        "{verdict}: overall ratio {ratio} (limits: {MAX_CONVERGENCE_RATIO} overall, {MAX_T_RATIO} for each t)."
-    )));
     document.paragraph(format!(
         "{method} method of moments; {} simulations; seed {}.",
         fit.simulations, fit.seed

@@ -6,7 +6,7 @@ mod fit;
 mod simulation;
 
 pub use description::description;
-pub use effects::effects;
+pub use effects::{add_effects, effects};
 pub use fit::{add_fit, add_influence, add_selection, fit};
 pub use simulation::simulation;
 use tieflow_report::{Cell, Document};

@@ -1,0 +1,183 @@
+//! Which columns hold the time and the two nodes.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::str::FromStr;
+
+use csv::StringRecord;
+
+use super::time::{is_date, parse_time};
+use crate::error::Cause;
+
+const TIME_NAMES: &[&str] = &["time", "t", "timestamp", "ts", "datetime", "date", "start"];
+const NODE_NAMES: [[&str; 2]; 11] = [
+    ["source", "target"],
+    ["from", "to"],
+    ["ego", "alter"],
+    ["sender", "receiver"],
+    ["sender", "recipient"],
+    ["src", "dst"],
+    ["i", "j"],
+    ["u", "v"],
+    ["a", "b"],
+    ["id1", "id2"],
+    ["node1", "node2"],
+];
+
+/// Fewer rows than this say too little about which columns share their values.
+const ROWS_TO_COMPARE: usize = 20;
+
+/// A field's usual order of columns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Habit {
+    /// `time source target ...`, as SocioPatterns has it.
+    TimeFirst,
+    /// `source target ... time`, as SNAP and KONECT have it.
+    TimeLast,
+}
+
+/// The places of the three columns, from 0. It is written as in `source,target,_,time`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Columns {
+    pub(super) time: usize,
+    pub(super) nodes: [usize; 2],
+}
+
+impl FromStr for Columns {
+    type Err = Cause;
+
+    fn from_str(text: &str) -> Result<Self, Cause> {
+        Self::of_header(&text.split(',').map(str::trim).collect())
+            .ok_or_else(|| Cause::Columns(text.into()))
+    }
+}
+
+impl fmt::Display for Columns {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut names = vec!["_"; self.width()];
+        (names[self.time], names[self.nodes[0]], names[self.nodes[1]]) =
+            ("time", "source", "target");
+        f.write_str(&names.join(","))
+    }
+}
+
+impl Columns {
+    /// The fields that a row needs.
+    pub(super) fn width(&self) -> usize {
+        1 + self.time.max(self.nodes[0]).max(self.nodes[1])
+    }
+
+    /// The columns that a header names. One with both a date and a time names none.
+    pub(super) fn of_header(header: &StringRecord) -> Option<Self> {
+        let only = |names: &[&str]| {
+            let is_named =
+                |&k: &usize| names.iter().any(|name| name.eq_ignore_ascii_case(&header[k]));
+            let mut places = (0..header.len()).filter(is_named);
+            places.next().filter(|_| places.next().is_none())
+        };
+        let nodes = NODE_NAMES
+            .iter()
+            .find_map(|&[source, target]| Some([only(&[source])?, only(&[target])?]))?;
+        Some(Self { time: only(TIME_NAMES)?, nodes })
+    }
+
+    fn of_habit(habit: Habit, width: usize) -> Self {
+        match habit {
+            Habit::TimeFirst => Self { time: 0, nodes: [1, 2] },
+            Habit::TimeLast => Self { time: width.max(3) - 1, nodes: [0, 1] },
+        }
+    }
+
+    /// The columns of rows without a header: those of the habit, unless the rows plainly differ.
+    pub(super) fn of_rows(
+        rows: &[&StringRecord],
+        width: usize,
+        habit: Option<Habit>,
+    ) -> Result<Self, Cause> {
+        let rows: Vec<_> = rows.iter().filter(|row| row.len() >= width).collect();
+        let profiles: Vec<_> =
+            (0..width).map(|k| Profile::of(rows.iter().map(|row| &row[k]).collect())).collect();
+        let [first, last] =
+            [Habit::TimeFirst, Habit::TimeLast].map(|habit| Self::of_habit(habit, width));
+        if width < 3 {
+            return Ok(first);
+        }
+        let assumed = match habit {
+            Some(habit) => Self::of_habit(habit, width),
+            None if first.likelier(&profiles).is_some() => last,
+            None if last.likelier(&profiles).is_some() || profiles[0].rises => first,
+            None => last,
+        };
+        match assumed.likelier(&profiles) {
+            None => Ok(assumed),
+            Some(likely) => {
+                Err(Cause::ColumnOrder { assumed: assumed.to_string(), likely: likely.to_string() })
+            }
+        }
+    }
+
+    /// The order to suggest, if this one is plainly wrong.
+    fn likelier(&self, profiles: &[Profile]) -> Option<Self> {
+        let (time, [a, b]) = (&profiles[self.time], self.nodes.map(|k| &profiles[k]));
+        // The two nodes come from one population, and the time does not.
+        let (between_nodes, with_time) = (a.overlap(b), time.overlap(a).max(time.overlap(b)));
+        let is_id = time.rows >= ROWS_TO_COMPARE
+            && match time.rises {
+                true => between_nodes < 0.05 && with_time > 0.3,
+                false => {
+                    with_time > 2.0 * between_nodes + 0.05
+                        || (a.rises || b.rises) && with_time > between_nodes
+                }
+            };
+        // Long ids look like Unix times, but then both do.
+        let are_long_ids = a.is_stamp && b.is_stamp;
+        let is_rival =
+            |k: &usize| profiles[*k].is_stamp && !(are_long_ids && self.nodes.contains(k));
+        let stamp = (0..profiles.len()).rfind(is_rival).filter(|_| !time.is_stamp);
+        if stamp.is_none() && !is_id && time.could_be_time {
+            return None;
+        }
+        let others = (0..profiles.len()).filter(|&k| k != self.time && profiles[k].could_be_time);
+        let time = stamp
+            .or_else(|| others.max_by_key(|&k| (profiles[k].rises, profiles[k].values.len())))?;
+        let mut nodes = (0..profiles.len()).filter(|&k| k != time);
+        Some(Self { time, nodes: [nodes.next()?, nodes.next()?] })
+    }
+}
+
+/// What one column of a sample looks like.
+struct Profile<'a> {
+    rows: usize,
+    values: HashSet<&'a str>,
+    /// Most of its first values are numbers or dates.
+    could_be_time: bool,
+    /// Most of them are dates, or as large as Unix times.
+    is_stamp: bool,
+    /// It never falls, and does not stay the same.
+    rises: bool,
+}
+
+impl<'a> Profile<'a> {
+    fn of(cells: Vec<&'a str>) -> Self {
+        let first = &cells[..cells.len().min(25)];
+        let mostly = |test: fn(&str) -> bool| {
+            2 * first.iter().filter(|cell| test(cell)).count() > first.len()
+        };
+        let times: Vec<_> = cells.iter().filter_map(|cell| parse_time(cell)).collect();
+        Self {
+            rows: cells.len(),
+            values: cells.iter().copied().collect(),
+            could_be_time: mostly(|cell| crate::cell::number(cell).is_some() || is_date(cell)),
+            is_stamp: mostly(|cell| {
+                cell.parse::<f64>().map_or_else(|_| is_date(cell), |time| time >= 1e8)
+            }),
+            rises: times.is_sorted() && times.first() < times.last(),
+        }
+    }
+
+    /// The values in both columns, as a share of those in either.
+    fn overlap(&self, other: &Self) -> f64 {
+        self.values.intersection(&other.values).count() as f64
+            / self.values.union(&other.values).count().max(1) as f64
+    }
+}

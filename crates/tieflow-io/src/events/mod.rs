@@ -1,0 +1,86 @@
+//! Lists of events: SocioPatterns, SNAP and KONECT files, and tables with a header.
+
+mod columns;
+mod layout;
+mod lines;
+mod time;
+
+use std::path::Path;
+
+use csv::StringRecord;
+use tieflow_graph::{EventLog, EventLogBuilder};
+
+use crate::error::{Cause, Error};
+use crate::store::{self, Content};
+pub use columns::{Columns, Habit};
+use layout::Layout;
+use lines::Lines;
+pub use time::parse_time;
+
+/// The layout is judged from this many lines.
+const SAMPLE_LINES: usize = 5000;
+
+/// What is known of an event file beforehand.
+#[derive(Clone, Debug)]
+pub struct EventFormat {
+    /// The columns to assume if there is no header; `None` takes the habit that fits.
+    pub habit: Option<Habit>,
+    /// The columns, whatever the header says.
+    pub columns: Option<Columns>,
+    /// How dates are written, such as `%d/%m/%Y`.
+    pub date_format: Option<String>,
+}
+
+impl From<Habit> for EventFormat {
+    fn from(habit: Habit) -> Self {
+        Self { habit: Some(habit), columns: None, date_format: None }
+    }
+}
+
+/// Reads a list of events, one line at a time, or a store of them.
+pub fn read_events(path: &Path, format: &EventFormat) -> Result<EventLog, Error> {
+    if store::is_store(path) {
+        return match store::read(path)? {
+            Content::Events(log) => Ok(log),
+            Content::Panel { .. } => {
+                Err(Error::new(path, None, Cause::StoreKind { found: "a panel", needed: "events" }))
+            }
+        };
+    }
+    let mut lines = Lines::open(path)?;
+    let mut sample = Vec::new();
+    while sample.len() < SAMPLE_LINES
+        && let Some((number, line)) = lines.next()?
+    {
+        sample.push((number, line.to_owned()));
+    }
+    let layout =
+        Layout::of(&sample, format).map_err(|(line, cause)| Error::new(path, line, cause))?;
+
+    let (mut builder, mut cells) = (EventLogBuilder::default(), StringRecord::new());
+    let mut add = |number: usize, line: &str| {
+        layout.add(line, &mut cells, &mut builder).map_err(|cause| Error::new(path, number, cause))
+    };
+    sample
+        .iter()
+        .filter(|(number, _)| *number >= layout.first_line)
+        .try_for_each(|(number, line)| add(*number, line))?;
+    while let Some((number, line)) = lines.next()? {
+        add(number, line)?;
+    }
+    Ok(builder.finish())
+}
+
+/// Writes events as CSV with the header `time,source,target`.
+pub fn write_events(path: &Path, log: &EventLog) -> Result<(), Error> {
+    let id = |node: u32| log.ids()[node as usize].clone();
+    let rows = log
+        .window()
+        .events()
+        .iter()
+        .map(|event| [event.time.to_string(), id(event.source), id(event.target)]);
+    crate::write_csv(
+        path,
+        std::iter::once(["time", "source", "target"].map(String::from)).chain(rows),
+    )
+}

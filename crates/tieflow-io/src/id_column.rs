@@ -1,0 +1,98 @@
+//! Which column of an actor table holds ids. Missing one would match rows by their order, and so
+//! give each actor someone else's values.
+
+use std::collections::HashSet;
+
+use crate::cell::{is_word, number};
+use crate::dialect::Row;
+use crate::error::Cause;
+use crate::roster::Roster;
+
+/// Headers that mark a first column as ids.
+const ID_HEADERS: [&str; 7] = ["id", "actor", "name", "node", "pupil", "student", "respondent"];
+/// In fewer rows, an ordinary variable may well have no value twice.
+const ROWS_TO_TELL: usize = 10;
+
+pub(crate) fn names_ids(header: &str) -> bool {
+    ID_HEADERS.iter().any(|name| name.eq_ignore_ascii_case(header))
+}
+
+pub(crate) struct IdFinder<'a> {
+    pub header: Option<&'a Row>,
+    pub body: &'a [Row],
+}
+
+impl IdFinder<'_> {
+    fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.body.iter().map(move |row| &row.cells[column])
+    }
+
+    fn name(&self, column: usize) -> Option<&str> {
+        self.header.map(|header| &header.cells[column])
+    }
+
+    fn columns(&self) -> std::ops::Range<usize> {
+        0..self.body[0].cells.len()
+    }
+
+    /// Whether a column is the unnamed count of rows that R and pandas put first.
+    pub fn is_row_number(&self, column: usize) -> bool {
+        let counts_from = |first| {
+            (first..).zip(self.cells(0)).all(|(k, cell)| number(cell) == Some(f64::from(k)))
+        };
+        column == 0 && self.name(0) == Some("") && (counts_from(0) || counts_from(1))
+    }
+
+    fn looks_like_ids(&self, column: usize) -> bool {
+        let is_distinct = self.cells(column).collect::<HashSet<_>>().len() == self.body.len();
+        let is_whole = |cell| number(cell).is_some_and(|value| value.fract() == 0.0);
+        let could_be_numbers = self.header.is_some() && self.body.len() >= ROWS_TO_TELL;
+        let is_marked =
+            column == 0 && self.name(0).is_some_and(|name| name.is_empty() || names_ids(name));
+        is_marked
+            || is_distinct
+                && (self.cells(column).all(is_word)
+                    || could_be_numbers && self.cells(column).all(is_whole))
+    }
+
+    /// The column headed `id`.
+    fn headed(&self) -> Option<usize> {
+        self.columns()
+            .find(|&column| self.name(column).is_some_and(|name| name.eq_ignore_ascii_case("id")))
+    }
+
+    /// The ids of a table that is known to have them: the first column, row numbers aside.
+    pub fn required(&self) -> usize {
+        let follows_row_numbers =
+            self.is_row_number(0) && self.columns().len() > 1 && self.looks_like_ids(1);
+        self.headed().unwrap_or(usize::from(follows_row_numbers))
+    }
+
+    /// The ids of any table, judged by itself, outside the columns that are `taken` as variables.
+    pub fn likely(&self, taken: &[usize]) -> Option<usize> {
+        let mut free = self
+            .columns()
+            .filter(|k| self.columns().len() > 1 && !taken.contains(k) && !self.is_row_number(*k));
+        self.headed().or_else(|| free.find(|&column| self.looks_like_ids(column)))
+    }
+
+    /// The ids of any table, preferring a column that for the most part has the roster's.
+    pub fn matching(&self, roster: &Roster, taken: &[usize]) -> Result<Option<usize>, Cause> {
+        if self.headed().is_some() || !roster.has_ids || self.columns().len() == 1 {
+            return Ok(self.likely(taken));
+        }
+        let actors =
+            |column| self.cells(column).map(|id| roster.actors.position(id)).collect::<Vec<_>>();
+        let has_known_ids = |column| {
+            4 * actors(column).iter().flatten().collect::<HashSet<_>>().len() > 3 * self.body.len()
+        };
+        let (numbers, known): (Vec<_>, Vec<_>) = self
+            .columns()
+            .filter(|k| !taken.contains(k) && has_known_ids(*k))
+            .partition(|&k| self.is_row_number(k));
+        if let Some(&[a, b]) = known.windows(2).find(|pair| actors(pair[0]) != actors(pair[1])) {
+            return Err(Cause::TwoIdColumns([a + 1, b + 1]));
+        }
+        Ok(known.first().copied().or_else(|| self.likely(taken)).or(numbers.first().copied()))
+    }
+}

@@ -1,0 +1,81 @@
+//! The HDF5 store of events or of a panel. `docs/store.md` describes its layout.
+
+#[cfg_attr(feature = "libhdf5", path = "libhdf5.rs")]
+#[cfg_attr(not(feature = "libhdf5"), path = "pure.rs")]
+mod backend;
+mod dataset;
+mod events;
+mod panel;
+
+use std::io::Read;
+use std::path::Path;
+
+use tieflow_graph::{EventLog, Panel};
+
+use crate::error::{Cause, Error};
+use crate::file::write_file_with;
+use dataset::{Fault, Source};
+
+/// The layout that this tieflow writes, and the latest that it reads.
+pub const FORMAT_VERSION: i64 = 1;
+
+const VERSION_ATTRIBUTE: &str = "format_version";
+
+/// What a store holds.
+pub enum Content {
+    /// Events.
+    Events(EventLog),
+    /// A panel.
+    Panel {
+        /// The data.
+        panel: Panel,
+        /// Text that is kept with them: the effects of a model file.
+        model: String,
+    },
+}
+
+/// Whether a file starts as HDF5 files do.
+pub fn is_store(path: &Path) -> bool {
+    let mut start = [0; 4];
+    // Reading from a pipe would take its first bytes away.
+    path.is_file()
+        && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && &start == b"\x89HDF"
+}
+
+/// Reads a store.
+pub fn read(path: &Path) -> Result<Content, Error> {
+    let read = || -> Result<Result<Content, Cause>, Fault> {
+        let source = Source(
+            backend::Reader::open(path)
+                .map_err(|why| format!("it is cut short or damaged ({why})"))?,
+        );
+        match source.0.integer_attribute(VERSION_ATTRIBUTE).ok_or("it has no `format_version`")? {
+            FORMAT_VERSION => {}
+            later @ FORMAT_VERSION.. => return Ok(Err(Cause::StoreVersion(later))),
+            other => return Err(format!("there is no format version {other}").into()),
+        }
+        Ok(Ok(match source.text("kind")?.as_str() {
+            "events" => Content::Events(events::read(&source)?),
+            "panel" => {
+                Content::Panel { panel: panel::read(&source)?, model: source.text("model")? }
+            }
+            other => return Err(format!("`{other}` is not a kind of store").into()),
+        }))
+    };
+    read()
+        .unwrap_or_else(|fault| Err(Cause::Store(fault.to_string())))
+        .map_err(|cause| Error::new(path, None, cause))
+}
+
+/// Writes a store whole or not at all.
+pub fn write(path: &Path, content: &Content) -> Result<(), Error> {
+    let datasets = match content {
+        Content::Events(log) => events::datasets(log),
+        Content::Panel { panel, model } => panel::datasets(panel, model),
+    };
+    write_file_with(path, |draft| {
+        backend::write(draft, (VERSION_ATTRIBUTE, FORMAT_VERSION), &datasets)
+            .map_err(std::io::Error::other)
+    })
+}

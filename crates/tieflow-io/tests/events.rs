@@ -1,0 +1,133 @@
+//! However an event file was saved, it gives the same events or a message that names the cause.
+
+#![cfg(test)]
+
+use std::io::Write;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tieflow_io::{EventFormat, Habit, read_events};
+
+/// The events as `time source target` lines, or the line and cause of the refusal.
+fn read(content: impl AsRef<[u8]>, format: impl Into<EventFormat>) -> Result<String, String> {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(content.as_ref()).unwrap();
+    let log = read_events(file.path(), &format.into());
+    let log =
+        log.map_err(|error| format!("{}: {}", error.location.line.unwrap_or(0), error.cause))?;
+    let id = |node: u32| &log.ids()[node as usize];
+    Ok(log
+        .window()
+        .events()
+        .iter()
+        .map(|e| format!("{} {} {}\n", e.time, id(e.source), id(e.target)))
+        .collect())
+}
+
+/// 29 and 30 June 2009, at 08:00 UTC.
+const EXPECTED: &str = "1246262400 1 2\n1246348800 3 1\n";
+
+#[test]
+fn lists_without_a_header() {
+    for (text, habit) in [
+        ("1246262400\t1\t2\tMED\tADM\n1246348800\t3\t1\tMED\tMED\n", Habit::TimeFirst),
+        ("Ward 4\r\r1246348800 3 1\r1246262400 01 2\r", Habit::TimeFirst),
+        ("2009-06-29 08:00:00 1 2\n2009-06-30 08:00 3 1\n", Habit::TimeFirst),
+        ("# Nodes: 3\n1 2 1246262400\n3 1 1246348800\n", Habit::TimeLast),
+        ("% asym positive\n% 2 3 3\n1 2 1 1246262400\n3 1 1 1246348800\n", Habit::TimeLast),
+        ("1,2,10,1246262400.0\n3,1,-1,1.2463488e9\n", Habit::TimeLast),
+    ] {
+        assert_eq!(read(text, habit).as_deref(), Ok(EXPECTED), "{text}");
+        assert_eq!(
+            read(text, EventFormat { habit: None, ..habit.into() }).as_deref(),
+            Ok(EXPECTED),
+            "{text}"
+        );
+        let other = if habit == Habit::TimeFirst { Habit::TimeLast } else { Habit::TimeFirst };
+        assert!(read(text, other).unwrap_err().contains("--columns"), "{text}");
+    }
+}
+
+#[test]
+fn tables_with_a_header() {
+    let utf16 = |text: &str| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()
+    };
+    for text in [
+        "Target,Time,Source\r\n2,2009-06-29T10:00:00+02:00,1\r\n1,2009-06-30T08:00:00Z,3\r\n",
+        "Badges, June;;;\n;;;\nfrom;to;date;note\n1;2;29.06.2009 08:00;\n;;;\n3;1;30.06.2009 08:00;\"a;b\"\n",
+        "t,i,j\n6/29/2009 8:00 AM,1,2\n6/30/2009 8:00 AM,3,1\n",
+        "t,i,j\n29/06/2009 08:00:00,1.0,2\n30/06/2009 08:00:00,3,1\n",
+        "\"source\" \"target\" \"time\"\n\"a\" 1 2 1246262400\n\"b\" 3 1 1246348800\n",
+        "# src dst ts\n1 2 1246262400\n3 1 1246348800\n",
+        "time;source;target\n1246262400,0;1;2\n1246348800,0;3;1\n",
+    ] {
+        assert_eq!(read(text, Habit::TimeFirst).as_deref(), Ok(EXPECTED), "{text}");
+        assert_eq!(read(utf16(text), Habit::TimeLast).as_deref(), Ok(EXPECTED), "{text}");
+    }
+}
+
+#[test]
+fn small_times_are_told_from_ids_by_their_population() {
+    let rows = || (0..300).map(|k| (7 * k, k * k % 37 + 1, k * 11 % 41 + 1));
+    let time_first: String = rows().map(|(t, i, j)| format!("{t} {i} {j}\n")).collect();
+    let time_last: String = rows().rev().map(|(t, i, j)| format!("{i} {j} {t}\n")).collect();
+    assert_eq!(read(&time_first, Habit::TimeFirst), read(&time_last, Habit::TimeLast));
+    assert!(
+        read(&time_first, Habit::TimeLast).unwrap_err().ends_with("`--columns time,source,target`")
+    );
+    assert!(
+        read(&time_last, Habit::TimeFirst).unwrap_err().ends_with("`--columns source,target,time`")
+    );
+}
+
+#[test]
+fn what_is_ambiguous_needs_an_option() {
+    let dates = "time,source,target\n03/04/2020,1,2\n";
+    assert!(
+        read(dates, Habit::TimeFirst)
+            .unwrap_err()
+            .starts_with("2: `03/04/2020` may have the day or the month first")
+    );
+    let format = EventFormat { date_format: Some("%d/%m/%Y".into()), ..Habit::TimeFirst.into() };
+    assert_eq!(read(dates, format).as_deref(), Ok("1585872000 1 2\n"));
+
+    for header in ["who,whom,when,x", "source,target,date,time"] {
+        let text = format!("{header}\n1,2,20,0\n");
+        assert!(
+            read(&text, Habit::TimeFirst).unwrap_err().starts_with("1: the header does not name")
+        );
+        let format =
+            EventFormat { columns: "source,target,time".parse().ok(), ..Habit::TimeFirst.into() };
+        assert_eq!(read(&text, format).as_deref(), Ok("20 1 2\n"));
+    }
+}
+
+#[test]
+fn a_bad_row_is_refused_with_its_line() {
+    for (text, message) in [
+        ("20 1\n40 1 2\n60 1 2\n", "1: this row has 2 fields"),
+        ("20 ann\n40 ann bo\n60 bo cy\n", "1: this row has 2 fields"),
+        ("x 1 2\n40 1 2\n60 1 2\n", "1: `x` is not a time"),
+        ("t,i,j\n20,1,2\nNaN,1,2\n", "3: `NaN` is not a time"),
+        ("t,i,j\n20,1,2\n40,NA,2\n", "3: an id is blank or missing"),
+        ("t,i,j\n03/04/20,1,2\n", "2: `03/04/20` is not a time"),
+        ("t,i,j\n1700000000000000001,1,2\n", "2: the time 1.7e18 is beyond"),
+        ("t,i,j\n", "0: the file has no data"),
+    ] {
+        let refusal = read(text, Habit::TimeFirst).unwrap_err();
+        assert!(refusal.starts_with(message), "{text}: {refusal}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_text_gives_events_or_a_refusal(text in "((a|0|1|20|8:00|2009-06-29|1/2/2009|t|i|j|#|\"|é|)[,; \t\n]){0,16}") {
+        for habit in [None, Some(Habit::TimeFirst), Some(Habit::TimeLast)] {
+            let events = read(&text, EventFormat { habit, columns: None, date_format: None });
+            prop_assert_ne!(events, Ok(String::new()));
+        }
+    }
+}

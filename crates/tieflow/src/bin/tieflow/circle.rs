@@ -1,0 +1,110 @@
+//! `tieflow circle`.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use tieflow::circle::{self, Options, Settings, TieRule, report};
+use tieflow::io::{Habit, read_events};
+use tieflow_stats::DEFAULT_SEED;
+
+use crate::events::{EventOptions, time};
+use crate::output::Output;
+use crate::{Outcome, tell};
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true, group = clap::ArgGroup::new("daily").multiple(true))]
+pub struct Command {
+    /// A list of contacts, `time source target` unless it has a header; or a store
+    contacts: PathBuf,
+    #[command(flatten)]
+    events: EventOptions,
+    /// Keep the contacts from this time or date on
+    #[arg(long, value_name = "T", value_parser = time)]
+    from: Option<f64>,
+    /// Keep the contacts before this time or date
+    #[arg(long, value_name = "T", value_parser = time)]
+    to: Option<f64>,
+    /// The longest pause within one record
+    #[arg(long, value_name = "SECONDS", default_value_t = Settings::default().step)]
+    step: f64,
+    /// How to link partners whose records start together. Without integer ids, `paper` becomes `all`
+    #[arg(long, value_name = "RULE", default_value = "paper", value_parser = tie_rule())]
+    ties: TieRule,
+    /// Add the AUC of circle links, common neighbours, Adamic-Adar and resource allocation
+    #[arg(long)]
+    baselines: bool,
+    /// Test the link measures against this many shuffles of each kind
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    shuffles: Option<u32>,
+    /// Add the share of edges recovered against the share of people with a sensor
+    #[arg(long)]
+    sensors: bool,
+    /// Analyse each day apart
+    #[arg(long, group = "daily")]
+    by_day: bool,
+    /// Analyse each day apart, and predict its ties from the day before
+    #[arg(long, group = "daily")]
+    predict: bool,
+    /// A time at which some day starts [default: 0, which for dates is midnight UTC]
+    #[arg(long, value_name = "T", value_parser = time, requires = "daily")]
+    day_start: Option<f64>,
+    /// The seed of the random numbers
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    seed: u64,
+}
+
+fn tie_rule() -> impl TypedValueParser<Value = TieRule> {
+    let named = |name: String| {
+        TieRule::RULES.into_iter().find(|rule| rule.name() == name).unwrap_or_default()
+    };
+    PossibleValuesParser::new(TieRule::RULES.map(TieRule::name)).map(named)
+}
+
+impl Command {
+    pub fn run(self, output: &Output) -> Outcome<()> {
+        let log = read_events(&self.contacts, &self.events.format(Some(Habit::TimeFirst)))?;
+        let window =
+            log.window().between(self.from.unwrap_or(f64::MIN), self.to.unwrap_or(f64::MAX));
+        let file = self.contacts.display();
+        if let ([], [first, ..], [.., last]) =
+            (window.events(), log.window().events(), log.window().events())
+        {
+            return Err(format!(
+                "{file}: the window is empty; the times run from {} to {}",
+                first.time, last.time
+            )
+            .into());
+        }
+        if self.ties == TieRule::Paper && !log.has_integer_ids() {
+            tell("note", "the ids are not integers, so the tie rule is `all`");
+        }
+        let folder = output.path("");
+        let options = Options {
+            settings: Settings { step: self.step, ties: self.ties, seed: self.seed },
+            baselines: self.baselines,
+            shuffles: self.shuffles.unwrap_or(0) as usize,
+            sensors: self.sensors,
+            predict: self.predict,
+            tables: folder.as_deref(),
+        };
+        output.prepare()?;
+        let locate = |error| match error {
+            tieflow::Error::Circle(cause) => format!("{file}: {cause}"),
+            located => located.to_string(),
+        };
+        if self.by_day || self.predict {
+            let daily = circle::run_by_day(window, self.day_start.unwrap_or(0.0), &options)
+                .map_err(locate)?;
+            if self.predict && daily.days.len() < 2 {
+                return Err(format!(
+                    "{file}: a prediction needs two days, and the contacts are all on one"
+                )
+                .into());
+            }
+            output.emit("circle", &daily, &report::daily(&daily))
+        } else {
+            let outcome = circle::run(window, &options).map_err(locate)?;
+            output.emit("circle", &outcome, &report::window(&outcome))
+        }
+    }
+}

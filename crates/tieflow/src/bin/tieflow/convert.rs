@@ -1,0 +1,41 @@
+//! `tieflow convert`.
+
+use std::path::PathBuf;
+
+use tieflow::report::Document;
+
+use crate::Outcome;
+use crate::events::EventOptions;
+use crate::output::Output;
+
+#[derive(clap::Args)]
+pub struct Command {
+    /// An event file, a model file (.toml) or a store
+    input: PathBuf,
+    /// A store (.h5), a CSV file of events, or a model file (.toml) that gets CSV files beside it
+    #[arg(value_name = "OUTPUT")]
+    converted: PathBuf,
+    #[command(flatten)]
+    events: EventOptions,
+    /// Replace existing files. Without it, only a store is replaced, by a store
+    #[arg(long)]
+    force: bool,
+}
+
+impl Command {
+    pub fn run(self, output: &Output) -> Outcome<()> {
+        let conversion =
+            tieflow::convert(&self.input, &self.converted, &self.events.format(None), self.force)?;
+        let mut report = Document::new(match conversion.events.zip(conversion.times) {
+            Some((events, [first, last])) => format!(
+                "{events} events among {} nodes, from time {first} to {last}",
+                conversion.nodes
+            ),
+            None => format!("A panel of {} actors", conversion.nodes),
+        });
+        let files: Vec<_> =
+            conversion.files.iter().map(|path| path.display().to_string()).collect();
+        report.paragraph(format!("Wrote {}", files.join(", ")));
+        output.emit("conversion", &conversion, &report)
+    }
+}

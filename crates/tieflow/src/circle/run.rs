@@ -1,0 +1,140 @@
+//! All that was asked of one window, or of each of its days.
+
+use std::path::Path;
+
+use serde::Serialize;
+use tieflow_circle::{
+    Baselines, Forecast, Measures, NullTest, SensorPoint, Settings, Study, TieRule,
+};
+use tieflow_graph::{DAY, Window};
+
+use super::plots::Plots;
+use super::tables;
+use crate::error::Error;
+
+/// What to compute beyond the paper's measures.
+#[derive(Clone, Debug, Default)]
+pub struct Options<'a> {
+    /// How contacts become links.
+    pub settings: Settings,
+    /// The AUC of circle links and of three baselines.
+    pub baselines: bool,
+    /// The number of shuffles for each null model.
+    pub shuffles: usize,
+    /// The edges recovered against the share of sensors.
+    pub sensors: bool,
+    /// By day only: forecasts of each day from the one before.
+    pub predict: bool,
+    /// A folder for the tables of egos and pairs.
+    pub tables: Option<&'a Path>,
+}
+
+/// The results of one window.
+#[derive(Clone, Debug, Serialize)]
+pub struct Outcome {
+    /// The paper's measures.
+    #[serde(flatten)]
+    pub measures: Measures,
+    /// The longest pause within a record.
+    pub step: f64,
+    /// The AUCs.
+    #[serde(flatten)]
+    pub baselines: Option<Baselines>,
+    /// The permutation tests.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub null_tests: Vec<NullTest>,
+    /// The edges recovered by few sensors.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sensor_curve: Vec<SensorPoint>,
+    /// The points of the figures.
+    #[serde(skip)]
+    pub plots: Plots,
+}
+
+/// The results of each day that has contacts.
+#[derive(Clone, Debug, Serialize)]
+pub struct Daily {
+    /// The tie rule that was used.
+    pub ties: TieRule,
+    /// The days.
+    pub days: Vec<Day>,
+    /// Each day predicted from the last one before it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub forecasts: Vec<DayForecast>,
+}
+
+/// One day.
+#[derive(Clone, Debug, Serialize)]
+pub struct Day {
+    /// Its number among the days with contacts, from 1.
+    pub day: usize,
+    /// Its start.
+    pub from: f64,
+    /// Its end, which is not part of it.
+    pub to: f64,
+    /// Its results.
+    #[serde(flatten)]
+    pub outcome: Outcome,
+}
+
+/// One predictor on one day.
+#[derive(Clone, Debug, Serialize)]
+pub struct DayForecast {
+    /// The day that is predicted.
+    pub day: usize,
+    /// How well.
+    #[serde(flatten)]
+    pub forecast: Forecast,
+}
+
+/// Analyses a window as a whole.
+pub fn run(window: Window, options: &Options) -> Result<Outcome, Error> {
+    outcome(&Study::new(window, &options.settings)?, options, "circle")
+}
+
+/// Analyses each day apart. Times are seconds, and one of the days starts at `origin`.
+pub fn run_by_day(window: Window, origin: f64, options: &Options) -> Result<Daily, Error> {
+    let (mut days, mut forecasts, mut yesterday) = (Vec::new(), Vec::new(), None::<Study>);
+    let has_contacts = |day: &Window| day.events().iter().any(|event| event.source != event.target);
+    for (day, (from, window)) in (1..).zip(window.days(origin).filter(|(_, day)| has_contacts(day)))
+    {
+        let study = Study::new(window, &options.settings)?;
+        days.push(Day {
+            day,
+            from,
+            to: from + DAY,
+            outcome: outcome(&study, options, &format!("circle-day-{day}"))?,
+        });
+        if let Some(yesterday) = yesterday.filter(|_| options.predict) {
+            forecasts.extend(
+                yesterday
+                    .forecast(&study)?
+                    .into_iter()
+                    .map(|forecast| DayForecast { day, forecast }),
+            );
+        }
+        yesterday = Some(study);
+    }
+    let ties = days.first().ok_or(tieflow_circle::Error::NoContacts)?.outcome.measures.ties;
+    Ok(Daily { ties, days, forecasts })
+}
+
+fn outcome(study: &Study, options: &Options, stem: &str) -> Result<Outcome, Error> {
+    let analysis = study.analyse()?;
+    if let Some(folder) = options.tables {
+        tables::write_egos(&folder.join(format!("{stem}-egos.csv")), &analysis)?;
+        tables::write_pairs(&folder.join(format!("{stem}-pairs.csv")), &analysis)?;
+    }
+    Ok(Outcome {
+        plots: Plots::of(&analysis),
+        measures: analysis.measures,
+        step: options.settings.step,
+        baselines: options.baselines.then(|| study.baselines()).transpose()?,
+        null_tests: if options.shuffles > 0 {
+            study.null_tests(options.shuffles)
+        } else {
+            Vec::new()
+        },
+        sensor_curve: if options.sensors { study.sensor_curve() } else { Vec::new() },
+    })
+}

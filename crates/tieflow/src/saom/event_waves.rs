@@ -1,0 +1,90 @@
+//! A network whose waves are cut from an event file.
+
+use std::path::PathBuf;
+
+use tieflow_graph::{Actors, Digraph, EventLog, Wave};
+use tieflow_io::{EventFormat, Habit, Location, Roster, parse_time, read_events};
+
+use super::load::Loader;
+use super::schema::{Name, NetworkTable};
+use crate::error::{Error, ModelFileError};
+
+pub(super) struct EventWaves {
+    path: PathBuf,
+    log: EventLog,
+    waves: Vec<Digraph>,
+}
+
+impl EventWaves {
+    /// Reads a network's events, unless it has a file for each wave.
+    pub fn read(loader: &Loader, name: &Name, table: &NetworkTable) -> Result<Option<Self>, Error> {
+        let refuse =
+            |span: std::ops::Range<usize>, cause| loader.file.error(Some(span.start), cause);
+        let has_codes = table.ties.is_some() || !table.missing.is_empty();
+        let (file, cuts) = match (&table.events, &table.cuts, table.waves.is_empty()) {
+            (None, None, false) if table.columns.is_none() => return Ok(None),
+            (Some(file), Some(cuts), true) if !has_codes => (file, cuts),
+            _ => return Err(refuse(name.span(), ModelFileError::NoWaves(name.as_ref().clone()))),
+        };
+        let time = |cut: &toml::Value| {
+            parse_time(&cut.as_str().map_or_else(|| cut.to_string(), Into::into))
+        };
+        let times: Option<Vec<f64>> = cuts.as_ref().iter().map(time).collect();
+        let count = 3..=tieflow_saom::limits::WAVES + 1;
+        let times =
+            times.filter(|times| count.contains(&times.len()) && times.is_sorted_by(|a, b| a < b));
+        let times = times.ok_or_else(|| refuse(cuts.span(), ModelFileError::Cuts))?;
+
+        let columns = table.columns.as_ref().map(|text| {
+            let syntax = |cause: tieflow_io::Cause| {
+                refuse(text.span(), ModelFileError::Syntax(cause.to_string()))
+            };
+            text.as_ref().parse().map_err(syntax)
+        });
+        let format = EventFormat {
+            columns: columns.transpose()?,
+            date_format: table.date_format.clone(),
+            ..Habit::TimeLast.into()
+        };
+        let log = loader.open(file, |path| read_events(path, &format))?;
+        let waves = log.window().waves(&times);
+        if let Some(empty) = waves.iter().position(|wave| wave.tie_count() == 0) {
+            return Err(refuse(cuts.span(), ModelFileError::EmptyWave(empty + 1)));
+        }
+        Ok(Some(Self { path: loader.folder.join(file.as_ref()), log, waves }))
+    }
+
+    /// The nodes that have a tie in some wave.
+    fn active(&self) -> impl Iterator<Item = usize> + '_ {
+        let has_tie = |wave: &Digraph, node| {
+            !wave.outgoing(node).is_empty() || !wave.incoming(node).is_empty()
+        };
+        (0..self.log.ids().len())
+            .filter(move |&node| self.waves.iter().any(|wave| has_tie(wave, node)))
+    }
+
+    /// Everyone with a tie in some wave.
+    pub fn roster(&self) -> Result<Roster, Error> {
+        let actors = Actors::new(self.active().map(|node| &self.log.ids()[node]));
+        let location = Location { path: self.path.clone(), line: None };
+        Ok(Roster::new(
+            &self.path,
+            actors.map_err(|duplicate| tieflow_io::Error { location, cause: duplicate.into() })?,
+        ))
+    }
+
+    pub fn waves(&self, roster: &Roster) -> Result<Vec<Wave>, Error> {
+        let mut actors = vec![0; self.log.ids().len()];
+        for node in self.active() {
+            actors[node] = roster.actor(&self.path, &self.log.ids()[node])?;
+        }
+        let wave = |ties: &Digraph| {
+            Digraph::from_ties(
+                roster.actors.len(),
+                ties.ties().map(|(i, j)| (actors[i], actors[j])),
+            )
+            .into()
+        };
+        Ok(self.waves.iter().map(wave).collect())
+    }
+}

@@ -1,0 +1,101 @@
+//! `tieflow convert`, and stores in place of text.
+
+use super::{Study, assert_refused};
+
+#[test]
+fn events_survive_a_store() {
+    let study = Study::new();
+    study.run("convert contacts.csv contacts.h5", 0);
+    study.run("convert contacts.h5 again.csv", 0);
+    study.run("convert contacts.h5 again.csv.gz", 0);
+    assert_eq!(study.read("again.csv"), study.read("contacts.csv"));
+    for file in ["contacts.h5", "again.csv.gz"] {
+        assert_eq!(study.json(&format!("circle {file}"), 0), study.json("circle contacts.csv", 0));
+    }
+}
+
+#[test]
+fn a_panel_survives_a_store() {
+    let study = Study::new();
+    let coded =
+        study.read("friendship2.csv").replace('\n', ",1\n").replacen("target,1", "target,code", 1);
+    study.write("friendship2.csv", &format!("{coded}1,29,NA\n2,28,10\n3,28,11\n")).edit(
+        "actors.csv",
+        "\n2,2,",
+        "\n2,NA,",
+    );
+    study.run("convert model.toml panel.h5", 0);
+    study.run("convert panel.h5 text/again.toml", 0);
+    let simulate =
+        |model: &str| study.json(&format!("saom simulate {model} --at truth.json --runs 20"), 0);
+    assert_eq!(simulate("panel.h5"), simulate("model.toml"));
+    assert_eq!(simulate("text/again.toml"), simulate("model.toml"));
+
+    study.write(
+        "other.toml",
+        "store = 'panel.h5'\n[network.friendship]\neffects = ['density', 'sameX(sex)']",
+    );
+    assert_eq!(simulate("other.toml")["parameters"].as_array().unwrap().len(), 3 + 2);
+    assert_refused(
+        study.edit("other.toml", "friendship", "friends"),
+        "saom fit other.toml",
+        &["other.toml:2:", "`friendship`"],
+    );
+    assert_refused(
+        study.edit("other.toml", "effects", "waves"),
+        "saom fit other.toml",
+        &["come from the store"],
+    );
+}
+
+#[test]
+fn stores_of_version_1_still_open() {
+    let study = Study::new();
+    study.run("convert events-v1.h5 events.csv", 0);
+    assert_eq!(
+        study.read("events.csv"),
+        "time,source,target\n0,ann,bo\n20,bo,ann\n60.5,ann,Zoë\n120,Zoë,bo\n"
+    );
+
+    study.run("convert panel-v1.h5 p.toml", 0);
+    assert_eq!(
+        study.read("p-actors.csv"),
+        "id,drinks_1,drinks_2,age_1\nann,1,2,12.5\nbo,NA,1,13\ncy,3,2,NA\n"
+    );
+    assert_eq!(
+        study.read("p-network1-wave2.csv"),
+        "source,target,value\nbo,ann,1\nann,cy,10\ncy,ann,11\ncy,bo,NA\n"
+    );
+    assert_eq!(study.read("p-dyadic1-wave1.csv"), "source,target,value\nann,bo,0.25\nbo,cy,NA\n");
+    assert!(
+        study.read("p.toml").contains("simX(drinks)")
+            && study.read("p.toml").contains("unconditional")
+    );
+}
+
+#[test]
+fn a_damaged_or_wrong_store_is_refused() {
+    let study = Study::new();
+    let whole = std::fs::read(study.0.path().join("events-v1.h5")).unwrap();
+    for length in [5, 100, whole.len() / 2, whole.len() - 1] {
+        std::fs::write(study.0.path().join("cut.h5"), &whole[..length]).unwrap();
+        assert_refused(&study, "circle cut.h5", &["cut.h5", "not a readable tieflow store"]);
+    }
+    assert_refused(&study, "circle panel-v1.h5", &["holds a panel"]);
+    assert_refused(&study, "saom fit events-v1.h5", &["holds events"]);
+}
+
+#[test]
+fn a_conversion_destroys_nothing() {
+    let study = Study::new();
+    let contacts = study.read("contacts.csv");
+    assert_refused(&study, "convert events-v1.h5 contacts.csv", &["--force"]);
+    assert_refused(&study, "convert contacts.csv ./contacts.csv --force", &["this is the input"]);
+    assert_refused(
+        study.write("bad.txt", "20 1 2\n40 1\n60 1 2\n"),
+        "convert bad.txt contacts.csv --force",
+        &["bad.txt:2:"],
+    );
+    assert_eq!(study.read("contacts.csv"), contacts);
+    study.run("convert events-v1.h5 contacts.csv --force", 0);
+}

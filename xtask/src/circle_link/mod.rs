@@ -1,0 +1,155 @@
+//! The paper by Cui, Zhang and Li on circle links.
+
+mod published;
+mod relations;
+mod synthetic;
+
+use std::path::Path;
+
+use anyhow::Result;
+use serde::Serialize;
+use tieflow::circle::report::{self, Named};
+use tieflow::circle::{self, Daily, Settings};
+use tieflow::io::{Habit, read_events};
+use tieflow::report::Document;
+
+use crate::reproduce::{Options, Reproduction, announce};
+use published::Comparison;
+pub use synthetic::write_fixtures;
+
+const SHUFFLES: usize = 199;
+
+/// Each data set's name and files, and a time at which one of its days starts.
+const PUBLIC: [(&str, &[&str], f64); 4] = [
+    // Its times count from 06:00 UTC, and the paper's days are those of UTC.
+    ("HT", &["ht2009_contact_list.dat.gz"], 64_800.0),
+    (
+        "SG",
+        &[
+            "sg/listcontacts_2009_04_28.txt.gz",
+            "sg/listcontacts_2009_04_29.txt.gz",
+            "sg/listcontacts_2009_04_30.txt.gz",
+        ],
+        0.0,
+    ),
+    ("hospital", &["hospital_lyon_contacts.dat.gz"], 0.0),
+    ("school", &["primaryschool.csv.gz"], 0.0),
+];
+
+#[derive(Serialize)]
+struct DataSet {
+    name: &'static str,
+    #[serde(flatten)]
+    daily: Daily,
+}
+
+impl DataSet {
+    fn new(
+        name: &'static str,
+        folder: &Path,
+        files: &[&str],
+        origin: f64,
+        seed: u64,
+    ) -> Result<Self> {
+        announce(&format!("Linking the contacts of {name}"));
+        let settings = Settings { seed, ..Settings::default() };
+        let options = circle::Options {
+            settings,
+            baselines: true,
+            shuffles: SHUFFLES,
+            sensors: true,
+            predict: true,
+            tables: None,
+        };
+        let mut daily = Daily { ties: settings.ties, days: Vec::new(), forecasts: Vec::new() };
+        for file in files {
+            let log = read_events(&folder.join(file), &Habit::TimeFirst.into())?;
+            let mut part = circle::run_by_day(log.window(), origin, &options)?;
+            part.days.iter_mut().for_each(|day| day.day += daily.days.len());
+            daily.days.append(&mut part.days);
+            daily.forecasts.append(&mut part.forecasts);
+        }
+        Ok(Self { name, daily })
+    }
+
+    fn named(&self) -> Vec<Named<'_>> {
+        self.daily
+            .days
+            .iter()
+            .map(|day| (format!("{} day {}", self.name, day.day), &day.outcome))
+            .collect()
+    }
+}
+
+pub fn reproduce(options: &Options) -> Result<Reproduction> {
+    let (sets, warnings, comparison) = match options.data.find("sociopatterns") {
+        Ok(found) => {
+            let folder = found.folder.join("sociopatterns");
+            let sets = PUBLIC.iter().map(|&(name, files, origin)| {
+                DataSet::new(name, &folder, files, origin, options.seed)
+            });
+            let sets = sets.collect::<Result<Vec<_>>>()?;
+            let comparison = Comparison::new(&sets)?;
+            (sets, found.warnings(), Some(comparison))
+        }
+        Err(reason) => {
+            let set = DataSet::new(
+                "synthetic",
+                &crate::workspace("fixtures"),
+                &[synthetic::FILE],
+                0.0,
+                options.seed,
+            )?;
+            (vec![set], vec![crate::data::synthetic_warning("the contacts are", &reason)], None)
+        }
+    };
+    let summary = comparison
+        .as_ref()
+        .map_or("Nothing is compared with the paper.".into(), Comparison::summary);
+
+    let mut report = Document::new("Circle links in contact data");
+    warnings.iter().for_each(|warning| report.warning(warning));
+    report.paragraph(
+        "After Cui, Zhang and Li, “Measuring Contextual Relationships in Temporal Social Networks by Circle Link” \
+         (arXiv:1706.01746). Two people have a circle link when someone talks with one and next with the other. \
+         W_CL counts a pair's circle links, W_L its own conversations, and CC_L is its share of common neighbours. \
+         The tie rule is paper.",
+    );
+    report.paragraph(&summary);
+    if let Some(comparison) = &comparison {
+        report.paragraph(
+            "The data are from the SocioPatterns collaboration (sociopatterns.org, CC BY-NC-SA 3.0): the Hypertext \
+             conference, HT, and the Science Gallery, SG (Isella et al. 2011); and beyond the paper a hospital \
+             (Vanhems et al. 2013) and a primary school (Stehlé et al. 2011; Gemmetto, Barrat and Cattuto 2014).",
+        );
+        comparison.describe(&mut report);
+    }
+    let named: Vec<_> = sets.iter().flat_map(DataSet::named).collect();
+    relations::describe(&mut report, &named);
+    let first_days: Vec<_> = sets.iter().filter_map(|set| set.named().into_iter().next()).collect();
+    first_days.iter().take(2).for_each(|(name, outcome)| outcome.plots.add_to(&mut report, name));
+    beyond_the_paper(&mut report, &sets, &named, &first_days);
+
+    let results = serde_json::json!({ "data_sets": sets, "comparison": comparison });
+    Ok(Reproduction { report, warnings, summary, converged: true, results })
+}
+
+fn beyond_the_paper(
+    report: &mut Document,
+    sets: &[DataSet],
+    named: &[Named],
+    first_days: &[Named],
+) {
+    report.heading("Beyond the paper: shuffled order");
+    report.paragraph(format!(
+        "A null of 1 / k takes unequal partners for memory. Here each first day is set against {SHUFFLES} shuffles that \
+         keep every pair's number of records: of each ego's partners, and of all start times."
+    ));
+    report::add_null_tests(report, first_days);
+    report.heading("Beyond the paper: baselines and real prediction");
+    report::add_baselines(report, named);
+    sets.iter().for_each(|set| report::add_forecasts(report, set.name, &set.daily.forecasts));
+    report.heading("Beyond the paper: few sensors");
+    report.paragraph("An edge is observed if one of its ends has a sensor, and linked if a third person's sensor gives it a circle link.");
+    first_days.iter().for_each(|day| report::add_sensor_chart(report, day));
+}
