@@ -1,13 +1,18 @@
 //! Permutation tests: the link measures when the order of contacts is shuffled.
 
+use std::hash::Hash;
+
 use rand::RngExt;
-use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use serde::Serialize;
 use tieflow_graph::Timelines;
 use tieflow_stats::{Stream, mean, stream};
 
+use crate::links::order_groups;
 use crate::study::{LinkMeasures, Linked, Study, ordered_timelines};
+
+/// A shuffle offers each record this many swaps, and it is offered as many by others.
+const SWEEPS: usize = 4;
 
 /// What a null model shuffles. Both keep every pair's number of records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -73,25 +78,42 @@ impl Study<'_> {
         if shuffle == Shuffle::Times {
             let mut starts = self.window.records(self.settings.step).starts;
             let mut pairs: Vec<_> =
-                starts.iter().map(|record| (record.source, record.target)).collect();
-            pairs.shuffle(stream);
+                starts.iter().map(|r| (r.time.to_bits(), (r.source, r.target))).collect();
+            deal_again(&mut pairs, stream);
             starts
                 .iter_mut()
                 .zip(pairs)
-                .for_each(|(record, pair)| (record.source, record.target) = pair);
+                .for_each(|(record, (_, pair))| (record.source, record.target) = pair);
             return ordered_timelines(self.graph.node_count(), &starts);
         }
-        // Groups are not ordered again, which would put a repeated partner next to itself.
         let mut timelines = self.timelines.clone();
         for ego in 0..timelines.node_count() {
             let timeline = timelines.of_mut(ego);
-            for last in (1..timeline.len()).rev() {
-                let other = stream.random_range(0..=last);
-                (timeline[last].partner, timeline[other].partner) =
-                    (timeline[other].partner, timeline[last].partner);
-            }
+            let mut partners: Vec<_> = timeline.iter().map(|e| (e.moment, e.partner)).collect();
+            deal_again(&mut partners, stream);
+            timeline
+                .iter_mut()
+                .zip(partners)
+                .for_each(|(encounter, (_, partner))| encounter.partner = partner);
+            order_groups(ego, timeline);
         }
         timelines
+    }
+}
+
+/// Shuffles items over their moments by swaps, but never puts one item twice at one moment. Real
+/// data cannot do that, so a shuffle that did would differ from them even without any memory.
+fn deal_again<M: Copy + Eq + Hash, T: Copy + Eq + Hash>(slots: &mut [(M, T)], stream: &mut Stream) {
+    let mut taken: foldhash::HashSet<_> = slots.iter().copied().collect();
+    for i in (0..slots.len()).cycle().take(SWEEPS * slots.len()) {
+        let j = stream.random_range(0..slots.len());
+        let swapped = [(slots[i].0, slots[j].1), (slots[j].0, slots[i].1)];
+        if !swapped.iter().any(|slot| taken.contains(slot)) {
+            for (place, slot) in [i, j].into_iter().zip(swapped) {
+                taken.remove(&std::mem::replace(&mut slots[place], slot));
+                taken.insert(slot);
+            }
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use rand::RngExt;
 use tieflow_circle::{Candidates, Predictor, Settings, Shuffle, Study, TieRule};
 use tieflow_graph::{EventLog, EventLogBuilder};
 
@@ -196,5 +197,29 @@ fn shuffles_find_memory_only_where_there_is_some() {
         assert!((6.0 * blocks.mean.unwrap() - 5.0 - 19.0 / 99.0).abs() < 0.008);
         // Exactly one link in five repeats a partner, as by chance.
         assert!(test(|t| (t - t / 5) as usize % 5, shuffle).p > Some(0.5));
+    }
+}
+
+#[test]
+fn memoryless_contacts_with_many_ties_are_rejected_at_the_nominal_rate() {
+    const DATA_SETS: u64 = 40;
+    for rule in TieRule::RULES {
+        let mut rejections = [0; 10];
+        for seed in 0..DATA_SETS {
+            // Each pair meets by its own chance in each slot, whatever happened before.
+            let mut stream = tieflow_stats::stream(seed, 9, 0);
+            let slots =
+                (0..25).flat_map(|t| (0..12).flat_map(move |a| (0..a).map(move |b| (t, a, b))));
+            let contacts: Vec<_> = slots
+                .filter(|(_, a, b)| stream.random_bool(if a % 3 == b % 3 { 0.4 } else { 0.05 }))
+                .collect();
+            let tests = study(&log(&contacts), rule).null_tests(39);
+            rejections
+                .iter_mut()
+                .zip(tests)
+                .for_each(|(count, test)| *count += u64::from(test.p <= Some(0.05)));
+        }
+        // The 99.99% point of a binomial with 40 trials and a chance of 0.05.
+        assert!(rejections.iter().all(|&count| count <= 9), "{rule:?}: {rejections:?}");
     }
 }

@@ -135,6 +135,24 @@ pub enum Cause {
         "the columns do not look like `{assumed}`; if they are `{likely}`, say so with `--columns {likely}`"
     )]
     ColumnOrder { assumed: String, likely: String },
+    #[error(
+        "the columns do not look like `{0}`; say what they are with --columns, using `_` for one to skip"
+    )]
+    UnclearColumns(String),
+    #[error(
+        "the date and the time of day are in two columns; join them, or give --columns to use the date alone"
+    )]
+    SplitTime,
+    #[error(
+        "this row has {found} fields, and the header names {named}; put quotes around a field that has a separator in it"
+    )]
+    WideRow { found: usize, named: usize },
+    #[error("a quote is not closed on this line")]
+    OpenQuote,
+    #[error(
+        "this may be a comment or an event; put a space after the mark of a comment, or quotes around the id"
+    )]
+    CommentOrEvent,
     #[error(transparent)]
     Event(#[from] tieflow_graph::EventError),
     #[error("this is not a readable tieflow store: {0}")]

@@ -33,6 +33,12 @@ fn lists_without_a_header() {
         ("1246262400\t1\t2\tMED\tADM\n1246348800\t3\t1\tMED\tMED\n", Habit::TimeFirst),
         ("Ward 4\r\r1246348800 3 1\r1246262400 01 2\r", Habit::TimeFirst),
         ("2009-06-29 08:00:00 1 2\n2009-06-30 08:00 3 1\n", Habit::TimeFirst),
+        ("06/29/2009 08:00:00 AM 1 2\n06/30/2009 08:00:00 AM 3 1\n", Habit::TimeFirst),
+        ("2009-06-29 10:00:00 +0200 1 2\n2009-06-30 08:00:00 UTC 3 1\n", Habit::TimeFirst),
+        (
+            "1246262400 1.000e+00 2.000e+00\n#1 2 3\n1246348800 3.000e+00 1.000e+00\n",
+            Habit::TimeFirst,
+        ),
         ("# Nodes: 3\n1 2 1246262400\n3 1 1246348800\n", Habit::TimeLast),
         ("% asym positive\n% 2 3 3\n1 2 1 1246262400\n3 1 1 1246348800\n", Habit::TimeLast),
         ("1,2,10,1246262400.0\n3,1,-1,1.2463488e9\n", Habit::TimeLast),
@@ -59,6 +65,7 @@ fn tables_with_a_header() {
         "t,i,j\n6/29/2009 8:00 AM,1,2\n6/30/2009 8:00 AM,3,1\n",
         "t,i,j\n29/06/2009 08:00:00,1.0,2\n30/06/2009 08:00:00,3,1\n",
         "\"source\" \"target\" \"time\"\n\"a\" 1 2 1246262400\n\"b\" 3 1 1246348800\n",
+        "# t i j\n1246262400 1 2 3A\n1246348800 3 1 3B\n",
         "# src dst ts\n1 2 1246262400\n3 1 1246348800\n",
         "time;source;target\n1246262400,0;1;2\n1246348800,0;3;1\n",
     ] {
@@ -79,6 +86,15 @@ fn small_times_are_told_from_ids_by_their_population() {
     assert!(
         read(&time_last, Habit::TimeFirst).unwrap_err().ends_with("`--columns source,target,time`")
     );
+}
+
+#[test]
+fn rows_with_an_optional_note_are_all_read() {
+    for text in ["t,i,j,note\n0,1,2,hello\n20,1,3,\n40,2,3,\n", "0 1 2 hello\n20 1 3\n40 2 3\n"] {
+        assert_eq!(read(text, Habit::TimeFirst).as_deref(), Ok("0 1 2\n20 1 3\n40 2 3\n"));
+    }
+    let format = EventFormat { date_format: Some("%d/%m/%y".into()), ..Habit::TimeFirst.into() };
+    assert_eq!(read("t,i,j\n29/06/09 08:00,p1,p2\n", format).as_deref(), Ok("1246262400 p1 p2\n"));
 }
 
 #[test]
@@ -113,6 +129,26 @@ fn a_bad_row_is_refused_with_its_line() {
         ("t,i,j\n20,1,2\n40,NA,2\n", "3: an id is blank or missing"),
         ("t,i,j\n03/04/20,1,2\n", "2: `03/04/20` is not a time"),
         ("t,i,j\n1700000000000000001,1,2\n", "2: the time 1.7e18 is beyond"),
+        ("source,target,time\nann,bo\nann,cy,40\nbo,cy,60\n", "2: this row has 2 fields"),
+        ("t,i,j\nnoon,ann,bo\n20,ann,bo\n", "2: `noon` is not a time"),
+        ("t,i,j\n#N/A,1,2\n20,1,2\n", "2: `#N/A` is not a time"),
+        ("i,j,t\nann,bo,0\n#rust,ann,20\n", "3: this may be a comment or an event"),
+        (
+            "t,i,j\n0,ann,bo\n20,Lee, Ann,bo\n40,ann,bo\n",
+            "3: this row has 4 fields, and the header names 3",
+        ),
+        ("i,j,t\n5,19,20,1\n5,18,40,1\n", "2: this row has 4 fields"),
+        ("t,i,j,note\n0,1,2,\"a\n20,3,4,b\"\n", "2: a quote is not closed"),
+        (
+            "date,hour,i,j\n2009-06-29,08:00,1,2\n",
+            "2: the date and the time of day are in two columns",
+        ),
+        ("2009-06-29,08:00:20,5,19\n2009-06-29,08:00:40,5,18\n", "1: the columns do not look like"),
+        (
+            "1246262400 1246262420 5 19\n1246262440 1246262460 5 18\n",
+            "1: the columns do not look like",
+        ),
+        ("3 1 20\n1 2 40\n2 3 60\n", "1: the columns do not look like"),
         ("t,i,j\n", "0: the file has no data"),
     ] {
         let refusal = read(text, Habit::TimeFirst).unwrap_err();

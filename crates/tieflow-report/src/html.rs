@@ -43,7 +43,14 @@ fn draw(table: &Table) -> String {
     let numeric = table.numeric_columns();
     let row = |tag: &str, cells: Vec<String>| {
         let cell = |(text, &numeric): (&String, &bool)| {
-            let class = if numeric { " class=\"number\"" } else { "" };
+            let is_short = tag == "td" && text.len() <= 16;
+            let class = if numeric {
+                " class=\"number\""
+            } else if is_short {
+                " class=\"short\""
+            } else {
+                ""
+            };
             format!("<{tag}{class}>{}</{tag}>", encode_text(text))
         };
         format!("<tr>{}</tr>\n", cells.iter().zip(&numeric).map(cell).collect::<String>())

@@ -30,32 +30,39 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 /// Converts an event file, a model file (`.toml`) or a store. An output named `.h5` or `.hdf5` is a
 /// store; otherwise events become CSV, and a panel a model file with CSV files beside it.
 ///
-/// An older store is replaced by a store. Any other file is kept unless `replace` is set, and the
-/// input always is.
+/// An older store of the same kind is replaced. Any other file is kept unless `replace` is set, and
+/// the input always is.
 pub fn convert(
     input: &Path,
     output: &Path,
     format: &EventFormat,
     replace: bool,
 ) -> Result<Conversion, Error> {
-    let to_store = has_extension(output, &["h5", "hdf5"]);
+    let stored = store::is_store(input).then(|| store::read(input)).transpose()?;
+    let is_panel = |content: &Content| matches!(content, Content::Panel { .. });
+    let of_panel = stored.as_ref().map_or_else(|| has_extension(input, &["toml"]), is_panel);
+    let to_store = has_extension(output, &["h5", "hdf5", "hdf"]);
     let refuse = |path: &Path, reason| Err(Error::Output { path: path.into(), reason });
+    let is_older_store =
+        |path: &Path| to_store && store::read(path).is_ok_and(|old| is_panel(&old) == of_panel);
     let check = |path: &Path| match path.canonicalize() {
         Ok(existing) if input.canonicalize().is_ok_and(|input| input == existing) => {
             refuse(path, "this is the input")
         }
-        Ok(_) if !(replace || to_store && store::read(path).is_ok()) => {
+        Ok(_) if !replace && !is_older_store(path) => {
             refuse(path, "the file exists; --force replaces it")
         }
         _ => Ok(()),
     };
     check(output)?;
+    if !of_panel && has_extension(output, &["toml", "xz", "bz2", "zip", "xlsx"]) {
+        refuse(output, "events are written as a store (.h5) or as CSV (.csv or .csv.gz)")?;
+    }
 
     let mut files = vec![output.to_owned()];
-    let stored = store::is_store(input).then(|| store::read(input)).transpose()?;
     let log = match stored {
         Some(Content::Events(log)) => log,
-        None if !has_extension(input, &["toml"]) => read_events(input, format)?,
+        None if !of_panel => read_events(input, format)?,
         _ => {
             let file = ModelFile::read(input)?;
             let panel = file.panel()?;

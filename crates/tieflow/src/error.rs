@@ -47,7 +47,7 @@ pub enum ModelFileError {
     #[error("`{0}` needs either `waves`, or `events` with `cuts` and no codes")]
     NoWaves(String),
     #[error(
-        "`cuts` must be times or dates such as 2020-03-01, each later than the last, with one more than there are waves"
+        "`cuts` must be times or dates such as 2020-03-01, each later than the last, and at least three: one more than there are waves"
     )]
     Cuts,
     #[error("wave {0} has no events between its cuts")]

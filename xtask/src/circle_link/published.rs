@@ -75,7 +75,11 @@ impl Column {
             reproduced,
             verdict,
             reason,
-            decimals: self.decimals,
+            decimals: if reproduced.is_some() {
+                self.decimals
+            } else {
+                published.to_string().split_once('.').map_or(0, |(_, digits)| digits.len())
+            },
         }
     }
 }

@@ -34,7 +34,7 @@ pub fn describe(report: &mut Document, named: &[Named]) {
         &["circle rate", "clustering", "t", "p", "weighted clustering", "t", "p"],
         "One-sided paired t-tests, over egos, that the circle rate is above each kind of clustering.",
         &|m| {
-            let test = |mean, t, p: Option<f64>| [Cell::number(mean, 3), Cell::number(t, 2), p.map_or(Cell::Blank, Cell::Probability)];
+            let test = |mean, t, p: Option<f64>| [Cell::number(mean, 3), Cell::number(t, 2), p.map_or(Cell::Blank, |p| format!("{p:.1e}").into())];
             [&[Cell::number(m.cr_mean, 3)][..], &test(m.cc_mean, m.t_cr_cc, m.p_cr_cc), &test(m.wcc_mean, m.t_cr_wcc, m.p_cr_wcc)].concat()
         },
     ));

@@ -86,7 +86,7 @@ impl EventLogBuilder {
     pub fn finish(self) -> EventLog {
         let Self { numbers, words, mut events } = self;
         let mut ranks = vec![0; numbers.len() + words.len()];
-        let integer = |id: &str| id.strip_suffix(".0").unwrap_or(id).parse::<i128>().ok();
+
         let integer_ids = words.keys().all(|id| integer(id).is_some());
         let ids = if integer_ids {
             let words = words.iter().filter_map(|(id, &node)| Some((integer(id)?, node)));
@@ -108,6 +108,15 @@ impl EventLogBuilder {
         events.shrink_to_fit();
         EventLog { ids, integer_ids, events }
     }
+}
+
+/// An id as an integer, however a program wrote it: `7`, `007`, `7.0` or `7.000e+00`.
+fn integer(id: &str) -> Option<i128> {
+    let is_whole = |value: &f64| {
+        value.fract() == 0.0 && value.abs() < LATEST && id.to_lowercase().contains("e+")
+    };
+    let scientific = || id.parse().ok().filter(is_whole).map(|value| value as i128);
+    id.strip_suffix(".0").unwrap_or(id).parse().ok().or_else(scientific)
 }
 
 /// The distinct ids in order, with each node's place among them written to `ranks`.

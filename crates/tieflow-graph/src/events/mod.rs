@@ -111,6 +111,12 @@ mod tests {
     }
 
     #[test]
+    fn a_fractional_step_survives_rounding() {
+        let rows: Vec<_> = (0..100).map(|k| (f64::from(k) / 10.0, "a", "b")).collect();
+        assert_eq!(log(&rows).window().records(0.1).starts.len(), 1);
+    }
+
+    #[test]
     fn contacts_merge_into_records_timelines_and_weights() {
         let log = log(&[
             (0.0, "5", "2"),

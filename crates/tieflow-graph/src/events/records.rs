@@ -28,6 +28,8 @@ impl Window<'_> {
         let mut forget_at = 1024;
         for moment in self.events.chunk_by(|a, b| a.time == b.time) {
             let (time, first) = (moment[0].time, records.starts.len());
+            // Decimal fractions are rounded, so 0.8 - 0.7 is just above 0.1.
+            let is_open = |last: f64| time - last <= step + f64::EPSILON * (time.abs() + step);
             for event in moment {
                 let (source, target) =
                     (event.source.min(event.target), event.source.max(event.target));
@@ -37,14 +39,14 @@ impl Window<'_> {
                 }
                 match last_seen.insert((source, target), time) {
                     Some(last) if last == time => records.repeats += 1,
-                    Some(last) if time - last <= step => {}
+                    Some(last) if is_open(last) => {}
                     _ => records.starts.push(Event { time, source, target }),
                 }
             }
             records.starts[first..].sort_unstable_by_key(|record| (record.source, record.target));
             // Only open records need remembering, which keeps the map small.
             if last_seen.len() > forget_at {
-                last_seen.retain(|_, last| time - *last <= step);
+                last_seen.retain(|_, last| is_open(*last));
                 forget_at = forget_at.max(2 * last_seen.len());
             }
         }

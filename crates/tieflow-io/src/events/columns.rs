@@ -6,7 +6,9 @@ use std::str::FromStr;
 
 use csv::StringRecord;
 
+use super::fields::is_time_of_day;
 use super::time::{is_date, parse_time};
+use crate::dialect::Row;
 use crate::error::Cause;
 
 const TIME_NAMES: &[&str] = &["time", "t", "timestamp", "ts", "datetime", "date", "start"];
@@ -89,12 +91,12 @@ impl Columns {
     }
 
     /// The columns of rows without a header: those of the habit, unless the rows plainly differ.
-    pub(super) fn of_rows(
-        rows: &[&StringRecord],
-        width: usize,
-        habit: Option<Habit>,
-    ) -> Result<Self, Cause> {
-        let rows: Vec<_> = rows.iter().filter(|row| row.len() >= width).collect();
+    pub(super) fn of_rows(rows: &[Row], width: usize, habit: Option<Habit>) -> Result<Self, Cause> {
+        let rows: Vec<_> =
+            rows.iter().map(|row| &row.cells).filter(|row| row.len() >= width).collect();
+        let width = (0..width)
+            .rfind(|&k| rows.iter().any(|row| !row[k].is_empty()))
+            .map_or(0, |last| last + 1);
         let profiles: Vec<_> =
             (0..width).map(|k| Profile::of(rows.iter().map(|row| &row[k]).collect())).collect();
         let [first, last] =
@@ -104,24 +106,36 @@ impl Columns {
         }
         let assumed = match habit {
             Some(habit) => Self::of_habit(habit, width),
-            None if first.likelier(&profiles).is_some() => last,
-            None if last.likelier(&profiles).is_some() || profiles[0].rises => first,
+            None if !first.fit(&profiles) => last,
+            None if !last.fit(&profiles) || profiles[0].rises => first,
             None => last,
         };
-        match assumed.likelier(&profiles) {
-            None => Ok(assumed),
-            Some(likely) => {
-                Err(Cause::ColumnOrder { assumed: assumed.to_string(), likely: likely.to_string() })
-            }
+        // Without another column that could be the time, the fault is in the times themselves.
+        let rivals = (0..width).filter(|&k| k != assumed.time && profiles[k].could_be_time);
+        if assumed.fit(&profiles) || rivals.clone().next().is_none() {
+            return Ok(assumed);
         }
+        let with_time_in = |time: usize| {
+            let mut nodes = (0..width).filter(|&k| k != time);
+            Some(Self { time, nodes: [nodes.next()?, nodes.next()?] })
+        };
+        let likely = rivals.filter_map(with_time_in).filter(|other| other.fit(&profiles));
+        let likely = likely
+            .max_by_key(|other| (profiles[other.time].is_stamp, profiles[other.time].values.len()));
+        Err(match likely {
+            Some(likely) => {
+                Cause::ColumnOrder { assumed: assumed.to_string(), likely: likely.to_string() }
+            }
+            None => Cause::UnclearColumns(assumed.to_string()),
+        })
     }
 
-    /// The order to suggest, if this one is plainly wrong.
-    fn likelier(&self, profiles: &[Profile]) -> Option<Self> {
+    /// Whether nothing plainly speaks against this order.
+    fn fit(&self, profiles: &[Profile]) -> bool {
         let (time, [a, b]) = (&profiles[self.time], self.nodes.map(|k| &profiles[k]));
         // The two nodes come from one population, and the time does not.
         let (between_nodes, with_time) = (a.overlap(b), time.overlap(a).max(time.overlap(b)));
-        let is_id = time.rows >= ROWS_TO_COMPARE
+        let time_is_an_id = time.rows >= ROWS_TO_COMPARE
             && match time.rises {
                 true => between_nodes < 0.05 && with_time > 0.3,
                 false => {
@@ -129,19 +143,16 @@ impl Columns {
                         || (a.rises || b.rises) && with_time > between_nodes
                 }
             };
+        let is_a_time = |id: &Profile| {
+            let is_telling = id.values.len() >= ROWS_TO_COMPARE
+                || id.rows >= 3 && !time.rises && with_time > 0.0;
+            id.is_time_of_day || id.rises && between_nodes < 0.05 && is_telling
+        };
         // Long ids look like Unix times, but then both do.
-        let are_long_ids = a.is_stamp && b.is_stamp;
-        let is_rival =
-            |k: &usize| profiles[*k].is_stamp && !(are_long_ids && self.nodes.contains(k));
-        let stamp = (0..profiles.len()).rfind(is_rival).filter(|_| !time.is_stamp);
-        if stamp.is_none() && !is_id && time.could_be_time {
-            return None;
-        }
-        let others = (0..profiles.len()).filter(|&k| k != self.time && profiles[k].could_be_time);
-        let time = stamp
-            .or_else(|| others.max_by_key(|&k| (profiles[k].rises, profiles[k].values.len())))?;
-        let mut nodes = (0..profiles.len()).filter(|&k| k != time);
-        Some(Self { time, nodes: [nodes.next()?, nodes.next()?] })
+        let mut others = (0..profiles.len()).filter(|k| !self.nodes.contains(k));
+        let is_stamp_elsewhere =
+            a.is_stamp != b.is_stamp || !time.is_stamp && others.any(|k| profiles[k].is_stamp);
+        time.could_be_time && !(time_is_an_id || is_a_time(a) || is_a_time(b) || is_stamp_elsewhere)
     }
 }
 
@@ -153,6 +164,7 @@ struct Profile<'a> {
     could_be_time: bool,
     /// Most of them are dates, or as large as Unix times.
     is_stamp: bool,
+    is_time_of_day: bool,
     /// It never falls, and does not stay the same.
     rises: bool,
 }
@@ -171,6 +183,7 @@ impl<'a> Profile<'a> {
             is_stamp: mostly(|cell| {
                 cell.parse::<f64>().map_or_else(|_| is_date(cell), |time| time >= 1e8)
             }),
+            is_time_of_day: mostly(is_time_of_day),
             rises: times.is_sorted() && times.first() < times.last(),
         }
     }

@@ -5,8 +5,10 @@ use tieflow_graph::EventLogBuilder;
 
 use super::EventFormat;
 use super::columns::Columns;
+use super::fields::{fields, is_comment, is_time_of_day, split};
+use super::header::Heading;
 use super::time::{Clock, is_date};
-use crate::cell::{is_missing, is_word};
+use crate::cell::is_missing;
 use crate::dialect::{self, Row};
 use crate::error::Cause;
 use crate::table::usual_width;
@@ -15,32 +17,10 @@ pub(super) struct Layout {
     separator: Option<u8>,
     columns: Columns,
     clock: Clock,
+    /// The fields that the header has names for.
+    widest: usize,
     /// The line of the first event.
     pub first_line: usize,
-}
-
-fn is_comment(line: &str) -> bool {
-    line.trim_ascii_start().starts_with(['#', '%'])
-}
-
-/// Splits a line. Where blanks separate fields, a time of day stays with the date before it.
-fn split(line: &str, separator: Option<u8>, cells: &mut StringRecord) {
-    dialect::split_line(line, separator, cells);
-    let is_clock =
-        |k: &usize| cells[*k].split_once(':').is_some_and(|(hour, _)| hour.parse::<u8>().is_ok());
-    if separator.is_none()
-        && line.contains(':')
-        && let Some(k) =
-            (1..cells.len()).find(|k| is_clock(k) && cells[k - 1].contains(['-', '/', '.']))
-    {
-        let joined = format!("{} {}", &cells[k - 1], &cells[k]);
-        *cells = cells
-            .iter()
-            .take(k - 1)
-            .chain([joined.as_str()])
-            .chain(cells.iter().skip(k + 1))
-            .collect();
-    }
 }
 
 impl Layout {
@@ -52,75 +32,28 @@ impl Layout {
         let separator = dialect::separator(
             &lines().map(|(_, line)| line.as_str()).collect::<Vec<_>>().join("\n"),
         );
-        let row = |line: usize, text: &str| {
-            let mut cells = StringRecord::new();
-            split(text, separator, &mut cells);
-            cells.truncate(
-                cells.len() - cells.iter().rev().take_while(|cell| cell.is_empty()).count(),
-            );
-            Row { line, cells }
+        let rows = lines().map(|(line, text)| Row { line: *line, cells: fields(text, separator) });
+        let rows: Vec<_> = rows.filter(|row| !row.cells.as_slice().is_empty()).collect();
+        let heading = Heading::of(sample, &rows, separator, format.date_format.as_deref());
+        let body = &rows[heading.rows..];
+        let (Some(first), Some(width)) = (body.first(), usual_width(body)) else {
+            return Err((None, Cause::Empty));
         };
-        let rows: Vec<_> = lines()
-            .map(|(line, text)| row(*line, text))
-            .filter(|row| !row.cells.is_empty())
-            .collect();
-        let width = usual_width(&rows).ok_or((None, Cause::Empty))?;
+        let at_first = |cause| (Some(first.line), cause);
 
-        // Titles and a header come first: all words, or some words in a row of the wrong width.
-        let is_text = |cell: &str| is_word(cell) && !is_date(cell);
-        let is_heading = |row: &&Row| {
-            let words = row.cells.iter().filter(|cell| is_text(cell)).count();
-            words > 0
-                && (row.cells.len() != width
-                    || row.cells.iter().all(|cell| cell.is_empty() || is_text(cell)))
+        let columns = match (format.columns.or(heading.columns), heading.unknown) {
+            (Some(columns), _) => columns,
+            (None, Some(line)) => return Err((Some(line), Cause::UnknownHeader)),
+            (None, None) => Columns::of_rows(body, width, format.habit).map_err(at_first)?,
         };
-        let headings = rows.iter().take_while(is_heading).count();
-        let Some(first) = rows.get(headings) else {
-            let cause = if rows.len() > 1 {
-                Cause::NotATime(rows[1].cells[0].into())
-            } else {
-                Cause::Empty
-            };
-            return Err((rows.get(1).map(|row| row.line), cause));
-        };
-        let body: Vec<_> = rows[headings..].iter().map(|row| &row.cells).collect();
-
-        // A header may also be the last comment, or lack a name for R's row numbers.
-        let comment = sample.iter().rfind(|(line, text)| *line < first.line && is_comment(text));
-        let comment =
-            comment.map(|(line, text)| row(*line, text.trim_start_matches(['#', '%', ' '])));
-        let named = |header: &Row| {
-            let row_numbers = (header.cells.len() + 1 == width).then_some("");
-            Columns::of_header(&row_numbers.into_iter().chain(&header.cells).collect())
-        };
-        let header = rows[..headings].iter().rfind(|row| row.cells.len() >= 3);
-        let columns =
-            match (format.columns, header.into_iter().chain(&comment).find_map(named), header) {
-                (Some(columns), ..) | (_, Some(columns), _) => columns,
-                (_, _, Some(header)) if header.cells.len() == width => {
-                    return Err((Some(header.line), Cause::UnknownHeader));
-                }
-                _ => Columns::of_rows(&body, width, format.habit)
-                    .map_err(|cause| (Some(first.line), cause))?,
-            };
-
-        // A short first row with a word for an id is not a title.
-        let is_event = |row: &&Row| {
-            row.cells.get(columns.time).is_some_and(|cell| !cell.is_empty() && !is_text(cell))
-        };
-        let after_header = rows[..headings]
-            .iter()
-            .filter(|row| header.is_none_or(|header| row.line > header.line));
-        let first_line = after_header.chain([first]).find(is_event).unwrap_or(first).line;
-
-        let times: Vec<_> = body.iter().filter_map(|row| row.get(columns.time)).collect();
-        let clock = Clock::of(&times, separator == Some(b';'), format.date_format.as_deref());
-        Ok(Self {
-            separator,
-            columns,
-            clock: clock.map_err(|cause| (Some(first.line), cause))?,
-            first_line,
-        })
+        let times: Vec<_> = body.iter().filter_map(|row| row.cells.get(columns.time)).collect();
+        let is_bare_date = times.first().is_some_and(|cell| is_date(cell) && !cell.contains(':'));
+        if format.columns.is_none() && is_bare_date && first.cells.iter().any(is_time_of_day) {
+            return Err(at_first(Cause::SplitTime));
+        }
+        let clock = Clock::of(&times, separator == Some(b';'), format.date_format.as_deref())
+            .map_err(at_first)?;
+        Ok(Self { separator, columns, clock, widest: heading.widest, first_line: first.line })
     }
 
     /// Adds the event on a line, unless that is a comment or has only separators.
@@ -131,11 +64,26 @@ impl Layout {
         log: &mut EventLogBuilder,
     ) -> Result<(), Cause> {
         split(line, self.separator, cells);
-        if is_comment(line) || cells.as_slice().is_empty() {
+        let needed = self.columns.width();
+        if is_comment(line) {
+            // `#rust,ann,20` has an id, not a remark, at its start.
+            let has_time =
+                cells.len() >= needed && self.clock.read(&cells[self.columns.time]).is_ok();
+            let is_event = has_time && line.trim_start()[1..].starts_with(char::is_alphabetic);
+            return if is_event { Err(Cause::CommentOrEvent) } else { Ok(()) };
+        }
+        if cells.as_slice().is_empty() {
             return Ok(());
         }
-        if cells.len() < self.columns.width() {
-            return Err(Cause::ShortRow { found: cells.len(), needed: self.columns.width() });
+        if line.contains('"') && !line.matches('"').count().is_multiple_of(2) {
+            return Err(Cause::OpenQuote);
+        }
+        if cells.len() < needed {
+            return Err(Cause::ShortRow { found: cells.len(), needed });
+        }
+        if cells.len() > self.widest && cells.iter().skip(self.widest).any(|cell| !cell.is_empty())
+        {
+            return Err(Cause::WideRow { found: cells.len(), named: self.widest });
         }
         let [source, target] = self.columns.nodes.map(|column| &cells[column]);
         if is_missing(source) || is_missing(target) {

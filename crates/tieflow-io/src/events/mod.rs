@@ -1,6 +1,8 @@
 //! Lists of events: SocioPatterns, SNAP and KONECT files, and tables with a header.
 
 mod columns;
+mod fields;
+mod header;
 mod layout;
 mod lines;
 mod time;

@@ -21,7 +21,15 @@ const DATES: [&str; 12] = [
     "%b %d, %Y",
     "%B %d, %Y",
 ];
-const TIMES_OF_DAY: [&str; 5] = ["", " %H:%M:%S%.f", " %H:%M", " %I:%M:%S %p", " %I:%M %p"];
+const TIMES_OF_DAY: [&str; 7] = [
+    "",
+    " %H:%M:%S%.f",
+    " %H:%M:%S%.f %z",
+    " %H:%M:%S%.f UTC",
+    " %H:%M",
+    " %I:%M:%S %p",
+    " %I:%M %p",
+];
 
 /// A number, or a date as in `2009-06-29`, `2009-06-29 08:00` or `2009-06-29T08:00:20+02:00`.
 pub fn parse_time(text: &str) -> Option<f64> {
@@ -39,7 +47,7 @@ fn since_1970(time: DateTime) -> SignedDuration {
 }
 
 /// A date in one spelling, followed by any usual time of day.
-fn parse_spelled(text: &str, date: &str) -> Option<f64> {
+pub(super) fn parse_spelled(text: &str, date: &str) -> Option<f64> {
     let parsed =
         TIMES_OF_DAY.iter().find_map(|time| strtime::parse(format!("{date}{time}"), text).ok())?;
     // `%Y` would take the 20 of 03/04/20 for the year 20.

@@ -84,7 +84,8 @@ impl Source {
     }
 
     pub fn texts(&self, name: &str) -> Result<Vec<String>, Fault> {
-        self.shape(name, [None])?;
+        // h5py writes a single string as a scalar.
+        self.shape(name, []).map(drop).or_else(|_| self.shape(name, [None]).map(drop))?;
         Ok(self.0.texts(name).map_err(|why| format!("`{name}` cannot be read ({why})"))?)
     }
 

@@ -1,6 +1,6 @@
 //! Events as datasets.
 
-use tieflow_graph::{Event, EventLog, EventLogBuilder};
+use tieflow_graph::{Actors, Event, EventLog, EventLogBuilder};
 
 use super::dataset::{Dataset, Fault, Source, Values, index};
 
@@ -23,7 +23,8 @@ pub(super) fn datasets(log: &EventLog) -> Vec<Dataset> {
 }
 
 pub(super) fn read(store: &Source) -> Result<EventLog, Fault> {
-    let ids = store.texts("ids")?;
+    let nodes = Actors::new(store.texts("ids")?)?;
+    let ids = nodes.ids();
     let ([count], times) = store.numbers("time", [None])?;
     let ((_, sources), (_, targets)) =
         (store.numbers("source", [Some(count)])?, store.numbers("target", [Some(count)])?);

@@ -50,7 +50,11 @@ pub fn read(path: &Path) -> Result<Content, Error> {
             backend::Reader::open(path)
                 .map_err(|why| format!("it is cut short or damaged ({why})"))?,
         );
-        match source.0.integer_attribute(VERSION_ATTRIBUTE).ok_or("it has no `format_version`")? {
+        match source
+            .0
+            .integer_attribute(VERSION_ATTRIBUTE)
+            .ok_or("it has no integer `format_version`")?
+        {
             FORMAT_VERSION => {}
             later @ FORMAT_VERSION.. => return Ok(Err(Cause::StoreVersion(later))),
             other => return Err(format!("there is no format version {other}").into()),

@@ -37,10 +37,10 @@ const ROWS: [Row; 28] = [
     ("h2_mean", "the same, given the last partner", |m| real(m.links.h2_mean)),
     ("scr_mean", "self circle rate", |m| real(m.links.scr_mean)),
     ("m0", "that rate over 1 / degree", |m| real(m.links.m0)),
-    ("rho_wl_wcl", "records with circle links", |m| real(m.links.rho_wl_wcl)),
-    ("rho_ccl_wl", "edge clustering with records", |m| real(m.rho_ccl_wl)),
-    ("rho_ccl_wcl", "edge clustering with circle links", |m| real(m.rho_ccl_wcl)),
-    ("rho_betweenness_wcl", "betweenness with circle links", |m| real(m.rho_betweenness_wcl)),
+    ("rho_wl_wcl", "W_L (records) with W_CL (circle links)", |m| real(m.links.rho_wl_wcl)),
+    ("rho_ccl_wl", "CC_L with W_L", |m| real(m.rho_ccl_wl)),
+    ("rho_ccl_wcl", "CC_L with W_CL", |m| real(m.rho_ccl_wcl)),
+    ("rho_betweenness_wcl", "betweenness with W_CL", |m| real(m.rho_betweenness_wcl)),
     ("ego_precision", "of circle links as edges, by ego", |m| real(m.ego_precision)),
     ("ego_recall", "of circle links as edges, by ego", |m| real(m.ego_recall)),
     ("global_precision", "the same, over all pairs", |m| real(m.links.global_precision)),
@@ -187,7 +187,7 @@ pub fn add_sensor_chart(document: &mut Document, (name, outcome): &Named) {
 pub fn add_forecasts(document: &mut Document, name: &str, forecasts: &[DayForecast]) {
     let header =
         ["day", "candidates", "pairs", "ties", "predictor", "AUC", "precision at 10", "at 100"];
-    let mut table = Table::new(format!("{name}: each day predicted from the last"), header);
+    let mut table = Table::new(format!("{name}: forecasts of the next day"), header);
     let mut chart = Chart::new(Axis::Linear, "recall", "precision");
     for DayForecast { day, forecast: f } in forecasts {
         let is_new = f.candidates == Candidates::New;

@@ -49,6 +49,9 @@ pub struct Outcome {
     /// The points of the figures.
     #[serde(skip)]
     pub plots: Plots,
+    /// The names of the tables that were written.
+    #[serde(skip)]
+    pub tables: Vec<String>,
 }
 
 /// The results of each day that has contacts.
@@ -121,11 +124,14 @@ pub fn run_by_day(window: Window, origin: f64, options: &Options) -> Result<Dail
 
 fn outcome(study: &Study, options: &Options, stem: &str) -> Result<Outcome, Error> {
     let analysis = study.analyse()?;
+    let mut written = Vec::new();
     if let Some(folder) = options.tables {
-        tables::write_egos(&folder.join(format!("{stem}-egos.csv")), &analysis)?;
-        tables::write_pairs(&folder.join(format!("{stem}-pairs.csv")), &analysis)?;
+        written = vec![format!("{stem}-egos.csv"), format!("{stem}-pairs.csv")];
+        tables::write_egos(&folder.join(&written[0]), &analysis)?;
+        tables::write_pairs(&folder.join(&written[1]), &analysis)?;
     }
     Ok(Outcome {
+        tables: written,
         plots: Plots::of(&analysis),
         measures: analysis.measures,
         step: options.settings.step,

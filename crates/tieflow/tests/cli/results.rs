@@ -35,7 +35,7 @@ fn a_fit_is_shown_saved_and_simulated_again() {
             .all(|s| shown.contains(s))
     );
     assert!(output.stderr.is_empty(), "progress is for a terminal only");
-    assert!(study.read("results/fit.html").contains("<td>avSim(friendship)</td>"));
+    assert!(study.read("results/fit.html").contains(">avSim(friendship)</td>"));
     assert_eq!(study.read("results/fit-parameters.csv").lines().count(), 1 + 17);
 
     let fit: Value = serde_json::from_str(&study.read("results/fit.json")).unwrap();

@@ -90,6 +90,7 @@ fn a_conversion_destroys_nothing() {
     let study = Study::new();
     let contacts = study.read("contacts.csv");
     assert_refused(&study, "convert events-v1.h5 contacts.csv", &["--force"]);
+    assert_refused(&study, "convert contacts.csv panel-v1.h5", &["--force"]);
     assert_refused(&study, "convert contacts.csv ./contacts.csv --force", &["this is the input"]);
     assert_refused(
         study.write("bad.txt", "20 1 2\n40 1\n60 1 2\n"),

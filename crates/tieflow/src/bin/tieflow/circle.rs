@@ -92,19 +92,25 @@ impl Command {
             tieflow::Error::Circle(cause) => format!("{file}: {cause}"),
             located => located.to_string(),
         };
+        let origin = self.day_start.unwrap_or(0.0);
+        if self.predict && window.days(origin).nth(1).is_none() {
+            return Err(format!(
+                "{file}: a prediction needs two days, and the contacts are all on one"
+            )
+            .into());
+        }
         if self.by_day || self.predict {
-            let daily = circle::run_by_day(window, self.day_start.unwrap_or(0.0), &options)
-                .map_err(locate)?;
-            if self.predict && daily.days.len() < 2 {
-                return Err(format!(
-                    "{file}: a prediction needs two days, and the contacts are all on one"
-                )
-                .into());
-            }
-            output.emit("circle", &daily, &report::daily(&daily))
+            let daily = circle::run_by_day(window, origin, &options).map_err(locate)?;
+            let tables = daily.days.iter().flat_map(|day| day.outcome.tables.clone()).collect();
+            output.emit_beside("circle", &daily, &report::daily(&daily), tables)
         } else {
             let outcome = circle::run(window, &options).map_err(locate)?;
-            output.emit("circle", &outcome, &report::window(&outcome))
+            output.emit_beside(
+                "circle",
+                &outcome,
+                &report::window(&outcome),
+                outcome.tables.clone(),
+            )
         }
     }
 }

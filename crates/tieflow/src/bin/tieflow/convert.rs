@@ -17,7 +17,7 @@ pub struct Command {
     converted: PathBuf,
     #[command(flatten)]
     events: EventOptions,
-    /// Replace existing files. Without it, only a store is replaced, by a store
+    /// Replace existing files. Without it, only a store of the same kind is replaced
     #[arg(long)]
     force: bool,
 }

@@ -34,8 +34,20 @@ impl Output {
 
     /// Prints a result, and with `--out` saves it. If one of the two fails, the other is still done.
     pub fn emit(&self, stem: &str, result: &impl Serialize, report: &Document) -> Outcome<()> {
+        self.emit_beside(stem, result, report, Vec::new())
+    }
+
+    /// [`emit`](Self::emit), for a result of which some tables are saved already.
+    pub fn emit_beside(
+        &self,
+        stem: &str,
+        result: &impl Serialize,
+        report: &Document,
+        saved: Vec<String>,
+    ) -> Outcome<()> {
         let json = to_json(result)?;
-        let saved = self.out.as_ref().map_or(Ok(()), |folder| save(folder, stem, &json, report));
+        let saved =
+            self.out.as_ref().map_or(Ok(()), |folder| save(folder, stem, &json, report, saved));
         let text = if self.json {
             json
         } else {
@@ -52,12 +64,18 @@ pub fn to_json(result: &impl Serialize) -> Outcome<String> {
     Ok(serde_json::to_string_pretty(result)? + "\n")
 }
 
-fn save(folder: &Path, stem: &str, json: &str, report: &Document) -> Outcome<()> {
+fn save(
+    folder: &Path,
+    stem: &str,
+    json: &str,
+    report: &Document,
+    mut names: Vec<String>,
+) -> Outcome<()> {
     // An earlier result may have had other tables, which would now pass for this one's.
     let list = folder.join(format!(".{stem}-tables"));
     let earlier = std::fs::read_to_string(&list).unwrap_or_default();
     let tables = report.csv_files(stem);
-    let names: Vec<_> = tables.iter().map(|(name, _)| name.clone()).collect();
+    names.extend(tables.iter().map(|(name, _)| name.clone()));
     let whole =
         [(format!("{stem}.json"), json.to_owned()), (format!("{stem}.html"), report.html())];
     whole
