@@ -89,6 +89,15 @@ fn small_times_are_told_from_ids_by_their_population() {
 }
 
 #[test]
+fn ids_as_long_as_unix_times_are_still_ids() {
+    let badge = |k: u32| 70_000_000 + 5_000_000 * k;
+    let text: String = (0..60)
+        .map(|k| format!("{} {} {}\n", 1_240_913_019 + 20 * k, badge(k % 9), badge(4 + k % 9)))
+        .collect();
+    assert_eq!(read(&text, Habit::TimeFirst), Ok(text));
+}
+
+#[test]
 fn rows_with_an_optional_note_are_all_read() {
     for text in ["t,i,j,note\n0,1,2,hello\n20,1,3,\n40,2,3,\n", "0 1 2 hello\n20 1 3\n40 2 3\n"] {
         assert_eq!(read(text, Habit::TimeFirst).as_deref(), Ok("0 1 2\n20 1 3\n40 2 3\n"));

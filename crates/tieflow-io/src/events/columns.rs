@@ -148,10 +148,10 @@ impl Columns {
                 || id.rows >= 3 && !time.rises && with_time > 0.0;
             id.is_time_of_day || id.rises && between_nodes < 0.05 && is_telling
         };
-        // Long ids look like Unix times, but then both do.
+        // Long ids look like Unix times, but then both columns do, or they share values.
         let mut others = (0..profiles.len()).filter(|k| !self.nodes.contains(k));
-        let is_stamp_elsewhere =
-            a.is_stamp != b.is_stamp || !time.is_stamp && others.any(|k| profiles[k].is_stamp);
+        let is_stamp_elsewhere = a.is_stamp != b.is_stamp && between_nodes < 0.05
+            || !time.is_stamp && others.any(|k| profiles[k].is_stamp);
         time.could_be_time && !(time_is_an_id || is_a_time(a) || is_a_time(b) || is_stamp_elsewhere)
     }
 }
