@@ -139,6 +139,10 @@ pub enum Cause {
         "the columns do not look like `{0}`; say what they are with --columns, using `_` for one to skip"
     )]
     UnclearColumns(String),
+    #[error("this KONECT list has no times, which would be its fourth column")]
+    KonectUntimed,
+    #[error("this KONECT list is two-mode (`bip`): an id means another node in each column")]
+    KonectTwoMode,
     #[error(
         "the date and the time of day are in two columns; join them, or give --columns to use the date alone"
     )]

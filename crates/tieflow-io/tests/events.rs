@@ -55,6 +55,13 @@ fn lists_without_a_header() {
 }
 
 #[test]
+fn konect_lists_that_are_not_events_among_one_set_of_nodes() {
+    let refusal = |text| read(text, Habit::TimeLast).unwrap_err();
+    assert!(refusal("% asym posweighted\n1 2 5\n3 1 7\n").contains("has no times"));
+    assert!(refusal("% bip positive\n1 1 1 1246262400\n1 2 1 1246348800\n").contains("two-mode"));
+}
+
+#[test]
 fn tables_with_a_header() {
     let utf16 = |text: &str| {
         format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()

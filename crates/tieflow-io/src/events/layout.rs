@@ -44,7 +44,10 @@ impl Layout {
         let columns = match (format.columns.or(heading.columns), heading.unknown) {
             (Some(columns), _) => columns,
             (None, Some(line)) => return Err((Some(line), Cause::UnknownHeader)),
-            (None, None) => Columns::of_rows(body, width, format.habit).map_err(at_first)?,
+            (None, None) => {
+                check_konect(&sample[0].1, width).map_err(at_first)?;
+                Columns::of_rows(body, width, format.habit).map_err(at_first)?
+            }
         };
         let times: Vec<_> = body.iter().filter_map(|row| row.cells.get(columns.time)).collect();
         let is_bare_date = times.first().is_some_and(|cell| is_date(cell) && !cell.contains(':'));
@@ -90,5 +93,14 @@ impl Layout {
             return Err(Cause::BlankId);
         }
         Ok(log.push(self.clock.read(&cells[self.columns.time])?, source, target)?)
+    }
+}
+
+/// KONECT declares the kind of list on its first line, and has times only after a weight.
+fn check_konect(first_line: &str, width: usize) -> Result<(), Cause> {
+    match first_line.strip_prefix('%').and_then(|rest| rest.split_whitespace().next()) {
+        Some("bip") => Err(Cause::KonectTwoMode),
+        Some("sym" | "asym") if width < 4 => Err(Cause::KonectUntimed),
+        _ => Ok(()),
     }
 }
