@@ -24,6 +24,7 @@
 //! # Ok::<(), tieflow_saom::Error>(())
 //! ```
 
+mod activity;
 mod data;
 mod describe;
 mod effects;
@@ -32,7 +33,6 @@ mod estimate;
 pub mod limits;
 mod linalg;
 mod model;
-mod monitor;
 mod parameter;
 mod simulate;
 mod state;
@@ -41,6 +41,7 @@ mod tables;
 #[cfg(test)]
 mod testing;
 
+pub use activity::Activity;
 pub use data::Trend;
 pub use describe::{
     BehaviorChange, BehaviorWave, CovariateSummary, Described, Description, NetworkChange,
@@ -54,10 +55,10 @@ pub use estimate::{
     Reason, fit,
 };
 pub use model::{Model, Specification};
-pub use monitor::{Activity, Monitor, Progress};
 pub use parameter::{Constraint, Function, Parameter, Value};
 pub use simulate::{
     Change, Ministep, Process, SimulatedStatistic, Simulation, SimulationSettings, Simulator,
     simulate, simulate_waves,
 };
 pub use tables::{InfluenceTable, SelectionTable};
+pub use tieflow_stats::{Monitor, Progress};

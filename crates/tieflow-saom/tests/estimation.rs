@@ -201,7 +201,7 @@ fn a_hopeless_start_does_not_decide_the_result() {
 #[test]
 fn a_cancelled_fit_keeps_its_progress() {
     struct Impatient(AtomicUsize);
-    impl Monitor for Impatient {
+    impl<A> Monitor<A> for Impatient {
         fn is_cancelled(&self) -> bool {
             self.0.fetch_add(1, Ordering::Relaxed) > 1100
         }

@@ -11,11 +11,13 @@
 
 mod correlation;
 mod moments;
+mod monitor;
 mod significance;
 mod stream;
 
 pub use correlation::Correlation;
 pub use moments::Moments;
+pub use monitor::{Monitor, Progress};
 pub use significance::{
     central_moment, jackknife_error, mean, skewness, t_test_above_zero, two_sided_p,
 };

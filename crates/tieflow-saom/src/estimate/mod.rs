@@ -9,11 +9,12 @@ mod start;
 mod step;
 
 use nalgebra::DMatrix;
+use tieflow_stats::Monitor;
 use tieflow_stats::two_sided_p;
 
+use crate::activity::Activity;
 use crate::error::Error;
 use crate::model::Model;
-use crate::monitor::Monitor;
 use crate::parameter::{Function, Parameter, Value};
 pub use check::{MAX_CONVERGENCE_RATIO, MAX_T_RATIO};
 pub use result::{Contrast, Estimate, Failure, Fit, Reason};
@@ -49,7 +50,11 @@ impl Default for FitSettings {
 }
 
 /// Fits a model, continuing until it has converged or is found unable to.
-pub fn fit(model: &Model, settings: &FitSettings, monitor: &dyn Monitor) -> Result<Fit, Error> {
+pub fn fit(
+    model: &Model,
+    settings: &FitSettings,
+    monitor: &dyn Monitor<Activity>,
+) -> Result<Fit, Error> {
     identify::check(model)?;
     let defaults = start::default_values(model);
     let mut start = model.arrange_or(&settings.start, |k| Some(defaults[k]))?;

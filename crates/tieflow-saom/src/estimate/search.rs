@@ -1,14 +1,15 @@
 //! The search for the estimate: damped Newton steps on batches that grow as the solution nears.
+use tieflow_stats::{Monitor, Progress};
 
 use super::check::{self, Fault, Precision};
 use super::result::Reason;
 use super::schedule::Schedule;
 use super::step::{self, Block, Step};
+use crate::activity::Activity;
 use crate::error::Error;
 use crate::limits;
 use crate::linalg::first_dependence;
 use crate::model::{Dependent, Model};
-use crate::monitor::{Activity, Monitor, Progress};
 use crate::parameter::Function;
 use crate::simulate::{Design, Process, Sample, Stop, Summary};
 
@@ -54,7 +55,7 @@ pub(super) type Verdict = Result<Precision, Fault>;
 
 pub(super) struct Search<'a> {
     model: &'a Model,
-    monitor: &'a dyn Monitor,
+    monitor: &'a dyn Monitor<Activity>,
     design: Design,
     defaults: &'a [f64],
     /// The parameters that are solved for: all but the rates that are conditioned on.
@@ -70,7 +71,7 @@ impl<'a> Search<'a> {
         defaults: &'a [f64],
         conditional: bool,
         seed: u64,
-        monitor: &'a dyn Monitor,
+        monitor: &'a dyn Monitor<Activity>,
     ) -> Self {
         let (held, stop) = match conditional {
             true => (model.period_count(), Stop::Conditional { deadline: RATE_CEILING }),
@@ -136,7 +137,7 @@ impl<'a> Search<'a> {
         &mut self,
         sample: &mut Sample,
         theta: &[f64],
-        progress: Progress,
+        progress: Progress<Activity>,
     ) -> Result<Point, Error> {
         let before = sample.runs;
         let extended = sample.extend(progress, self.monitor);

@@ -17,10 +17,11 @@ mod terms;
 mod waves;
 
 use serde::Serialize;
+use tieflow_stats::{Monitor, Progress};
 
+use crate::activity::Activity;
 use crate::error::Error;
 use crate::model::Model;
-use crate::monitor::{Activity, Monitor, Progress};
 use crate::parameter::{Constraint, Parameter};
 pub(crate) use behavior::open_steps;
 pub(crate) use network::forbid;
@@ -85,7 +86,7 @@ pub fn simulate(
     model: &Model,
     theta: &[f64],
     settings: &SimulationSettings,
-    monitor: &dyn Monitor,
+    monitor: &dyn Monitor<Activity>,
 ) -> Result<Simulation, Error> {
     let &SimulationSettings { runs, scores, seed } = settings;
     if runs < 2 {

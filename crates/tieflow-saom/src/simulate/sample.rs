@@ -3,12 +3,13 @@
 use ndarray::{Array2, s};
 use rayon::prelude::*;
 use tieflow_stats::{Moments, stream};
+use tieflow_stats::{Monitor, Progress};
 
 use super::process::{Process, Stop};
 use super::summary::Summary;
+use crate::activity::Activity;
 use crate::data::Predictors;
 use crate::error::Error;
-use crate::monitor::{Monitor, Progress};
 
 /// The runs between two reports of progress, which are also what is held in memory at once.
 pub(crate) const ROUND: usize = 250;
@@ -62,7 +63,11 @@ impl<'p> Sample<'p> {
     }
 
     /// Simulates until the sample has `progress.runs` runs.
-    pub fn extend(&mut self, progress: Progress, monitor: &dyn Monitor) -> Result<(), Error> {
+    pub fn extend(
+        &mut self,
+        progress: Progress<Activity>,
+        monitor: &dyn Monitor<Activity>,
+    ) -> Result<(), Error> {
         while self.runs < progress.runs {
             monitor.report(&Progress { done: self.runs, ..progress });
             let records = self.simulate(ROUND.min(progress.runs - self.runs), monitor)?;
@@ -72,7 +77,11 @@ impl<'p> Sample<'p> {
     }
 
     /// The next `count` runs, one to a row.
-    fn simulate(&self, count: usize, monitor: &dyn Monitor) -> Result<Array2<f64>, Error> {
+    fn simulate(
+        &self,
+        count: usize,
+        monitor: &dyn Monitor<Activity>,
+    ) -> Result<Array2<f64>, Error> {
         let (model, width) = (self.process.model, self.width());
         let Design { stop, scored, seed, stage } = self.design;
         let row_length = model.period_count() * width;

@@ -1,9 +1,10 @@
 //! Progress on a terminal, and Ctrl-C.
 
+use std::fmt::Display;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use tieflow::saom::{Activity, Monitor, Progress};
+use tieflow_stats::{Monitor, Progress};
 
 use crate::Outcome;
 
@@ -30,18 +31,11 @@ impl Terminal {
     }
 }
 
-impl Monitor for Terminal {
-    fn report(&self, progress: &Progress) {
+impl<A: Display> Monitor<A> for Terminal {
+    fn report(&self, progress: &Progress<A>) {
         self.0.set_length(progress.runs as u64);
         self.0.set_position(progress.done as u64);
-        self.0.set_message(match progress.activity {
-            Activity::Simulating => "simulating".into(),
-            Activity::Searching { ratio: None, .. } => "starting".into(),
-            Activity::Searching { steps, ratio: Some(ratio) } => {
-                format!("step {steps}, convergence ratio {ratio:.2}")
-            }
-            Activity::Checking => "checking convergence and standard errors".into(),
-        });
+        self.0.set_message(progress.activity.to_string());
     }
 
     fn is_cancelled(&self) -> bool {

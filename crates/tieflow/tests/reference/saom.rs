@@ -1,11 +1,9 @@
-//! Agreement with RSiena and with a plain implementation of circle links, whose results are in the
-//! folder that `TIEFLOW_REFERENCE` names. Without it, these tests are ignored.
+//! Agreement with RSiena.
 
 use std::path::Path;
 
-use libtest_mimic::{Arguments, Failed, Trial};
+use libtest_mimic::{Failed, Trial};
 use serde::Deserialize;
-use serde_json::Value;
 use tieflow::saom::{FitSettings, Function, Model, ModelFile, Parameter, Specification, fit};
 
 /// Each case, with its tolerances: for estimates in RSiena's standard errors, and for standard
@@ -90,42 +88,8 @@ fn has_rsienas_targets(case: &Path) -> Result<(), Failed> {
     Ok(())
 }
 
-fn links_as_the_plain_implementation(reference: &Path) -> Result<(), Failed> {
-    let expected: Value =
-        serde_json::from_str(&std::fs::read_to_string(reference.join("circle/expected.json"))?)?;
-    let cases = expected["cases"].as_array().filter(|cases| !cases.is_empty()).ok_or("no cases")?;
-    for case in cases {
-        let arguments: Vec<String> = serde_json::from_value(case["args"].clone())?;
-        for (rule, key) in [("paper", "values"), ("all", "ties_all"), ("chain", "ties_chain")] {
-            let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_tieflow"));
-            command
-                .arg("circle")
-                .arg(reference.join(case["file"].as_str().ok_or("no file")?))
-                .args(&arguments);
-            let ours: Value = serde_json::from_slice(
-                &command.args(["--ties", rule, "--baselines", "--json"]).output()?.stdout,
-            )?;
-            for (name, value) in case[key].as_object().into_iter().flatten() {
-                let theirs = value.get("oracle").unwrap_or(value).as_f64().ok_or("no value")?;
-                let tolerance = if name.starts_with("p_") { 1e-6 * theirs } else { 1e-9 };
-                let agrees =
-                    ours[name].as_f64().is_some_and(|ours| (ours - theirs).abs() <= tolerance);
-                assert!(
-                    agrees,
-                    "{name} of {} {arguments:?}, {rule}: {} for {theirs}",
-                    case["file"], ours[name]
-                );
-            }
-        }
-    }
-    Ok(())
-}
-
-fn main() -> std::process::ExitCode {
-    let reference = std::env::var_os("TIEFLOW_REFERENCE");
-    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let folder = workspace.join(reference.clone().unwrap_or_default());
-    let cases = folder.join("saom/cases");
+pub fn trials(reference: &Path) -> Vec<Trial> {
+    let cases = reference.join("saom/cases");
     let fits = CASES.map(|(name, distance, factor)| {
         let case = cases.join(name);
         Trial::test(name, move || fits_as_rsiena(&case, distance, factor))
@@ -134,11 +98,5 @@ fn main() -> std::process::ExitCode {
         let case = cases.join(name);
         Trial::test(name, move || has_rsienas_targets(&case))
     });
-    let circle = Trial::test("circle-link", move || links_as_the_plain_implementation(&folder));
-    let trials = fits
-        .into_iter()
-        .chain(targets)
-        .chain([circle])
-        .map(|trial| trial.with_ignored_flag(reference.is_none()));
-    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
+    fits.into_iter().chain(targets).collect()
 }

@@ -1,0 +1,19 @@
+//! Agreement with RSiena and with plain implementations of the other models, whose results are in
+//! the folder that `TIEFLOW_REFERENCE` names. Without it, these tests are ignored.
+
+mod circle;
+mod saom;
+
+use std::path::Path;
+
+use libtest_mimic::Arguments;
+
+fn main() -> std::process::ExitCode {
+    let reference = std::env::var_os("TIEFLOW_REFERENCE");
+    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let folder = workspace.join(reference.clone().unwrap_or_default());
+    let families = [saom::trials, circle::trials];
+    let trials = families.into_iter().flat_map(|trials| trials(&folder));
+    let trials = trials.map(|trial| trial.with_ignored_flag(reference.is_none()));
+    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
+}
