@@ -11,7 +11,7 @@ use crate::workspace;
 
 #[derive(clap::Args)]
 pub struct DataSource {
-    /// A folder that has the data, in `glasgow`, `klas12b` and `sociopatterns`. Nothing is then downloaded
+    /// A folder that has the data, in subfolders such as `glasgow`. Nothing is then downloaded
     #[arg(long, value_name = "DIR", env = "TIEFLOW_DATA")]
     data: Option<PathBuf>,
     /// Download nothing

@@ -5,6 +5,7 @@
 mod circle_link;
 mod coevolution;
 mod data;
+mod dcfm;
 mod download;
 mod reproduce;
 
@@ -37,6 +38,7 @@ fn main() -> ExitCode {
         Command::Reproduce(options) => reproduce::run(&options),
         Command::Fixtures => coevolution::write_fixtures()
             .and_then(|()| circle_link::write_fixtures())
+            .and_then(|()| dcfm::write_fixtures())
             .map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {

@@ -11,7 +11,7 @@ use tieflow::io::write_file;
 use tieflow::report::Document;
 
 use crate::data::DataSource;
-use crate::{circle_link, coevolution, workspace};
+use crate::{circle_link, coevolution, dcfm, workspace};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -39,6 +39,8 @@ enum Paper {
     Coevolution,
     /// Cui, Zhang and Li on circle links in contact data
     CircleLink,
+    /// Goldenberg and Zheng on the Dynamic Contextual Friendship Model
+    Dcfm,
 }
 
 /// One paper, reproduced.
@@ -73,6 +75,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         let (name, reproduction) = match paper {
             Paper::Coevolution => ("coevolution", coevolution::reproduce(options)?),
             Paper::CircleLink => ("circle-link", circle_link::reproduce(options)?),
+            Paper::Dcfm => ("dcfm", dcfm::reproduce(options)?),
         };
         let Reproduction { report, warnings, summary, .. } = &reproduction;
         let json = serde_json::to_value(&reproduction)?;

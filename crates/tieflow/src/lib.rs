@@ -13,6 +13,7 @@
 
 pub mod circle;
 mod convert;
+pub mod dcfm;
 mod error;
 pub mod saom;
 

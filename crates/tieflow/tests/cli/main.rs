@@ -4,6 +4,7 @@
 
 mod bad_input;
 mod circle;
+mod dcfm;
 mod results;
 mod store;
 

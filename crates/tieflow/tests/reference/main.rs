@@ -2,6 +2,7 @@
 //! the folder that `TIEFLOW_REFERENCE` names. Without it, these tests are ignored.
 
 mod circle;
+mod dcfm;
 mod saom;
 
 use std::path::Path;
@@ -12,7 +13,7 @@ fn main() -> std::process::ExitCode {
     let reference = std::env::var_os("TIEFLOW_REFERENCE");
     let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let folder = workspace.join(reference.clone().unwrap_or_default());
-    let families = [saom::trials, circle::trials];
+    let families = [saom::trials, circle::trials, dcfm::trials];
     let trials = families.into_iter().flat_map(|trials| trials(&folder));
     let trials = trials.map(|trial| trial.with_ignored_flag(reference.is_none()));
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()

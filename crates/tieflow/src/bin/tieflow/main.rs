@@ -4,6 +4,7 @@
 
 mod circle;
 mod convert;
+mod dcfm;
 mod events;
 mod output;
 mod progress;
@@ -36,6 +37,9 @@ enum Family {
     Saom(saom::Command),
     /// Circle Link measures of contact data
     Circle(circle::Command),
+    /// The Dynamic Contextual Friendship Model of weighted links
+    #[command(subcommand)]
+    Dcfm(dcfm::Command),
     /// Convert events or a panel to or from an HDF5 store
     Convert(convert::Command),
 }
@@ -64,6 +68,7 @@ fn run(Arguments { family, output, threads }: Arguments) -> Outcome<Status> {
     match family {
         Family::Saom(command) => command.run(&output),
         Family::Circle(command) => command.run(&output).map(|()| Status::Done),
+        Family::Dcfm(command) => command.run(&output),
         Family::Convert(command) => command.run(&output).map(|()| Status::Done),
     }
 }

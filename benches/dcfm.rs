@@ -1,0 +1,3 @@
+//! The DCFM simulator and sampler.
+
+fn main() {}

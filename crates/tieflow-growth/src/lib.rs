@@ -1,0 +1,1 @@
+//! The microscopic evolution of growing networks.

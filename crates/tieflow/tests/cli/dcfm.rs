@@ -1,0 +1,1 @@
+//! `tieflow dcfm`.
