@@ -49,6 +49,11 @@ pub fn read_text(path: &Path) -> Result<String, Error> {
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
+/// Whether two paths lead to one existing file.
+pub fn same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
 /// Writes a file whole or not at all, making its folder if need be.
 pub fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<(), Error> {
     write_file_with(path, |draft| std::fs::write(draft, content))

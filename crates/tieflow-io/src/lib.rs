@@ -29,7 +29,7 @@ pub use actor_table::{ActorTable, ColumnName};
 pub use cell::Code;
 pub use error::{Cause, Error, Location};
 pub use events::{Columns, EventFormat, Habit, parse_time, read_events, write_events};
-pub use file::{MAX_BYTES, read_bytes, read_text, write_csv, write_file};
+pub use file::{MAX_BYTES, read_bytes, read_text, same_file, write_csv, write_file};
 pub use pairs::{PairFile, TieCodes, coded_ties};
 pub use rdata::{RArray, RData};
 pub use roster::Roster;

@@ -7,7 +7,15 @@ use crate::document::Figure;
 
 const WIDTH: f64 = 600.0;
 const HEIGHT: f64 = 380.0;
-const COLORS: [&str; 4] = [color::BLUE, color::VERMILION, color::GREEN, color::PURPLE];
+const COLORS: [&str; 7] = [
+    color::BLUE,
+    color::VERMILION,
+    color::GREEN,
+    color::PURPLE,
+    color::ORANGE,
+    color::SKY,
+    color::BLACK,
+];
 
 /// The scale of a chart's horizontal axis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,17 +28,35 @@ pub enum Axis {
     Steps(usize),
 }
 
-/// Named series against two axes, of which the vertical starts at zero.
+/// The scale of a chart's vertical axis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Vertical {
+    /// Linear, from zero.
+    FromZero,
+    /// Linear, over the range of the points.
+    Free,
+    /// Logarithmic.
+    Logarithmic,
+}
+
+/// Named series against two axes.
 pub struct Chart {
     axis: Axis,
+    vertical: Vertical,
     labels: [String; 2],
     plots: Vec<Plot>,
 }
 
 impl Chart {
-    /// An empty chart. The labels should give the units.
+    /// An empty chart. The labels should give the units. The vertical axis starts at zero.
     pub fn new(axis: Axis, x_label: &str, y_label: &str) -> Self {
-        Self { axis, labels: [x_label, y_label].map(Into::into), plots: Vec::new() }
+        let labels = [x_label, y_label].map(Into::into);
+        Self { axis, vertical: Vertical::FromZero, labels, plots: Vec::new() }
+    }
+
+    /// Sets the vertical scale, before any series is added.
+    pub fn vertical(self, vertical: Vertical) -> Self {
+        Self { vertical, ..self }
     }
 
     /// Adds a line through points. Those that cannot be drawn are left out.
@@ -48,10 +74,11 @@ impl Chart {
     /// Adds separate points. Those that cannot be drawn are left out.
     pub fn points(self, name: &str, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
         self.add(points, |points, color| {
+            let size = if points.len() > 100 { 2.0 } else { 3.5 };
             ScatterPlot::new()
                 .with_data(points)
                 .with_color(color)
-                .with_size(2.0)
+                .with_size(size)
                 .with_legend(name)
                 .into()
         })
@@ -63,7 +90,9 @@ impl Chart {
         plot: impl FnOnce(Vec<(f64, f64)>, &str) -> Plot,
     ) -> Self {
         let is_drawable = |&(x, y): &(f64, f64)| {
-            (x + y).is_finite() && (x > 0.0 || self.axis != Axis::Logarithmic)
+            (x + y).is_finite()
+                && (x > 0.0 || self.axis != Axis::Logarithmic)
+                && (y > 0.0 || self.vertical != Vertical::Logarithmic)
         };
         let points: Vec<_> = points.into_iter().filter(is_drawable).collect();
         if !points.is_empty() {
@@ -79,9 +108,6 @@ impl Chart {
         let layout = Layout::auto_from_plots(&self.plots)
             .with_x_label(x_label)
             .with_y_label(y_label)
-            .with_y_axis_min(0.0)
-            .with_width(WIDTH)
-            .with_height(HEIGHT)
             .with_legend_position(LegendPosition::OutsideRightTop);
         let layout = match self.axis {
             Axis::Linear => layout,
@@ -91,11 +117,18 @@ impl Chart {
                 .with_x_axis_max(last.max(2) as f64)
                 .with_x_tick_step(1.0),
         };
-        // Without a view box, a narrow page would crop the chart and not scale it.
-        let view_box = format!("<svg viewBox=\"0 0 {WIDTH} {HEIGHT}\" ");
-        Some(Figure {
-            caption: caption.into(),
-            svg: kuva::render_to_svg(self.plots, layout).replacen("<svg ", &view_box, 1),
-        })
+        let layout = match self.vertical {
+            Vertical::FromZero => layout.with_y_axis_min(0.0),
+            Vertical::Free => layout,
+            Vertical::Logarithmic => layout.with_log_y(),
+        };
+        Some(render(self.plots, layout, caption.into()))
     }
+}
+
+pub(crate) fn render(plots: Vec<Plot>, layout: Layout, caption: String) -> Figure {
+    let svg = kuva::render_to_svg(plots, layout.with_width(WIDTH).with_height(HEIGHT));
+    // Without a view box, a narrow page would crop the chart and not scale it.
+    let view_box = format!("<svg viewBox=\"0 0 {WIDTH} {HEIGHT}\" ");
+    Figure { caption, svg: svg.replacen("<svg ", &view_box, 1) }
 }

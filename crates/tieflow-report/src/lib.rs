@@ -14,14 +14,16 @@
 
 mod chart;
 mod document;
+mod heatmap;
 mod html;
 mod markdown;
 mod sociogram;
 mod table;
 mod terminal;
 
-pub use chart::{Axis, Chart};
+pub use chart::{Axis, Chart, Vertical};
 pub use document::{Document, Figure};
+pub use heatmap::Heatmap;
 pub use sociogram::{Node, Sociogram, spring_layout};
 pub use table::{Cell, Table};
 pub use terminal::printable;
@@ -36,6 +38,12 @@ pub mod color {
     pub const GREEN: &str = "#009e73";
     /// Reddish purple.
     pub const PURPLE: &str = "#cc79a7";
+    /// Orange.
+    pub const ORANGE: &str = "#e69f00";
+    /// Sky blue.
+    pub const SKY: &str = "#56b4e9";
+    /// Black.
+    pub const BLACK: &str = "#000000";
     /// Yellow.
     pub const YELLOW: &str = "#f0e442";
 }

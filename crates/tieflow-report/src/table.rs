@@ -20,6 +20,14 @@ impl Cell {
         value.map_or(Self::Blank, |value| Self::Number(value, decimals))
     }
 
+    /// The same, shown with this many significant digits, or all of its whole part.
+    pub fn significant(value: impl Into<Option<f64>>, digits: usize) -> Self {
+        let value = value.into();
+        let magnitude =
+            value.filter(|&value| value != 0.0).map_or(0.0, |v| v.abs().log10().floor());
+        Self::number(value, (digits as f64 - 1.0 - magnitude).clamp(0.0, 15.0) as usize)
+    }
+
     pub(crate) fn shown(&self) -> String {
         match *self {
             Self::Text(ref text) => text.clone(),

@@ -1,6 +1,8 @@
 //! Users' text stays text, and numbers stay numbers, in every format.
 
-use tieflow_report::{Axis, Cell, Chart, Document, Node, Sociogram, Table, color, spring_layout};
+use tieflow_report::{
+    Axis, Cell, Chart, Document, Heatmap, Node, Sociogram, Table, color, spring_layout,
+};
 
 const HOSTILE: &str = "=<script>a|b\u{1b}[2J";
 
@@ -28,7 +30,22 @@ fn report() -> Document {
             .points("one", [(1.0, 0.0)])
             .figure(HOSTILE),
     );
+    for value in [1.0, f64::NAN] {
+        let side = || (HOSTILE.into(), vec![HOSTILE.into()]);
+        let heatmap =
+            Heatmap { rows: side(), columns: side(), legend: HOSTILE.into(), values: vec![value] };
+        report.figure(heatmap.figure(HOSTILE));
+    }
     report
+}
+
+#[test]
+fn significant_digits_follow_the_magnitude() {
+    let cells = [0.000_123_4, -12.34, 12_345.6].map(|value| Cell::significant(value, 3));
+    assert_eq!(
+        cells,
+        [Cell::Number(0.000_123_4, 6), Cell::Number(-12.34, 1), Cell::Number(12_345.6, 0)]
+    );
 }
 
 #[test]
@@ -41,7 +58,7 @@ fn no_markup_or_nan_gets_through() {
     }
     assert!(!report.terminal(None).contains('\u{1b}'));
     assert!(
-        report.markdown_files("r")[2].1.contains("| =\\<script\\>a\\|b \\[2J | -1.23 | \\<0.001 |")
+        report.markdown_files("r")[3].1.contains("| =\\<script\\>a\\|b \\[2J | -1.23 | \\<0.001 |")
     );
 }
 

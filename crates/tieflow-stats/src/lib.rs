@@ -19,6 +19,6 @@ pub use correlation::Correlation;
 pub use moments::Moments;
 pub use monitor::{Monitor, Progress};
 pub use significance::{
-    central_moment, jackknife_error, mean, skewness, t_test_above_zero, two_sided_p,
+    central_moment, jackknife_error, mean, quantile, skewness, t_test_above_zero, two_sided_p,
 };
 pub use stream::{DEFAULT_SEED, Stream, stream};

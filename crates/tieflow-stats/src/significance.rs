@@ -22,6 +22,13 @@ pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     (count > 0.0).then(|| sum / count)
 }
 
+/// A quantile of ascending values, interpolated as R and NumPy do by default; none if there are none.
+pub fn quantile(ascending: &[f64], probability: f64) -> Option<f64> {
+    let place = probability.clamp(0.0, 1.0) * ascending.len().checked_sub(1)? as f64;
+    let (below, above) = (ascending[place.floor() as usize], ascending[place.ceil() as usize]);
+    Some(below + place.fract() * (above - below))
+}
+
 /// The standard error of an estimate, from its values with one equal part of the sample left out
 /// at a time.
 pub fn jackknife_error(replicates: &[f64]) -> f64 {
@@ -62,6 +69,12 @@ mod tests {
     fn the_jackknife_of_a_mean_is_its_usual_error() {
         // Means of 1, 2, 6 with one left out; the variance of the three is 7.
         assert!((jackknife_error(&[4.0, 3.5, 1.5]) - (7.0_f64 / 3.0).sqrt()).abs() < 1e-12);
+    }
+
+    #[test]
+    fn quantiles_interpolate() {
+        let found = [0.0, 0.75, 1.0].map(|probability| quantile(&[1.0, 2.0, 6.0], probability));
+        assert_eq!((found, quantile(&[], 0.5)), ([1.0, 4.0, 6.0].map(Some), None));
     }
 
     #[test]

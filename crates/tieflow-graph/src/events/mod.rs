@@ -2,6 +2,7 @@
 
 mod log;
 mod records;
+mod structure;
 mod timelines;
 mod weighted;
 

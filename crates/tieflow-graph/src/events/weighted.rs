@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::{Event, Timelines};
+
 /// Each edge is stored from both its ends, as two *arcs*.
 #[derive(Clone, Debug)]
 pub struct WeightedGraph {
@@ -13,6 +15,12 @@ pub struct WeightedGraph {
 impl WeightedGraph {
     pub(super) fn new() -> Self {
         Self { offsets: vec![0], neighbors: Vec::new(), weights: Vec::new() }
+    }
+
+    /// The graph on `0..nodes` with these edges, each weighing as often as it is listed.
+    pub fn from_edges(nodes: usize, edges: impl IntoIterator<Item = (u32, u32)>) -> Self {
+        let event = |(source, target)| Event { time: 0.0, source, target };
+        Timelines::new(nodes, &edges.into_iter().map(event).collect::<Vec<_>>()).aggregate()
     }
 
     pub(super) fn push_node(&mut self, arcs: impl Iterator<Item = (u32, u32)>) {

@@ -1,0 +1,48 @@
+//! A matrix as coloured cells.
+
+use kuva::prelude::{Layout, Plot};
+
+use crate::chart::render;
+use crate::document::Figure;
+
+/// A side with more cells than this has no room for their names.
+const MOST_NAMES: usize = 20;
+
+/// A matrix, with its first row at the top.
+#[derive(Clone, Debug)]
+pub struct Heatmap {
+    /// What the rows are, and the name of each.
+    pub rows: (String, Vec<String>),
+    /// The same for the columns.
+    pub columns: (String, Vec<String>),
+    /// What the values are, with their unit.
+    pub legend: String,
+    /// The values, row by row.
+    pub values: Vec<f64>,
+}
+
+impl Heatmap {
+    /// The picture, unless a value is absent or not finite.
+    pub fn figure(self, caption: impl Into<String>) -> Option<Figure> {
+        let ((y_label, mut rows), (x_label, columns)) = (self.rows, self.columns);
+        let is_whole = self.values.len() == rows.len() * columns.len();
+        if !is_whole || self.values.is_empty() || self.values.iter().any(|x| !x.is_finite()) {
+            return None;
+        }
+        // The library draws from the bottom up.
+        rows.reverse();
+        let values = self.values.chunks(columns.len()).rev().map(<[f64]>::to_vec);
+        let cells = kuva::plot::Heatmap::new().with_data(values).with_legend(self.legend);
+        let plots: Vec<Plot> = vec![cells.with_cell_size(1.0).into()];
+        let shown = |names: Vec<String>| {
+            if names.len() > MOST_NAMES { vec![String::new(); names.len()] } else { names }
+        };
+        let layout = Layout::auto_from_plots(&plots)
+            .with_x_categories(shown(columns))
+            .with_y_categories(shown(rows))
+            .with_show_grid(false)
+            .with_x_label(x_label)
+            .with_y_label(y_label);
+        Some(render(plots, layout, caption.into()))
+    }
+}
