@@ -10,12 +10,14 @@
 //! ```
 
 mod correlation;
+mod mixing;
 mod moments;
 mod monitor;
 mod significance;
 mod stream;
 
 pub use correlation::Correlation;
+pub use mixing::Mixing;
 pub use moments::Moments;
 pub use monitor::{Monitor, Progress};
 pub use significance::{
