@@ -1,4 +1,4 @@
-//! Numeric vectors and matrices in R's `.RData` files.
+//! Numeric vectors, matrices and graphs in R's `.RData` files.
 
 use std::path::{Path, PathBuf};
 
@@ -51,6 +51,17 @@ impl RData {
 
     /// A numeric or logical vector or matrix.
     pub fn array(&self, name: &str) -> Result<RArray, Error> {
+        array(self.object(name)?.as_concrete())
+            .ok_or_else(|| Error::new(&self.path, None, Cause::NotNumeric(name.into())))
+    }
+
+    /// The edges of an igraph graph, as two vertex numbers from 1 and the text of an attribute.
+    pub fn edges(&self, name: &str, attribute: &str) -> Result<Vec<([usize; 2], String)>, Error> {
+        let cause = || Cause::NotGraph { name: name.into(), attribute: attribute.into() };
+        edges(self.object(name)?, attribute).ok_or_else(|| Error::new(&self.path, None, cause()))
+    }
+
+    fn object(&self, name: &str) -> Result<&RObject, Error> {
         let Some((_, object)) = self.objects.iter().find(|(known, _)| known == name) else {
             let nearest = Suggestion::nearest(name, self.objects.iter().map(|(known, _)| known));
             return Err(Error::new(
@@ -59,9 +70,28 @@ impl RData {
                 Cause::UnknownObject { name: name.into(), nearest },
             ));
         };
-        array(object.as_concrete())
-            .ok_or_else(|| Error::new(&self.path, None, Cause::NotNumeric(name.into())))
+        Ok(object)
     }
+}
+
+/// A graph is a list: its third and fourth items are the edges' ends from 0, and its ninth has the
+/// lists of attributes.
+fn edges(graph: &RObject, attribute: &str) -> Option<Vec<([usize; 2], String)>> {
+    let items = |list: &RObject| if let RObject::List(items) = bare(list) { items } else { vec![] };
+    let RObject::S3Object(graph) = graph.as_concrete() else { return None };
+    let parts = items(&graph.base);
+    let (from, to) = (numbers(parts.get(2)?)?, numbers(parts.get(3)?)?);
+    let texts_in = |list: RObject| {
+        let RObject::WithAttributes { object, attributes } = list.into_concrete() else {
+            return None;
+        };
+        let place = strings(attributes.get("names")?).iter().position(|name| name == attribute)?;
+        Some(strings(items(&object).get(place)?)).filter(|texts| texts.len() == from.len())
+    };
+    // The parser merges the first two of those lists, so the edges' is not at a fixed place.
+    let texts = items(parts.get(8)?).into_iter().rev().find_map(texts_in)?;
+    let ends = from.iter().zip(&to).map(|(from, to)| [from, to].map(|end| (end + 1.0) as usize));
+    Some(ends.zip(texts).collect())
 }
 
 fn array(object: RObject) -> Option<RArray> {

@@ -4,7 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use tieflow_io::store::{self, Content};
-use tieflow_io::{EventFormat, read_events, write_csv, write_events, write_file};
+use tieflow_io::{
+    Cause, EventFormat, WeightedEvents, read_events, read_weighted_events, same_file, write_csv,
+    write_file, write_weighted_events,
+};
 
 use crate::error::Error;
 use crate::saom::{ModelFile, export};
@@ -22,7 +25,11 @@ pub struct Conversion {
     pub files: Vec<PathBuf>,
 }
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+pub(crate) fn names_a_store(path: &Path) -> bool {
+    has_extension(path, &["h5", "hdf5", "hdf"])
+}
+
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension()
         .is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }
@@ -38,18 +45,18 @@ pub fn convert(
     format: &EventFormat,
     replace: bool,
 ) -> Result<Conversion, Error> {
-    let stored = store::is_store(input).then(|| store::read(input)).transpose()?;
     let is_panel = |content: &Content| matches!(content, Content::Panel { .. });
-    let of_panel = stored.as_ref().map_or_else(|| has_extension(input, &["toml"]), is_panel);
-    let to_store = has_extension(output, &["h5", "hdf5", "hdf"]);
+    let of_panel = match store::is_store(input) {
+        true => is_panel(&store::read(input)?),
+        false => has_extension(input, &["toml"]),
+    };
+    let to_store = names_a_store(output);
     let refuse = |path: &Path, reason| Err(Error::Output { path: path.into(), reason });
     let is_older_store =
         |path: &Path| to_store && store::read(path).is_ok_and(|old| is_panel(&old) == of_panel);
-    let check = |path: &Path| match path.canonicalize() {
-        Ok(existing) if input.canonicalize().is_ok_and(|input| input == existing) => {
-            refuse(path, "this is the input")
-        }
-        Ok(_) if !replace && !is_older_store(path) => {
+    let check = |path: &Path| match path.exists() {
+        true if same_file(input, path) => refuse(path, "this is the input"),
+        true if !replace && !is_older_store(path) => {
             refuse(path, "the file exists; --force replaces it")
         }
         _ => Ok(()),
@@ -60,38 +67,42 @@ pub fn convert(
     }
 
     let mut files = vec![output.to_owned()];
-    let log = match stored {
-        Some(Content::Events(log)) => log,
-        None if !of_panel => read_events(input, format)?,
-        _ => {
-            let file = ModelFile::read(input)?;
-            let panel = file.panel()?;
-            let nodes = tieflow_saom::describe(&panel).map_err(|error| file.trace(error))?.actors;
-            if to_store {
-                store::write(
-                    output,
-                    &Content::Panel { panel, model: export::effects(&file).to_string() },
-                )?;
-            } else if has_extension(output, &["toml"]) {
-                let (model, tables) = export::as_text(&file, &panel, output);
-                tables.iter().try_for_each(|(path, _)| check(path))?;
-                tables.iter().try_for_each(|(path, rows)| write_csv(path, rows))?;
-                write_file(output, model)?;
-                files.extend(tables.into_iter().map(|(path, _)| path));
-            } else {
-                refuse(output, "a panel is written as a store (.h5) or as a model file (.toml)")?;
-            }
-            return Ok(Conversion { nodes, events: None, times: None, files });
+    if of_panel {
+        let file = ModelFile::read(input)?;
+        let panel = file.panel()?;
+        let nodes = tieflow_saom::describe(&panel).map_err(|error| file.trace(error))?.actors;
+        if to_store {
+            store::write(
+                output,
+                &Content::Panel { panel, model: export::effects(&file).to_string() },
+            )?;
+        } else if has_extension(output, &["toml"]) {
+            let (model, tables) = export::as_text(&file, &panel, output);
+            tables.iter().try_for_each(|(path, _)| check(path))?;
+            tables.iter().try_for_each(|(path, rows)| write_csv(path, rows))?;
+            write_file(output, model)?;
+            files.extend(tables.into_iter().map(|(path, _)| path));
+        } else {
+            refuse(output, "a panel is written as a store (.h5) or as a model file (.toml)")?;
         }
+        return Ok(Conversion { nodes, events: None, times: None, files });
+    }
+    let weighted = match read_weighted_events(input, format) {
+        // Weights that are not counts are one more column that events do not keep.
+        Err(error) if matches!(error.cause, Cause::Weight { .. }) && input.is_file() => {
+            WeightedEvents { log: read_events(input, format)?, weights: None }
+        }
+        read => read?,
     };
+    let log = &weighted.log;
     let events = log.window().events();
     let times = events.first().zip(events.last()).map(|(first, last)| [first.time, last.time]);
     let conversion =
         Conversion { nodes: log.ids().len(), events: Some(events.len()), times, files };
     if to_store {
-        store::write(output, &Content::Events(log))?
+        store::write_weighted(output, &weighted)?
     } else {
-        write_events(output, &log)?
+        write_weighted_events(output, log, weighted.weights.as_deref())?
     }
     Ok(conversion)
 }

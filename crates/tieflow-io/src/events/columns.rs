@@ -12,6 +12,9 @@ use crate::dialect::Row;
 use crate::error::Cause;
 
 const TIME_NAMES: &[&str] = &["time", "t", "timestamp", "ts", "datetime", "date", "start"];
+/// These name the time only if none of the above does.
+const STEP_NAMES: &[&str] = &["step"];
+const WEIGHT_NAMES: &[&str] = &["weight", "weights", "w", "count"];
 const NODE_NAMES: [[&str; 2]; 11] = [
     ["source", "target"],
     ["from", "to"],
@@ -38,11 +41,12 @@ pub enum Habit {
     TimeLast,
 }
 
-/// The places of the three columns, from 0. It is written as in `source,target,_,time`.
+/// The places of the columns, from 0. It is written as in `source,target,_,time`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Columns {
     pub(super) time: usize,
     pub(super) nodes: [usize; 2],
+    pub(super) weight: Option<usize>,
 }
 
 impl FromStr for Columns {
@@ -59,6 +63,7 @@ impl fmt::Display for Columns {
         let mut names = vec!["_"; self.width()];
         (names[self.time], names[self.nodes[0]], names[self.nodes[1]]) =
             ("time", "source", "target");
+        self.weight.into_iter().for_each(|place| names[place] = "weight");
         f.write_str(&names.join(","))
     }
 }
@@ -66,7 +71,7 @@ impl fmt::Display for Columns {
 impl Columns {
     /// The fields that a row needs.
     pub(super) fn width(&self) -> usize {
-        1 + self.time.max(self.nodes[0]).max(self.nodes[1])
+        1 + self.time.max(self.nodes[0]).max(self.nodes[1]).max(self.weight.unwrap_or(0))
     }
 
     /// The columns that a header names. One with both a date and a time names none.
@@ -80,13 +85,15 @@ impl Columns {
         let nodes = NODE_NAMES
             .iter()
             .find_map(|&[source, target]| Some([only(&[source])?, only(&[target])?]))?;
-        Some(Self { time: only(TIME_NAMES)?, nodes })
+        let time = only(TIME_NAMES).or_else(|| only(&[TIME_NAMES, STEP_NAMES].concat()))?;
+        let weight = WEIGHT_NAMES.iter().find_map(|&name| only(&[name]));
+        Some(Self { time, nodes, weight })
     }
 
     fn of_habit(habit: Habit, width: usize) -> Self {
         match habit {
-            Habit::TimeFirst => Self { time: 0, nodes: [1, 2] },
-            Habit::TimeLast => Self { time: width.max(3) - 1, nodes: [0, 1] },
+            Habit::TimeFirst => Self { time: 0, nodes: [1, 2], weight: None },
+            Habit::TimeLast => Self { time: width.max(3) - 1, nodes: [0, 1], weight: None },
         }
     }
 
@@ -117,7 +124,7 @@ impl Columns {
         }
         let with_time_in = |time: usize| {
             let mut nodes = (0..width).filter(|&k| k != time);
-            Some(Self { time, nodes: [nodes.next()?, nodes.next()?] })
+            Some(Self { time, nodes: [nodes.next()?, nodes.next()?], weight: None })
         };
         let likely = rivals.filter_map(with_time_in).filter(|other| other.fit(&profiles));
         let likely = likely

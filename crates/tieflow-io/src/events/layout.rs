@@ -1,14 +1,14 @@
 //! How an event file is laid out, judged from its first lines.
 
 use csv::StringRecord;
-use tieflow_graph::EventLogBuilder;
 
 use super::EventFormat;
 use super::columns::Columns;
 use super::fields::{fields, is_comment, is_time_of_day, split};
 use super::header::Heading;
 use super::time::{Clock, is_date};
-use crate::cell::is_missing;
+use super::weights::{WeightedEventsBuilder, whole};
+use crate::cell::{Notation, is_missing};
 use crate::dialect::{self, Row};
 use crate::error::Cause;
 use crate::table::usual_width;
@@ -17,6 +17,8 @@ pub(super) struct Layout {
     separator: Option<u8>,
     columns: Columns,
     clock: Clock,
+    /// How the weights are written.
+    notation: Notation,
     /// The fields that the header has names for.
     widest: usize,
     /// The line of the first event.
@@ -27,6 +29,7 @@ impl Layout {
     pub fn of(
         sample: &[(usize, String)],
         format: &EventFormat,
+        with_weights: bool,
     ) -> Result<Self, (Option<usize>, Cause)> {
         let lines = || sample.iter().filter(|(_, line)| !is_comment(line));
         let separator = dialect::separator(
@@ -41,7 +44,7 @@ impl Layout {
         };
         let at_first = |cause| (Some(first.line), cause);
 
-        let columns = match (format.columns.or(heading.columns), heading.unknown) {
+        let mut columns = match (format.columns.or(heading.columns), heading.unknown) {
             (Some(columns), _) => columns,
             (None, Some(line)) => return Err((Some(line), Cause::UnknownHeader)),
             (None, None) => {
@@ -49,6 +52,9 @@ impl Layout {
                 Columns::of_rows(body, width, format.habit).map_err(at_first)?
             }
         };
+        columns.weight = columns.weight.filter(|_| with_weights);
+        let weights = body.iter().filter_map(|row| row.cells.get(columns.weight?));
+        let notation = Notation::of(weights, separator == Some(b';'));
         let times: Vec<_> = body.iter().filter_map(|row| row.cells.get(columns.time)).collect();
         let is_bare_date = times.first().is_some_and(|cell| is_date(cell) && !cell.contains(':'));
         if format.columns.is_none() && is_bare_date && first.cells.iter().any(is_time_of_day) {
@@ -56,7 +62,14 @@ impl Layout {
         }
         let clock = Clock::of(&times, separator == Some(b';'), format.date_format.as_deref())
             .map_err(at_first)?;
-        Ok(Self { separator, columns, clock, widest: heading.widest, first_line: first.line })
+        Ok(Self {
+            separator,
+            columns,
+            clock,
+            notation,
+            widest: heading.widest,
+            first_line: first.line,
+        })
     }
 
     /// Adds the event on a line, unless that is a comment or has only separators.
@@ -64,7 +77,7 @@ impl Layout {
         &self,
         line: &str,
         cells: &mut StringRecord,
-        log: &mut EventLogBuilder,
+        log: &mut WeightedEventsBuilder,
     ) -> Result<(), Cause> {
         split(line, self.separator, cells);
         let needed = self.columns.width();
@@ -92,7 +105,15 @@ impl Layout {
         if is_missing(source) || is_missing(target) {
             return Err(Cause::BlankId);
         }
-        Ok(log.push(self.clock.read(&cells[self.columns.time])?, source, target)?)
+        let weight = self.columns.weight.map(|column| self.weight(&cells[column])).transpose()?;
+        Ok(log.push(self.clock.read(&cells[self.columns.time])?, [source, target], weight)?)
+    }
+
+    fn weight(&self, cell: &str) -> Result<u64, Cause> {
+        match self.notation.value(cell, &[]) {
+            Err(Cause::NotANumber(_)) => whole(None, cell),
+            value => whole(value?, cell),
+        }
     }
 }
 

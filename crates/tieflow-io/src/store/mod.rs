@@ -1,9 +1,10 @@
-//! The HDF5 store of events or of a panel. `docs/store.md` describes its layout.
+//! The HDF5 store of events, a panel or draws. `docs/store.md` describes its layout.
 
 #[cfg_attr(feature = "libhdf5", path = "libhdf5.rs")]
 #[cfg_attr(not(feature = "libhdf5"), path = "pure.rs")]
 mod backend;
 mod dataset;
+mod draws;
 mod events;
 mod panel;
 
@@ -13,8 +14,10 @@ use std::path::Path;
 use tieflow_graph::{EventLog, Panel};
 
 use crate::error::{Cause, Error};
+use crate::events::WeightedEvents;
 use crate::file::write_file_with;
-use dataset::{Fault, Source};
+use dataset::{Dataset, Fault, Source};
+pub use draws::{Array, write_draws};
 
 /// The layout that this tieflow writes, and the latest that it reads.
 pub const FORMAT_VERSION: i64 = 1;
@@ -43,9 +46,36 @@ pub fn is_store(path: &Path) -> bool {
         && &start == b"\x89HDF"
 }
 
-/// Reads a store.
+/// Reads a store. Any weights of its events are ignored.
 pub fn read(path: &Path) -> Result<Content, Error> {
-    let read = || -> Result<Result<Content, Cause>, Fault> {
+    let content = open(path, |source, kind| {
+        Ok(match kind {
+            "events" | "weights" => Some(Content::Events(events::read(source, false)?.log)),
+            "panel" => {
+                Some(Content::Panel { panel: panel::read(source)?, model: source.text("model")? })
+            }
+            _ => None,
+        })
+    })?;
+    let cause = Cause::StoreKind { found: "draws", needed: "data" };
+    content.ok_or_else(|| Error::new(path, None, cause))
+}
+
+/// Reads a store that must hold events.
+pub(crate) fn read_events(path: &Path) -> Result<WeightedEvents, Error> {
+    let events = open(path, |source, kind| {
+        Ok(match kind {
+            "panel" => Err("a panel"),
+            "draws" => Err("draws"),
+            _ => Ok(events::read(source, kind == "weights")?),
+        })
+    })?;
+    events.map_err(|found| Error::new(path, None, Cause::StoreKind { found, needed: "events" }))
+}
+
+/// Hands a store of a known version and kind to `read`.
+fn open<T>(path: &Path, read: impl FnOnce(&Source, &str) -> Result<T, Fault>) -> Result<T, Error> {
+    let read = || -> Result<Result<T, Cause>, Fault> {
         let source = Source(
             backend::Reader::open(path)
                 .map_err(|why| format!("it is cut short or damaged ({why})"))?,
@@ -59,13 +89,10 @@ pub fn read(path: &Path) -> Result<Content, Error> {
             later @ FORMAT_VERSION.. => return Ok(Err(Cause::StoreVersion(later))),
             other => return Err(format!("there is no format version {other}").into()),
         }
-        Ok(Ok(match source.text("kind")?.as_str() {
-            "events" => Content::Events(events::read(&source)?),
-            "panel" => {
-                Content::Panel { panel: panel::read(&source)?, model: source.text("model")? }
-            }
-            other => return Err(format!("`{other}` is not a kind of store").into()),
-        }))
+        match source.text("kind")?.as_str() {
+            kind @ ("events" | "weights" | "panel" | "draws") => Ok(Ok(read(&source, kind)?)),
+            other => Err(format!("`{other}` is not a kind of store").into()),
+        }
     };
     read()
         .unwrap_or_else(|fault| Err(Cause::Store(fault.to_string())))
@@ -74,12 +101,20 @@ pub fn read(path: &Path) -> Result<Content, Error> {
 
 /// Writes a store whole or not at all.
 pub fn write(path: &Path, content: &Content) -> Result<(), Error> {
-    let datasets = match content {
-        Content::Events(log) => events::datasets(log),
-        Content::Panel { panel, model } => panel::datasets(panel, model),
-    };
+    match content {
+        Content::Events(log) => save(path, &events::datasets(log, None)),
+        Content::Panel { panel, model } => save(path, &panel::datasets(panel, model)),
+    }
+}
+
+/// [`write()`], for events that may have weights.
+pub fn write_weighted(path: &Path, events: &WeightedEvents) -> Result<(), Error> {
+    save(path, &events::datasets(&events.log, events.weights.as_deref()))
+}
+
+fn save(path: &Path, datasets: &[Dataset]) -> Result<(), Error> {
     write_file_with(path, |draft| {
-        backend::write(draft, (VERSION_ATTRIBUTE, FORMAT_VERSION), &datasets)
+        backend::write(draft, (VERSION_ATTRIBUTE, FORMAT_VERSION), datasets)
             .map_err(std::io::Error::other)
     })
 }
