@@ -25,6 +25,8 @@ enum Command {
     Reproduce(reproduce::Options),
     /// Simulate the synthetic data in `fixtures/` again
     Fixtures,
+    /// Search for the DCFM setting under which the most of the paper's claims hold
+    SearchDcfm,
 }
 
 /// A path in the workspace.
@@ -40,6 +42,7 @@ fn main() -> ExitCode {
             .and_then(|()| circle_link::write_fixtures())
             .and_then(|()| dcfm::write_fixtures())
             .map(|()| ExitCode::SUCCESS),
+        Command::SearchDcfm => dcfm::search().map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

@@ -103,6 +103,37 @@ fn real_contacts_give_the_papers_cells(data: &Path) -> Result<(), Failed> {
     Ok(())
 }
 
+/// The claims that hold under the defaults and under the chosen setting.
+fn claims_held(Run { markdown, results, .. }: &Run) -> Vec<usize> {
+    assert!((2..=7).all(|figure| markdown.contains(&format!("![Figure {figure}: "))));
+    let held =
+        |setting: &Value| items(&setting["claims"]).iter().filter(|c| c["holds"] == true).count();
+    items(&results["settings"]).iter().map(held).collect()
+}
+
+fn synthetic_emails_are_marked_and_recovered() -> Result<(), Failed> {
+    let run = reproduce("dcfm", None)?;
+    assert_marked_synthetic(&run);
+    assert!(!run.markdown.contains("Enron") && !run.markdown.contains("does not fit"));
+    for (rate, truth) in [("gamma_high", 2.0), ("gamma_low", 0.5)] {
+        let [mean, sd] = ["mean", "sd"].map(|key| run.results["fit"][rate][key].as_f64());
+        assert!((mean.ok_or("no mean")? - truth).abs() < 4.0 * sd.ok_or("no sd")?);
+    }
+    Ok(())
+}
+
+fn enron_converges_and_does_not_fit(data: &Path) -> Result<(), Failed> {
+    let run = reproduce("dcfm", Some(data))?;
+    let held = claims_held(&run);
+    assert!(held[1] > held[0] && 2 * held[1] > items(&run.results["settings"][1]["claims"]).len());
+    let fit = &run.results["fit"];
+    assert_eq!((run.results["rows"].as_u64(), items(&fit["actors"]).len()), (Some(34_427), 182));
+    assert_eq!(fit["converged"], true);
+    let clustering = items(&fit["checks"]).iter().find(|check| check["statistic"] == "clustering");
+    assert_eq!(clustering.ok_or("no check")?["level"]["verdict"], "model_too_low");
+    Ok(())
+}
+
 fn main() -> std::process::ExitCode {
     let data = std::env::var_os("TIEFLOW_DATA");
     let on_real_data = |name: &str, test: fn(&Path) -> Result<(), Failed>| {
@@ -118,6 +149,11 @@ fn main() -> std::process::ExitCode {
         on_real_data("real_data_are_set_beside_the_talk", real_data_are_set_beside_the_talk),
         Trial::test("synthetic_contacts_are_marked", synthetic_contacts_are_marked),
         on_real_data("real_contacts_give_the_papers_cells", real_contacts_give_the_papers_cells),
+        Trial::test(
+            "synthetic_emails_are_marked_and_recovered",
+            synthetic_emails_are_marked_and_recovered,
+        ),
+        on_real_data("enron_converges_and_does_not_fit", enron_converges_and_does_not_fit),
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

@@ -1,1 +1,71 @@
-//! The Dynamic Contextual Friendship Model.
+//! The Dynamic Contextual Friendship Model (Goldenberg and Zheng 2006).
+//!
+//! Actors move between contexts and meet those in their own. A meeting tends to raise a pair's
+//! weight, and without one the weight decays. [`simulate`] runs the model, and [`fit`] samples its
+//! posterior. Both use rayon's current pool, and give one result whatever its size.
+//!
+//! ```
+//! use tieflow_dcfm::{FitSettings, History, Model, Population, Simulation, fit};
+//!
+//! let population = Population { actors: 30, steps: 40, initial_actors: 30, arrivals: 0 };
+//! let model = Model { contexts: 3, switch_every: 10, friend_b: 3.0, ..Model::default() };
+//! let history = History::record(&mut Simulation::new(&population, &model, 1, 0)?);
+//! let fit = fit(&history, &model, &FitSettings::default(), &())?;
+//! assert!(fit.converged && (fit.gamma_low.mean - 0.5).abs() < 0.1);
+//! # Ok::<(), tieflow_dcfm::Error>(())
+//! ```
+
+mod error;
+mod fit;
+mod gibbs;
+mod history;
+pub mod limits;
+mod links;
+mod model;
+mod simulate;
+
+use std::fmt;
+
+pub use error::Error;
+pub use fit::{
+    Actor, Band, Check, Companion, Draws, Fit, FitSettings, MAX_RHAT, Posterior, Unidentified,
+    Verdict, fit,
+};
+pub use gibbs::Known;
+pub use history::{Design, History};
+pub use links::{Link, Pair};
+pub use model::{Model, Population};
+pub use simulate::{
+    Estimate, Simulation, Snapshot, Summary, Turnover, check_size, replicate, simulate,
+};
+
+/// What a long computation is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activity {
+    /// Running replicates.
+    Simulating,
+    /// The chains' first sweeps.
+    WarmingUp,
+    /// Their later ones.
+    Sampling,
+    /// Simulating from the posterior.
+    Checking,
+}
+
+impl fmt::Display for Activity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Simulating => "simulating",
+            Self::WarmingUp => "warming up",
+            Self::Sampling => "sampling until the chains agree",
+            Self::Checking => "predictive checks",
+        })
+    }
+}
+
+/// The stages of a seed's random streams.
+mod stage {
+    pub const REPLICATE: u64 = 0;
+    pub const CHAIN: u64 = 1;
+    pub const CHECK: u64 = 2;
+}

@@ -1,1 +1,7 @@
-//! The Dynamic Contextual Friendship Model.
+//! The Dynamic Contextual Friendship Model: everything in [`tieflow_dcfm`], with its files and reports.
+
+mod files;
+pub mod report;
+
+pub use files::{write_draws, write_weights};
+pub use tieflow_dcfm::*;

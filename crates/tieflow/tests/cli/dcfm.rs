@@ -1,1 +1,165 @@
 //! `tieflow dcfm`.
+
+use serde_json::{Value, json};
+use tieflow::dcfm::{FitSettings, History, Model, Population, Simulation};
+
+use crate::{Study, assert_refused};
+
+const WEIGHTS: &str = "step,source,target,weight\n1,a,b,2\n2,a,b,5\n2,c,b,1\n3,b,c,1\n4,a,c,3\n";
+
+fn arrivals(fit: &Value) -> Value {
+    fit["actors"].as_array().unwrap().iter().map(|a| json!([a["id"], a["arrival"]])).collect()
+}
+
+#[test]
+fn a_fit_of_the_output_is_a_fit_of_the_simulation() {
+    let population = Population { actors: 14, steps: 12, initial_actors: 3, arrivals: 2 };
+    let model = Model { friend_b: 5.0, contexts: 6, ..Model::default() };
+    let record =
+        |seed| History::record(&mut Simulation::new(&population, &model, seed, 0).unwrap());
+    // The hard case: a last step without a link, and an actor who never has one.
+    let is_hard = |history: &History| {
+        let mut linked = history.links().iter().flatten().map(|link| link.pair.actors());
+        history.links()[12].is_empty()
+            && linked.clone().count() > 3
+            && !linked.any(|pair| pair[1] == 13)
+    };
+    let seed = (1..).find(|&seed| is_hard(&record(seed))).unwrap();
+    let settings = FitSettings { seed, ..FitSettings::default() };
+    let direct = json!(tieflow::dcfm::fit(&record(seed), &model, &settings, &()).unwrap());
+
+    let (study, known) = (Study::new(), format!("--friend-b 5 --contexts 6 --seed {seed}"));
+    let all = format!("{known} --actors 14 --steps 12 --initial-actors 3 --arrivals 2");
+    for file in ["w.csv", "w.csv.gz", "w.h5"] {
+        study.run(&format!("dcfm simulate {all} --output {file}"), 0);
+    }
+    study.run("convert w.csv stored.h5", 0);
+    study.run("convert stored.h5 back.csv", 0);
+    for file in ["w.csv", "w.csv.gz", "w.h5", "stored.h5", "back.csv"] {
+        assert_eq!(study.json(&format!("dcfm fit {file} {known}"), 0), direct, "{file}");
+    }
+    // The flags say as much as the rows that mark arrivals.
+    let text = study.read("w.csv");
+    let links: Vec<_> = text.lines().filter(|line| !line.ends_with(",0")).collect();
+    study.write("links.csv", &links.join("\n"));
+    for file in ["w.csv", "links.csv"] {
+        assert_eq!(study.json(&format!("dcfm fit {file} {all}"), 0), direct, "{file}");
+    }
+}
+
+#[test]
+fn events_are_counted_by_step_in_both_directions() {
+    let study = Study::new();
+    let days =
+        [("a,b", 1), ("b,a", 7), ("c,b", 8), ("b,c", 21), ("a,c", 22), ("c,a", 23), ("a,c", 28)];
+    let rows = days
+        .into_iter()
+        .chain([("a,b", 14); 5])
+        .map(|(pair, day)| format!("{pair},2020-02-{day:02}\n"));
+    study.write("events.csv", &format!("from,to,date\n{}", rows.collect::<String>()));
+    let fit = study.write("weights.csv", WEIGHTS).json("dcfm fit weights.csv", 0);
+    assert_eq!(arrivals(&fit), json!([["a", 1], ["b", 1], ["c", 2]]));
+    for step in ["week", "7d", "604800"] {
+        assert_eq!(study.json(&format!("dcfm fit events.csv --step {step}"), 0), fit);
+    }
+    study.write("symmetric.csv", &format!("{WEIGHTS}1,b,a,2\n"));
+    assert_eq!(study.json("dcfm fit symmetric.csv", 0), fit);
+    let later = study.json("dcfm fit events.csv --step week --from 2020-02-15", 0);
+    assert_eq!(arrivals(&later), json!([["b", 1], ["c", 1], ["a", 2]]));
+    assert_refused(&study, "dcfm fit events.csv", &["--step week"]);
+}
+
+#[test]
+fn threads_change_nothing() {
+    let study = Study::new();
+    for command in
+        ["dcfm simulate --actors 30 --steps 30 --friend-b 2 --output w.csv", "dcfm fit w.csv"]
+    {
+        let [one, three] =
+            [1, 3].map(|threads| study.json(&format!("{command} --threads {threads}"), 0));
+        assert_eq!(one, three);
+        assert_ne!(one, study.json(&format!("{command} --seed 2"), 0));
+    }
+}
+
+#[test]
+fn a_fit_that_is_cut_short_is_marked_and_saved() {
+    let study = Study::new();
+    study.run(
+        "dcfm simulate --steps 30 --initial-actors 30 --friend-b 2 --epsilon 0.02 --output w.csv",
+        0,
+    );
+    let fit = study.json("dcfm fit w.csv --friend-b 2 --epsilon 0.02 --max-sweeps 20 --out out", 3);
+    assert_eq!((&fit["converged"], &fit["sweeps"]), (&json!(false), &json!(20)));
+    assert!(study.read("out/dcfm-fit.html").contains("NOT CONVERGED"));
+    assert_refused(&study, "dcfm fit out/dcfm-draws.h5", &["holds draws"]);
+}
+
+#[test]
+fn weights_stop_at_the_cap_and_say_so() {
+    let command = "dcfm simulate --actors 5 --contexts 1 --friend-a 99 --friend-b 1 --replicates 2";
+    let study = Study::new();
+    let summary = study.json(&format!("{command} --weight-cap 400000000000000"), 0);
+    assert_eq!(summary["capped_replicates"], 2);
+    assert!((1e14..8.1e14).contains(&summary["mean_weight"].as_f64().unwrap()));
+    assert!(
+        String::from_utf8(study.run(command, 0).stdout)
+            .unwrap()
+            .contains("cap of 1000000 was reached")
+    );
+    assert_eq!(study.json("dcfm simulate", 0)["capped_replicates"], 0);
+}
+
+#[test]
+fn bad_parameters_and_huge_runs_are_refused() {
+    let study = Study::new();
+    for (flags, cause) in [
+        ("--gamma-low 1", "gamma_low is 1"),
+        ("--friend-b -2", "friend_b is -2"),
+        ("--epsilon nan", "epsilon is NaN"),
+        ("--contexts 0", "contexts is 0"),
+        ("--replicates 0", "replicates is 0"),
+        ("--arrivals 0", "nobody"),
+        ("--triadic 2", "--triadic"),
+        ("--weight-cap 10000000000000000", "overflows"),
+        (
+            "--actors 1000000 --initial-actors 1000000 --output w.csv",
+            "meetings, and the limit is 1e10",
+        ),
+    ] {
+        assert_refused(&study, &format!("dcfm simulate {flags}"), &[cause]);
+    }
+    assert!(!study.0.path().join("w.csv").exists());
+}
+
+#[test]
+fn bad_weights_are_refused_with_their_line() {
+    let study = Study::new();
+    for (row, cause) in [
+        ("5,a,b,-1", "w.csv:7: the weight `-1` is negative"),
+        ("5,a,b,1.5", "w.csv:7: the weight `1.5` is fractional"),
+        ("5,a,b,NA", "w.csv:7: the weight `NA` is not a number"),
+        ("5,a,b,1e30", "2^53"),
+        ("5.5,a,b,1", "5.5 is not a step"),
+        ("2,b,a,4", "`a` and `b` have the weights 4 and 5 in step 2"),
+        ("99999999,a,b,1", "the limit of a fit is 20000"),
+    ] {
+        assert_refused(
+            study.write("w.csv", &format!("{WEIGHTS}{row}\n")),
+            "dcfm fit w.csv",
+            &[cause],
+        );
+    }
+    study.write("w.csv", WEIGHTS);
+    for (flags, cause) in [
+        ("--actors 2", "actors is 2, but the data have 3"),
+        ("--actors 5000", "the limit of a fit is 3000"),
+        ("--arrivals 1", "`b` is seen in step 1"),
+        ("--from 9", "the window is empty"),
+        ("--chains 1", "chains is 1"),
+        ("--draws w.csv", "this is the input"),
+    ] {
+        assert_refused(&study, &format!("dcfm fit w.csv {flags}"), &[cause]);
+    }
+    assert_eq!(study.read("w.csv"), WEIGHTS);
+}

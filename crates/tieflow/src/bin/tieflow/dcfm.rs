@@ -1,13 +1,259 @@
 //! `tieflow dcfm`.
 
+use std::path::PathBuf;
+
+use tieflow::dcfm::{
+    self, Design, FitSettings, History, Known, Model, Population, Simulation, report,
+};
+use tieflow::graph::DAY;
+use tieflow::io::{Habit, read_weighted_events, same_file};
+use tieflow_stats::DEFAULT_SEED;
+
+use crate::events::{EventOptions, time};
 use crate::output::Output;
-use crate::{Outcome, Status};
+use crate::progress::Terminal;
+use crate::{Outcome, Status, tell};
+
+/// Without `--out`, a fit lists this many actors.
+const ACTORS_SHOWN: usize = 15;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Simulate the model, and average the statistics of its networks
+    Simulate(Simulate),
+    /// Estimate the rates, friendliness and contexts by Gibbs sampling
+    Fit(Fit),
+}
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub struct Simulate {
+    /// The runs to average over
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    replicates: usize,
+    /// Write the first run's weights and arrivals, for `fit`: CSV, or a store if named .h5
+    #[arg(long = "output", value_name = "FILE")]
+    weights: Option<PathBuf>,
+    #[command(flatten)]
+    parameters: Parameters,
+}
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub struct Fit {
+    /// Weights under the header `step,source,target,weight`; or events, with --step; or a store
+    file: PathBuf,
+    #[command(flatten)]
+    events: EventOptions,
+    /// Count events in steps of this length: `week`, `day`, `2 weeks`, `12h`, or a number in the
+    /// unit of the times
+    #[arg(long, value_name = "LENGTH", value_parser = length, alias = "step-length")]
+    step: Option<f64>,
+    /// Keep the rows from this time or date on. With --step, step 1 starts here
+    #[arg(long, value_name = "T", value_parser = time)]
+    from: Option<f64>,
+    /// Keep the rows before this time or date
+    #[arg(long, value_name = "T", value_parser = time)]
+    to: Option<f64>,
+    /// The chains, which run in parallel
+    #[arg(long, value_name = "N", default_value_t = FitSettings::default().chains)]
+    chains: usize,
+    /// Go on until the rates have this effective sample size, as well as an R-hat below 1.05
+    #[arg(long, value_name = "N", default_value_t = FitSettings::default().ess)]
+    ess: usize,
+    /// Stop each chain after this many sweeps
+    #[arg(long, value_name = "N", default_value_t = FitSettings::default().max_sweeps)]
+    max_sweeps: usize,
+    /// Save the draws in this HDF5 file [default: dcfm-draws.h5 in the folder of --out]
+    #[arg(long, value_name = "FILE")]
+    draws: Option<PathBuf>,
+    #[command(flatten)]
+    parameters: Parameters,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Model")]
+struct Parameters {
+    /// The final number of actors [simulate: 200; fit: those in the file]
+    #[arg(long, value_name = "N")]
+    actors: Option<usize>,
+    /// The number of steps [simulate: 200; fit: to the file's last]
+    #[arg(long, value_name = "N")]
+    steps: Option<usize>,
+    /// The actors present before step 1 [simulate: 0; fit: each arrives with its first row]
+    #[arg(long, value_name = "N")]
+    initial_actors: Option<usize>,
+    /// The newcomers of each step [simulate: 1; fit: each arrives with its first row]
+    #[arg(long, value_name = "N")]
+    arrivals: Option<usize>,
+    /// The number of contexts
+    #[arg(long, value_name = "N", default_value_t = Model::default().contexts)]
+    contexts: usize,
+    /// The Dirichlet weight of an ordinary context
+    #[arg(long, value_name = "X", default_value_t = Model::default().alpha)]
+    alpha: f64,
+    /// The Dirichlet weight of an actor's favourite context
+    #[arg(long, value_name = "X", default_value_t = Model::default().alpha_peak)]
+    alpha_peak: f64,
+    /// The steps between redraws of the contexts; 0 is never
+    #[arg(long, value_name = "N", default_value_t = Model::default().switch_every)]
+    switch_every: usize,
+    /// Friendliness is Beta(a, b): its a
+    #[arg(long, value_name = "X", default_value_t = Model::default().friend_a)]
+    friend_a: f64,
+    /// Its b. The larger, the less friendly
+    #[arg(long, value_name = "X", default_value_t = Model::default().friend_b)]
+    friend_b: f64,
+    /// The factor on a weight after a meeting [simulate: 2; fit: estimated unless given]
+    #[arg(long, value_name = "X")]
+    gamma_high: Option<f64>,
+    /// The factor without a meeting, below 1 [simulate: 0.5; fit: estimated unless given]
+    #[arg(long, value_name = "X")]
+    gamma_low: Option<f64>,
+    /// What a meeting adds to the old weight
+    #[arg(long, value_name = "X", default_value_t = Model::default().epsilon)]
+    epsilon: f64,
+    /// A larger old weight counts as this
+    #[arg(long, value_name = "N", default_value_t = Model::default().weight_cap)]
+    weight_cap: u64,
+    /// 1 introduces newcomers to the friends of those whom they meet, and 0 does not
+    #[arg(long, value_name = "0|1", default_value_t = 1, value_parser = clap::value_parser!(u8).range(..=1))]
+    triadic: u8,
+    /// The seed of the random numbers
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    seed: u64,
+}
+
+impl Parameters {
+    fn population(&self) -> Population {
+        let usual = Population::default();
+        Population {
+            actors: self.actors.unwrap_or(usual.actors),
+            steps: self.steps.unwrap_or(usual.steps),
+            initial_actors: self.initial_actors.unwrap_or(usual.initial_actors),
+            arrivals: self.arrivals.unwrap_or(usual.arrivals),
+        }
+    }
+
+    fn model(&self) -> Model {
+        Model {
+            contexts: self.contexts,
+            alpha: self.alpha,
+            alpha_peak: self.alpha_peak,
+            switch_every: self.switch_every,
+            friend_a: self.friend_a,
+            friend_b: self.friend_b,
+            gamma_high: self.gamma_high.unwrap_or(Model::default().gamma_high),
+            gamma_low: self.gamma_low.unwrap_or(Model::default().gamma_low),
+            epsilon: self.epsilon,
+            weight_cap: self.weight_cap,
+            triadic: self.triadic == 1,
+        }
+    }
+}
+
+/// A number, a unit of time, or both; in seconds if there is a unit.
+fn length(text: &str) -> Result<f64, &'static str> {
+    let text = text.trim().to_lowercase();
+    let count = text.trim_end_matches(char::is_alphabetic);
+    let seconds = match &text[count.len()..] {
+        "" | "s" | "second" | "seconds" => Some(1.0),
+        "min" | "minute" | "minutes" => Some(60.0),
+        "h" | "hour" | "hours" | "hourly" => Some(3600.0),
+        "d" | "day" | "days" | "daily" => Some(DAY),
+        "w" | "week" | "weeks" | "weekly" => Some(7.0 * DAY),
+        _ => None,
+    };
+    let count = if count.is_empty() { Some(1.0) } else { count.trim().parse().ok() };
+    let length = count.zip(seconds).map(|(count, seconds)| count * seconds);
+    length.filter(|length: &f64| *length > 0.0 && length.is_finite()).ok_or(
+        "expected a positive number, or seconds, minutes, hours, days or weeks, as in `week` or `30d`",
+    )
+}
 
 impl Command {
-    pub fn run(self, _output: &Output) -> Outcome<Status> {
-        match self {}
+    pub fn run(self, output: &Output) -> Outcome<Status> {
+        match self {
+            Self::Simulate(command) => command.run(output).map(|()| Status::Done),
+            Self::Fit(command) => command.run(output),
+        }
+    }
+}
+
+impl Simulate {
+    fn run(self, output: &Output) -> Outcome<()> {
+        let (population, model) = (self.parameters.population(), self.parameters.model());
+        let seed = self.parameters.seed;
+        dcfm::check_size(&population, &model, self.replicates)?;
+        output.prepare()?;
+        if let Some(path) = &self.weights {
+            dcfm::write_weights(path, Simulation::new(&population, &model, seed, 0)?)?;
+        }
+        let summary =
+            dcfm::simulate(&population, &model, self.replicates, seed, &Terminal::new()?)?;
+        output.emit("dcfm-simulation", &summary, &report::simulation(&summary, &population, &model))
+    }
+}
+
+impl Fit {
+    fn run(self, output: &Output) -> Outcome<Status> {
+        let Parameters { gamma_high, gamma_low, seed, .. } = self.parameters;
+        let model = self.parameters.model();
+        model.check()?;
+        let draws = self.draws.clone().or_else(|| output.path("dcfm-draws.h5"));
+        if let Some(path) = draws.as_ref().filter(|path| same_file(path, &self.file)) {
+            return Err(format!("{}: this is the input", path.display()).into());
+        }
+        let history = self.history()?;
+        output.prepare()?;
+
+        let known = Known { gamma_high: gamma_high.is_some(), gamma_low: gamma_low.is_some() };
+        if known != Known::default() {
+            tell("note", "a rate that is given is held fixed; leave it out to estimate it");
+        }
+        let Self { chains, ess, max_sweeps, .. } = self;
+        let settings = FitSettings { known, chains, ess, max_sweeps, seed };
+        let fit = dcfm::fit(&history, &model, &settings, &Terminal::new()?.catching_interrupts()?)
+            .map_err(|error| self.locate(error))?;
+
+        let saved = draws.map(|path| dcfm::write_draws(&path, &fit)).transpose();
+        let actors = if output.path("").is_some() { usize::MAX } else { ACTORS_SHOWN };
+        output.emit("dcfm-fit", &fit, &report::fit(&fit, actors))?;
+        saved?;
+        Ok(if fit.converged { Status::Done } else { Status::NotConverged })
+    }
+
+    fn history(&self) -> Outcome<History> {
+        let events = read_weighted_events(&self.file, &self.events.format(Some(Habit::TimeLast)))?;
+        let file = self.file.display();
+        if events.weights.is_none() && self.step.is_none() {
+            return Err(format!(
+                "{file}: there is no column `weight`, so these are events; give the length of a \
+                 step, as in `--step week`, or name the columns, as in `--columns step,source,target,weight`"
+            )
+            .into());
+        }
+        let window = self.from.unwrap_or(f64::MIN)..self.to.unwrap_or(f64::MAX);
+        let rows: Vec<_> =
+            events.rows().filter(|(event, _)| window.contains(&event.time)).collect();
+        if let ([], all @ [first, ..]) = (&rows[..], events.log.window().events()) {
+            let (first, last) = (first.time, all[all.len() - 1].time);
+            return Err(format!(
+                "{file}: the window is empty; the times run from {first} to {last}"
+            )
+            .into());
+        }
+        let Parameters { actors, steps, initial_actors, arrivals, .. } = self.parameters;
+        let (step_length, start) = (self.step, self.from);
+        let design = Design { step_length, start, actors, steps, initial_actors, arrivals };
+        Ok(History::of_rows(events.log.ids(), &rows, &design)
+            .map_err(|error| self.locate(error))?)
+    }
+
+    fn locate(&self, error: dcfm::Error) -> String {
+        match error {
+            dcfm::Error::OutOfRange { .. } | dcfm::Error::Cancelled => error.to_string(),
+            of_the_data => format!("{}: {of_the_data}", self.file.display()),
+        }
     }
 }

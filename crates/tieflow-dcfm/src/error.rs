@@ -1,0 +1,53 @@
+//! Why a run was refused.
+
+/// Parameters or data that cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum Error {
+    #[error("{name} is {value}, and must be {range}")]
+    OutOfRange { name: &'static str, value: f64, range: String },
+    #[error("this run has about {size:.1e} {what}, and the limit is {limit:.0e}; {remedy}")]
+    TooLarge { what: &'static str, size: f64, limit: f64, remedy: &'static str },
+    #[error("the data have {size} {what}, and the limit of a fit is {limit}; {remedy}")]
+    TooMuchData { what: &'static str, size: u64, limit: u64, remedy: &'static str },
+    #[error("nobody is ever present: initial_actors and arrivals are both 0")]
+    Nobody,
+    #[error("there is no link between two different actors after the start")]
+    NoLinks,
+    #[error(
+        "the time {0} is not a step, which is a whole number from 0; give the length of a step with --step"
+    )]
+    NotAStep(f64),
+    #[error(
+        "`{}` and `{}` have the weights {} and {} in step {step}; list a pair once, or give `--step 1` to add them up",
+        ids[0], ids[1], weights[0], weights[1]
+    )]
+    TwoWeights { ids: [String; 2], weights: [u64; 2], step: f64 },
+    #[error("{name} is {given}, but the data have {found}")]
+    FewerThanData { name: &'static str, given: usize, found: usize },
+    #[error(
+        "`{id}` is seen in step {step}, before initial_actors and arrivals let it arrive; actors arrive in the order of their ids"
+    )]
+    Early { id: String, step: usize },
+    #[error("interrupted before there was a result")]
+    Cancelled,
+}
+
+/// Refuses a parameter unless it `is_valid`.
+pub(crate) fn require(
+    is_valid: bool,
+    name: &'static str,
+    value: f64,
+    range: impl Into<String>,
+) -> Result<(), Error> {
+    if is_valid { Ok(()) } else { Err(Error::OutOfRange { name, value, range: range.into() }) }
+}
+
+/// Refuses a count outside `least..=most`.
+pub(crate) fn require_count(
+    name: &'static str,
+    count: usize,
+    [least, most]: [usize; 2],
+) -> Result<(), Error> {
+    require((least..=most).contains(&count), name, count as f64, format!("from {least} to {most}"))
+}

@@ -1,0 +1,69 @@
+//! What the data cannot tell.
+
+use serde::Serialize;
+
+use super::result::Fit;
+use crate::gibbs::{GAMMA_HIGH_PRIOR, GAMMA_LOW_PRIOR};
+use crate::history::History;
+
+/// A posterior that keeps this share of its prior's standard deviation has learnt little.
+const LITTLE_LEARNT: f64 = 0.5;
+/// Contexts are hardly seen in blocks shorter than this.
+const SHORT_BLOCK: usize = 5;
+
+/// Something that a fit does not determine.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Unidentified {
+    /// What.
+    pub what: &'static str,
+    /// Why, in a sentence or two.
+    pub why: String,
+}
+
+pub(super) fn limits_of(fit: &Fit, history: &History) -> Vec<Unidentified> {
+    let (mut found, model) = (Vec::new(), &fit.model);
+    let mut add = |applies: bool, what, why: String| {
+        found.extend(applies.then_some(Unidentified { what, why }));
+    };
+    for (name, posterior, [shape, rate]) in [
+        ("gamma_high", fit.gamma_high, GAMMA_HIGH_PRIOR),
+        ("gamma_low", fit.gamma_low, GAMMA_LOW_PRIOR),
+    ] {
+        let why = "Too few links are followed from one step to the next, so its posterior is \
+                   largely its prior.";
+        add(posterior.sd > LITTLE_LEARNT * shape.sqrt() / rate, name, why.into());
+    }
+    let (a, b) = (model.friend_a, model.friend_b);
+    let prior_sd = (a * b / (a + b + 1.0)).sqrt() / (a + b);
+    let vague = fit.actors.iter().filter(|actor| actor.friendliness.sd > LITTLE_LEARNT * prior_sd);
+    let (vague, actors) = (vague.count(), fit.actors.len());
+    let why =
+        format!("{vague} of the {actors} actors keep over half the prior's standard deviation.");
+    add(vague > 0, "some actors' friendliness", why);
+
+    let contexts = model.contexts;
+    let why = format!(
+        "Only the chance of a meeting shows, so more contexts would be made up for by friendlier \
+         actors. It holds for {contexts} contexts, which were given; compare actors with each other."
+    );
+    add(true, "the scale of friendliness", why);
+    let why = "Contexts are known only up to relabelling, so only who shares one is reported.";
+    add(contexts > 1, "context labels and preferences", why.into());
+    let block = if model.switch_every == 0 { fit.steps } else { model.switch_every.min(fit.steps) };
+    let why = format!(
+        "A context lasts {block} {}, which shows few of its members. Shares of time together mostly \
+         repeat who had links.",
+        if block == 1 { "step" } else { "steps" }
+    );
+    add(contexts > 1 && block < SHORT_BLOCK, "who is in which context", why);
+    let why = format!(
+        "Births show only gamma_high times epsilon, and epsilon was given as {}. Nor are \
+         switch_every, alpha, alpha_peak, friend_a and friend_b estimated.",
+        model.epsilon
+    );
+    add(true, "the fixed parameters", why);
+    let why = "Actors are taken to arrive with their first link. One who was there before that is \
+               less friendly than estimated.";
+    add(history.arrivals_assumed, "arrivals", why.into());
+    found
+}

@@ -1,0 +1,119 @@
+//! The Gibbs sampler. `docs/dcfm.md` gives each conditional.
+
+mod contexts;
+mod data;
+mod entry;
+mod meetings;
+mod parameters;
+mod preferences;
+#[cfg(test)]
+mod validation;
+
+use ndarray::Array2;
+use rand::RngExt;
+use tieflow_stats::Stream;
+
+use crate::model::Model;
+use crate::simulate::draw_friendliness;
+pub(crate) use data::Data;
+use meetings::Counts;
+pub(crate) use parameters::{GAMMA_HIGH_PRIOR, GAMMA_LOW_PRIOR};
+use preferences::Preferences;
+
+/// Which of the model's rates are known, and so not drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Known {
+    /// The rate after a meeting.
+    pub gamma_high: bool,
+    /// The rate without one.
+    pub gamma_low: bool,
+}
+
+/// The state of one Markov chain.
+pub(crate) struct Chain {
+    /// Its rates are those of the last sweep.
+    pub model: Model,
+    known: Known,
+    pub friendliness: Vec<f64>,
+    /// By block and actor.
+    contexts: Vec<Vec<u32>>,
+    preferences: Preferences,
+    /// For each entrant, the earlier actors whom it met or was introduced to.
+    entry_meetings: Vec<Vec<usize>>,
+    stream: Stream,
+}
+
+/// All that is needed to simulate from one draw.
+pub(crate) struct State {
+    pub model: Model,
+    pub friendliness: Vec<f64>,
+    pub contexts: Vec<Vec<u32>>,
+}
+
+impl State {
+    pub fn of(Chain { model, friendliness, contexts, .. }: &Chain) -> Self {
+        Self { model: *model, friendliness: friendliness.clone(), contexts: contexts.clone() }
+    }
+}
+
+impl Chain {
+    /// Starts with parameters from the prior, and with everyone in one context, which allows any data.
+    pub fn new(data: &Data, model: &Model, known: Known, mut stream: Stream) -> Self {
+        let mut friendliness = draw_friendliness(model, data.actors, &mut stream);
+        friendliness.iter_mut().for_each(|beta| *beta = beta.clamp(1e-3, 1.0 - 1e-3));
+        let mut chain = Self {
+            model: *model,
+            known,
+            friendliness,
+            contexts: data.blocks.iter().map(|block| vec![0; block.stay.len()]).collect(),
+            preferences: Preferences::new(data, model),
+            entry_meetings: data.entrants.iter().map(|entrant| entrant.born.clone()).collect(),
+            stream,
+        };
+        chain.draw_rates(Counts::default(), Counts::default());
+        chain
+    }
+
+    /// Runs the first sweeps, unless `go_on` stops them, under flatter preferences that sharpen to
+    /// the model's. Sharp ones would freeze the labels that the first sweep happened to give, and
+    /// leave each chain in a mode of its own.
+    pub fn anneal(&mut self, data: &Data, sweeps: usize, go_on: impl Fn() -> bool) {
+        let (blocks, alphas) = (data.blocks.len(), [self.model.alpha, self.model.alpha_peak]);
+        for left in (0..sweeps).rev().take_while(|_| go_on()) {
+            let extra = blocks as f64 / 3.0 * (left as f64 / sweeps as f64).powi(3);
+            self.preferences.weigh(alphas.map(|alpha| alpha + extra), blocks);
+            self.sweep(data);
+        }
+    }
+
+    /// Updates everything once. Gives the steps that each pair spent in one context, below the diagonal.
+    pub fn sweep(&mut self, data: &Data) -> Array2<u32> {
+        self.draw_contexts(data, &contexts::Absence::new(self));
+        let tally = self.draw_meetings(data);
+        self.draw_rates(tally.high, tally.low);
+        self.draw_friendliness(&tally);
+        tally.together
+    }
+
+    /// The probability that two actors in one context meet.
+    fn meeting_chance(&self, a: usize, b: usize) -> f64 {
+        (self.friendliness[a] * self.friendliness[b]).max(f64::MIN_POSITIVE)
+    }
+}
+
+/// A draw of an event with these log odds, which may be infinite.
+fn happens(log_odds: f64, stream: &mut Stream) -> bool {
+    log_odds == f64::INFINITY || stream.random::<f64>() * (1.0 + (-log_odds).exp()) < 1.0
+}
+
+/// A place drawn in proportion to the exponentials of `scores`, which are overwritten.
+fn choose(scores: &mut [f64], stream: &mut Stream) -> usize {
+    let largest = scores.iter().copied().fold(f64::MIN, f64::max);
+    let mut total = 0.0;
+    for score in scores.iter_mut() {
+        total += (*score - largest).exp();
+        *score = total;
+    }
+    let point = stream.random::<f64>() * total;
+    scores.partition_point(|&sum| sum <= point).min(scores.len() - 1)
+}

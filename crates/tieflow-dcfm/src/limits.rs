@@ -1,0 +1,30 @@
+//! Sizes past which a run is refused, or a measure is estimated.
+
+/// Actors of a simulation, and its contexts.
+pub const ACTORS: usize = 20_000_000;
+/// Steps of a simulation, and its replicates.
+pub const STEPS: usize = 1_000_000;
+/// The largest Poisson mean. Every weight then fits an `f64` exactly.
+pub const MEAN_WEIGHT: f64 = 1e15;
+/// Expected meetings, over all steps and replicates.
+pub const MEETINGS: f64 = 1e10;
+/// Actors, contexts and live links, summed over all steps and replicates.
+pub const VISITS: f64 = 1e11;
+/// Live links at one time, estimated from above.
+pub const LINKS: f64 = 5e7;
+/// Path lengths are exact while linked actors times links is at most this. Beyond it, they start
+/// from a random sample of this many over the number of links.
+pub const PATH_WORK: usize = 100_000_000;
+/// The smallest such sample.
+pub const PATH_SOURCES: usize = 32;
+
+/// Actors of a fit.
+pub const FIT_ACTORS: usize = 3_000;
+/// Steps of a fit.
+pub const FIT_STEPS: usize = 20_000;
+/// Actors times blocks of a fit.
+pub const FIT_CONTEXT_DRAWS: usize = 1_000_000;
+/// The work of a sweep: in each block, actors × (actors + 10 × contexts).
+pub const SWEEP_WORK: usize = 200_000_000;
+/// Chains of a fit.
+pub const CHAINS: usize = 64;

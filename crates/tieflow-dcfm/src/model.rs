@@ -1,0 +1,129 @@
+//! The model's parameters, and who is present when.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, require, require_count};
+use crate::limits;
+
+/// How many actors there are, and when they arrive. Nobody leaves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Population {
+    /// The most actors that there will be.
+    pub actors: usize,
+    /// The steps, which count from 1.
+    pub steps: usize,
+    /// The actors who are present, without links, before step 1.
+    pub initial_actors: usize,
+    /// The newcomers of each step.
+    pub arrivals: usize,
+}
+
+impl Default for Population {
+    fn default() -> Self {
+        Self { actors: 200, steps: 200, initial_actors: 0, arrivals: 1 }
+    }
+}
+
+impl Population {
+    /// The number of actors in each step from 0, which is the start.
+    pub(crate) fn present(&self) -> Result<Vec<usize>, Error> {
+        require_count("actors", self.actors, [1, limits::ACTORS])?;
+        require_count("steps", self.steps, [1, limits::STEPS])?;
+        if self.initial_actors == 0 && self.arrivals == 0 {
+            return Err(Error::Nobody);
+        }
+        let at =
+            |step: usize| step.saturating_mul(self.arrivals).saturating_add(self.initial_actors);
+        Ok((0..=self.steps).map(|step| at(step).min(self.actors)).collect())
+    }
+}
+
+/// How actors meet, and what that does to their weights.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Model {
+    /// The number of contexts.
+    pub contexts: usize,
+    /// The Dirichlet weight of an ordinary context.
+    pub alpha: f64,
+    /// The Dirichlet weight of an actor's favourite context.
+    pub alpha_peak: f64,
+    /// The steps between redraws of everyone's context, which make a *block*; 0 is never.
+    pub switch_every: usize,
+    /// Friendliness is Beta(`friend_a`, `friend_b`).
+    pub friend_a: f64,
+    /// See `friend_a`.
+    pub friend_b: f64,
+    /// The factor on the mean weight after a meeting.
+    pub gamma_high: f64,
+    /// The factor on the mean weight without one.
+    pub gamma_low: f64,
+    /// What a meeting adds to the old weight, so that links can be born.
+    pub epsilon: f64,
+    /// A larger old weight counts as this.
+    pub weight_cap: u64,
+    /// Whether newcomers are introduced to the friends of those whom they meet.
+    pub triadic: bool,
+}
+
+impl Default for Model {
+    fn default() -> Self {
+        Self {
+            contexts: 10,
+            alpha: 1.0,
+            alpha_peak: 5.0,
+            switch_every: 1,
+            friend_a: 1.0,
+            friend_b: 8.0,
+            gamma_high: 2.0,
+            gamma_low: 0.5,
+            epsilon: 1.0,
+            weight_cap: 1_000_000,
+            triadic: true,
+        }
+    }
+}
+
+impl Model {
+    /// Refuses parameters that are out of range.
+    pub fn check(&self) -> Result<(), Error> {
+        require_count("contexts", self.contexts, [1, limits::ACTORS])?;
+        for (name, value) in [
+            ("alpha", self.alpha),
+            ("alpha_peak", self.alpha_peak),
+            ("friend_a", self.friend_a),
+            ("friend_b", self.friend_b),
+            ("gamma_high", self.gamma_high),
+            ("epsilon", self.epsilon),
+        ] {
+            require((1e-9..=1e9).contains(&value), name, value, "positive, from 1e-9 to 1e9")?;
+        }
+        let decay = self.gamma_low;
+        require((0.0..1.0).contains(&decay), "gamma_low", decay, "at least 0 and below 1")?;
+        let cap = self.weight_cap as f64;
+        require(cap >= 1.0, "weight_cap", cap, "at least 1")?;
+        let largest = self.gamma_high.max(1.0) * (cap + self.epsilon);
+        let range = format!("at most {:e}, so that no weight overflows", limits::MEAN_WEIGHT);
+        require(
+            largest <= limits::MEAN_WEIGHT,
+            "gamma_high * (weight_cap + epsilon)",
+            largest,
+            range,
+        )
+    }
+
+    /// The mean of a pair's new weight.
+    pub(crate) fn mean_weight(&self, old: u64, met: bool) -> f64 {
+        let old = old.min(self.weight_cap) as f64;
+        if met { self.gamma_high * (old + self.epsilon) } else { self.gamma_low * old }
+    }
+
+    /// The probability that a meeting of unlinked actors leaves them unlinked.
+    pub(crate) fn fruitless(&self) -> f64 {
+        (-self.mean_weight(0, true)).exp()
+    }
+
+    /// The block, from 0, of a step from 1.
+    pub(crate) fn block(&self, step: usize) -> usize {
+        (step - 1).checked_div(self.switch_every).unwrap_or(0)
+    }
+}

@@ -1,0 +1,69 @@
+//! A simulation's weights and a fit's draws, as files.
+
+use std::path::Path;
+
+use tieflow_dcfm::{Fit, Simulation};
+use tieflow_io::store::{self, Array};
+use tieflow_io::{Location, WeightedEventsBuilder, write_csv};
+
+use crate::convert::{has_extension, names_a_store};
+use crate::error::Error;
+
+/// Runs a new simulation, and writes `step,source,target,weight` for each link of each step: as a
+/// store if the name ends in `.h5`, and otherwise as CSV.
+///
+/// A row of an actor with itself, of weight 0, marks its arrival. One more marks a last step that
+/// would have no row.
+pub fn write_weights(path: &Path, simulation: Simulation) -> Result<(), Error> {
+    if has_extension(path, &["xz", "bz2", "zip", "xlsx"]) {
+        let reason = "weights are written as a store (.h5) or as CSV (.csv or .csv.gz)";
+        return Err(Error::Output { path: path.into(), reason });
+    }
+    if !names_a_store(path) {
+        let header = std::iter::once(["step", "source", "target", "weight"].map(String::from));
+        let rows = rows(simulation).map(|row| row.map(|number| number.to_string()));
+        return Ok(write_csv(path, header.chain(rows))?);
+    }
+    let mut events = WeightedEventsBuilder::default();
+    for [step, source, target, weight] in rows(simulation) {
+        let added =
+            events.push(step as f64, [&source.to_string(), &target.to_string()], Some(weight));
+        added.map_err(|cause| tieflow_io::Error {
+            location: Location { path: path.into(), line: None },
+            cause: cause.into(),
+        })?;
+    }
+    Ok(store::write_weighted(path, &events.finish())?)
+}
+
+fn rows(mut simulation: Simulation) -> impl Iterator<Item = [u64; 4]> {
+    let (mut arrived, mut is_over) = (0, false);
+    let steps = std::iter::from_fn(move || {
+        if is_over {
+            return None;
+        }
+        let (step, present) = (simulation.step() as u64, simulation.present() as u64);
+        let mut rows: Vec<_> = (arrived + 1..=present).map(|id| [step, id, id, 0]).collect();
+        rows.extend(simulation.links().iter().map(|link| {
+            let [source, target] = link.pair.actors().map(|actor| actor as u64 + 1);
+            [step, source, target, link.weight]
+        }));
+        (arrived, is_over) = (present, simulation.next().is_none());
+        rows.extend((is_over && rows.is_empty()).then_some([step, 1, 1, 0]));
+        Some(rows)
+    });
+    steps.flatten()
+}
+
+/// Writes a fit's draws, and how often each pair shares a context, as HDF5.
+pub fn write_draws(path: &Path, fit: &Fit) -> Result<(), Error> {
+    let ids: Vec<_> = fit.actors.iter().map(|actor| actor.id.clone()).collect();
+    let arrays = [
+        ("gamma_high", Array::Real(fit.draws.gamma_high.view().into_dyn())),
+        ("gamma_low", Array::Real(fit.draws.gamma_low.view().into_dyn())),
+        ("friendliness", Array::Real(fit.draws.friendliness.view().into_dyn())),
+        ("contexts", Array::Integer(fit.draws.contexts.view().into_dyn())),
+        ("shared_context", Array::Real(fit.shared_context.view().into_dyn())),
+    ];
+    Ok(store::write_draws(path, &ids, &arrays)?)
+}

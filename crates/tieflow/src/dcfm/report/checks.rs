@@ -1,0 +1,84 @@
+//! Posterior predictive checks.
+
+use tieflow_dcfm::{Band, Check, Fit, Verdict};
+use tieflow_report::{Axis, Cell, Chart, Document, Table};
+
+/// A chart shows at most this many steps, evenly spaced.
+const MOST_STEPS: usize = 1000;
+
+fn name(check: &Check) -> String {
+    check.statistic.replace('_', " ")
+}
+
+/// Says in which ways the model's histories differ from the data, if in any.
+pub fn misfit(fit: &Fit) -> Option<String> {
+    type Test = fn(&Check) -> bool;
+    let kinds: [(&str, Test); 4] = [
+        ("too low", |check| check.level.verdict == Verdict::ModelTooLow),
+        ("too high", |check| check.level.verdict == Verdict::ModelTooHigh),
+        ("too steady over time", |check| check.variation.verdict == Verdict::ModelTooLow),
+        ("too variable over time", |check| check.variation.verdict == Verdict::ModelTooHigh),
+    ];
+    let faults = kinds.into_iter().filter_map(|(fault, has_it)| {
+        let names: Vec<_> = fit.checks.iter().filter(|check| has_it(check)).map(name).collect();
+        (!names.is_empty()).then(|| format!("{fault} in {}", names.join(", ")))
+    });
+    let faults = faults.collect::<Vec<_>>().join("; ");
+    (!faults.is_empty()).then(|| {
+        format!(
+            "The model does not fit these data. Simulated from the fit, it is {faults}. The \
+             intervals assume that it fits, so they may be too narrow."
+        )
+    })
+}
+
+/// Adds the checks as tables, and as charts by step.
+pub fn add_checks(report: &mut Document, fit: &Fit) {
+    report.paragraph(
+        "Histories are simulated from draws of the posterior, each with its rates, friendliness and \
+         contexts. A check fails if the data are beyond all of them, and over three standard \
+         deviations from their median.",
+    );
+    let header = ["statistic", "data", "model", "2.5%", "97.5%", "the model is"];
+    let cells = |check: &Check, band: &Band, [low, high]: [&str; 2]| {
+        let values = [band.observed, band.predicted, band.interval[0], band.interval[1]];
+        let verdict = match band.verdict {
+            Verdict::Fits => "in line",
+            Verdict::ModelTooLow => low,
+            Verdict::ModelTooHigh => high,
+        };
+        let values = values.map(|value| Cell::significant(value, 3));
+        [name(check).into()].into_iter().chain(values).chain([verdict.into()]).collect::<Vec<_>>()
+    };
+    let mut levels = Table::new("Mean over the steps", header.into_iter().chain(["steps outside"]))
+        .with_note(format!(
+            "Of the {} steps, those in which the data are outside the model's central 95%. Up to {:.0} \
+             are expected.",
+            fit.steps,
+            (0.05 * fit.steps as f64).ceil()
+        ));
+    let mut variation = Table::new("Standard deviation over the steps", header);
+    for check in &fit.checks {
+        let level = cells(check, &check.level, ["TOO LOW", "TOO HIGH"]);
+        levels.row(level.into_iter().chain([check.steps_outside.into()]));
+        variation.row(cells(check, &check.variation, ["TOO STEADY", "TOO VARIABLE"]));
+    }
+    report.table(levels);
+    report.table(variation);
+    fit.checks.iter().for_each(|check| add_chart(report, check));
+}
+
+fn add_chart(report: &mut Document, check: &Check) {
+    let series = |value: fn(&Band) -> f64| {
+        let steps =
+            check.by_step.iter().enumerate().step_by(check.by_step.len().div_ceil(MOST_STEPS));
+        steps.map(move |(step, band)| (step as f64 + 1.0, value(band)))
+    };
+    let chart = Chart::new(Axis::Linear, "step", &name(check))
+        .line("model, 97.5%", series(|band| band.interval[1]))
+        .line("model, 2.5%", series(|band| band.interval[0]))
+        .points("data", series(|band| band.observed));
+    report.figure(
+        chart.figure(format!("Check of {}. Most points should lie between the lines", name(check))),
+    );
+}

@@ -1,0 +1,25 @@
+//! Results as documents.
+
+mod actors;
+mod checks;
+mod fit;
+mod simulation;
+
+pub use actors::add_actors;
+pub use checks::{add_checks, misfit};
+pub use fit::{add_estimates, fit};
+pub use simulation::simulation;
+
+use tieflow_dcfm::Model;
+
+/// The fixed parameters, as a phrase.
+fn fixed_parameters(model: &Model) -> String {
+    let Model { contexts, alpha, alpha_peak, switch_every, friend_a, friend_b, .. } = model;
+    format!(
+        "contexts {contexts}, alpha {alpha}, alpha_peak {alpha_peak}, switch_every {switch_every}, \
+         friend_a {friend_a}, friend_b {friend_b}, epsilon {}, weight_cap {}, triadic {}",
+        model.epsilon,
+        model.weight_cap,
+        u8::from(model.triadic)
+    )
+}
