@@ -10,7 +10,7 @@ pub const MEAN_WEIGHT: f64 = 1e15;
 pub const MEETINGS: f64 = 1e10;
 /// Actors, contexts and live links, summed over all steps and replicates.
 pub const VISITS: f64 = 1e11;
-/// Live links at one time, estimated from above.
+/// Live links at one time, by a rough estimate.
 pub const LINKS: f64 = 5e7;
 /// Path lengths are exact while linked actors times links is at most this. Beyond it, they start
 /// from a random sample of this many over the number of links.

@@ -31,7 +31,8 @@ fn rates_and_friendliness_are_recovered_with_honest_intervals() {
     for (seed, (population, truth)) in (1..).zip([(CLOSED, model()), (growing, other)].repeat(2)) {
         let (simulation, history) = run(&population, &truth, seed);
         let unknown = Model { gamma_high: 9.0, gamma_low: 0.1, ..truth };
-        let fit = fit(&history, &unknown, &FitSettings::default(), &()).unwrap();
+        let fit = fit(&history, &unknown, &FitSettings { ess: 100, ..FitSettings::default() }, &())
+            .unwrap();
         assert!(fit.converged && fits(&fit));
         for (posterior, truth) in
             [(fit.gamma_high, truth.gamma_high), (fit.gamma_low, truth.gamma_low)]

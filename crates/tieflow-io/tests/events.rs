@@ -6,7 +6,7 @@ use std::io::Write;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tieflow_io::{EventFormat, Habit, read_events};
+use tieflow_io::{EventFormat, Habit, read_events, read_weighted_events};
 
 /// The events as `time source target` lines, or the line and cause of the refusal.
 fn read(content: impl AsRef<[u8]>, format: impl Into<EventFormat>) -> Result<String, String> {
@@ -26,6 +26,23 @@ fn read(content: impl AsRef<[u8]>, format: impl Into<EventFormat>) -> Result<Str
 
 /// 29 and 30 June 2009, at 08:00 UTC.
 const EXPECTED: &str = "1246262400 1 2\n1246348800 3 1\n";
+
+#[test]
+fn weights_follow_their_events_and_matter_only_when_asked_for() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let weights = |text: &str| {
+        std::fs::write(&file, text).unwrap();
+        read_weighted_events(file.path(), &Habit::TimeLast.into()).map(|events| events.weights)
+    };
+    let unsorted = "Weight;From;To;Step\n7,0;a;b;2\n0;c;c;1\n1e3;b;c;2\n";
+    assert_eq!(weights(unsorted).unwrap(), Some(vec![0, 7, 1000]));
+    assert_eq!(weights("from,to,time\na,b,1\n").unwrap(), None);
+    let fractional = "step,time,from,to,weight\n9,1,a,b,0.5\n";
+    assert!(
+        weights(fractional).unwrap_err().to_string().contains(":2: the weight `0.5` is fractional")
+    );
+    assert_eq!(read(fractional, Habit::TimeLast).unwrap(), "1 a b\n");
+}
 
 #[test]
 fn lists_without_a_header() {

@@ -30,55 +30,55 @@ pub const CLAIMS: [Claim; 15] = [
     Claim {
         figure: 2,
         text: "Less friendly people have fewer neighbours",
-        test: "mean degree at b = 1; at b = 10",
+        test: "mean degree at b = 1, against b = 10",
         numbers: |s| [1, 10].map(|b| s.mean((b, 0), DEGREE)),
     },
     Claim {
         figure: 2,
         text: "Clustering rises as friendliness falls",
-        test: "clustering at b = 10; at b = 1",
+        test: "clustering at b = 10, against b = 1",
         numbers: |s| [10, 1].map(|b| s.mean((b, 0), CLUSTERING)),
     },
     Claim {
         figure: 2,
         text: "Path length varies more at low friendliness",
-        test: "its SD over runs at b = 10; at b = 1",
+        test: "its SD over runs at b = 10, against b = 1",
         numbers: |s| [10, 1].map(|b| s.sd((b, 0), PATH)),
     },
     Claim {
         figure: 2,
         text: "The diameter varies more at low friendliness",
-        test: "its SD over runs at b = 10; at b = 1",
+        test: "its SD over runs at b = 10, against b = 1",
         numbers: |s| [10, 1].map(|b| s.sd((b, 0), DIAMETER)),
     },
     Claim {
         figure: 3,
         text: "Fast switching gives fewer neighbours",
-        test: "mean degree when switching every 20 to 40 steps; every step",
+        test: "mean degree when switching every 20 to 40 steps, against every step",
         numbers: |s| [moderate(s, DEGREE), s.mean((8, 1), DEGREE)],
     },
     Claim {
         figure: 3,
         text: "Fast switching gives longer paths",
-        test: "path length when switching every step; every 20 to 40",
+        test: "path length when switching every step, against every 20 to 40",
         numbers: |s| [s.mean((8, 1), PATH), moderate(s, PATH)],
     },
     Claim {
         figure: 3,
         text: "Never switching gives high clustering",
-        test: "clustering when never switching; every step",
+        test: "clustering when never switching, against every step",
         numbers: |s| [0, 1].map(|every| s.mean((8, every), CLUSTERING)),
     },
     Claim {
         figure: 3,
         text: "Never switching gives long paths",
-        test: "path length when never switching; every 20 to 40 steps",
+        test: "path length when never switching, against every 20 to 40 steps",
         numbers: |s| [s.mean((8, 0), PATH), moderate(s, PATH)],
     },
     Claim {
         figure: 3,
         text: "There is a transition near 30 steps",
-        test: "change in clustering from 20 to 40; the larger of those from 1 to 20 and from 40 to never",
+        test: "change in clustering from 20 to 40, against the larger of those from 1 to 20 and from 40 to never",
         numbers: |s| {
             let change = |a, b| (s.mean((8, a), CLUSTERING) - s.mean((8, b), CLUSTERING)).abs();
             [change(20, 40), change(1, 20).max(change(40, 0))]
@@ -87,13 +87,13 @@ pub const CLAIMS: [Claim; 15] = [
     Claim {
         figure: 4,
         text: "Less friendly is nearer a power law",
-        test: "log-log R² at b = 8; at b = 3",
+        test: "log-log R² at b = 8, against b = 3",
         numbers: |s| [8, 3].map(|b| straightness(&s.degree_shares(b))),
     },
     Claim {
         figure: 4,
         text: "Friendlier has the longer tail",
-        test: "largest degree at b = 3; at b = 8",
+        test: "largest degree at b = 3, against b = 8",
         numbers: |s| {
             let largest: Statistic =
                 |graph| graph.degrees.iter().copied().max().unwrap_or(0).into();
@@ -103,7 +103,7 @@ pub const CLAIMS: [Claim; 15] = [
     Claim {
         figure: 4,
         text: "That tail falls more slowly than a power law",
-        test: "log-log slope at b = 3 over the higher half of the degrees; the lower half",
+        test: "log-log slope at b = 3 over the higher half of the degrees, against the lower half",
         numbers: |s| {
             let shares = s.degree_shares(3);
             [&shares[shares.len() / 2..], &shares[..shares.len().div_ceil(2)]].map(slope)
@@ -112,19 +112,19 @@ pub const CLAIMS: [Claim; 15] = [
     Claim {
         figure: 5,
         text: "The birth rate declines",
-        test: "births per 1,000 unlinked pairs in the first 100 steps; the last 100",
+        test: "births per 1,000 unlinked pairs in the first 100 steps, against the last 100",
         numbers: |s| [1..101, 501..601].map(|steps| 1000.0 * s.rate(steps, |r| r.births)),
     },
     Claim {
         figure: 5,
         text: "Births jump at a switch",
-        test: "births per 1,000 unlinked pairs in its step; the 5 before",
+        test: "births per 1,000 unlinked pairs in its step, against the 5 before",
         numbers: |s| [0..1, -5..0].map(|lags| 1000.0 * near_switches(s, lags, |r| r.births)),
     },
     Claim {
         figure: 5,
         text: "Deaths jump after a switch",
-        test: "deaths per link in the 5 steps after; the 5 before",
+        test: "deaths per link in the 5 steps after, against the 5 before",
         numbers: |s| [1..6, -5..0].map(|lags| near_switches(s, lags, |r| r.deaths)),
     },
 ];
@@ -138,6 +138,19 @@ pub struct Outcome {
     /// The standard error of their difference.
     pub se: f64,
     pub holds: bool,
+}
+
+impl Outcome {
+    /// The verdict with its numbers.
+    pub fn describe(&self) -> String {
+        let [first, second] = self.numbers;
+        let (verdict, sign) = match self.holds {
+            true => ("holds", '>'),
+            false if second - first > ERRORS * self.se => ("FAILS", '<'),
+            false => ("NOT SHOWN", '≈'),
+        };
+        format!("{verdict} ({first:.3}\u{a0}{sign}\u{a0}{second:.3})")
+    }
 }
 
 pub fn judge(experiments: &Experiments) -> Vec<Outcome> {

@@ -1,6 +1,6 @@
 //! The simulations behind Figures 2 to 5.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 
 use anyhow::Result;
 use serde::Serialize;
@@ -69,7 +69,7 @@ impl Experiments {
                 simulation.by_ref().for_each(drop);
                 simulation.snapshot()
             };
-            if let std::collections::btree_map::Entry::Vacant(case) = graphs.entry((b, every)) {
+            if let Entry::Vacant(case) = graphs.entry((b, every)) {
                 case.insert(replicate(
                     &population,
                     &setting.model(b, every),

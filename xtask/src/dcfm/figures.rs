@@ -8,7 +8,9 @@ use super::experiments::{Experiments, Rates, Sample, Statistic};
 pub const FRIEND_B: [usize; 10] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10];
 pub const SWITCH_EVERY: [usize; 11] = [1, 2, 5, 10, 20, 30, 40, 50, 75, 100, 0];
 /// Where the axis of Figure 3 puts a `switch_every` of never.
-const NEVER: f64 = 200.0;
+const NEVER: f64 = 400.0;
+/// Figure 5 starts at this step.
+const FIRST_DRAWN: usize = 40;
 
 const STATISTICS: [(&str, Statistic); 4] = [
     ("mean degree", DEGREE),
@@ -64,7 +66,7 @@ pub fn add_degrees(report: &mut Document, settings: &Named) {
 pub fn add_turnover(report: &mut Document, settings: &Named) {
     report.paragraph(
         "600 people in 20 contexts, at b = 10, who switch every 50 steps. Births are a share of the \
-         unlinked pairs, and deaths of the links. The first steps have few people, and are noisy.",
+         unlinked pairs, and deaths of the links. The first steps have too few people to be drawn.",
     );
     type Kind = fn(&Rates) -> [usize; 2];
     let kinds: [(&str, f64, Kind); 2] = [
@@ -72,8 +74,9 @@ pub fn add_turnover(report: &mut Document, settings: &Named) {
         ("deaths per link", 1.0, |r| r.deaths),
     ];
     for (name, scale, kind) in kinds {
-        let by_step =
-            |s: &Sample| (1..=600).map(|t| (t as f64, scale * s.rate(t..t + 1, kind))).collect();
+        let by_step = |s: &Sample| {
+            (FIRST_DRAWN..=600).map(|t| (t as f64, scale * s.rate(t..t + 1, kind))).collect()
+        };
         let chart = lines(Chart::new(Axis::Linear, "step", name), settings, by_step);
         report.figure(chart.figure(format!("Figure 5: {name}")));
     }

@@ -51,6 +51,18 @@ struct Likeness {
     like_magnitudes: bool,
 }
 
+impl Likeness {
+    /// Each claim, its test, and whether it holds.
+    fn claims(&self) -> [(&'static str, &'static str, bool); 2] {
+        let bursty = "most pairs are born twice or more, and heavy links last longer";
+        let alike = "the largest weights are within a factor of 10";
+        [
+            ("Model and e-mails are both bursty", bursty, self.both_bursty),
+            ("Their weights are of like size", alike, self.like_magnitudes),
+        ]
+    }
+}
+
 pub fn reproduce(options: &Options) -> Result<Reproduction> {
     let (emails, warnings, is_real) = match options.data.find("enron") {
         Ok(found) => {
@@ -78,7 +90,7 @@ pub fn reproduce(options: &Options) -> Result<Reproduction> {
     let settings = FitSettings { seed, ..FitSettings::default() };
     let fit = dcfm::fit(&emails.history, &emails.model, &settings, &())?;
 
-    let summary = summary(&trials, source, &fit);
+    let summary = summary(&trials, comparison.as_ref().map(|[_, chosen]| chosen), source, &fit);
     let mut report = Document::new("The Dynamic Contextual Friendship Model");
     warnings.iter().for_each(|warning| report.warning(warning));
     report.paragraph(
@@ -99,12 +111,20 @@ pub fn reproduce(options: &Options) -> Result<Reproduction> {
     Ok(Reproduction { report, warnings, summary, converged: fit.converged, results })
 }
 
-fn summary([defaults, chosen]: &[Trial; 2], source: &str, fit: &Fit) -> String {
+fn summary(
+    [defaults, chosen]: &[Trial; 2],
+    likeness: Option<&Likeness>,
+    source: &str,
+    fit: &Fit,
+) -> String {
     let failed = chosen.claims.iter().filter(|outcome| !outcome.holds);
-    let failed: Vec<_> = failed.map(|o| format!("“{}” (Figure {})", o.claim, o.figure)).collect();
+    let mut failed: Vec<_> =
+        failed.map(|o| format!("“{}” (Figure {})", o.claim, o.figure)).collect();
+    let unlike = likeness.into_iter().flat_map(Likeness::claims).filter(|(.., holds)| !holds);
+    failed.extend(unlike.map(|(claim, ..)| format!("“{claim}” (Figures 6 and 7)")));
     format!(
         "Of {} claims about Figures 2 to 5, {} hold under the defaults and {} under a setting chosen by \
-         us. Still failing: {}. The {source} give gamma_high {:.2} and gamma_low {:.2}{}, and {}.",
+         us. Not reproduced under that setting: {}. The {source} give gamma_high {:.2} and gamma_low {:.2}{}, and {}.",
         CLAIMS.len(),
         claims::held(&defaults.claims),
         claims::held(&chosen.claims),
@@ -122,9 +142,10 @@ fn summary([defaults, chosen]: &[Trial; 2], source: &str, fit: &Fit) -> String {
 fn add_settings(report: &mut Document, trials: &[Trial]) {
     let header = ["setting", "gamma_low", "epsilon", "steps", "arrivals", "claims held"];
     let mut table = Table::new("Settings", header).with_note(format!(
-        "The second is ours, not the paper's: the best of {} that `cargo xtask search-dcfm` tries, on \
+        "The second is ours, not the paper's: the best of {} that “cargo xtask search-dcfm” tries, on \
          other random numbers. Steps are those of Figures 2 to 4. A claim holds if the first number of \
-         its test exceeds the second by {} standard errors, over {REPLICATES} runs.",
+         its test exceeds the second by {} standard errors, over {REPLICATES} runs. It fails if the \
+         second is that much larger, and is otherwise not shown.",
         search::settings().count(),
         claims::ERRORS
     ));
@@ -134,10 +155,6 @@ fn add_settings(report: &mut Document, trials: &[Trial]) {
         table.row([(*name).into()].into_iter().chain(rates).chain(counts));
     }
     report.table(table);
-}
-
-fn verdict(holds: bool) -> &'static str {
-    if holds { "holds" } else { "FAILS" }
 }
 
 fn add_figures(report: &mut Document, trials: &[Trial; 2]) {
@@ -150,13 +167,10 @@ fn add_figures(report: &mut Document, trials: &[Trial; 2]) {
     ];
     for (figure, (subject, draw)) in (2..).zip(sections) {
         report.heading(format!("Figure {figure}: {subject}"));
-        let header = ["claim", "test: first; second", trials[0].name, trials[1].name];
+        let header = ["claim", "test", trials[0].name, trials[1].name];
         let mut table = Table::new(format!("Claims about Figure {figure}"), header);
         for (k, claim) in CLAIMS.iter().enumerate().filter(|(_, claim)| claim.figure == figure) {
-            let cell = |trial: &Trial| {
-                let Outcome { numbers: [first, second], holds, .. } = trial.claims[k];
-                format!("{}: {first:.3}; {second:.3}", verdict(holds)).into()
-            };
+            let cell = |trial: &Trial| trial.claims[k].describe().into();
             table.row(
                 [claim.text.into(), claim.test.into()].into_iter().chain(trials.iter().map(cell)),
             );
@@ -180,14 +194,12 @@ fn add_weights(
     if let Some(likeness) = likeness {
         let header = ["claim", "test", trials[0].name, trials[1].name];
         let mut table = Table::new("Claims about Figures 6 and 7", header);
-        let mut add = |claim: &str, test: &str, holds: fn(&Likeness) -> bool| {
-            let verdicts = likeness.iter().map(|one| verdict(holds(one)));
-            table.row([claim, test].into_iter().chain(verdicts).map(Cell::from));
-        };
-        let test = "most pairs are born twice or more, and heavy links last longer";
-        add("Both are bursty", test, |one| one.both_bursty);
-        let test = "the largest weights are within a factor of 10";
-        add("The weights are of like size", test, |one| one.like_magnitudes);
+        let verdict = |holds| if holds { "holds" } else { "FAILS" };
+        for ((claim, test, first), (.., second)) in
+            likeness[0].claims().into_iter().zip(likeness[1].claims())
+        {
+            table.row([claim, test, verdict(first), verdict(second)].map(Cell::from));
+        }
         report.table(table);
     }
     report.table(weights::table(trials.iter().map(|trial| &trial.weights).chain([emails])));

@@ -14,7 +14,7 @@ const SEED: u64 = 2006;
 pub fn settings() -> impl Iterator<Item = Setting> {
     let growth = [(200, 1), (400, 1), (50, 4), (200, 4), (50, 200), (200, 200)];
     [0.5, 0.8, 0.9, 0.97, 0.99].into_iter().flat_map(move |gamma_low| {
-        [1.0, 0.2, 0.03, 10.0].into_iter().flat_map(move |epsilon| {
+        [0.03, 0.2, 1.0, 10.0].into_iter().flat_map(move |epsilon| {
             growth.map(|(steps, arrivals)| Setting { gamma_low, epsilon, steps, arrivals })
         })
     })

@@ -2,6 +2,8 @@
 //!
 //! A replicate keeps the draw's rates, friendliness and contexts, and the observed arrivals.
 
+use std::cmp::Ordering;
+
 use rayon::prelude::*;
 use serde::Serialize;
 use tieflow_stats::{central_moment, mean, quantile, stream};
@@ -49,6 +51,12 @@ pub struct Band {
 }
 
 impl Band {
+    /// Whether the data are below the interval, in it or above it.
+    pub fn side(&self) -> Ordering {
+        let [low, high] = self.interval;
+        (self.observed > high).cmp(&(self.observed < low))
+    }
+
     fn new(observed: f64, replicates: impl Iterator<Item = f64>) -> Self {
         let mut values: Vec<_> = replicates.collect();
         values.sort_unstable_by(f64::total_cmp);
@@ -97,12 +105,11 @@ pub(super) fn run(history: &History, traces: &[Trace], seed: u64) -> Vec<Check> 
             Band::new(summary(&observed), replicates.iter().map(|series| summary(series)))
         };
         let by_step: Vec<_> = (0..observed.len()).map(|t| band(&|series| series[t])).collect();
-        let is_outside = |b: &&Band| !(b.interval[0]..=b.interval[1]).contains(&b.observed);
         Check {
             statistic,
             level: band(&|series| mean(series.iter().copied()).unwrap_or(0.0)),
             variation: band(&|series| central_moment(series, 2).sqrt()),
-            steps_outside: by_step.iter().filter(is_outside).count(),
+            steps_outside: by_step.iter().filter(|band| band.side().is_ne()).count(),
             by_step,
         }
     };

@@ -39,31 +39,31 @@ pub(super) fn limits_of(fit: &Fit, history: &History) -> Vec<Unidentified> {
     let (vague, actors) = (vague.count(), fit.actors.len());
     let why =
         format!("{vague} of the {actors} actors keep over half the prior's standard deviation.");
-    add(vague > 0, "some actors' friendliness", why);
+    add(vague > 0, "Some actors' friendliness", why);
 
     let contexts = model.contexts;
     let why = format!(
         "Only the chance of a meeting shows, so more contexts would be made up for by friendlier \
          actors. It holds for {contexts} contexts, which were given; compare actors with each other."
     );
-    add(true, "the scale of friendliness", why);
+    add(true, "The scale of friendliness", why);
     let why = "Contexts are known only up to relabelling, so only who shares one is reported.";
-    add(contexts > 1, "context labels and preferences", why.into());
+    add(contexts > 1, "Context labels and preferences", why.into());
     let block = if model.switch_every == 0 { fit.steps } else { model.switch_every.min(fit.steps) };
     let why = format!(
         "A context lasts {block} {}, which shows few of its members. Shares of time together mostly \
          repeat who had links.",
         if block == 1 { "step" } else { "steps" }
     );
-    add(contexts > 1 && block < SHORT_BLOCK, "who is in which context", why);
+    add(contexts > 1 && block < SHORT_BLOCK, "Who is in which context", why);
     let why = format!(
         "Births show only gamma_high times epsilon, and epsilon was given as {}. Nor are \
          switch_every, alpha, alpha_peak, friend_a and friend_b estimated.",
         model.epsilon
     );
-    add(true, "the fixed parameters", why);
+    add(true, "The fixed parameters", why);
     let why = "Actors are taken to arrive with their first link. One who was there before that is \
                less friendly than estimated.";
-    add(history.arrivals_assumed, "arrivals", why.into());
+    add(history.arrivals_assumed, "Arrivals", why.into());
     found
 }

@@ -16,6 +16,8 @@ use crate::{Outcome, Status, tell};
 
 /// Without `--out`, a fit lists this many actors.
 const ACTORS_SHOWN: usize = 15;
+/// A later time, past the year 5000, is in a smaller unit than seconds.
+const LATEST_SECOND: f64 = 1e11;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -48,7 +50,7 @@ pub struct Fit {
     /// Count events in steps of this length: `week`, `day`, `2 weeks`, `12h`, or a number in the
     /// unit of the times
     #[arg(long, value_name = "LENGTH", value_parser = length, alias = "step-length")]
-    step: Option<f64>,
+    step: Option<Length>,
     /// Keep the rows from this time or date on. With --step, step 1 starts here
     #[arg(long, value_name = "T", value_parser = time)]
     from: Option<f64>,
@@ -152,10 +154,18 @@ impl Parameters {
     }
 }
 
-/// A number, a unit of time, or both; in seconds if there is a unit.
-fn length(text: &str) -> Result<f64, &'static str> {
+#[derive(Clone, Copy)]
+struct Length {
+    value: f64,
+    /// It had a unit, so it is in seconds, and the times must be too.
+    in_seconds: bool,
+}
+
+/// A number, a unit of time, or both.
+fn length(text: &str) -> Result<Length, &'static str> {
     let text = text.trim().to_lowercase();
     let count = text.trim_end_matches(char::is_alphabetic);
+    let in_seconds = count.len() < text.len();
     let seconds = match &text[count.len()..] {
         "" | "s" | "second" | "seconds" => Some(1.0),
         "min" | "minute" | "minutes" => Some(60.0),
@@ -165,8 +175,9 @@ fn length(text: &str) -> Result<f64, &'static str> {
         _ => None,
     };
     let count = if count.is_empty() { Some(1.0) } else { count.trim().parse().ok() };
-    let length = count.zip(seconds).map(|(count, seconds)| count * seconds);
-    length.filter(|length: &f64| *length > 0.0 && length.is_finite()).ok_or(
+    let value = count.zip(seconds).map(|(count, seconds)| count * seconds);
+    let value = value.filter(|value: &f64| *value > 0.0 && value.is_finite());
+    value.map(|value| Length { value, in_seconds }).ok_or(
         "expected a positive number, or seconds, minutes, hours, days or weeks, as in `week` or `30d`",
     )
 }
@@ -243,8 +254,19 @@ impl Fit {
             )
             .into());
         }
+        if let (Some(Length { value, in_seconds: true }), [(first, _), .., (last, _)]) =
+            (self.step, &rows[..])
+            && (last.time - first.time < value || last.time > LATEST_SECOND)
+        {
+            let (first, last) = (first.time, last.time);
+            return Err(format!(
+                "{file}: the times run from {first} to {last}, which is within one step or is not in \
+                 seconds; give --step as a plain number in their unit, such as 7 for days"
+            )
+            .into());
+        }
         let Parameters { actors, steps, initial_actors, arrivals, .. } = self.parameters;
-        let (step_length, start) = (self.step, self.from);
+        let (step_length, start) = (self.step.map(|step| step.value), self.from);
         let design = Design { step_length, start, actors, steps, initial_actors, arrivals };
         Ok(History::of_rows(events.log.ids(), &rows, &design)
             .map_err(|error| self.locate(error))?)

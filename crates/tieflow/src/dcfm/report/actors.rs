@@ -61,7 +61,8 @@ fn add_shared_contexts(report: &mut Document, fit: &Fit, mut rest: Vec<usize>) {
     let values = order.iter().flat_map(|&a| order.iter().map(move |&b| share[[a, b]])).collect();
     let picture =
         Heatmap { rows: side.clone(), columns: side, legend: "share of steps".into(), values };
-    report.figure(
-        picture.figure(format!("Who shares a context, among the {} friendliest", order.len())),
-    );
+    report.figure(picture.figure(format!(
+        "The share of steps that two actors spend in one context, among the {} friendliest",
+        order.len()
+    )));
 }

@@ -5,6 +5,8 @@ use tieflow_report::{Axis, Cell, Chart, Document, Table};
 
 /// A chart shows at most this many steps, evenly spaced.
 const MOST_STEPS: usize = 1000;
+/// Chance does not put births outside the model's band for this many steps in a row.
+const LONG_STRETCH: usize = 5;
 
 fn name(check: &Check) -> String {
     check.statistic.replace('_', " ")
@@ -24,12 +26,24 @@ pub fn misfit(fit: &Fit) -> Option<String> {
         (!names.is_empty()).then(|| format!("{fault} in {}", names.join(", ")))
     });
     let faults = faults.collect::<Vec<_>>().join("; ");
+    let stretch = stretch(fit).unwrap_or_default();
     (!faults.is_empty()).then(|| {
         format!(
-            "The model does not fit these data. Simulated from the fit, it is {faults}. The \
+            "The model does not fit these data. Simulated from the fit, it is {faults}.{stretch} The \
              intervals assume that it fits, so they may be too narrow."
         )
     })
+}
+
+/// Names the longest run of steps with the data's births on one side of the model's.
+fn stretch(fit: &Fit) -> Option<String> {
+    let births = fit.checks.iter().find(|check| check.statistic == "births")?;
+    let sides: Vec<_> = (1..).zip(births.by_step.iter().map(Band::side)).collect();
+    let runs = sides.chunk_by(|a, b| a.1 == b.1).filter(|run| run[0].1.is_ne());
+    let run = runs.max_by_key(|run| run.len()).filter(|run| run.len() >= LONG_STRETCH)?;
+    let ((first, side), (last, _)): ((usize, _), _) = (run[0], run[run.len() - 1]);
+    let amount = if side.is_lt() { "many" } else { "few" };
+    Some(format!(" It has too {amount} births in every step from {first} to {last}."))
 }
 
 /// Adds the checks as tables, and as charts by step.
@@ -43,7 +57,8 @@ pub fn add_checks(report: &mut Document, fit: &Fit) {
     let cells = |check: &Check, band: &Band, [low, high]: [&str; 2]| {
         let values = [band.observed, band.predicted, band.interval[0], band.interval[1]];
         let verdict = match band.verdict {
-            Verdict::Fits => "in line",
+            Verdict::Fits if band.side().is_eq() => "in line",
+            Verdict::Fits => "borderline",
             Verdict::ModelTooLow => low,
             Verdict::ModelTooHigh => high,
         };
@@ -52,10 +67,10 @@ pub fn add_checks(report: &mut Document, fit: &Fit) {
     };
     let mut levels = Table::new("Mean over the steps", header.into_iter().chain(["steps outside"]))
         .with_note(format!(
-            "Of the {} steps, those in which the data are outside the model's central 95%. Up to {:.0} \
-             are expected.",
+            "Of the {} steps, those in which the data are outside the model's central 95%. About {:.0} \
+             or fewer are expected.",
             fit.steps,
-            (0.05 * fit.steps as f64).ceil()
+            0.05 * fit.steps as f64
         ));
     let mut variation = Table::new("Standard deviation over the steps", header);
     for check in &fit.checks {

@@ -7,7 +7,9 @@ pub(super) const POSTERIOR_COLUMNS: [&str; 6] = ["mean", "sd", "2.5%", "97.5%", 
 
 pub(super) fn cells(posterior: &Posterior) -> impl Iterator<Item = Cell> + use<> {
     let Posterior { mean, sd, interval: [low, high], rhat, ess, .. } = *posterior;
-    let values = [mean, sd, low, high].map(|value| Cell::number(value, 4));
+    // The standard deviation keeps two digits.
+    let decimals = if sd > 0.0 { (1.0 - sd.log10().floor()).clamp(4.0, 10.0) } else { 4.0 };
+    let values = [mean, sd, low, high].map(|value| Cell::number(value, decimals as usize));
     values.into_iter().chain([Cell::number(rhat, 3), Cell::number(ess.map(f64::round), 0)])
 }
 
@@ -58,6 +60,12 @@ pub fn add_estimates(report: &mut Document, fit: &Fit) {
     }
     table.row(["mean friendliness".into()].into_iter().chain(cells(&fit.mean_friendliness)));
     report.table(table);
+    if fit.converged && !fit.mean_friendliness.has_converged() {
+        report.paragraph(
+            "The chains agree on the rates, but not on the mean friendliness: they have found \
+             different arrangements of the contexts. Its interval spans those that they found.",
+        );
+    }
     for (name, _, draws) in rates.into_iter().filter(|(_, posterior, _)| posterior.sd > 0.0) {
         let mut chart =
             Chart::new(Axis::Linear, "draw after warm-up", name).vertical(Vertical::Free);
@@ -70,6 +78,6 @@ pub fn add_estimates(report: &mut Document, fit: &Fit) {
 
     report.heading("What the data cannot identify");
     for limit in &fit.unidentified {
-        report.paragraph(format!("{}: {}", limit.what, limit.why));
+        report.paragraph(format!("{}. {}", limit.what, limit.why));
     }
 }
