@@ -60,7 +60,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut criterion = Criterion::default().configure_from_args();
     for (name, model, values) in cases() {
         let file = ModelFile::read(&model)?;
-        let model = file.model(&file.panel()?)?;
+        let model = file.model(&file.groups()?)?;
         let theta = ValueFile::read(&values)?.arrange(&model)?;
         ministep(&mut criterion, name, &Process::new(&model, &theta)?);
         batch(&mut criterion, name, &model, &theta)?;

@@ -111,16 +111,7 @@ impl Neighbors {
     }
 }
 
-/// Which way a tie is followed from an actor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
-    /// To those whom the actor names.
-    Out,
-    /// To those who name the actor.
-    In,
-}
-
-/// A directed graph without loops on the actors `0..n`.
+/// A directed graph without loops on the actors `0..n`, or a two-mode one from them to other nodes.
 ///
 /// Actors are indices: as with a slice, one that is out of range panics.
 #[derive(Debug, PartialEq, Eq)]
@@ -128,6 +119,7 @@ pub struct Digraph {
     outgoing: Vec<Neighbors>,
     incoming: Vec<Neighbors>,
     tie_count: usize,
+    two_mode: bool,
 }
 
 impl Clone for Digraph {
@@ -139,20 +131,31 @@ impl Clone for Digraph {
     fn clone_from(&mut self, source: &Self) {
         self.outgoing.clone_from(&source.outgoing);
         self.incoming.clone_from(&source.incoming);
-        self.tie_count = source.tie_count;
+        (self.tie_count, self.two_mode) = (source.tie_count, source.two_mode);
     }
 }
 
 impl Digraph {
     /// A graph with no ties.
     pub fn new(actors: usize) -> Self {
-        let lists = vec![Neighbors::new(); actors];
-        Self { outgoing: lists.clone(), incoming: lists, tie_count: 0 }
+        Self { two_mode: false, ..Self::two_mode(actors, actors) }
+    }
+
+    /// A two-mode graph with no ties. Its targets are numbered apart, so nothing in it is a loop.
+    pub fn two_mode(actors: usize, nodes: usize) -> Self {
+        let lists = |count| vec![Neighbors::new(); count];
+        Self { outgoing: lists(actors), incoming: lists(nodes), tie_count: 0, two_mode: true }
     }
 
     /// A graph with these ties. Loops and repeats are ignored.
     pub fn from_ties(actors: usize, ties: impl IntoIterator<Item = (usize, usize)>) -> Self {
-        let mut graph = Self::new(actors);
+        Self::new(actors).with_ties(ties)
+    }
+
+    /// A graph on the same nodes with only these ties.
+    pub fn with_ties(&self, ties: impl IntoIterator<Item = (usize, usize)>) -> Self {
+        let empty = Self::two_mode(self.actor_count(), self.alter_count());
+        let mut graph = Self { two_mode: self.two_mode, ..empty };
         for (source, target) in ties {
             graph.set(source, target, true);
         }
@@ -163,6 +166,23 @@ impl Digraph {
     #[inline]
     pub fn actor_count(&self) -> usize {
         self.outgoing.len()
+    }
+
+    /// The number of nodes that ties lead to: the actors, or those of the second mode.
+    #[inline]
+    pub fn alter_count(&self) -> usize {
+        self.incoming.len()
+    }
+
+    /// Whether ties lead to other nodes than the actors.
+    #[inline]
+    pub fn is_two_mode(&self) -> bool {
+        self.two_mode
+    }
+
+    /// The number of ties that there could be.
+    pub fn pair_count(&self) -> usize {
+        self.actor_count() * self.alter_count().saturating_sub(usize::from(!self.two_mode))
     }
 
     /// The number of ties.
@@ -182,15 +202,6 @@ impl Digraph {
         &self.incoming[actor]
     }
 
-    /// The neighbours of `actor` in one direction.
-    #[inline]
-    pub fn neighbors(&self, actor: usize, direction: Direction) -> &Neighbors {
-        match direction {
-            Direction::Out => self.outgoing(actor),
-            Direction::In => self.incoming(actor),
-        }
-    }
-
     /// Whether `source` names `target`.
     #[inline]
     pub fn has_tie(&self, source: usize, target: usize) -> bool {
@@ -205,7 +216,7 @@ impl Digraph {
 
     /// Whether every tie is returned.
     pub fn is_symmetric(&self) -> bool {
-        self.ties().all(|(source, target)| self.has_tie(target, source))
+        !self.two_mode && self.ties().all(|(source, target)| self.has_tie(target, source))
     }
 
     /// Makes a tie present or absent. A loop is ignored.
@@ -218,7 +229,7 @@ impl Digraph {
     /// Creates the tie if it is absent, and dissolves it if it is present. A loop is ignored.
     #[inline]
     pub fn toggle(&mut self, source: usize, target: usize) {
-        if source != target {
+        if source != target || self.two_mode {
             let present = self.has_tie(source, target);
             self.outgoing[source].toggle(target, present);
             self.incoming[target].toggle(source, present);

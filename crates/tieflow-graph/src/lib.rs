@@ -13,10 +13,10 @@ mod events;
 mod names;
 mod panel;
 
-pub use digraph::{BLOCK, Digraph, Direction, Neighbors};
+pub use digraph::{BLOCK, Digraph, Neighbors};
 pub use events::{
     DAY, Encounter, Event, EventError, EventLog, EventLogBuilder, Records, Timelines,
     WeightedGraph, Window,
 };
 pub use names::{Actors, DuplicateId, Suggestion};
-pub use panel::{Behavior, Covariate, DyadicCovariate, Network, Panel, TieValue, Wave};
+pub use panel::{Behavior, Covariate, DyadicCovariate, Network, Panel, Spell, TieValue, Wave};

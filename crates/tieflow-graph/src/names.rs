@@ -14,7 +14,7 @@ pub struct DuplicateId {
 }
 
 /// The actors of a study in a fixed order, each with a distinct id.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Actors {
     ids: Vec<String>,
     exact: HashMap<String, usize>,
@@ -63,6 +63,13 @@ impl Actors {
     /// The ids, in order.
     pub fn ids(&self) -> &[String] {
         &self.ids
+    }
+
+    /// Some of the actors, by their distinct positions.
+    pub fn select(&self, positions: &[usize]) -> Self {
+        let mut actors = Self::numbered(0);
+        positions.iter().for_each(|&position| actors.push(self.ids[position].clone()));
+        actors
     }
 
     /// The position of an id. Another letter case, or `7`, `007` and `7.0` for each other,

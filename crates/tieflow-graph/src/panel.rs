@@ -1,6 +1,6 @@
 //! Panel data exactly as observed: nothing is centred or filled in here.
 
-use ndarray::Array2;
+use ndarray::{Array2, Axis};
 
 use crate::{Actors, Digraph};
 
@@ -67,18 +67,27 @@ impl Wave {
 
 impl From<Digraph> for Wave {
     fn from(ties: Digraph) -> Self {
-        let none = Digraph::new(ties.actor_count());
+        let none = ties.with_ties([]);
         Self { ties, missing: none.clone(), structural: none }
     }
 }
 
-/// A directed network observed in every wave.
+/// A network observed in every wave.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Network {
     /// The variable's name.
     pub name: String,
     /// The observations, in order of time.
     pub waves: Vec<Wave>,
+    /// The columns of a two-mode network.
+    pub nodes: Option<Actors>,
+}
+
+impl Network {
+    /// A network among the actors.
+    pub fn new(name: impl Into<String>, waves: Vec<Wave>) -> Self {
+        Self { name: name.into(), waves, nodes: None }
+    }
 }
 
 /// An ordinal actor variable observed in every wave.
@@ -97,6 +106,17 @@ pub struct Covariate {
     pub name: String,
     /// One value per actor: once if constant, or else for each period. `None` is missing.
     pub periods: Vec<Vec<Option<f64>>>,
+    /// The words that the values 0, 1, ... stand for; none if the values are quantities.
+    pub categories: Vec<String>,
+    /// The two-mode network whose columns it describes, in place of the actors.
+    pub second_mode: Option<String>,
+}
+
+impl Covariate {
+    /// A numeric covariate of the actors.
+    pub fn new(name: impl Into<String>, periods: Vec<Vec<Option<f64>>>) -> Self {
+        Self { name: name.into(), periods, categories: Vec::new(), second_mode: None }
+    }
 }
 
 /// An explanatory variable of ordered pairs.
@@ -105,13 +125,41 @@ pub struct DyadicCovariate {
     /// The variable's name.
     pub name: String,
     /// A matrix of sources by targets: one if constant, or else one for each period.
-    /// NaN is missing, and the diagonal is ignored.
+    /// NaN is missing, and the diagonal is ignored among actors.
     pub periods: Vec<Array2<f64>>,
+    /// The two-mode network whose columns are its targets.
+    pub second_mode: Option<String>,
+}
+
+impl DyadicCovariate {
+    /// A covariate of pairs of actors.
+    pub fn new(name: impl Into<String>, periods: Vec<Array2<f64>>) -> Self {
+        Self { name: name.into(), periods, second_mode: None }
+    }
+
+    /// The values of one of its matrices, without those that are ignored.
+    pub fn values(&self, period: usize) -> impl Iterator<Item = f64> + Clone + '_ {
+        let cells = self.periods[period].indexed_iter();
+        cells.filter(|((i, j), _)| i != j || self.second_mode.is_some()).map(|(_, &value)| value)
+    }
+}
+
+/// A time during which an actor belongs to the network. Wave 1 is at time 1, wave 2 at time 2.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spell {
+    /// The actor.
+    pub actor: usize,
+    /// When the actor joins.
+    pub from: f64,
+    /// When the actor leaves.
+    pub to: f64,
 }
 
 /// Networks and behaviours of one set of actors, observed in waves, with their covariates.
 #[derive(Clone, Debug)]
 pub struct Panel {
+    /// Its name, where it is one of several groups.
+    pub group: String,
     /// The actors; every variable follows their order.
     pub actors: Actors,
     /// The dependent networks.
@@ -122,11 +170,62 @@ pub struct Panel {
     pub covariates: Vec<Covariate>,
     /// The dyadic covariates.
     pub dyadic: Vec<DyadicCovariate>,
+    /// When joiners and leavers are present. An actor without a spell always is.
+    pub spells: Vec<Spell>,
 }
 
 impl Panel {
     /// A panel with no variables yet.
     pub fn new(actors: Actors) -> Self {
-        Self { actors, networks: vec![], behaviors: vec![], covariates: vec![], dyadic: vec![] }
+        Self {
+            group: String::new(),
+            actors,
+            networks: vec![],
+            behaviors: vec![],
+            covariates: vec![],
+            dyadic: vec![],
+            spells: vec![],
+        }
+    }
+
+    /// Keeps only the actors at these distinct positions, and the ties among them.
+    pub fn retain(&mut self, kept: &[usize]) {
+        fn pick<T: Copy>(values: &mut Vec<T>, kept: &[usize]) {
+            *values = kept.iter().map(|&actor| values[actor]).collect();
+        }
+        let mut place = vec![None; self.actors.len()];
+        kept.iter().enumerate().for_each(|(new, &old)| place[old] = Some(new));
+        self.actors = self.actors.select(kept);
+
+        let waves = self.networks.iter_mut().flat_map(|network| &mut network.waves);
+        for graph in waves.flat_map(|w| [&mut w.ties, &mut w.missing, &mut w.structural]) {
+            let (empty, two_mode) = match graph.is_two_mode() {
+                true => (Digraph::two_mode(kept.len(), graph.alter_count()), true),
+                false => (Digraph::new(kept.len()), false),
+            };
+            let renumber =
+                |(i, j)| Option::zip(place[i], if two_mode { Some(j) } else { place[j] });
+            *graph = empty.with_ties(graph.ties().filter_map(renumber));
+        }
+        self.behaviors.iter_mut().flat_map(|z| &mut z.waves).for_each(|wave| pick(wave, kept));
+        let of_actors = self.covariates.iter_mut().filter(|v| v.second_mode.is_none());
+        of_actors.flat_map(|v| &mut v.periods).for_each(|values| pick(values, kept));
+        for covariate in &mut self.dyadic {
+            for matrix in &mut covariate.periods {
+                *matrix = matrix.select(Axis(0), kept);
+                if covariate.second_mode.is_none() {
+                    *matrix = matrix.select(Axis(1), kept);
+                }
+            }
+        }
+        let renumber = |spell: &Spell| Some(Spell { actor: place[spell.actor]?, ..*spell });
+        self.spells = self.spells.iter().filter_map(renumber).collect();
+    }
+}
+
+/// A panel is a study of one group.
+impl AsRef<[Panel]> for Panel {
+    fn as_ref(&self) -> &[Panel] {
+        std::slice::from_ref(self)
     }
 }

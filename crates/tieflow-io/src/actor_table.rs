@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 use tieflow_graph::Suggestion;
 
-use crate::cell::{Code, is_word, number};
+use crate::cell::{Code, is_missing, is_word, number};
 use crate::dialect::Row;
 use crate::error::{Cause, Error};
 use crate::id_column::{IdFinder, names_ids};
@@ -21,6 +21,9 @@ pub enum ColumnName {
     /// Its name, in any letter case.
     Name(String),
 }
+
+/// Columns of text; `None` is missing.
+type Words = Vec<Vec<Option<String>>>;
 
 /// A table of actor variables, with or without a header and a column of ids.
 pub struct ActorTable {
@@ -118,6 +121,52 @@ impl ActorTable {
                 false => Err(self.table.error(row, Cause::Fractional(row.cells[column].into()))),
             };
             self.table.value(row, column, missing)?.map(whole).transpose()
+        })
+    }
+
+    /// The chosen columns as they are written, without their missing values.
+    pub fn texts(
+        &self,
+        columns: Option<&[ColumnName]>,
+        roster: &Roster,
+        missing: &[Code],
+    ) -> Result<Words, Error> {
+        self.read_columns(columns, roster, |row, column| {
+            let cell = &row.cells[column];
+            let is_known = !is_missing(cell) && !missing.iter().any(|code| code.matches(cell));
+            Ok(is_known.then(|| cell.to_owned()))
+        })
+    }
+
+    /// [`texts`](Self::texts), if none of them is a number.
+    pub fn words(
+        &self,
+        columns: Option<&[ColumnName]>,
+        roster: &Roster,
+        missing: &[Code],
+    ) -> Result<Option<Words>, Error> {
+        let texts = self.texts(columns, roster, missing)?;
+        let are_words = texts.iter().flatten().flatten().all(|text| is_word(text));
+        Ok(are_words.then_some(texts))
+    }
+
+    /// The chosen columns, with each word or number replaced by the value given for it.
+    pub fn coded(
+        &self,
+        columns: Option<&[ColumnName]>,
+        roster: &Roster,
+        missing: &[Code],
+        codes: &[(Code, f64)],
+    ) -> Result<Vec<Vec<Option<f64>>>, Error> {
+        self.read_columns(columns, roster, |row, column| {
+            let cell = &row.cells[column];
+            match codes.iter().find(|(code, _)| code.matches(cell)) {
+                Some(&(_, value)) => Ok(Some(value)),
+                None if is_missing(cell) || missing.iter().any(|code| code.matches(cell)) => {
+                    Ok(None)
+                }
+                None => Err(self.table.error(row, Cause::Uncoded(cell.into()))),
+            }
         })
     }
 

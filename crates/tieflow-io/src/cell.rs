@@ -17,13 +17,25 @@ pub enum Code {
 }
 
 impl Code {
-    pub(crate) fn matches(&self, cell: &str) -> bool {
+    /// Whether a cell has this code.
+    pub fn matches(&self, cell: &str) -> bool {
         match self {
             Self::Number(code) => number(cell) == Some(*code),
             Self::Word(code) => {
-                code.eq_ignore_ascii_case(cell)
+                code.chars()
+                    .flat_map(char::to_lowercase)
+                    .eq(cell.chars().flat_map(char::to_lowercase))
                     || number(code).is_some_and(|code| number(cell) == Some(code))
             }
+        }
+    }
+}
+
+impl std::fmt::Display for Code {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Number(code) => code.fmt(f),
+            Self::Word(code) => code.fmt(f),
         }
     }
 }

@@ -61,6 +61,8 @@ pub enum Cause {
         "`{0}` is not a number; code it as one or, if it stands for a missing value, list it under `missing`"
     )]
     NotANumber(String),
+    #[error("`{0}` is not under `codes` or `missing`")]
+    Uncoded(String),
     #[error(
         "`{0}` may have a decimal or a thousands separator; save numbers with a decimal point and no grouping"
     )]
@@ -74,7 +76,7 @@ pub enum Cause {
     )]
     TieCode { code: String, from: String, to: String },
     #[error(
-        "the matrix has {rows} rows and {columns} columns, and must be square; a list needs the header `source,target`"
+        "the matrix has {rows} rows and {columns} columns, and must be square; a list needs the header `source,target`, and a two-mode network `two_mode = true`"
     )]
     NotSquare { rows: usize, columns: usize },
     #[error(
@@ -83,6 +85,10 @@ pub enum Cause {
     ListColumns(usize),
     #[error("a list does not show actors without ties; name an `actors` table that has them all")]
     ListWithoutActors,
+    #[error(
+        "a list does not show the nodes that nobody chose; name a `nodes` table that has them all"
+    )]
+    ListWithoutNodes,
     #[error("the pair from `{from}` to `{to}` is listed again with another value")]
     ConflictingPair { from: String, to: String },
     #[error("the matrix has blanks and no zeros; write 0 for no tie, and NA for a missing value")]

@@ -19,6 +19,7 @@ mod error;
 mod events;
 mod file;
 mod id_column;
+mod pair_layout;
 mod pairs;
 mod rdata;
 mod roster;
@@ -33,6 +34,6 @@ pub use events::{
     read_weighted_events, write_events, write_weighted_events,
 };
 pub use file::{MAX_BYTES, read_bytes, read_text, same_file, write_csv, write_file};
-pub use pairs::{PairFile, TieCodes, coded_ties};
+pub use pairs::{Ends, PairFile, TieCodes, coded_ties};
 pub use rdata::{RArray, RData};
 pub use roster::Roster;

@@ -1,20 +1,17 @@
 //! Files with a value for ordered pairs of actors: waves of a network, and dyadic covariates.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::Path;
 
 use ndarray::Array2;
-use tieflow_graph::{TieValue, Wave};
+use tieflow_graph::{Digraph, TieValue, Wave};
 
 use crate::cell::{Code, is_word, number};
 use crate::dialect::Row;
 use crate::error::{Cause, Error};
+use crate::pair_layout::{Layout, list_layout, matrix_layout, rectangle_layout};
 use crate::roster::{Label, Roster};
 use crate::table::Table;
-
-/// Names for the first two columns of a list.
-const LIST_HEADERS: [[&str; 2]; 4] =
-    [["source", "target"], ["from", "to"], ["ego", "alter"], ["sender", "receiver"]];
 
 /// How the numbers in a wave are to be read. 10 is always a structural zero and 11 a structural
 /// one, unless they are listed here.
@@ -51,64 +48,111 @@ pub fn coded_ties(wave: &Wave) -> impl Iterator<Item = (usize, usize, Option<i32
     free_ties.chain(wave.structural().ties()).chain(wave.missing().ties()).map(code)
 }
 
-enum Layout {
-    /// The columns of a list. Without one for the value, each pair has 1.
-    List {
-        source: usize,
-        target: usize,
-        value: Option<usize>,
-    },
-    Matrix {
-        has_header: bool,
-        has_row_labels: bool,
-    },
+/// Whom the pairs of a file are between.
+#[derive(Clone, Copy)]
+pub struct Ends<'a> {
+    /// The sources.
+    pub actors: &'a Roster,
+    /// The targets, if they are not the actors.
+    pub nodes: Option<&'a Roster>,
+}
+
+impl<'a> From<&'a Roster> for Ends<'a> {
+    fn from(actors: &'a Roster) -> Self {
+        Self { actors, nodes: None }
+    }
+}
+
+impl Ends<'_> {
+    fn targets(&self) -> &Roster {
+        self.nodes.unwrap_or(self.actors)
+    }
+
+    fn is_loop(&self, source: usize, target: usize) -> bool {
+        source == target && self.nodes.is_none()
+    }
 }
 
 /// A labelled matrix, a bare matrix, or a `source,target` list.
 pub struct PairFile {
     table: Table,
     layout: Layout,
+    two_mode: bool,
 }
 
 impl PairFile {
     /// Reads a file and recognises its layout.
     pub fn read(path: &Path) -> Result<Self, Error> {
+        Self::read_as(path, false)
+    }
+
+    /// Reads a file whose targets are other nodes than the actors.
+    pub fn read_two_mode(path: &Path) -> Result<Self, Error> {
+        Self::read_as(path, true)
+    }
+
+    fn read_as(path: &Path, two_mode: bool) -> Result<Self, Error> {
         let table = Table::read(path)?;
-        let layout = list_layout(&table).unwrap_or_else(|| matrix_layout(&table));
+        let matrix = if two_mode { rectangle_layout } else { matrix_layout };
+        let layout = list_layout(&table).unwrap_or_else(|| matrix(&table));
         let layout = layout.map_err(|cause| table.error(&table.rows[0], cause))?;
-        Ok(Self { table, layout })
+        Ok(Self { table, layout, two_mode })
     }
 
     /// The file's own actors. A list has none, as it leaves out those without ties.
     pub fn roster(&self) -> Result<Roster, Error> {
         let path = &self.table.path;
-        match (&self.layout, self.row_labels().or_else(|| self.column_labels())) {
+        match (
+            &self.layout,
+            self.row_labels().or_else(|| self.column_labels().filter(|_| !self.two_mode)),
+        ) {
             (Layout::List { .. }, _) => Err(Error::new(path, None, Cause::ListWithoutActors)),
             (_, Some(labels)) => Roster::of_ids(path, &labels),
             (_, None) => Ok(Roster::numbered(path, self.body().len())),
         }
     }
 
+    /// The nodes of a two-mode matrix's columns.
+    pub fn nodes(&self) -> Result<Roster, Error> {
+        let path = &self.table.path;
+        match (&self.layout, self.column_labels()) {
+            (Layout::List { .. }, _) => Err(Error::new(path, None, Cause::ListWithoutNodes)),
+            (_, Some(labels)) => Roster::of_ids(path, &labels),
+            (_, None) => Ok(Roster::numbered(path, self.column_count())),
+        }
+    }
+
+    fn column_count(&self) -> usize {
+        self.table.width
+            - usize::from(matches!(self.layout, Layout::Matrix { has_row_labels: true, .. }))
+    }
+
     /// The file as a wave of a network.
-    pub fn wave(&self, roster: &Roster, codes: &TieCodes) -> Result<Wave, Error> {
+    pub fn wave<'a>(&self, ends: impl Into<Ends<'a>>, codes: &TieCodes) -> Result<Wave, Error> {
+        let ends = ends.into();
         let cells =
             || self.body().iter().flat_map(|row| row.cells.iter().map(move |cell| (row, cell)));
-        // The diagonal may be blank in any matrix.
+        // The diagonal may be blank in any matrix, and the corner too.
         if let (Layout::Matrix { .. }, None) = (&self.layout, &codes.ties)
             && !cells().any(|(_, cell)| number(cell) == Some(0.0))
-            && let Some((row, _)) =
-                cells().filter(|(_, cell)| cell.is_empty()).nth(self.body().len())
+            && let Some((row, _)) = cells()
+                .filter(|(_, cell)| cell.is_empty())
+                .nth(if self.two_mode { 1 } else { self.body().len() })
         {
             return Err(self.table.error(row, Cause::BlankOrZero));
         }
-        let mut wave = Wave::new(roster.actors.len());
-        self.visit(roster, &codes.missing, |source, target, value| {
+        let actors = ends.actors.actors.len();
+        let mut wave = match ends.nodes {
+            Some(nodes) => Digraph::two_mode(actors, nodes.actors.len()).into(),
+            None => Wave::new(actors),
+        };
+        self.visit(ends, &codes.missing, |source, target, value| {
             match codes.meaning(value) {
                 Some(TieValue::Observed(false)) => {}
                 Some(meaning) => wave.set(source, target, meaning),
                 None => {
-                    let [from, to] =
-                        [source, target].map(|actor| roster.actors.ids()[actor].clone());
+                    let from = ends.actors.actors.ids()[source].clone();
+                    let to = ends.targets().actors.ids()[target].clone();
                     return Err(Cause::TieCode {
                         code: value.unwrap_or_default().to_string(),
                         from,
@@ -122,19 +166,24 @@ impl PairFile {
     }
 
     /// The file as a dyadic covariate, with NaN for missing. A pair that a list leaves out is 0.
-    pub fn matrix(&self, roster: &Roster, missing: &[Code]) -> Result<Array2<f64>, Error> {
-        let mut matrix = Array2::zeros((roster.actors.len(), roster.actors.len()));
-        self.visit(roster, missing, |source, target, value| {
+    pub fn matrix<'a>(
+        &self,
+        ends: impl Into<Ends<'a>>,
+        missing: &[Code],
+    ) -> Result<Array2<f64>, Error> {
+        let ends = ends.into();
+        let mut matrix = Array2::zeros((ends.actors.actors.len(), ends.targets().actors.len()));
+        self.visit(ends, missing, |source, target, value| {
             matrix[[source, target]] = value.unwrap_or(f64::NAN);
             Ok(())
         })?;
         Ok(matrix)
     }
 
-    /// Calls `visit` with the source, target and value of each pair off the diagonal.
+    /// Calls `visit` with the source, target and value of each pair that is not a loop.
     fn visit(
         &self,
-        roster: &Roster,
+        ends: Ends,
         missing: &[Code],
         mut visit: impl FnMut(usize, usize, Option<f64>) -> Result<(), Cause>,
     ) -> Result<(), Error> {
@@ -143,25 +192,27 @@ impl PairFile {
             Layout::List { source, target, value } => {
                 let mut seen = HashMap::new();
                 for row in self.body() {
-                    let actor =
-                        |column: usize| roster.position(path, (&row.cells[column], row.line));
-                    let (i, j) = (actor(source)?, actor(target)?);
+                    let find = |roster: &Roster, column: usize| {
+                        roster.position(path, (&row.cells[column], row.line))
+                    };
+                    let (i, j) = (find(ends.actors, source)?, find(ends.targets(), target)?);
                     let value =
                         value.map_or(Ok(Some(1.0)), |column| table.value(row, column, missing))?;
                     if *seen.entry((i, j)).or_insert(value) != value {
                         let [from, to] = [source, target].map(|column| row.cells[column].into());
                         return Err(table.error(row, Cause::ConflictingPair { from, to }));
                     }
-                    if i != j {
+                    if !ends.is_loop(i, j) {
                         visit(i, j, value).map_err(|cause| table.error(row, cause))?;
                     }
                 }
             }
             Layout::Matrix { has_row_labels, .. } => {
-                let (sources, targets) = self.matrix_actors(roster)?;
+                let (sources, targets) = self.matrix_actors(ends)?;
                 for (row, &i) in self.body().iter().zip(&sources) {
-                    for (column, &j) in
-                        (usize::from(has_row_labels)..).zip(&targets).filter(|&(_, &j)| j != i)
+                    for (column, &j) in (usize::from(has_row_labels)..)
+                        .zip(&targets)
+                        .filter(|&(_, &j)| !ends.is_loop(i, j))
                     {
                         let value = table.value(row, column, missing)?;
                         visit(i, j, value).map_err(|cause| table.error(row, cause))?;
@@ -172,18 +223,24 @@ impl PairFile {
         Ok(())
     }
 
-    /// The actor of each row and of each column. A side without ids follows the other.
-    fn matrix_actors(&self, roster: &Roster) -> Result<(Vec<usize>, Vec<usize>), Error> {
+    /// The actor of each row and of each column. A side without ids follows the other, if
+    /// both are actors.
+    fn matrix_actors(&self, ends: Ends) -> Result<(Vec<usize>, Vec<usize>), Error> {
         let (path, body) = (&self.table.path, self.body());
-        let matched = |labels: Option<Vec<Label>>| {
+        let matched = |roster: &Roster, labels: Option<Vec<Label>>| {
             labels.map(|labels| roster.match_ids(path, &labels)).transpose()
         };
-        let (sources, targets) = (matched(self.row_labels())?, matched(self.column_labels())?);
-        let sources = match sources.or_else(|| targets.clone()) {
-            Some(sources) => sources,
-            None => roster.match_order(path, body[0].line, body.len())?,
+        let sources = matched(ends.actors, self.row_labels())?;
+        let targets = matched(ends.targets(), self.column_labels())?;
+        let (sources, targets) = match ends.nodes {
+            None => (sources.clone().or(targets.clone()), targets.or(sources)),
+            Some(_) => (sources, targets),
         };
-        Ok((sources.clone(), targets.unwrap_or(sources)))
+        let in_order = |roster: &Roster, count| roster.match_order(path, body[0].line, count);
+        Ok((
+            sources.map_or_else(|| in_order(ends.actors, body.len()), Ok)?,
+            targets.map_or_else(|| in_order(ends.targets(), self.column_count()), Ok)?,
+        ))
     }
 
     fn body(&self) -> &[Row] {
@@ -222,7 +279,7 @@ impl PairFile {
         // R puts an X before a column name that is a number.
         let numeric_rows =
             self.row_labels().is_some_and(|rows| rows.iter().all(|(id, _)| !is_word(id)));
-        let prefix = if numeric_rows { "X" } else { "" };
+        let prefix = if numeric_rows && !self.two_mode { "X" } else { "" };
         Some(
             header
                 .into_iter()
@@ -234,38 +291,4 @@ impl PairFile {
 
 fn are_numbered(labels: &[Label], prefix: &str) -> bool {
     (1..).zip(labels).all(|(k, (id, _)): (usize, _)| *id == format!("{prefix}{k}"))
-}
-
-fn list_layout(table: &Table) -> Option<Result<Layout, Cause>> {
-    let header = &table.rows[0].cells;
-    let column = |name: &str| header.iter().position(|cell| cell.eq_ignore_ascii_case(name));
-    let (source, target) =
-        LIST_HEADERS.iter().find_map(|[from, to]| Some((column(from)?, column(to)?)))?;
-    // A first column with no name holds row numbers.
-    let mut others = (0..table.width)
-        .filter(|&k| k != source && k != target && (k > 0 || !header[k].is_empty()));
-    let layout = Layout::List { source, target, value: others.next() };
-    Some(if others.next().is_none() { Ok(layout) } else { Err(Cause::ListColumns(table.width)) })
-}
-
-fn matrix_layout(table: &Table) -> Result<Layout, Cause> {
-    let (first, rows, width) = (&table.rows[0], table.rows.len(), table.width);
-    let rest = || first.cells.iter().skip(1);
-    // Ids that are numbers show by being whole and distinct, and by their corner or the rows.
-    let numeric_ids = width > 3
-        && rest().collect::<HashSet<_>>().len() + 1 == width
-        && rest().all(|cell| number(cell).is_some_and(|id| id.fract() == 0.0))
-        && (number(&first.cells[0]).is_none()
-            || rows == width + 1
-            || width > 5 && rest().eq(table.rows[1..].iter().map(|row| &row.cells[0])));
-    let has_header = table.short_header || rest().any(is_word) || numeric_ids;
-    let body = &table.rows[usize::from(has_header)..];
-    let has_row_labels = table.short_header
-        || has_header && first.cells[0].is_empty()
-        || width == body.len() + 1 && (has_header || body.iter().all(|row| is_word(&row.cells[0])));
-    let columns = width - usize::from(has_row_labels);
-    if body.len() != columns || columns == 0 {
-        return Err(Cause::NotSquare { rows: body.len(), columns });
-    }
-    Ok(Layout::Matrix { has_header, has_row_labels })
 }

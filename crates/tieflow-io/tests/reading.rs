@@ -8,7 +8,7 @@ use std::path::Path;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tieflow_graph::{TieValue, Wave};
-use tieflow_io::{ActorTable, Code, ColumnName, Error, PairFile, RData, Roster, TieCodes};
+use tieflow_io::{ActorTable, Code, ColumnName, Ends, Error, PairFile, RData, Roster, TieCodes};
 
 fn with_file<T>(
     content: impl AsRef<[u8]>,
@@ -222,4 +222,27 @@ proptest! {
             prop_assert!(columns.iter().all(|column| column.len() == 2));
         }
     }
+}
+
+#[test]
+fn a_two_mode_wave_in_any_layout() {
+    let (actors, nodes) = (roster("ann bo"), roster("x1 x2 x3"));
+    let ties = |text: &str| {
+        let ends = Ends { actors: &actors, nodes: Some(&nodes) };
+        with_file(text, |path| PairFile::read_two_mode(path)?.wave(ends, &TieCodes::default()))
+            .map(|wave| wave.ties().ties().collect::<Vec<_>>())
+    };
+    for text in [
+        ",x1,x2,x3\nann,1,0,0\nbo,0,1,1",
+        "id;x3;x1;x2\nbo;1;0;1\nann;0;1;0",
+        "x1 x2 x3\nann 1 0 0\nbo 0 1 1",
+        "x1,x2,x3\n1,0,0\n0,1,1",
+        "ann,1,0,0\nbo,0,1,1",
+        "1 0 0\n0 1 1",
+        "source,target\nann,x1\nbo,x3\nbo,x2",
+    ] {
+        assert_eq!(ties(text), Ok(vec![(0, 0), (1, 1), (1, 2)]), "{text}");
+    }
+    assert!(ties(",x1,x2\nann,1,0\nbo,0,1").unwrap_err().contains("`x3`"));
+    assert!(ties("1 0 0 1\n0 1 1 0").unwrap_err().contains("4 here, and 3"));
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use tieflow_graph::{Behavior, Network, Panel, TieValue, Wave};
+use tieflow_graph::{Behavior, Digraph, Network, Panel, TieValue, Wave};
 
 use crate::data::{Trend, Turnover, period_count};
 use crate::error::Error;
@@ -11,6 +11,9 @@ use crate::error::Error;
 /// A panel, wave by wave and period by period.
 #[derive(Clone, Debug, Serialize)]
 pub struct Description {
+    /// Its name, where it is one of several groups.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub group: String,
     /// The number of actors.
     pub actors: usize,
     /// The networks.
@@ -39,10 +42,10 @@ pub struct NetworkWave {
     pub ties: usize,
     /// Ties per actor.
     pub mean_degree: f64,
-    /// Pairs with both ties.
-    pub mutual: usize,
-    /// Pairs with one tie and one observed absence.
-    pub asymmetric: usize,
+    /// Pairs with both ties; none in a two-mode network.
+    pub mutual: Option<usize>,
+    /// Pairs with one tie and one observed absence; likewise.
+    pub asymmetric: Option<usize>,
     /// Missing tie variables.
     pub missing: usize,
     /// Structural zeros and ones.
@@ -93,6 +96,8 @@ pub struct BehaviorChange {
 pub struct CovariateSummary {
     /// Its name.
     pub name: String,
+    /// The words that its values 0, 1, ... stand for, if any.
+    pub categories: Vec<String>,
     /// The lowest value, if any is observed.
     pub lowest: Option<f64>,
     /// The mean.
@@ -105,15 +110,17 @@ pub struct CovariateSummary {
 
 /// Describes a panel whose variables agree on actors and waves.
 pub fn describe(panel: &Panel) -> Result<Description, Error> {
-    let periods = period_count(panel)?;
-    let actor_covariates = (panel.covariates.iter())
-        .map(|v| summarise(&v.name, v.periods.iter().take(periods).flatten().copied()));
+    let periods = period_count(panel).map_err(|error| error.in_group(panel))?;
+    let actor_covariates = (panel.covariates.iter()).map(|v| CovariateSummary {
+        categories: v.categories.clone(),
+        ..summarise(&v.name, v.periods.iter().take(periods).flatten().copied())
+    });
     let dyadic = panel.dyadic.iter().map(|w| {
-        let cells = w.periods.iter().take(periods).flat_map(|matrix| matrix.indexed_iter());
-        let off_diagonal = cells.filter(|((i, j), _)| i != j);
-        summarise(&w.name, off_diagonal.map(|(_, &value)| (!value.is_nan()).then_some(value)))
+        let values = (0..w.periods.len().min(periods)).flat_map(|m| w.values(m));
+        summarise(&w.name, values.map(|value| (!value.is_nan()).then_some(value)))
     });
     Ok(Description {
+        group: panel.group.clone(),
         actors: panel.actors.len(),
         networks: panel.networks.iter().map(network).collect(),
         behaviors: panel.behaviors.iter().map(behavior).collect(),
@@ -124,13 +131,15 @@ pub fn describe(panel: &Panel) -> Result<Description, Error> {
 fn network(network: &Network) -> Described<NetworkWave, NetworkChange> {
     let wave = |wave: &Wave| {
         let ties = wave.ties();
-        let returned = ties.ties().filter(|&(i, j)| ties.has_tie(j, i)).count();
-        let unknown = ties.ties().filter(|&(i, j)| wave.missing().has_tie(j, i)).count();
+        let answered_in =
+            |other: &Digraph| ties.ties().filter(|&(i, j)| other.has_tie(j, i)).count();
+        let answers =
+            (!ties.is_two_mode()).then(|| (answered_in(ties), answered_in(wave.missing())));
         NetworkWave {
             ties: ties.tie_count(),
             mean_degree: ties.tie_count() as f64 / ties.actor_count() as f64,
-            mutual: returned / 2,
-            asymmetric: ties.tie_count() - returned - unknown,
+            mutual: answers.map(|(returned, _)| returned / 2),
+            asymmetric: answers.map(|(returned, unknown)| ties.tie_count() - returned - unknown),
             missing: wave.missing().tie_count(),
             structural: wave.structural().tie_count(),
         }
@@ -183,6 +192,7 @@ fn summarise(name: &str, values: impl Iterator<Item = Option<f64>> + Clone) -> C
     let count = known.clone().count();
     CovariateSummary {
         name: name.into(),
+        categories: Vec::new(),
         lowest: known.clone().reduce(f64::min),
         mean: (count > 0).then(|| known.clone().sum::<f64>() / count as f64),
         highest: known.reduce(f64::max),

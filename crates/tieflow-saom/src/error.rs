@@ -1,9 +1,10 @@
 //! Why a model, its data or its parameter values were refused.
 
-use tieflow_graph::Suggestion;
+use tieflow_graph::{Panel, Suggestion};
 
-use crate::effects::{Argument, Kind};
+use crate::effects::{Argument, Definition, InternalParameter, Kind};
 use crate::limits;
+use crate::parameter::Function;
 
 /// A model that cannot be simulated or fitted. Failure to converge is not an error, but a
 /// [`Fit`](crate::Fit) that says so.
@@ -15,6 +16,35 @@ pub enum Error {
     /// The panel is too small or too large.
     #[error("the data have {0} actors, and a model takes 2 to {max}", max = limits::ACTORS)]
     ActorCount(usize),
+    /// One group is at fault.
+    #[error("in group {group}: {cause}")]
+    Group {
+        /// Its name.
+        group: String,
+        /// What is wrong with it.
+        cause: Box<Error>,
+    },
+    /// A group's variables are not those of the first.
+    #[error("the variables, or their kinds or categories, are not those of the first group")]
+    UnlikeGroups,
+    /// An actor's spells overlap, or lie outside the study.
+    #[error(
+        "`{actor}` must join and leave in turn, at times from 1 (the first wave) to {waves} (the last)"
+    )]
+    Spell {
+        /// The actor's id.
+        actor: String,
+        /// The number of waves.
+        waves: usize,
+    },
+    /// Conditional estimation was asked of a model in which time has a scale of its own.
+    #[error(
+        "a model with joiners, leavers or a fixed rate cannot be estimated conditionally; use the method `unconditional`"
+    )]
+    NotConditional,
+    /// A fit was asked of a model with no free parameter.
+    #[error("every parameter is fixed, so there is nothing to estimate")]
+    AllFixed,
     /// One variable is at fault.
     #[error("`{variable}` {cause}")]
     Variable {
@@ -28,6 +58,8 @@ pub enum Error {
     Effect {
         /// The dependent variable.
         variable: String,
+        /// The function that has it.
+        function: Function,
         /// The effect, as typed.
         effect: String,
         /// What is wrong with it.
@@ -65,9 +97,23 @@ impl Error {
         Self::Variable { variable: name.into(), cause }
     }
 
-    pub(crate) fn effect(variable: &str, effect: &str, cause: EffectError) -> Self {
-        Self::Effect { variable: variable.into(), effect: effect.into(), cause }
+    /// Names the panel, if it is one of several groups.
+    pub(crate) fn in_group(self, panel: &Panel) -> Self {
+        match panel.group.is_empty() {
+            true => self,
+            false => Self::Group { group: panel.group.clone(), cause: Box::new(self) },
+        }
     }
+}
+
+/// The first few of some names.
+fn some_of(names: &[String]) -> String {
+    let shown = format!("`{}`", names[..names.len().min(10)].join("`, `"));
+    if names.len() > 10 { format!("{shown} and {} more", names.len() - 10) } else { shown }
+}
+
+fn either(kinds: &[Kind]) -> String {
+    kinds.iter().map(Kind::to_string).collect::<Vec<_>>().join(" or ")
 }
 
 /// What can be wrong with a variable. Each message follows the variable's name.
@@ -76,10 +122,24 @@ impl Error {
 pub enum VariableError {
     #[error("is the name of two variables")]
     Duplicate,
-    #[error("is given effects, but is not a network or behaviour{0}")]
-    NotDependent(Suggestion),
-    #[error("is a second network; models of several networks are not implemented")]
-    SecondNetwork,
+    #[error("is not {needed}{nearest}")]
+    Unknown { needed: &'static str, nearest: Suggestion },
+    #[error("has {0} columns; a two-mode network takes 1 to {max}, and needs its nodes named", max = limits::NODES)]
+    NodeCount(usize),
+    #[error("describes the second mode of `{0}`, which is not a two-mode network")]
+    SecondMode(String),
+    #[error("is two-mode, and so cannot have a `tie_rule`")]
+    UndirectedTwoMode,
+    #[error(
+        "has a `tie_rule`, but wave {wave} is not symmetric: from `{}` to `{}` it is {}, and back it is {}",
+        actors[0], actors[1], values[0], values[1]
+    )]
+    Asymmetric { wave: usize, actors: [String; 2], values: [&'static str; 2] },
+    #[error(
+        "has `max_degree` {most}, but at wave {wave} there are more ties from {}",
+        some_of(actors)
+    )]
+    AboveMaxDegree { wave: usize, most: usize, actors: Vec<String> },
     #[error("has {0} waves, and needs 2 to {max}", max = limits::WAVES)]
     WaveCount(usize),
     #[error("has {found} waves, but `{other}` has {expected}")]
@@ -105,9 +165,11 @@ pub enum VariableError {
         "has no value between {below} and {above}; if one of them is a code for missing, list it under `missing`"
     )]
     Gap { below: f64, above: f64 },
-    #[error("has no change in period {period} (wave {period} to {}), so its rate is zero; drop one of the two waves", period + 1)]
+    #[error("has no change in period {period} (wave {period} to {}), so its rate is zero; drop one of the two waves, or list `period {period} = 0` under `rate`", period + 1)]
     NoChange { period: usize },
-    #[error("is symmetric in every wave; models of undirected networks are not implemented")]
+    #[error(
+        "is symmetric in every wave; give it a `tie_rule`, such as `confirmation` or `forcing`"
+    )]
     Symmetric,
 }
 
@@ -119,12 +181,38 @@ pub enum EffectError {
     Unknown { name: String, nearest: Suggestion },
     #[error("it is written `{0}`")]
     Usage(String),
-    #[error("`p` must be a number, zero or more")]
-    InternalParameter,
-    #[error("interactions are not implemented")]
-    Interaction,
-    #[error("it applies to a {0}")]
-    WrongKind(Kind),
+    #[error("`{0}` is an effect of RSiena's that is not implemented")]
+    NotImplemented(String),
+    #[error("`p` must be {0}")]
+    InternalParameter(InternalParameter),
+    #[error("a parameter is fixed by `=` and a number, as in `recip = 1.5`")]
+    FixedValue,
+    #[error("the periods are numbered 1 to {0}")]
+    Period(usize),
+    #[error("`{}` applies to {}, and this is {found}", definition.name, either(definition.applies_to))]
+    WrongKind { definition: &'static Definition, found: Kind },
+    #[error("`{}` {} under `rate`", definition.name, if definition.is_rate() { "belongs" } else { "does not belong" })]
+    WrongFunction { definition: &'static Definition },
+    #[error("its statistic is not a sum over ties, so it can only be under `effects`")]
+    NotOfTies,
+    #[error("an interaction of rate effects is not defined")]
+    RateInteraction,
+    #[error("an interaction of more than three effects is not defined")]
+    LongInteraction,
+    #[error(
+        "this interaction is not defined: all its effects but one must be of type ego, or all of type ego or dyadic; `tieflow saom effects` has the types"
+    )]
+    NetworkInteraction,
+    #[error(
+        "this interaction is not defined: all its effects but one must be of type ego, which is linear in the actor's score; `tieflow saom effects` has the types"
+    )]
+    BehaviorInteraction,
+    #[error(
+        "`{name}` has {count} categories, which have no order; use `sameX`, or give them numbers under `codes`"
+    )]
+    Categorical { name: String, count: usize },
+    #[error("it needs another network than the one that it explains")]
+    OwnNetwork,
     #[error("unknown variable `{name}`, where {needed} is needed{nearest}")]
     UnknownVariable { name: String, needed: Argument, nearest: Suggestion },
     #[error("`{name}` is not {needed}")]
@@ -141,6 +229,10 @@ pub enum EffectError {
     CollinearWithRates,
     #[error("no possible change in any wave alters it, so the data say nothing about it; drop it")]
     Inert,
+    #[error(
+        "it is the same for all actors of a period, and so is collinear with the basic rates; drop it"
+    )]
+    EqualRates,
 }
 
 /// What can be wrong with a parameter's value. Each message follows the parameter's name.
@@ -151,8 +243,8 @@ pub enum ValueError {
     Absent,
     #[error("has two values")]
     Repeated,
-    #[error("is {0}, and a rate must be above 0 and at most {max}", max = limits::RATE)]
-    Rate(f64),
+    #[error("is {value}, and this rate must be above 0 and at most {most}")]
+    Rate { value: f64, most: f64 },
     #[error("is {0:e}, and a parameter must be within ±{max:e}", max = limits::MAGNITUDE)]
     Magnitude(f64),
 }

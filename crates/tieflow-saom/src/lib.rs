@@ -1,4 +1,4 @@
-//! Stochastic actor-oriented models of a directed network and ordinal behaviours.
+//! Stochastic actor-oriented models of networks and ordinal behaviours.
 //!
 //! A [`Model`] joins a [`Panel`](tieflow_graph::Panel) with a [`Specification`]; [`fit`] estimates
 //! it and [`simulate`] runs it. Both use rayon's current pool, and give one result per seed
@@ -16,7 +16,7 @@
 //! let second = Digraph::from_ties(40, next.skip(9).chain(returned).chain(strangers));
 //!
 //! let mut panel = Panel::new(Actors::numbered(40));
-//! panel.networks.push(Network { name: "advice".into(), waves: vec![first.into(), second.into()] });
+//! panel.networks.push(Network::new("advice", vec![first.into(), second.into()]));
 //! let model = Model::new(&panel, &Specification::default().effects("advice", ["density", "recip"]))?;
 //!
 //! let fit = fit(&model, &FitSettings::default(), &())?;
@@ -35,6 +35,7 @@ mod linalg;
 mod model;
 mod parameter;
 mod simulate;
+mod specification;
 mod state;
 mod statistics;
 mod tables;
@@ -48,17 +49,20 @@ pub use describe::{
     NetworkWave, describe,
 };
 pub use effects::term::definition;
-pub use effects::{Argument, Definition, Kind, catalogue};
+pub use effects::{
+    Argument, Definition, Dependence, FAMILIES, Family, InternalParameter, Kind, catalogue,
+};
 pub use error::{EffectError, Error, ValueError, VariableError};
 pub use estimate::{
     Contrast, Estimate, Failure, Fit, FitSettings, MAX_CONVERGENCE_RATIO, MAX_T_RATIO, Method,
     Reason, fit,
 };
-pub use model::{Model, Specification};
+pub use model::Model;
 pub use parameter::{Constraint, Function, Parameter, Value};
 pub use simulate::{
     Change, Ministep, Process, SimulatedStatistic, Simulation, SimulationSettings, Simulator,
     simulate, simulate_waves,
 };
+pub use specification::{Specification, TieRule};
 pub use tables::{InfluenceTable, SelectionTable};
 pub use tieflow_stats::{Monitor, Progress};

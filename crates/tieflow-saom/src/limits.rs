@@ -2,6 +2,8 @@
 
 /// Actors in a panel. A ministep weighs every alter, so a simulation is quadratic in this.
 pub const ACTORS: usize = 5_000;
+/// Columns of a two-mode network.
+pub const NODES: usize = 20_000;
 /// Waves in a panel.
 pub const WAVES: usize = 50;
 /// Steps from a behaviour's lowest score to its highest.

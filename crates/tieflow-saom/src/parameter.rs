@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::data::Trend;
-use crate::effects::term::Term;
+use crate::effects::term::canonical;
 use crate::error::{Error, ValueError};
 use crate::limits;
 use crate::model::Model;
@@ -18,9 +18,9 @@ pub enum Function {
     Rate,
     /// Which change they then prefer.
     Evaluation,
-    /// What they weigh only when breaking a tie. A stored value may have it, but no model does.
+    /// What they weigh only when breaking a tie, or lowering a score.
     Endowment,
-    /// What they weigh only when making a tie; likewise.
+    /// What they weigh only when making a tie, or raising a score.
     Creation,
 }
 
@@ -38,16 +38,25 @@ pub struct Parameter {
 impl Parameter {
     /// Whether both name one parameter, however its effect is spelt.
     pub fn is(&self, other: &Self) -> bool {
-        let spelling = |text: &str| Term::parse(text).map_or(text.into(), |term| term.canonical());
         (&self.variable, self.function) == (&other.variable, other.function)
-            && spelling(&self.effect) == spelling(&other.effect)
+            && (self.effect == other.effect || canonical(&self.effect) == canonical(&other.effect))
+    }
+
+    /// The effect, after its function unless that is evaluation.
+    pub fn label(&self) -> String {
+        let function = match self.function {
+            Function::Rate => "rate, ",
+            Function::Evaluation => "",
+            Function::Endowment => "endowment, ",
+            Function::Creation => "creation, ",
+        };
+        format!("{function}{}", self.effect)
     }
 }
 
 impl fmt::Display for Parameter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let rate = if self.function == Function::Rate { "rate, " } else { "" };
-        write!(f, "{}: {rate}{}", self.variable, self.effect)
+        write!(f, "{}: {}", self.variable, self.label())
     }
 }
 
@@ -73,7 +82,8 @@ pub struct Constraint {
 }
 
 impl Model {
-    /// The value of every parameter, in the model's order. Values of other parameters are ignored.
+    /// The value of every parameter, in the model's order. Values of fixed parameters, and of
+    /// those that it does not have, are ignored.
     pub fn arrange(&self, values: &[Value]) -> Result<Vec<f64>, Error> {
         self.arrange_or(values, |_| None)
     }
@@ -84,6 +94,9 @@ impl Model {
         default: impl Fn(usize) -> Option<f64>,
     ) -> Result<Vec<f64>, Error> {
         let find = |(index, parameter): (usize, &Parameter)| {
+            if let Some(fixed) = self.fixed[index] {
+                return Ok(fixed);
+            }
             let mut matches = values.iter().filter(|value| value.parameter.is(parameter));
             let found = matches.next().map(|value| value.estimate);
             if matches.any(|other| Some(other.estimate) != found) {
@@ -110,9 +123,11 @@ impl Model {
         if theta.len() != expected {
             return Err(Error::ValueCount { expected, found: theta.len() });
         }
-        for (parameter, &value) in self.parameters().iter().zip(theta) {
-            if parameter.function == Function::Rate && !(value > 0.0 && value <= limits::RATE) {
-                return Err(refuse(parameter, ValueError::Rate(value)));
+        for (k, (parameter, &value)) in self.parameters().iter().zip(theta).enumerate() {
+            if let Some(most) = self.rate_limit(k)
+                && !(value > 0.0 && value <= most || value == 0.0 && self.fixed[k] == Some(0.0))
+            {
+                return Err(refuse(parameter, ValueError::Rate { value, most }));
             }
             if value.is_nan() || value.abs() > limits::MAGNITUDE {
                 return Err(refuse(parameter, ValueError::Magnitude(value)));

@@ -7,7 +7,13 @@ use tieflow_graph::{Digraph, Neighbors};
 
 #[derive(Clone, Debug)]
 pub(crate) struct State {
+    /// The period, counted from 0 through all groups.
+    pub period: usize,
+    /// The actors who have left, or have not yet joined.
+    pub absent: Vec<usize>,
     pub networks: Vec<Digraph>,
+    /// For statistics, each network at the start of the period. Empty while simulating.
+    pub origins: Vec<Arc<Digraph>>,
     /// For each network, the tie variables that statistics leave out. Empty while simulating.
     pub unknown_ties: Vec<Arc<Digraph>>,
     /// The behaviours, then the actor covariates.
@@ -44,6 +50,8 @@ impl Attribute {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Scale {
     pub index: usize,
+    /// Whether it is a behaviour, and so changes during a period.
+    pub changes: bool,
     pub lowest: f64,
     pub range: f64,
     pub mean: f64,
@@ -81,7 +89,7 @@ pub(crate) struct Ego<'a> {
     pub actor: usize,
     pub ties: &'a Digraph,
     pub state: &'a State,
-    network: usize,
+    pub network: usize,
 }
 
 impl State {
@@ -93,6 +101,34 @@ impl State {
             own.values.clone_from(&other.values);
             own.known.clone_from(&other.known);
         }
+    }
+
+    /// Makes an actor absent, and so without ties.
+    pub fn leave(&mut self, actor: usize) {
+        for ties in &mut self.networks {
+            ties_of(ties, actor).into_iter().for_each(|(i, j)| ties.toggle(i, j));
+        }
+        self.absent.push(actor);
+    }
+
+    /// Makes an actor present, with those of its ties in `start` that are to others who are.
+    pub fn join(&mut self, actor: usize, start: &Self) {
+        self.absent.retain(|&other| other != actor);
+        for (ties, start) in self.networks.iter_mut().zip(&start.networks) {
+            for (i, j) in ties_of(start, actor) {
+                ties.set(
+                    i,
+                    j,
+                    ties.is_two_mode() || !self.absent.iter().any(|k| [i, j].contains(k)),
+                );
+            }
+        }
+    }
+
+    /// The size of the largest set of nodes, which bounds every index, count and degree.
+    pub fn most_nodes(&self) -> usize {
+        let sizes = self.networks.iter().map(|ties| ties.actor_count().max(ties.alter_count()));
+        sizes.max().unwrap_or(0)
     }
 
     #[inline]
@@ -130,9 +166,30 @@ impl<'a> Ego<'a> {
         self.outgoing().count_common(self.ties.incoming(alter))
     }
 
-    /// Whether the tie variable from ego to `alter` was observed.
+    /// The tie variables that statistics leave out.
     #[inline]
-    pub fn is_known(&self, alter: usize) -> bool {
-        !self.state.unknown_ties[self.network].has_tie(self.actor, alter)
+    pub fn unknown(&self) -> &'a Digraph {
+        &self.state.unknown_ties[self.network]
     }
+
+    /// A place in a row of alters that stands for no tie: ego's own or, in a two-mode network, one
+    /// past the last.
+    #[inline]
+    pub fn blank(&self) -> usize {
+        if self.ties.is_two_mode() { self.ties.alter_count() } else { self.actor }
+    }
+}
+
+/// The ties from and to an actor.
+fn ties_of(ties: &Digraph, actor: usize) -> Vec<(usize, usize)> {
+    let mut own: Vec<_> = ties.outgoing(actor).iter().map(|alter| (actor, alter)).collect();
+    if !ties.is_two_mode() {
+        own.extend(ties.incoming(actor).iter().map(|admirer| (admirer, actor)));
+    }
+    own
+}
+
+/// The length of a row of alters that has room for [`Ego::blank`].
+pub(crate) fn row_length(ties: &Digraph) -> usize {
+    ties.alter_count() + usize::from(ties.is_two_mode())
 }

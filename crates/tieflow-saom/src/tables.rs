@@ -3,10 +3,11 @@
 use serde::Serialize;
 use tieflow_graph::Digraph;
 
-use crate::data::Column;
-use crate::effects::shape::Part;
+use crate::effects::Kind;
+use crate::effects::part::Part;
 use crate::estimate::{Contrast, Fit};
 use crate::model::Model;
+use crate::parameter::Function;
 
 /// A variable with more distinct values than this is shown at five evenly spaced ones.
 const MOST_VALUES: usize = 11;
@@ -51,13 +52,13 @@ impl Model {
         ego: f64,
         alter: f64,
     ) -> Vec<(usize, f64)> {
-        let mut weights = Vec::new();
+        let (group, mut weights) = (&self.groups[0], Vec::new());
         for (variable, effects) in
-            self.variables.iter().zip(&self.network_effects).filter(|(x, _)| x.name == network)
+            self.variables.iter().zip(&group.network_effects).filter(|(x, _)| x.name == network)
         {
             for (parameter, effect) in variable.effect_parameters().zip(effects) {
-                if let [Part::Scores(scale, f)] = &effect.parts[..]
-                    && self.data.columns[scale.index].name == attribute
+                if let [Part::Scores(scale, _, f)] = &effect.parts[..]
+                    && group.data.columns[scale.index].name == attribute
                 {
                     let mut weight = [0.0];
                     f(ego - scale.mean, &[alter - scale.mean], &mut weight);
@@ -69,8 +70,9 @@ impl Model {
     }
 
     pub(crate) fn selection_tables(&self, fit: &Fit) -> Vec<SelectionTable> {
-        let table = |(network, column): (&String, &Column)| {
-            let values = shown_values(column);
+        let table = |(network, attribute): (&String, usize)| {
+            let (column, values) =
+                (&self.groups[0].data.columns[attribute], self.shown_values(attribute));
             let weights = |ego, alter| self.selection_weights(network, &column.name, ego, alter);
             let cells = grid(fit, &values, weights)?;
             Some(SelectionTable {
@@ -80,50 +82,57 @@ impl Model {
                 cells,
             })
         };
-        let networks = self.variables[..self.network_effects.len()].iter();
+        let networks =
+            self.variables.iter().filter(|x| matches!(x.kind, Kind::Directed | Kind::Undirected));
+        let attributes = 0..self.groups[0].data.columns.len();
         networks
-            .flat_map(|x| self.data.columns.iter().map(|column| (&x.name, column)))
+            .flat_map(|x| attributes.clone().map(|attribute| (&x.name, attribute)))
             .filter_map(table)
             .collect()
     }
 
     pub(crate) fn influence_tables(&self, fit: &Fit) -> Vec<InfluenceTable> {
-        (0..self.behavior_effects.len()).filter_map(|z| self.influence_table(fit, z)).collect()
+        (0..self.variables.len() - self.network_count())
+            .filter_map(|z| self.influence_table(fit, z))
+            .collect()
     }
 
     fn influence_table(&self, fit: &Fit, z: usize) -> Option<InfluenceTable> {
-        let (variable, column) =
-            (&self.variables[self.network_effects.len() + z], &self.data.columns[z]);
-        let &network =
-            variable.arguments.iter().find_map(|arguments| arguments.networks.first())?;
-        let (actors, periods) = (self.data.actors, &self.data.periods);
-        let ties: usize =
-            periods.iter().map(|period| period.start.networks[network].tie_count()).sum();
-        let friends = ((ties as f64 / (actors * periods.len()) as f64).round() as usize).max(1);
+        let (group, variable) = (&self.groups[0], &self.variables[self.network_count() + z]);
+        let (network, mean) = (variable.influenced_by?, group.data.scale(z).mean);
+        let graphs = self.periods().map(|period| &period.start.networks[network]);
+        let (ties, egos) =
+            graphs.fold((0, 0), |(t, n), x| (t + x.tie_count(), n + x.actor_count()));
+        let actors = group.data.actors;
+        let friends = ((ties as f64 / egos as f64).round() as usize).clamp(1, actors - 1);
 
-        let mut star = periods[0].start.clone();
+        let mut star = group.data.periods[0].start.clone();
         star.networks[network] =
-            Digraph::from_ties(actors, (1..=friends).map(|friend| (0, friend)));
+            Digraph::from_ties(actors, (1..=friends).flat_map(|j| [(0, j), (j, 0)]));
         star.attributes.iter_mut().for_each(|attribute| attribute.values.fill(0.0));
         let weights = |theirs: f64, own: f64| {
-            star.attributes[z].values.fill(theirs - column.scale.mean);
-            star.attributes[z].values[0] = own - column.scale.mean;
-            let statistics =
-                self.behavior_effects[z].iter().map(|effect| (effect.statistic)(&star, 0));
-            variable.effect_parameters().zip(statistics).collect()
+            star.attributes[z].values.fill(theirs - mean);
+            star.attributes[z].values[0] = own - mean;
+            let effects = variable.effect_parameters().zip(&group.behavior_effects[z]);
+            let evaluation =
+                effects.filter(|&(k, _)| self.parameters()[k].function == Function::Evaluation);
+            evaluation.map(|(k, effect)| (k, (effect.statistic)(&star, 0))).collect()
         };
-        let values = shown_values(column);
+        let values = self.shown_values(z);
         let cells = grid(fit, &values, weights)?;
         let network = self.variables[network].name.clone();
         Some(InfluenceTable { behavior: variable.name.clone(), network, friends, values, cells })
     }
-}
 
-fn shown_values(column: &Column) -> Vec<f64> {
-    if column.support.len() <= MOST_VALUES {
-        return column.support.clone();
+    fn shown_values(&self, attribute: usize) -> Vec<f64> {
+        let groups = self.groups.iter().map(|group| &group.data.columns[attribute].support);
+        match crate::data::support(groups.flatten().copied())[..] {
+            ref all @ [lowest, .., highest] if all.len() > MOST_VALUES => {
+                (0..5).map(|k| lowest + (highest - lowest) * f64::from(k) / 4.0).collect()
+            }
+            ref all => all.to_vec(),
+        }
     }
-    (0..5).map(|k| column.scale.lowest + column.scale.range * f64::from(k) / 4.0).collect()
 }
 
 /// The contrast for each pair of values, unless there are no weights or no standard errors.

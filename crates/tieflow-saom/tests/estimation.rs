@@ -5,10 +5,10 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rand::RngExt;
-use tieflow_graph::{Actors, Behavior, Covariate, Digraph, Network, Panel, TieValue, Wave};
+use tieflow_graph::{Actors, Behavior, Covariate, Digraph, Network, Panel, Spell, TieValue, Wave};
 use tieflow_saom::{
     EffectError, Error, Fit, FitSettings, Function, Method, Model, Monitor, Reason, Specification,
-    Trend, VariableError, fit, simulate_waves,
+    TieRule, Trend, VariableError, fit, simulate_waves,
 };
 use tieflow_stats::stream;
 
@@ -19,9 +19,9 @@ fn random_panel(actors: usize) -> Panel {
         Digraph::from_ties(actors, (0..3 * actors).map(|k| (k / 3, stream.random_range(0..actors))))
     };
     let mut panel = Panel::new(Actors::numbered(actors));
-    panel.networks.push(Network { name: "x".into(), waves: vec![wave().into(), wave().into()] });
+    panel.networks.push(Network::new("x", vec![wave().into(), wave().into()]));
     let groups = (0..actors).map(|actor| Some((actor % 2) as f64)).collect();
-    panel.covariates.push(Covariate { name: "v".into(), periods: vec![groups] });
+    panel.covariates.push(Covariate::new("v", vec![groups]));
     panel
 }
 
@@ -104,6 +104,61 @@ fn leavers_do_not_bias_a_conditional_rate() {
     let fit = fit_by(Method::Conditional, &panel, &specification).unwrap();
     assert_recovers(&fit, &truth);
     assert!(fit.parameters[0].se < Some(0.3), "the panel is too small to tell");
+}
+
+#[test]
+fn each_tie_rule_is_recovered() {
+    let mut template = random_panel(60);
+    for wave in &mut template.networks[0].waves {
+        let upper = wave.ties().ties().filter(|(i, j)| i < j);
+        *wave = Digraph::from_ties(60, upper.flat_map(|(i, j)| [(i, j), (j, i)])).into();
+    }
+    for (rule, rate, density) in [
+        (TieRule::Forcing, 2.0, -1.9),
+        (TieRule::Confirmation, 3.0, -1.3),
+        (TieRule::PairwiseForcing, 0.6, -3.3),
+        (TieRule::PairwiseAgreement, 0.6, -1.6),
+        (TieRule::PairwiseJoint, 0.6, -1.7),
+    ] {
+        let specification = network_effects(["density", "sameX(v)"]).tie_rule("x", rule);
+        let panel = simulate_waves(&template, &specification, &[rate, density, 0.6], 1).unwrap();
+        assert_recovers(
+            &fit_by(Method::Auto, &panel, &specification).unwrap(),
+            &[rate, density, 0.6],
+        );
+    }
+}
+
+#[test]
+fn joiners_leavers_and_a_period_dummy_are_recovered() {
+    let mut template = random_panel(150);
+    let waves = &mut template.networks[0].waves;
+    waves.push(waves[0].clone());
+    let spell = |actor| match actor % 3 {
+        0 => Spell { actor, from: 1.5, to: 3.0 },
+        1 => Spell { actor, from: 1.0, to: 2.3 },
+        _ => Spell { actor, from: 2.0, to: 3.0 },
+    };
+    template.spells = (0..45).map(spell).collect();
+    let specification = network_effects(["density", "recip", "recip * period(2)"]);
+    let truth = [3.0, 2.5, -2.2, 1.0, 1.2];
+    let panel = simulate_waves(&template, &specification, &truth, 1).unwrap();
+    let fit = fit_by(Method::Auto, &panel, &specification).unwrap();
+    assert_recovers(&fit, &truth);
+    assert!(fit.conditioned_on.is_none() && fit.parameters[4].se < Some(0.6));
+}
+
+#[test]
+fn exposure_is_recovered() {
+    let mut template = random_panel(400);
+    add_behavior(&mut template, |m, actor| usize::from(actor % 4 <= m));
+    let specification =
+        network_effects(["density"]).function("z", Function::Rate, ["totExposure(x)"]);
+    let truth = [1.0, -2.4, 0.5, 0.7];
+    let panel = simulate_waves(&template, &specification, &truth, 1).unwrap();
+    let fit = fit_by(Method::Auto, &panel, &specification).unwrap();
+    assert_recovers(&fit, &truth);
+    assert!(fit.parameters[3].p < Some(0.01));
 }
 
 #[track_caller]

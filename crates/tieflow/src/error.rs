@@ -44,7 +44,7 @@ pub enum ModelFileError {
     UnknownMethod { name: String, nearest: Suggestion },
     #[error("`{0}` needs a `file`, or `columns` of an `actors` table")]
     NoSource(String),
-    #[error("`{0}` needs either `waves`, or `events` with `cuts` and no codes")]
+    #[error("`{0}` needs either `waves`, or `events` with `cuts`, no codes and one mode")]
     NoWaves(String),
     #[error(
         "`cuts` must be times or dates such as 2020-03-01, each later than the last, and at least three: one more than there are waves"
@@ -53,9 +53,27 @@ pub enum ModelFileError {
     #[error("wave {0} has no events between its cuts")]
     EmptyWave(usize),
     #[error(
-        "the data come from the store, so only the `effects` of its networks and behaviours can be given here"
+        "the data come from the store, so only effects, `tie_rule`, `max_degree` and `centered` can be given here"
     )]
     DataBesideStore,
+    #[error("the model has `groups`, and only a single panel can be stored or converted")]
+    SeveralGroups,
+    #[error("`groups` must list folders, each once")]
+    Groups,
+    #[error(
+        "`by_group` takes one number for each of the {0} groups, and no `file`, `columns` or `codes`"
+    )]
+    ByGroup(usize),
+    #[error("`{0}` needs an `actors` table")]
+    NeedsActors(&'static str),
+    #[error("no actor has `{value}` in the column `{column}`")]
+    EmptySubset { column: String, value: String },
+    #[error("`nodes` is for a network with `two_mode = true`")]
+    NodesOfOneMode,
+    #[error("`{name}` is not a two-mode network{nearest}")]
+    NotTwoMode { name: String, nearest: Suggestion },
+    #[error("`joins` and `leaves` must have as many columns as each other, if both are given")]
+    UnevenSpells,
     #[error("the store has no `{name}` of this kind{nearest}")]
     NotInStore { name: String, nearest: Suggestion },
     #[error(transparent)]

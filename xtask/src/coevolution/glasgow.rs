@@ -26,9 +26,7 @@ pub fn panel(folder: &Path) -> Result<Panel> {
 
     let friendship = open("friendship")?;
     let waves = WAVES.iter().map(|m| wave(&friendship.array(&format!("friendship.{m}"))?, &actors));
-    panel
-        .networks
-        .push(Network { name: "friendship".into(), waves: waves.collect::<Result<_>>()? });
+    panel.networks.push(Network::new("friendship", waves.collect::<Result<_>>()?));
 
     let lifestyle = open("lifestyle")?;
     for (name, styles) in SCALES {
@@ -43,7 +41,7 @@ pub fn panel(folder: &Path) -> Result<Panel> {
     let sex = open("demographic")?.array("sex.F")?;
     let girl = |row| known(sex.values[[row, 0]]).map(|sex| f64::from(sex == GIRL));
     let girls = positions(&sex.row_names, actors.ids())?.into_iter().map(girl).collect();
-    panel.covariates.push(Covariate { name: "girl".into(), periods: vec![girls] });
+    panel.covariates.push(Covariate::new("girl", vec![girls]));
     Ok(panel)
 }
 

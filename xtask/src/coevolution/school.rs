@@ -56,8 +56,8 @@ fn add_descriptives(report: &mut Document, study: &Study) -> Result<()> {
         })
         .collect();
     let dyads = vec![
-        ("mutual".to_owned(), waves.iter().map(|wave| Some(wave.mutual as f64)).collect()),
-        ("asymmetric".to_owned(), waves.iter().map(|wave| Some(wave.asymmetric as f64)).collect()),
+        ("mutual".to_owned(), waves.iter().map(|wave| Some(wave.mutual? as f64)).collect()),
+        ("asymmetric".to_owned(), waves.iter().map(|wave| Some(wave.asymmetric? as f64)).collect()),
     ];
 
     let names = means.iter().map(|(name, _)| format!("mean {name}"));
@@ -67,13 +67,13 @@ fn add_descriptives(report: &mut Document, study: &Study) -> Result<()> {
         std::iter::once("wave".into()).chain(names).chain(pairs),
     );
     for (m, wave) in waves.iter().enumerate() {
-        let null =
-            description.actors * (description.actors - 1) / 2 - wave.mutual - wave.asymmetric;
+        let [mutual, asymmetric] = [wave.mutual, wave.asymmetric].map(Option::unwrap_or_default);
+        let null = description.actors * (description.actors - 1) / 2 - mutual - asymmetric;
         let means = means.iter().map(|(_, means)| Cell::number(means[m], 2));
         table.row(
             std::iter::once(Cell::from(m + 1))
                 .chain(means)
-                .chain([wave.mutual, wave.asymmetric, null].map(Cell::from)),
+                .chain([mutual, asymmetric, null].map(Cell::from)),
         );
     }
     for (series, y_label, caption) in

@@ -20,7 +20,7 @@ pub fn write_fixtures() -> Result<()> {
     let same_school =
         |(i, j): (usize, usize)| f64::from(i != j && i % 7 == j % 7 && stream.random_bool(0.7));
     let periods = vec![Array2::from_shape_fn((30, 30), same_school)];
-    class.dyadic.push(DyadicCovariate { name: "primary".into(), periods });
+    class.dyadic.push(DyadicCovariate::new("primary", periods));
     simulate("class", class)?;
 
     let behaviors = [("techno", 0, 4), ("rock", 0, 4), ("classical", 0, 3), ("alcohol", 1, 5)];
@@ -40,15 +40,13 @@ fn random_panel(
         Digraph::from_ties(actors, (0..3 * actors).map(|k| (k / 3, stream.random_range(0..actors))))
             .into()
     };
-    panel
-        .networks
-        .push(Network { name: "friendship".into(), waves: (0..waves).map(wave).collect() });
+    panel.networks.push(Network::new("friendship", (0..waves).map(wave).collect()));
     for &(name, lowest, highest) in behaviors {
         let wave = |_| (0..actors).map(|_| Some(stream.random_range(lowest..=highest))).collect();
         panel.behaviors.push(Behavior { name: name.into(), waves: (0..waves).map(wave).collect() });
     }
     let codes = (0..actors).map(|actor| Some((code + actor % 2) as f64)).collect();
-    panel.covariates.push(Covariate { name: sex.into(), periods: vec![codes] });
+    panel.covariates.push(Covariate::new(sex, vec![codes]));
     panel
 }
 

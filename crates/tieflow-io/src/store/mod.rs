@@ -25,6 +25,7 @@ pub const FORMAT_VERSION: i64 = 1;
 const VERSION_ATTRIBUTE: &str = "format_version";
 
 /// What a store holds.
+#[allow(clippy::large_enum_variant, reason = "there is one for each file")]
 pub enum Content {
     /// Events.
     Events(EventLog),

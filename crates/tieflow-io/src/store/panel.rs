@@ -1,7 +1,9 @@
 //! A panel as datasets. Variables are numbered, as a name need not be a valid path in HDF5.
 
 use ndarray::Array3;
-use tieflow_graph::{Actors, Behavior, Covariate, DyadicCovariate, Network, Panel, Wave};
+use tieflow_graph::{
+    Actors, Behavior, Covariate, Digraph, DyadicCovariate, Network, Panel, Spell, Wave,
+};
 
 use super::dataset::{Dataset, Fault, Source, Values, index};
 use crate::pairs::{TieCodes, coded_ties};
@@ -47,7 +49,7 @@ pub(super) fn datasets(panel: &Panel, model: &str) -> Vec<Dataset> {
         let values = v.periods.iter().flatten().map(|value| value.unwrap_or(f64::NAN));
         datasets.push(Dataset::new(
             format!("covariate_{k}"),
-            &[v.periods.len(), n],
+            &[v.periods.len(), v.periods.first().map_or(n, Vec::len)],
             Values::Real(values.collect()),
         ));
     }
@@ -55,11 +57,75 @@ pub(super) fn datasets(panel: &Panel, model: &str) -> Vec<Dataset> {
         let values = w.periods.iter().flatten().copied();
         datasets.push(Dataset::new(
             format!("dyadic_{k}"),
-            &[w.periods.len(), n, n],
+            &[w.periods.len(), n, w.periods.first().map_or(n, |matrix| matrix.ncols())],
             Values::Real(values.collect()),
         ));
     }
+    datasets.extend(optional_datasets(panel));
     datasets
+}
+
+/// The datasets that only some panels have.
+fn optional_datasets(panel: &Panel) -> Vec<Dataset> {
+    let networks = panel.networks.iter().map(|x| x.nodes.as_ref().map_or(&[][..], Actors::ids));
+    let lists: [(&str, &str, Vec<&[String]>); 4] = [
+        ("network", "nodes", networks.collect()),
+        ("covariate", "categories", panel.covariates.iter().map(|v| &v.categories[..]).collect()),
+        (
+            "covariate",
+            "second_mode",
+            panel.covariates.iter().map(|v| v.second_mode.as_slice()).collect(),
+        ),
+        ("dyadic", "second_mode", panel.dyadic.iter().map(|w| w.second_mode.as_slice()).collect()),
+    ];
+    let mut datasets = Vec::new();
+    for (kind, part, variables) in lists {
+        for (k, texts) in variables.into_iter().enumerate().filter(|(_, texts)| !texts.is_empty()) {
+            datasets.push(Dataset::texts(&format!("{kind}_{k}_{part}"), texts));
+        }
+    }
+    if !panel.spells.is_empty() {
+        let cells =
+            panel.spells.iter().flat_map(|spell| [spell.actor as f64, spell.from, spell.to]);
+        datasets.push(Dataset::new(
+            "spells",
+            &[panel.spells.len(), 3],
+            Values::Real(cells.collect()),
+        ));
+    }
+    datasets
+}
+
+fn has(store: &Source, dataset: &str) -> bool {
+    store.0.shape(dataset).is_ok()
+}
+
+/// The texts of a part that a variable need not have.
+fn optional(store: &Source, variable: &str, part: &str) -> Result<Option<Vec<String>>, Fault> {
+    let dataset = format!("{variable}_{part}");
+    has(store, &dataset).then(|| store.texts(&dataset)).transpose()
+}
+
+fn read_network(
+    store: &Source,
+    (name, dataset): (String, String),
+    actors: usize,
+    waves: usize,
+) -> Result<Network, Fault> {
+    let nodes = optional(store, &dataset, "nodes")?.map(Actors::new).transpose()?;
+    let empty =
+        nodes.as_ref().map_or(Digraph::new(actors), |nodes| Digraph::two_mode(actors, nodes.len()));
+    let (alters, mut waves) = (empty.alter_count(), vec![Wave::from(empty); waves]);
+    for &[m, i, j, code] in store.numbers(&dataset, [None, Some(4)])?.1.as_chunks().0 {
+        let value = TieCodes::default().meaning((code != f64::from(MISSING)).then_some(code));
+        let m = index(m, waves.len())?;
+        waves[m].set(
+            index(i, actors)?,
+            index(j, alters)?,
+            value.ok_or_else(|| format!("{code} is not a tie code"))?,
+        );
+    }
+    Ok(Network { name, waves, nodes })
 }
 
 pub(super) fn read(store: &Source) -> Result<Panel, Fault> {
@@ -70,27 +136,20 @@ pub(super) fn read(store: &Source) -> Result<Panel, Fault> {
         Ok(names.map(|(k, name)| (name, format!("{kind}_{k}"))).collect())
     };
     let columns = |dataset: &str| -> Result<Vec<Vec<Option<f64>>>, Fault> {
-        let (_, values) = store.numbers(dataset, [None, Some(n)])?;
+        let ([_, nodes], values) = store.numbers(dataset, [None, None])?;
         Ok(values
-            .chunks(n.max(1))
+            .chunks(nodes.max(1))
             .map(|row| row.iter().map(|&v| (!v.is_nan()).then_some(v)).collect())
             .collect())
+    };
+    let second_mode = |dataset: &str| {
+        Ok::<_, Fault>(optional(store, dataset, "second_mode")?.and_then(|mut name| name.pop()))
     };
 
     let networks = variables("network")?;
     let (_, wave_counts) = store.numbers("network_waves", [Some(networks.len())])?;
-    for ((name, dataset), count) in networks.into_iter().zip(wave_counts) {
-        let mut waves = vec![Wave::new(n); index(count, MAX_WAVES)?];
-        for &[m, i, j, code] in store.numbers(&dataset, [None, Some(4)])?.1.as_chunks().0 {
-            let value = TieCodes::default().meaning((code != f64::from(MISSING)).then_some(code));
-            let m = index(m, waves.len())?;
-            waves[m].set(
-                index(i, n)?,
-                index(j, n)?,
-                value.ok_or_else(|| format!("{code} is not a tie code"))?,
-            );
-        }
-        panel.networks.push(Network { name, waves });
+    for (network, count) in networks.into_iter().zip(wave_counts) {
+        panel.networks.push(read_network(store, network, n, index(count, MAX_WAVES)?)?);
     }
     for (name, dataset) in variables("behavior")? {
         let waves = columns(&dataset)?;
@@ -106,15 +165,30 @@ pub(super) fn read(store: &Source) -> Result<Panel, Fault> {
         panel.behaviors.push(Behavior { name, waves });
     }
     for (name, dataset) in variables("covariate")? {
-        panel.covariates.push(Covariate { name, periods: columns(&dataset)? });
+        let categories = optional(store, &dataset, "categories")?.unwrap_or_default();
+        let periods = columns(&dataset)?;
+        for &value in periods.iter().flatten().flatten().filter(|_| !categories.is_empty()) {
+            index(value, categories.len())?;
+        }
+        panel.covariates.push(Covariate {
+            name,
+            periods,
+            categories,
+            second_mode: second_mode(&dataset)?,
+        });
     }
     for (name, dataset) in variables("dyadic")? {
-        let (shape, values) = store.numbers(&dataset, [None, Some(n), Some(n)])?;
+        let (shape, values) = store.numbers(&dataset, [None, Some(n), None])?;
         let periods = Array3::from_shape_vec(shape, values)?
             .outer_iter()
             .map(|matrix| matrix.to_owned())
             .collect();
-        panel.dyadic.push(DyadicCovariate { name, periods });
+        panel.dyadic.push(DyadicCovariate { name, periods, second_mode: second_mode(&dataset)? });
+    }
+    if has(store, "spells") {
+        for &[actor, from, to] in store.numbers("spells", [None, Some(3)])?.1.as_chunks().0 {
+            panel.spells.push(Spell { actor: index(actor, n)?, from, to });
+        }
     }
     Ok(panel)
 }

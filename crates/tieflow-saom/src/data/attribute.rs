@@ -5,13 +5,10 @@ use std::collections::BTreeMap;
 use tieflow_graph::{Behavior, Covariate};
 
 use super::Turnover;
-use super::check::{extent, pooled_mean, wave_mean};
-use crate::error::{Error, VariableError};
-use crate::limits;
+use super::check::{extent, wave_mean};
+use super::pooled::Spread;
+use crate::error::Error;
 use crate::state::{Attribute, Scale};
-
-/// A gap this wide in a behaviour's scores is an undeclared code for missing, such as 99.
-const SUSPECT_GAP: f64 = 30.0;
 
 /// A behaviour at each wave, or an actor covariate in each period.
 pub(crate) struct Column {
@@ -24,23 +21,21 @@ pub(crate) struct Column {
 }
 
 impl Column {
-    pub fn of_behavior(behavior: &Behavior, index: usize) -> Result<Self, Error> {
-        let refuse = |cause| Error::variable(&behavior.name, cause);
-        let observed: Vec<Vec<_>> = (behavior.waves.iter())
-            .map(|wave| wave.iter().map(|score| score.map(f64::from)).collect())
-            .collect();
-        let means = wave_means(&observed).map_err(refuse)?;
+    /// A behaviour has the mean and range of its own group; the pooled range if it has none there.
+    pub fn of_behavior(behavior: &Behavior, index: usize, pooled: Spread) -> Result<Self, Error> {
+        let observed = scores(behavior);
+        let means = observed
+            .iter()
+            .enumerate()
+            .map(|(m, wave)| wave_mean(wave.iter().flatten().copied(), m));
+        let means: Result<Vec<_>, _> = means.collect();
+        let means = means.map_err(|cause| Error::variable(&behavior.name, cause))?;
         let mean = means.iter().map(|wave| wave.0).sum::<f64>() / means.len() as f64;
-        let mut column = Self::new(&behavior.name, index, mean, observed, means.len() - 1)?;
-
-        let Scale { lowest, range, .. } = column.scale;
-        if range > limits::BEHAVIOR_RANGE as f64 {
-            return Err(refuse(VariableError::Range { lowest, highest: lowest + range }));
-        }
-        let is_suspect = |pair: &&[f64]| pair[1] - pair[0] > SUSPECT_GAP;
-        if let Some(&[below, above]) = column.support.windows(2).find(is_suspect) {
-            return Err(refuse(VariableError::Gap { below, above }));
-        }
+        let (lowest, highest) = extent(known(&observed)).unwrap_or((pooled.lowest, pooled.highest));
+        let range = highest - lowest;
+        let mean_similarity = mean_similarity(&observed[..means.len() - 1], range);
+        let scale = Scale { index, changes: true, lowest, range, mean, mean_similarity };
+        let mut column = Self::new(&behavior.name, scale, observed, mean);
 
         // A missing score is the actor's last one, or else the next, or else the wave's mode.
         for (wave, filled) in column.filled.iter_mut().enumerate() {
@@ -54,60 +49,32 @@ impl Column {
         Ok(column)
     }
 
+    /// A covariate has the mean and range of all groups, so that it can differ between them alone.
     pub fn of_covariate(
         covariate: &Covariate,
         index: usize,
         periods: usize,
-    ) -> Result<Self, Error> {
+        pooled: Spread,
+        centered: bool,
+    ) -> Self {
         // Values for the last wave start no period.
         let observed: Vec<_> = covariate.periods.iter().take(periods).cloned().collect();
-        let means =
-            wave_means(&observed).map_err(|cause| Error::variable(&covariate.name, cause))?;
-        let column = Self::new(&covariate.name, index, pooled_mean(&means), observed, means.len())?;
-        // A value of all nines, far from the rest, is an undeclared code for missing.
-        if let [first, second, .., before_last, last] | [first, second @ before_last, last] =
-            column.support[..]
-        {
-            for (code, [below, above], rest) in [
-                (first, [first, second], last - second),
-                (last, [before_last, last], before_last - first),
-            ] {
-                if [99.0, 999.0, 9999.0].contains(&code.abs()) && above - below > 10.0 * rest {
-                    return Err(Error::variable(
-                        &covariate.name,
-                        VariableError::Gap { below, above },
-                    ));
-                }
-            }
-        }
-        Ok(column)
+        let (lowest, range) = (pooled.lowest, pooled.highest - pooled.lowest);
+        let mean = if centered { pooled.mean } else { 0.0 };
+        // RSiena takes the mean similarity within the group, on the group's own range.
+        let own_range =
+            extent(known(&observed)).map_or(range, |(lowest, highest)| highest - lowest);
+        let mean_similarity = mean_similarity(&observed, own_range);
+        let scale = Scale { index, changes: false, lowest, range, mean, mean_similarity };
+        Self::new(&covariate.name, scale, observed, pooled.mean)
     }
 
-    /// A column whose missing values are the mean, and whose mean similarity is that of its first
-    /// `starts` waves.
-    fn new(
-        name: &str,
-        index: usize,
-        mean: f64,
-        observed: Vec<Vec<Option<f64>>>,
-        starts: usize,
-    ) -> Result<Self, Error> {
-        let values = || observed.iter().flatten().flatten().copied();
-        let (lowest, highest) = extent(values()).map_err(|cause| Error::variable(name, cause))?;
-        let range = highest - lowest;
-        let mean_similarity = mean_similarity(&observed[..starts], range);
-        let mut support = sorted(values());
-        support.dedup();
+    fn new(name: &str, scale: Scale, observed: Vec<Vec<Option<f64>>>, if_missing: f64) -> Self {
         let centre = |wave: &Vec<Option<f64>>| {
-            wave.iter().map(|value| value.map_or(0.0, |value| value - mean)).collect()
+            wave.iter().map(|value| value.unwrap_or(if_missing) - scale.mean).collect()
         };
-        Ok(Self {
-            name: name.into(),
-            scale: Scale { index, lowest, range, mean, mean_similarity },
-            support,
-            filled: observed.iter().map(centre).collect(),
-            observed,
-        })
+        let (support, filled) = (support(known(&observed)), observed.iter().map(centre).collect());
+        Self { name: name.into(), scale, support, filled, observed }
     }
 
     /// A constant covariate has one wave, which stands for all.
@@ -123,18 +90,30 @@ impl Column {
         self.observed[self.stored(wave)].iter().map(Option::is_some)
     }
 
-    /// The steps that a behaviour went up and down, among those observed at both ends of a period.
-    pub fn turnover(&self, period: usize) -> Turnover {
-        let pairs = self.observed[period].iter().zip(&self.observed[period + 1]);
-        let changes = pairs.filter_map(|(&before, &after)| Some(after? - before?));
+    /// The steps that a behaviour went up and down in a period, among the actors who count.
+    pub fn turnover(&self, period: usize, counts: &[bool]) -> Turnover {
+        let pairs = self.observed[period].iter().zip(&self.observed[period + 1]).zip(counts);
+        let changes =
+            pairs.filter_map(|((&before, &after), &counts)| counts.then_some(after? - before?));
         let steps = |sign: f64| changes.clone().map(|c| (sign * c).max(0.0) as usize).sum();
         Turnover { up: steps(1.0), down: steps(-1.0) }
     }
 }
 
-fn wave_means(waves: &[Vec<Option<f64>>]) -> Result<Vec<(f64, usize)>, VariableError> {
-    let waves = waves.iter().enumerate();
-    waves.map(|(index, wave)| wave_mean(wave.iter().flatten().copied(), index)).collect()
+pub(super) fn scores(behavior: &Behavior) -> Vec<Vec<Option<f64>>> {
+    let waves = behavior.waves.iter();
+    waves.map(|wave| wave.iter().map(|score| score.map(f64::from)).collect()).collect()
+}
+
+pub(super) fn known(waves: &[Vec<Option<f64>>]) -> impl Iterator<Item = f64> + '_ {
+    waves.iter().flatten().flatten().copied()
+}
+
+/// The distinct values, ascending.
+pub(crate) fn support(values: impl Iterator<Item = f64>) -> Vec<f64> {
+    let mut values = sorted(values);
+    values.dedup();
+    values
 }
 
 fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
@@ -161,8 +140,8 @@ fn mode(scores: &[Option<i32>]) -> f64 {
 
 /// The mean of `1 - |a - b| / range` over the pairs observed in the same wave.
 fn mean_similarity(waves: &[Vec<Option<f64>>], range: f64) -> f64 {
-    // RSiena does not centre the similarity of a behaviour that varies only in the last wave.
-    if extent(waves.iter().flatten().flatten().copied()).is_err() {
+    // RSiena does not centre the similarity of a variable that is constant in these waves.
+    if extent(known(waves)).is_err() {
         return 0.0;
     }
     let (mut distance, mut pairs) = (0.0, 0);
@@ -173,7 +152,7 @@ fn mean_similarity(waves: &[Vec<Option<f64>>], range: f64) -> f64 {
         for (k, gap) in (1..).zip(values.windows(2)) {
             distance += (gap[1] - gap[0]) * (k * (n - k)) as f64;
         }
-        pairs += n * (n - 1) / 2;
+        pairs += n * n.saturating_sub(1) / 2;
     }
     1.0 - distance / (range * pairs.max(1) as f64)
 }
@@ -184,7 +163,11 @@ mod tests {
 
     fn column(waves: &[[i32; 4]]) -> Result<Column, Error> {
         let waves = waves.iter().map(|wave| wave.map(|z| (z != 0).then_some(z)).to_vec()).collect();
-        Column::of_behavior(&Behavior { name: "z".into(), waves }, 0)
+        Column::of_behavior(
+            &Behavior { name: "z".into(), waves },
+            0,
+            Spread { mean: 0.0, lowest: 0.0, highest: 1.0 },
+        )
     }
 
     #[test]
@@ -196,12 +179,7 @@ mod tests {
         let scores = |wave| column.filled(wave).values.iter().map(|v| v + 2.5).collect::<Vec<_>>();
         assert_eq!(scores(0), [1.0, 2.0, 1.0, 3.0]);
         assert_eq!(scores(1), [1.0, 2.0, 2.0, 3.0]);
-        assert_eq!((column.turnover(1).up, column.turnover(1).down), (1, 0));
-    }
-
-    #[test]
-    fn an_undeclared_missing_code_is_refused() {
-        let error = column(&[[1, 2, 99, 3], [1, 2, 3, 3]]).err().unwrap();
-        assert!(error.to_string().contains("between 3 and 99"));
+        let turnover = column.turnover(1, &[true; 4]);
+        assert_eq!((turnover.up, turnover.down), (1, 0));
     }
 }

@@ -2,36 +2,64 @@
 
 use std::collections::HashSet;
 
-use tieflow_graph::Panel;
+use tieflow_graph::{Actors, Digraph, Network, Panel, TieValue};
 
 use crate::error::{Error, VariableError};
 use crate::limits;
 
+/// A variable's name and, for each wave or period, each length with the length that it must have.
+type Shape<'a> = (&'a String, Vec<[[usize; 2]; 2]>);
+
+/// The shapes of the dependent variables, and of the explanatory ones.
+fn shapes(panel: &Panel) -> Result<[Vec<Shape<'_>>; 2], Error> {
+    let actors = panel.actors.len();
+    let nodes = |name: &String, second_mode: &Option<String>| {
+        let Some(network) = second_mode else { return Ok(actors) };
+        let nodes =
+            panel.networks.iter().find(|x| x.name == *network).and_then(|x| x.nodes.as_ref());
+        nodes
+            .map(Actors::len)
+            .ok_or_else(|| Error::variable(name, VariableError::SecondMode(network.clone())))
+    };
+    let (mut dependent, mut explanatory) = (Vec::new(), Vec::new());
+    for x in &panel.networks {
+        let alters = x.nodes.as_ref().map_or(actors, Actors::len);
+        let is_misbuilt = |ties: &Digraph| ties.is_two_mode() != x.nodes.is_some();
+        let graphs = x.waves.iter().map(|wave| wave.ties());
+        if x.nodes.is_some() && !(1..=limits::NODES).contains(&alters)
+            || graphs.clone().any(is_misbuilt)
+        {
+            return Err(Error::variable(&x.name, VariableError::NodeCount(alters)));
+        }
+        let shape = |ties: &Digraph| [[ties.actor_count(), actors], [ties.alter_count(), alters]];
+        dependent.push((&x.name, graphs.map(shape).collect()));
+    }
+    for z in &panel.behaviors {
+        dependent.push((&z.name, z.waves.iter().map(|wave| [[wave.len(), actors]; 2]).collect()));
+    }
+    for v in &panel.covariates {
+        let nodes = nodes(&v.name, &v.second_mode)?;
+        explanatory
+            .push((&v.name, v.periods.iter().map(|values| [[values.len(), nodes]; 2]).collect()));
+    }
+    for w in &panel.dyadic {
+        let nodes = nodes(&w.name, &w.second_mode)?;
+        let shapes = w.periods.iter().map(|w| [[w.nrows(), actors], [w.ncols(), nodes]]);
+        explanatory.push((&w.name, shapes.collect()));
+    }
+    Ok([dependent, explanatory])
+}
+
 /// The number of periods of a panel whose variables agree on actors and waves.
 pub(crate) fn period_count(panel: &Panel) -> Result<usize, Error> {
-    let networks = panel.networks.iter().map(|network| {
-        (&network.name, network.waves.iter().map(|wave| wave.ties().actor_count()).collect())
-    });
-    let behaviors = (panel.behaviors.iter())
-        .map(|behavior| (&behavior.name, behavior.waves.iter().map(Vec::len).collect()));
-    let dependent: Vec<(_, Vec<usize>)> = networks.chain(behaviors).collect();
-
-    let expected = panel.actors.len();
-    let covariates = (panel.covariates.iter())
-        .map(|covariate| (&covariate.name, covariate.periods.iter().map(Vec::len).collect()));
-    let dyadic = panel.dyadic.iter().map(|covariate| {
-        let odd_side = |(rows, columns)| if rows == expected { columns } else { rows };
-        (&covariate.name, covariate.periods.iter().map(|matrix| odd_side(matrix.dim())).collect())
-    });
-    let explanatory: Vec<(_, Vec<usize>)> = covariates.chain(dyadic).collect();
-
+    let [dependent, explanatory] = shapes(panel)?;
     let (first, waves) = dependent.first().ok_or(Error::NoDependentVariable)?;
     let waves = waves.len();
     if !(2..=limits::WAVES).contains(&waves) {
         return Err(Error::variable(first, VariableError::WaveCount(waves)));
     }
-    if !(2..=limits::ACTORS).contains(&expected) {
-        return Err(Error::ActorCount(expected));
+    if !(2..=limits::ACTORS).contains(&panel.actors.len()) {
+        return Err(Error::ActorCount(panel.actors.len()));
     }
 
     let mut names = HashSet::new();
@@ -43,7 +71,7 @@ pub(crate) fn period_count(panel: &Panel) -> Result<usize, Error> {
             VariableError::UnequalWaves { found, other: first.to_string(), expected: waves }
         } else if ![1, waves - 1, waves].contains(&found) {
             VariableError::PeriodCount { found, periods: waves - 1 }
-        } else if let Some(&found) = sizes.iter().find(|&&size| size != expected) {
+        } else if let Some(&[found, expected]) = sizes.iter().flatten().find(|[a, b]| a != b) {
             VariableError::Length { found, expected }
         } else {
             continue;
@@ -51,6 +79,42 @@ pub(crate) fn period_count(panel: &Panel) -> Result<usize, Error> {
         return Err(Error::variable(name, cause));
     }
     Ok(waves - 1)
+}
+
+/// That every wave of a network is one that its model could give.
+pub(super) fn follows_rules(
+    network: &Network,
+    actors: &Actors,
+    undirected: bool,
+    max_degree: Option<usize>,
+) -> Result<(), VariableError> {
+    if undirected && network.nodes.is_some() {
+        return Err(VariableError::UndirectedTwoMode);
+    }
+    let id = |actor: usize| actors.ids()[actor].clone();
+    for (wave, observed) in (1..).zip(&network.waves) {
+        let mut coded = [observed.ties(), observed.missing(), observed.structural()]
+            .into_iter()
+            .flat_map(Digraph::ties);
+        if undirected
+            && let Some((i, j)) = coded.find(|&(i, j)| observed.get(i, j) != observed.get(j, i))
+        {
+            let word = |value| match value {
+                TieValue::Observed(present) => ["0", "1"][usize::from(present)],
+                TieValue::Structural(present) => ["10", "11"][usize::from(present)],
+                TieValue::Missing => "missing",
+            };
+            let values = [observed.get(i, j), observed.get(j, i)].map(word);
+            return Err(VariableError::Asymmetric { wave, actors: [id(i), id(j)], values });
+        }
+        let most = max_degree.unwrap_or(usize::MAX);
+        let above = (0..actors.len()).filter(|&i| observed.ties().outgoing(i).len() > most);
+        let actors: Vec<_> = above.map(id).collect();
+        if !actors.is_empty() {
+            return Err(VariableError::AboveMaxDegree { wave, most, actors });
+        }
+    }
+    Ok(())
 }
 
 /// The lowest and highest of some values, which must differ and be of a usable size.

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use ndarray::Array2;
 use tieflow_graph::DyadicCovariate;
 
-use super::check::{extent, pooled_mean, wave_mean};
+use super::check::{pooled_mean, wave_mean};
 use crate::error::Error;
 
-/// A dyadic covariate in one period, centred on the mean of all periods.
+/// A dyadic covariate in one period, centred on the mean of all its group's periods.
 #[derive(Clone)]
 pub(super) struct Centred {
     /// For simulating: a missing value is the period's mean.
@@ -17,18 +17,30 @@ pub(super) struct Centred {
     pub observed: Arc<Array2<f64>>,
 }
 
-pub(super) fn centre(covariate: &DyadicCovariate, periods: usize) -> Result<Vec<Centred>, Error> {
-    let refuse = |cause| Error::variable(&covariate.name, cause);
-    let matrices = &covariate.periods[..covariate.periods.len().min(periods)];
-    let means = matrices.iter().enumerate().map(|(m, matrix)| wave_mean(known(matrix), m));
-    let means = means.collect::<Result<Vec<_>, _>>().map_err(refuse)?;
-    extent(matrices.iter().flat_map(known)).map_err(refuse)?;
-    let mean = pooled_mean(&means);
+/// The values of each period that are not missing.
+pub(super) fn known(
+    w: &DyadicCovariate,
+    periods: usize,
+) -> impl Iterator<Item = impl Iterator<Item = f64>> {
+    (0..w.periods.len().min(periods)).map(|m| w.values(m).filter(|value| !value.is_nan()))
+}
+
+pub(super) fn centre(
+    covariate: &DyadicCovariate,
+    periods: usize,
+    centered: bool,
+) -> Result<Vec<Centred>, Error> {
+    let means = known(covariate, periods).enumerate().map(|(m, values)| wave_mean(values, m));
+    let means: Result<Vec<_>, _> = means.collect();
+    let means = means.map_err(|cause| Error::variable(&covariate.name, cause))?;
+    let mean = if centered { pooled_mean(&means) } else { 0.0 };
 
     let centre = |(matrix, &(period_mean, _)): (&Array2<f64>, &(f64, usize))| {
         let with_missing_as = |fill: f64| {
             let mut centred = matrix.mapv(|value| if value.is_nan() { fill } else { value - mean });
-            centred.diag_mut().fill(0.0);
+            if covariate.second_mode.is_none() {
+                centred.diag_mut().fill(0.0);
+            }
             Arc::new(centred)
         };
         let observed = with_missing_as(0.0);
@@ -36,11 +48,6 @@ pub(super) fn centre(covariate: &DyadicCovariate, periods: usize) -> Result<Vec<
         let filled = if fill == 0.0 { Arc::clone(&observed) } else { with_missing_as(fill) };
         Centred { filled, observed }
     };
-    let centred: Vec<_> = matrices.iter().zip(&means).map(centre).collect();
+    let centred: Vec<_> = covariate.periods.iter().zip(&means).map(centre).collect();
     Ok(centred.into_iter().cycle().take(periods).collect())
-}
-
-fn known(matrix: &Array2<f64>) -> impl Iterator<Item = f64> + '_ {
-    let off_diagonal = matrix.indexed_iter().filter(|((source, target), _)| source != target);
-    off_diagonal.map(|(_, &value)| value).filter(|value| !value.is_nan())
 }

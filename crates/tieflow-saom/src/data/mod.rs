@@ -2,8 +2,11 @@
 
 mod attribute;
 mod check;
+mod composition;
 mod dyadic;
 mod network;
+mod pooled;
+mod restriction;
 
 use std::sync::Arc;
 
@@ -11,10 +14,16 @@ use serde::Serialize;
 use tieflow_graph::{Digraph, Panel};
 
 use crate::error::Error;
+use crate::specification::Specification;
 use crate::state::{Scale, State};
-pub(crate) use attribute::{Column, frequencies};
+pub(crate) use attribute::{Column, frequencies, support};
 pub(crate) use check::period_count;
-pub(crate) use network::NetworkPeriod;
+pub(crate) use composition::Passage;
+use composition::Presence;
+use network::Filled;
+pub(crate) use network::{NetworkPeriod, Norms};
+pub(crate) use pooled::Pooled;
+pub(crate) use restriction::{Exclusion, Restrictions};
 
 /// The directions in which a variable changed during a period, and so may change in simulation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -51,7 +60,7 @@ impl Turnover {
 
 /// The time from one wave to the next.
 pub(crate) struct Period {
-    /// The first wave, with missing values filled in.
+    /// The first wave, with missing values filled in. It still has the ties of absent actors.
     pub start: State,
     /// The second wave's networks and behaviours, likewise.
     pub end: State,
@@ -59,6 +68,14 @@ pub(crate) struct Period {
     pub networks: Vec<NetworkPeriod>,
     /// For each dependent variable: the networks, then the behaviours.
     pub turnover: Vec<Turnover>,
+    pub passages: Vec<Passage>,
+}
+
+impl Period {
+    /// Whether anyone is absent for some of the time.
+    pub fn has_absences(&self) -> bool {
+        !self.start.absent.is_empty() || !self.passages.is_empty()
+    }
 }
 
 /// The start of a period as statistics see it. A statistic takes its own variable from the end of
@@ -71,71 +88,138 @@ pub(crate) struct Predictors {
     pub of_behaviors: State,
 }
 
+/// One group.
 pub(crate) struct Data {
     pub actors: usize,
+    /// Each actor's index.
+    pub everyone: Vec<usize>,
     /// The behaviours, then the actor covariates.
     pub columns: Vec<Column>,
+    pub norms: Vec<Norms>,
     pub periods: Vec<Period>,
 }
 
+/// All waves of a group, from which each period is cut.
+struct Waves<'a> {
+    networks: Vec<(Vec<Filled>, Restrictions)>,
+    behaviors: usize,
+    columns: &'a [Column],
+    dyadic: Vec<Vec<dyadic::Centred>>,
+    presence: Presence,
+}
+
 impl Data {
-    pub fn new(panel: &Panel) -> Result<Self, Error> {
-        let period_count = period_count(panel)?;
-        let actors = panel.actors.len();
+    /// `first_period` is the number of periods in the groups before this one.
+    pub fn new(
+        panel: &Panel,
+        specification: &Specification,
+        pooled: &Pooled,
+        first_period: usize,
+    ) -> Result<Self, Error> {
+        let (actors, periods) = (panel.actors.len(), period_count(panel)?);
+        let presence = Presence::new(panel, periods)?;
         let mut columns = Vec::new();
-        for behavior in &panel.behaviors {
-            columns.push(Column::of_behavior(behavior, columns.len())?);
+        for (behavior, &spread) in panel.behaviors.iter().zip(&pooled.attributes) {
+            columns.push(Column::of_behavior(behavior, columns.len(), spread)?);
         }
         for covariate in &panel.covariates {
-            columns.push(Column::of_covariate(covariate, columns.len(), period_count)?);
+            let (index, centered) =
+                (columns.len(), !specification.uncentered.contains(&covariate.name));
+            columns.push(Column::of_covariate(
+                covariate,
+                index,
+                periods,
+                pooled.attributes[index],
+                centered,
+            ));
         }
-        let dyadic = panel.dyadic.iter().map(|covariate| dyadic::centre(covariate, period_count));
-        let dyadic = dyadic.collect::<Result<Vec<_>, _>>()?;
-        let filled: Vec<_> = panel.networks.iter().map(network::fill_missing).collect();
-        let no_ties = Arc::new(Digraph::new(actors));
-        let behaviors = &columns[..panel.behaviors.len()];
+        let dyadic = (panel.dyadic.iter())
+            .map(|w| dyadic::centre(w, periods, !specification.uncentered.contains(&w.name)))
+            .collect::<Result<_, _>>()?;
 
-        let period = |m: usize| {
-            let networks: Vec<_> = (panel.networks.iter().zip(&filled))
-                .map(|(network, filled)| NetworkPeriod::new(&network.waves[m..], &filled[m..]))
-                .collect();
-            let start = State {
-                networks: filled.iter().map(|waves| waves[m].ties().clone()).collect(),
-                unknown_ties: vec![Arc::clone(&no_ties); networks.len()],
-                attributes: columns.iter().map(|column| column.filled(m)).collect(),
-                dyadic: dyadic.iter().map(|periods| Arc::clone(&periods[m].filled)).collect(),
+        let (mut networks, mut norms) = (Vec::new(), Vec::new());
+        for (x, network) in panel.networks.iter().enumerate() {
+            let (tie_rule, max_degree) = specification.rules_of(&network.name);
+            check::follows_rules(network, &panel.actors, tie_rule.is_some(), max_degree)
+                .map_err(|cause| Error::variable(&network.name, cause))?;
+            let rules = Restrictions {
+                fixed: Digraph::new(0),
+                trend: Trend::Both,
+                max_degree: max_degree.unwrap_or(usize::MAX),
+                undirected: tie_rule.is_some(),
+                exclusions: pooled
+                    .exclusions
+                    .iter()
+                    .filter(|e| e.networks[0] == x)
+                    .copied()
+                    .collect(),
             };
-
-            let mut end = start.clone();
-            end.networks = filled.iter().map(|waves| waves[m + 1].ties().clone()).collect();
-            for (attribute, column) in end.attributes.iter_mut().zip(behaviors) {
-                *attribute = column.filled(m + 1);
-            }
-
-            let mut of_networks = State {
-                networks: networks.iter().map(|network| network.predictor.clone()).collect(),
-                unknown_ties: networks.iter().map(|network| Arc::clone(&network.missing)).collect(),
-                attributes: start.attributes.clone(),
-                dyadic: dyadic.iter().map(|periods| Arc::clone(&periods[m].observed)).collect(),
-            };
-            for (attribute, column) in of_networks.attributes.iter_mut().zip(&columns) {
-                attribute.restrict(column.known(m));
-            }
-            let mut of_behaviors = of_networks.clone();
-            for (attribute, column) in of_behaviors.attributes.iter_mut().zip(behaviors) {
-                attribute.restrict(column.known(m + 1));
-            }
-
-            let turnover = networks.iter().map(|network| network.turnover);
-            let turnover = turnover.chain(behaviors.iter().map(|z| z.turnover(m))).collect();
-            let predictors = Predictors { of_networks, of_behaviors };
-            Period { start, end, predictors, networks, turnover }
+            let filled = network::fill_missing(network, &presence);
+            norms.push(Norms::new(network, &filled));
+            networks.push((filled, rules));
+        }
+        let waves = Waves {
+            networks,
+            behaviors: panel.behaviors.len(),
+            columns: &columns,
+            dyadic,
+            presence,
         };
-        let periods = (0..period_count).map(period).collect();
-        Ok(Self { actors, columns, periods })
+        let periods = (0..periods).map(|m| waves.period(m, first_period + m, actors)).collect();
+        Ok(Self { actors, everyone: (0..actors).collect(), columns, norms, periods })
     }
 
     pub fn scale(&self, attribute: usize) -> Scale {
         self.columns[attribute].scale
+    }
+}
+
+impl Waves<'_> {
+    fn ties(&self, wave: usize) -> Vec<Digraph> {
+        self.networks.iter().map(|(waves, _)| waves[wave].wave.ties().clone()).collect()
+    }
+
+    /// Period `m` of the group, which is period `number` of the model.
+    fn period(&self, m: usize, number: usize, actors: usize) -> Period {
+        let (behaviors, unseen) =
+            (&self.columns[..self.behaviors], self.presence.absent_before(m + 1));
+        let networks: Vec<_> = (self.networks.iter())
+            .map(|(waves, rules)| NetworkPeriod::new(&waves[m..], &unseen, rules))
+            .collect();
+        let no_ties = Arc::new(Digraph::new(actors));
+        let start = State {
+            period: number,
+            absent: self.presence.absent_after(m),
+            networks: self.ties(m),
+            origins: Vec::new(),
+            unknown_ties: vec![no_ties; networks.len()],
+            attributes: self.columns.iter().map(|column| column.filled(m)).collect(),
+            dyadic: self.dyadic.iter().map(|periods| Arc::clone(&periods[m].filled)).collect(),
+        };
+
+        let mut end = State { networks: self.ties(m + 1), ..start.clone() };
+        for (attribute, column) in end.attributes.iter_mut().zip(behaviors) {
+            *attribute = column.filled(m + 1);
+        }
+
+        let mut of_networks = State {
+            networks: networks.iter().map(|network| network.predictor.clone()).collect(),
+            origins: self.ties(m).into_iter().map(Arc::new).collect(),
+            unknown_ties: networks.iter().map(|network| Arc::clone(&network.missing)).collect(),
+            dyadic: self.dyadic.iter().map(|periods| Arc::clone(&periods[m].observed)).collect(),
+            ..start.clone()
+        };
+        for (attribute, column) in of_networks.attributes.iter_mut().zip(self.columns) {
+            attribute.restrict(column.known(m));
+        }
+        let mut of_behaviors = of_networks.clone();
+        let mut turnover: Vec<_> = networks.iter().map(|network| network.turnover).collect();
+        for (attribute, column) in of_behaviors.attributes.iter_mut().zip(behaviors) {
+            attribute.restrict(column.known(m + 1));
+            attribute.restrict((0..actors).map(|actor| unseen.binary_search(&actor).is_err()));
+            turnover.push(column.turnover(m, &attribute.known));
+        }
+        let predictors = Predictors { of_networks, of_behaviors };
+        Period { start, end, predictors, networks, turnover, passages: self.presence.passages(m) }
     }
 }

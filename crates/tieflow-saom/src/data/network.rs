@@ -4,76 +4,150 @@ use std::sync::Arc;
 
 use tieflow_graph::{Digraph, Network, TieValue, Wave};
 
-use super::Turnover;
+use super::composition::Presence;
+use super::{Restrictions, Turnover};
 
-/// The waves with each missing value taken from the wave before, and absent in the first.
-pub(super) fn fill_missing(network: &Network) -> Vec<Wave> {
-    let mut filled: Vec<Wave> = Vec::new();
-    for observed in &network.waves {
-        let mut wave = observed.clone();
+/// A wave with a value for every tie variable.
+pub(super) struct Filled {
+    pub wave: Wave,
+    /// The values that statistics leave out.
+    missing: Digraph,
+}
+
+/// The tie variables of some actors.
+fn involving<'a>(
+    ties: &'a Digraph,
+    actors: &'a [usize],
+) -> impl Iterator<Item = (usize, usize)> + 'a {
+    let rows = actors.iter().flat_map(|&i| (0..ties.alter_count()).map(move |j| (i, j)));
+    let columns = rows.clone().filter(|_| !ties.is_two_mode()).map(|(i, j)| (j, i));
+    rows.chain(columns)
+}
+
+/// The waves with each missing value taken from the wave before, and absent in the first. So are
+/// all values of an absent actor, which then do not count as missing.
+pub(super) fn fill_missing(network: &Network, presence: &Presence) -> Vec<Filled> {
+    let mut filled: Vec<Filled> = Vec::new();
+    for (m, observed) in network.waves.iter().enumerate() {
+        let (mut wave, mut missing) = (observed.clone(), observed.missing().clone());
+        let before = filled.last().map(|last| &last.wave);
         for (i, j) in observed.missing().ties() {
-            wave.set(i, j, filled.last().map_or(TieValue::Observed(false), |last| last.get(i, j)));
+            wave.set(i, j, before.map_or(TieValue::Observed(false), |last| last.get(i, j)));
         }
-        filled.push(wave);
+        for (i, j) in involving(observed.ties(), &presence.absent_at(m)) {
+            missing.set(i, j, false);
+            if let Some(last) = before.filter(|_| !observed.structural().has_tie(i, j)) {
+                wave.set(i, j, TieValue::Observed(last.ties().has_tie(i, j)));
+            }
+        }
+        filled.push(Filled { wave, missing });
     }
     filled
 }
 
+/// The constants that centre the effects of a network.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Norms {
+    /// The mean degrees over all waves.
+    pub outdegree: f64,
+    pub indegree: f64,
+    /// The share of pairs of actors who differ in their tie to a third, the last wave aside.
+    pub disagreement: f64,
+}
+
+impl Norms {
+    pub(super) fn new(network: &Network, filled: &[Filled]) -> Self {
+        let shape = network.waves[0].ties();
+        let ties: usize = filled.iter().map(|filled| filled.wave.ties().tie_count()).sum();
+        let (mut differing, mut pairs) = (0, 0);
+        for wave in &network.waves[..network.waves.len() - 1] {
+            for alter in 0..shape.alter_count() {
+                let senders = shape.actor_count() - usize::from(!shape.is_two_mode());
+                let known = senders - wave.missing().incoming(alter).len();
+                let named = wave.ties().incoming(alter).len();
+                differing += 2 * named * (known - named);
+                pairs += known * known.saturating_sub(1);
+            }
+        }
+        Self {
+            outdegree: ties as f64 / (filled.len() * shape.actor_count()) as f64,
+            indegree: ties as f64 / (filled.len() * shape.alter_count()) as f64,
+            disagreement: differing as f64 / pairs.max(1) as f64,
+        }
+    }
+}
+
 /// One network in one period.
 pub(crate) struct NetworkPeriod {
-    /// The tie variables that cannot change: those structural at the start.
-    pub fixed: Digraph,
+    pub restrictions: Restrictions,
     /// The actors who get opportunities: those with a tie variable that can change.
     pub active: Vec<usize>,
     /// The tie variables that are missing at either end.
     pub missing: Arc<Digraph>,
     /// The starting ties less the missing ones, as other variables' statistics see them.
     pub predictor: Digraph,
+    /// The starting ties less those missing at the start.
+    pub known_start: Digraph,
     /// The starting ties, censored.
-    baseline: Digraph,
-    /// The tie variables that are missing or structural at either end.
+    pub baseline: Digraph,
+    /// The tie variables that are missing or structural at either end, or an absent actor's.
     censored: Digraph,
     /// The ties that statistics take as present whatever the simulation did.
     imposed: Vec<(usize, usize)>,
+    /// The starting ties whose loss counts for endowment, and whether a structural zero ends each.
+    pub at_stake: Vec<((usize, usize), bool)>,
     pub turnover: Turnover,
 }
 
 impl NetworkPeriod {
-    /// The period that starts with the first of these waves.
-    pub(super) fn new(observed: &[Wave], filled: &[Wave]) -> Self {
-        let (start, end) = (&filled[0], &filled[1]);
-        let actors = start.ties().actor_count();
-        let union = |graphs: &[&Digraph]| {
-            Digraph::from_ties(actors, graphs.iter().flat_map(|graph| graph.ties()))
-        };
+    /// The period that starts with the first of these waves, and ends without the `unseen` actors.
+    /// `rules` lacks the structural values and the trend, which are found here.
+    pub(super) fn new(waves: &[Filled], unseen: &[usize], rules: &Restrictions) -> Self {
+        let (start, end) = (&waves[0].wave, &waves[1].wave);
+        let shape = start.ties();
         let fixed = start.structural().clone();
-        let missing = union(&[observed[0].missing(), observed[1].missing()]);
-        let censored = union(&[&missing, &fixed, end.structural()]);
-        let is_imposed = |&(i, j): &(usize, usize)| {
-            let deciding = if fixed.has_tie(i, j) { start } else { end };
-            deciding.get(i, j) == TieValue::Structural(true)
+        let held = shape.with_ties(fixed.ties().chain(involving(shape, unseen)));
+        let missing = shape.with_ties(waves[0].missing.ties().chain(waves[1].missing.ties()));
+        let censored = shape
+            .with_ties([&missing, &held, end.structural()].into_iter().flat_map(Digraph::ties));
+        let is_imposed = |&(i, j): &(usize, usize)| match held.has_tie(i, j) {
+            true => shape.has_tie(i, j) && (fixed.has_tie(i, j) || !missing.has_tie(i, j)),
+            false => end.get(i, j) == TieValue::Structural(true),
         };
-        let known_ties = start.ties().ties().filter(|&(i, j)| !missing.has_tie(i, j));
+        let ties_outside = |hidden: &Digraph| {
+            shape.with_ties(shape.ties().filter(|&(i, j)| !hidden.has_tie(i, j)))
+        };
+        let can_be_lost = |&(i, j): &(usize, usize)| {
+            !held.has_tie(i, j) && !waves[1].missing.has_tie(i, j) && !is_imposed(&(i, j))
+        };
+        let at_stake = shape.ties().filter(can_be_lost);
+        let alters = shape.pair_count() / shape.actor_count();
         let mut period = Self {
-            active: (0..actors).filter(|&i| fixed.outgoing(i).len() < actors - 1).collect(),
-            predictor: Digraph::from_ties(actors, known_ties),
+            active: (0..shape.actor_count())
+                .filter(|&i| fixed.outgoing(i).len() < alters)
+                .collect(),
+            predictor: ties_outside(&missing),
+            known_start: ties_outside(&waves[0].missing),
             imposed: censored.ties().filter(is_imposed).collect(),
+            at_stake: at_stake.map(|(i, j)| ((i, j), end.structural().has_tie(i, j))).collect(),
             missing: Arc::new(missing),
-            baseline: Digraph::new(actors),
+            baseline: shape.clone(),
             turnover: Turnover { up: 0, down: 0 },
-            fixed,
+            restrictions: Restrictions { fixed, ..rules.clone() },
             censored,
         };
-        let (mut first, mut last) = (start.ties().clone(), end.ties().clone());
+        let (mut first, mut last) = (shape.clone(), end.ties().clone());
         period.censor(&mut first);
         period.censor(&mut last);
         period.baseline = first;
         period.turnover = period.turnover_to(&last);
+        period.restrictions.trend = period.turnover.trend();
         period
     }
 
     /// Overwrites the tie variables that cannot be compared with the data: a structural one gets
-    /// its value, from the start of the period if it has one there, and a missing one is absent.
+    /// its value, from the start of the period if it has one there, an absent actor's gets its
+    /// starting value, and a missing one is absent.
     pub fn censor(&self, ties: &mut Digraph) {
         if self.censored.tie_count() > 0 {
             let hidden: Vec<_> = ties.ties().filter(|&(i, j)| !self.counts(i, j)).collect();
@@ -98,8 +172,7 @@ impl NetworkPeriod {
 
     /// Among the tie variables that count, how many start as ties and how many do not.
     pub fn at_risk(&self) -> (usize, usize) {
-        let actors = self.baseline.actor_count();
         let ties = self.baseline.tie_count() - self.imposed.len();
-        (ties, actors * (actors - 1) - self.censored.tie_count() - ties)
+        (ties, self.baseline.pair_count() - self.censored.tie_count() - ties)
     }
 }

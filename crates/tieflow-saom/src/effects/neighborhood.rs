@@ -1,9 +1,9 @@
-//! Scratch space for the effects that walk ego's neighbourhood.
+//! The list that effects write to as they walk ego's neighbourhood.
 //!
 //! The lists here are a few entries long, so a mispredicted branch costs more than the work. They
 //! are therefore copied in whole blocks and walked in one flat loop.
 
-use tieflow_graph::{BLOCK, Direction, Neighbors};
+use tieflow_graph::{BLOCK, Neighbors};
 
 use crate::state::Ego;
 
@@ -14,6 +14,8 @@ pub(crate) struct Near {
     alters: Vec<u32>,
     values: Vec<f32>,
     len: u32,
+    /// By alter; all zero between uses.
+    sums: Vec<f32>,
 }
 
 impl Near {
@@ -46,6 +48,45 @@ impl Near {
             blocks => self.write_blocks(at, blocks, value as f32),
         }
         self.len = at + count;
+    }
+
+    /// Adds to the contribution of every alter, which costs a pass over them all.
+    #[inline]
+    pub fn add_everyone(&mut self, ego: &Ego, value: impl Fn(usize) -> f64) {
+        (0..ego.ties.alter_count()).for_each(|alter| self.add(alter, value(alter)));
+    }
+
+    /// The place of the next entry.
+    #[inline]
+    pub fn mark(&self) -> usize {
+        self.len as usize
+    }
+
+    /// Multiplies each entry since `mark` by a function of its alter.
+    #[inline]
+    pub fn scale_since(&mut self, mark: usize, factor: impl Fn(usize) -> f64) {
+        let span = mark..self.mark();
+        for (value, &alter) in self.values[span.clone()].iter_mut().zip(&self.alters[span]) {
+            *value *= factor(alter as usize) as f32;
+        }
+    }
+
+    /// Removes the entries since `factor`. Each from `mark` up to there is multiplied by what they
+    /// gave its alter, plus `rest` of that alter.
+    pub fn scale_by_tail(
+        &mut self,
+        ego: &Ego,
+        [mark, factor]: [usize; 2],
+        rest: impl Fn(usize) -> f64,
+    ) {
+        let mut sums = std::mem::take(&mut self.sums);
+        sums.resize(ego.ties.alter_count(), 0.0);
+        let tail = factor..self.mark();
+        tail.clone().for_each(|k| sums[self.alters[k] as usize] += self.values[k]);
+        self.len = factor as u32;
+        self.scale_since(mark, |alter| f64::from(sums[alter]) + rest(alter));
+        tail.for_each(|k| sums[self.alters[k] as usize] = 0.0);
+        self.sums = sums;
     }
 
     /// Fills the last block with entries of value zero, and returns the number of blocks.
@@ -85,65 +126,18 @@ impl Near {
         self.len = 0;
     }
 
+    /// The contribution of one alter.
+    #[inline]
+    pub fn sum_for(&self, alter: usize) -> f64 {
+        let (alters, values) = self.entries();
+        let own =
+            alters.iter().zip(values).map(|(&j, &value)| value * f32::from(j == alter as u32));
+        f64::from(own.sum::<f32>())
+    }
+
     /// The alters, and the value of each.
     #[inline]
     pub fn entries(&self) -> (&[u32], &[f32]) {
         (&self.alters[..self.len as usize], &self.values[..self.len as usize])
-    }
-}
-
-/// The directions of the two steps of a two-path from ego.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Route(pub Direction, pub Direction);
-
-impl Route {
-    /// `ego -> h -> alter`.
-    pub const FORWARD: Self = Self(Direction::Out, Direction::Out);
-}
-
-/// The number of two-paths of one route from ego to each actor, ego included.
-pub(crate) struct PathCounts {
-    pub route: Route,
-    counts: Vec<u32>,
-    /// The end of every path, then compacted to each end once.
-    ends: Vec<u32>,
-    reached: usize,
-}
-
-impl PathCounts {
-    pub fn new(route: Route, actors: usize) -> Self {
-        Self { route, counts: vec![0; actors], ends: Vec::new(), reached: 0 }
-    }
-
-    pub fn count_from(&mut self, ego: &Ego) {
-        self.ends[..self.reached].iter().for_each(|&end| self.counts[end as usize] = 0);
-        self.ends.clear();
-        for middle in ego.ties.neighbors(ego.actor, self.route.0).iter() {
-            let (before, ends) = (self.ends.len(), ego.ties.neighbors(middle, self.route.1));
-            ends.blocks().iter().for_each(|block| self.ends.extend_from_slice(block));
-            self.ends.truncate(before + ends.len());
-        }
-        let (ends, counts) = (&mut self.ends[..], &mut self.counts[..]);
-        let mut distinct = 0;
-        for path in 0..ends.len() {
-            let end = ends[path];
-            let count = &mut counts[end as usize];
-            ends[distinct] = end;
-            distinct += usize::from(*count == 0);
-            *count += 1;
-        }
-        self.reached = distinct;
-    }
-
-    /// The number of paths to `actor`.
-    #[inline]
-    pub fn to(&self, actor: usize) -> usize {
-        self.counts[actor] as usize
-    }
-
-    /// The actors with at least one path.
-    #[inline]
-    pub fn reached(&self) -> impl Iterator<Item = usize> + '_ {
-        self.ends[..self.reached].iter().map(|&end| end as usize)
     }
 }

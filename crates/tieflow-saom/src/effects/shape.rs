@@ -1,108 +1,111 @@
-//! The forms that an effect can take, from which the simulator gets its speed.
-//!
-//! A network effect's *contribution* for an alter is what the tie to that alter adds to ego's
-//! statistic, whether or not the tie exists now. It is declared as a sum of [`Part`]s.
+//! What the definitions build: an effect on a network, on a behaviour or on a rate.
 
-use tieflow_graph::Direction;
+use std::sync::Arc;
 
-use super::neighborhood::{Near, PathCounts, Route};
+use super::neighborhood::Near;
+use super::part::{Part, Walk, Whose};
+use super::paths::{PathCounts, Paths, Route, Step};
 use crate::state::{Ego, Scale, State};
 
-type OfEgo = Box<dyn Fn(&Ego) -> f64 + Send + Sync>;
-type OfTie = Box<dyn Fn(&Ego, usize) -> f64 + Send + Sync>;
-type OfDegree = Box<dyn Fn(f64) -> f64 + Send + Sync>;
-type OfScores = Box<dyn Fn(f64, &[f64], &mut [f64]) + Send + Sync>;
-type OfNeighbors = Box<dyn Fn(&Ego, &mut Near) + Send + Sync>;
-type OfPaths = Box<dyn Fn(&Ego, &PathCounts, &mut Near) + Send + Sync>;
-type OfActor<T> = Box<dyn Fn(&State, usize) -> T + Send + Sync>;
+type OfEgo = Arc<dyn Fn(&Ego) -> f64 + Send + Sync>;
+type OfCounts = Arc<dyn Fn(&Ego, &PathCounts) -> f64 + Send + Sync>;
+pub(crate) type OfTie = Arc<dyn Fn(&Ego, usize) -> f64 + Send + Sync>;
+pub(crate) type OfActor<T> = Arc<dyn Fn(&State, usize) -> T + Send + Sync>;
+
+/// What the closures that make up an effect must be.
+pub(crate) trait Shared: Send + Sync + 'static {}
+impl<T: Send + Sync + 'static> Shared for T {}
 
 /// The literal definition of a network effect.
+#[derive(Clone)]
 pub(crate) enum Plain {
     /// Ego's statistic.
     Actor(OfEgo),
+    /// Ego's statistic, from its two-paths.
+    Paths(Route, OfCounts),
     /// The contribution of one tie; ego's statistic is the sum over its ties.
     Elementary(OfTie),
+    /// The product of these effects' contributions. Those that depend on ego alone come first.
+    Interaction(Vec<NetworkEffect>),
 }
 
-/// One summand of a contribution.
-pub(crate) enum Part {
-    /// A function of ego's outdegree without the tie.
-    EgoOutdegree(OfDegree),
-    /// A function of ego's and alter's values of one attribute. It fills a row of alters.
-    Scores(Scale, OfScores),
-    /// The value of a dyadic covariate.
-    Dyadic(usize),
-    /// A function of alter's degree without the tie.
-    AlterDegree(Direction, OfDegree),
-    /// Zero for all but the alters that a walk from ego lists.
-    Local(Walk),
-}
-
-pub(crate) enum Walk {
-    Neighbors(OfNeighbors),
-    /// A walk that needs ego's two-paths counted, which is done once for all such effects.
-    Paths(Route, OfPaths),
-}
-
-/// Whose value of an attribute a tie's contribution depends on.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Whose {
-    Ego,
-    Alter,
-    Both,
-}
-
+#[derive(Clone)]
 pub(crate) struct NetworkEffect {
     pub plain: Plain,
     pub parts: Vec<Part>,
-    /// The target statistic is this multiple of the sum of the actors' statistics.
+    /// What each tie counts for in the statistics of interactions, endowment and creation.
+    pub share: Option<OfTie>,
+    /// The target statistic is the sum of the shares, and not of the actors' statistics.
+    pub targets_shares: bool,
+    /// A new tie's share is taken from the start of the period, and not from its end.
+    pub shares_at_start: bool,
+    /// Every target statistic is multiplied by this.
     pub target_scale: f64,
 }
 
 impl NetworkEffect {
-    fn new(plain: Plain) -> Self {
-        Self { plain, parts: Vec::new(), target_scale: 1.0 }
+    pub(super) fn new(plain: Plain) -> Self {
+        Self {
+            plain,
+            parts: Vec::new(),
+            share: None,
+            targets_shares: false,
+            shares_at_start: false,
+            target_scale: 1.0,
+        }
     }
 
     /// An effect defined by ego's statistic.
-    pub fn of_ego(statistic: impl Fn(&Ego) -> f64 + Send + Sync + 'static) -> Self {
-        Self::new(Plain::Actor(Box::new(statistic)))
+    pub fn of_ego(statistic: impl Fn(&Ego) -> f64 + Shared) -> Self {
+        Self::new(Plain::Actor(Arc::new(statistic)))
+    }
+
+    /// An effect defined by ego's statistic, which needs its two-paths counted.
+    pub fn of_paths(route: Route, statistic: impl Fn(&Ego, &PathCounts) -> f64 + Shared) -> Self {
+        Self::new(Plain::Paths(route, Arc::new(statistic)))
     }
 
     /// An effect whose statistic is a sum over ego's ties.
-    pub fn over_ties(term: impl Fn(&Ego, usize) -> f64 + Send + Sync + 'static) -> Self {
+    pub fn over_ties(term: impl Fn(&Ego, usize) -> f64 + Clone + Shared) -> Self {
+        let share = term.clone();
         Self::of_ego(move |ego| ego.outgoing().iter().map(|alter| term(ego, alter)).sum())
+            .shares(share)
     }
 
     /// An effect defined by one tie's contribution, which ignores what the tie does to others.
-    pub fn elementary(contribution: impl Fn(&Ego, usize) -> f64 + Send + Sync + 'static) -> Self {
-        Self::new(Plain::Elementary(Box::new(contribution)))
+    pub fn elementary(contribution: impl Fn(&Ego, usize) -> f64 + Shared) -> Self {
+        let contribution: OfTie = Arc::new(contribution);
+        let share = Some(Arc::clone(&contribution));
+        Self { share, ..Self::new(Plain::Elementary(contribution)) }
     }
 
-    /// An effect to which each tie adds `f(ego's value, alter's value)`. The statistic leaves out
-    /// the ties for which a value that `f` uses is missing.
+    /// An effect to which each tie adds `f(ego's value, alter's value)`. In the statistic, a tie
+    /// adds `if_missing` where a value that `f` uses is missing.
     pub fn of_scores(
         scale: Scale,
-        whose: Whose,
-        f: impl Fn(f64, f64) -> f64 + Copy + Send + Sync + 'static,
+        (whose, if_missing): (Whose, f64),
+        f: impl Fn(f64, f64) -> f64 + Copy + Shared,
     ) -> Self {
         let row = move |ego: f64, alters: &[f64], row: &mut [f64]| {
             row.iter_mut().zip(alters).for_each(|(cell, &alter)| *cell = f(ego, alter));
         };
         Self::over_ties(move |ego, alter| {
             let v = &ego.state.attributes[scale.index];
-            let known = (whose == Whose::Alter || v.known[ego.actor])
-                && (whose == Whose::Ego || v.known[alter]);
-            if known { f(v.values[ego.actor], v.values[alter]) } else { 0.0 }
+            let [own, other] = whose.pick(&v.values, ego.actor, alter, 0.0);
+            let known = whose.pick(&v.known, ego.actor, alter, true) == [true; 2];
+            if known { f(own, other) } else { if_missing }
         })
-        .with(Part::Scores(scale, Box::new(row)))
+        .with(Part::Scores(scale, whose, Arc::new(row)))
     }
 
     /// An effect whose statistic is a function of ego's outdegree.
-    pub fn of_outdegree(f: impl Fn(f64) -> f64 + Copy + Send + Sync + 'static) -> Self {
-        let change = move |degree| f(degree + 1.0) - f(degree);
-        Self::of_ego(move |ego| f(ego.outgoing().len() as f64))
-            .with(Part::EgoOutdegree(Box::new(change)))
+    pub fn of_outdegree(f: impl Fn(f64) -> f64 + Copy + Shared) -> Self {
+        Self::of_ego(move |ego| f(ego.outgoing().len() as f64)).ego_outdegree(f)
+    }
+
+    /// An effect to which each tie adds the same property of ego, which no tie of ego's alters.
+    pub fn of_activity(f: impl Fn(&Ego) -> f64 + Copy + Shared) -> Self {
+        Self::over_ties(move |ego, _| f(ego)).ego(move |ego, _| f(ego))
     }
 
     pub fn with(mut self, part: Part) -> Self {
@@ -110,24 +113,51 @@ impl NetworkEffect {
         self
     }
 
-    pub fn alter_degree(
-        self,
-        direction: Direction,
-        f: impl Fn(f64) -> f64 + Send + Sync + 'static,
-    ) -> Self {
-        self.with(Part::AlterDegree(direction, Box::new(f)))
+    /// Adds the change in a function of ego's outdegree.
+    pub fn ego_outdegree(self, f: impl Fn(f64) -> f64 + Shared) -> Self {
+        self.with(Part::EgoOutdegree(Arc::new(move |degree| f(degree + 1.0) - f(degree))))
     }
 
-    pub fn walk(self, walk: impl Fn(&Ego, &mut Near) + Send + Sync + 'static) -> Self {
-        self.with(Part::Local(Walk::Neighbors(Box::new(walk))))
+    /// Adds a function of ego, and of its outdegree without the tie.
+    pub fn ego(self, f: impl Fn(&Ego, f64) -> f64 + Shared) -> Self {
+        self.with(Part::Ego(Arc::new(f)))
+    }
+
+    pub fn alter_degree(self, step: Step, f: impl Fn(f64) -> f64 + Shared) -> Self {
+        self.with(Part::AlterDegree(step, Arc::new(f)))
+    }
+
+    pub fn walk(self, walk: impl Fn(&Ego, &mut Near) + Shared) -> Self {
+        let run = Arc::new(move |ego: &Ego, _: &Paths, near: &mut Near| walk(ego, near));
+        self.with(Part::Local(Walk { routes: Vec::new(), run }))
     }
 
     pub fn walk_paths(
         self,
         route: Route,
-        walk: impl Fn(&Ego, &PathCounts, &mut Near) + Send + Sync + 'static,
+        walk: impl Fn(&Ego, &PathCounts, &mut Near) + Shared,
     ) -> Self {
-        self.with(Part::Local(Walk::Paths(route, Box::new(walk))))
+        let run = Arc::new(move |ego: &Ego, paths: &Paths, near: &mut Near| {
+            if let Some(counts) = paths.along(route) {
+                walk(ego, counts, near);
+            }
+        });
+        self.with(Part::Local(Walk { routes: vec![route], run }))
+    }
+
+    /// Splits ego's statistic over its ties.
+    pub fn shares(self, share: impl Fn(&Ego, usize) -> f64 + Shared) -> Self {
+        Self { share: Some(Arc::new(share)), ..self }
+    }
+
+    /// Makes the target the sum of these shares, whatever ego's statistic is.
+    pub fn targeting(self, share: impl Fn(&Ego, usize) -> f64 + Shared) -> Self {
+        Self { targets_shares: true, ..self.shares(share) }
+    }
+
+    /// Credits a new tie with its share at the start of the period.
+    pub fn credited_at_start(self) -> Self {
+        Self { shares_at_start: true, ..self }
     }
 
     /// Makes the target count once a configuration that `times` actors each count.
@@ -135,75 +165,57 @@ impl NetworkEffect {
         Self { target_scale: times.recip(), ..self }
     }
 
-    /// The change in ego's statistic from toggling each tie; zero in ego's own place.
+    /// The change in ego's statistic from toggling each tie; zero in the blank place.
     pub fn changes(&self, ego: &Ego) -> Vec<f64> {
-        let mut changes = vec![0.0; ego.ties.actor_count()];
-        let mut row = changes.clone();
+        let mut changes = vec![0.0; crate::state::row_length(ego.ties)];
+        let mut row = vec![0.0; ego.ties.alter_count()];
         for part in &self.parts {
             part.fill_row(ego, &mut row);
             changes.iter_mut().zip(&row).for_each(|(change, value)| *change += value);
         }
         ego.outgoing().iter().for_each(|alter| changes[alter] = -changes[alter]);
-        changes[ego.actor] = 0.0;
+        changes[ego.blank()] = 0.0;
         changes
+    }
+
+    /// What one tie counts for in a target statistic.
+    pub fn share_of(&self, ego: &Ego, alter: usize) -> f64 {
+        self.share.as_ref().map_or(0.0, |share| self.target_scale * share(ego, alter))
     }
 
     /// The statistic of the whole network.
     pub fn total(&self, state: &State, network: usize) -> f64 {
-        let egos = (0..state.networks[network].actor_count()).map(|i| state.ego(network, i));
-        let sum: f64 = match &self.plain {
-            Plain::Actor(statistic) => egos.map(|ego| statistic(&ego)).sum(),
-            Plain::Elementary(contribution) => egos
-                .map(|ego| ego.outgoing().iter().map(|j| contribution(&ego, j)).sum::<f64>())
-                .sum(),
-        };
-        self.target_scale * sum
+        self.target_scale * self.sum(state, network, &|_| 1.0)
     }
-}
 
-impl Part {
-    /// Writes this part's value for every alter, with none of the simulator's shortcuts.
-    pub fn fill_row(&self, ego: &Ego, row: &mut [f64]) {
-        match self {
-            Self::EgoOutdegree(f) => {
-                let degree = ego.outgoing().len() as f64;
-                row.fill(f(degree));
-                ego.outgoing().iter().for_each(|alter| row[alter] = f(degree - 1.0));
+    /// The weighted sum of the actors' statistics.
+    fn sum(&self, state: &State, network: usize, weight: &impl Fn(&Ego) -> f64) -> f64 {
+        let egos = (0..state.networks[network].actor_count()).map(|i| state.ego(network, i));
+        match (&self.plain, self.share.as_ref().filter(|_| self.targets_shares)) {
+            (_, Some(share)) | (Plain::Elementary(share), _) => egos
+                .map(|ego| {
+                    weight(&ego) * ego.outgoing().iter().map(|j| share(&ego, j)).sum::<f64>()
+                })
+                .sum(),
+            (Plain::Actor(statistic), _) => egos.map(|ego| weight(&ego) * statistic(&ego)).sum(),
+            (Plain::Paths(route, statistic), _) => {
+                let mut paths = PathCounts::new(*route, state);
+                let term = |ego: Ego| {
+                    paths.count_from(&ego);
+                    weight(&ego) * statistic(&ego, &paths)
+                };
+                egos.map(term).sum()
             }
-            Self::Scores(scale, f) => {
-                let values = &ego.state.attributes[scale.index].values;
-                f(values[ego.actor], values, row);
-            }
-            Self::Dyadic(index) => {
-                let values = ego.state.dyadic[*index].row(ego.actor);
-                row.iter_mut().zip(values).for_each(|(cell, &value)| *cell = value);
-            }
-            Self::AlterDegree(direction, f) => {
-                for (alter, cell) in row.iter_mut().enumerate() {
-                    let own_tie = *direction == Direction::In && ego.names(alter);
-                    *cell =
-                        f((ego.ties.neighbors(alter, *direction).len() - usize::from(own_tie))
-                            as f64);
-                }
-            }
-            Self::Local(walk) => {
-                let mut near = Near::default();
-                match walk {
-                    Walk::Neighbors(f) => f(ego, &mut near),
-                    Walk::Paths(route, f) => {
-                        let mut paths = PathCounts::new(*route, row.len());
-                        paths.count_from(ego);
-                        f(ego, &paths, &mut near);
-                    }
-                }
-                row.fill(0.0);
-                let (alters, values) = near.entries();
-                alters
-                    .iter()
-                    .zip(values)
-                    .for_each(|(&alter, &value)| row[alter as usize] += f64::from(value));
-            }
+            (Plain::Interaction(factors), _) => Self::sum_moderated(factors, state, network),
         }
+    }
+
+    /// The sum of the last factor's statistics, each weighted by the others, which depend on ego.
+    fn sum_moderated(factors: &[Self], state: &State, network: usize) -> f64 {
+        let Some((last, others)) = factors.split_last() else { return 0.0 };
+        let shares = || others.iter().flat_map(|factor| &factor.share);
+        let weight = |ego: &Ego| shares().map(|share| share(ego, 0)).product::<f64>();
+        last.sum(state, network, &(&weight as &dyn Fn(&Ego) -> f64))
     }
 }
 
@@ -214,37 +226,63 @@ pub(crate) struct Steps {
     pub up: f64,
 }
 
+#[derive(Clone)]
 pub(crate) struct BehaviorEffect {
     /// The plain definition: one actor's statistic.
     pub statistic: OfActor<f64>,
     pub change: OfActor<Steps>,
+    /// The statistic over the actor's score, if that does not depend on the score.
+    pub slope: Option<OfActor<f64>>,
+    /// The statistics of endowment and creation are multiplied by this.
+    pub sided_scale: f64,
 }
 
 impl BehaviorEffect {
     pub fn new(
-        statistic: impl Fn(&State, usize) -> f64 + Send + Sync + 'static,
-        change: impl Fn(&State, usize) -> Steps + Send + Sync + 'static,
+        statistic: impl Fn(&State, usize) -> f64 + Shared,
+        change: impl Fn(&State, usize) -> Steps + Shared,
     ) -> Self {
-        Self { statistic: Box::new(statistic), change: Box::new(change) }
+        let (statistic, change) = (Arc::new(statistic), Arc::new(change));
+        Self { statistic, change, slope: None, sided_scale: 1.0 }
     }
 
     /// An effect whose statistic is the actor's score times a slope that does not depend on it.
-    pub fn of_slope(
-        own: Scale,
-        slope: impl Fn(&State, usize) -> f64 + Copy + Send + Sync + 'static,
-    ) -> Self {
-        Self::new(
+    pub fn of_slope(own: Scale, slope: impl Fn(&State, usize) -> f64 + Copy + Shared) -> Self {
+        let effect = Self::new(
             move |state, actor| state.attributes[own.index].values[actor] * slope(state, actor),
             move |state, actor| {
                 let slope = slope(state, actor);
                 Steps { down: -slope, up: slope }
             },
-        )
+        );
+        Self { slope: Some(Arc::new(slope)), ..effect }
     }
 
     /// The sum of the statistics of the actors whose behaviour is known.
     pub fn total(&self, state: &State, behavior: usize) -> f64 {
         let known = state.attributes[behavior].known.iter().enumerate();
         known.filter(|&(_, &known)| known).map(|(actor, _)| (self.statistic)(state, actor)).sum()
+    }
+}
+
+/// An actor's rate is multiplied by the exponential of the parameter times `value`.
+pub(crate) struct RateEffect {
+    pub value: OfActor<f64>,
+    pub reads: Reads,
+}
+
+/// What can alter an actor's value of a rate effect during a period.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Reads {
+    Nothing,
+    /// The actor's own ties or scores.
+    Own,
+    /// Those, and the scores of the actors whom it names in this network.
+    Alters(usize),
+}
+
+impl RateEffect {
+    pub fn new(reads: Reads, value: impl Fn(&State, usize) -> f64 + Shared) -> Self {
+        Self { value: Arc::new(value), reads }
     }
 }

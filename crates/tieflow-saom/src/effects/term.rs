@@ -1,9 +1,12 @@
-//! An effect as a model spells it: `recip`, `simX(alcohol)`, `gwespFF(p=69)`.
+//! An effect as a model spells it: `recip`, `gwespFF(p=69)`, `egoX(sex) * recip`, `outTrunc = 2`.
 
 use tieflow_graph::Suggestion;
 
 use super::{Definition, catalogue};
 use crate::error::EffectError;
+
+/// The short names of the effects of RSiena 1.6.5.
+const RSIENA_NAMES: &str = include_str!("rsiena_names.txt");
 
 /// An effect of the catalogue, with the names that it was given.
 #[derive(Clone, Debug)]
@@ -16,38 +19,62 @@ pub(crate) struct Term {
 /// The catalogue's entry for an effect.
 pub fn definition(name: &str) -> Result<&'static Definition, EffectError> {
     catalogue().find(|definition| definition.name == name).ok_or_else(|| {
+        if RSIENA_NAMES.split_whitespace().any(|known| known == name) {
+            return EffectError::NotImplemented(name.into());
+        }
         let names = catalogue().map(|definition| definition.name);
         EffectError::Unknown { name: name.into(), nearest: Suggestion::nearest(name, names) }
     })
 }
 
-impl Term {
-    pub fn parse(text: &str) -> Result<Self, EffectError> {
-        if text.contains('*') {
-            return Err(EffectError::Interaction);
+/// An effect without the `= VALUE` that fixes its parameter, and that value.
+pub(crate) fn split_fixed(text: &str) -> Result<(&str, Option<f64>), EffectError> {
+    match text.rsplit_once('=').filter(|(effect, _)| effect.rfind('(') <= effect.rfind(')')) {
+        None => Ok((text, None)),
+        Some((effect, value)) => {
+            let value = value.trim().parse().ok().filter(|value: &f64| value.is_finite());
+            Ok((effect.trim_end(), Some(value.ok_or(EffectError::FixedValue)?)))
         }
+    }
+}
+
+/// The factors of an effect: one, unless it is an interaction.
+pub(crate) fn factors(text: &str) -> Result<Vec<Term>, EffectError> {
+    text.split('*').map(Term::parse).collect()
+}
+
+/// One spelling for all the ways of typing an effect.
+pub(crate) fn canonical(text: &str) -> String {
+    let Ok(factors) = factors(text) else { return text.into() };
+    let spelling = |t: &Term| spell(t.definition.name, t.variables.iter().map(String::as_str), t.p);
+    let mut spellings: Vec<_> = factors.iter().map(spelling).collect();
+    spellings.sort();
+    spellings.join(" * ")
+}
+
+impl Term {
+    fn parse(text: &str) -> Result<Self, EffectError> {
         let (name, brackets) = text.split_once('(').unwrap_or((text, ")"));
         let definition = definition(name.trim())?;
         let misuse = || EffectError::Usage(definition.usage());
         let inside = brackets.trim_end().strip_suffix(')').ok_or_else(misuse)?;
 
-        let mut term = Self { definition, variables: Vec::new(), p: definition.default_p };
+        let p = definition.p.map(|p| p.default);
+        let mut term = Self { definition, variables: Vec::new(), p };
         for word in inside.split(',').map(str::trim).filter(|word| !word.is_empty()) {
-            match word.split_once('=') {
-                None => term.variables.push(word.into()),
-                Some((key, value)) if key.trim() == "p" && definition.default_p.is_some() => {
-                    let p = value.trim().parse().ok().filter(|p: &f64| p.is_finite() && *p >= 0.0);
-                    term.p = Some(p.ok_or(EffectError::InternalParameter)?);
+            match (word.split_once('='), definition.p) {
+                (None, _) => term.variables.push(word.into()),
+                (Some((key, value)), Some(range)) if key.trim() == "p" => {
+                    let p = value.trim().parse().ok().filter(|&p| range.allows(p));
+                    term.p = Some(p.ok_or(EffectError::InternalParameter(range))?);
                 }
-                Some(_) => return Err(misuse()),
+                _ => return Err(misuse()),
             }
         }
-        if term.variables.len() == definition.arguments.len() { Ok(term) } else { Err(misuse()) }
-    }
-
-    /// One spelling for all the ways of typing this term.
-    pub fn canonical(&self) -> String {
-        spell(self.definition.name, self.variables.iter().map(String::as_str), self.p)
+        // A network's rate may depend on that network without naming it.
+        let implied = definition.is_rate() && definition.arguments.iter().all(|a| a.is_network());
+        let complete = term.variables.len() == definition.arguments.len();
+        if complete || implied && term.variables.is_empty() { Ok(term) } else { Err(misuse()) }
     }
 }
 
@@ -66,10 +93,17 @@ mod tests {
 
     #[test]
     fn spellings_of_one_term_agree() {
-        let canonical = |text| Term::parse(text).unwrap().canonical();
         assert_eq!(canonical(" simX ( alcohol ) "), "simX(alcohol)");
         assert_eq!(canonical("gwespFF"), canonical("gwespFF(p = 69.0)"));
         assert_eq!(canonical("recip()"), "recip");
+        assert_eq!(canonical("recip*egoX(v)"), canonical("egoX(v) * recip"));
+    }
+
+    #[test]
+    fn a_fixed_value_is_told_from_an_internal_parameter() {
+        assert_eq!(split_fixed("outTrunc(p=2)").unwrap(), ("outTrunc(p=2)", None));
+        assert_eq!(split_fixed("outTrunc(p=2) = -1.5").unwrap(), ("outTrunc(p=2)", Some(-1.5)));
+        assert!(split_fixed("recip = much").is_err());
     }
 
     #[test]
@@ -77,6 +111,6 @@ mod tests {
         for text in ["simX", "simX(a, b)", "simX(a", "simX(a, p=2)"] {
             assert!(Term::parse(text).unwrap_err().to_string().contains("simX(ATTRIBUTE)"));
         }
-        assert!(matches!(Term::parse("gwespFF(p=-1)"), Err(EffectError::InternalParameter)));
+        assert!(matches!(Term::parse("gwespFF(p=-1)"), Err(EffectError::InternalParameter(_))));
     }
 }

@@ -1,90 +1,142 @@
 //! Refusing, before any simulation, the models whose parameters the data cannot tell apart.
 
+use std::ops::Range;
+
 use nalgebra::DMatrix;
 use tieflow_graph::Digraph;
 
 use crate::data::{Period, Trend};
+use crate::effects::Kind;
 use crate::error::{EffectError, Error, VariableError};
 use crate::linalg::first_dependence;
-use crate::model::Model;
-use crate::simulate::{forbid, open_steps};
-use crate::state::State;
+use crate::model::{Group, Model};
+use crate::parameter::Parameter;
+use crate::simulate::open_steps;
+use crate::state::{State, row_length};
 
 pub(super) fn check(model: &Model) -> Result<(), Error> {
     for (v, variable) in model.variables.iter().enumerate() {
-        let periods = &model.data.periods;
         let symmetric = |state: &State| state.networks.get(v).is_some_and(Digraph::is_symmetric);
-        if periods.iter().all(|period| symmetric(&period.start) && symmetric(&period.end)) {
+        if variable.kind == Kind::Directed
+            && model.periods().all(|period| symmetric(&period.start) && symmetric(&period.end))
+        {
             return Err(Error::variable(&variable.name, VariableError::Symmetric));
         }
-
-        let effects = &model.parameters()[variable.effect_parameters()];
-        let refuse =
-            |k: usize, cause| Err(Error::effect(&variable.name, &effects[k].effect, cause));
-        if periods.iter().all(|period| period.turnover[v].trend() != Trend::Both)
-            && let Some(intercept) = variable.intercept
+        let is_one_way = |(m, period): (usize, &Period)| {
+            let rate = model.fixed[variable.rate_parameter(m)];
+            rate == Some(0.0) || rate.is_none() && period.turnover[v].trend() != Trend::Both
+        };
+        if model.periods().enumerate().all(is_one_way)
+            && let Some(intercept) = variable.intercept.filter(|&k| model.fixed[k].is_none())
         {
-            return refuse(
-                intercept - variable.effect_parameters().start,
-                EffectError::CollinearWithRates,
-            );
+            return Err(refuse(&model.parameters()[intercept], EffectError::CollinearWithRates));
         }
-
-        match collinear_effects(model, v).as_deref() {
-            None | Some([]) => {}
-            Some(&[k]) => return refuse(k, EffectError::Inert),
-            Some(&[first, k]) if effects[first].is(&effects[k]) => {
-                return refuse(k, EffectError::Repeated);
-            }
-            Some([earlier @ .., k]) => {
-                let others = earlier.iter().map(|&other| effects[other].effect.clone()).collect();
-                return refuse(*k, EffectError::Collinear(others));
-            }
-        }
+        let rates = Estimated::new(model, variable.rate_effect_parameters());
+        rates.judge(rates.dependence(&rate_gram(model, v)), EffectError::EqualRates)?;
+        let effects = Estimated::new(model, variable.effect_parameters());
+        effects.judge(collinear_effects(model, v, &effects), EffectError::Inert)?;
     }
     Ok(())
 }
 
-/// Effects of which some combination is unchanged by every option of every actor in every wave.
-fn collinear_effects(model: &Model, variable: usize) -> Option<Vec<usize>> {
-    let size = model.variables[variable].arguments.len();
+fn refuse(parameter: &Parameter, cause: EffectError) -> Error {
+    let Parameter { variable, function, effect } = parameter.clone();
+    Error::Effect { variable, function, effect, cause }
+}
+
+/// Those of a run of parameters that are not fixed.
+struct Estimated<'m> {
+    parameters: &'m [Parameter],
+    free: Vec<usize>,
+}
+
+impl<'m> Estimated<'m> {
+    fn new(model: &'m Model, run: Range<usize>) -> Self {
+        let free = (0..run.len()).filter(|k| model.fixed[run.start + k].is_none()).collect();
+        Self { parameters: &model.parameters()[run], free }
+    }
+
+    /// The earliest of them that are collinear, by the cross-products of the whole run.
+    fn dependence(&self, gram: &DMatrix<f64>) -> Option<Vec<&'m Parameter>> {
+        let found = first_dependence(&gram.select_rows(&self.free).select_columns(&self.free))?;
+        Some(found.into_iter().map(|k| &self.parameters[self.free[k]]).collect())
+    }
+
+    fn judge(&self, collinear: Option<Vec<&Parameter>>, alone: EffectError) -> Result<(), Error> {
+        match collinear.as_deref() {
+            None | Some([]) => Ok(()),
+            Some([only]) => Err(refuse(only, alone)),
+            Some([first, last]) if first.is(last) => Err(refuse(last, EffectError::Repeated)),
+            Some([earlier @ .., last]) => {
+                let others = earlier.iter().map(|other| other.label()).collect();
+                Err(refuse(last, EffectError::Collinear(others)))
+            }
+        }
+    }
+}
+
+/// The cross-products of the rate effects, as they differ between the actors of a period.
+fn rate_gram(model: &Model, variable: usize) -> DMatrix<f64> {
+    let size = model.variables[variable].rate_effects;
     let mut gram = DMatrix::zeros(size, size);
-    for actor in 0..model.data.actors {
-        for period in &model.data.periods {
-            for state in [&period.start, &period.end] {
-                let changes = changes(model, variable, period, state, actor);
-                gram += changes.tr_mul(&changes);
+    for group in &model.groups {
+        for values in group.weights.iter().map(|weights| &weights[variable].of_actors) {
+            let gaps =
+                DMatrix::from_fn(group.data.actors, size, |i, k| values[k][i] - values[k][0]);
+            gram += gaps.tr_mul(&gaps);
+        }
+    }
+    gram
+}
+
+/// Effects of which some combination is unchanged by every option of every actor in every wave.
+fn collinear_effects<'m>(
+    model: &Model,
+    variable: usize,
+    effects: &Estimated<'m>,
+) -> Option<Vec<&'m Parameter>> {
+    let size = effects.parameters.len();
+    let mut gram = DMatrix::zeros(size, size);
+    for actor in 0..model.groups.iter().map(|group| group.data.actors).max()? {
+        for group in model.groups.iter().filter(|group| actor < group.data.actors) {
+            for period in &group.data.periods {
+                for state in [&period.start, &period.end] {
+                    let changes = changes(group, variable, period, state, actor);
+                    gram += changes.tr_mul(&changes);
+                }
             }
         }
         // A few actors usually settle it, which spares a large network the pass over all pairs.
         if (actor + 1).is_power_of_two() {
-            first_dependence(&gram)?;
+            effects.dependence(&gram)?;
         }
     }
-    first_dependence(&gram)
+    effects.dependence(&gram)
 }
 
 /// The change that each option (row) makes to each effect (column); zero if it is not open.
 fn changes(
-    model: &Model,
+    group: &Group,
     variable: usize,
     period: &Period,
     state: &State,
     actor: usize,
 ) -> DMatrix<f64> {
-    let (options, columns): (usize, Vec<Vec<f64>>) = if let Some(z) = model.behavior_of(variable) {
+    let (options, columns): (usize, Vec<Vec<f64>>) = if let Some(z) =
+        variable.checked_sub(period.networks.len())
+    {
         let trend = period.turnover[variable].trend();
-        let (may_fall, may_rise) = open_steps(state, model.data.scale(z), trend, actor);
-        let steps = model.behavior_effects[z].iter().map(|effect| (effect.change)(state, actor));
+        let (may_fall, may_rise) = open_steps(state, group.data.scale(z), trend, actor);
+        let steps = group.behavior_effects[z].iter().map(|effect| (effect.change)(state, actor));
         (2, steps.map(|s| vec![s.down * f64::from(may_fall), s.up * f64::from(may_rise)]).collect())
     } else {
         let ego = state.ego(variable, actor);
-        let columns = model.network_effects[variable].iter().map(|effect| {
+        let columns = group.network_effects[variable].iter().map(|effect| {
             let mut changes = effect.changes(&ego);
-            forbid(&ego, period, variable, &mut changes, 0.0);
+            period.networks[variable].restrictions.forbid(&ego, &mut changes, 0.0);
             changes
         });
-        (model.data.actors, columns.collect())
+        (row_length(ego.ties), columns.collect())
     };
     DMatrix::from_vec(options, columns.len(), columns.concat())
 }

@@ -13,9 +13,10 @@ use tieflow_stats::Monitor;
 use tieflow_stats::two_sided_p;
 
 use crate::activity::Activity;
+use crate::data::Period;
 use crate::error::Error;
-use crate::model::Model;
-use crate::parameter::{Function, Parameter, Value};
+use crate::model::{Dependent, Model};
+use crate::parameter::{Parameter, Value};
 pub use check::{MAX_CONVERGENCE_RATIO, MAX_T_RATIO};
 pub use result::{Contrast, Estimate, Failure, Fit, Reason};
 use search::{Search, Verdict};
@@ -23,7 +24,8 @@ use search::{Search, Verdict};
 /// When a simulated period ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Method {
-    /// Conditional with one dependent variable, and unconditional with more.
+    /// Conditional with one dependent variable, and unconditional with more, or with joiners,
+    /// leavers or a fixed rate.
     #[default]
     Auto,
     /// When the first dependent variable has changed as much as in the data.
@@ -58,21 +60,15 @@ pub fn fit(
     identify::check(model)?;
     let defaults = start::default_values(model);
     let mut start = model.arrange_or(&settings.start, |k| Some(defaults[k]))?;
-    let leaves_a_parameter = defaults.len() > model.period_count();
-    let conditional = leaves_a_parameter
-        && match settings.method {
-            Method::Auto => model.variables.len() == 1,
-            method => method == Method::Conditional,
-        };
+    let conditioned = conditioned_rates(model, settings.method)?;
     for (k, (rate, default)) in start.iter_mut().zip(&defaults).enumerate() {
         // A conditioned rate only sets the unit of time, in which the deadline must stay within reason.
-        let (least, most) =
-            if conditional && k < model.period_count() { (1.0, 4.0) } else { (0.25, 10.0) };
-        if model.parameters()[k].function == Function::Rate {
+        let (least, most) = if conditioned.contains(&k) { (1.0, 4.0) } else { (0.25, 10.0) };
+        if model.is_basic_rate(k) {
             *rate = rate.clamp(least * default, most * default);
         }
     }
-    let mut search = Search::new(model, &defaults, conditional, settings.seed, monitor);
+    let mut search = Search::new(model, &defaults, conditioned, settings.seed, monitor);
     let mut outcome = search.run(start.clone());
     // A failure is only blamed on the data if it also comes from the default start.
     if matches!(outcome, Ok(Err(_))) && start != defaults {
@@ -87,44 +83,73 @@ pub fn fit(
     Ok(fit)
 }
 
+/// The rates that are found from the time that periods take, if any. They are the first
+/// variable's, so each one's index is also that of its period.
+fn conditioned_rates(model: &Model, method: Method) -> Result<Vec<usize>, Error> {
+    let estimated = |k: &usize| model.fixed[*k].is_none();
+    let free = (0..model.parameters().len()).filter(estimated).count();
+    let rates: Vec<_> = model.variables[0].rate_parameters().filter(estimated).collect();
+    // Conditioning rescales time, which a given rate or moment forbids.
+    let mut all_rates = model.variables.iter().flat_map(|variable| variable.rate_parameters());
+    let is_timed =
+        all_rates.any(|k| model.fixed[k] > Some(0.0)) || model.periods().any(Period::has_absences);
+    match method {
+        _ if free == 0 => Err(Error::AllFixed),
+        Method::Conditional if is_timed => Err(Error::NotConditional),
+        _ if is_timed || free == rates.len() => Ok(Vec::new()),
+        Method::Conditional => Ok(rates),
+        Method::Auto if model.variables.len() == 1 => Ok(rates),
+        _ => Ok(Vec::new()),
+    }
+}
+
+/// A conditional period lasts a random time. Its rates are rescaled so that the mean time is 1,
+/// and the spread of that time is the error of the rate conditioned on.
+fn rescale(
+    model: &Model,
+    period: usize,
+    (mean, sd): (f64, f64),
+    theta: &mut [f64],
+    covariance: &mut DMatrix<f64>,
+) {
+    let power = |variable: &Dependent| if variable.is_pairwise() { 0.5 } else { 1.0 };
+    covariance[(period, period)] = (power(&model.variables[0]) * theta[period] * sd / mean).powi(2);
+    for variable in &model.variables {
+        let (rate, factor) = (variable.rate_parameter(period), mean.powf(power(variable)));
+        theta[rate] *= factor;
+        covariance.row_mut(rate).scale_mut(factor);
+        covariance.column_mut(rate).scale_mut(factor);
+    }
+}
+
 fn assemble(model: &Model, search: &Search, start: Vec<f64>, verdict: Verdict, seed: u64) -> Fit {
     let size = model.parameters().len();
-    let held = size - search.free.len();
+    let place = |k: usize| search.free.binary_search(&k).ok();
     let summary = search.accepted.as_ref().map(|point| &point.summary);
     let mut theta = search.accepted.as_ref().map_or(start, |point| point.theta.clone());
 
-    let mut covariance = DMatrix::zeros(size, size);
-    if let Ok(free) = &verdict {
-        covariance.view_mut((held, held), free.covariance.shape()).copy_from(&free.covariance);
-    }
-    // A conditional period lasts a random time. Its rates are rescaled so that the mean time is 1,
-    // and the spread of that time is the error of the rate conditioned on.
-    for (m, &(mean, sd)) in
-        summary.iter().flat_map(|summary| &summary.durations[..held]).enumerate()
-    {
-        covariance[(m, m)] = (theta[m] * sd / mean).powi(2);
-        for rate in model.variables.iter().map(|variable| variable.rate_parameter(m)) {
-            theta[rate] *= mean;
-            covariance.row_mut(rate).scale_mut(mean);
-            covariance.column_mut(rate).scale_mut(mean);
+    let precision = verdict.as_ref().ok();
+    let entry = |i, j| Some(precision?.covariance[(place(i)?, place(j)?)]);
+    let mut covariance = DMatrix::from_fn(size, size, |i, j| entry(i, j).unwrap_or(0.0));
+    if let Some(summary) = summary {
+        for &m in &search.conditioned {
+            rescale(model, m, summary.durations[m], &mut theta, &mut covariance);
         }
     }
 
     let targets = model.targets();
     let estimate = |(k, parameter): (usize, &Parameter)| {
-        let se = verdict.is_ok().then(|| covariance[(k, k)].sqrt());
-        let is_tested = parameter.function != Function::Rate;
+        let fixed = model.fixed[k].is_some();
+        let se = (verdict.is_ok() && !fixed).then(|| covariance[(k, k)].sqrt());
         Estimate {
             parameter: parameter.clone(),
             estimate: theta[k],
+            fixed,
             se,
-            se_error: verdict
-                .as_ref()
-                .ok()
-                .and_then(|free| free.errors.get(k.checked_sub(held)?).copied()),
-            p: se.filter(|_| is_tested).map(|se| two_sided_p(theta[k] / se)),
-            target: (k >= held).then_some(targets[k]),
-            t_ratio: summary.and_then(|summary| summary.t_ratio(k.checked_sub(held)?)),
+            se_error: precision.and_then(|precision| Some(precision.errors[place(k)?])),
+            p: se.filter(|_| !model.is_basic_rate(k)).map(|se| two_sided_p(theta[k] / se)),
+            target: (!search.conditioned.contains(&k)).then_some(targets[k]),
+            t_ratio: summary.and_then(|summary| summary.t_ratio(place(k)?)),
         }
     };
     Fit {
@@ -132,9 +157,10 @@ fn assemble(model: &Model, search: &Search, start: Vec<f64>, verdict: Verdict, s
         max_convergence_ratio: summary.map(|summary| summary.length(&summary.deviation)),
         converged: verdict.is_ok(),
         simulations: search.simulations,
-        conditioned_on: (held > 0).then(|| model.variables[0].name.clone()),
+        conditioned_on: (!search.conditioned.is_empty()).then(|| model.variables[0].name.clone()),
         seed,
         constraints: model.constraints(),
+        notes: model.notes().to_vec(),
         covariance: verdict.is_ok().then(|| crate::linalg::rows(&covariance)),
         failure: verdict.err().map(|(parameters, reason)| Failure {
             reason,

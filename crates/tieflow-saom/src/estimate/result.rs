@@ -26,6 +26,8 @@ pub struct Fit {
     pub seed: u64,
     /// The periods simulated in one direction only.
     pub constraints: Vec<Constraint>,
+    /// See [`Model::notes`](crate::Model::notes).
+    pub notes: Vec<String>,
     /// The covariance of the estimates of a converged fit.
     pub covariance: Option<Vec<Vec<f64>>>,
     /// For a converged fit, a table for each actor variable that the network's effects use.
@@ -42,11 +44,13 @@ pub struct Estimate {
     pub parameter: Parameter,
     /// Its estimate.
     pub estimate: f64,
-    /// Its standard error, if the fit converged.
+    /// Whether it was held at that value, and not estimated.
+    pub fixed: bool,
+    /// Its standard error, if it was estimated and the fit converged.
     pub se: Option<f64>,
     /// The Monte Carlo error of that standard error, as a share of it.
     pub se_error: Option<f64>,
-    /// The two-sided p-value of the hypothesis that it is zero; none for a rate.
+    /// The two-sided p-value of the hypothesis that it is zero; none for a basic rate.
     pub p: Option<f64>,
     /// Its observed statistic; none for a rate that was conditioned on.
     pub target: Option<f64>,

@@ -10,7 +10,6 @@ use crate::error::Error;
 use crate::limits;
 use crate::linalg::first_dependence;
 use crate::model::{Dependent, Model};
-use crate::parameter::Function;
 use crate::simulate::{Design, Process, Sample, Stop, Summary};
 
 /// A step's radius per root of the number of ministeps: it then changes the average choice by a
@@ -58,8 +57,9 @@ pub(super) struct Search<'a> {
     monitor: &'a dyn Monitor<Activity>,
     design: Design,
     defaults: &'a [f64],
-    /// The parameters that are solved for: all but the rates that are conditioned on.
+    /// The parameters that are solved for: all but those fixed or conditioned on.
     pub free: Vec<usize>,
+    pub conditioned: Vec<usize>,
     pub simulations: usize,
     /// The point that the next step starts from.
     pub accepted: Option<Point>,
@@ -69,17 +69,18 @@ impl<'a> Search<'a> {
     pub fn new(
         model: &'a Model,
         defaults: &'a [f64],
-        conditional: bool,
+        conditioned: Vec<usize>,
         seed: u64,
         monitor: &'a dyn Monitor<Activity>,
     ) -> Self {
-        let (held, stop) = match conditional {
-            true => (model.period_count(), Stop::Conditional { deadline: RATE_CEILING }),
-            false => (0, Stop::Unconditional),
+        let stop = match conditioned.is_empty() {
+            true => Stop::Unconditional,
+            false => Stop::Conditional { deadline: RATE_CEILING },
         };
-        let free = (held..model.parameters().len()).collect();
+        let is_free = |k: &usize| model.fixed[*k].is_none() && !conditioned.contains(k);
+        let free = (0..model.parameters().len()).filter(is_free).collect();
         let design = Design { stop, scored: true, seed, stage: 0 };
-        Self { model, monitor, design, defaults, free, simulations: 0, accepted: None }
+        Self { model, monitor, design, defaults, free, conditioned, simulations: 0, accepted: None }
     }
 
     pub fn run(&mut self, mut theta: Vec<f64>) -> Result<Verdict, Error> {
@@ -195,41 +196,47 @@ impl<'a> Search<'a> {
     }
 
     fn is_rate(&self, parameter: usize) -> bool {
-        self.model.parameters()[parameter].function == Function::Rate
+        self.model.is_basic_rate(parameter)
     }
 
     /// Rates past their ceiling whose variables still change too little.
     fn runaway_rate(&self, point: &Point) -> Option<Fault> {
-        let ceiling =
-            |k: usize| (RATE_CEILING * self.defaults[k].max(1.0)).min(limits::RATE / RATE_FACTOR);
+        let is_past_ceiling = |k: usize| {
+            let ceiling =
+                |limit: f64| (RATE_CEILING * self.defaults[k].max(1.0)).min(limit / RATE_FACTOR);
+            self.model.rate_limit(k).is_some_and(|limit| point.theta[k] > ceiling(limit))
+        };
         let free = self.free.iter().zip(&point.summary.controlled);
-        let runaway = free.filter(|&(&k, &deviation)| {
-            self.is_rate(k) && point.theta[k] > ceiling(k) && deviation < 0.0
-        });
+        let runaway = free.filter(|&(&k, &deviation)| is_past_ceiling(k) && deviation < 0.0);
         let runaway: Vec<_> = runaway.map(|(&k, _)| k).collect();
         (!runaway.is_empty()).then_some((runaway, Reason::RateUnbounded))
     }
 
     fn step(&self, point: &Point, trust: f64) -> Step {
-        let held = self.model.parameters().len() - self.free.len();
+        let place = |k: usize| self.free.partition_point(|&free| free < k);
         let block = |(v, variable): (usize, &Dependent)| {
-            let ministeps = point.summary.durations.iter().enumerate().map(|(m, (duration, _))| {
-                duration
-                    * point.theta[variable.rate_parameter(m)]
-                    * self.model.active_count(v, m) as f64
-            });
+            let periods = self.model.periods().zip(&point.summary.durations).enumerate();
+            let ministeps =
+                periods.map(|(m, (period, (duration, _)))| match variable.is_pairwise() {
+                    // Most pairs that meet have no real choice to make.
+                    true => period.turnover[v].distance() as f64,
+                    false => {
+                        duration
+                            * point.theta[variable.rate_parameter(m)]
+                            * self.model.active(v, m).len() as f64
+                    }
+                });
             Block {
-                parameters: variable.parameters.start.saturating_sub(held)
-                    ..variable.parameters.end - held,
+                parameters: place(variable.parameters.start)..place(variable.parameters.end),
                 radius: trust * RADIUS * ministeps.sum::<f64>().max(25.0).sqrt(),
             }
         };
         let blocks: Vec<_> = self.model.variables.iter().enumerate().map(block).collect();
         let bounds = self.free.iter().map(|&k| {
             let value = point.theta[k];
-            let (lowest, highest) = match self.is_rate(k) {
-                true => (value / RATE_FACTOR, (value * RATE_FACTOR).min(limits::RATE)),
-                false => (-limits::MAGNITUDE, limits::MAGNITUDE),
+            let (lowest, highest) = match self.model.rate_limit(k) {
+                Some(limit) => (value / RATE_FACTOR, (value * RATE_FACTOR).min(limit)),
+                None => (-limits::MAGNITUDE, limits::MAGNITUDE),
             };
             lowest - value..highest - value
         });

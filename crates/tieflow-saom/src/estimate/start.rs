@@ -1,34 +1,60 @@
 //! Where a fit starts: rates and density from the observed turnover, and all else at zero.
 
-use crate::data::Trend;
+use crate::data::{NetworkPeriod, Trend};
 use crate::model::Model;
+use crate::specification::TieRule;
 
 pub(super) fn default_values(model: &Model) -> Vec<f64> {
     let mut theta = vec![0.0; model.parameters().len()];
     for (v, variable) in model.variables.iter().enumerate() {
-        for (m, period) in model.data.periods.iter().enumerate() {
+        for (m, period) in model.periods().enumerate() {
             // About half of all opportunities leave no trace: they are declined, or undone.
             let changes_per_actor =
-                period.turnover[v].distance() as f64 / model.active_count(v, m) as f64;
-            theta[variable.rate_parameter(m)] = 2.0 * changes_per_actor;
+                period.turnover[v].distance() as f64 / model.active(v, m).len() as f64;
+            theta[variable.rate_parameter(m)] = match variable.tie_rule {
+                None | Some(TieRule::Confirmation) => 2.0 * changes_per_actor,
+                // An undirected change counts twice in the distance.
+                Some(TieRule::Forcing) => changes_per_actor,
+                Some(_) => pairwise_rate(&period.networks[v]),
+            };
         }
         if let (Some(k), None) = (variable.intercept, model.behavior_of(v)) {
             theta[k] = density_of_turnover(model, v);
         }
     }
-    theta
+    let limited = |(k, value): (usize, f64)| value.min(model.rate_limit(k).unwrap_or(f64::MAX));
+    let values = theta.into_iter().enumerate().map(limited);
+    values.zip(&model.fixed).map(|(value, fixed)| fixed.unwrap_or(value)).collect()
 }
 
-/// With no other effect, a tie is made `exp(2 density)` times as readily as one is broken.
-fn density_of_turnover(model: &Model, network: usize) -> f64 {
+/// The shares of the absent ties that were made, and of the present ones that were broken.
+fn shares<'a>(periods: impl Iterator<Item = &'a NetworkPeriod>) -> (f64, f64) {
     let [mut made, mut absent, mut broken, mut present] = [0.5, 1.0, 0.5, 1.0];
-    let periods = model.data.periods.iter().map(|period| &period.networks[network]);
-    for period in periods.filter(|period| period.turnover.trend() == Trend::Both) {
+    for period in periods {
         let (ties, others) = period.at_risk();
         made += period.turnover.up as f64;
         broken += period.turnover.down as f64;
         absent += others as f64;
         present += ties as f64;
     }
-    0.5 * ((made / absent) / (broken / present)).ln()
+    (made / absent, broken / present)
+}
+
+/// A pair meets at twice the square of the rate, and then forgets what its tie was.
+fn pairwise_rate(period: &NetworkPeriod) -> f64 {
+    let (made, broken) = shares([period].into_iter());
+    (-0.5 * (1.0 - (made + broken).min(0.9)).ln()).sqrt()
+}
+
+/// With no other effect, a tie is made `exp(k density)` times as readily as one is broken, where
+/// `k` is the number of times that `density` enters the two decisions.
+fn density_of_turnover(model: &Model, network: usize) -> f64 {
+    let periods = model.periods().map(|period| &period.networks[network]);
+    let (made, broken) = shares(periods.filter(|period| period.turnover.trend() == Trend::Both));
+    let times = match model.variables[network].tie_rule {
+        Some(TieRule::PairwiseForcing) => 1.0,
+        Some(TieRule::Confirmation) => 3.0,
+        _ => 2.0,
+    };
+    (made / broken).ln() / times
 }

@@ -4,62 +4,185 @@ use rand::RngExt;
 use rand_distr::Exp1;
 use tieflow_stats::Stream;
 
-use crate::model::Model;
+use super::intensity::Intensity;
+use crate::model::{Dependent, Group, Model};
+use crate::state::State;
 
 /// One variable's opportunities in a period.
-struct Source {
-    /// The rate per actor.
+///
+/// Under a pairwise rule each ordered pair gets them at the product of its actors' rates. The two
+/// are drawn independently, and an actor who draws itself does nothing.
+struct Source<'p> {
+    /// The basic rate.
     rate: f64,
-    actors: usize,
-    /// The total rate of this variable and those before it.
+    pairwise: bool,
+    active: &'p [usize],
+    /// None if all who are active have the basic rate.
+    intensity: Option<Intensity<'p>>,
+    /// The total rate of this variable, and that with those before it.
+    total: f64,
     cumulative: f64,
-    count: usize,
+    /// The scores of the log basic rate and of each rate effect, whose waiting times are counted
+    /// up to the clock's `settled`.
+    scores: Vec<f64>,
+}
+
+impl Source<'_> {
+    fn weight(&self) -> f64 {
+        self.intensity.as_ref().map_or(self.active.len() as f64, Intensity::total)
+    }
+
+    /// The actor at a point in `[0, weight]`.
+    #[inline]
+    fn locate(&self, point: f64) -> usize {
+        match &self.intensity {
+            Some(intensity) => intensity.locate(point),
+            None => self
+                .active
+                .get(point as u32 as usize)
+                .or(self.active.last())
+                .map_or(0, |&actor| actor),
+        }
+    }
+
+    #[inline]
+    fn count(&mut self, actor: usize) {
+        self.scores[0] += 1.0;
+        if let Some(intensity) = &self.intensity {
+            self.scores[1..]
+                .iter_mut()
+                .zip(intensity.values(actor))
+                .for_each(|(s, value)| *s += value);
+        }
+    }
+
+    /// Takes the expected counts of a time without change in the rates off the scores.
+    fn wait(&mut self, time: f64) {
+        let expected = time * self.total * if self.pairwise { 2.0 } else { 1.0 };
+        self.scores[0] -= expected;
+        if let Some(intensity) = self.intensity.as_ref().filter(|_| expected > 0.0) {
+            let scores = self.scores[1..].iter_mut().zip(intensity.weighted_values());
+            scores.for_each(|(score, sum)| *score -= expected * (sum / intensity.total()));
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
-struct Opportunity {
+pub(super) struct Opportunity {
     time: f64,
-    variable: usize,
-    /// The actor's rank among those who are active in the variable.
-    rank: usize,
+    pub variable: usize,
+    pub actor: usize,
 }
 
-#[derive(Default)]
-pub(super) struct Clock {
-    sources: Vec<Source>,
+pub(super) struct Clock<'p> {
+    sources: Vec<Source<'p>>,
     total: f64,
     pub time: f64,
+    settled: f64,
+    /// Whether a ministep can change any rate.
+    pub varies: bool,
     /// Drawn one ministep ahead, so that the processor need not wait for it. A change in the rates
     /// may simply discard it, as waiting times have no memory.
     upcoming: Option<Opportunity>,
 }
 
-impl Clock {
-    pub fn reset(&mut self, model: &Model, theta: &[f64], period: usize) {
-        self.sources.clear();
-        (self.total, self.time, self.upcoming) = (0.0, 0.0, None);
-        for (v, variable) in model.variables.iter().enumerate() {
-            let (rate, actors) =
-                (theta[variable.rate_parameter(period)], model.active_count(v, period));
-            self.total += rate * actors as f64;
-            self.sources.push(Source { rate, actors, cumulative: self.total, count: 0 });
+impl<'p> Clock<'p> {
+    pub fn new(model: &'p Model, group: &'p Group, theta: &'p [f64]) -> Self {
+        let has_absences = group.data.periods.iter().any(|period| period.has_absences());
+        let source = |(variable, effects): (&Dependent, &'p Vec<_>)| Source {
+            rate: 0.0,
+            pairwise: variable.is_pairwise(),
+            active: &[],
+            intensity: (has_absences || !effects.is_empty()).then(|| {
+                Intensity::new(
+                    effects,
+                    &theta[variable.rate_effect_parameters()],
+                    group.data.actors,
+                )
+            }),
+            total: 0.0,
+            cumulative: 0.0,
+            scores: vec![0.0; 1 + effects.len()],
+        };
+        let sources: Vec<_> = model.variables.iter().zip(&group.rate_effects).map(source).collect();
+        let varies =
+            sources.iter().flat_map(|source| &source.intensity).any(|intensity| intensity.varies);
+        Self { sources, total: 0.0, time: 0.0, settled: 0.0, varies, upcoming: None }
+    }
+
+    /// Starts the period that `state` is in.
+    pub fn reset(&mut self, model: &'p Model, theta: &[f64], state: &State) {
+        (self.time, self.settled) = (0.0, 0.0);
+        for (v, (source, variable)) in self.sources.iter_mut().zip(&model.variables).enumerate() {
+            source.rate = theta[variable.rate_parameter(state.period)];
+            source.active = model.active(v, state.period);
+            source.scores.fill(0.0);
+        }
+        self.refresh_all(model, state);
+    }
+
+    /// Follows any change of state, such as an actor who joins or leaves.
+    pub fn refresh_all(&mut self, model: &Model, state: &State) {
+        self.settle();
+        for (source, variable) in self.sources.iter_mut().zip(&model.variables) {
+            if let Some(intensity) = &mut source.intensity {
+                let limit = model.rate_limit(variable.rate_parameter(state.period));
+                intensity.reset(
+                    state,
+                    source.active,
+                    (limit.unwrap_or(0.0) / source.rate).min(1e30),
+                );
+            }
+        }
+        self.add_up();
+    }
+
+    /// Follows a change of the tie from an actor to an alter or, without one, of the actor's score.
+    pub fn refresh(&mut self, state: &State, actor: usize, alter: Option<usize>) {
+        self.settle();
+        let intensities = self.sources.iter_mut().flat_map(|source| &mut source.intensity);
+        for intensity in intensities.filter(|intensity| intensity.varies) {
+            intensity.refresh(state, actor);
+            match alter {
+                Some(alter) => intensity.refresh(state, alter),
+                None => intensity.exposed_networks().for_each(|network| {
+                    state.networks[network]
+                        .incoming(actor)
+                        .iter()
+                        .for_each(|i| intensity.refresh(state, i));
+                }),
+            }
+        }
+        self.add_up();
+    }
+
+    fn settle(&mut self) {
+        let waited = self.time - std::mem::replace(&mut self.settled, self.time);
+        self.sources.iter_mut().for_each(|source| source.wait(waited));
+    }
+
+    fn add_up(&mut self) {
+        (self.total, self.upcoming) = (0.0, None);
+        for source in &mut self.sources {
+            let total = source.rate * source.weight();
+            source.total = if source.pairwise { total * total } else { total };
+            self.total += source.total;
+            source.cumulative = self.total;
         }
     }
 
-    /// Moves to the next opportunity, and returns its variable and the actor's rank. If none comes
-    /// before `end`, moves there instead.
+    /// Moves to the next opportunity. If none comes before `end`, moves there instead.
     #[inline]
-    pub fn advance(&mut self, end: f64, stream: &mut Stream) -> Option<(usize, usize)> {
-        let Opportunity { time, variable, rank } =
-            self.upcoming.unwrap_or_else(|| self.draw(stream));
-        if time >= end {
-            self.time = end;
-            return None;
+    pub fn advance(&mut self, end: f64, stream: &mut Stream) -> Option<Opportunity> {
+        let opportunity = self.upcoming.unwrap_or_else(|| self.draw(stream));
+        if opportunity.time < end {
+            self.time = opportunity.time;
+            self.sources[opportunity.variable].count(opportunity.actor);
+            self.upcoming = Some(self.draw(stream));
+            return Some(opportunity);
         }
-        self.time = time;
-        self.sources[variable].count += 1;
-        self.upcoming = Some(self.draw(stream));
-        Some((variable, rank))
+        (self.time, self.upcoming) = (end, Some(opportunity));
+        None
     }
 
     #[inline(always)]
@@ -70,14 +193,36 @@ impl Clock {
         let variable = earlier.iter().filter(|source| source.cumulative <= point).count();
         let source = &self.sources[variable];
         // How far the point is from the end of its variable's share is uniform too.
-        let rank = ((source.cumulative - point) / source.rate) as u32 as usize;
-        Opportunity { time, variable, rank: rank.min(source.actors - 1) }
+        let per_weight = if source.pairwise { source.total / source.weight() } else { source.rate };
+        Opportunity {
+            time,
+            variable,
+            actor: source.locate((source.cumulative - point) / per_weight),
+        }
     }
 
-    /// The score of each variable's basic rate, so far.
-    pub fn scores(&self) -> impl Iterator<Item = f64> + '_ {
-        let score =
-            |source: &Source| source.count as f64 / source.rate - source.actors as f64 * self.time;
-        self.sources.iter().map(score)
+    /// Whom an actor meets under a pairwise rule.
+    pub fn draw_partner(&mut self, variable: usize, stream: &mut Stream) -> usize {
+        let source = &mut self.sources[variable];
+        let partner = source.locate(stream.random::<f64>() * source.weight());
+        source.count(partner);
+        partner
+    }
+
+    /// The probability that [`draw_partner`](Self::draw_partner) gives this actor.
+    pub fn share(&self, variable: usize, actor: usize) -> f64 {
+        let source = &self.sources[variable];
+        let uniform = || f64::from(source.active.binary_search(&actor).is_ok());
+        source.intensity.as_ref().map_or_else(uniform, |i| i.weight(actor)) / source.weight()
+    }
+
+    /// Writes the scores of each variable's basic rate and rate effects, so far.
+    pub fn write_scores(&mut self, variables: &[Dependent], scores: &mut [f64]) {
+        self.settle();
+        for (source, variable) in self.sources.iter().zip(variables) {
+            scores[variable.slots.start] =
+                if source.rate > 0.0 { source.scores[0] / source.rate } else { 0.0 };
+            scores[variable.rate_effect_slots()].copy_from_slice(&source.scores[1..]);
+        }
     }
 }

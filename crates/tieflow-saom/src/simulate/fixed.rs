@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::kernels::{LANES, Lanes, vectors_for};
-use crate::effects::shape::Part;
-use crate::state::State;
+use crate::effects::part::{Part, Whose};
+use crate::state::{State, row_length};
 
 /// One period's factor for every pair. Egos with the same covariates share a row.
 pub(super) struct FixedFactor {
@@ -17,16 +17,23 @@ pub(super) struct FixedFactor {
     pub reach: f32,
 }
 
+/// What a part's row depends on about ego.
+fn profile(part: &Part, state: &State, actor: usize) -> Vec<u64> {
+    match part {
+        Part::Period(_) | Part::Scores(_, Whose::Alter, _) => Vec::new(),
+        Part::Scores(scale, ..) => vec![state.attributes[scale.index].values[actor].to_bits()],
+        Part::Product(parts) => parts.iter().flat_map(|part| profile(part, state, actor)).collect(),
+        _ => vec![actor as u64],
+    }
+}
+
 impl FixedFactor {
     /// `parts` pairs each part with its effect.
     pub fn new(state: &State, network: usize, parts: &[(usize, &Part)], theta: &[f64]) -> Self {
-        let actors = state.networks[network].actor_count();
+        let ties = &state.networks[network];
+        let (actors, alters) = (ties.actor_count(), ties.alter_count());
         let profile = |actor: usize| -> Vec<u64> {
-            let distinguishing = |&(_, part): &(usize, &Part)| match part {
-                Part::Scores(scale, _) => state.attributes[scale.index].values[actor].to_bits(),
-                _ => actor as u64,
-            };
-            parts.iter().map(distinguishing).collect()
+            parts.iter().flat_map(|(_, part)| profile(part, state, actor)).collect()
         };
         let mut rows = HashMap::new();
         let mut representatives = Vec::new();
@@ -38,11 +45,11 @@ impl FixedFactor {
         };
         let row_of = (0..actors).map(row_for).collect();
 
-        let vectors = vectors_for(actors);
+        let vectors = vectors_for(row_length(ties));
         let mut weights = vec![[0.0; LANES]; representatives.len() * vectors];
-        let (mut values, mut reach) = (vec![0.0; actors], 0.0_f32);
+        let (mut values, mut reach) = (vec![0.0; alters], 0.0_f32);
         for (&actor, row) in representatives.iter().zip(weights.chunks_mut(vectors)) {
-            let mut logs = vec![0.0; actors];
+            let mut logs = vec![0.0; alters];
             for &(effect, part) in parts {
                 part.fill_row(&state.ego(network, actor), &mut values);
                 logs.iter_mut().zip(&values).for_each(|(log, value)| *log += theta[effect] * value);
@@ -85,7 +92,7 @@ impl FixedFactor {
         residuals: &[Lanes],
         scores: &mut [f64],
     ) {
-        let mut values = vec![0.0; self.row_of.len()];
+        let mut values = vec![0.0; state.networks[network].alter_count()];
         for (&actor, row) in self.representatives.iter().zip(residuals.chunks(self.vectors)) {
             for &(effect, part) in parts {
                 part.fill_row(&state.ego(network, actor), &mut values);

@@ -4,12 +4,11 @@
 //! The looked-up values are kept spread out as rows of alters, so that a ministep only multiplies.
 //! When an alter's key changes, its column is rewritten.
 
-use tieflow_graph::{Digraph, Direction};
-
 use super::kernels::{LANES, Lanes, vectors_for};
 use super::named::{named_blocks, update_named};
 use super::terms::Terms;
-use crate::state::{Ego, Scale, State};
+use crate::effects::paths::{Side, Step};
+use crate::state::{Ego, Scale, State, row_length};
 
 /// What a factor is looked up by.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,7 +16,7 @@ pub(super) enum Key {
     /// The alter's score on a behaviour, in a row for each score of ego.
     Behavior(Scale),
     /// The alter's degree, in one row for all egos.
-    Degree(Direction),
+    Degree(Step),
 }
 
 impl Key {
@@ -29,10 +28,10 @@ impl Key {
     }
 
     #[inline]
-    fn of(self, state: &State, ties: &Digraph, actor: usize) -> usize {
+    fn of(self, state: &State, actor: usize) -> usize {
         match self {
             Self::Behavior(scale) => scale.level(state.attributes[scale.index].values[actor]),
-            Self::Degree(direction) => ties.neighbors(actor, direction).len(),
+            Self::Degree(step) => step.degree(state, actor),
         }
     }
 }
@@ -71,7 +70,11 @@ impl KeyedTable {
 /// A [`KeyedTable`] spread over the alters of one simulation.
 pub(super) struct KeyedFactor<'p> {
     table: &'p KeyedTable,
+    /// By place in the row of alters.
     keys: Vec<usize>,
+    alters: usize,
+    /// Whether the key of someone whom ego names counts ego's own tie, which it should not.
+    pub counts_own_tie: bool,
     rows: usize,
     vectors: usize,
     weights: Vec<Lanes>,
@@ -86,12 +89,15 @@ pub(super) struct KeyedFactor<'p> {
 }
 
 impl<'p> KeyedFactor<'p> {
-    pub fn new(table: &'p KeyedTable, actors: usize) -> Self {
-        let (rows, vectors) = (table.key.rows(), vectors_for(actors));
+    pub fn new(table: &'p KeyedTable, state: &State, network: usize) -> Self {
+        let ties = &state.networks[network];
+        let (rows, vectors) = (table.key.rows(), vectors_for(row_length(ties)));
         let zeros = vec![[0.0; LANES]; rows * vectors];
         Self {
             table,
-            keys: vec![0; actors],
+            keys: vec![0; row_length(ties)],
+            alters: ties.alter_count(),
+            counts_own_tie: table.key == Key::Degree(Side::In.of(network)),
             rows,
             vectors,
             weights: zeros.clone(),
@@ -102,21 +108,23 @@ impl<'p> KeyedFactor<'p> {
         }
     }
 
-    pub fn reset(&mut self, state: &State, ties: &Digraph) {
+    pub fn reset(&mut self, state: &State) {
         self.reach = 0.0;
-        for alter in 0..self.keys.len() {
-            self.set_key(alter, self.table.key.of(state, ties, alter));
+        for alter in 0..self.alters {
+            self.set_key(alter, self.table.key.of(state, alter));
         }
         self.settled.fill(0.0);
         self.discounted.fill(0.0);
     }
 
-    /// Follows a change that may have given `actor` another key.
+    /// Follows a change that may have given a node another key. It may be of the other mode.
     #[inline]
-    pub fn refresh(&mut self, state: &State, ties: &Digraph, actor: usize) {
-        let key = self.table.key.of(state, ties, actor);
-        if key != self.keys[actor] {
-            self.set_key(actor, key);
+    pub fn refresh(&mut self, state: &State, node: usize) {
+        if node < self.alters {
+            let key = self.table.key.of(state, node);
+            if key != self.keys[node] {
+                self.set_key(node, key);
+            }
         }
     }
 
@@ -149,21 +157,15 @@ impl<'p> KeyedFactor<'p> {
         &mut self.residuals[span]
     }
 
-    /// Whether the key of someone whom ego names counts ego's own tie, which it should not.
-    #[inline]
-    pub fn counts_own_tie(&self) -> bool {
-        self.table.key == Key::Degree(Direction::In)
-    }
-
     /// Gives those whom ego names the factor of one key lower.
     #[inline]
     pub fn discount(&self, ego: &Ego, weights: &mut [f32]) {
-        let own = weights[ego.actor];
+        let blank = weights[ego.blank()];
         update_named(ego, weights, |alter, weight| weight * self.table.step_down[self.keys[alter]]);
-        weights[ego.actor] = own;
+        weights[ego.blank()] = blank;
     }
 
-    /// Moves the residuals of those whom ego names one key lower. Ego's own must be zero.
+    /// Moves the residuals of those whom ego names one key lower. The blank one must be zero.
     #[inline]
     pub fn discount_residuals(&mut self, ego: &Ego, residual: impl Fn(usize) -> f32) {
         for alters in named_blocks(ego) {
@@ -175,7 +177,7 @@ impl<'p> KeyedFactor<'p> {
 
     /// Adds the scores that a period's summed residuals give.
     pub fn settle(&mut self, scores: &mut [f64]) {
-        (0..self.keys.len()).for_each(|alter| self.set_key(alter, self.keys[alter]));
+        (0..self.alters).for_each(|alter| self.set_key(alter, self.keys[alter]));
         for (key, &residual) in self.discounted.iter().enumerate().skip(1) {
             self.settled[key] -= f64::from(residual);
             self.settled[key - 1] += f64::from(residual);

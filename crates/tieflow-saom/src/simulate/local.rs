@@ -2,16 +2,16 @@
 
 use super::kernels::{self, LANES, Lanes, Listed};
 use super::plan::Plan;
-use crate::effects::neighborhood::{Near, PathCounts};
-use crate::effects::shape::Walk;
-use crate::state::Ego;
+use crate::effects::neighborhood::Near;
+use crate::effects::part::Walk;
+use crate::effects::paths::Paths;
+use crate::state::{Ego, State};
 
 pub(super) struct LocalFactor<'p> {
     walks: &'p [(usize, &'p Walk)],
     /// The parameters as exponents of two.
     theta: Vec<f32>,
-    /// One for each route that an effect asks for.
-    paths: Vec<PathCounts>,
+    paths: Paths,
     /// The entries of all walks, each walk's padded to whole vectors.
     near: Near,
     /// Alters to pad with: different ones, as repeats would wait for each other.
@@ -24,15 +24,8 @@ pub(super) struct LocalFactor<'p> {
 }
 
 impl<'p> LocalFactor<'p> {
-    pub fn new(plan: &'p Plan<'p>, actors: usize) -> Self {
-        let mut paths: Vec<PathCounts> = Vec::new();
-        for (_, walk) in &plan.walks {
-            if let Walk::Paths(route, _) = walk
-                && paths.iter().all(|counts| counts.route != *route)
-            {
-                paths.push(PathCounts::new(*route, actors));
-            }
-        }
+    pub fn new(plan: &'p Plan<'p>, state: &State) -> Self {
+        let alters = state.networks[plan.network].alter_count();
         Self {
             walks: &plan.walks,
             theta: plan
@@ -40,9 +33,9 @@ impl<'p> LocalFactor<'p> {
                 .iter()
                 .map(|theta| (theta * std::f64::consts::LOG2_E) as f32)
                 .collect(),
-            paths,
+            paths: plan.paths(state),
             near: Near::default(),
-            filler: std::array::from_fn(|lane| (lane % actors) as u32),
+            filler: std::array::from_fn(|lane| (lane % alters) as u32),
             effects: Vec::new(),
             scratch: Vec::new(),
             scores: vec![[0.0; LANES]; plan.theta.len()],
@@ -56,18 +49,11 @@ impl<'p> LocalFactor<'p> {
     /// Lists the contributions of all walks from ego.
     #[inline]
     pub fn walk(&mut self, ego: &Ego) {
-        self.paths.iter_mut().for_each(|paths| paths.count_from(ego));
+        self.paths.count_from(ego);
         self.near.clear();
         let mut start = 0;
         for &(effect, walk) in self.walks {
-            match walk {
-                Walk::Neighbors(f) => f(ego, &mut self.near),
-                Walk::Paths(route, f) => {
-                    for paths in self.paths.iter().filter(|paths| paths.route == *route) {
-                        f(ego, paths, &mut self.near);
-                    }
-                }
-            }
+            (walk.run)(ego, &self.paths, &mut self.near);
             let end = self.near.pad(self.filler);
             // One write of fixed length nearly always does; the next walk overwrites its excess.
             const USUAL: usize = 16;

@@ -2,16 +2,20 @@
 
 mod behavior;
 mod clock;
+mod consent;
+mod ego;
 mod fixed;
+mod intensity;
 mod kernels;
 mod keyed;
 mod local;
 mod named;
 mod network;
-mod outdegree;
 mod plan;
+mod probability;
 mod process;
 mod sample;
+mod simulator;
 mod summary;
 mod terms;
 mod waves;
@@ -24,10 +28,10 @@ use crate::error::Error;
 use crate::model::Model;
 use crate::parameter::{Constraint, Parameter};
 pub(crate) use behavior::open_steps;
-pub(crate) use network::forbid;
 pub(crate) use process::Stop;
-pub use process::{Change, Ministep, Process, Simulator};
+pub use process::{Change, Ministep, Process};
 pub(crate) use sample::{Design, ROUND, Sample};
+pub use simulator::Simulator;
 pub(crate) use summary::Summary;
 pub use waves::simulate_waves;
 
@@ -62,6 +66,8 @@ pub struct Simulation {
     pub derivative: Option<Vec<Vec<f64>>>,
     /// The periods simulated in one direction only.
     pub constraints: Vec<Constraint>,
+    /// See [`Model::notes`].
+    pub notes: Vec<String>,
 }
 
 /// One statistic of a [`Simulation`].
@@ -117,5 +123,6 @@ pub fn simulate(
             .collect(),
         derivative: scores.then(|| crate::linalg::rows(&summary.derivative)),
         constraints: model.constraints(),
+        notes: model.notes().to_vec(),
     })
 }

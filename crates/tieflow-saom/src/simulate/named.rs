@@ -3,16 +3,18 @@
 use super::kernels::LANES;
 use crate::state::Ego;
 
-/// Those whom ego names, in blocks whose vacancies are filled with ego.
+/// Those whom ego names, in blocks whose vacancies are filled with the blank place.
 #[inline]
 pub(super) fn named_blocks<'a>(ego: &'a Ego) -> impl Iterator<Item = [usize; LANES]> + 'a {
-    let or_ego = |alter: u32| {
-        if (alter as usize) < ego.ties.actor_count() { alter as usize } else { ego.actor }
-    };
-    ego.outgoing().blocks().iter().map(move |block| std::array::from_fn(|lane| or_ego(block[lane])))
+    let (alters, blank) = (ego.ties.alter_count(), ego.blank());
+    let or_blank = move |alter: u32| if (alter as usize) < alters { alter as usize } else { blank };
+    ego.outgoing()
+        .blocks()
+        .iter()
+        .map(move |block| std::array::from_fn(|lane| or_blank(block[lane])))
 }
 
-/// Replaces the weight of each alter whom ego names, and perhaps ego's own, by `f(alter, weight)`.
+/// Replaces the weight of each alter whom ego names, and perhaps the blank one, by `f(alter, weight)`.
 #[inline]
 pub(super) fn update_named(ego: &Ego, weights: &mut [f32], f: impl Fn(usize, f32) -> f32) {
     for alters in named_blocks(ego) {

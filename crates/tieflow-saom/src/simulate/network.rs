@@ -2,7 +2,7 @@
 //!
 //! Creating the tie to `j` has the weight `exp(sum_k theta_k c_k(j))`, where `c_k` is effect `k`'s
 //! contribution; dissolving it has the reciprocal; and changing nothing has weight one. The
-//! weight is a product of a fixed, some keyed, a local and an outdegree factor.
+//! weight is a product of a fixed, some keyed, a local and an ego factor.
 //!
 //! The score of effect `k` is `sum_j r_j c_k(j)`, where the *residual* `r_j` is the outcome for
 //! `j` less its probability, negated for a dissolution. Residuals are summed in the layout of each
@@ -11,14 +11,14 @@
 use rand::RngExt;
 use tieflow_stats::Stream;
 
+use super::ego::{EgoFactor, EgoWeights};
 use super::kernels::{self, Cumulative, LANES, LOG_RANGE, Lanes, vectors_for};
 use super::keyed::KeyedFactor;
 use super::local::LocalFactor;
 use super::named::update_named;
-use super::outdegree::EgoWeights;
 use super::plan::Plan;
-use crate::data::{Period, Trend};
-use crate::state::{Ego, State};
+use crate::data::Restrictions;
+use crate::state::{Ego, State, row_length};
 
 pub(super) struct TieChooser<'p> {
     plan: &'p Plan<'p>,
@@ -26,8 +26,7 @@ pub(super) struct TieChooser<'p> {
     keyed: Vec<KeyedFactor<'p>>,
     local: LocalFactor<'p>,
     fixed_residuals: Vec<Lanes>,
-    /// By ego's outdegree without the tie.
-    outdegree_residuals: Vec<f64>,
+    ego: EgoFactor<'p>,
     /// The weight of toggling each alter's tie, negated for a dissolution.
     weights: Vec<Lanes>,
     /// The weight of changing nothing.
@@ -36,38 +35,42 @@ pub(super) struct TieChooser<'p> {
 }
 
 impl<'p> TieChooser<'p> {
-    pub fn new(plan: &'p Plan<'p>, actors: usize) -> Self {
+    pub fn new(plan: &'p Plan<'p>, state: &State) -> Self {
+        let vectors = vectors_for(row_length(&state.networks[plan.network]));
         Self {
             plan,
             period: 0,
-            keyed: plan.keyed.iter().map(|table| KeyedFactor::new(table, actors)).collect(),
-            local: LocalFactor::new(plan, actors),
+            keyed: plan
+                .keyed
+                .iter()
+                .map(|table| KeyedFactor::new(table, state, plan.network))
+                .collect(),
+            local: LocalFactor::new(plan, state),
             fixed_residuals: Vec::new(),
-            outdegree_residuals: vec![0.0; actors],
-            weights: vec![[0.0; LANES]; vectors_for(actors)],
+            ego: EgoFactor::new(&plan.outdegree, &plan.ego_parts, &plan.theta),
+            weights: vec![[0.0; LANES]; vectors],
             stay: 1.0,
-            sums: Cumulative::new(vectors_for(actors)),
+            sums: Cumulative::new(vectors),
         }
     }
 
+    /// Starts one of the group's periods.
     pub fn reset(&mut self, period: usize, state: &State) {
         self.period = period;
         self.local.reset();
-        self.outdegree_residuals.fill(0.0);
+        self.ego.reset();
         self.plan.fixed[period].reset(&mut self.fixed_residuals);
-        let ties = &state.networks[self.plan.network];
-        self.keyed.iter_mut().for_each(|factor| factor.reset(state, ties));
+        self.keyed.iter_mut().for_each(|factor| factor.reset(state));
     }
 
-    /// Follows a change in an actor's degrees or behaviour.
+    /// Follows a change in a node's degrees or behaviour.
     #[inline]
-    pub fn refresh(&mut self, state: &State, actor: usize) {
-        let ties = &state.networks[self.plan.network];
-        self.keyed.iter_mut().for_each(|factor| factor.refresh(state, ties, actor));
+    pub fn refresh(&mut self, state: &State, node: usize) {
+        self.keyed.iter_mut().for_each(|factor| factor.refresh(state, node));
     }
 
     /// Weighs all of ego's options.
-    pub fn weigh(&mut self, ego: &Ego, period: &Period) {
+    pub fn weigh(&mut self, ego: &Ego, restrictions: &Restrictions) {
         let fixed = &self.plan.fixed[self.period];
         let keyed = self.keyed.iter().map(|factor| factor.weights(ego.actor));
         kernels::product(&mut self.weights, fixed.weights(ego.actor), keyed);
@@ -75,33 +78,32 @@ impl<'p> TieChooser<'p> {
 
         self.local.walk(ego);
         let weights = self.weights.as_flattened_mut();
-        for factor in self.keyed.iter().filter(|factor| factor.counts_own_tie()) {
+        for factor in self.keyed.iter().filter(|factor| factor.counts_own_tie) {
             factor.discount(ego, weights);
         }
-        if reach < LOG_RANGE
+        if let Some(EgoWeights { stay, dissolve }) = self.ego.weigh(ego)
+            && reach < LOG_RANGE
             && self.local.multiply(weights)
-            && let Some(EgoWeights { stay, dissolve }) =
-                self.plan.outdegree.weights[ego.outgoing().len()]
         {
             update_named(ego, weights, |_, weight| -dissolve / weight);
-            forbid(ego, period, self.plan.network, weights, 0.0);
+            restrictions.forbid(ego, weights, 0.0);
             self.stay = stay;
         } else {
-            self.weigh_in_logs(ego, period);
+            self.weigh_in_logs(ego, restrictions);
         }
         self.sums.sum(&self.weights);
     }
 
     /// The same weights for parameters so extreme that a factor would overflow.
     #[cold]
-    fn weigh_in_logs(&mut self, ego: &Ego, period: &Period) {
-        let mut logs = vec![0.0; ego.ties.actor_count()];
+    fn weigh_in_logs(&mut self, ego: &Ego, restrictions: &Restrictions) {
+        let mut logs = vec![0.0; row_length(ego.ties)];
         for (effect, theta) in self.plan.effects.iter().zip(&self.plan.theta) {
             logs.iter_mut()
                 .zip(effect.changes(ego))
                 .for_each(|(log, change)| *log += theta * change);
         }
-        forbid(ego, period, self.plan.network, &mut logs, f64::NEG_INFINITY);
+        restrictions.forbid(ego, &mut logs, f64::NEG_INFINITY);
         let largest = logs.iter().copied().fold(0.0, f64::max);
         let weights = self.weights.as_flattened_mut();
         weights
@@ -134,7 +136,7 @@ impl<'p> TieChooser<'p> {
     pub fn score(&mut self, ego: &Ego, choice: Option<usize>) {
         let (total, scale) = (self.total(), -self.total().recip());
         let sign = choice.map_or(0.0, |alter| 1.0_f32.copysign(self.weights.as_flattened()[alter]));
-        let chosen = choice.unwrap_or(ego.actor);
+        let chosen = choice.unwrap_or(ego.blank());
 
         let fixed = self.plan.fixed[self.period].residuals(&mut self.fixed_residuals, ego.actor);
         let keyed = self.keyed.iter_mut().map(|factor| factor.residuals(ego.actor));
@@ -149,15 +151,13 @@ impl<'p> TieChooser<'p> {
         let weights = self.weights.as_flattened_mut();
         weights[chosen] -= sign * total;
         self.local.score(scale, weights);
-        for factor in self.keyed.iter_mut().filter(|factor| factor.counts_own_tie()) {
+        for factor in self.keyed.iter_mut().filter(|factor| factor.counts_own_tie) {
             factor.discount_residuals(ego, |alter| scale * weights[alter]);
         }
 
         let new = scale * (self.sums.total() + self.sums.negative) + 0.5 * (sign + sign.abs());
         let existing = scale * self.sums.negative + 0.5 * (sign - sign.abs());
-        let degree = ego.outgoing().len();
-        self.outdegree_residuals[degree] += f64::from(new);
-        self.outdegree_residuals[degree.saturating_sub(1)] += f64::from(existing);
+        self.ego.score(ego, new.into(), existing.into());
     }
 
     /// Adds the period's scores.
@@ -166,21 +166,6 @@ impl<'p> TieChooser<'p> {
         fixed[self.period].settle(state, *network, fixed_parts, &self.fixed_residuals, scores);
         self.keyed.iter_mut().for_each(|factor| factor.settle(scores));
         self.local.settle(scores);
-        self.plan.outdegree.terms.settle(&self.outdegree_residuals, scores);
-    }
-}
-
-/// Writes `never` for each alter whose tie ego may not toggle, and in ego's own place.
-#[inline]
-pub(crate) fn forbid<T: Copy>(ego: &Ego, period: &Period, network: usize, row: &mut [T], never: T) {
-    row[ego.actor] = never;
-    period.networks[network].fixed.outgoing(ego.actor).iter().for_each(|alter| row[alter] = never);
-    match period.turnover[network].trend() {
-        Trend::Both => {}
-        Trend::UpOnly => ego.outgoing().iter().for_each(|alter| row[alter] = never),
-        Trend::DownOnly => {
-            let alters = row.iter_mut().enumerate();
-            alters.filter(|(alter, _)| !ego.names(*alter)).for_each(|(_, cell)| *cell = never);
-        }
+        self.ego.settle(scores);
     }
 }

@@ -87,11 +87,14 @@ impl<'p> Sample<'p> {
         let row_length = model.period_count() * width;
         let mut records = vec![0.0; count * row_length];
         let worker = || {
-            let predictors = model.data.periods.iter().map(|period| period.predictors.clone());
-            (self.process.simulator(scored), predictors.collect::<Vec<Predictors>>())
+            let predictors = model.periods().map(|period| period.predictors.clone());
+            (
+                self.process.simulators(scored).collect::<Vec<_>>(),
+                predictors.collect::<Vec<Predictors>>(),
+            )
         };
         let rows = records.par_chunks_mut(row_length).enumerate();
-        rows.try_for_each_init(worker, |(simulator, predictors), (offset, row)| {
+        rows.try_for_each_init(worker, |(simulators, predictors), (offset, row)| {
             let mut stream = stream(seed, stage, (self.runs + offset) as u64);
             for (m, record) in row.chunks_mut(width).enumerate() {
                 if monitor.is_cancelled() {
@@ -99,15 +102,11 @@ impl<'p> Sample<'p> {
                 }
                 let (statistics, rest) = record.split_at_mut(model.slot_count());
                 let (scores, time) = rest.split_at_mut(model.slot_count());
+                let simulator = &mut simulators[model.group_index(m)];
                 simulator.restart(m)?;
                 time[0] = simulator.run(stop, &mut stream);
                 scores.copy_from_slice(simulator.finish_scores());
-                model.measure(
-                    &model.data.periods[m],
-                    &mut predictors[m],
-                    &mut simulator.state,
-                    statistics,
-                );
+                model.measure(m, &mut predictors[m], &mut simulator.state, statistics);
                 statistics.iter_mut().zip(&self.targets[m]).for_each(|(s, target)| *s -= target);
             }
             Ok(())

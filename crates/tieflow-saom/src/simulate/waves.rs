@@ -5,13 +5,14 @@ use tieflow_stats::stream;
 
 use super::process::{Process, Stop};
 use crate::error::Error;
-use crate::model::{Model, Specification};
+use crate::model::Model;
+use crate::specification::Specification;
 
 /// A panel whose later waves are simulated, each from the one before, starting at the first wave
 /// of `template`.
 ///
 /// The template also gives the covariates, the centring constants, the direction of a one-way
-/// period, and the places of missing and structural values.
+/// period, who is absent when, and the places of missing and structural values.
 pub fn simulate_waves(
     template: &Panel,
     specification: &Specification,
@@ -23,7 +24,7 @@ pub fn simulate_waves(
     let mut simulator = process.simulator(false);
     let mut panel = template.clone();
     let behaviors = panel.behaviors.len();
-    for (m, period) in model.data.periods.iter().enumerate() {
+    for (m, period) in model.periods().enumerate() {
         let state = &mut simulator.state;
         state.attributes[behaviors..].clone_from_slice(&period.start.attributes[behaviors..]);
         state.dyadic.clone_from(&period.start.dyadic);
@@ -44,7 +45,7 @@ pub fn simulate_waves(
             network.waves[m + 1] = wave;
         }
         for (z, behavior) in panel.behaviors.iter_mut().enumerate() {
-            let mean = model.data.scale(z).mean;
+            let mean = model.groups[0].data.scale(z).mean;
             for (score, value) in behavior.waves[m + 1].iter_mut().zip(&state.attributes[z].values)
             {
                 *score = score.map(|_| (value + mean).round() as i32);

@@ -1,6 +1,7 @@
 //! Tests of the whole simulator against the plain definitions, and what they share.
 
 mod exact;
+mod generator;
 mod plain;
 mod registry;
 
@@ -9,6 +10,16 @@ use proptest::test_runner::{Config, RngSeed};
 use rand::RngExt;
 use tieflow_graph::{Actors, Behavior, Covariate, Digraph, DyadicCovariate, Network, Panel, Wave};
 use tieflow_stats::stream;
+
+use crate::TieRule;
+
+const RULES: [TieRule; 5] = [
+    TieRule::Forcing,
+    TieRule::Confirmation,
+    TieRule::PairwiseForcing,
+    TieRule::PairwiseAgreement,
+    TieRule::PairwiseJoint,
+];
 
 pub(crate) fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
@@ -27,7 +38,7 @@ fn random_panel(actors: usize, density: f64, seed: u64) -> Panel {
         ties.set(1, 0, m != 1);
         Wave::from(ties)
     };
-    panel.networks.push(Network { name: "x".into(), waves: (0..3).map(wave).collect() });
+    panel.networks.push(Network::new("x", (0..3).map(wave).collect()));
     for name in ["z", "y"] {
         let mut score = |m: usize, actor: usize| match actor {
             0 | 1 => 1 + 3 * ((m + actor) % 2) as i32,
@@ -38,11 +49,43 @@ fn random_panel(actors: usize, density: f64, seed: u64) -> Panel {
         panel.behaviors.push(Behavior { name: name.into(), waves });
     }
     let groups = (0..actors).map(|actor| Some((actor % 3) as f64)).collect();
-    panel.covariates.push(Covariate { name: "v".into(), periods: vec![groups] });
+    panel.covariates.push(Covariate::new("v", vec![groups]));
     let periods = (0..2).map(|_| (0..actors).map(|_| Some(stream.random())).collect()).collect();
-    panel.covariates.push(Covariate { name: "u".into(), periods });
+    panel.covariates.push(Covariate::new("u", periods));
     let periods =
         (0..2).map(|_| Array2::from_shape_fn((actors, actors), |_| stream.random())).collect();
-    panel.dyadic.push(DyadicCovariate { name: "w".into(), periods });
+    panel.dyadic.push(DyadicCovariate::new("w", periods));
     panel
+}
+
+/// Adds the directed network `f`, the symmetric `e`, and the two-mode `m` and `n`, whose nodes have
+/// the covariate `c` and the dyadic covariate `d`.
+fn add_networks(panel: &mut Panel, nodes: usize, density: f64, seed: u64) {
+    let (actors, mut stream) = (panel.actors.len(), stream(seed, 0, 1));
+    for name in ["f", "e", "m", "n"] {
+        let two_mode = ["m", "n"].contains(&name);
+        let empty = if two_mode { Digraph::two_mode(actors, nodes) } else { Digraph::new(actors) };
+        let wave = |m: usize| {
+            let pairs = (0..actors).flat_map(|i| (0..empty.alter_count()).map(move |j| (i, j)));
+            let mut ties = empty.with_ties(pairs.filter(|_| stream.random_bool(density)));
+            ties.set(0, 1, m == 1);
+            ties.set(if two_mode { 1 } else { 0 }, if two_mode { 0 } else { 2 % actors }, m != 1);
+            let upper = ties.ties().filter(|(i, j)| i < j);
+            Wave::from(if name == "e" {
+                ties.with_ties(upper.flat_map(|(i, j)| [(i, j), (j, i)]))
+            } else {
+                ties.clone()
+            })
+        };
+        let (waves, nodes) =
+            ((0..3).map(wave).collect(), two_mode.then(|| Actors::numbered(nodes)));
+        panel.networks.push(Network { name: name.into(), waves, nodes });
+    }
+    let second_mode = Some("m".to_owned());
+    let values = (0..nodes).map(|_| Some(stream.random())).collect();
+    panel
+        .covariates
+        .push(Covariate { second_mode: second_mode.clone(), ..Covariate::new("c", vec![values]) });
+    let matrix = Array2::from_shape_fn((actors, nodes), |_| stream.random());
+    panel.dyadic.push(DyadicCovariate { second_mode, ..DyadicCovariate::new("d", vec![matrix]) });
 }

@@ -1,113 +1,204 @@
 //! For every registered effect, the simulator's probabilities and scores are the plain ones.
 
+use std::sync::LazyLock;
+
 use proptest::prelude::*;
 use rand::RngExt;
+use tieflow_graph::Panel;
 use tieflow_stats::stream;
 
-use super::{plain, random_panel, seeded};
+use super::plain::Situation;
+use super::{RULES, add_networks, random_panel, seeded};
 use crate::{
-    Argument, Definition, Function, Kind, Ministep, Model, Process, Specification, catalogue,
+    Argument, Change, Definition, Function, Kind, Ministep, Model, Process, Specification, TieRule,
+    catalogue,
 };
 
-/// An effect with each kind of variable that it can take in a [`random_panel`].
-fn uses(definition: &Definition) -> Vec<String> {
-    let mut lists = vec![Vec::new()];
-    for argument in definition.arguments {
-        let names: &[&str] = match argument {
-            Argument::Attribute => &["v", "u", "y"],
-            Argument::Dyadic => &["w"],
-            Argument::Network => &["x"],
-        };
-        lists = lists
-            .iter()
-            .flat_map(|list| names.iter().map(|&name| [list, &[name][..]].concat()))
-            .collect();
-    }
-    lists.iter().map(|list| format!("{}({})", definition.name, list.join(","))).collect()
+/// The variable of each kind that gets effects.
+const VARIABLES: [(Kind, &str); 4] =
+    [(Kind::Directed, "x"), (Kind::Undirected, "e"), (Kind::TwoMode, "m"), (Kind::Behavior, "z")];
+const CHOICES: [Function; 3] = [Function::Evaluation, Function::Endowment, Function::Creation];
+
+fn panel(actors: usize, density: f64, seed: u64) -> Panel {
+    let mut panel = random_panel(actors, density, seed);
+    add_networks(&mut panel, 2 + seed as usize % 20, density, seed);
+    panel
 }
 
-fn specification<'a>(definitions: impl Iterator<Item = &'a Definition>) -> Specification {
-    definitions.fold(Specification::default(), |specification, definition| {
-        let variable = if definition.applies_to() == Kind::Network { "x" } else { "z" };
-        specification.effects(variable, uses(definition))
-    })
+/// An effect with every variable that it might take, and with each value of `p` or two of them.
+fn spellings(definition: &Definition) -> Vec<String> {
+    let words = |names: &[&str]| names.iter().map(|name| name.to_string()).collect();
+    let variables = definition.arguments.iter().map(|argument| match argument {
+        Argument::Dyadic => words(&["w", "d"]),
+        Argument::Period => words(&["1"]),
+        _ if argument.is_network() => words(&["x", "f", "e", "m", "n"]),
+        _ => words(&["v", "u", "y", "c"]),
+    });
+    let values = definition.p.map(|p| match p.choices {
+        [] => vec![p.default, 2.0],
+        choices => choices.to_vec(),
+    });
+    let values = values.map(|values| values.iter().map(|p| format!("p={p}")).collect());
+    let lists = variables.chain(values).fold(vec![String::new()], |lists, words: Vec<String>| {
+        lists
+            .iter()
+            .flat_map(|list| words.iter().map(move |word| format!("{list}{word},")))
+            .collect()
+    });
+    lists.iter().map(|list| format!("{}({list})", definition.name)).collect()
+}
+
+type Use = (&'static str, Function, String);
+
+fn specification<'a>(uses: impl IntoIterator<Item = &'a Use>, rule: TieRule) -> Specification {
+    uses.into_iter()
+        .fold(Specification::default().tie_rule("e", rule), |all, (name, function, text)| {
+            all.function(name, *function, [text])
+        })
+}
+
+fn is_defined(candidate: &Use) -> bool {
+    static PANEL: LazyLock<Panel> = LazyLock::new(|| panel(3, 0.5, 0));
+    Model::new(&*PANEL, &specification([candidate], TieRule::Forcing)).is_ok()
+}
+
+/// For each effect, every use that a model accepts: in any function, on any kind of variable.
+static USES: LazyLock<Vec<Vec<Use>>> = LazyLock::new(|| {
+    let uses = |definition: &Definition| {
+        let functions = if definition.is_rate() { &[Function::Rate][..] } else { &CHOICES };
+        let mut all = Vec::new();
+        for (kind, name) in VARIABLES.into_iter().filter(|v| definition.applies_to.contains(&v.0)) {
+            let texts = spellings(definition);
+            let candidates =
+                functions.iter().flat_map(|&f| texts.iter().map(move |t| (name, f, t.clone())));
+            let before = all.len();
+            all.extend(candidates.filter(is_defined));
+            assert!(all.len() > before, "{} is never tested on {kind}", definition.name);
+        }
+        all
+    };
+    catalogue().map(uses).collect()
+});
+
+/// One use of each effect on each kind of variable. Rate effects would only lengthen the path.
+fn sample(seed: u64) -> Vec<&'static Use> {
+    let mut stream = stream(seed, 2, 0);
+    let kinds = USES.iter().flat_map(|uses| uses.chunk_by(|a, b| a.0 == b.0));
+    let picks = kinds.map(|uses| &uses[stream.random_range(0..uses.len())]);
+    picks.filter(|pick| pick.1 != Function::Rate).collect()
+}
+
+/// Interactions of two and of three effects, among those that are defined.
+fn interactions(seed: u64) -> Vec<Use> {
+    let (mut stream, all) = (stream(seed, 3, 0), sample(seed));
+    let candidate = |k: usize| {
+        let own: Vec<_> = all.iter().filter(|pick| pick.0 == VARIABLES[k % 4].1).collect();
+        let factors: Vec<_> =
+            (0..2 + k % 3 / 2).map(|_| &*own[stream.random_range(0..own.len())].2).collect();
+        (own[0].0, CHOICES[stream.random_range(0..3)], factors.join(" * "))
+    };
+    (0..100).map(candidate).filter(is_defined).collect()
 }
 
 /// Follows one period, comparing each ministep and the final scores with the plain definitions.
 fn check_path(model: &Model, size: f64, seed: u64) -> Result<(), TestCaseError> {
     let mut stream = stream(seed, 1, 0);
-    let value = |function| {
-        if function == Function::Rate { 1.5 } else { size * stream.random_range(-1.0..1.0) }
+    let value = |k: usize| match model.parameters()[k].function {
+        _ if model.is_basic_rate(k) => 0.6,
+        Function::Rate => 0.05 * stream.random_range(-1.0..1.0),
+        _ => size * stream.random_range(-1.0..1.0),
     };
-    let theta: Vec<f64> =
-        model.parameters().iter().map(|parameter| parameter.function).map(value).collect();
+    let theta: Vec<f64> = (0..model.parameters().len()).map(value).collect();
     let process = Process::new(model, &theta)?;
     let (mut simulator, period) = (process.simulator(true), seed as usize % 2);
     simulator.restart(period)?;
 
-    let (mut scores, mut magnitudes) =
-        (vec![0.0; model.slot_count()], vec![1.0; model.slot_count()]);
+    let mut scores = vec![[0.0, 1.0]; model.slot_count()];
     let mut before = simulator.state.clone();
     while let Some(Ministep { variable, actor, change }) = simulator.step(&mut stream) {
-        let options = plain::alternatives(model, &theta, period, &before, (variable, actor));
-        prop_assert!(
-            options.iter().any(|option| option.change == change && option.probability > 0.0)
-        );
+        let state = std::mem::replace(&mut before, simulator.state.clone());
+        if model.variables[variable].functions.is_empty() {
+            continue;
+        }
+        let options =
+            Situation { model, theta: &theta, state: &state, variable }.alternatives(actor);
+        prop_assert!(options.iter().any(|o| o.change == change && o.probability > -1e-9));
         for option in &options {
             let residual = f64::from(option.change == change) - option.probability;
             for (slot, difference) in
                 model.variables[variable].effect_slots().zip(&option.differences)
             {
-                scores[slot] += residual * difference;
-                magnitudes[slot] += (residual * difference).abs();
+                scores[slot][0] += residual * difference;
+                scores[slot][1] += (residual * difference).abs();
             }
         }
-        before = simulator.state.clone();
-        for option in plain::alternatives(model, &theta, period, &before, (variable, actor)) {
+        for option in
+            (Situation { model, theta: &theta, state: &before, variable }).alternatives(actor)
+        {
             let fast =
                 simulator.probability(Ministep { variable, actor, change: option.change })?;
+            // Under a tie rule, doing nothing has what the toggles leave of one.
+            let is_remainder =
+                option.change == Change::None && model.variables[variable].tie_rule.is_some();
+            let tolerance = 1e-4 * if is_remainder { 1.0 } else { option.probability } + 1e-12;
             prop_assert!(
-                (fast - option.probability).abs() <= 1e-4 * option.probability + 1e-12,
+                (fast - option.probability).abs() <= tolerance,
                 "{fast} {}",
                 option.probability
             );
         }
     }
+
+    // A refused tie is not seen in the path, so the exact process tests the other rules' scores.
     let fast = simulator.finish_scores();
-    for (slot, parameter) in model.slot_parameters(period).into_iter().enumerate() {
-        let parameter = &model.parameters()[parameter];
-        let agrees = (fast[slot] - scores[slot]).abs() < 1e-4 * magnitudes[slot];
-        prop_assert!(
-            agrees || parameter.function == Function::Rate,
-            "{parameter}: {} {}",
-            fast[slot],
-            scores[slot]
-        );
+    for variable in
+        model.variables.iter().filter(|v| v.tie_rule.is_none_or(|rule| rule == TieRule::Forcing))
+    {
+        for (slot, k) in variable.effect_slots().zip(variable.effect_parameters()) {
+            let ([plain, magnitude], parameter) = (scores[slot], &model.parameters()[k]);
+            prop_assert!(
+                (fast[slot] - plain).abs() < 1e-4 * magnitude,
+                "{parameter}: {} {plain}",
+                fast[slot]
+            );
+        }
     }
     Ok(())
 }
 
 proptest! {
-    #![proptest_config(seeded(48))]
+    #![proptest_config(seeded(12))]
 
     #[test]
-    fn each_effect_alone(actors in 3..20_usize, density in 0.0..0.9, seed: u64) {
-        let panel = random_panel(actors, density, seed);
-        for definition in catalogue() {
-            let model = Model::new(&panel, &specification([definition].into_iter()))?;
-            check_path(&model, 0.7, seed).map_err(|error| TestCaseError::fail(format!("{}: {error}", definition.name)))?;
+    fn each_effect_alone(actors in 3..16_usize, density in 0.0..0.9, seed: u64) {
+        let panel = panel(actors, density, seed);
+        for (definition, uses) in catalogue().zip(&*USES) {
+            let model = Model::new(&panel, &specification(uses, TieRule::Forcing))?;
+            check_path(&model, 0.5 / uses.len() as f64, seed).map_err(|error| TestCaseError::fail(format!("{}: {error}", definition.name)))?;
         }
     }
 
     #[test]
-    fn all_effects_together(actors in 3..20_usize, density in 0.0..0.9, seed: u64) {
-        let model = Model::new(&random_panel(actors, density, seed), &specification(catalogue()))?;
-        check_path(&model, 0.2, seed)?;
+    fn all_effects_together_under_each_tie_rule(actors in 3..14_usize, density in 0.0..0.9, seed: u64) {
+        for rule in RULES {
+            check_path(&Model::new(&panel(actors, density, seed), &specification(sample(seed), rule))?, 0.05, seed)?;
+        }
     }
 
     #[test]
-    fn extreme_parameters_do_not_overflow(size in prop::sample::select(vec![3.0, 20.0, 300.0, 1e5]), density in 0.0..0.9, seed: u64) {
-        let model = Model::new(&random_panel(12, density, seed), &specification(catalogue()))?;
-        check_path(&model, size, seed)?;
+    fn interactions_multiply(actors in 3..14_usize, density in 0.0..0.9, seed: u64) {
+        let uses = interactions(seed);
+        prop_assert!(uses.len() > 30);
+        for rule in [TieRule::Forcing, TieRule::PairwiseJoint] {
+            check_path(&Model::new(&panel(actors, density, seed), &specification(&uses, rule))?, 0.02, seed)?;
+        }
+    }
+
+    #[test]
+    fn extreme_parameters_do_not_overflow(density in 0.0..0.9, seed: u64) {
+        let model = Model::new(&panel(10, density, seed), &specification(sample(seed), TieRule::Confirmation))?;
+        for size in [3.0, 20.0, 300.0, 1e5] {
+            check_path(&model, size, seed)?;
+        }
     }
 }

@@ -23,7 +23,7 @@ impl EventWaves {
         let has_codes = table.ties.is_some() || !table.missing.is_empty();
         let (file, cuts) = match (&table.events, &table.cuts, table.waves.is_empty()) {
             (None, None, false) if table.columns.is_none() => return Ok(None),
-            (Some(file), Some(cuts), true) if !has_codes => (file, cuts),
+            (Some(file), Some(cuts), true) if !has_codes && !table.two_mode => (file, cuts),
             _ => return Err(refuse(name.span(), ModelFileError::NoWaves(name.as_ref().clone()))),
         };
         let time = |cut: &toml::Value| {
@@ -47,7 +47,10 @@ impl EventWaves {
             ..Habit::TimeLast.into()
         };
         let log = loader.open(file, |path| read_events(path, &format))?;
-        let waves = log.window().waves(&times);
+        let mut waves = log.window().waves(&times);
+        for wave in waves.iter_mut().filter(|_| table.tie_rule.is_some()) {
+            *wave = wave.with_ties(wave.ties().flat_map(|(i, j)| [(i, j), (j, i)]));
+        }
         if let Some(empty) = waves.iter().position(|wave| wave.tie_count() == 0) {
             return Err(refuse(cuts.span(), ModelFileError::EmptyWave(empty + 1)));
         }

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use tieflow_graph::Panel;
+use tieflow_graph::{Actors, Covariate, Panel};
 use tieflow_io::coded_ties;
 use toml::{Table, Value};
 
 use super::model_file::ModelFile;
-use super::schema::Name;
+use super::schema::Listing;
 
 /// The rows of a CSV file.
 pub(crate) type Rows = Vec<Vec<String>>;
@@ -21,18 +21,28 @@ fn set(model: &mut Table, path: &[&str], value: impl Into<Value>) {
     }
 }
 
-/// The effects and the method, without the paths of the data.
+/// The effects, the rules and the method, without the paths of the data.
 pub(crate) fn effects(file: &ModelFile) -> Table {
     let (schema, mut model) = (&file.schema, Table::new());
-    let networks = schema.network.iter().map(|(name, table)| ("network", name, &table.effects));
-    for (kind, name, effects) in networks
-        .chain(schema.behavior.iter().map(|(name, table)| ("behavior", name, &table.effects)))
-    {
-        set(
-            &mut model,
-            &[kind, name.as_ref(), "effects"],
-            effects.iter().map(|e: &Name| e.as_ref().as_str()).collect::<Vec<_>>(),
-        );
+    for Listing { kind, variable, key, effects, .. } in schema.listings() {
+        if key == "effects" || !effects.is_empty() {
+            let effects: Vec<_> = effects.iter().map(|effect| effect.as_ref().as_str()).collect();
+            set(&mut model, &[kind, variable.as_ref(), key], effects);
+        }
+    }
+    for (name, network) in &schema.network {
+        for (key, value) in [
+            ("tie_rule", Value::try_from(network.tie_rule)),
+            ("max_degree", Value::try_from(network.max_degree)),
+        ] {
+            // TOML has no value for none.
+            value
+                .into_iter()
+                .for_each(|value| set(&mut model, &["network", name.as_ref(), key], value));
+        }
+    }
+    for (kind, name) in schema.uncentered() {
+        set(&mut model, &[kind, name.as_ref(), "centered"], false);
     }
     if let Some(method) = &schema.estimation.method {
         set(&mut model, &["estimation", "method"], method.as_ref().as_str());
@@ -46,61 +56,140 @@ pub(crate) fn as_text(
     panel: &Panel,
     path: &Path,
 ) -> (String, Vec<(PathBuf, Rows)>) {
-    let (mut model, mut files) = (effects(file), Vec::new());
-    let mut add = |part: String, rows: Rows| {
-        let name = format!("{}-{part}.csv", path.file_stem().unwrap_or_default().to_string_lossy());
-        files.push((path.with_file_name(&name), rows));
-        name
-    };
-    let ids = panel.actors.ids();
-    let cell = |value: Option<f64>| value.map_or("NA".into(), |value| value.to_string());
-    let list = |pairs: &mut dyn Iterator<Item = (usize, usize, Option<f64>)>| {
-        let rows = pairs.map(|(i, j, value)| vec![ids[i].clone(), ids[j].clone(), cell(value)]);
-        std::iter::once(["source", "target", "value"].map(Into::into).into()).chain(rows).collect()
-    };
-
-    for (k, network) in (1..).zip(&panel.networks) {
-        let waves = (1..).zip(&network.waves).map(|(m, wave)| {
-            add(
-                format!("network{k}-wave{m}"),
-                list(&mut coded_ties(wave).map(|(i, j, code)| (i, j, code.map(f64::from)))),
-            )
-        });
-        set(&mut model, &["network", &network.name, "waves"], waves.collect::<Vec<_>>());
+    let mut export = Export { panel, path, model: effects(file), files: Vec::new() };
+    export.add_pairs();
+    let mut actors = id_column(&panel.actors);
+    for z in &panel.behaviors {
+        let waves =
+            z.waves.iter().map(|wave| wave.iter().map(|s| cell(s.map(f64::from))).collect());
+        export.set(&["behavior", &z.name, "columns"], add_columns(&mut actors, &z.name, waves));
     }
-    for (k, covariate) in (1..).zip(&panel.dyadic) {
-        let periods = (1..).zip(&covariate.periods).map(|(m, matrix)| {
-            let cells = matrix.indexed_iter().filter(|&(_, &value)| value != 0.0);
-            add(
-                format!("dyadic{k}-wave{m}"),
-                list(&mut cells.map(|((i, j), &v)| (i, j, (!v.is_nan()).then_some(v)))),
-            )
-        });
-        set(&mut model, &["dyadic", &covariate.name, "waves"], periods.collect::<Vec<_>>());
-    }
+    export.add_covariates(&mut actors, None);
+    export.add_spells(&mut actors);
+    let actors = export.add_file("actors".into(), actors);
+    export.set(&["actors"], actors);
+    (export.model.to_string(), export.files)
+}
 
-    let mut table: Rows = std::iter::once("id")
-        .chain(ids.iter().map(String::as_str))
+fn cell(value: Option<f64>) -> String {
+    value.map_or("NA".into(), |value| value.to_string())
+}
+
+fn id_column(nodes: &Actors) -> Rows {
+    std::iter::once("id")
+        .chain(nodes.ids().iter().map(String::as_str))
         .map(|id| vec![id.into()])
-        .collect();
-    let behaviors = panel.behaviors.iter().map(|z| {
-        (
-            "behavior",
-            &z.name,
-            z.waves.iter().map(|wave| wave.iter().map(|s| s.map(f64::from)).collect()).collect(),
-        )
-    });
-    for (kind, name, columns) in
-        behaviors.chain(panel.covariates.iter().map(|v| ("covariate", &v.name, v.periods.clone())))
-    {
-        let columns: Vec<Vec<Option<f64>>> = columns;
-        let headers: Vec<_> = (1..=columns.len()).map(|m| format!("{name}_{m}")).collect();
-        for (header, values) in headers.iter().zip(columns) {
-            let cells = std::iter::once(header.clone()).chain(values.into_iter().map(cell));
-            table.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
-        }
-        set(&mut model, &[kind, name, "columns"], headers);
+        .collect()
+}
+
+/// Adds numbered columns to a table, and returns their headers.
+fn add_columns(
+    table: &mut Rows,
+    stem: &str,
+    columns: impl Iterator<Item = Vec<String>>,
+) -> Vec<String> {
+    let add = |(m, cells): (usize, Vec<String>)| {
+        let header = format!("{stem}_{m}");
+        let cells = std::iter::once(header.clone()).chain(cells);
+        table.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
+        header
+    };
+    (1..).zip(columns).map(add).collect()
+}
+
+struct Export<'a> {
+    panel: &'a Panel,
+    path: &'a Path,
+    model: Table,
+    files: Vec<(PathBuf, Rows)>,
+}
+
+impl Export<'_> {
+    fn set(&mut self, path: &[&str], value: impl Into<Value>) {
+        set(&mut self.model, path, value);
     }
-    set(&mut model, &["actors"], add("actors".into(), table));
-    (model.to_string(), files)
+
+    /// Adds a file, and returns its name.
+    fn add_file(&mut self, part: String, rows: Rows) -> String {
+        let name =
+            format!("{}-{part}.csv", self.path.file_stem().unwrap_or_default().to_string_lossy());
+        self.files.push((self.path.with_file_name(&name), rows));
+        name
+    }
+
+    fn add_list(
+        &mut self,
+        part: String,
+        nodes: Option<&Actors>,
+        pairs: impl Iterator<Item = (usize, usize, Option<f64>)>,
+    ) -> String {
+        let (sources, targets) =
+            (self.panel.actors.ids(), nodes.unwrap_or(&self.panel.actors).ids());
+        let rows =
+            pairs.map(|(i, j, value)| vec![sources[i].clone(), targets[j].clone(), cell(value)]);
+        let header = ["source", "target", "value"].map(Into::into).into();
+        self.add_file(part, std::iter::once(header).chain(rows).collect())
+    }
+
+    /// Adds the networks and the dyadic covariates.
+    fn add_pairs(&mut self) {
+        let panel = self.panel;
+        for (k, x) in (1..).zip(&panel.networks) {
+            let waves = (1..).zip(&x.waves).map(|(m, wave)| {
+                let pairs = coded_ties(wave).map(|(i, j, code)| (i, j, code.map(f64::from)));
+                self.add_list(format!("network{k}-wave{m}"), x.nodes.as_ref(), pairs)
+            });
+            let waves: Vec<_> = waves.collect();
+            self.set(&["network", &x.name, "waves"], waves);
+            if let Some(mut table) = x.nodes.as_ref().map(id_column) {
+                self.add_covariates(&mut table, Some(&x.name));
+                let nodes = self.add_file(format!("network{k}-nodes"), table);
+                self.set(&["network", &x.name, "two_mode"], true);
+                self.set(&["network", &x.name, "nodes"], nodes);
+            }
+        }
+        for (k, w) in (1..).zip(&panel.dyadic) {
+            let network = panel.networks.iter().find(|x| Some(&x.name) == w.second_mode.as_ref());
+            let periods = (1..).zip(&w.periods).map(|(m, matrix)| {
+                let cells = matrix.indexed_iter().filter(|&(_, &value)| value != 0.0);
+                let pairs = cells.map(|((i, j), &v)| (i, j, (!v.is_nan()).then_some(v)));
+                self.add_list(
+                    format!("dyadic{k}-wave{m}"),
+                    network.and_then(|x| x.nodes.as_ref()),
+                    pairs,
+                )
+            });
+            let periods: Vec<_> = periods.collect();
+            self.set(&["dyadic", &w.name, "waves"], periods);
+            if let Some(network) = network {
+                self.set(&["dyadic", &w.name, "second_mode"], network.name.as_str());
+            }
+        }
+    }
+
+    /// Adds the covariates of one set of nodes to its table.
+    fn add_covariates(&mut self, table: &mut Rows, second_mode: Option<&str>) {
+        let is_of_nodes = |v: &&Covariate| v.second_mode.as_deref() == second_mode;
+        for v in self.panel.covariates.iter().filter(is_of_nodes) {
+            let word = |value: Option<f64>| v.categories.get(value? as usize).cloned();
+            let text = |&value: &Option<f64>| word(value).unwrap_or_else(|| cell(value));
+            let periods = v.periods.iter().map(|values| values.iter().map(text).collect());
+            self.set(&["covariate", &v.name, "columns"], add_columns(table, &v.name, periods));
+            if let Some(network) = second_mode {
+                self.set(&["covariate", &v.name, "second_mode"], network);
+            }
+        }
+    }
+
+    fn add_spells(&mut self, table: &mut Rows) {
+        let mut spells = vec![Vec::new(); self.panel.actors.len()];
+        self.panel.spells.iter().for_each(|spell| spells[spell.actor].push([spell.from, spell.to]));
+        let most = spells.iter().map(Vec::len).max().unwrap_or(0);
+        for (end, key) in ["joins", "leaves"].into_iter().enumerate().filter(|_| most > 0) {
+            let column =
+                |k| spells.iter().map(|own| cell(own.get(k).map(|s: &[f64; 2]| s[end]))).collect();
+            let headers = add_columns(table, &format!("composition_{key}"), (0..most).map(column));
+            self.set(&["composition", key], headers);
+        }
+    }
 }

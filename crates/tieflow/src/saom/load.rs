@@ -2,21 +2,27 @@
 
 use std::path::Path;
 
-use tieflow_graph::{Behavior, Covariate, DyadicCovariate, Network, Panel};
-use tieflow_io::{ActorTable, Cause, Code, ColumnName, PairFile, Roster, TieCodes};
+use tieflow_graph::{DyadicCovariate, Network, Panel, Suggestion};
+use tieflow_io::{ActorTable, Cause, Ends, PairFile, Roster, TieCodes};
 use tieflow_saom::limits;
 
+use super::attributes::Tables;
 use super::event_waves::EventWaves;
 use super::model_file::ModelFile;
-use super::schema::{ActorVariable, Name};
+use super::schema::{Name, NetworkTable};
 use crate::error::{Error, ModelFileError};
 
-type Read<T> = Result<T, tieflow_io::Error>;
+pub(super) type Read<T> = Result<T, tieflow_io::Error>;
 
 pub(super) struct Loader<'a> {
     pub file: &'a ModelFile,
     pub folder: &'a Path,
+    /// Its place among the groups.
+    pub group: usize,
 }
+
+/// The nodes of each two-mode network.
+pub(super) type SecondModes<'a> = Vec<(&'a Name, Roster)>;
 
 impl Loader<'_> {
     pub fn panel(&self) -> Result<Panel, Error> {
@@ -33,46 +39,112 @@ impl Loader<'_> {
             (None, Some(events)) => events.roster()?,
             (None, None) => self.roster()?,
         };
-        if roster.actors.len() > limits::ACTORS {
-            return Err(self.file.trace(tieflow_saom::Error::ActorCount(roster.actors.len())));
+        let modes = self.second_modes()?;
+        let tables =
+            Tables { loader: self, actors: actors.as_ref(), roster: &roster, modes: &modes };
+        let kept = tables.subset()?;
+        // A dyadic covariate is read for everyone, and takes memory for each pair.
+        let held = if schema.dyadic.is_empty() { kept.len() } else { roster.actors.len() };
+        if held > limits::ACTORS {
+            return Err(self.file.trace(tieflow_saom::Error::ActorCount(held)));
         }
 
         let mut panel = Panel::new(roster.actors.clone());
         for ((name, table), events) in schema.network.iter().zip(events) {
             let codes = TieCodes { missing: table.missing.clone(), ties: table.ties.clone() };
+            let nodes = self.nodes(&modes, Some(name).filter(|_| table.two_mode))?;
+            let ends = Ends { actors: &roster, nodes };
             let waves = match events {
                 Some(events) => events.waves(&roster)?,
-                None => self.pair_files(&table.waves, |file| file.wave(&roster, &codes))?,
+                None => self.pair_files(&table.waves, ends, |file| file.wave(ends, &codes))?,
             };
-            panel.networks.push(Network { name: name.as_ref().clone(), waves });
+            let nodes = nodes.map(|nodes| nodes.actors.clone());
+            panel.networks.push(Network { name: name.as_ref().clone(), waves, nodes });
         }
         for (name, table) in &schema.dyadic {
+            let ends =
+                Ends { actors: &roster, nodes: self.nodes(&modes, table.second_mode.as_ref())? };
             let periods =
-                self.pair_files(&table.waves, |file| file.matrix(&roster, &table.missing))?;
-            panel.dyadic.push(DyadicCovariate { name: name.as_ref().clone(), periods });
+                self.pair_files(&table.waves, ends, |file| file.matrix(ends, &table.missing))?;
+            let second_mode = table.second_mode.clone().map(Name::into_inner);
+            panel.dyadic.push(DyadicCovariate {
+                name: name.as_ref().clone(),
+                periods,
+                second_mode,
+            });
         }
-        for (name, table) in &schema.behavior {
-            let waves = self.columns(name, table, actors.as_ref(), &roster, ActorTable::scores)?;
-            panel.behaviors.push(Behavior { name: name.as_ref().clone(), waves });
-        }
-        for (name, table) in &schema.covariate {
-            let periods =
-                self.columns(name, table, actors.as_ref(), &roster, ActorTable::values)?;
-            panel.covariates.push(Covariate { name: name.as_ref().clone(), periods });
+        tables.add_to(&mut panel)?;
+        if kept.len() < roster.actors.len() {
+            panel.retain(&kept);
         }
         Ok(panel)
+    }
+
+    /// Networks whose nodes have the same ids get them in one order, and so share them.
+    fn second_modes(&self) -> Result<SecondModes<'_>, Error> {
+        let mut modes: SecondModes = Vec::new();
+        for (name, table) in &self.file.schema.network {
+            let Some(own) = self.own_nodes(table)? else { continue };
+            let count = own.actors.len();
+            if count > limits::NODES {
+                let (variable, cause) =
+                    (name.as_ref().clone(), tieflow_saom::VariableError::NodeCount(count));
+                return Err(self.file.trace(tieflow_saom::Error::Variable { variable, cause }));
+            }
+            let is_same = |other: &&Roster| {
+                other.actors.len() == count
+                    && own.actors.ids().iter().all(|id| other.actors.position(id).is_some())
+            };
+            let shared = modes.iter().map(|(_, nodes)| nodes).find(is_same).cloned();
+            modes.push((name, shared.unwrap_or(own)));
+        }
+        Ok(modes)
+    }
+
+    fn own_nodes(&self, table: &NetworkTable) -> Result<Option<Roster>, Error> {
+        Ok(match (table.two_mode, &table.nodes, table.waves.first()) {
+            (false, Some(file), _) => {
+                return Err(self
+                    .file
+                    .error(Some(file.span().start), ModelFileError::NodesOfOneMode));
+            }
+            (true, Some(file), _) => Some(self.open(file, ActorTable::read_with_ids)?.roster()?),
+            (true, None, Some(file)) => Some(self.open(file, PairFile::read_two_mode)?.nodes()?),
+            _ => None,
+        })
+    }
+
+    /// The nodes of the two-mode network that is named, if one is.
+    pub fn nodes<'m>(
+        &self,
+        modes: &'m SecondModes,
+        network: Option<&Name>,
+    ) -> Result<Option<&'m Roster>, Error> {
+        let Some(network) = network else { return Ok(None) };
+        let found = modes.iter().find(|(name, _)| *name == network).ok_or_else(|| {
+            let nearest =
+                Suggestion::nearest(network.as_ref(), modes.iter().map(|(name, _)| name.get_ref()));
+            let cause = ModelFileError::NotTwoMode { name: network.as_ref().clone(), nearest };
+            self.file.error(Some(network.span().start), cause)
+        });
+        Ok(Some(&found?.1))
     }
 
     /// Without an actor table, the actors are those of the first file that has ids, or else the
     /// rows of the first file.
     fn roster(&self) -> Result<Roster, Error> {
         let schema = &self.file.schema;
-        let waves = schema.network.values().flat_map(|table| &table.waves);
-        let matrices = waves.chain(schema.dyadic.values().flat_map(|table| &table.waves));
+        let networks = schema.network.values().map(|x| (&x.waves, x.two_mode));
+        let matrices =
+            networks.chain(schema.dyadic.values().map(|w| (&w.waves, w.second_mode.is_some())));
+        let matrices =
+            matrices.flat_map(|(files, two_mode)| files.iter().map(move |file| (file, two_mode)));
+        let tables = schema.behavior.values().chain(schema.covariate.values());
         let tables =
-            schema.behavior.values().chain(schema.covariate.values()).flat_map(|table| &table.file);
-        let candidates = (matrices.map(|file| Ok(self.open(file, PairFile::read)?.roster())))
-            .chain(tables.map(|file| Ok::<_, Error>(self.open(file, ActorTable::read)?.roster())));
+            tables.filter(|table| table.second_mode.is_none()).flat_map(|table| &table.file);
+        let candidates = (matrices
+            .map(|(file, two_mode)| Ok(self.pair_file(file, two_mode)?.roster())))
+        .chain(tables.map(|file| Ok::<_, Error>(self.open(file, ActorTable::read)?.roster())));
 
         let mut fallback = None;
         for candidate in candidates {
@@ -95,36 +167,19 @@ impl Loader<'_> {
         })
     }
 
+    fn pair_file(&self, name: &Name, two_mode: bool) -> Result<PairFile, Error> {
+        self.open(name, if two_mode { PairFile::read_two_mode } else { PairFile::read })
+    }
+
     fn pair_files<T>(
         &self,
         names: &[Name],
+        ends: Ends,
         convert: impl Fn(&PairFile) -> Read<T>,
     ) -> Result<Vec<T>, Error> {
-        names.iter().map(|name| Ok(convert(&self.open(name, PairFile::read)?)?)).collect()
-    }
-
-    fn columns<T>(
-        &self,
-        name: &Name,
-        variable: &ActorVariable,
-        actors: Option<&ActorTable>,
-        roster: &Roster,
-        read: impl Fn(&ActorTable, Option<&[ColumnName]>, &Roster, &[Code]) -> Read<T>,
-    ) -> Result<T, Error> {
-        let own =
-            variable.file.as_ref().map(|file| self.open(file, ActorTable::read)).transpose()?;
-        let columns = variable.columns.as_ref();
-        let Some(table) = own.as_ref().or(actors.filter(|_| columns.is_some())) else {
-            return Err(self
-                .file
-                .error(Some(name.span().start), ModelFileError::NoSource(name.as_ref().clone())));
-        };
-        let chosen = columns.map(|columns| &columns.as_ref()[..]);
-        read(table, chosen, roster, &variable.missing).map_err(|error| match error.cause {
-            Cause::UnknownColumn { .. } | Cause::ColumnNumber { .. } | Cause::NoHeader(_) => {
-                self.file.error(columns.map(|columns| columns.span().start), Box::new(error))
-            }
-            _ => error.into(),
-        })
+        names
+            .iter()
+            .map(|name| Ok(convert(&self.pair_file(name, ends.nodes.is_some())?)?))
+            .collect()
     }
 }

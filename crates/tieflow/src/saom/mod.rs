@@ -1,5 +1,7 @@
 //! Stochastic actor-oriented models: everything in [`tieflow_saom`], with its files and reports.
 
+mod attributes;
+mod categories;
 mod event_waves;
 pub(crate) mod export;
 mod load;

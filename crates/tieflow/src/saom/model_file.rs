@@ -1,14 +1,17 @@
 //! A model file, and errors traced back to its lines.
 
+use std::collections::HashSet;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use tieflow_graph::{Panel, Suggestion};
 use tieflow_io::Location;
 use tieflow_saom::{Method, Model, Specification};
+use toml::Spanned;
 
 use super::load::Loader;
-use super::schema::{Name, Schema};
-use super::stored;
+use super::schema::{Listing, Name, Schema};
+use super::{categories, stored};
 use crate::error::{Error, ModelFileError};
 
 const METHODS: [(&str, Option<Method>); 4] = [
@@ -35,12 +38,12 @@ impl ModelFile {
         let text = if is_store { stored::read(path)?.1 } else { tieflow_io::read_text(path)? };
         let parsed = Schema::parse(&text).and_then(|schema| {
             let method = schema.estimation.method.as_ref().map_or(Ok(Method::Auto), |name| {
-                method(name.as_ref()).map_err(|cause| (Some(name.span().start), cause))
+                method(name.as_ref()).map_err(|cause| (Some(name.span().start), cause.into()))
             });
             Ok((method?, schema))
         });
         let (method, schema) =
-            parsed.map_err(|(offset, cause)| locate(path, &text, offset, cause))?;
+            parsed.map_err(|(offset, cause)| locate(path, &text, offset, *cause))?;
         Ok(Self { path: path.into(), is_store, text, schema, method })
     }
 
@@ -49,53 +52,106 @@ impl ModelFile {
         self.method
     }
 
-    /// Reads the data, whose paths are relative to the model file.
-    pub fn panel(&self) -> Result<Panel, Error> {
-        self.panel_in(self.path.parent().unwrap_or(Path::new("")))
+    fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
     }
 
-    /// Reads the data, taking their paths as relative to `folder`.
+    /// Reads the data of each group: one panel, unless the file lists `groups`.
+    pub fn groups(&self) -> Result<Vec<Panel>, Error> {
+        let Some(groups) = &self.schema.groups else { return Ok(vec![self.panel()?]) };
+        let folders: Vec<_> =
+            groups.as_ref().iter().map(|name| self.folder().join(name.as_ref())).collect();
+        let distinct: HashSet<_> =
+            folders.iter().map(|folder| folder.canonicalize().unwrap_or(folder.clone())).collect();
+        if folders.is_empty() || distinct.len() < folders.len() {
+            return Err(self.error(Some(groups.span().start), ModelFileError::Groups));
+        }
+        let read = |(group, (folder, name)): (usize, (&PathBuf, &Name))| {
+            Ok(Panel { group: name.as_ref().clone(), ..self.read_group(folder, group)? })
+        };
+        let panels: Result<Vec<_>, Error> =
+            folders.iter().zip(groups.as_ref()).enumerate().map(read).collect();
+        let mut panels = panels?;
+        categories::unify(&mut panels);
+        Ok(panels)
+    }
+
+    /// Reads the data of a model without groups, whose paths are relative to the model file.
+    pub fn panel(&self) -> Result<Panel, Error> {
+        self.panel_in(self.folder())
+    }
+
+    /// Reads the data of a model without groups, taking their paths as relative to `folder`.
     pub fn panel_in(&self, folder: &Path) -> Result<Panel, Error> {
+        if let Some(groups) = &self.schema.groups {
+            return Err(self.error(Some(groups.span().start), ModelFileError::SeveralGroups));
+        }
+        let mut panel = self.read_group(folder, 0)?;
+        categories::unify(std::slice::from_mut(&mut panel));
+        Ok(panel)
+    }
+
+    fn read_group(&self, folder: &Path, group: usize) -> Result<Panel, Error> {
         match &self.schema.store {
             _ if self.is_store => stored::panel(self, &self.path),
             Some(store) => stored::panel(self, &folder.join(store.as_ref())),
-            None => Loader { file: self, folder }.panel(),
+            None => Loader { file: self, folder, group }.panel(),
         }
     }
 
-    /// Each dependent variable with its effects.
-    fn dependent(&self) -> impl Iterator<Item = (&Name, &[Name])> {
-        let networks = self.schema.network.iter().map(|(name, table)| (name, &table.effects[..]));
-        networks.chain(self.schema.behavior.iter().map(|(name, table)| (name, &table.effects[..])))
-    }
-
-    /// The effects.
+    /// The effects, and the rules of change.
     pub fn specification(&self) -> Specification {
-        self.dependent().fold(Specification::default(), |specification, (name, effects)| {
-            specification.effects(name.as_ref(), effects.iter().map(Name::as_ref))
-        })
+        let mut specification = Specification::default();
+        for Listing { variable, function, effects, .. } in self.schema.listings() {
+            specification = specification.function(
+                variable.as_ref(),
+                function,
+                effects.iter().map(Name::as_ref),
+            );
+        }
+        for (name, network) in &self.schema.network {
+            if let Some(rule) = network.tie_rule {
+                specification = specification.tie_rule(name.as_ref(), rule);
+            }
+            if let Some(degree) = network.max_degree {
+                specification = specification.max_degree(name.as_ref(), degree);
+            }
+        }
+        self.schema
+            .uncentered()
+            .fold(specification, |so_far, (_, name)| so_far.uncentered(name.as_ref()))
     }
 
-    /// The file's effects on a panel.
-    pub fn model(&self, panel: &Panel) -> Result<Model, Error> {
-        Model::new(panel, &self.specification()).map_err(|error| self.trace(error))
+    /// The file's effects on a panel, or on several groups.
+    pub fn model(&self, groups: &(impl AsRef<[Panel]> + ?Sized)) -> Result<Model, Error> {
+        Model::new(groups, &self.specification()).map_err(|error| self.trace(error))
     }
 
     /// Adds to an error the line of the variable or effect that it is about.
     pub fn trace(&self, error: tieflow_saom::Error) -> Error {
-        let explanatory = self.schema.covariate.keys().chain(self.schema.dyadic.keys());
-        let culprit = match &error {
-            tieflow_saom::Error::Variable { variable, .. } => {
-                let names = self.dependent().map(|(name, _)| name).chain(explanatory);
-                names.filter(|name| name.as_ref() == variable).last()
+        self.error(self.culprit(&error).map(|span| span.start), error)
+    }
+
+    fn culprit(&self, error: &tieflow_saom::Error) -> Option<Range<usize>> {
+        use tieflow_saom::Error::{Effect, Group, NotConditional, Spell, Variable};
+        let schema = &self.schema;
+        match error {
+            Group { cause, .. } => self.culprit(cause),
+            Spell { .. } => schema.composition.as_ref().map(Spanned::span),
+            NotConditional => schema.estimation.method.as_ref().map(Name::span),
+            Variable { variable, .. } => {
+                let names = (schema.network.keys().chain(schema.behavior.keys()))
+                    .chain(schema.covariate.keys().chain(schema.dyadic.keys()));
+                names.rev().find(|name| name.as_ref() == variable).map(Name::span)
             }
-            tieflow_saom::Error::Effect { variable, effect, .. } => self
-                .dependent()
-                .find(|(name, _)| name.as_ref() == variable)
-                .and_then(|(_, effects)| effects.iter().rfind(|text| text.as_ref() == effect)),
+            Effect { variable, function, effect, .. } => {
+                let listing = schema
+                    .listings()
+                    .find(|l| l.variable.as_ref() == variable && l.function == *function)?;
+                listing.effects.iter().rfind(|text| text.as_ref() == effect).map(Name::span)
+            }
             _ => None,
-        };
-        self.error(culprit.map(|name| name.span().start), error)
+        }
     }
 
     pub(super) fn error(&self, offset: Option<usize>, cause: impl Into<ModelFileError>) -> Error {

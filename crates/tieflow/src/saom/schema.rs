@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use tieflow_graph::Suggestion;
 use tieflow_io::{Code, ColumnName};
+use tieflow_saom::{Function, TieRule};
 use toml::Spanned;
 use toml::de::{DeTable, Deserializer};
 
@@ -15,6 +16,11 @@ pub(super) type Name = Spanned<String>;
 pub(super) struct Schema {
     pub actors: Option<Name>,
     pub store: Option<Name>,
+    pub groups: Option<Spanned<Vec<Name>>>,
+    /// For some columns of the actor table, the values of the actors to keep.
+    #[serde(default)]
+    pub subset: IndexMap<Name, Vec<Code>>,
+    pub composition: Option<Spanned<Composition>>,
     #[serde(default)]
     pub network: IndexMap<Name, NetworkTable>,
     #[serde(default)]
@@ -36,10 +42,21 @@ pub(super) struct NetworkTable {
     pub columns: Option<Name>,
     pub date_format: Option<String>,
     #[serde(default)]
-    pub effects: Vec<Name>,
-    #[serde(default)]
     pub missing: Vec<Code>,
     pub ties: Option<Vec<f64>>,
+    #[serde(default)]
+    pub two_mode: bool,
+    pub nodes: Option<Name>,
+    pub tie_rule: Option<TieRule>,
+    pub max_degree: Option<usize>,
+    #[serde(default)]
+    rate: Vec<Name>,
+    #[serde(default)]
+    effects: Vec<Name>,
+    #[serde(default)]
+    endowment: Vec<Name>,
+    #[serde(default)]
+    creation: Vec<Name>,
 }
 
 /// A behaviour or, without effects, a covariate.
@@ -49,15 +66,45 @@ pub(super) struct ActorVariable {
     pub columns: Option<Spanned<Vec<ColumnName>>>,
     #[serde(default)]
     pub missing: Vec<Code>,
+    pub codes: Option<IndexMap<String, f64>>,
+    pub by_group: Option<Spanned<Vec<f64>>>,
+    pub second_mode: Option<Name>,
+    pub centered: Option<bool>,
     #[serde(default)]
-    pub effects: Vec<Name>,
+    rate: Vec<Name>,
+    #[serde(default)]
+    effects: Vec<Name>,
+    #[serde(default)]
+    endowment: Vec<Name>,
+    #[serde(default)]
+    creation: Vec<Name>,
 }
 
 #[derive(Deserialize)]
 pub(super) struct DyadicTable {
+    #[serde(default)]
     pub waves: Vec<Name>,
     #[serde(default)]
     pub missing: Vec<Code>,
+    pub second_mode: Option<Name>,
+    pub centered: Option<bool>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Composition {
+    pub file: Option<Name>,
+    pub joins: Option<Spanned<Vec<ColumnName>>>,
+    pub leaves: Option<Spanned<Vec<ColumnName>>>,
+}
+
+/// One list of effects.
+pub(super) struct Listing<'a> {
+    /// `network` or `behavior`.
+    pub kind: &'static str,
+    pub variable: &'a Name,
+    pub key: &'static str,
+    pub function: Function,
+    pub effects: &'a [Name],
 }
 
 #[derive(Default, Deserialize)]
@@ -66,84 +113,123 @@ pub(super) struct Estimation {
 }
 
 /// The keys of one kind of table.
-struct Keys {
-    known: &'static [&'static str],
-    /// Keys for models that cannot be run yet, which must never be passed over.
-    reserved: &'static [&'static str],
-}
+struct Keys(&'static [&'static str]);
 
-const TOP: Keys = Keys {
-    known: &["actors", "store", "network", "behavior", "covariate", "dyadic", "estimation"],
-    reserved: &["groups"],
-};
-const ESTIMATION: Keys = Keys { known: &["method"], reserved: &[] };
+const TOP: Keys = Keys(&[
+    "actors",
+    "store",
+    "groups",
+    "subset",
+    "composition",
+    "network",
+    "behavior",
+    "covariate",
+    "dyadic",
+    "estimation",
+]);
+const TABLES: [(&str, Keys); 2] =
+    [("estimation", Keys(&["method"])), ("composition", Keys(&["file", "joins", "leaves"]))];
 const VARIABLES: [(&str, Keys); 4] = [
     (
         "network",
-        Keys {
-            known: &[
-                "waves",
-                "events",
-                "cuts",
-                "columns",
-                "date_format",
-                "effects",
-                "missing",
-                "ties",
-            ],
-            reserved: &["endowment", "creation", "rate", "max_degree", "two_mode", "tie_rule"],
-        },
+        Keys(&[
+            "waves",
+            "events",
+            "cuts",
+            "columns",
+            "date_format",
+            "missing",
+            "ties",
+            "two_mode",
+            "nodes",
+            "tie_rule",
+            "max_degree",
+            "rate",
+            "effects",
+            "endowment",
+            "creation",
+        ]),
     ),
+    ("behavior", Keys(&["file", "columns", "missing", "rate", "effects", "endowment", "creation"])),
     (
-        "behavior",
-        Keys {
-            known: &["file", "columns", "missing", "effects"],
-            reserved: &["endowment", "creation", "rate"],
-        },
+        "covariate",
+        Keys(&["file", "columns", "missing", "codes", "by_group", "second_mode", "centered"]),
     ),
-    ("covariate", Keys { known: &["file", "columns", "missing"], reserved: &[] }),
-    ("dyadic", Keys { known: &["waves", "missing"], reserved: &[] }),
+    ("dyadic", Keys(&["waves", "missing", "second_mode", "centered"])),
+];
+const FUNCTIONS: [(&str, Function); 4] = [
+    ("rate", Function::Rate),
+    ("effects", Function::Evaluation),
+    ("endowment", Function::Endowment),
+    ("creation", Function::Creation),
 ];
 
 /// A fault, and its byte offset in the file.
-pub(super) type Fault = (Option<usize>, ModelFileError);
+pub(super) type Fault = (Option<usize>, Box<ModelFileError>);
 
 impl Keys {
     fn check(&self, table: &DeTable) -> Result<(), Fault> {
-        let Some(key) = table.keys().find(|key| !self.known.contains(&key.as_ref().as_ref()))
-        else {
+        let Some(key) = table.keys().find(|key| !self.0.contains(&key.as_ref().as_ref())) else {
             return Ok(());
         };
-        let name = key.as_ref().to_string();
-        let cause = if self.reserved.contains(&name.as_str()) {
-            ModelFileError::NotImplemented(name)
-        } else {
-            let nearest = Suggestion::nearest(&name, self.known.iter().chain(self.reserved));
-            ModelFileError::UnknownKey { key: name, nearest }
-        };
-        Err((Some(key.span().start), cause))
+        let nearest = Suggestion::nearest(key.as_ref(), self.0);
+        Err((
+            Some(key.span().start),
+            ModelFileError::UnknownKey { key: key.as_ref().to_string(), nearest }.into(),
+        ))
     }
 }
 
 impl Schema {
     pub fn parse(text: &str) -> Result<Self, Fault> {
         let syntax = |error: toml::de::Error| {
-            (error.span().map(|span| span.start), ModelFileError::Syntax(error.message().into()))
+            (
+                error.span().map(|span| span.start),
+                ModelFileError::Syntax(error.message().into()).into(),
+            )
         };
         let document = DeTable::parse(text).map_err(syntax)?;
         let table =
             |key: &str| document.as_ref().get(key).and_then(|value| value.as_ref().as_table());
         TOP.check(document.as_ref())?;
-        table("estimation").map_or(Ok(()), |table| ESTIMATION.check(table))?;
+        for (name, keys) in &TABLES {
+            table(name).map_or(Ok(()), |table| keys.check(table))?;
+        }
         for (kind, keys) in &VARIABLES {
             for (name, variable) in table(kind).into_iter().flatten() {
                 let unnamed = || {
                     let hint = format!("a variable needs a name, as in `[{kind}.NAME]`");
-                    (Some(name.span().start), ModelFileError::Syntax(hint))
+                    (Some(name.span().start), ModelFileError::Syntax(hint).into())
                 };
                 keys.check(variable.as_ref().as_table().ok_or_else(unnamed)?)?;
             }
         }
         Self::deserialize(Deserializer::from(document)).map_err(syntax)
+    }
+
+    /// Each function of each dependent variable.
+    pub fn listings<'a>(&'a self) -> impl Iterator<Item = Listing<'a>> {
+        let networks = (self.network.iter())
+            .map(|(name, x)| ("network", name, [&x.rate, &x.effects, &x.endowment, &x.creation]));
+        let behaviors = (self.behavior.iter())
+            .map(|(name, z)| ("behavior", name, [&z.rate, &z.effects, &z.endowment, &z.creation]));
+        networks.chain(behaviors).flat_map(|(kind, variable, lists)| {
+            let listing = move |((key, function), effects): (_, &'a Vec<Name>)| Listing {
+                kind,
+                variable,
+                key,
+                function,
+                effects,
+            };
+            FUNCTIONS.into_iter().zip(lists).map(listing)
+        })
+    }
+
+    /// The kind and name of each covariate that is not to be centred.
+    pub fn uncentered(&self) -> impl Iterator<Item = (&'static str, &Name)> {
+        let covariates = self.covariate.iter().map(|(name, v)| ("covariate", name, v.centered));
+        let all =
+            covariates.chain(self.dyadic.iter().map(|(name, w)| ("dyadic", name, w.centered)));
+        all.filter(|&(.., centered)| centered == Some(false)).map(|(kind, name, _)| (kind, name))
     }
 }

@@ -7,7 +7,7 @@ use tieflow_io::store::{self, Content};
 use tieflow_io::{Cause, Location};
 
 use super::model_file::ModelFile;
-use super::schema::Name;
+use super::schema::{Name, Schema};
 use crate::error::{Error, ModelFileError};
 
 /// A store's panel, and the text of its model.
@@ -25,28 +25,39 @@ pub(super) fn read(path: &Path) -> Result<(Panel, String), Error> {
 /// The store's covariates, with those of its networks and behaviours that the model file has.
 pub(super) fn panel(file: &ModelFile, path: &Path) -> Result<Panel, Error> {
     let schema = &file.schema;
-    let networks = schema.network.iter().filter(|(_, x)| {
-        !x.waves.is_empty()
-            || x.events.is_some()
-            || x.cuts.is_some()
-            || x.ties.is_some()
-            || !x.missing.is_empty()
-    });
-    let behaviors = schema
-        .behavior
-        .iter()
-        .filter(|(_, z)| z.file.is_some() || z.columns.is_some() || !z.missing.is_empty());
-    let mut with_data =
-        (schema.actors.iter().chain(networks.map(|x| x.0)).chain(behaviors.map(|z| z.0)))
-            .chain(schema.covariate.keys().chain(schema.dyadic.keys()));
-    if let Some(name) = with_data.next() {
-        return Err(file.error(Some(name.span().start), ModelFileError::DataBesideStore));
+    if let Some(offset) = first_with_data(schema) {
+        return Err(file.error(Some(offset), ModelFileError::DataBesideStore));
     }
     let mut panel = read(path)?.0;
     panel.networks = choose(file, schema.network.keys(), &panel.networks, |network| &network.name)?;
     panel.behaviors =
         choose(file, schema.behavior.keys(), &panel.behaviors, |behavior| &behavior.name)?;
+    let has_nodes =
+        |mode: &Option<String>| mode.as_deref().is_none_or(|x| schema.network.contains_key(x));
+    panel.covariates.retain(|covariate| has_nodes(&covariate.second_mode));
+    panel.dyadic.retain(|covariate| has_nodes(&covariate.second_mode));
     Ok(panel)
+}
+
+/// Where a model file says something about data, and not only about the model.
+fn first_with_data(schema: &Schema) -> Option<usize> {
+    let networks = schema.network.iter().filter(|(_, x)| {
+        let has_files = !x.waves.is_empty() || x.events.is_some() || x.nodes.is_some();
+        has_files || x.two_mode || x.cuts.is_some() || x.ties.is_some() || !x.missing.is_empty()
+    });
+    let attributes = schema.behavior.iter().chain(&schema.covariate).filter(|(_, v)| {
+        let has_source = v.file.is_some() || v.columns.is_some() || v.by_group.is_some();
+        has_source || v.codes.is_some() || v.second_mode.is_some() || !v.missing.is_empty()
+    });
+    let dyadic = (schema.dyadic.iter())
+        .filter(|(_, w)| !w.waves.is_empty() || !w.missing.is_empty() || w.second_mode.is_some());
+    let variables = networks.map(|x| x.0).chain(attributes.map(|v| v.0)).chain(dyadic.map(|w| w.0));
+    let mut names = schema.actors.iter().chain(schema.subset.keys()).chain(variables);
+    names
+        .next()
+        .map(Name::span)
+        .or(schema.composition.as_ref().map(|c| c.span()))
+        .map(|span| span.start)
 }
 
 fn choose<'a, T: Clone>(

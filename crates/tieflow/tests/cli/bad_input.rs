@@ -1,5 +1,6 @@
 //! Bad input ends with status 2, and a message that has the file, the line and the cause.
 
+use super::results::kinds;
 use super::{Study, assert_refused};
 
 #[test]
@@ -16,9 +17,13 @@ fn faults_in_the_model_file() {
             &["model.toml:8:", "unknown variable `sx`", "nearest is `sex`"],
         ),
         ("X(primary)", "X(sex)", &["model.toml:8:", "`sex` is not a dyadic covariate"]),
-        ("\"quad\"", "\"recip\"", &["model.toml:13:", "applies to a network"]),
+        ("\"quad\"", "\"recip\"", &["model.toml:13:", "applies to a directed network"]),
         ("\"quad\"", "\"effFrom(delinquency)\"", &["model.toml:13:", "cannot explain itself"]),
-        ("\"cycle3\"", "\"egoX(sex) * recip\"", &["model.toml:7:", "not implemented"]),
+        (
+            "\"cycle3\"",
+            "\"avDeg\"",
+            &["model.toml:7:", "`avDeg` is an effect of RSiena's that is not implemented"],
+        ),
         (
             "effects =",
             "efects =",
@@ -27,8 +32,8 @@ fn faults_in_the_model_file() {
         ("[behavior.", "[behaviour.", &["model.toml:11:", "nearest is `behavior`"]),
         (
             "effects =",
-            "max_degree = 5\neffects =",
-            &["model.toml:6:", "`max_degree` is not implemented"],
+            "max_degree = 2\neffects =",
+            &["model.toml:4:", "`max_degree` 2, but at wave 1 there are more ties from `"],
         ),
         (
             "[dyadic",
@@ -45,6 +50,97 @@ fn faults_in_the_model_file() {
     ];
     for (old, new, expected) in cases {
         assert_refused(Study::new().edit("model.toml", old, new), "saom fit model.toml", expected);
+    }
+}
+
+#[test]
+fn effects_and_rules_that_do_not_suit_their_variable() {
+    let cases = [
+        (
+            "networks",
+            "\"outIso\"",
+            "\"recip\"",
+            "`recip` of `visits`: `recip` applies to a directed network, and this is a two-mode",
+        ),
+        (
+            "networks",
+            "altX(fee)\",",
+            "altX(age)\",",
+            "`age` is not a covariate or behaviour of the nodes",
+        ),
+        (
+            "networks",
+            "egoX(age)\",",
+            "egoX(fee)\",",
+            "`fee` is not a covariate or behaviour of the actors",
+        ),
+        (
+            "networks",
+            "crprod(advice)",
+            "crprod(clubs)",
+            "`clubs` is not a network whose ties lead to the same",
+        ),
+        ("networks", "crprod(advice)", "crprod(friends)", "needs another network"),
+        ("networks", "unequalX(track)", "egoX(track)", "`track` has 3 categories"),
+        ("networks", "denseTriads(p=6)", "denseTriads(p=4)", "`p` must be 5 or 6"),
+        ("networks", "\"inRateLog\"", "\"inPop\"", "`inPop` does not belong under `rate`"),
+        ("networks", "[\"inPop\"]", "[\"outIso\"]", "not a sum over ties"),
+        (
+            "networks",
+            "two_mode = true\n",
+            "",
+            "clubs1.csv:1: the matrix has 20 rows and 24 columns",
+        ),
+        (
+            "networks",
+            "two_mode = true",
+            "two_mode = true\ntie_rule = 'forcing'",
+            "cannot have a `tie_rule`",
+        ),
+        (
+            "functions",
+            "egoX(age) * transTrip",
+            "recip * transTrip",
+            "`recip * transTrip` of `friends`: this interaction is not defined",
+        ),
+        (
+            "functions",
+            "effFrom(sex)\",",
+            "quad\",",
+            "`avSim(friends) * quad` of `drink`: this interaction is not defined",
+        ),
+        ("functions", "\"recip\"", "\"recip * period(3)\"", "numbered 1 to 2"),
+        ("functions", "\"inRate(friends)\"", "\"inRate\"", "`inRate(NETWORK)`"),
+        ("functions", "[\"sex\"]", "[\"sex\"]\ncodes = { girl = 1 }", "`boy` is not under `codes`"),
+        ("forcing", "contact2", "advice2", "wave 2 is not symmetric: from `n"),
+        ("forcing", "\"forcing\"", "\"force\"", "`pairwise_joint`"),
+        ("forcing", "\"transTriads\"", "\"transTrip\"", "this is an undirected network"),
+        ("groups", "[1, 0]", "[1]", "each of the 2 groups"),
+        ("groups", "[1, 0]", "[1, 1]", "`urban` is constant"),
+        ("groups", "\"south\"", "\"./north\"", "each once"),
+        (
+            "groups",
+            "effects =",
+            "max_degree = 1\neffects =",
+            "in group north: `friends` has `max_degree` 1",
+        ),
+        ("composition", "[\"joins\"]", "[\"age\"]", "`n1` must join and leave in turn"),
+        (
+            "composition",
+            "[comp",
+            "[estimation]\nmethod = 'conditional'\n[comp",
+            "cannot be estimated conditionally",
+        ),
+        (
+            "composition",
+            "[comp",
+            "[subset]\ntrack = ['art']\n[comp",
+            "no actor has `art` in the column `track`",
+        ),
+    ];
+    for (model, old, new, expected) in cases {
+        let file = format!("{model}.toml");
+        assert_refused(kinds().edit(&file, old, new), &format!("saom fit {file}"), &[expected]);
     }
 }
 

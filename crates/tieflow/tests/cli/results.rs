@@ -1,5 +1,7 @@
 //! What the commands print and save.
 
+use std::path::Path;
+
 use serde_json::Value;
 
 use super::Study;
@@ -144,4 +146,74 @@ fn the_catalogue_has_formulas() {
             .unwrap()
             .contains("`transTrip`")
     );
+}
+
+#[test]
+fn the_reference_page_is_that_of_the_catalogue() {
+    let catalogue: Vec<_> = tieflow::saom::catalogue().collect();
+    let (_, page) = tieflow::saom::report::effects(&catalogue).markdown_files("effects").remove(0);
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/effects.md");
+    if std::env::var_os("TIEFLOW_UPDATE").is_some() {
+        std::fs::write(&path, &page).unwrap();
+    }
+    let is_current = std::fs::read_to_string(path).unwrap() == page;
+    assert!(is_current, "docs/effects.md is stale; run this test with TIEFLOW_UPDATE=1");
+}
+
+/// A study that also has the models and data of `fixtures/coevolution/kinds`.
+pub(super) fn kinds() -> Study {
+    let (study, from) = (
+        Study::new(),
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/coevolution/kinds"),
+    );
+    for folder in ["", "north", "south"] {
+        let to = study.0.path().join(folder);
+        std::fs::create_dir_all(&to).unwrap();
+        for file in from
+            .join(folder)
+            .read_dir()
+            .unwrap()
+            .map(Result::unwrap)
+            .filter(|file| file.path().is_file())
+        {
+            std::fs::copy(file.path(), to.join(file.file_name())).unwrap();
+        }
+    }
+    study
+}
+
+#[test]
+fn a_group_without_change_is_reported_and_does_not_stop_the_fit() {
+    let study = kinds();
+    study.write("south/friends2.csv", &study.read("south/friends1.csv")).write(
+        "model.toml",
+        "groups = ['north', 'south']\nactors = 'actors.csv'\n[covariate.urban]\nby_group = [1, 0]\n\
+         [network.friends]\nwaves = ['friends1.csv', 'friends2.csv', 'friends3.csv']\n\
+         effects = ['density', 'recip = 1.5', 'egoX(urban)']",
+    );
+    let fit = study.json("saom fit model.toml --threads 1", 0);
+    assert_eq!(fit, study.json("saom fit model.toml --threads 2", 0));
+    for (k, value) in [(2, 0.0), (5, 1.5)] {
+        let held = &fit["parameters"][k];
+        assert!(held["fixed"] == true && held["estimate"] == value && held["se"].is_null());
+    }
+    let notes = fit["notes"].to_string();
+    assert!(notes.contains("3 to 4 are of south") && notes.contains("does not change in period 3"));
+    assert!(notes.contains("`urban` does not vary within any group"));
+    assert_eq!(study.json("saom describe model.toml", 0)["groups"][1]["actors"], 15);
+}
+
+#[test]
+fn a_subset_is_as_if_the_others_were_not_in_the_files() {
+    let study = Study::new();
+    let model = "actors = 'a.csv'\n[network.x]\nwaves = ['1.csv', '2.csv']\n[covariate.class]\ncolumns = ['class']";
+    study.write("a.csv", "id,class\nann,a\nbo,c\ncy,B\ndi,b\n");
+    study
+        .write("1.csv", "source,target\nann,bo\nann,cy\n")
+        .write("2.csv", "source,target\ndi,cy\nbo,di\n");
+    study.write("model.toml", &format!("{model}\n[subset]\nclass = ['A', 'b']"));
+    let chosen = study.json("saom describe model.toml", 0);
+    study.edit("a.csv", "bo,c\n", "").edit("1.csv", "ann,bo\n", "").edit("2.csv", "bo,di\n", "");
+    assert_eq!(chosen, study.write("model.toml", model).json("saom describe model.toml", 0));
+    assert_eq!(chosen["covariates"][0]["categories"], serde_json::json!(["a", "b"]));
 }

@@ -1,5 +1,6 @@
 //! `tieflow convert`, and stores in place of text.
 
+use super::results::kinds;
 use super::{Study, assert_refused};
 
 #[test]
@@ -46,6 +47,22 @@ fn a_panel_survives_a_store() {
         "saom fit other.toml",
         &["come from the store"],
     );
+}
+
+#[test]
+fn every_kind_of_model_survives_a_store_or_is_refused() {
+    let study = kinds();
+    for name in ["networks", "functions", "confirmation", "composition"] {
+        study.run(&format!("convert {name}.toml {name}.h5"), 0);
+        study.run(&format!("convert {name}.h5 text/{name}.toml"), 0);
+        let simulate = |model: String| {
+            study.json(&format!("saom simulate {model} --at {name}.expected.json --runs 5"), 0)
+        };
+        let original = simulate(format!("{name}.toml"));
+        assert_eq!(simulate(format!("{name}.h5")), original);
+        assert_eq!(simulate(format!("text/{name}.toml")), original);
+    }
+    assert_refused(&study, "convert groups.toml groups.h5", &["groups.toml:2:", "`groups`"]);
 }
 
 #[test]

@@ -16,5 +16,6 @@ fn main() -> std::process::ExitCode {
     let families = [saom::trials, circle::trials, dcfm::trials];
     let trials = families.into_iter().flat_map(|trials| trials(&folder));
     let trials = trials.map(|trial| trial.with_ignored_flag(reference.is_none()));
+    let trials = trials.chain(saom::fixture_trials(&workspace));
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
 }

@@ -4,20 +4,31 @@ use std::path::Path;
 
 use libtest_mimic::{Failed, Trial};
 use serde::Deserialize;
-use tieflow::saom::{FitSettings, Function, Model, ModelFile, Parameter, Specification, fit};
+use tieflow::saom::{
+    FitSettings, Function, ModelFile, Parameter, SimulationSettings, ValueFile, fit, simulate,
+};
 
 /// Each case, with its tolerances: for estimates in RSiena's standard errors, and for standard
 /// errors as a factor.
-const CASES: [(&str, f64, f64); 5] = [
+const CASES: [(&str, f64, f64); 10] = [
     ("s50-network", 0.25, 1.3),
     ("s50-coevolution", 0.25, 1.3),
     ("glasgow-network", 0.25, 1.3),
     ("knecht-delinquency", 0.25, 1.3),
     ("glasgow-music", 0.35, 1.5),
+    ("s50-undirected", 0.25, 1.3),
+    ("s50-endowment", 0.25, 1.3),
+    ("baerveldt-groups", 0.25, 1.3),
+    ("glasgow-two-mode", 0.25, 1.3),
+    ("glasgow-full", 0.25, 1.3),
 ];
+/// The cases that are simulated at given values, and the number of runs.
+const CATALOGUES: [(&str, usize); 3] =
+    [("catalogue-s50", 3000), ("catalogue-functions", 5000), ("catalogue-glasgow", 500)];
 
 #[derive(Deserialize)]
 struct Reference {
+    runs: Option<f64>,
     parameters: Vec<Expected>,
 }
 
@@ -28,14 +39,13 @@ struct Expected {
     estimate: f64,
     se: Option<f64>,
     target: Option<f64>,
+    mean: Option<f64>,
+    sd: Option<f64>,
 }
 
-fn read(case: &Path) -> Result<(ModelFile, Vec<Expected>), Failed> {
+fn read(case: &Path) -> Result<(ModelFile, Reference), Failed> {
     let text = std::fs::read_to_string(case.with_extension("expected.json"))?;
-    Ok((
-        ModelFile::read(&case.with_extension("toml"))?,
-        serde_json::from_str::<Reference>(&text)?.parameters,
-    ))
+    Ok((ModelFile::read(&case.with_extension("toml"))?, serde_json::from_str::<Reference>(&text)?))
 }
 
 fn assert_target(ours: Option<f64>, expected: &Expected) {
@@ -47,10 +57,10 @@ fn assert_target(ours: Option<f64>, expected: &Expected) {
 fn fits_as_rsiena(case: &Path, distance: f64, factor: f64) -> Result<(), Failed> {
     let (file, reference) = read(case)?;
     let settings = FitSettings { method: file.method(), ..FitSettings::default() };
-    let fit = fit(&file.model(&file.panel()?)?, &settings, &())?;
+    let fit = fit(&file.model(&file.groups()?)?, &settings, &())?;
     assert!(fit.converged && fit.max_convergence_ratio < Some(0.15));
-    assert_eq!(fit.parameters.len(), reference.len());
-    for expected in reference {
+    assert_eq!(fit.parameters.len(), reference.parameters.len());
+    for expected in reference.parameters {
         let name = &expected.parameter;
         let ours =
             fit.parameters.iter().find(|e| e.parameter == *name).ok_or("a parameter is absent")?;
@@ -67,25 +77,55 @@ fn fits_as_rsiena(case: &Path, distance: f64, factor: f64) -> Result<(), Failed>
     Ok(())
 }
 
-/// A catalogue case has more effects than are registered; each registered one must match.
-fn has_rsienas_targets(case: &Path) -> Result<(), Failed> {
+/// The targets agree and, given `runs`, so do the means, within 4 combined Monte Carlo errors.
+fn simulates_as_rsiena(case: &Path, runs: Option<usize>) -> Result<(), Failed> {
     let (file, reference) = read(case)?;
-    let panel = file.panel()?;
-    let mut compared = std::collections::HashSet::new();
-    for expected in reference.iter().filter(|expected| !expected.parameter.effect.contains('*')) {
-        let Parameter { variable, effect, .. } = &expected.parameter;
-        if let Ok(definition) =
-            tieflow::saom::definition(effect.split('(').next().unwrap_or_default())
-        {
-            let model = Model::new(&panel, &Specification::default().effects(variable, [effect]))?;
-            let index =
-                model.parameters().iter().position(|parameter| *parameter == expected.parameter);
-            assert_target(index.map(|k| model.targets()[k]), expected);
-            compared.insert(definition.name);
+    let model = file.model(&file.groups()?)?;
+    let theta = ValueFile::read(&case.with_extension("expected.json"))?.arrange(&model)?;
+    let settings = SimulationSettings { runs: runs.unwrap_or(2), ..SimulationSettings::default() };
+    let simulation = simulate(&model, &theta, &settings, &())?;
+    assert_eq!(simulation.parameters.len(), reference.parameters.len());
+    for expected in reference.parameters {
+        let name = &expected.parameter;
+        let ours = simulation
+            .parameters
+            .iter()
+            .find(|s| s.parameter == *name)
+            .ok_or("a parameter is absent")?;
+        assert_target(Some(ours.target), &expected);
+        if let Some(runs) = runs {
+            let ((mean, sd), their_runs) =
+                expected.mean.zip(expected.sd).zip(reference.runs).ok_or("moments are absent")?;
+            let error = (ours.sd.powi(2) / runs as f64 + sd.powi(2) / their_runs).sqrt();
+            assert!(
+                (ours.mean - mean).abs() <= 4.0 * error,
+                "mean of {name}: {} for {mean}",
+                ours.mean
+            );
         }
     }
-    assert_eq!(compared.len(), tieflow::saom::catalogue().count());
     Ok(())
+}
+
+/// Synthetic models of the kinds that no reference case has. Their results are in the project.
+pub fn fixture_trials(workspace: &Path) -> Vec<Trial> {
+    let names = [
+        "networks",
+        "functions",
+        "groups",
+        "forcing",
+        "confirmation",
+        "pairwise_forcing",
+        "pairwise_joint",
+        "composition",
+    ];
+    let trial = |name| {
+        let case = workspace.join("fixtures/coevolution/kinds").join(name);
+        // RSiena lets actors choose those who are absent, so its means are of another process.
+        let runs = (name != "composition").then_some(4000);
+        Trial::test(format!("synthetic-{name}"), move || simulates_as_rsiena(&case, runs))
+    };
+    names.map(trial).into()
 }
 
 pub fn trials(reference: &Path) -> Vec<Trial> {
@@ -94,9 +134,9 @@ pub fn trials(reference: &Path) -> Vec<Trial> {
         let case = cases.join(name);
         Trial::test(name, move || fits_as_rsiena(&case, distance, factor))
     });
-    let targets = ["catalogue-s50", "catalogue-glasgow"].map(|name| {
+    let catalogues = CATALOGUES.map(|(name, runs)| {
         let case = cases.join(name);
-        Trial::test(name, move || has_rsienas_targets(&case))
+        Trial::test(name, move || simulates_as_rsiena(&case, Some(runs)))
     });
-    fits.into_iter().chain(targets).collect()
+    fits.into_iter().chain(catalogues).collect()
 }

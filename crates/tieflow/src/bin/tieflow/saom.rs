@@ -85,19 +85,27 @@ impl Command {
 
 fn describe(path: &Path, output: &Output) -> Outcome<()> {
     let file = ModelFile::read(path)?;
-    let panel = file.panel()?;
-    match Model::new(&panel, &file.specification()) {
+    let groups = file.groups()?;
+    match Model::new(&groups, &file.specification()) {
         // The description is how one finds a period without change.
         Ok(_) | Err(Error::Variable { cause: VariableError::NoChange { .. }, .. }) => {}
         Err(error) => return Err(file.trace(error).into()),
     }
-    let description = saom::describe(&panel)?;
-    output.emit("description", &description, &report::description(&description))
+    match &groups.iter().map(saom::describe).collect::<Result<Vec<_>, _>>()?[..] {
+        [only] if only.group.is_empty() => {
+            output.emit("description", only, &report::description(only))
+        }
+        all => output.emit(
+            "description",
+            &serde_json::json!({ "groups": all }),
+            &report::descriptions(all),
+        ),
+    }
 }
 
 fn simulate(path: &Path, at: &Path, settings: &SimulationSettings, output: &Output) -> Outcome<()> {
     let file = ModelFile::read(path)?;
-    let model = file.model(&file.panel()?)?;
+    let model = file.model(&file.groups()?)?;
     let theta = read_values(at, &model)?.arrange(&model)?;
     output.prepare()?;
     let simulation = saom::simulate(&model, &theta, settings, &Terminal::new()?)?;
@@ -107,7 +115,7 @@ fn simulate(path: &Path, at: &Path, settings: &SimulationSettings, output: &Outp
 fn fit(path: &Path, from: Option<&Path>, seed: u64, output: &Output) -> Outcome<Status> {
     let terminal = Terminal::new()?.catching_interrupts()?;
     let file = ModelFile::read(path)?;
-    let model = file.model(&file.panel()?)?;
+    let model = file.model(&file.groups()?)?;
     let from = from.map(|path| read_values(path, &model)).transpose()?;
     let start = from.as_ref().map(|values| values.parameters.clone()).unwrap_or_default();
     output.prepare()?;

@@ -10,8 +10,23 @@ use super::direction;
 /// Ties, turnover, scores and missing values.
 pub fn description(description: &Description) -> Document {
     let mut document = Document::new(format!("A panel of {} actors", description.actors));
-    description.networks.iter().for_each(|network| add_network(&mut document, network));
-    description.behaviors.iter().for_each(|behavior| add_behavior(&mut document, behavior));
+    add_panel(&mut document, description);
+    document
+}
+
+/// The same for each of several groups.
+pub fn descriptions(groups: &[Description]) -> Document {
+    let mut document = Document::new(format!("{} groups", groups.len()));
+    for group in groups {
+        document.heading(format!("{}: {} actors", group.group, group.actors));
+        add_panel(&mut document, group);
+    }
+    document
+}
+
+fn add_panel(document: &mut Document, description: &Description) {
+    description.networks.iter().for_each(|network| add_network(document, network));
+    description.behaviors.iter().for_each(|behavior| add_behavior(document, behavior));
     if !description.covariates.is_empty() {
         let mut table = Table::new("Covariates", ["name", "lowest", "mean", "highest", "missing"]);
         for v in &description.covariates {
@@ -21,11 +36,17 @@ pub fn description(description: &Description) -> Document {
         }
         document.table(table);
     }
-    document
+    for v in description.covariates.iter().filter(|v| !v.categories.is_empty()) {
+        document.paragraph(format!(
+            "The categories of {}, from 0: {}.",
+            v.name,
+            v.categories.join(", ")
+        ));
+    }
 }
 
 fn remark(changes: usize, trend: Trend) -> Cell {
-    if changes == 0 { "no change, so it cannot be modelled" } else { direction(trend) }.into()
+    if changes == 0 { "no change, so its rate is 0" } else { direction(trend) }.into()
 }
 
 fn add_network(document: &mut Document, network: &Described<NetworkWave, NetworkChange>) {
@@ -40,7 +61,8 @@ fn add_network(document: &mut Document, network: &Described<NetworkWave, Network
     ];
     let mut waves = Table::new(format!("{} by wave", network.name), header);
     for (number, w) in (1..).zip(&network.waves) {
-        let counts = [w.mutual, w.asymmetric, w.missing, w.structural].map(Cell::from);
+        let counts = [w.mutual, w.asymmetric, Some(w.missing), Some(w.structural)]
+            .map(|count| count.map_or(Cell::Blank, Cell::from));
         waves.row(
             [Cell::from(number), w.ties.into(), Cell::number(w.mean_degree, 2)]
                 .into_iter()

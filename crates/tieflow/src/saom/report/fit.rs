@@ -3,7 +3,7 @@
 use tieflow_report::{Cell, Document, Table};
 use tieflow_saom::{Contrast, Fit, MAX_CONVERGENCE_RATIO, MAX_T_RATIO};
 
-use super::{add_constraints, decimals, parameter_cells};
+use super::{add_remarks, decimals, parameter_cells};
 
 /// A fit with its selection and influence tables.
 pub fn fit(fit: &Fit) -> Document {
@@ -26,7 +26,7 @@ pub fn add_fit(document: &mut Document, fit: &Fit, title: &str) {
         let decimals = decimals(estimate.se);
         table.row(parameter_cells(&estimate.parameter).into_iter().chain([
             Cell::number(estimate.estimate, decimals),
-            Cell::number(estimate.se, decimals),
+            if estimate.fixed { "fixed".into() } else { Cell::number(estimate.se, decimals) },
             estimate.p.map_or(Cell::Blank, Cell::Probability),
             Cell::number(estimate.t_ratio, 3),
         ]));
@@ -55,7 +55,7 @@ pub fn add_fit(document: &mut Document, fit: &Fit, title: &str) {
         "{method} method of moments; {} simulations; seed {}.",
         fit.simulations, fit.seed
     ));
-    add_constraints(document, &fit.constraints);
+    add_remarks(document, &fit.notes, &fit.constraints);
 }
 
 /// Adds an ego-by-alter table for each actor variable that affects the choice of ties.
@@ -64,7 +64,9 @@ pub fn add_selection(document: &mut Document, fit: &Fit) {
         document.paragraph("A selection table gives what a tie adds to ego's objective function through one variable.");
     }
     for table in &fit.selection {
-        let title = format!("Selection on {}", table.attribute);
+        let has_others = fit.selection.iter().any(|other| other.network != table.network);
+        let within = if has_others { format!(" in {}", table.network) } else { String::new() };
+        let title = format!("Selection on {}{within}", table.attribute);
         document.table(grid(title, ["ego", "alter"], &table.values, &table.cells));
     }
 }

@@ -5,16 +5,15 @@ mod effects;
 mod fit;
 mod simulation;
 
-pub use description::description;
+pub use description::{description, descriptions};
 pub use effects::{add_effects, effects};
 pub use fit::{add_fit, add_influence, add_selection, fit};
 pub use simulation::simulation;
 use tieflow_report::{Cell, Document};
-use tieflow_saom::{Constraint, Function, Parameter, Trend};
+use tieflow_saom::{Constraint, Parameter, Trend};
 
 fn parameter_cells(parameter: &Parameter) -> [Cell; 2] {
-    let rate = if parameter.function == Function::Rate { "rate, " } else { "" };
-    [parameter.variable.as_str().into(), format!("{rate}{}", parameter.effect).into()]
+    [parameter.variable.as_str().into(), parameter.label().into()]
 }
 
 fn direction(trend: Trend) -> &'static str {
@@ -25,7 +24,10 @@ fn direction(trend: Trend) -> &'static str {
     }
 }
 
-fn add_constraints(document: &mut Document, constraints: &[Constraint]) {
+fn add_remarks(document: &mut Document, notes: &[String], constraints: &[Constraint]) {
+    for note in notes {
+        document.paragraph(note);
+    }
     for Constraint { variable, period, trend } in constraints {
         let direction = direction(*trend);
         document.paragraph(format!(

@@ -3,7 +3,7 @@
 use tieflow_report::{Cell, Document, Table};
 use tieflow_saom::Simulation;
 
-use super::{add_constraints, parameter_cells};
+use super::{add_remarks, parameter_cells};
 
 /// The simulated statistics beside the observed ones, and the derivative if there is one.
 pub fn simulation(simulation: &Simulation) -> Document {
@@ -35,6 +35,6 @@ pub fn simulation(simulation: &Simulation) -> Document {
             "Of each expected statistic to each parameter, numbered in the order above.",
         ));
     }
-    add_constraints(&mut document, &simulation.constraints);
+    add_remarks(&mut document, &simulation.notes, &simulation.constraints);
     document
 }

@@ -1,0 +1,83 @@
+//! Recognising how a file of pairs is laid out.
+
+use std::collections::HashSet;
+
+use crate::cell::{is_word, number};
+use crate::error::Cause;
+use crate::id_column::names_ids;
+use crate::table::Table;
+
+/// Names for the first two columns of a list.
+const LIST_HEADERS: [[&str; 2]; 4] =
+    [["source", "target"], ["from", "to"], ["ego", "alter"], ["sender", "receiver"]];
+
+pub(crate) enum Layout {
+    /// The columns of a list. Without one for the value, each pair has 1.
+    List {
+        source: usize,
+        target: usize,
+        value: Option<usize>,
+    },
+    Matrix {
+        has_header: bool,
+        has_row_labels: bool,
+    },
+}
+
+pub(crate) fn list_layout(table: &Table) -> Option<Result<Layout, Cause>> {
+    let header = &table.rows[0].cells;
+    let column = |name: &str| header.iter().position(|cell| cell.eq_ignore_ascii_case(name));
+    let (source, target) =
+        LIST_HEADERS.iter().find_map(|[from, to]| Some((column(from)?, column(to)?)))?;
+    // A first column with no name holds row numbers.
+    let mut others = (0..table.width)
+        .filter(|&k| k != source && k != target && (k > 0 || !header[k].is_empty()));
+    let layout = Layout::List { source, target, value: others.next() };
+    Some(if others.next().is_none() { Ok(layout) } else { Err(Cause::ListColumns(table.width)) })
+}
+
+pub(crate) fn matrix_layout(table: &Table) -> Result<Layout, Cause> {
+    let (first, rows, width) = (&table.rows[0], table.rows.len(), table.width);
+    let rest = || first.cells.iter().skip(1);
+    // Ids that are numbers show by being whole and distinct, and by their corner or the rows.
+    let numeric_ids = width > 3
+        && rest().collect::<HashSet<_>>().len() + 1 == width
+        && rest().all(|cell| number(cell).is_some_and(|id| id.fract() == 0.0))
+        && (number(&first.cells[0]).is_none()
+            || rows == width + 1
+            || width > 5 && rest().eq(table.rows[1..].iter().map(|row| &row.cells[0])));
+    let has_header = table.short_header || rest().any(is_word) || numeric_ids;
+    let body = &table.rows[usize::from(has_header)..];
+    let has_row_labels = table.short_header
+        || has_header && first.cells[0].is_empty()
+        || width == body.len() + 1 && (has_header || body.iter().all(|row| is_word(&row.cells[0])));
+    let columns = width - usize::from(has_row_labels);
+    if body.len() != columns || columns == 0 {
+        return Err(Cause::NotSquare { rows: body.len(), columns });
+    }
+    Ok(Layout::Matrix { has_header, has_row_labels })
+}
+
+/// The layout of a matrix that need not be square. A header taken wrongly gives the wrong number of
+/// rows, and labels taken wrongly give unknown ids or codes, so that either is refused.
+pub(crate) fn rectangle_layout(table: &Table) -> Result<Layout, Cause> {
+    /// More distinct whole numbers than this are ids, and not codes.
+    const CODES: usize = 5;
+    let are_ids = |cells: Vec<&str>, least: usize| {
+        cells.len() > least
+            && cells.iter().collect::<HashSet<_>>().len() == cells.len()
+            && cells.iter().all(|cell| number(cell).is_some_and(|id| id.fract() == 0.0))
+    };
+    let first = &table.rows[0].cells;
+    let is_marked = first[0].is_empty() || names_ids(&first[0]);
+    let has_header = table.short_header
+        || first.iter().skip(1).any(is_word)
+        || are_ids(first.iter().skip(1).collect(), if is_marked { 0 } else { CODES });
+    let labels = || table.rows[usize::from(has_header)..].iter().map(|row| &row.cells[0]);
+    let has_row_labels =
+        has_header && is_marked || labels().all(is_word) || are_ids(labels().collect(), CODES);
+    if labels().next().is_none() || table.width == usize::from(has_row_labels) {
+        return Err(Cause::Empty);
+    }
+    Ok(Layout::Matrix { has_header, has_row_labels })
+}

@@ -1,0 +1,131 @@
+//! What is found from all groups together.
+
+use tieflow_graph::Panel;
+
+use super::attribute::{known, scores, support};
+use super::check::{extent, period_count, wave_mean};
+use super::{Exclusion, dyadic};
+use crate::error::{Error, VariableError};
+use crate::limits;
+use crate::specification::Specification;
+
+/// A gap this wide in a behaviour's scores is an undeclared code for missing, such as 99.
+const SUSPECT_GAP: f64 = 30.0;
+
+/// The values of an attribute in all groups.
+#[derive(Clone, Copy)]
+pub(crate) struct Spread {
+    pub mean: f64,
+    pub lowest: f64,
+    pub highest: f64,
+}
+
+pub(crate) struct Pooled {
+    /// The behaviours, then the actor covariates.
+    pub attributes: Vec<Spread>,
+    pub exclusions: Vec<Exclusion>,
+}
+
+impl Pooled {
+    /// Checks that the groups have the same variables, and that each varies somewhere.
+    pub fn new(panels: &[Panel], specification: &Specification) -> Result<Self, Error> {
+        let first = panels.first().ok_or(Error::NoDependentVariable)?;
+        let mut groups = Vec::new();
+        for panel in panels {
+            groups.push((panel, period_count(panel).map_err(|error| error.in_group(panel))?));
+            if signature(panel) != signature(first) {
+                return Err(Error::UnlikeGroups.in_group(panel));
+            }
+        }
+        let mut attributes = Vec::new();
+        for (z, behavior) in first.behaviors.iter().enumerate() {
+            let waves: Vec<_> =
+                panels.iter().flat_map(|panel| scores(&panel.behaviors[z])).collect();
+            attributes.push(
+                spread(&waves, check_scores)
+                    .map_err(|cause| Error::variable(&behavior.name, cause))?,
+            );
+        }
+        for (v, covariate) in first.covariates.iter().enumerate() {
+            let waves = groups
+                .iter()
+                .flat_map(|&(panel, periods)| panel.covariates[v].periods.iter().take(periods));
+            let waves: Vec<_> = waves.cloned().collect();
+            // One group may lack a covariate, but a whole study may not.
+            let blank = waves.iter().position(|wave| wave.iter().all(Option::is_none));
+            let spread = match blank.filter(|_| panels.len() == 1) {
+                Some(wave) => Err(VariableError::AllMissing(wave + 1)),
+                None => spread(&waves, check_values),
+            };
+            attributes.push(spread.map_err(|cause| Error::variable(&covariate.name, cause))?);
+        }
+        for (w, covariate) in first.dyadic.iter().enumerate() {
+            let values = || {
+                groups.iter().flat_map(|&(panel, periods)| {
+                    dyadic::known(&panel.dyadic[w], periods).flatten()
+                })
+            };
+            let varies = wave_mean(values(), 0).and_then(|_| extent(values()));
+            varies.map_err(|cause| Error::variable(&covariate.name, cause))?;
+        }
+        Ok(Self { attributes, exclusions: Exclusion::find(panels, specification) })
+    }
+}
+
+/// What the groups must have in common.
+fn signature(panel: &Panel) -> impl PartialEq + '_ {
+    let networks: Vec<_> = panel.networks.iter().map(|x| (&x.name, x.nodes.is_some())).collect();
+    let behaviors: Vec<_> = panel.behaviors.iter().map(|z| &z.name).collect();
+    let covariates: Vec<_> =
+        panel.covariates.iter().map(|v| (&v.name, &v.second_mode, &v.categories)).collect();
+    let dyadic: Vec<_> = panel.dyadic.iter().map(|w| (&w.name, &w.second_mode)).collect();
+    (networks, behaviors, covariates, dyadic)
+}
+
+/// `check` gets the distinct values, ascending.
+fn spread(
+    waves: &[Vec<Option<f64>>],
+    check: fn(&[f64]) -> Result<(), VariableError>,
+) -> Result<Spread, VariableError> {
+    let (mean, _) = wave_mean(known(waves), 0)?;
+    let (lowest, highest) = extent(known(waves))?;
+    check(&support(known(waves)))?;
+    Ok(Spread { mean, lowest, highest })
+}
+
+fn check_scores(support: &[f64]) -> Result<(), VariableError> {
+    let (lowest, highest) = (support[0], support[support.len() - 1]);
+    if highest - lowest > limits::BEHAVIOR_RANGE as f64 {
+        return Err(VariableError::Range { lowest, highest });
+    }
+    match support.windows(2).find(|pair| pair[1] - pair[0] > SUSPECT_GAP) {
+        Some(&[below, above]) => Err(VariableError::Gap { below, above }),
+        _ => Ok(()),
+    }
+}
+
+/// A value of all nines, far from the rest, is an undeclared code for missing.
+fn check_values(support: &[f64]) -> Result<(), VariableError> {
+    if let [first, second, .., before_last, last] | [first, second @ before_last, last] = *support {
+        for (code, [below, above], rest) in [
+            (first, [first, second], last - second),
+            (last, [before_last, last], before_last - first),
+        ] {
+            if [99.0, 999.0, 9999.0].contains(&code.abs()) && above - below > 10.0 * rest {
+                return Err(VariableError::Gap { below, above });
+            }
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_undeclared_missing_code_is_refused() {
+        let error = check_scores(&[1.0, 2.0, 3.0, 99.0]).unwrap_err();
+        assert!(error.to_string().contains("between 3 and 99"));
+    }
+}

@@ -1,0 +1,111 @@
+//! The changes of a network that the design of a study, or its data, rule out.
+
+use tieflow_graph::{Digraph, Panel, TieValue, Wave};
+
+use super::Trend;
+use crate::specification::Specification;
+use crate::state::Ego;
+
+/// Two networks never have this pair of values for one tie variable.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Exclusion {
+    pub networks: [usize; 2],
+    pub values: [bool; 2],
+}
+
+impl Exclusion {
+    /// Those that hold in every wave of every group, for each network against each other.
+    pub fn find(panels: &[Panel], specification: &Specification) -> Vec<Self> {
+        let count = panels[0].networks.len();
+        let pairs = (0..count).flat_map(|x| (0..count).map(move |y| [x, y]));
+        let values = [[true, true], [true, false], [false, true], [false, false]];
+        let all = pairs.flat_map(|networks| values.map(|values| Self { networks, values }));
+        all.filter(|rule| panels.iter().all(|panel| rule.holds(panel, specification))).collect()
+    }
+
+    fn holds(&self, panel: &Panel, specification: &Specification) -> bool {
+        let [x, y] = self.networks.map(|index| &panel.networks[index]);
+        let [x_rule, y_rule] = [x, y].map(|network| specification.rules_of(&network.name).0);
+        let comparable =
+            x.name != y.name && x.nodes == y.nodes && x_rule.is_some() == y_rule.is_some();
+        let has = |wave: &Wave, (i, j), value| {
+            wave.get(i, j) != TieValue::Missing && wave.ties().has_tie(i, j) == value
+        };
+        let occurs = |(a, b): (&Wave, &Wave)| {
+            let is_instance = |pair| has(a, pair, self.values[0]) && has(b, pair, self.values[1]);
+            let covered = || {
+                [a.ties(), b.ties(), a.missing(), b.missing()].into_iter().flat_map(Digraph::ties)
+            };
+            match self.values {
+                [false, false] => a.ties().with_ties(covered()).tie_count() < a.ties().pair_count(),
+                _ => covered().any(is_instance),
+            }
+        };
+        comparable && !x.waves.iter().zip(&y.waves).any(occurs)
+    }
+}
+
+/// The restrictions on one network in one period.
+#[derive(Clone)]
+pub(crate) struct Restrictions {
+    /// The tie variables that cannot change: those structural at the start.
+    pub fixed: Digraph,
+    pub trend: Trend,
+    pub max_degree: usize,
+    pub undirected: bool,
+    /// Those whose first network is this one.
+    pub exclusions: Vec<Exclusion>,
+}
+
+impl Restrictions {
+    /// Whether ego may toggle the tie to an alter.
+    pub fn allow(&self, ego: &Ego, alter: usize) -> bool {
+        let creates = !ego.names(alter);
+        let is_open = if creates { self.may_create(ego) } else { self.trend != Trend::UpOnly };
+        let involves_absent = |&absent: &usize| absent == alter && !ego.ties.is_two_mode();
+        is_open
+            && alter != ego.blank()
+            && !self.fixed.has_tie(ego.actor, alter)
+            && !ego.state.absent.iter().any(involves_absent)
+            && self.suits_pair(ego, alter, creates)
+    }
+
+    #[inline]
+    fn may_create(&self, ego: &Ego) -> bool {
+        self.trend != Trend::DownOnly && ego.outgoing().len() < self.max_degree
+    }
+
+    /// The restrictions that can only be checked alter by alter.
+    fn suits_pair(&self, ego: &Ego, alter: usize, creates: bool) -> bool {
+        let is_full = self.undirected && ego.ties.outgoing(alter).len() >= self.max_degree;
+        let is_excluded = |&Exclusion { networks: [_, other], values }: &Exclusion| {
+            values == [creates, ego.state.networks[other].has_tie(ego.actor, alter)]
+        };
+        !(creates && is_full || self.exclusions.iter().any(is_excluded))
+    }
+
+    /// Writes `never` in a row of alters wherever [`allow`](Self::allow) is false.
+    #[inline]
+    pub fn forbid<T: Copy>(&self, ego: &Ego, row: &mut [T], never: T) {
+        row[ego.blank()] = never;
+        self.fixed.outgoing(ego.actor).iter().for_each(|alter| row[alter] = never);
+        if !ego.ties.is_two_mode() {
+            ego.state.absent.iter().for_each(|&alter| row[alter] = never);
+        }
+        if self.trend == Trend::UpOnly {
+            ego.outgoing().iter().for_each(|alter| row[alter] = never);
+        }
+        if !self.may_create(ego) {
+            let mut from = 0;
+            for named in ego.outgoing().iter().chain([row.len()]) {
+                row[from..named].fill(never);
+                from = named + 1;
+            }
+        }
+        if !self.exclusions.is_empty() || self.undirected && self.max_degree < usize::MAX {
+            let alters = row[..ego.ties.alter_count()].iter_mut().enumerate();
+            let unsuited = alters.filter(|(j, _)| !self.suits_pair(ego, *j, !ego.names(*j)));
+            unsuited.for_each(|(_, cell)| *cell = never);
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! Interactions, endowment and creation. Each rewrites effects into another of the same few parts,
+//! so that the simulator needs to know nothing of them.
+
+use std::sync::Arc;
+
+use super::neighborhood::Near;
+use super::part::{Part, Walk, Whose};
+use super::paths::Paths;
+use super::shape::{BehaviorEffect, NetworkEffect, OfTie, Plain, Steps};
+use crate::parameter::Function;
+use crate::state::{Ego, State};
+
+/// A contribution, sorted into the parts that have a value for any one alter and those that walk.
+struct Split {
+    direct: Vec<Part>,
+    walks: Vec<Walk>,
+}
+
+impl Split {
+    fn new(parts: &[Part]) -> Self {
+        Self {
+            direct: parts.iter().filter(|part| part.walk().is_none()).cloned().collect(),
+            walks: parts.iter().filter_map(Part::walk).cloned().collect(),
+        }
+    }
+
+    #[inline]
+    fn direct_value(&self, ego: &Ego, alter: usize) -> f64 {
+        self.direct.iter().map(|part| part.value(ego, alter)).sum()
+    }
+
+    #[inline]
+    fn walk(&self, ego: &Ego, paths: &Paths, near: &mut Near) {
+        self.walks.iter().for_each(|walk| (walk.run)(ego, paths, near));
+    }
+}
+
+/// A walk that runs those of `parts`.
+fn walk_over<'a>(
+    parts: impl IntoIterator<Item = &'a Part>,
+    run: impl Fn(&Ego, &Paths, &mut Near) + Send + Sync + 'static,
+) -> Part {
+    let routes = parts.into_iter().filter_map(Part::walk).flat_map(|walk| &walk.routes);
+    Part::Local(Walk { routes: routes.copied().collect(), run: Arc::new(run) })
+}
+
+impl NetworkEffect {
+    /// The effect as a function has it: endowment counts for existing ties only, and creation for
+    /// new ones.
+    pub fn in_function(mut self, function: Function) -> Self {
+        if function == Function::Evaluation {
+            return self;
+        }
+        let (split, existing) = (Split::new(&self.parts), function == Function::Endowment);
+        // Creation keeps its direct parts, and takes them back from the few existing ties.
+        let (mut parts, sign) = if existing { (vec![], 1.0) } else { (split.direct.clone(), -1.0) };
+        parts.push(walk_over(&self.parts, move |ego, paths, near| {
+            let mark = near.mark();
+            split.walk(ego, paths, near);
+            near.scale_since(mark, |alter| f64::from(ego.names(alter) == existing));
+            if !split.direct.is_empty() {
+                ego.outgoing().iter().for_each(|j| near.add(j, sign * split.direct_value(ego, j)));
+            }
+        }));
+        self.parts = parts;
+        self
+    }
+
+    /// The product of the contributions. Unless every factor has shares, all but the last must
+    /// depend on ego alone.
+    pub fn interaction(factors: Vec<Self>) -> Self {
+        let target_scale = factors.iter().map(|factor| factor.target_scale).product();
+        let shares: Option<Vec<OfTie>> = factors.iter().map(|f| f.share.clone()).collect();
+        let parts = vec![product(&factors)];
+        let effect = Self { parts, target_scale, ..Self::new(Plain::Interaction(factors)) };
+        match shares {
+            Some(shares) => {
+                effect.targeting(move |ego, j| shares.iter().map(|s| s(ego, j)).product())
+            }
+            None => effect,
+        }
+    }
+}
+
+/// The cheapest part that is the product of these effects' contributions.
+fn product(factors: &[NetworkEffect]) -> Part {
+    let parts: Vec<Part> = factors.iter().flat_map(|factor| factor.parts.clone()).collect();
+    if parts.len() == factors.len() {
+        if let Some(scores) = product_of_scores(&parts) {
+            return scores;
+        } else if parts.iter().all(Part::is_fixed) {
+            return Part::Product(parts);
+        } else if parts.iter().all(Part::is_of_ego) {
+            let value = move |ego: &Ego, d| parts.iter().map(|part| part.of_ego(ego, d)).product();
+            return Part::Ego(Arc::new(value));
+        }
+    }
+
+    // One factor lists the alters for whom the product is not zero, and the others scale them.
+    let is_constant =
+        |f: &&NetworkEffect| matches!(&f.parts[..], [p] if p.is_of_ego() && p.is_fixed());
+    let (constant, others): (Vec<_>, Vec<_>) = factors.iter().partition(is_constant);
+    let constant: Vec<Part> = constant.into_iter().flat_map(|f| f.parts.clone()).collect();
+    let mut others: Vec<_> = others.into_iter().map(|factor| Split::new(&factor.parts)).collect();
+    let support = others.iter().position(|split| split.direct.is_empty()).map(|k| others.remove(k));
+    walk_over(&parts, move |ego, paths, near| {
+        let constant: f64 = constant.iter().map(|part| part.value(ego, 0)).product();
+        if constant == 0.0 {
+            return;
+        }
+        let mark = near.mark();
+        match &support {
+            Some(support) => support.walk(ego, paths, near),
+            None => near.add_everyone(ego, |_| 1.0),
+        }
+        near.scale_since(mark, |_| constant);
+        for factor in &others {
+            let tail = near.mark();
+            factor.walk(ego, paths, near);
+            near.scale_by_tail(ego, [mark, tail], |alter| factor.direct_value(ego, alter));
+        }
+    })
+}
+
+/// The product of functions of one attribute, which is another.
+fn product_of_scores(parts: &[Part]) -> Option<Part> {
+    let &Part::Scores(scale, mut whose, _) = parts.first()? else { return None };
+    let mut functions = Vec::new();
+    for part in parts {
+        let Part::Scores(other, also, f) = part else { return None };
+        functions.push((*other == scale).then(|| Arc::clone(f))?);
+        whose = if whose == *also { whose } else { Whose::Both };
+    }
+    let row = move |ego: f64, alters: &[f64], row: &mut [f64]| {
+        for (cell, &alter) in row.iter_mut().zip(alters) {
+            let factors = functions.iter().map(|f| {
+                let mut value = [0.0];
+                f(ego, &[alter], &mut value);
+                value[0]
+            });
+            *cell = factors.product();
+        }
+    };
+    Some(Part::Scores(scale, whose, Arc::new(row)))
+}
+
+impl BehaviorEffect {
+    /// The effect as a function has it: endowment counts for steps down only, and creation for
+    /// steps up.
+    pub fn in_function(self, function: Function) -> Self {
+        let both = Arc::clone(&self.change);
+        let [down, up] = match function {
+            Function::Endowment => [1.0, 0.0],
+            Function::Creation => [0.0, 1.0],
+            _ => return self,
+        };
+        let change = move |state: &State, actor| {
+            let steps = both(state, actor);
+            Steps { down: down * steps.down, up: up * steps.up }
+        };
+        Self { change: Arc::new(change), ..self }
+    }
+
+    /// The last factor times the slopes of the others, which must have them.
+    pub fn interaction(mut factors: Vec<Self>) -> Option<Self> {
+        let Self { statistic, change, .. } = factors.pop()?;
+        let slopes: Arc<[_]> = factors.into_iter().map(|f| f.slope).collect::<Option<_>>()?;
+        let weight = move |state: &State, i| slopes.iter().map(|s| s(state, i)).product::<f64>();
+        let statistic_weight = weight.clone();
+        Some(Self::new(
+            move |state, i| statistic_weight(state, i) * statistic(state, i),
+            move |state, i| {
+                let (weight, steps) = (weight(state, i), change(state, i));
+                Steps { down: weight * steps.down, up: weight * steps.up }
+            },
+        ))
+    }
+}

@@ -1,0 +1,294 @@
+//! An entry of the catalogue.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::shape::{BehaviorEffect, NetworkEffect, RateEffect};
+use super::term;
+use crate::data::Norms;
+use crate::state::Scale;
+
+/// An effect, as the catalogue lists it.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Definition {
+    /// The short name, which is also RSiena's.
+    pub name: &'static str,
+    /// The name used in publications.
+    pub title: &'static str,
+    /// The statistic of actor `i`. `x` is the network, `z` the behaviour, `v` an actor variable,
+    /// `w` a dyadic covariate and `y` another network.
+    pub formula: &'static str,
+    /// What a positive parameter means.
+    pub meaning: &'static str,
+    /// The variables that it takes in brackets.
+    pub arguments: &'static [Argument],
+    /// Its internal parameter, if it has one.
+    pub p: Option<InternalParameter>,
+    /// The kinds of dependent variable that can have it.
+    pub applies_to: &'static [Kind],
+    /// Which interactions it can enter.
+    pub depends_on: Dependence,
+    #[serde(rename = "is_rate")]
+    pub(crate) build: Build,
+}
+
+/// Makes the effect for given arguments; a behaviour effect also gets its own behaviour's scale.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(into = "bool")]
+pub(crate) enum Build {
+    Network(OnNetwork),
+    Behavior(OnBehavior),
+    Either(OnNetwork, OnBehavior),
+    Rate(fn(&Arguments) -> RateEffect),
+}
+
+type OnNetwork = fn(&Arguments) -> NetworkEffect;
+type OnBehavior = fn(Scale, &Arguments) -> BehaviorEffect;
+
+impl From<Build> for bool {
+    fn from(build: Build) -> Self {
+        matches!(build, Build::Rate(_))
+    }
+}
+
+impl Definition {
+    pub(super) const fn new(name: &'static str, title: &'static str, build: Build) -> Self {
+        let applies_to = match build {
+            Build::Network(_) => Kind::DIRECTED,
+            Build::Behavior(_) => &[Kind::Behavior],
+            Build::Either(..) | Build::Rate(_) => Kind::ALL,
+        };
+        let depends_on = Dependence::Other;
+        Self {
+            name,
+            title,
+            formula: "",
+            meaning: "",
+            arguments: &[],
+            p: None,
+            applies_to,
+            depends_on,
+            build,
+        }
+    }
+
+    /// An effect on a directed network, unless [`on`](Self::on) says otherwise.
+    pub(super) const fn network(name: &'static str, title: &'static str, build: OnNetwork) -> Self {
+        Self::new(name, title, Build::Network(build))
+    }
+
+    pub(super) const fn behavior(
+        name: &'static str,
+        title: &'static str,
+        build: OnBehavior,
+    ) -> Self {
+        Self::new(name, title, Build::Behavior(build))
+    }
+
+    pub(super) const fn formula(self, formula: &'static str) -> Self {
+        Self { formula, ..self }
+    }
+
+    pub(super) const fn meaning(self, meaning: &'static str) -> Self {
+        Self { meaning, ..self }
+    }
+
+    pub(super) const fn on(self, applies_to: &'static [Kind]) -> Self {
+        Self { applies_to, ..self }
+    }
+
+    pub(super) const fn takes(self, arguments: &'static [Argument]) -> Self {
+        Self { arguments, ..self }
+    }
+
+    pub(super) const fn depends_on(self, depends_on: Dependence) -> Self {
+        Self { depends_on, ..self }
+    }
+
+    /// Gives it an internal parameter with a few choices, of which the first is the default.
+    pub(super) const fn p_among(self, choices: &'static [f64]) -> Self {
+        Self { p: Some(InternalParameter { default: choices[0], choices, least: None }), ..self }
+    }
+
+    /// Gives it an internal parameter that is any number from `least` up.
+    pub(super) const fn p_from(self, least: f64, default: f64) -> Self {
+        Self { p: Some(InternalParameter { default, choices: &[], least: Some(least) }), ..self }
+    }
+
+    /// Whether it is listed under `rate`.
+    pub fn is_rate(&self) -> bool {
+        self.build.into()
+    }
+
+    /// Whether its statistic is the plain sum of all changes, like the intercept of a regression.
+    pub(crate) fn is_intercept(&self) -> bool {
+        ["density", "linear"].contains(&self.name)
+    }
+
+    /// How the effect is written, such as `simX(ATTRIBUTE)` or `gwespFF(p=69)`.
+    pub fn usage(&self) -> String {
+        let placeholders = self.arguments.iter().map(|argument| argument.placeholder());
+        term::spell(self.name, placeholders, self.p.map(|p| p.default))
+    }
+}
+
+/// The values that an effect's `p` can have.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct InternalParameter {
+    /// Its value unless another is given.
+    pub default: f64,
+    /// Its values, if they are few.
+    pub choices: &'static [f64],
+    /// Or else the least.
+    pub least: Option<f64>,
+}
+
+impl InternalParameter {
+    pub(crate) fn allows(&self, p: f64) -> bool {
+        self.choices.contains(&p) || p.is_finite() && self.least.is_some_and(|least| p >= least)
+    }
+}
+
+impl fmt::Display for InternalParameter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let choices: Vec<_> = self.choices.iter().map(f64::to_string).collect();
+        match self.least {
+            Some(least) => write!(f, "{least} or more"),
+            None => f.write_str(&choices.join(" or ")),
+        }
+    }
+}
+
+/// A kind of dependent variable.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    /// A directed network among the actors.
+    #[default]
+    Directed,
+    /// A network with a tie rule.
+    Undirected,
+    /// A network from the actors to other nodes.
+    TwoMode,
+    /// A behaviour.
+    Behavior,
+}
+
+impl Kind {
+    pub(super) const DIRECTED: &[Self] = &[Self::Directed];
+    pub(super) const UNDIRECTED: &[Self] = &[Self::Undirected];
+    pub(super) const ONE_MODE: &[Self] = &[Self::Directed, Self::Undirected];
+    pub(super) const NETWORKS: &[Self] = &[Self::Directed, Self::Undirected, Self::TwoMode];
+    const ALL: &[Self] = &[Self::Directed, Self::Undirected, Self::TwoMode, Self::Behavior];
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Directed => "a directed network",
+            Self::Undirected => "an undirected network",
+            Self::TwoMode => "a two-mode network",
+            Self::Behavior => "a behaviour",
+        })
+    }
+}
+
+/// What an effect's change statistic depends on, which decides the interactions that are defined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Dependence {
+    /// For a network, not on the alter. For a behaviour, not on the actor's score.
+    Ego,
+    /// On the alter, but the tie changes nothing about ego's other ties.
+    Dyadic,
+    /// Anything else.
+    Other,
+}
+
+/// A kind of variable that an effect takes in brackets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Argument {
+    /// An actor covariate or a behaviour.
+    Attribute,
+    /// The same, of which only equality matters, so that it may be categorical.
+    Category,
+    /// An attribute of the nodes that ties lead to.
+    AlterAttribute,
+    /// A dyadic covariate of the network's pairs.
+    Dyadic,
+    /// A dependent network.
+    Network,
+    /// One among the actors.
+    OneMode,
+    /// A directed one among the actors.
+    Directed,
+    /// One whose ties lead to the same nodes.
+    Parallel,
+    /// The number of a period.
+    Period,
+}
+
+impl Argument {
+    fn placeholder(self) -> &'static str {
+        match self {
+            Self::Attribute | Self::Category | Self::AlterAttribute => "ATTRIBUTE",
+            Self::Dyadic => "DYADIC",
+            Self::Period => "NUMBER",
+            _ => "NETWORK",
+        }
+    }
+
+    pub(crate) fn is_network(self) -> bool {
+        matches!(self, Self::Network | Self::OneMode | Self::Directed | Self::Parallel)
+    }
+}
+
+impl fmt::Display for Argument {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Attribute | Self::Category => "a covariate or behaviour of the actors",
+            Self::AlterAttribute => "a covariate or behaviour of the nodes that ties lead to",
+            Self::Dyadic => "a dyadic covariate of this network's pairs",
+            Self::Network => "a network",
+            Self::OneMode => "a one-mode network",
+            Self::Directed => "a directed one-mode network",
+            Self::Parallel => "a network whose ties lead to the same nodes",
+            Self::Period => "the number of a period",
+        })
+    }
+}
+
+/// What an effect is built from. Variables are by kind, in the order of its definition.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Arguments {
+    pub attributes: Vec<Scale>,
+    pub dyadic: Vec<usize>,
+    pub networks: Vec<usize>,
+    pub period: usize,
+    pub p: f64,
+    /// The index of the dependent variable among the networks, or among the behaviours.
+    pub own: usize,
+    pub kind: Kind,
+    /// The scale of the dependent variable, if it is a behaviour.
+    pub behavior: Option<Scale>,
+    /// The constants of each network.
+    pub norms: Vec<Norms>,
+    pub actors: usize,
+    /// The size of the largest set of nodes, which bounds every count and degree.
+    pub most_nodes: usize,
+}
+
+impl Arguments {
+    /// The square root if `p` is 2, and otherwise the identity.
+    pub fn power(&self) -> impl Fn(f64) -> f64 + Copy + use<> {
+        let root = self.p == 2.0;
+        move |value| if root { value.sqrt() } else { value }
+    }
+
+    /// The number of directed ties that one tie is stored as.
+    pub fn arcs_per_tie(&self) -> f64 {
+        if self.kind == Kind::Undirected { 2.0 } else { 1.0 }
+    }
+}

@@ -1,0 +1,179 @@
+//! Network effects of the number of partners that ego shares with another.
+
+use std::sync::Arc;
+
+use crate::effects::paths::Side::{self, In, Mutual, Out};
+use crate::effects::paths::{PathCounts, Route};
+use crate::effects::shape::{NetworkEffect, Shared};
+use crate::effects::{Arguments, Definition, Dependence, Kind};
+use crate::state::Ego;
+
+pub(super) const EFFECTS: &[Definition] = &[
+    Definition::network("gwespFF", "geometrically weighted edgewise shared partners", |a| {
+        gwesp(a, Out, Out)
+    })
+    .formula("sum_j x_ij g(sum_h x_ih x_hj); elementary")
+    .meaning("Actors name their friends' friends; each further path counts for less.")
+    .p_from(0.0, 69.0)
+    .depends_on(Dependence::Dyadic),
+    Definition::network("gwespBB", "GWESP, cyclic", |a| gwesp(a, In, In))
+        .formula("sum_j x_ij g(sum_h x_hi x_jh); elementary")
+        .meaning("Actors close cycles; each further path counts for less.")
+        .p_from(0.0, 69.0)
+        .depends_on(Dependence::Dyadic),
+    Definition::network("gwespFB", "GWESP, shared outgoing ties", |a| gwesp(a, Out, In))
+        .formula("sum_j x_ij g(sum_h x_ih x_jh); elementary")
+        .meaning("Actors name those who name the same others.")
+        .p_from(0.0, 69.0)
+        .depends_on(Dependence::Dyadic),
+    Definition::network("gwespBF", "GWESP, shared incoming ties", |a| gwesp(a, In, Out))
+        .formula("sum_j x_ij g(sum_h x_hi x_hj); elementary")
+        .meaning("Actors name those whom the same others name.")
+        .p_from(0.0, 69.0)
+        .depends_on(Dependence::Dyadic),
+    Definition::network("gwespRR", "GWESP, shared mutual ties", |a| gwesp(a, Mutual, Mutual))
+        .formula("sum_j x_ij g(sum_h x_ih x_hi x_hj x_jh); elementary")
+        .meaning("Actors name those with whom they share mutual friends.")
+        .p_from(0.0, 69.0)
+        .depends_on(Dependence::Dyadic),
+    Definition::network("gwesp", "GWESP, undirected", |a| gwesp(a, Out, Out))
+        .formula("sum_j x_ij g(sum_h x_ih x_hj); elementary")
+        .meaning("Actors close triangles; each further one counts for less.")
+        .p_from(0.0, 69.0)
+        .depends_on(Dependence::Dyadic)
+        .on(Kind::UNDIRECTED),
+    Definition::network("gwdspFF", "geometrically weighted dyadwise shared partners", |a| {
+        gwdsp(a, Out)
+    })
+    .formula("sum_(k!=i) g(sum_j x_ij x_jk)")
+    .meaning("Actors like reaching many others in two steps.")
+    .p_from(0.0, 69.0),
+    Definition::network("gwdspFB", "GWDSP, shared outgoing ties", |a| gwdsp(a, In))
+        .formula("sum_(k!=i) g(sum_j x_ij x_kj)")
+        .meaning("Actors like sharing a choice with many others.")
+        .p_from(0.0, 69.0)
+        .on(&[Kind::Directed, Kind::TwoMode]),
+    Definition::network("cycle4", "four-cycles", four_cycles)
+        .formula("(sum_(k!=i) sum_(j<h) x_ij x_ih x_kj x_kh)^(1/p)")
+        .meaning("Actors who share one choice come to share more.")
+        .on(Kind::NETWORKS)
+        .p_among(&[1.0, 2.0]),
+    Definition::network("sharedPop", "shared popularity", four_cycles)
+        .formula("as cycle4")
+        .meaning("Actors who name one same other come to name more of the same.")
+        .p_among(&[1.0, 2.0]),
+    Definition::network("Jout", "Jaccard similarity of outgoing ties", |a| {
+        jaccard(Route::within(a.own, Out, In))
+    })
+    .formula("sum_j x_ij c / (x_i+ + x_j+ - c), c = sum_h x_ih x_jh; elementary")
+    .meaning("Actors name those who name much the same others.")
+    .on(Kind::ONE_MODE)
+    .depends_on(Dependence::Dyadic),
+    Definition::network("Jin", "Jaccard similarity of incoming ties", |a| {
+        jaccard(Route::within(a.own, In, Out))
+    })
+    .formula("sum_j x_ij c / (x_+i + x_+j - c), c = sum_h x_hi x_hj; elementary")
+    .meaning("Actors name those whom much the same others name.")
+    .depends_on(Dependence::Dyadic),
+];
+
+/// The elementary effect of the number of two-paths to the alter. Its second step is not mutual.
+pub(super) fn two_paths(route: Route) -> NetworkEffect {
+    NetworkEffect::elementary(move |ego, j| route.count(ego, j) as f64).walk(move |ego, near| {
+        let middles = route.0.ends(ego.state, ego.actor);
+        middles.for_each(|h| near.add_all(route.1.list(ego.state, h), 1.0));
+    })
+}
+
+/// The elementary effect of `f(ego, alter, number of two-paths)`, which is zero without paths.
+pub(super) fn of_two_paths(
+    route: Route,
+    f: impl Fn(&Ego, usize, usize) -> f64 + Clone + Shared,
+) -> NetworkEffect {
+    let plain = f.clone();
+    NetworkEffect::elementary(move |ego, j| plain(ego, j, route.count(ego, j)))
+        .walk_paths(route, move |ego, paths, near| {
+            paths.reached().for_each(|j| near.add(j, f(ego, j, paths.to(j))))
+        })
+}
+
+/// `e^a (1 - (1 - e^-a)^count)` for each count, with `a = p / 100`. It is summed as a geometric
+/// series, which stays exact where the closed form would cancel.
+fn geometric_weights(a: &Arguments) -> Arc<[f64]> {
+    let ratio = 1.0 - (-a.p / 100.0).exp();
+    let series = std::iter::successors(Some(0.0), |sum| Some(1.0 + ratio * sum));
+    series.take(a.most_nodes + 2).collect()
+}
+
+fn gwesp(a: &Arguments, first: Side, second: Side) -> NetworkEffect {
+    let weights = geometric_weights(a);
+    of_two_paths(Route::within(a.own, first, second), move |_, _, count| weights[count])
+}
+
+fn jaccard(route: Route) -> NetworkEffect {
+    of_two_paths(route, move |ego, j, shared| {
+        let degree = |actor| route.0.degree(ego.state, actor);
+        shared as f64 / (degree(ego.actor) + degree(j) - shared).max(1) as f64
+    })
+}
+
+/// Those whom ego's two-paths reach, other than ego.
+fn others<'a>(ego: &'a Ego, paths: &'a PathCounts) -> impl Iterator<Item = usize> + 'a {
+    paths.reached().filter(|&k| k != ego.actor)
+}
+
+fn gwdsp(a: &Arguments, second: Side) -> NetworkEffect {
+    let (route, weights) = (Route::within(a.own, Out, second), geometric_weights(a));
+    let gains: Vec<f64> = weights.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    let statistic =
+        move |ego: &Ego, paths: &PathCounts| others(ego, paths).map(|k| weights[paths.to(k)]).sum();
+    // A tie to j gains one for each actor beyond j, and less for those who are reached already.
+    NetworkEffect::of_paths(route, statistic).alter_degree(route.1, |degree| degree).walk_paths(
+        route,
+        move |ego, paths, near| {
+            if second == Out {
+                near.add_all(ego.incoming(), -1.0);
+            }
+            for k in others(ego, paths) {
+                near.add_all(route.1.reversed().list(ego.state, k), gains[paths.to(k)] - 1.0);
+            }
+            for j in ego.outgoing().iter() {
+                let beyond = route.1.ends(ego.state, j).filter(|&k| k != ego.actor);
+                near.add(j, beyond.map(|k| gains[paths.to(k) - 1] - gains[paths.to(k)]).sum());
+            }
+        },
+    )
+}
+
+fn four_cycles(a: &Arguments) -> NetworkEffect {
+    let (route, f, root) = (Route::within(a.own, Out, In), a.power(), a.p == 2.0);
+    let cycles = |ego: &Ego, paths: &PathCounts| {
+        others(ego, paths).map(|k| paths.to(k) * (paths.to(k) - 1) / 2).sum::<usize>() as f64
+    };
+    let through = move |ego: &Ego, j| {
+        let rivals = ego.ties.incoming(j).iter().filter(|&k| k != ego.actor);
+        rivals.map(|k| route.count(ego, k) - usize::from(ego.names(j))).sum::<usize>() as f64
+    };
+    let effect = NetworkEffect::of_paths(route, move |ego, paths| f(cycles(ego, paths)));
+    let effect = match root {
+        true => effect.targeting(move |ego, j| through(ego, j).sqrt()),
+        false => effect.shares(move |ego, j| 0.5 * through(ego, j)),
+    };
+    effect.counted_once_in(2.0).walk_paths(route, move |ego, paths, near| {
+        // Summed over all who name j, the paths of an existing tie count that tie, and ego itself.
+        let excess = |j: usize| ego.ties.incoming(j).len() - 1;
+        if !root && 4 * paths.reached().len() < ego.ties.actor_count() {
+            others(ego, paths).for_each(|k| near.add_all(ego.ties.outgoing(k), paths.to(k) as f64));
+            ego.outgoing().iter().for_each(|j| near.add(j, -(excess(j) as f64)));
+            return;
+        }
+        let now = if root { cycles(ego, paths) } else { 0.0 };
+        near.add_everyone(ego, |j| {
+            let all: usize = ego.ties.incoming(j).iter().map(|k| paths.to(k)).sum();
+            match ego.names(j) {
+                true => f(now) - f(now - (all - excess(j) - paths.to(ego.actor)) as f64),
+                false => f(now + all as f64) - f(now),
+            }
+        });
+    })
+}

@@ -1,0 +1,146 @@
+//! The forms that a network effect can take, from which the simulator gets its speed.
+//!
+//! An effect's *contribution* for an alter is what the tie to that alter adds to ego's statistic,
+//! whether or not the tie exists now. It is declared as a sum of [`Part`]s.
+
+use std::sync::Arc;
+
+use super::neighborhood::Near;
+use super::paths::{Paths, Route, Side, Step};
+use crate::state::{Ego, Scale};
+
+pub(crate) type OfDegree = Arc<dyn Fn(f64) -> f64 + Send + Sync>;
+type OfEgoAndDegree = Arc<dyn Fn(&Ego, f64) -> f64 + Send + Sync>;
+type OfScores = Arc<dyn Fn(f64, &[f64], &mut [f64]) + Send + Sync>;
+type OfPaths = Arc<dyn Fn(&Ego, &Paths, &mut Near) + Send + Sync>;
+
+/// One summand of a contribution.
+#[derive(Clone)]
+pub(crate) enum Part {
+    /// A function of ego's outdegree without the tie.
+    EgoOutdegree(OfDegree),
+    /// A function of that outdegree and of anything else about ego.
+    Ego(OfEgoAndDegree),
+    /// One in a period, and zero in the others.
+    Period(usize),
+    /// A function of ego's and alter's values of one attribute. It fills a row of alters.
+    Scores(Scale, Whose, OfScores),
+    /// The value of a dyadic covariate.
+    Dyadic(usize),
+    /// The product of parts that are constant during a period.
+    Product(Vec<Part>),
+    /// A function of a degree of the alter. An indegree in ego's own network leaves out ego's tie.
+    AlterDegree(Step, OfDegree),
+    /// Zero for all but the alters that a walk from ego lists.
+    Local(Walk),
+}
+
+#[derive(Clone)]
+pub(crate) struct Walk {
+    /// The two-paths that it needs counted.
+    pub routes: Vec<Route>,
+    pub run: OfPaths,
+}
+
+/// Whose value of an attribute a tie's contribution depends on.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Whose {
+    Ego,
+    Alter,
+    Both,
+}
+
+impl Whose {
+    /// Ego's and alter's entries, with `unused` for one that does not matter.
+    #[inline]
+    pub fn pick<T: Copy>(self, all: &[T], ego: usize, alter: usize, unused: T) -> [T; 2] {
+        [
+            if self == Self::Alter { unused } else { all[ego] },
+            if self == Self::Ego { unused } else { all[alter] },
+        ]
+    }
+}
+
+impl Part {
+    pub fn walk(&self) -> Option<&Walk> {
+        if let Self::Local(walk) = self { Some(walk) } else { None }
+    }
+
+    /// Whether it is constant during a period.
+    pub fn is_fixed(&self) -> bool {
+        match self {
+            Self::Scores(scale, ..) => !scale.changes,
+            Self::Period(_) | Self::Dyadic(_) | Self::Product(_) => true,
+            _ => false,
+        }
+    }
+
+    /// Whether [`of_ego`](Self::of_ego) gives it, as it does not depend on who the alter is.
+    pub fn is_of_ego(&self) -> bool {
+        matches!(
+            self,
+            Self::EgoOutdegree(_) | Self::Ego(_) | Self::Period(_) | Self::Scores(_, Whose::Ego, _)
+        )
+    }
+
+    /// The value of a part that depends on ego alone, given ego's outdegree without the tie.
+    #[inline]
+    pub fn of_ego(&self, ego: &Ego, degree: f64) -> f64 {
+        match self {
+            Self::EgoOutdegree(f) => f(degree),
+            Self::Ego(f) => f(ego, degree),
+            _ => self.value(ego, 0),
+        }
+    }
+
+    /// The value for one alter. That of a walk is not found here, and counts as zero.
+    #[inline]
+    pub fn value(&self, ego: &Ego, alter: usize) -> f64 {
+        let without_tie = || (ego.outgoing().len() - usize::from(ego.names(alter))) as f64;
+        match self {
+            Self::EgoOutdegree(f) => f(without_tie()),
+            Self::Ego(f) => f(ego, without_tie()),
+            Self::Period(period) => f64::from(ego.state.period == *period),
+            Self::Scores(scale, whose, f) => {
+                let values = &ego.state.attributes[scale.index].values;
+                let ([own, other], mut value) = (whose.pick(values, ego.actor, alter, 0.0), [0.0]);
+                f(own, &[other], &mut value);
+                value[0]
+            }
+            Self::Dyadic(index) => ego.state.dyadic[*index][[ego.actor, alter]],
+            Self::Product(parts) => parts.iter().map(|part| part.value(ego, alter)).product(),
+            Self::AlterDegree(step, f) => {
+                let own_tie = *step == Side::In.of(ego.network) && ego.names(alter);
+                f((step.degree(ego.state, alter) - usize::from(own_tie)) as f64)
+            }
+            Self::Local(_) => 0.0,
+        }
+    }
+
+    /// Writes the value for every alter.
+    pub fn fill_row(&self, ego: &Ego, row: &mut [f64]) {
+        match self {
+            Self::Period(_) | Self::Scores(_, Whose::Ego, _) => row.fill(self.value(ego, 0)),
+            Self::Scores(scale, whose, f) => {
+                let values = &ego.state.attributes[scale.index].values;
+                f(whose.pick(values, ego.actor, 0, 0.0)[0], values, row);
+            }
+            Self::Dyadic(index) => {
+                let values = ego.state.dyadic[*index].row(ego.actor);
+                row.iter_mut().zip(values).for_each(|(cell, &value)| *cell = value);
+            }
+            Self::Local(walk) => {
+                let mut paths = Paths::new(walk.routes.iter().copied(), ego.state);
+                let mut near = Near::default();
+                paths.count_from(ego);
+                (walk.run)(ego, &paths, &mut near);
+                row.fill(0.0);
+                let (alters, values) = near.entries();
+                for (&alter, &value) in alters.iter().zip(values) {
+                    row[alter as usize] += f64::from(value);
+                }
+            }
+            _ => row.iter_mut().enumerate().for_each(|(j, cell)| *cell = self.value(ego, j)),
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Following ties, and counting the two-paths from ego.
+
+use tieflow_graph::Neighbors;
+
+use crate::state::{Ego, State};
+
+/// Which of a node's ties are followed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Side {
+    /// To those whom it names.
+    Out,
+    /// To those who name it.
+    In,
+    /// To those of whom both hold.
+    Mutual,
+}
+
+/// One step along the ties of a network.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Step {
+    pub network: usize,
+    pub side: Side,
+}
+
+impl Side {
+    pub fn of(self, network: usize) -> Step {
+        Step { network, side: self }
+    }
+}
+
+impl Step {
+    pub fn reversed(self) -> Self {
+        let side = match self.side {
+            Side::Out => Side::In,
+            Side::In => Side::Out,
+            Side::Mutual => Side::Mutual,
+        };
+        side.of(self.network)
+    }
+
+    /// Where the step leads from a node; for a mutual step, where it may lead.
+    #[inline]
+    pub fn list(self, state: &State, node: usize) -> &Neighbors {
+        let ties = &state.networks[self.network];
+        if self.side == Side::In { ties.incoming(node) } else { ties.outgoing(node) }
+    }
+
+    /// Where the step leads from a node.
+    #[inline]
+    pub fn ends(self, state: &State, node: usize) -> impl Iterator<Item = usize> + Clone {
+        let returned =
+            (self.side == Side::Mutual).then(|| state.networks[self.network].incoming(node));
+        self.list(state, node).iter().filter(move |&end| returned.is_none_or(|r| r.contains(end)))
+    }
+
+    #[inline]
+    pub fn degree(self, state: &State, node: usize) -> usize {
+        let list = self.list(state, node);
+        match self.side {
+            Side::Mutual => list.count_common(state.networks[self.network].incoming(node)),
+            _ => list.len(),
+        }
+    }
+
+    #[inline]
+    pub fn leads(self, state: &State, from: usize, to: usize) -> bool {
+        let ties = &state.networks[self.network];
+        (self.side == Side::In || ties.has_tie(from, to))
+            && (self.side == Side::Out || ties.has_tie(to, from))
+    }
+}
+
+/// The two steps of a two-path from ego.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Route(pub Step, pub Step);
+
+impl Route {
+    /// Two steps in one network.
+    pub fn within(network: usize, first: Side, second: Side) -> Self {
+        Self(first.of(network), second.of(network))
+    }
+
+    /// The number of paths from ego to one node.
+    #[inline]
+    pub fn count(self, ego: &Ego, end: usize) -> usize {
+        let middles = self.0.ends(ego.state, ego.actor);
+        middles.filter(|&middle| self.1.leads(ego.state, middle, end)).count()
+    }
+}
+
+/// The number of two-paths of one route from ego to each node, ego included.
+pub(crate) struct PathCounts {
+    route: Route,
+    counts: Vec<u32>,
+    /// The end of every path, then compacted to each end once.
+    ends: Vec<u32>,
+    reached: usize,
+}
+
+impl PathCounts {
+    pub fn new(route: Route, state: &State) -> Self {
+        Self { route, counts: vec![0; state.most_nodes()], ends: Vec::new(), reached: 0 }
+    }
+
+    pub fn count_from(&mut self, ego: &Ego) {
+        self.ends[..self.reached].iter().for_each(|&end| self.counts[end as usize] = 0);
+        self.ends.clear();
+        let Route(first, second) = self.route;
+        for middle in first.ends(ego.state, ego.actor) {
+            if second.side == Side::Mutual {
+                self.ends.extend(second.ends(ego.state, middle).map(|end| end as u32));
+            } else {
+                let (before, ends) = (self.ends.len(), second.list(ego.state, middle));
+                ends.blocks().iter().for_each(|block| self.ends.extend_from_slice(block));
+                self.ends.truncate(before + ends.len());
+            }
+        }
+        let (ends, counts) = (&mut self.ends[..], &mut self.counts[..]);
+        let mut distinct = 0;
+        for path in 0..ends.len() {
+            let end = ends[path];
+            let count = &mut counts[end as usize];
+            ends[distinct] = end;
+            distinct += usize::from(*count == 0);
+            *count += 1;
+        }
+        self.reached = distinct;
+    }
+
+    /// The number of paths to `node`.
+    #[inline]
+    pub fn to(&self, node: usize) -> usize {
+        self.counts[node] as usize
+    }
+
+    /// The nodes with at least one path.
+    #[inline]
+    pub fn reached(&self) -> impl ExactSizeIterator<Item = usize> + '_ {
+        self.ends[..self.reached].iter().map(|&end| end as usize)
+    }
+}
+
+/// The counts for several routes, each found once however many effects ask for it.
+pub(crate) struct Paths(Vec<PathCounts>);
+
+impl Paths {
+    pub fn new(routes: impl IntoIterator<Item = Route>, state: &State) -> Self {
+        let mut all: Vec<PathCounts> = Vec::new();
+        for route in routes {
+            if all.iter().all(|counts| counts.route != route) {
+                all.push(PathCounts::new(route, state));
+            }
+        }
+        Self(all)
+    }
+
+    #[inline]
+    pub fn count_from(&mut self, ego: &Ego) {
+        self.0.iter_mut().for_each(|counts| counts.count_from(ego));
+    }
+
+    #[inline]
+    pub fn along(&self, route: Route) -> Option<&PathCounts> {
+        self.0.iter().find(|counts| counts.route == route)
+    }
+}

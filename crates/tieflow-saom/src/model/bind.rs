@@ -1,0 +1,192 @@
+//! Building an effect for one variable of one group, if it is defined there.
+
+use tieflow_graph::{Actors, Panel, Suggestion};
+
+use super::build::kind_of;
+use crate::data::Data;
+use crate::effects::shape::{BehaviorEffect, NetworkEffect, RateEffect};
+use crate::effects::term::Term;
+use crate::effects::{Argument, Arguments, Build, Dependence, Kind};
+use crate::error::EffectError;
+use crate::parameter::Function;
+use crate::specification::Specification;
+
+pub(super) enum Built {
+    Network(NetworkEffect),
+    Behavior(BehaviorEffect),
+    Rate(RateEffect),
+}
+
+pub(super) struct Binder<'a> {
+    pub panel: &'a Panel,
+    pub specification: &'a Specification,
+    pub data: &'a Data,
+    /// The dependent variable, counting the networks and then the behaviours.
+    pub variable: usize,
+    pub kind: Kind,
+    /// The number of periods in the model.
+    pub periods: usize,
+}
+
+impl Binder<'_> {
+    /// The product of the factors, as an effect of one function.
+    pub fn build(&self, factors: &[Term], function: Function) -> Result<Built, EffectError> {
+        let mut factors: Vec<_> = factors.iter().collect();
+        factors.sort_by_key(|term| term.definition.depends_on);
+        let (mut networks, mut behaviors) = (Vec::new(), Vec::new());
+        for term in &factors {
+            let definition = term.definition;
+            if !definition.applies_to.contains(&self.kind) {
+                return Err(EffectError::WrongKind { definition, found: self.kind });
+            } else if definition.is_rate() != (function == Function::Rate) {
+                return Err(EffectError::WrongFunction { definition });
+            }
+            let arguments = self.arguments(term)?;
+            match (definition.build, arguments.behavior) {
+                (Build::Rate(build), _) if factors.len() == 1 => {
+                    return Ok(Built::Rate(build(&arguments)));
+                }
+                (Build::Network(build) | Build::Either(build, _), None) => {
+                    networks.push(build(&arguments))
+                }
+                (Build::Behavior(build) | Build::Either(_, build), Some(z)) => {
+                    behaviors.push(build(z, &arguments))
+                }
+                _ => return Err(EffectError::RateInteraction),
+            }
+        }
+        self.check_interaction(&factors)?;
+
+        if self.kind == Kind::Behavior {
+            let effect = if factors.len() == 1 {
+                behaviors.pop()
+            } else {
+                BehaviorEffect::interaction(behaviors)
+            };
+            return Ok(Built::Behavior(
+                effect.ok_or(EffectError::BehaviorInteraction)?.in_function(function),
+            ));
+        }
+        let effect = if factors.len() == 1 {
+            networks.remove(0)
+        } else {
+            NetworkEffect::interaction(networks)
+        };
+        if function != Function::Evaluation && effect.share.is_none() {
+            return Err(EffectError::NotOfTies);
+        }
+        Ok(Built::Network(effect.in_function(function)))
+    }
+
+    /// RSiena's rules: all factors but one depend on ego alone, or none is more than dyadic.
+    fn check_interaction(&self, sorted: &[&Term]) -> Result<(), EffectError> {
+        let dependences: Vec<_> = sorted.iter().map(|term| term.definition.depends_on).collect();
+        match dependences[..] {
+            [_, _, _, _, ..] => Err(EffectError::LongInteraction),
+            [_] | [.., Dependence::Ego, _] | [.., Dependence::Dyadic] => Ok(()),
+            _ if self.kind == Kind::Behavior => Err(EffectError::BehaviorInteraction),
+            _ => Err(EffectError::NetworkInteraction),
+        }
+    }
+
+    /// Finds the variables that a term names.
+    fn arguments(&self, term: &Term) -> Result<Arguments, EffectError> {
+        let behavior = self.variable.checked_sub(self.panel.networks.len());
+        let mut arguments = Arguments {
+            p: term.p.unwrap_or_default(),
+            own: behavior.unwrap_or(self.variable),
+            kind: self.kind,
+            behavior: behavior.map(|z| self.data.scale(z)),
+            norms: self.data.norms.clone(),
+            actors: self.data.actors,
+            most_nodes: self.data.periods[0].start.most_nodes(),
+            ..Arguments::default()
+        };
+        let own = self.panel.networks.get(self.variable);
+        let mut names = term.variables.iter().chain(own.map(|network| &network.name));
+        let named = term.definition.arguments.iter().map(|&needed| Some((names.next()?, needed)));
+        let named: Vec<_> = named
+            .collect::<Option<_>>()
+            .ok_or_else(|| EffectError::Usage(term.definition.usage()))?;
+        // Ties lead to the alters of the dependent network or, for a behaviour, of the one named.
+        let network =
+            own.or_else(|| self.panel.networks.iter().find(|x| term.variables.contains(&x.name)));
+        let alters = network.and_then(|network| network.nodes.as_ref());
+
+        for (name, needed) in named {
+            let index = self.find(name, needed, alters)?;
+            match needed {
+                Argument::Period => arguments.period = index,
+                Argument::Dyadic => arguments.dyadic.push(index),
+                _ if !needed.is_network() && Some(index) == behavior => {
+                    return Err(EffectError::OwnVariable);
+                }
+                _ if !needed.is_network() => arguments.attributes.push(self.data.scale(index)),
+                _ if index == self.variable && !term.definition.is_rate() => {
+                    return Err(EffectError::OwnNetwork);
+                }
+                _ => arguments.networks.push(index),
+            }
+        }
+        Ok(arguments)
+    }
+
+    /// The index of a variable among those of its kind.
+    fn find(
+        &self,
+        name: &str,
+        needed: Argument,
+        alters: Option<&Actors>,
+    ) -> Result<usize, EffectError> {
+        if needed == Argument::Period {
+            let number = name.parse().ok().filter(|number| (1..=self.periods).contains(number));
+            return number.map(|number: usize| number - 1).ok_or(EffectError::Period(self.periods));
+        }
+        let candidates = self.candidates(needed, alters);
+        let Some(index) = candidates.iter().position(|&(known, suits)| suits && known == name)
+        else {
+            let all = [Argument::Attribute, Argument::Dyadic, Argument::Network]
+                .map(|kind| self.candidates(kind, None));
+            return Err(if all.iter().flatten().any(|(known, _)| *known == name) {
+                EffectError::WrongVariable { name: name.into(), needed }
+            } else {
+                let nearest =
+                    Suggestion::nearest(name, candidates.iter().filter(|c| c.1).map(|c| c.0));
+                EffectError::UnknownVariable { name: name.into(), needed, nearest }
+            });
+        };
+        let covariate = self.panel.covariates.iter().find(|covariate| covariate.name == name);
+        match covariate.map_or(0, |covariate| covariate.categories.len()) {
+            count @ 3.. if needed != Argument::Category => {
+                Err(EffectError::Categorical { name: name.into(), count })
+            }
+            _ => Ok(index),
+        }
+    }
+
+    /// Each variable of the kind that is needed, and whether it suits.
+    fn candidates(&self, needed: Argument, alters: Option<&Actors>) -> Vec<(&String, bool)> {
+        let Panel { networks, behaviors, covariates, dyadic, .. } = self.panel;
+        let nodes = |second_mode: &Option<String>| {
+            networks.iter().find(|x| Some(&x.name) == second_mode.as_ref())?.nodes.as_ref()
+        };
+        if needed == Argument::Dyadic {
+            dyadic.iter().map(|w| (&w.name, nodes(&w.second_mode) == alters)).collect()
+        } else if needed.is_network() {
+            let suits = |name, nodes: Option<&Actors>| match needed {
+                Argument::OneMode => nodes.is_none(),
+                Argument::Directed => {
+                    kind_of(self.panel, self.specification, name) == Kind::Directed
+                }
+                Argument::Parallel => nodes == alters,
+                _ => true,
+            };
+            networks.iter().map(|x| (&x.name, suits(&x.name, x.nodes.as_ref()))).collect()
+        } else {
+            let described = alters.filter(|_| needed == Argument::AlterAttribute);
+            let covariates =
+                covariates.iter().map(|v| (&v.name, nodes(&v.second_mode) == described));
+            behaviors.iter().map(|z| (&z.name, described.is_none())).chain(covariates).collect()
+        }
+    }
+}

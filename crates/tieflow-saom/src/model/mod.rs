@@ -1,0 +1,185 @@
+//! Panels joined with the effects that are to explain them.
+
+mod bind;
+mod build;
+mod notes;
+
+use std::ops::Range;
+
+use crate::data::{Data, Exclusion, Period, Trend};
+use crate::effects::Kind;
+use crate::effects::shape::{BehaviorEffect, NetworkEffect, RateEffect};
+use crate::limits;
+use crate::parameter::{Constraint, Function, Parameter};
+use crate::specification::TieRule;
+use crate::statistics::Weights;
+
+/// A network or behaviour, as far as both are alike.
+pub(crate) struct Dependent {
+    pub name: String,
+    pub kind: Kind,
+    pub tie_rule: Option<TieRule>,
+    /// Its place among one period's parameters, statistics and scores: the basic rate, the rate
+    /// effects, then the effects on the choice.
+    pub slots: Range<usize>,
+    /// Its place among the model's parameters: a basic rate for each period, then the same effects.
+    pub parameters: Range<usize>,
+    pub rate_effects: usize,
+    /// The function of each effect on the choice.
+    pub functions: Vec<Function>,
+    /// The parameter of `density` or `linear` in the evaluation function.
+    pub intercept: Option<usize>,
+    /// For a behaviour, the first one-mode network that its evaluation function uses.
+    pub influenced_by: Option<usize>,
+}
+
+impl Dependent {
+    pub fn rate_effect_slots(&self) -> Range<usize> {
+        self.slots.start + 1..self.effect_slots().start
+    }
+
+    pub fn effect_slots(&self) -> Range<usize> {
+        self.slots.end - self.functions.len()..self.slots.end
+    }
+
+    pub fn rate_parameters(&self) -> Range<usize> {
+        self.parameters.start..self.rate_effect_parameters().start
+    }
+
+    pub fn rate_effect_parameters(&self) -> Range<usize> {
+        let end = self.effect_parameters().start;
+        end - self.rate_effects..end
+    }
+
+    pub fn effect_parameters(&self) -> Range<usize> {
+        self.parameters.end - self.functions.len()..self.parameters.end
+    }
+
+    pub fn rate_parameter(&self, period: usize) -> usize {
+        self.parameters.start + period
+    }
+
+    pub fn is_pairwise(&self) -> bool {
+        self.tie_rule.is_some_and(TieRule::is_pairwise)
+    }
+}
+
+/// One group's data, and the effects as centred on them.
+pub(crate) struct Group {
+    pub name: String,
+    pub data: Data,
+    /// Its periods among the model's.
+    pub periods: Range<usize>,
+    pub network_effects: Vec<Vec<NetworkEffect>>,
+    pub behavior_effects: Vec<Vec<BehaviorEffect>>,
+    /// For each dependent variable.
+    pub rate_effects: Vec<Vec<RateEffect>>,
+    /// For each of its periods, and each dependent variable.
+    pub weights: Vec<Vec<Weights>>,
+}
+
+impl Group {
+    /// One of the model's periods, which must be this group's.
+    pub fn period(&self, period: usize) -> &Period {
+        &self.data.periods[period - self.periods.start]
+    }
+}
+
+/// A checked model, ready to simulate or fit.
+///
+/// Its periods are counted through its groups, which share all parameters but the basic rates.
+pub struct Model {
+    pub(crate) groups: Vec<Group>,
+    /// The networks, then the behaviours.
+    pub(crate) variables: Vec<Dependent>,
+    parameters: Vec<Parameter>,
+    /// The value of each parameter that is not estimated.
+    pub(crate) fixed: Vec<Option<f64>>,
+    exclusions: Vec<Exclusion>,
+    notes: Vec<String>,
+}
+
+impl Model {
+    /// The parameters, variable by variable: its basic rates, then its rate, evaluation, endowment
+    /// and creation effects as they were listed.
+    pub fn parameters(&self) -> &[Parameter] {
+        &self.parameters
+    }
+
+    /// The number of periods: for each group, one less than its number of waves.
+    pub fn period_count(&self) -> usize {
+        self.groups.last().map_or(0, |group| group.periods.end)
+    }
+
+    /// What a reader of the results must know about how the data were taken.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// The periods in which a variable only rose or only fell, and is simulated that way.
+    pub fn constraints(&self) -> Vec<Constraint> {
+        let mut constraints = Vec::new();
+        for (v, variable) in self.variables.iter().enumerate() {
+            for (period, data) in (1..).zip(self.periods()) {
+                let trend = data.turnover[v].trend();
+                if trend != Trend::Both {
+                    constraints.push(Constraint { variable: variable.name.clone(), period, trend });
+                }
+            }
+        }
+        constraints
+    }
+
+    pub(crate) fn periods(&self) -> impl Iterator<Item = &Period> + Clone {
+        self.groups.iter().flat_map(|group| &group.data.periods)
+    }
+
+    /// The group that a period belongs to.
+    pub(crate) fn group_index(&self, period: usize) -> usize {
+        self.groups.partition_point(|group| group.periods.end <= period)
+    }
+
+    pub(crate) fn group_of(&self, period: usize) -> &Group {
+        &self.groups[self.group_index(period)]
+    }
+
+    pub(crate) fn network_count(&self) -> usize {
+        self.groups[0].network_effects.len()
+    }
+
+    /// Which behaviour a dependent variable is, unless it is a network.
+    pub(crate) fn behavior_of(&self, variable: usize) -> Option<usize> {
+        variable.checked_sub(self.network_count())
+    }
+
+    pub(crate) fn slot_count(&self) -> usize {
+        self.variables.last().map_or(0, |variable| variable.slots.end)
+    }
+
+    /// The parameter in each slot of a period.
+    pub(crate) fn slot_parameters(&self, period: usize) -> Vec<usize> {
+        let of = |v: &Dependent| {
+            std::iter::once(v.rate_parameter(period))
+                .chain(v.rate_parameters().end..v.parameters.end)
+        };
+        self.variables.iter().flat_map(of).collect()
+    }
+
+    /// The actors who get opportunities to change a variable in a period, while they are present.
+    pub(crate) fn active(&self, variable: usize, period: usize) -> &[usize] {
+        let group = self.group_of(period);
+        let network = group.period(period).networks.get(variable);
+        network.map_or(&group.data.everyone, |network| &network.active)
+    }
+
+    /// The most that a parameter can be, if it is a basic rate.
+    pub(crate) fn rate_limit(&self, parameter: usize) -> Option<f64> {
+        let variable = self.variables.iter().find(|v| v.rate_parameters().contains(&parameter))?;
+        let actors = self.group_of(parameter - variable.parameters.start).data.actors as f64;
+        Some(if variable.is_pairwise() { (limits::RATE / actors).sqrt() } else { limits::RATE })
+    }
+
+    pub(crate) fn is_basic_rate(&self, parameter: usize) -> bool {
+        self.rate_limit(parameter).is_some()
+    }
+}

@@ -1,0 +1,71 @@
+//! What the data made of a model, in words.
+
+use tieflow_graph::Panel;
+
+use super::Model;
+use crate::data::Exclusion;
+
+impl Model {
+    pub(super) fn write_notes(&self, panels: &[Panel]) -> Vec<String> {
+        let mut notes = Vec::new();
+        if self.groups.len() > 1 {
+            let periods = self.groups.iter().map(|group| {
+                match (group.periods.start + 1, group.periods.end) {
+                    (first, last) if first == last => format!("{first} is of {}", group.name),
+                    (first, last) => format!("{first} to {last} are of {}", group.name),
+                }
+            });
+            notes.push(format!(
+                "Periods count through the groups: {}.",
+                periods.collect::<Vec<_>>().join("; ")
+            ));
+            notes.extend(self.constant_attributes());
+        }
+        for (v, variable) in self.variables.iter().enumerate() {
+            for (m, period) in self.periods().enumerate() {
+                if period.turnover[v].distance() == 0
+                    && self.fixed[variable.rate_parameter(m)] == Some(0.0)
+                {
+                    notes.push(format!(
+                        "`{}` does not change in period {}, where its rate is held at 0.",
+                        variable.name,
+                        m + 1
+                    ));
+                }
+            }
+        }
+        for covariate in &panels[0].covariates {
+            if let [zero, one] = &covariate.categories[..] {
+                notes.push(format!("`{}` is 0 for `{zero}` and 1 for `{one}`.", covariate.name));
+            }
+        }
+        notes.extend(self.exclusions.iter().filter_map(|exclusion| self.describe(exclusion)));
+        notes
+    }
+
+    fn constant_attributes(&self) -> impl Iterator<Item = String> + '_ {
+        self.groups[0].data.columns.iter().enumerate().filter_map(|(k, column)| {
+            let constant =
+                self.groups.iter().filter(|group| group.data.columns[k].support.len() < 2);
+            let constant: Vec<_> = constant.map(|group| group.name.as_str()).collect();
+            let groups = match constant.len() {
+                0 => return None,
+                count if count == self.groups.len() => "any group, only between them".into(),
+                _ => constant.join(", "),
+            };
+            Some(format!("`{}` does not vary within {groups}.", column.name))
+        })
+    }
+
+    /// Each exclusion is held from both sides, and told from one.
+    fn describe(&self, &Exclusion { networks: [x, y], values }: &Exclusion) -> Option<String> {
+        let [first, second] = [x, y].map(|network| &self.variables[network].name);
+        let rule = match values {
+            [true, false] => format!("Every tie of `{first}` is also one of `{second}`"),
+            [true, true] if x < y => format!("No tie is in both `{first}` and `{second}`"),
+            [false, false] if x < y => format!("Every pair has a tie in `{first}` or `{second}`"),
+            _ => return None,
+        };
+        Some(format!("{rule} at any wave, and simulations keep it so."))
+    }
+}

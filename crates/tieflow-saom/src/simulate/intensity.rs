@@ -1,0 +1,133 @@
+//! Rates that differ between actors: by rate effects, or as actors join and leave.
+
+use crate::effects::shape::{RateEffect, Reads};
+use crate::state::State;
+
+/// Each actor's rate as a multiple of the basic one, which is its *weight*.
+///
+/// Weights are the leaves of a binary tree of sums, so that changing one and drawing an actor both
+/// take logarithmic time, and no rounding error builds up.
+pub(super) struct Intensity<'p> {
+    effects: &'p [RateEffect],
+    theta: &'p [f64],
+    /// The index of the first leaf. Node 1 is the root, and node `k` has children `2k` and `2k + 1`.
+    leaves: usize,
+    /// For each node, the sum of the weights, then of the weights times each effect's values.
+    sums: Vec<f64>,
+    /// By actor and effect.
+    values: Vec<f64>,
+    /// Whether each actor gets opportunities at all.
+    open: Vec<bool>,
+    /// No weight is greater, so that extreme parameters cannot stall a simulation.
+    most: f64,
+    /// Whether any value can change during a period.
+    pub varies: bool,
+}
+
+impl<'p> Intensity<'p> {
+    pub fn new(effects: &'p [RateEffect], theta: &'p [f64], actors: usize) -> Self {
+        let leaves = actors.next_power_of_two();
+        Self {
+            effects,
+            theta,
+            leaves,
+            sums: vec![0.0; 2 * leaves * (1 + effects.len())],
+            values: vec![0.0; actors * effects.len()],
+            open: vec![false; actors],
+            most: 1.0,
+            varies: effects.iter().any(|effect| effect.reads != Reads::Nothing),
+        }
+    }
+
+    pub fn reset(&mut self, state: &State, active: &[usize], most: f64) {
+        self.most = most;
+        self.open.fill(false);
+        active.iter().for_each(|&actor| self.open[actor] = true);
+        state.absent.iter().for_each(|&actor| self.open[actor] = false);
+        for actor in 0..self.open.len() {
+            self.read(state, actor);
+            self.write_leaf(actor);
+        }
+        (1..self.leaves).rev().for_each(|node| self.add_children(node));
+    }
+
+    /// The networks in which a change of score alters the rates of those who name the actor.
+    pub fn exposed_networks(&self) -> impl Iterator<Item = usize> + use<'p> {
+        self.effects.iter().filter_map(|effect| match effect.reads {
+            Reads::Alters(network) => Some(network),
+            _ => None,
+        })
+    }
+
+    /// Follows a change that may have altered an actor's values.
+    pub fn refresh(&mut self, state: &State, actor: usize) {
+        if actor < self.open.len() && self.read(state, actor) {
+            self.write_leaf(actor);
+            let ancestors =
+                std::iter::successors(Some((self.leaves + actor) / 2), |node| Some(node / 2));
+            ancestors.take_while(|&node| node > 0).for_each(|node| self.add_children(node));
+        }
+    }
+
+    /// Reads an actor's values, and returns whether any is new.
+    fn read(&mut self, state: &State, actor: usize) -> bool {
+        let values = &mut self.values[actor * self.effects.len()..];
+        self.effects.iter().zip(values).fold(false, |changed, (effect, old)| {
+            let new = (effect.value)(state, actor);
+            changed | (std::mem::replace(old, new) != new)
+        })
+    }
+
+    fn write_leaf(&mut self, actor: usize) {
+        let count = self.effects.len();
+        let values = &self.values[actor * count..][..count];
+        let log: f64 = values.iter().zip(self.theta).map(|(value, theta)| value * theta).sum();
+        let weight = if self.open[actor] { log.exp().min(self.most) } else { 0.0 };
+        let leaf = &mut self.sums[(self.leaves + actor) * (1 + count)..];
+        leaf[0] = weight;
+        leaf[1..].iter_mut().zip(values).for_each(|(sum, value)| *sum = weight * value);
+    }
+
+    fn add_children(&mut self, node: usize) {
+        let width = 1 + self.effects.len();
+        for k in 0..width {
+            self.sums[node * width + k] =
+                self.sums[2 * node * width + k] + self.sums[(2 * node + 1) * width + k];
+        }
+    }
+
+    #[inline]
+    fn weight_of(&self, node: usize) -> f64 {
+        self.sums[node * (1 + self.effects.len())]
+    }
+
+    pub fn weight(&self, actor: usize) -> f64 {
+        self.weight_of(self.leaves + actor)
+    }
+
+    pub fn total(&self) -> f64 {
+        self.weight_of(1)
+    }
+
+    /// The sum of the weights times each effect's values.
+    pub fn weighted_values(&self) -> &[f64] {
+        &self.sums[self.effects.len() + 2..][..self.effects.len()]
+    }
+
+    pub fn values(&self, actor: usize) -> &[f64] {
+        &self.values[actor * self.effects.len()..][..self.effects.len()]
+    }
+
+    /// The actor at a point in `[0, total]`. It never has weight zero, unless all do.
+    #[inline]
+    pub fn locate(&self, mut point: f64) -> usize {
+        let mut node = 1;
+        while node < self.leaves {
+            let left = self.weight_of(2 * node);
+            let goes_right = (point >= left) & (self.weight_of(2 * node + 1) > 0.0);
+            point -= left * f64::from(goes_right);
+            node = 2 * node + usize::from(goes_right);
+        }
+        node - self.leaves
+    }
+}

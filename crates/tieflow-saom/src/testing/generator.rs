@@ -1,0 +1,224 @@
+//! The exact process of a tiny model, built from the plain definitions, and its comparison with
+//! simulations. Every tolerance is in Monte Carlo errors.
+
+use std::collections::HashMap;
+
+use tieflow_stats::stream;
+
+use super::plain::Situation;
+use crate::data::Passage;
+use crate::simulate::Stop;
+use crate::state::State;
+use crate::{Model, Process, SimulationSettings, simulate};
+
+pub const RUNS: usize = 200_000;
+
+type Key = (Vec<Vec<(usize, usize)>>, Vec<u64>, Vec<usize>);
+
+fn key(state: &State) -> Key {
+    let values = state.attributes.iter().flat_map(|attribute| &attribute.values);
+    let ties = state.networks.iter().map(|ties| ties.ties().collect());
+    (ties.collect(), values.map(|value| value.to_bits()).collect(), state.absent.clone())
+}
+
+/// The states that the one period can reach, from its start at index 0, and the intensities.
+#[derive(Default)]
+pub struct Generator {
+    states: Vec<State>,
+    index: HashMap<Key, usize>,
+    transitions: Vec<(usize, usize, f64)>,
+    /// When each actor joins or leaves, and the state that this makes of each other.
+    passages: Vec<(f64, Vec<(usize, usize)>)>,
+}
+
+impl Generator {
+    /// The absent actors must differ after each passage from those before any.
+    pub fn new(model: &Model, theta: &[f64]) -> Self {
+        let (mut generator, period) = (Self::default(), model.groups[0].period(0));
+        let mut start = State { absent: Vec::new(), ..period.start.clone() };
+        period.start.absent.iter().for_each(|&actor| start.leave(actor));
+        generator.place(start);
+        let mut explored = generator.explore(model, theta, 0);
+        for &Passage { time, actor, joins } in &period.passages {
+            let first = explored.end;
+            let moves = explored.map(|from| {
+                let mut state = generator.states[from].clone();
+                if joins {
+                    state.join(actor, &period.start)
+                } else {
+                    state.leave(actor)
+                }
+                (from, generator.place(state))
+            });
+            let moves = moves.collect();
+            generator.passages.push((time, moves));
+            explored = generator.explore(model, theta, first);
+        }
+        generator
+    }
+
+    fn place(&mut self, state: State) -> usize {
+        *self.index.entry(key(&state)).or_insert_with(|| {
+            self.states.push(state);
+            self.states.len() - 1
+        })
+    }
+
+    /// Adds all that ministeps reach from the states from `first` on, and returns them.
+    fn explore(&mut self, model: &Model, theta: &[f64], first: usize) -> std::ops::Range<usize> {
+        let mut from = first;
+        while let Some(state) = self.states.get(from).cloned() {
+            for variable in 0..model.variables.len() {
+                let situation = Situation { model, theta, state: &state, variable };
+                for actor in 0..model.groups[0].data.actors {
+                    let intensity = situation.intensity(actor);
+                    let options = situation.alternatives(actor).into_iter().skip(1);
+                    for option in options.filter(|_| intensity > 0.0) {
+                        let to = self.place(option.result);
+                        self.transitions.push((from, to, intensity * option.probability));
+                    }
+                }
+            }
+            from += 1;
+        }
+        first..from
+    }
+
+    pub fn start(&self) -> Vec<f64> {
+        (0..self.states.len()).map(|state| f64::from(state == 0)).collect()
+    }
+
+    /// A distribution times the matrix exponential, by uniformisation, and the expected time spent
+    /// before absorption. Nothing leaves an absorbing state.
+    pub fn evolve(&self, mut chain: Vec<f64>, time: f64, absorbing: &[bool]) -> (Vec<f64>, f64) {
+        const INTENSITY: f64 = 30.0;
+        let (mut result, mut waited) = (vec![0.0; chain.len()], 0.0);
+        let mut log_poisson = -INTENSITY * time;
+        for jumps in 1..=(2.0 * INTENSITY * time) as usize + 50 {
+            result.iter_mut().zip(&chain).for_each(|(p, q)| *p += log_poisson.exp() * q);
+            waited +=
+                chain.iter().zip(absorbing).map(|(q, &done)| q * f64::from(!done)).sum::<f64>()
+                    / INTENSITY;
+            log_poisson += (INTENSITY * time / jumps as f64).ln();
+            let before = chain.clone();
+            for &(from, to, intensity) in self.transitions.iter().filter(|t| !absorbing[t.0]) {
+                chain[from] -= before[from] * intensity / INTENSITY;
+                chain[to] += before[from] * intensity / INTENSITY;
+            }
+        }
+        (result, waited)
+    }
+
+    fn at_time_one(&self) -> Vec<f64> {
+        let (mut chain, mut now, free) = (self.start(), 0.0, vec![false; self.states.len()]);
+        for (time, moves) in &self.passages {
+            chain = self.evolve(chain, time - now, &free).0;
+            moves.iter().for_each(|&(from, to)| chain[to] += std::mem::take(&mut chain[from]));
+            now = *time;
+        }
+        self.evolve(chain, 1.0 - now, &free).0
+    }
+
+    pub fn statistics(&self, model: &Model) -> Vec<Vec<f64>> {
+        let period = model.groups[0].period(0);
+        let measure = |state: &State| {
+            let mut statistics = vec![0.0; model.slot_count()];
+            model.measure(0, &mut period.predictors.clone(), &mut state.clone(), &mut statistics);
+            statistics
+        };
+        self.states.iter().map(measure).collect()
+    }
+}
+
+/// How many standard deviations a sum of squared standard normal values is above its mean.
+fn excess(z_values: impl Iterator<Item = f64>) -> f64 {
+    let (sum, count) = z_values.fold((0.0, 0.0), |(sum, count), z| (sum + z * z, count + 1.0));
+    assert!(count >= 8.0, "too few states are likely enough to test");
+    (sum - count) / (2.0 * count).sqrt()
+}
+
+/// Simulated runs, by the state that they ended in.
+pub struct Endings {
+    counts: Vec<f64>,
+    /// For each parameter, the sums of its score and of the square.
+    scores: Vec<Vec<[f64; 2]>>,
+    pub times: Vec<f64>,
+}
+
+impl Endings {
+    pub fn new(model: &Model, theta: &[f64], generator: &Generator, stop: Stop) -> Self {
+        let size = generator.states.len();
+        let scores = vec![vec![[0.0; 2]; size]; theta.len()];
+        let mut endings = Self { counts: vec![0.0; size], scores, times: Vec::new() };
+        let process = Process::new(model, theta).unwrap();
+        let mut simulator = process.simulator(true);
+        for run in 0..RUNS {
+            simulator.restart(0).unwrap();
+            endings.times.push(simulator.run(stop, &mut stream(1, 0, run as u64)));
+            let state = generator.index[&key(&simulator.state)];
+            endings.counts[state] += 1.0;
+            for (sums, score) in endings.scores.iter_mut().zip(simulator.finish_scores()) {
+                sums[state] = [sums[state][0] + score, sums[state][1] + score * score];
+            }
+        }
+        endings
+    }
+
+    pub fn misfit(&self, exact: &[f64]) -> f64 {
+        let expected = exact.iter().map(|p| p * RUNS as f64).zip(&self.counts);
+        excess(expected.filter(|&(e, _)| e > 20.0).map(|(e, count)| (count - e) / e.sqrt()))
+    }
+}
+
+pub fn check_unconditional(model: &Model, theta: &[f64]) {
+    let generator = Generator::new(model, theta);
+    let (exact, statistics) = (generator.at_time_one(), generator.statistics(model));
+    let endings = Endings::new(model, theta, &generator, Stop::Unconditional);
+    assert!(endings.misfit(&exact) < 4.0, "end states");
+
+    let settings = SimulationSettings { runs: RUNS, scores: true, seed: 1 };
+    let simulation = simulate(model, theta, &settings, &()).unwrap();
+    let expect = |weights: &[f64], s: usize| {
+        weights.iter().zip(&statistics).map(|(p, of)| p * of[s]).sum::<f64>()
+    };
+    let error = |s: usize| simulation.parameters[s].sd / (RUNS as f64).sqrt();
+    for (k, parameter) in model.parameters().iter().enumerate() {
+        assert!(
+            (simulation.parameters[k].mean - expect(&exact, k)).abs() <= 4.0 * error(k) + 1e-9,
+            "mean of {parameter}"
+        );
+
+        // The mean of score times [the run ends in a state] is the derivative of its probability.
+        let shifted = |shift: f64| {
+            let mut theta = theta.to_vec();
+            theta[k] += shift;
+            Generator::new(model, &theta).at_time_one()
+        };
+        let slopes: Vec<_> =
+            shifted(1e-6).iter().zip(&exact).map(|(above, at)| (above - at) / 1e-6).collect();
+        let likely = (0..exact.len()).filter(|&state| exact[state] * RUNS as f64 > 200.0);
+        let z = |state: usize| {
+            let [sum, squares] = endings.scores[k][state];
+            (sum - RUNS as f64 * slopes[state]) / (squares - sum * sum / RUNS as f64).sqrt()
+        };
+        assert!(excess(likely.map(z)) < 4.0, "scores of {parameter}");
+
+        let score_sd =
+            (endings.scores[k].iter().map(|sums| sums[1]).sum::<f64>() / RUNS as f64).sqrt();
+        for (s, row) in simulation.derivative.iter().flatten().enumerate() {
+            // A covariance of normal variables has at most sqrt(2) times this error.
+            assert!(
+                (row[k] - expect(&slopes, s)).abs() <= 6.0 * error(s) * score_sd + 1e-6,
+                "derivative {s}, {k}"
+            );
+        }
+    }
+
+    let mut other = theta.to_vec();
+    let first = model.variables.iter().map(|v| v.effect_parameters()).find(|k| !k.is_empty());
+    other[first.unwrap().start] += 0.15;
+    assert!(
+        endings.misfit(&Generator::new(model, &other).at_time_one()) > 4.0,
+        "the test has no power"
+    );
+}

@@ -1,0 +1,175 @@
+//! Reading what a model file takes from tables with a row for each actor.
+
+use tieflow_graph::{Behavior, Covariate, Panel, Spell};
+use tieflow_io::{ActorTable, Cause, Code, ColumnName, Roster};
+use toml::Spanned;
+
+use super::categories;
+use super::load::{Loader, Read, SecondModes};
+use super::schema::{ActorVariable, Composition, Name};
+use crate::error::{Error, ModelFileError};
+
+type Columns = Spanned<Vec<ColumnName>>;
+
+pub(super) struct Tables<'a> {
+    pub loader: &'a Loader<'a>,
+    pub actors: Option<&'a ActorTable>,
+    pub roster: &'a Roster,
+    pub modes: &'a SecondModes<'a>,
+}
+
+impl Tables<'_> {
+    fn refuse<T>(&self, at: &Spanned<impl Sized>, cause: ModelFileError) -> Result<T, Error> {
+        Err(self.loader.file.error(Some(at.span().start), cause))
+    }
+
+    /// Adds the behaviours, the covariates and the spells.
+    pub fn add_to(&self, panel: &mut Panel) -> Result<(), Error> {
+        let schema = &self.loader.file.schema;
+        for (name, z) in &schema.behavior {
+            let waves =
+                self.read(name, z.file.as_ref(), z.columns.as_ref(), |table, columns| {
+                    table.scores(columns, self.roster, &z.missing)
+                })?;
+            panel.behaviors.push(Behavior { name: name.as_ref().clone(), waves });
+        }
+        for (name, table) in &schema.covariate {
+            panel.covariates.push(self.covariate(name, table)?);
+        }
+        if let Some(composition) = &schema.composition {
+            let waves = panel.networks.iter().map(|x| x.waves.len());
+            let waves = waves.chain(panel.behaviors.iter().map(|z| z.waves.len())).max();
+            panel.spells = self.spells(composition, waves.unwrap_or(0) as f64)?;
+        }
+        Ok(())
+    }
+
+    fn covariate(&self, name: &Name, v: &ActorVariable) -> Result<Covariate, Error> {
+        let second_mode = v.second_mode.clone().map(Name::into_inner);
+        let roster = self.loader.nodes(self.modes, v.second_mode.as_ref())?.unwrap_or(self.roster);
+        let numeric = |periods| Covariate::new(name.as_ref(), periods);
+        if let Some(values) = &v.by_group {
+            let groups = self.loader.file.schema.groups.as_ref().map_or(1, |g| g.as_ref().len());
+            if values.as_ref().len() != groups
+                || v.file.is_some()
+                || v.columns.is_some()
+                || v.codes.is_some()
+            {
+                return self.refuse(values, ModelFileError::ByGroup(groups));
+            }
+            let value = Some(values.as_ref()[self.loader.group]);
+            return Ok(Covariate {
+                second_mode,
+                ..numeric(vec![vec![value; roster.actors.len()]])
+            });
+        }
+
+        let network = second_mode.as_deref().and_then(|x| self.loader.file.schema.network.get(x));
+        let file = v.file.as_ref().or(network.and_then(|network| network.nodes.as_ref()));
+        if second_mode.is_some() && file.is_none() {
+            return self.refuse(name, ModelFileError::NoSource(name.as_ref().clone()));
+        }
+        let covariate = self.read(name, file, v.columns.as_ref(), |table, columns| {
+            if let Some(codes) = &v.codes {
+                let codes: Vec<_> =
+                    codes.iter().map(|(word, &value)| (Code::Word(word.clone()), value)).collect();
+                return table.coded(columns, roster, &v.missing, &codes).map(numeric);
+            }
+            match table.words(columns, roster, &v.missing)? {
+                Some(words) => Ok(categories::covariate(name.as_ref(), &words)),
+                None => table.values(columns, roster, &v.missing).map(numeric),
+            }
+        })?;
+        Ok(Covariate { second_mode, ..covariate })
+    }
+
+    /// In the first pair of columns, a blank is the first or the `last` wave. In a later pair, two
+    /// blanks are no spell.
+    fn spells(&self, composition: &Spanned<Composition>, last: f64) -> Result<Vec<Spell>, Error> {
+        let Composition { file, joins, leaves } = composition.as_ref();
+        let name = Name::new(composition.span(), "composition".into());
+        let times = |columns: &Option<Columns>| match columns {
+            None => Ok(Vec::new()),
+            Some(_) => self.read(&name, file.as_ref(), columns.as_ref(), |table, columns| {
+                table.values(columns, self.roster, &[])
+            }),
+        };
+        let (joins, leaves) = (times(joins)?, times(leaves)?);
+        let pairs = joins.len().max(leaves.len());
+        if pairs == 0 {
+            return self.refuse(
+                composition,
+                ModelFileError::Syntax(
+                    "`composition` needs columns under `joins` or `leaves`".into(),
+                ),
+            );
+        } else if pairs > 1 && joins.len() != leaves.len() {
+            return self.refuse(composition, ModelFileError::UnevenSpells);
+        }
+        let mut spells = Vec::new();
+        for actor in 0..self.roster.actors.len() {
+            for k in 0..pairs {
+                let [from, to] = [&joins, &leaves].map(|times| times.get(k).and_then(|t| t[actor]));
+                if k == 0 || from.or(to).is_some() {
+                    spells.push(Spell { actor, from: from.unwrap_or(1.0), to: to.unwrap_or(last) });
+                }
+            }
+        }
+        Ok(spells)
+    }
+
+    /// The actors who have one of the listed values in each column of `subset`.
+    pub fn subset(&self) -> Result<Vec<usize>, Error> {
+        let schema = &self.loader.file.schema;
+        let mut kept: Vec<_> = (0..self.roster.actors.len()).collect();
+        for (column, values) in &schema.subset {
+            if self.actors.is_none() {
+                return self.refuse(column, ModelFileError::NeedsActors("subset"));
+            }
+            let columns =
+                Spanned::new(column.span(), vec![ColumnName::Name(column.as_ref().clone())]);
+            let cells = self
+                .read(column, None, Some(&columns), |table, columns| {
+                    table.texts(columns, self.roster, &[])
+                })?
+                .concat();
+            // One group need not have every value.
+            let is_absent = |value: &&Code| !cells.iter().flatten().any(|cell| value.matches(cell));
+            if let Some(value) = values.iter().find(is_absent).filter(|_| schema.groups.is_none()) {
+                let cause = ModelFileError::EmptySubset {
+                    column: column.as_ref().clone(),
+                    value: value.to_string(),
+                };
+                return self.refuse(column, cause);
+            }
+            kept.retain(|&actor| {
+                cells[actor].iter().any(|cell| values.iter().any(|v| v.matches(cell)))
+            });
+        }
+        Ok(kept)
+    }
+
+    /// Reads columns of a file, or else of the actor table.
+    fn read<T>(
+        &self,
+        name: &Name,
+        file: Option<&Name>,
+        columns: Option<&Columns>,
+        read: impl FnOnce(&ActorTable, Option<&[ColumnName]>) -> Read<T>,
+    ) -> Result<T, Error> {
+        let own = file.map(|file| self.loader.open(file, ActorTable::read)).transpose()?;
+        let Some(table) = own.as_ref().or(self.actors.filter(|_| columns.is_some())) else {
+            return self.refuse(name, ModelFileError::NoSource(name.as_ref().clone()));
+        };
+        read(table, columns.map(|columns| &columns.as_ref()[..])).map_err(|error| {
+            match error.cause {
+                Cause::UnknownColumn { .. } | Cause::ColumnNumber { .. } | Cause::NoHeader(_) => {
+                    self.loader
+                        .file
+                        .error(columns.map(|columns| columns.span().start), Box::new(error))
+                }
+                _ => error.into(),
+            }
+        })
+    }
+}
