@@ -1,1 +1,62 @@
-//! The microscopic evolution of growing networks.
+//! The microscopic evolution of a growing network (Leskovec, Backstrom, Kumar and Tomkins 2008).
+//!
+//! A [`History`] is a network as the sequence of its edges. [`fit`] estimates how its nodes arrive,
+//! live, wait and choose; [`grow`] and [`forecast`] run the model forwards. All of it uses rayon's
+//! current pool, and gives one result whatever its size.
+//!
+//! ```
+//! use tieflow_growth::{History, Parameters, Schedule, activity, grow};
+//!
+//! let truth = Parameters { lambda: 0.01, alpha: 0.8, beta: 0.002 };
+//! let edges = grow(truth, &Schedule::random(2000, 300.0, 1.0, 1)?, 1)?;
+//! let joint = activity(&History::of_edges(&edges)?).joint?;
+//! assert!((joint.gamma - truth.gamma()).abs() < 4.0 * joint.gamma_se);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod activity;
+mod arrivals;
+mod attachment;
+mod closing;
+mod comparison;
+mod error;
+mod fit;
+mod forecast;
+mod generate;
+mod history;
+mod hops;
+pub mod limits;
+mod numeric;
+mod power_law;
+mod resemblance;
+mod sample;
+mod stage;
+mod structure;
+#[cfg(test)]
+mod testing;
+
+pub use activity::{
+    Activity, DeathRate, GapBin, GapDensity, GapLaw, Gaps, Joint, Lifetime, PredictedGamma,
+    RateExponent, WeibullShape, activity,
+};
+pub use arrivals::{ArrivalFit, Arrivals, arrivals};
+pub use attachment::{
+    ATTACHMENT_RULES, Attachment, AttachmentFit, AttachmentRule, Choice, Factor, KernelBin, Replay,
+    Weight, attachment,
+};
+pub use closing::{
+    CLOSING_RULES, Closing, ClosingFit, ClosingRule, Feature, Mixtures, Steps, Tables, closing,
+};
+pub use comparison::{ModelFit, Parameter, Ranking};
+pub use error::{Error, Estimate, Reason};
+pub use fit::{Fit, FitSettings, Local, fit};
+pub use forecast::{Forecast, Outcome, Spread, forecast};
+pub use generate::{Parameters, Schedule, grow, grow_preferentially};
+pub use history::{Counts, History};
+pub use hops::{HopCounts, Locality, locality};
+pub use numeric::jet::Jet;
+pub use numeric::newton::Range;
+pub use power_law::{Distribution, Exponents, PowerLaw, exponents};
+pub use resemblance::Resemblance;
+pub use sample::Sample;
+pub use structure::Structure;

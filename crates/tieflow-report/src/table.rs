@@ -108,6 +108,17 @@ impl Table {
         self.rows.push(cells.take(self.header.len()).collect());
     }
 
+    /// The table without the columns in which every cell is blank.
+    pub fn without_blank_columns(mut self) -> Self {
+        for k in (0..self.header.len()).rev() {
+            if self.rows.iter().all(|row| row[k] == Cell::Blank) {
+                self.header.remove(k);
+                self.rows.iter_mut().for_each(|row| drop(row.remove(k)));
+            }
+        }
+        self
+    }
+
     /// For each column, whether it holds no text and so aligns to the right.
     pub(crate) fn numeric_columns(&self) -> Vec<bool> {
         let is_numeric = |k: usize| self.rows.iter().all(|row| !matches!(row[k], Cell::Text(_)));

@@ -41,6 +41,10 @@ fn draw(table: &Table, width: u16) -> String {
             column.set_constraint(comfy_table::ColumnConstraint::ContentWidth);
         }
     }
-    let note = table.note.iter().map(|note| format!("\n{}", printable(note)));
+    let note = table
+        .note
+        .iter()
+        .flat_map(|note| note.lines())
+        .map(|line| format!("\n{}", printable(line)));
     format!("{}\n{}{}", printable(&table.title), grid.trim_fmt(), note.collect::<String>())
 }

@@ -15,6 +15,7 @@ pub mod circle;
 mod convert;
 pub mod dcfm;
 mod error;
+pub mod growth;
 pub mod saom;
 
 pub use convert::{Conversion, convert};

@@ -6,6 +6,7 @@ mod circle;
 mod convert;
 mod dcfm;
 mod events;
+mod growth;
 mod output;
 mod progress;
 mod saom;
@@ -37,6 +38,8 @@ enum Family {
     Saom(saom::Command),
     /// Circle Link measures of contact data
     Circle(circle::Command),
+    /// Microscopic evolution of a growing network
+    Growth(growth::Command),
     /// The Dynamic Contextual Friendship Model of weighted links
     #[command(subcommand)]
     Dcfm(dcfm::Command),
@@ -68,6 +71,7 @@ fn run(Arguments { family, output, threads }: Arguments) -> Outcome<Status> {
     match family {
         Family::Saom(command) => command.run(&output),
         Family::Circle(command) => command.run(&output).map(|()| Status::Done),
+        Family::Growth(command) => command.run(&output).map(|()| Status::Done),
         Family::Dcfm(command) => command.run(&output),
         Family::Convert(command) => command.run(&output).map(|()| Status::Done),
     }

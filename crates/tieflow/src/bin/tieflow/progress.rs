@@ -15,8 +15,9 @@ pub struct Terminal(ProgressBar);
 
 impl Terminal {
     pub fn new() -> Outcome<Self> {
-        let style =
-            ProgressStyle::with_template("{elapsed:>4} {bar:16} {human_len} runs: {wide_msg}")?;
+        let style = ProgressStyle::with_template(
+            "{elapsed:>4} {bar:16} {human_pos}/{human_len} {wide_msg}",
+        )?;
         Ok(Self(ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear)))
     }
 

@@ -1,0 +1,119 @@
+//! Why input was refused, and why a part of a fit has no estimate.
+
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
+use crate::limits;
+
+/// Input that cannot be fitted or simulated.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The times are not in the unit that was given.
+    #[error(
+        "read in this unit, the times run from {first:e} to {last:e} seconds, and the limits are {:e} seconds and a span of {} days",
+        limits::SECONDS,
+        limits::DAYS
+    )]
+    Times {
+        /// The first time, in seconds.
+        first: f64,
+        /// The last.
+        last: f64,
+    },
+    /// A parameter is impossible.
+    #[error("{name} is {value}, and must be {range}")]
+    Parameter {
+        /// Which.
+        name: &'static str,
+        /// What it is.
+        value: f64,
+        /// What it may be.
+        range: String,
+    },
+    /// The network would be too large.
+    #[error(
+        "the simulation would pass the limit of {} edges; use fewer nodes or days, a larger lambda or a smaller beta",
+        limits::SIMULATED_EDGES
+    )]
+    TooManyEdges,
+    /// A forecast has no past or no future.
+    #[error("there are no edges {0} the cut")]
+    Cut(&'static str),
+    /// A simulation needs parameters that the data do not give.
+    #[error("lifetimes and gaps are not estimable: {0}")]
+    NoParameters(Reason),
+    /// The [`Monitor`](tieflow_stats::Monitor) stopped a fit.
+    #[error("the fit was cancelled")]
+    Cancelled,
+}
+
+impl Error {
+    pub(crate) fn unless(
+        is_valid: bool,
+        name: &'static str,
+        value: f64,
+        range: impl Into<String>,
+    ) -> Result<(), Self> {
+        if is_valid && value.is_finite() {
+            return Ok(());
+        }
+        Err(Self::Parameter { name, value, range: range.into() })
+    }
+}
+
+/// Why something is not estimable. It is serialised as its message.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum Reason {
+    #[error("too few {what}: there are {found}, and {needed} are needed")]
+    TooFew { what: &'static str, found: usize, needed: usize },
+    #[error("all edges have the same time")]
+    OneTime,
+    #[error("no node made edges at two different times")]
+    NoSpan,
+    #[error("every node acted in the last tenth of the record")]
+    NoDeaths,
+    #[error("all nodes have the same count")]
+    OneValue,
+    #[error("no edge closes a triangle")]
+    NoTriangle,
+    #[error("the likelihood is highest on the boundary of {0}")]
+    Boundary(&'static str),
+    #[error("the likelihood is flat in {0}")]
+    Flat(&'static str),
+    #[error("the search found no maximum")]
+    NoMaximum,
+    #[error("counting common friends would take over {:e} look-ups", limits::CLOSING_LOOK_UPS)]
+    TooDense,
+}
+
+impl Reason {
+    pub(crate) fn if_too_few(what: &'static str, found: usize) -> Result<(), Self> {
+        let needed = limits::FEWEST;
+        if found < needed { Err(Self::TooFew { what, found, needed }) } else { Ok(()) }
+    }
+}
+
+impl Serialize for Reason {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// An estimate, or why there is none.
+pub type Estimate<T> = Result<T, Reason>;
+
+/// Serialises an estimate as itself, or as `{"not_estimable": reason}`.
+pub(crate) fn or_reason<T: Serialize, S: Serializer>(
+    estimate: &Estimate<T>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    match estimate {
+        Ok(value) => value.serialize(serializer),
+        Err(reason) => {
+            let mut map = serializer.serialize_map(Some(1))?;
+            map.serialize_entry("not_estimable", reason)?;
+            map.end()
+        }
+    }
+}

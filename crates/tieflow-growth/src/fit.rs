@@ -1,0 +1,97 @@
+//! Every analysis of one history.
+
+use serde::Serialize;
+use tieflow_stats::{DEFAULT_SEED, Monitor, Progress};
+
+use crate::activity::{Activity, activity};
+use crate::arrivals::{Arrivals, arrivals};
+use crate::attachment::{Attachment, attachment};
+use crate::closing::{Closing, closing};
+use crate::error::{Error, Estimate, or_reason};
+use crate::history::{Counts, History};
+use crate::hops::{Locality, locality};
+use crate::power_law::{Exponents, exponents};
+
+/// What to fit.
+#[derive(Clone, Copy, Debug)]
+pub struct FitSettings {
+    /// The seed of the null model of hops, and of any sample.
+    pub seed: u64,
+    /// Whether to measure hops and fit the closing models, which cost the most.
+    pub locality: bool,
+}
+
+impl Default for FitSettings {
+    fn default() -> Self {
+        Self { seed: DEFAULT_SEED, locality: true }
+    }
+}
+
+/// The results. A part that is not estimable is serialised as `{"not_estimable": reason}`.
+#[derive(Clone, Debug, Serialize)]
+pub struct Fit {
+    /// The data.
+    pub counts: Counts,
+    /// The seed.
+    pub seed: u64,
+    /// Lifetimes, gaps and the predicted exponent.
+    #[serde(flatten)]
+    pub activity: Activity,
+    /// The observed exponents.
+    pub observed_gamma: Exponents,
+    /// The arrival of nodes.
+    #[serde(serialize_with = "or_reason")]
+    pub arrivals: Estimate<Arrivals>,
+    /// Attachment by degree and age.
+    #[serde(serialize_with = "or_reason")]
+    pub attachment: Estimate<Attachment>,
+    /// Hops and closing, if they were asked for.
+    #[serde(flatten)]
+    pub local: Option<Local>,
+}
+
+/// How local the edges are.
+#[derive(Clone, Debug, Serialize)]
+pub struct Local {
+    /// The distances that they span.
+    #[serde(flatten)]
+    pub locality: Locality,
+    /// How they close triangles.
+    #[serde(serialize_with = "or_reason")]
+    pub closing: Estimate<Closing>,
+}
+
+/// Runs every analysis. The monitor hears of each in turn, and may cancel between them.
+pub fn fit(
+    history: &History,
+    settings: &FitSettings,
+    monitor: &dyn Monitor<&'static str>,
+) -> Result<Fit, Error> {
+    let (mut done, runs, seed) = (0.., if settings.locality { 5 } else { 3 }, settings.seed);
+    let mut begin = |activity| {
+        monitor.report(&Progress { activity, done: done.next().unwrap_or(runs), runs });
+        if monitor.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    };
+    begin("lifetimes and gaps")?;
+    let activity = activity(history);
+    begin("arrivals and exponents")?;
+    let (arrivals, observed_gamma) = (arrivals(history), exponents(history));
+    begin("attachment")?;
+    let attachment = attachment(history);
+    let mut local = None;
+    if settings.locality {
+        begin("hops")?;
+        let locality = locality(history, seed);
+        begin("closing")?;
+        local = Some(Local { locality, closing: closing(history, seed) });
+    }
+    Ok(Fit {
+        counts: history.counts(),
+        seed,
+        activity,
+        observed_gamma,
+        arrivals,
+        attachment,
+        local,
+    })
+}

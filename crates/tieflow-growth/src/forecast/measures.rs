@@ -1,0 +1,94 @@
+//! What is compared between the edges that followed a cut and those that were forecast.
+
+use tieflow_graph::Event;
+use tieflow_stats::{Correlation, mean};
+
+use crate::history::{History, node_count};
+
+/// The network at the cut, and the edges that really followed.
+pub(super) struct Scene<'a> {
+    pub whole: &'a History,
+    /// The nodes and edges before the cut.
+    pub nodes: u32,
+    pub edges: u32,
+}
+
+pub(super) struct Measure {
+    pub name: &'static str,
+    /// Whether it is a score against the real edges, and so says nothing of those themselves.
+    pub is_score: bool,
+    pub of: fn(&Scene, &[Event]) -> Option<f64>,
+}
+
+pub(super) const MEASURES: [Measure; 7] = [
+    Measure {
+        name: "new_nodes",
+        is_score: false,
+        of: |scene, edges| Some(node_count(edges).saturating_sub(scene.nodes as usize) as f64),
+    },
+    Measure { name: "new_edges", is_score: false, of: |_, edges| Some(edges.len() as f64) },
+    Measure {
+        name: "edges_from_old_nodes",
+        is_score: false,
+        of: |scene, edges| {
+            Some(edges.iter().filter(|edge| edge.source < scene.nodes).count() as f64)
+        },
+    },
+    Measure {
+        name: "edges_between_old_nodes",
+        is_score: false,
+        of: |scene, edges| Some(scene.between_old(edges).count() as f64),
+    },
+    Measure {
+        name: "share_two_hops_apart",
+        is_score: false,
+        of: |scene, edges| {
+            mean(scene.between_old(edges).map(|edge| scene.had_common_friend(edge).into()))
+        },
+    },
+    Measure {
+        name: "precision",
+        is_score: true,
+        of: |scene, edges| {
+            let came = |edge: &Event| {
+                scene.whole.edge_before(edge.source, edge.target, u32::MAX).is_some()
+            };
+            mean(scene.between_old(edges).map(|edge| came(edge).into()))
+        },
+    },
+    Measure {
+        name: "degree_gain_correlation",
+        is_score: true,
+        of: |scene, edges| {
+            let mut pairs = Correlation::default();
+            scene
+                .gains(edges)
+                .into_iter()
+                .zip(scene.gains(scene.future()))
+                .for_each(|(x, y)| pairs.add(x, y));
+            pairs.among(scene.nodes.into())
+        },
+    },
+];
+
+impl Scene<'_> {
+    pub fn future(&self) -> &[Event] {
+        &self.whole.edges[self.edges as usize..]
+    }
+
+    fn between_old<'e>(&self, edges: &'e [Event]) -> impl Iterator<Item = &'e Event> {
+        edges.iter().filter(|edge| edge.source.max(edge.target) < self.nodes)
+    }
+
+    fn had_common_friend(&self, edge: &Event) -> bool {
+        self.whole.common_friends([edge.source, edge.target], self.edges).next().is_some()
+    }
+
+    /// The edges that each old node gains.
+    fn gains(&self, edges: &[Event]) -> Vec<f64> {
+        let mut gains = vec![0.0; self.nodes as usize];
+        let ends = edges.iter().flat_map(|edge| [edge.source, edge.target]);
+        ends.filter(|&node| node < self.nodes).for_each(|node| gains[node as usize] += 1.0);
+        gains
+    }
+}

@@ -1,0 +1,222 @@
+//! Continuing an observed network from a cut, with nothing from after it.
+
+mod measures;
+
+use indexmap::IndexMap;
+use rand::RngExt;
+use rand_distr::Exp1;
+use rayon::prelude::*;
+use serde::Serialize;
+use tieflow_graph::{DAY, Event};
+use tieflow_stats::{Stream, mean, quantile};
+
+use crate::activity::{Life, Lives};
+use crate::error::Error;
+use crate::generate::{Clock, Network, Parameters, Process};
+use crate::history::History;
+use crate::limits;
+use crate::numeric::special::Tail;
+use crate::stage::Stage;
+use measures::{MEASURES, Scene};
+
+/// The points of the curve of edges.
+const POINTS: u32 = 20;
+
+/// A forecast from a cut to the end of the record, beside what happened.
+#[derive(Clone, Debug, Serialize)]
+pub struct Forecast {
+    /// The time of the cut, in seconds. Edges at that time are in the future.
+    pub cut: f64,
+    /// From the cut to the end.
+    pub horizon_days: f64,
+    /// The nodes before the cut, which are called old.
+    pub old_nodes: usize,
+    /// The edges before the cut.
+    pub old_edges: usize,
+    /// The joint estimates from before the cut.
+    pub parameters: Parameters,
+    /// The rate of arrivals just before the cut, over a time as long as the horizon.
+    pub arrivals_per_day: f64,
+    /// The simulations.
+    pub runs: usize,
+    /// The seed.
+    pub seed: u64,
+    /// Each measure of the edges after the cut.
+    pub measures: IndexMap<&'static str, Outcome>,
+    /// Days after the cut, each with the edges since then.
+    pub edges_by_day: Vec<(f64, Outcome)>,
+}
+
+/// One measure.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Outcome {
+    /// Of the real edges; none for a score against them.
+    pub observed: Option<f64>,
+    /// Of the complete model's.
+    pub model: Option<Spread>,
+    /// Of the same edges with every target drawn by degree.
+    pub preferential: Option<Spread>,
+}
+
+/// A measure over the simulations. The range leaves out the uncertainty of the parameters.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Spread {
+    /// The mean.
+    pub mean: f64,
+    /// The 5th percentile.
+    pub low: f64,
+    /// The 95th.
+    pub high: f64,
+}
+
+impl Spread {
+    fn of(values: impl Iterator<Item = f64>) -> Option<Self> {
+        let mut values: Vec<_> = values.collect();
+        values.sort_by(f64::total_cmp);
+        Some(Self {
+            low: quantile(&values, 0.05)?,
+            high: quantile(&values, 0.95)?,
+            mean: mean(values)?,
+        })
+    }
+}
+
+/// Forecasts from `cut`, in seconds; by default from the time at which the last fifth of the edges starts.
+pub fn forecast(
+    history: &History,
+    cut: Option<f64>,
+    runs: usize,
+    seed: u64,
+) -> Result<Forecast, Error> {
+    let most = limits::FORECAST_RUNS;
+    Error::unless(
+        (1..=most).contains(&runs),
+        "the number of runs",
+        runs as f64,
+        format!("from 1 to {most}"),
+    )?;
+    let cut = cut
+        .or_else(|| Some(history.edges.get(history.held_out_from())?.time))
+        .ok_or(Error::Cut("after"))?;
+    let past = history.before(cut)?;
+    match (past.edges.len(), history.edges.len()) {
+        (0, _) => return Err(Error::Cut("before")),
+        (before, all) if before == all || cut >= history.end => return Err(Error::Cut("after")),
+        _ => {}
+    }
+    let start = Start::new(&past, history.end)?;
+    let scene =
+        Scene { whole: history, nodes: past.births.len() as u32, edges: past.edges.len() as u32 };
+    let horizon_days = (history.end - cut) / DAY;
+    let days: Vec<_> =
+        (0..=POINTS).map(|k| horizon_days * f64::from(k) / f64::from(POINTS)).collect();
+    let measure = |edges: &[Event]| -> Vec<_> {
+        let by = |days: &f64| {
+            Some(edges.partition_point(|edge| (edge.time - cut) / DAY <= *days + 1e-9) as f64)
+        };
+        MEASURES
+            .iter()
+            .map(|measure| (measure.of)(&scene, edges))
+            .chain(days.iter().map(by))
+            .collect()
+    };
+
+    let observed = measure(scene.future());
+    let run = |run| {
+        Ok(start.continue_once(Stage::Forecast.stream(seed, run))?.map(|edges| measure(&edges)))
+    };
+    let simulated: Vec<_> = (0..runs).into_par_iter().map(run).collect::<Result<_, Error>>()?;
+    let mut outcomes = observed.into_iter().enumerate().map(|(k, observed)| {
+        let [model, preferential] =
+            [0, 1].map(|way| Spread::of(simulated.iter().filter_map(|run| run[way][k])));
+        Outcome {
+            observed: observed.filter(|_| MEASURES.get(k).is_none_or(|measure| !measure.is_score)),
+            model,
+            preferential,
+        }
+    });
+    Ok(Forecast {
+        cut,
+        horizon_days,
+        old_nodes: past.births.len(),
+        old_edges: past.edges.len(),
+        parameters: start.parameters,
+        arrivals_per_day: start.arrivals_per_day,
+        runs,
+        seed,
+        measures: MEASURES.iter().map(|measure| measure.name).zip(&mut outcomes).collect(),
+        edges_by_day: days.into_iter().zip(outcomes).collect(),
+    })
+}
+
+/// All that is known at the cut.
+struct Start {
+    network: Network,
+    lives: Vec<Life>,
+    parameters: Parameters,
+    clock: Clock,
+    arrivals_per_day: f64,
+    cut: f64,
+    end: f64,
+}
+
+impl Start {
+    fn new(past: &History, end: f64) -> Result<Self, Error> {
+        let (lives, cut) = (Lives::new(past), past.end);
+        let parameters = lives.joint().map_err(Error::NoParameters)?.parameters();
+        let recent = (end - cut).min(cut - past.start);
+        let born = past.births.len() - past.births.partition_point(|&birth| birth < cut - recent);
+        if born as f64 * (end - cut) / recent > limits::SIMULATED_EDGES as f64 {
+            return Err(Error::TooManyEdges);
+        }
+        let (network, clock) = (Network::of(&past.edges), Clock::new(parameters)?);
+        Ok(Self {
+            network,
+            lives: lives.lives,
+            parameters,
+            clock,
+            arrivals_per_day: born as f64 * DAY / recent,
+            cut,
+            end,
+        })
+    }
+
+    /// The edges after the cut: by the model, and with each target drawn again by degree.
+    fn continue_once(&self, mut stream: Stream) -> Result<[Vec<Event>; 2], Error> {
+        let mut next = |time: &f64| {
+            Some(time + DAY * stream.sample::<f64, _>(Exp1) / self.arrivals_per_day)
+                .filter(|&time| time < self.end)
+        };
+        let births: Vec<_> = std::iter::successors(next(&self.cut), &mut next).collect();
+        let mut process = Process::new(self.network.clone(), &self.clock, self.end, stream);
+        for life in &self.lives {
+            if let Some(days) = self.next_event(life, process.stream.random()) {
+                process.wake(life.node, life.events, self.cut + days * DAY);
+            }
+        }
+        process.run(&births)?;
+
+        let (future, mut rewired) =
+            (process.network.edges.split_off(self.network.edges.len()), self.network.clone());
+        rewired
+            .add_by_degree(future.iter().map(|edge| (edge.time, edge.source)), &mut process.stream);
+        Ok([future, rewired.edges.split_off(self.network.edges.len())])
+    }
+
+    /// The days from the cut to a node's next event, given its silence so far, by inverting the law
+    /// at `uniform`; none if it has died, or acts only after the end.
+    fn next_event(&self, life: &Life, uniform: f64) -> Option<f64> {
+        let Parameters { lambda, alpha, beta } = self.parameters;
+        let (shape, rate) = (1.0 - alpha, beta * f64::from(life.events));
+        let acts = (rate / (rate + lambda)).powf(shape);
+        let still_silent = |days: f64| {
+            1.0 - acts + acts * Tail::Upper.at(shape, (rate + lambda) * (life.silence + days))
+        };
+        let (level, horizon) = (uniform * still_silent(0.0), (self.end - self.cut) / DAY);
+        let halve = |(low, high): (f64, f64), _| {
+            let middle = (low + high) / 2.0;
+            if still_silent(middle) > level { (middle, high) } else { (low, middle) }
+        };
+        (still_silent(horizon) < level).then(|| (0..32).fold((0.0, horizon), halve).1)
+    }
+}

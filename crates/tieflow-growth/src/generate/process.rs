@@ -1,0 +1,148 @@
+//! Nodes that arrive, sleep, wake to close a triangle, and die.
+
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+
+use tieflow_graph::Event;
+use tieflow_stats::Stream;
+
+use super::network::Network;
+use super::parameters::Clock;
+use crate::error::Error;
+use crate::limits;
+use crate::sample::evenly;
+
+/// The size of a run is judged from the lives of this many nodes.
+const PILOT: usize = 10_000;
+
+/// A node that will act again.
+struct Sleeper {
+    wakes: f64,
+    dies: f64,
+    node: u32,
+    edges: u32,
+}
+
+pub(crate) struct Process<'a> {
+    pub network: Network,
+    pub stream: Stream,
+    clock: &'a Clock,
+    end: f64,
+    sleepers: BinaryHeap<Sleeper>,
+    attempts: usize,
+}
+
+impl<'a> Process<'a> {
+    pub fn new(network: Network, clock: &'a Clock, end: f64, stream: Stream) -> Self {
+        Self {
+            attempts: network.edges.len(),
+            network,
+            stream,
+            clock,
+            end,
+            sleepers: BinaryHeap::new(),
+        }
+    }
+
+    /// Makes a node that has made `edges` edges act at a time, at which it is alive.
+    pub fn wake(&mut self, node: u32, edges: u32, time: f64) {
+        let dies = time + self.clock.lifetime(&mut self.stream);
+        self.sleepers.push(Sleeper { wakes: time, dies, node, edges });
+    }
+
+    /// Starts the life of a node that has just made its first edge.
+    pub fn start_life(&mut self, node: u32, time: f64) {
+        let dies = time + self.clock.lifetime(&mut self.stream);
+        self.sleep(Sleeper { wakes: time, dies, node, edges: 1 });
+    }
+
+    /// Runs to the end, with a newcomer at each of these ascending times.
+    pub fn run(&mut self, births: &[f64]) -> Result<(), Error> {
+        for &time in births {
+            self.run_until(time)?;
+            let source = self.network.nodes();
+            if self.attempt(source, time, |network, stream| network.by_degree(source, stream))? {
+                self.start_life(source, time);
+            }
+        }
+        self.run_until(self.end)
+    }
+
+    fn run_until(&mut self, time: f64) -> Result<(), Error> {
+        while self.sleepers.peek().is_some_and(|next| next.wakes < time)
+            && let Some(mut sleeper) = self.sleepers.pop()
+        {
+            let source = sleeper.node;
+            let made = self.attempt(source, sleeper.wakes, |network, stream| {
+                network.by_closing(source, stream)
+            })?;
+            sleeper.edges += u32::from(made);
+            self.sleep(sleeper);
+        }
+        Ok(())
+    }
+
+    /// Whether an edge was made.
+    fn attempt(
+        &mut self,
+        source: u32,
+        time: f64,
+        choose: impl FnOnce(&mut Network, &mut Stream) -> Option<u32>,
+    ) -> Result<bool, Error> {
+        self.attempts += 1;
+        if self.attempts > limits::SIMULATED_EDGES {
+            return Err(Error::TooManyEdges);
+        }
+        let target = choose(&mut self.network, &mut self.stream);
+        Ok(target.map(|target| self.network.add(Event { time, source, target })).is_some())
+    }
+
+    fn sleep(&mut self, mut sleeper: Sleeper) {
+        sleeper.wakes += self.clock.gap(sleeper.edges, &mut self.stream);
+        if sleeper.wakes < sleeper.dies.min(self.end) {
+            self.sleepers.push(sleeper);
+        }
+    }
+}
+
+/// Refuses a run that would plainly pass the limit. Lives need no network, so a sample is quick.
+pub(super) fn check_size(
+    clock: &Clock,
+    births: &[f64],
+    end: f64,
+    mut stream: Stream,
+) -> Result<(), Error> {
+    let (mut attempts, most_edges) = (0.0, births.len().saturating_sub(1).max(1) as u32);
+    for (&birth, weight) in evenly(births, PILOT) {
+        let (mut time, mut edges, stops) = (birth, 0, end.min(birth + clock.lifetime(&mut stream)));
+        while time < stops {
+            (edges, attempts) = (most_edges.min(edges + 1), attempts + weight);
+            time += clock.gap(edges, &mut stream);
+            if attempts > limits::SIMULATED_EDGES as f64 {
+                return Err(Error::TooManyEdges);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The earliest to wake is the greatest, and so on top of the heap.
+impl Ord for Sleeper {
+    fn cmp(&self, other: &Self) -> Ordering {
+        other.wakes.total_cmp(&self.wakes)
+    }
+}
+
+impl PartialOrd for Sleeper {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Sleeper {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Sleeper {}

@@ -1,0 +1,186 @@
+//! A network as the sequence of its edges.
+
+use std::collections::hash_map::Entry;
+use std::sync::OnceLock;
+
+use foldhash::HashMap;
+use serde::Serialize;
+use tieflow_graph::{DAY, Encounter, Event, Timelines, Window};
+
+use crate::error::Error;
+use crate::limits;
+
+/// What was read, and what was kept.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Counts {
+    /// The events.
+    pub rows: usize,
+    /// Those of a node with itself.
+    pub self_loops: usize,
+    /// Those of a pair that has an edge already.
+    pub repeats: usize,
+    /// The nodes that have an edge.
+    pub nodes: usize,
+    /// The edges.
+    pub edges: usize,
+    /// The edges that have the time of the one before, so that only the file orders them.
+    pub simultaneous_edges: usize,
+    /// From the first event to the last.
+    pub span_days: f64,
+    /// The least positive difference between two events' times, but at least a second.
+    pub resolution_seconds: f64,
+}
+
+/// The first event of each pair of nodes, in order of time. The graph is undirected, but each edge
+/// remembers its source. A node is born with its first edge, and nodes are numbered by birth.
+#[derive(Clone, Debug)]
+pub struct History {
+    pub(crate) edges: Vec<Event>,
+    pub(crate) births: Vec<f64>,
+    pub(crate) start: f64,
+    pub(crate) end: f64,
+    counts: Counts,
+    edge_of_pair: HashMap<(u32, u32), u32>,
+    timelines: OnceLock<Timelines>,
+}
+
+/// The key of an undirected edge.
+pub(crate) fn pair(a: u32, b: u32) -> (u32, u32) {
+    (a.min(b), a.max(b))
+}
+
+/// The nodes of edges whose ends are numbered from 0.
+pub(crate) fn node_count(edges: &[Event]) -> usize {
+    edges.iter().map(|edge| edge.source.max(edge.target) as usize + 1).max().unwrap_or(0)
+}
+
+impl History {
+    /// The history of a window whose times are in units of `unit` seconds.
+    pub fn new(window: Window, unit: f64) -> Result<Self, Error> {
+        Error::unless(unit > 0.0, "the unit of time", unit, "positive")?;
+        Self::of_events(window.events(), window.log().ids().len(), unit)
+    }
+
+    /// The history of edges whose times are in seconds and whose nodes are numbered from 0, such as
+    /// the generator's. They are put in order of time.
+    pub fn of_edges(edges: &[Event]) -> Result<Self, Error> {
+        let mut edges = edges.to_vec();
+        edges.sort_by(|a, b| a.time.total_cmp(&b.time));
+        Self::of_events(&edges, node_count(&edges), 1.0)
+    }
+
+    fn of_events(events: &[Event], ids: usize, unit: f64) -> Result<Self, Error> {
+        let [start, end] =
+            [events.first(), events.last()].map(|e| e.map_or(0.0, |e| e.time * unit));
+        if !(end - start <= limits::DAYS * DAY && end.max(-start) <= limits::SECONDS) {
+            return Err(Error::Times { first: start, last: end });
+        }
+        let (mut edges, mut births, mut edge_of_pair) = (vec![], vec![], HashMap::default());
+        let mut numbers = vec![u32::MAX; ids];
+        let between_two = events.iter().filter(|event| event.source != event.target);
+        for event in between_two.clone() {
+            let time = event.time * unit;
+            let [source, target] = [event.source, event.target].map(|id| {
+                let number = &mut numbers[id as usize];
+                if *number == u32::MAX {
+                    *number = births.len() as u32;
+                    births.push(time);
+                }
+                *number
+            });
+            if let Entry::Vacant(place) = edge_of_pair.entry(pair(source, target)) {
+                place.insert(edges.len() as u32);
+                edges.push(Event { time, source, target });
+            }
+        }
+
+        let steps = events.windows(2).map(|two| two[1].time * unit - two[0].time * unit);
+        let least_step = steps.filter(|&step| step > 0.0).reduce(f64::min);
+        let contacts = between_two.count();
+        let counts = Counts {
+            rows: events.len(),
+            self_loops: events.len() - contacts,
+            repeats: contacts - edges.len(),
+            nodes: births.len(),
+            edges: edges.len(),
+            simultaneous_edges: edges.windows(2).filter(|two| two[0].time == two[1].time).count(),
+            span_days: (end - start) / DAY,
+            resolution_seconds: least_step.map_or(1.0, |step| step.max(1.0)),
+        };
+        Ok(Self { edges, births, start, end, counts, edge_of_pair, timelines: OnceLock::new() })
+    }
+
+    /// The history as it was known just before a time.
+    pub(crate) fn before(&self, cut: f64) -> Result<Self, Error> {
+        let known = &self.edges[..self.edges.partition_point(|edge| edge.time < cut)];
+        let mut past = Self::of_events(known, self.births.len(), 1.0)?;
+        (past.end, past.counts.resolution_seconds) = (cut, self.counts.resolution_seconds);
+        Ok(past)
+    }
+
+    /// The numbers of events, nodes and edges.
+    pub fn counts(&self) -> Counts {
+        self.counts
+    }
+
+    /// The edges, with times in seconds.
+    pub fn edges(&self) -> &[Event] {
+        &self.edges
+    }
+
+    /// The calendar days from the first edge's to this one's.
+    pub(crate) fn day(&self, edge: usize) -> u32 {
+        ((self.edges[edge].time / DAY).floor() - (self.edges[0].time / DAY).floor()) as u32
+    }
+
+    /// The first of the edges that are held out: the last fifth.
+    pub(crate) fn held_out_from(&self) -> usize {
+        self.edges.len() - self.edges.len() / 5
+    }
+
+    /// The edges whose ends both existed before.
+    pub(crate) fn edges_between_existing_nodes(&self) -> Vec<u32> {
+        let mut nodes = 0;
+        let mut are_old = |edge: &Event| {
+            let (before, youngest) = (nodes, edge.source.max(edge.target));
+            nodes = nodes.max(youngest + 1);
+            youngest < before
+        };
+        (0..).zip(&self.edges).filter(|(_, edge)| are_old(edge)).map(|(number, _)| number).collect()
+    }
+
+    /// The number of the edge between two nodes, if it came before edge `now`.
+    pub(crate) fn edge_before(&self, a: u32, b: u32, now: u32) -> Option<u32> {
+        self.edge_of_pair.get(&pair(a, b)).copied().filter(|&edge| edge < now)
+    }
+
+    /// Each node's neighbours in order, with the edge's number as the moment. The graph before any
+    /// edge is a prefix of each list, so edges can be scored in any order.
+    pub(crate) fn timelines(&self) -> &Timelines {
+        self.timelines.get_or_init(|| {
+            let numbered = (0_u32..).zip(&self.edges).map(|(k, e)| Event { time: k.into(), ..*e });
+            Timelines::new(self.births.len(), &numbered.collect::<Vec<_>>())
+        })
+    }
+
+    /// A node's neighbours just before edge `now`.
+    pub(crate) fn neighbors_before(&self, node: u32, now: u32) -> &[Encounter] {
+        let all = self.timelines().of(node as usize);
+        &all[..all.partition_point(|encounter| encounter.moment < now)]
+    }
+
+    /// The common friends of two nodes just before edge `now`, each with its edges to the two.
+    pub(crate) fn common_friends(
+        &self,
+        ends: [u32; 2],
+        now: u32,
+    ) -> impl Iterator<Item = (u32, [u32; 2])> {
+        let friends = ends.map(|end| self.neighbors_before(end, now));
+        let fewer = usize::from(friends[1].len() < friends[0].len());
+        friends[fewer].iter().filter_map(move |arc| {
+            let mut edges = [self.edge_before(arc.partner, ends[1 - fewer], now)?; 2];
+            edges[fewer] = arc.moment;
+            Some((arc.partner, edges))
+        })
+    }
+}

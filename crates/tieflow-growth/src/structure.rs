@@ -1,0 +1,101 @@
+//! What a network looks like in the end: degrees, clustering and distances.
+
+use rayon::prelude::*;
+use serde::Serialize;
+use tieflow_graph::{Event, WeightedGraph};
+use tieflow_stats::mean;
+
+use crate::error::{Estimate, or_reason};
+use crate::history::node_count;
+use crate::limits;
+use crate::numeric::bins;
+use crate::power_law::{Distribution, PowerLaw};
+use crate::stage::Stage;
+
+/// The static properties of one network.
+#[derive(Clone, Debug, Serialize)]
+pub struct Structure {
+    /// The nodes.
+    pub nodes: usize,
+    /// The edges.
+    pub edges: usize,
+    /// The largest degree.
+    pub largest_degree: usize,
+    /// The power law of the degrees.
+    #[serde(serialize_with = "or_reason")]
+    pub power_law: Estimate<PowerLaw>,
+    /// The mean local clustering coefficient of the nodes of degree 2 or more.
+    pub clustering: Option<f64>,
+    /// The mean distance of the pairs that a path joins.
+    pub mean_distance: Option<f64>,
+    /// The nodes that distances were measured from: all, or a sample.
+    pub distance_sources: usize,
+    /// The degrees.
+    pub degree_distribution: Distribution,
+    /// For each bin of degree from 2, the mean degree and the mean clustering.
+    pub clustering_by_degree: Vec<(f64, f64)>,
+    /// The share of the joined pairs at 1 hop, at 2, and so on.
+    pub distances: Vec<f64>,
+}
+
+impl Structure {
+    /// Measures the network of these edges, whose nodes are numbered from 0.
+    pub fn of(edges: &[Event], seed: u64) -> Self {
+        let nodes = node_count(edges);
+        let graph =
+            WeightedGraph::from_edges(nodes, edges.iter().map(|edge| (edge.source, edge.target)));
+        let degree_distribution = Distribution::of_degrees(nodes, edges);
+        let largest_degree = degree_distribution.0.last().map_or(0, |&(degree, _)| degree);
+
+        let degrees = (0..nodes).map(|node| graph.neighbors(node).len());
+        let clustered: Vec<_> =
+            degrees.zip(graph.local_clustering()).filter(|&(degree, _)| degree >= 2).collect();
+        let of_bin = |bin: std::ops::RangeInclusive<usize>| {
+            let members = || clustered.iter().filter(|(degree, _)| bin.contains(degree));
+            mean(members().map(|&(degree, _)| degree as f64))
+                .zip(mean(members().map(|&(_, clustering)| clustering)))
+        };
+
+        let distance_sources = nodes.min(limits::DISTANCE_SOURCES);
+        let sources = rand::seq::index::sample(
+            &mut Stage::DistanceSources.stream(seed, 0),
+            nodes,
+            distance_sources,
+        )
+        .into_vec();
+        let counts =
+            sources.par_chunks(8).map(|sources| graph.distance_counts(sources.iter().copied()));
+        let counts = counts.reduce(Vec::new, |mut sum, counts| {
+            sum.resize(sum.len().max(counts.len()), 0);
+            sum.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+            sum
+        });
+        let pairs = counts.iter().sum::<u64>() as f64;
+        let distances: Vec<_> = counts.into_iter().map(|count| count as f64 / pairs).collect();
+        Self {
+            nodes,
+            edges: edges.len(),
+            largest_degree,
+            power_law: degree_distribution.power_law(),
+            clustering: mean(clustered.iter().map(|&(_, clustering)| clustering)),
+            mean_distance: (pairs > 0.0)
+                .then(|| (1..).zip(&distances).map(|(hops, share)| f64::from(hops) * share).sum()),
+            distance_sources,
+            degree_distribution,
+            clustering_by_degree: bins::geometric(largest_degree, 2.0)
+                .into_iter()
+                .filter_map(of_bin)
+                .collect(),
+            distances,
+        }
+    }
+
+    /// The Kolmogorov-Smirnov distance between the degrees of two networks.
+    pub fn degree_distance(&self, other: &Self) -> f64 {
+        let [ours, theirs] = [self, other].map(|network| &network.degree_distribution);
+        let difference = |&(degree, _): &(usize, usize)| {
+            (ours.share_from(degree) - theirs.share_from(degree)).abs()
+        };
+        ours.0.iter().chain(&theirs.0).map(difference).fold(0.0, f64::max)
+    }
+}

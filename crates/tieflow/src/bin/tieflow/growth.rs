@@ -1,0 +1,192 @@
+//! `tieflow growth`.
+
+use std::path::{Path, PathBuf};
+
+use tieflow::graph::DAY;
+use tieflow::growth::{
+    self, Error, FitSettings, History, Parameters, Resemblance, Schedule, Simulation, report,
+};
+use tieflow::io::{Habit, read_events, same_file};
+use tieflow_stats::DEFAULT_SEED;
+
+use crate::Outcome;
+use crate::events::{EventOptions, time};
+use crate::output::Output;
+use crate::progress::Terminal;
+
+#[derive(clap::Args)]
+pub struct Command {
+    #[command(subcommand)]
+    task: Task,
+    /// The seed of the random numbers
+    #[arg(long, global = true, value_name = "N", default_value_t = DEFAULT_SEED)]
+    seed: u64,
+}
+
+#[derive(clap::Subcommand)]
+enum Task {
+    /// Estimate arrivals, lifetimes, gaps, attachment and triangle closing
+    Fit {
+        /// A list of edges, `source target ... time` unless it has a header; or a store
+        edges: PathBuf,
+        #[command(flatten)]
+        reading: Reading,
+        /// Leave out hops and triangle closing, which cost the most
+        #[arg(long)]
+        no_locality: bool,
+    },
+    /// Grow a network, from parameters or like an observed one
+    Simulate(Simulate),
+    /// Continue an observed network from a cut, and compare with what followed
+    #[command(allow_negative_numbers = true)]
+    Forecast {
+        /// A list of edges, `source target ... time` unless it has a header; or a store
+        edges: PathBuf,
+        #[command(flatten)]
+        reading: Reading,
+        /// The time or date of the cut [default: where the last fifth of the edges starts]
+        #[arg(long, value_name = "T", value_parser = time)]
+        cut: Option<f64>,
+        /// The number of simulations
+        #[arg(long, value_name = "N", default_value_t = 100)]
+        runs: usize,
+    },
+}
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+struct Simulate {
+    /// Fit this list of edges, use its arrivals, and compare with its network
+    #[arg(long, value_name = "EDGES", conflicts_with_all = ["nodes", "days", "growth"])]
+    like: Option<PathBuf>,
+    #[command(flatten)]
+    reading: Reading,
+    /// The number of nodes
+    #[arg(long, value_name = "N", required_unless_present = "like")]
+    nodes: Option<usize>,
+    /// The length of the run
+    #[arg(long, value_name = "D", required_unless_present = "like")]
+    days: Option<f64>,
+    /// The factor by which the arrival rate grows during the run
+    #[arg(long, value_name = "G", default_value_t = 1.0)]
+    growth: f64,
+    /// Deaths per day
+    #[arg(long, value_name = "L", required_unless_present = "like")]
+    lambda: Option<f64>,
+    /// The gap after d edges has a density proportional to x^-alpha exp(-beta d x), for x in days
+    #[arg(long, value_name = "A", required_unless_present = "like")]
+    alpha: Option<f64>,
+    /// See --alpha
+    #[arg(long, value_name = "B", required_unless_present = "like")]
+    beta: Option<f64>,
+    /// Compare with plain preferential attachment. --like and --out always do
+    #[arg(long)]
+    compare: bool,
+    /// Write the edges as `source,target,time`, in seconds
+    #[arg(long, value_name = "EDGES.csv")]
+    output: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+struct Reading {
+    #[command(flatten)]
+    events: EventOptions,
+    /// The unit of times that are numbers. Dates need none
+    #[arg(long, value_name = "UNIT", default_value = "seconds")]
+    time_unit: Unit,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Unit {
+    Milliseconds,
+    Seconds,
+    Minutes,
+    Hours,
+    Days,
+    Years,
+}
+
+impl Reading {
+    fn seconds(&self) -> f64 {
+        match self.time_unit {
+            Unit::Milliseconds => 1e-3,
+            Unit::Seconds => 1.0,
+            Unit::Minutes => 60.0,
+            Unit::Hours => 3600.0,
+            Unit::Days => DAY,
+            Unit::Years => 365.25 * DAY,
+        }
+    }
+
+    fn history(&self, path: &Path) -> Outcome<History> {
+        let log = read_events(path, &self.events.format(Some(Habit::TimeLast)))?;
+        let advise = |error| format!("{}; --time-unit gives the unit", locate(path, &error));
+        Ok(History::new(log.window(), self.seconds()).map_err(advise)?)
+    }
+}
+
+fn locate(path: &Path, error: &Error) -> String {
+    format!("{}: {error}", path.display())
+}
+
+impl Command {
+    pub fn run(self, output: &Output) -> Outcome<()> {
+        let Self { task, seed } = self;
+        output.prepare()?;
+        match task {
+            Task::Fit { edges, reading, no_locality } => {
+                let settings = FitSettings { seed, locality: !no_locality };
+                let fit = growth::fit(&reading.history(&edges)?, &settings, &Terminal::new()?)?;
+                output.emit("growth", &fit, &report::fit(&fit))
+            }
+            Task::Simulate(simulate) => simulate.run(seed, output),
+            Task::Forecast { edges, reading, cut, runs } => {
+                let (history, cut) =
+                    (reading.history(&edges)?, cut.map(|cut| cut * reading.seconds()));
+                let forecast = growth::forecast(&history, cut, runs, seed)
+                    .map_err(|error| locate(&edges, &error))?;
+                output.emit("growth-forecast", &forecast, &report::forecast(&forecast))
+            }
+        }
+    }
+}
+
+impl Simulate {
+    fn run(self, seed: u64, output: &Output) -> Outcome<()> {
+        if let (Some(input), Some(path)) = (&self.like, &self.output)
+            && same_file(input, path)
+        {
+            return Err(format!("{}: this is the input", path.display()).into());
+        }
+        let real = self.like.as_ref().map(|path| self.reading.history(path)).transpose()?;
+        let parameters = match (self.lambda, self.alpha, self.beta, &real) {
+            (Some(lambda), Some(alpha), Some(beta), _) => Parameters { lambda, alpha, beta },
+            (None, None, None, Some(real)) => Parameters::of(real)?,
+            _ => return Err("give all of --lambda, --alpha and --beta, or none".into()),
+        };
+        let schedule = match &real {
+            Some(real) => Schedule::of(real),
+            None => Schedule::random(
+                self.nodes.unwrap_or(0),
+                self.days.unwrap_or(0.0),
+                self.growth,
+                seed,
+            )?,
+        };
+        let edges = growth::grow(parameters, &schedule, seed)?;
+        self.output.iter().try_for_each(|path| growth::write_edges(path, &edges))?;
+
+        let compares = self.compare || real.is_some() || output.path("").is_some();
+        let simulation = Simulation {
+            parameters,
+            gamma: parameters.gamma(),
+            seed,
+            nodes: schedule.nodes(),
+            edges: edges.len(),
+            comparison: compares
+                .then(|| Resemblance::new(&edges, &schedule, real.as_ref(), seed))
+                .transpose()?,
+        };
+        output.emit("growth-simulation", &simulation, &report::simulation(&simulation))
+    }
+}

@@ -1,0 +1,39 @@
+//! The microscopic evolution of growing networks: everything in [`tieflow_growth`], with its
+//! edge files and reports.
+
+pub mod report;
+
+use std::path::Path;
+
+use serde::Serialize;
+use tieflow_graph::Event;
+pub use tieflow_growth::*;
+
+/// One run of the generator.
+#[derive(Clone, Debug, Serialize)]
+pub struct Simulation {
+    /// What it was given.
+    #[serde(flatten)]
+    pub parameters: Parameters,
+    /// The exponent that they imply.
+    pub gamma: f64,
+    /// The seed.
+    pub seed: u64,
+    /// The nodes.
+    pub nodes: usize,
+    /// The edges.
+    pub edges: usize,
+    /// Its network beside others, if that was asked for.
+    pub comparison: Option<Resemblance>,
+}
+
+/// Writes a generator's edges as CSV with the header `source,target,time`, and nodes from 1.
+pub fn write_edges(path: &Path, edges: &[Event]) -> Result<(), tieflow_io::Error> {
+    let rows = edges.iter().map(|edge| {
+        [(edge.source + 1).to_string(), (edge.target + 1).to_string(), edge.time.to_string()]
+    });
+    tieflow_io::write_csv(
+        path,
+        std::iter::once(["source", "target", "time"].map(String::from)).chain(rows),
+    )
+}

@@ -1,0 +1,55 @@
+//! A forecast beside what happened.
+
+use tieflow_growth::{Forecast, Outcome};
+use tieflow_report::{Axis, Cell, Chart, Document, Table};
+
+use super::simulation::in_words;
+
+/// The report of a forecast.
+pub fn forecast(forecast: &Forecast) -> Document {
+    let mut document = Document::new("A forecast by microscopic evolution");
+    add_forecast(&mut document, forecast);
+    document
+}
+
+/// Adds a forecast's measures, and its edges over time.
+pub fn add_forecast(document: &mut Document, forecast: &Forecast) {
+    let Forecast { horizon_days, old_nodes, old_edges, arrivals_per_day, runs, .. } = forecast;
+    document.paragraph(format!(
+        "The {old_nodes} old nodes and {old_edges} edges before the cut give {}, and {arrivals_per_day:.1} arrivals a day. \
+         The next {horizon_days:.1} days are simulated {runs} times.",
+        in_words(&forecast.parameters)
+    ));
+    let mut table = Table::new(
+        "After the cut",
+        ["measure", "observed", "model", "5%", "95%", "targets by degree"],
+    );
+    for (name, Outcome { observed, model, preferential }) in &forecast.measures {
+        let values = [
+            *observed,
+            model.map(|m| m.mean),
+            model.map(|m| m.low),
+            model.map(|m| m.high),
+            preferential.map(|p| p.mean),
+        ];
+        table.row(
+            [name.replace('_', " ").into()]
+                .into_iter()
+                .chain(values.map(|value| Cell::significant(value, 3))),
+        );
+    }
+    document.table(table.with_note(
+        "Two hops apart (at the cut) and precision (the share that really came) are of the edges between old nodes.\n\
+         The correlation is between the edges that each old node gains and those that it really gained.",
+    ));
+
+    let curve = |of: fn(&Outcome) -> Option<f64>| {
+        forecast.edges_by_day.iter().filter_map(move |(days, edges)| Some((*days, of(edges)?)))
+    };
+    let chart = Chart::new(Axis::Linear, "days after the cut", "new edges")
+        .points("observed", curve(|edges| edges.observed))
+        .line("model", curve(|edges| Some(edges.model?.mean)))
+        .line("95%", curve(|edges| Some(edges.model?.high)))
+        .line("5%", curve(|edges| Some(edges.model?.low)));
+    document.figure(chart.figure("Edges after the cut"));
+}

@@ -1,0 +1,86 @@
+//! Arrivals, and the distributions of degree.
+
+use tieflow_growth::{Arrivals, Distribution, Fit};
+use tieflow_report::{Axis, Cell, Chart, Document, Table, Vertical};
+
+pub(super) fn add_arrivals(document: &mut Document, arrivals: &Arrivals) {
+    let title = format!("Arrival rates, of {:.1} nodes a day on average", arrivals.per_day);
+    let mut table =
+        Table::new(title, ["rate", "last over first", "ΔAIC", "KS distance", "not estimable"]);
+    let best = arrivals.models.values().map(|fit| fit.aic).fold(f64::MAX, f64::min);
+    let mut chart = Chart::new(Axis::Linear, "days", "nodes")
+        .points("observed", arrivals.nodes_by_day.iter().copied());
+    for (name, fit) in &arrivals.models {
+        let reason = fit.not_estimable.map_or(Cell::Blank, |reason| reason.to_string().into());
+        table.row([
+            name.as_str().into(),
+            Cell::significant(fit.growth, 3),
+            Cell::number(fit.aic - best, 1),
+            Cell::number(fit.ks, 3),
+            reason,
+        ]);
+        chart = chart.line(&format!("{name} rate"), fit.nodes_by_day.iter().copied());
+    }
+    document.table(table.without_blank_columns());
+    document.figure(chart.figure("Node arrivals"));
+}
+
+pub(super) fn add_exponents(document: &mut Document, fit: &Fit) {
+    let (predicted, observed) = (fit.activity.predicted_gamma, &fit.observed_gamma);
+    let header =
+        ["exponent", "gamma", "s.e.", "from count", "nodes", "KS distance", "not estimable"];
+    let mut table = Table::new("Predicted and observed exponents", header);
+    table.row([
+        "predicted, joint".into(),
+        Cell::number(predicted.joint, 2),
+        Cell::number(predicted.joint_se, 2),
+    ]);
+    for (name, law) in
+        [("observed, edges made", observed.initiated), ("observed, degree", observed.degree)]
+    {
+        let cells = match law {
+            Ok(law) => vec![
+                Cell::number(law.gamma, 2),
+                Cell::number(law.se, 2),
+                law.xmin.into(),
+                law.tail_nodes.into(),
+                Cell::number(law.ks, 3),
+            ],
+            Err(reason) => [vec![Cell::Blank; 5], vec![reason.to_string().into()]].concat(),
+        };
+        table.row([name.into()].into_iter().chain(cells));
+    }
+    table.row(["predicted, naive (biased)".into(), Cell::number(predicted.naive, 2)]);
+    document.table(table.without_blank_columns().with_note(
+        "The prediction is for the edges made in a whole life. A record with unfinished lives is steeper.",
+    ));
+
+    let made = &observed.initiated_distribution;
+    let slope = |gamma: Option<f64>| {
+        let xmin = observed.initiated.ok().map(|law| law.xmin);
+        let tail = made.0.iter().filter(move |&&(count, _)| xmin.is_some_and(|xmin| count >= xmin));
+        tail.filter_map(move |&(count, _)| {
+            Some((
+                count as f64,
+                made.share_from(xmin?) * (count as f64 / xmin? as f64).powf(1.0 - gamma?),
+            ))
+        })
+    };
+    let chart = distribution_chart("edges")
+        .points("edges made", shares(made))
+        .points("degree", shares(&observed.degree_distribution))
+        .line(
+            "predicted slope",
+            slope(predicted.joint).filter(|&(_, share)| share * fit.counts.nodes as f64 > 0.1),
+        );
+    document.figure(chart.figure("Degree distributions"));
+}
+
+pub(super) fn distribution_chart(label: &str) -> Chart {
+    Chart::new(Axis::Logarithmic, label, "share of nodes with at least so many")
+        .vertical(Vertical::Logarithmic)
+}
+
+pub(super) fn shares(distribution: &Distribution) -> impl Iterator<Item = (f64, f64)> {
+    distribution.0.iter().map(|&(count, _)| (count as f64, distribution.share_from(count)))
+}

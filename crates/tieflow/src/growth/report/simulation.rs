@@ -1,0 +1,84 @@
+//! A grown network beside others.
+
+use tieflow_growth::{Parameters, Resemblance, Structure};
+use tieflow_report::{Axis, Cell, Chart, Document, Table, Vertical};
+
+use super::nodes::{distribution_chart, shares};
+use crate::growth::Simulation;
+
+/// The report of a simulation.
+pub fn simulation(simulation: &Simulation) -> Document {
+    let Simulation { parameters, gamma, nodes, edges, .. } = simulation;
+    let mut document = Document::new("A network grown by microscopic evolution");
+    document.paragraph(format!(
+        "{nodes} nodes and {edges} edges, from {}, so that gamma is {gamma:.2}.",
+        in_words(parameters)
+    ));
+    simulation
+        .comparison
+        .iter()
+        .for_each(|resemblance| add_resemblance(&mut document, resemblance));
+    document
+}
+
+pub(super) fn in_words(Parameters { lambda, alpha, beta }: &Parameters) -> String {
+    format!("lambda {lambda:.2e}, alpha {alpha:.3} and beta {beta:.2e}")
+}
+
+/// Adds the networks' degrees, clustering and distances.
+pub fn add_resemblance(document: &mut Document, resemblance: &Resemblance) {
+    let real = resemblance.observed.as_ref();
+    let named = [
+        ("observed", real),
+        ("model", Some(&resemblance.model)),
+        ("preferential", Some(&resemblance.preferential)),
+    ];
+    let networks: Vec<_> =
+        named.into_iter().filter_map(|(name, network)| Some((name, network?))).collect();
+
+    let header = [
+        "network",
+        "nodes",
+        "edges",
+        "largest degree",
+        "exponent",
+        "KS from observed",
+        "clustering",
+        "mean distance",
+    ];
+    let mut table = Table::new("The final networks", header);
+    for &(name, network) in &networks {
+        table.row([
+            name.into(),
+            network.nodes.into(),
+            network.edges.into(),
+            network.largest_degree.into(),
+            Cell::number(network.power_law.ok().map(|law| law.gamma), 2),
+            Cell::number(real.map(|real| real.degree_distance(network)), 3),
+            Cell::number(network.clustering, 3),
+            Cell::number(network.mean_distance, 2),
+        ]);
+    }
+    document.table(table.without_blank_columns().with_note(format!(
+        "Clustering is the mean over nodes of degree 2 or more. Distances are from {} nodes.",
+        resemblance.model.distance_sources
+    )));
+
+    let mut add = |chart: Chart, caption: &str, curve: fn(&Structure) -> Vec<(f64, f64)>| {
+        document.figure(
+            networks
+                .iter()
+                .fold(chart, |chart, (name, network)| chart.line(name, curve(network)))
+                .figure(caption),
+        );
+    };
+    add(distribution_chart("degree"), "Degrees of the final networks", |network| {
+        shares(&network.degree_distribution).collect()
+    });
+    let clustering = Chart::new(Axis::Logarithmic, "degree", "mean clustering coefficient")
+        .vertical(Vertical::Logarithmic);
+    add(clustering, "Clustering by degree", |network| network.clustering_by_degree.clone());
+    add(Chart::new(Axis::Linear, "hops", "share of joined pairs"), "Distances", |network| {
+        (1..).map(f64::from).zip(network.distances.iter().copied()).collect()
+    });
+}
