@@ -128,7 +128,11 @@ fn a_forecast_knows_nothing_from_after_its_cut() {
 }
 
 #[test]
-fn nodes_that_know_everyone_make_no_edge() {
-    let eager = Parameters { lambda: 1e-6, alpha: 0.0, beta: 1.0 };
-    assert!(grow(eager, &Schedule::random(12, 1000.0, 1e-9, 1).unwrap(), 1).unwrap().len() == 66);
+fn eager_nodes_complete_the_graph_and_repeat_no_edge() {
+    let eager = Parameters { lambda: 1e-9, alpha: 0.0, beta: 1.0 };
+    let edges = grow(eager, &Schedule::random(200, 20.0, 1e-9, 1).unwrap(), 1).unwrap();
+    assert_eq!(
+        [edges.len(), History::of_edges(&edges).unwrap().counts().edges],
+        [200 * 199 / 2; 2]
+    );
 }

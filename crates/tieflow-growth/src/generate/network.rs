@@ -10,12 +10,14 @@ use crate::history::pair;
 
 /// So many of a friend's neighbours are tried at random before all are looked at.
 const TRIES: usize = 4;
+/// From this degree on, hashing finds an edge faster than reading a list of neighbours.
+const HUB: usize = 128;
 
 #[derive(Clone, Default)]
 pub(crate) struct Network {
     pub edges: Vec<Event>,
     neighbors: Vec<Vec<u32>>,
-    pairs: HashSet<(u32, u32)>,
+    between_hubs: HashSet<(u32, u32)>,
 }
 
 impl Network {
@@ -30,17 +32,36 @@ impl Network {
         self.neighbors.len() as u32
     }
 
+    fn degree(&self, node: u32) -> usize {
+        self.neighbors.get(node as usize).map_or(0, Vec::len)
+    }
+
     pub fn add(&mut self, edge: Event) {
-        let (lower, higher) = pair(edge.source, edge.target);
-        self.neighbors.resize_with(self.neighbors.len().max(higher as usize + 1), Vec::new);
-        self.neighbors[lower as usize].push(higher);
-        self.neighbors[higher as usize].push(lower);
-        self.pairs.insert((lower, higher));
+        let nodes = self.nodes().max(edge.source.max(edge.target) + 1);
+        self.neighbors.resize_with(nodes as usize, Vec::new);
+        for (node, other) in [(edge.source, edge.target), (edge.target, edge.source)] {
+            self.neighbors[node as usize].push(other);
+            let unlisted = match self.degree(node) {
+                ..HUB => &[][..],
+                HUB => &self.neighbors[node as usize],
+                _ => &[other],
+            };
+            let hubs =
+                unlisted.iter().filter(|&&other| self.neighbors[other as usize].len() >= HUB);
+            self.between_hubs.extend(hubs.map(|&other| pair(node, other)));
+        }
         self.edges.push(edge);
     }
 
-    fn are_strangers(&self, a: u32, b: u32) -> bool {
-        a != b && !self.pairs.contains(&pair(a, b))
+    fn are_strangers(&self, source: u32, other: u32) -> bool {
+        let are_friends = if self.degree(source) < HUB {
+            self.neighbors.get(source as usize).is_some_and(|known| known.contains(&other))
+        } else if self.degree(other) < HUB {
+            self.neighbors[other as usize].contains(&source)
+        } else {
+            self.between_hubs.contains(&pair(source, other))
+        };
+        source != other && !are_friends
     }
 
     fn knows_everyone(&self, node: u32) -> bool {
@@ -56,7 +77,7 @@ impl Network {
             let edge = self.edges.choose(stream)?;
             Some(if stream.random() { edge.source } else { edge.target })
         });
-        ends.find(|&node| source >= self.nodes() || self.are_strangers(source, node))
+        ends.find(|&node| self.are_strangers(source, node))
     }
 
     /// Adds an edge at each time from each source, to a target drawn by degree.

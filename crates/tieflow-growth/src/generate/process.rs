@@ -1,7 +1,7 @@
 //! Nodes that arrive, sleep, wake to close a triangle, and die.
 
 use std::cmp::Ordering;
-use std::collections::BinaryHeap;
+use std::collections::binary_heap::{BinaryHeap, PeekMut};
 
 use tieflow_graph::Event;
 use tieflow_stats::Stream;
@@ -18,6 +18,7 @@ const PILOT: usize = 10_000;
 /// A node that will act again.
 struct Sleeper {
     wakes: f64,
+    /// Its death, or the end of the run.
     dies: f64,
     node: u32,
     edges: u32,
@@ -29,31 +30,26 @@ pub(crate) struct Process<'a> {
     clock: &'a Clock,
     end: f64,
     sleepers: BinaryHeap<Sleeper>,
-    attempts: usize,
+    /// The wakings of nodes that knew everyone.
+    in_vain: usize,
 }
 
 impl<'a> Process<'a> {
     pub fn new(network: Network, clock: &'a Clock, end: f64, stream: Stream) -> Self {
-        Self {
-            attempts: network.edges.len(),
-            network,
-            stream,
-            clock,
-            end,
-            sleepers: BinaryHeap::new(),
-        }
+        Self { in_vain: 0, network, stream, clock, end, sleepers: BinaryHeap::new() }
     }
 
     /// Makes a node that has made `edges` edges act at a time, at which it is alive.
     pub fn wake(&mut self, node: u32, edges: u32, time: f64) {
-        let dies = time + self.clock.lifetime(&mut self.stream);
+        let dies = self.end.min(time + self.clock.lifetime(&mut self.stream));
         self.sleepers.push(Sleeper { wakes: time, dies, node, edges });
     }
 
     /// Starts the life of a node that has just made its first edge.
     pub fn start_life(&mut self, node: u32, time: f64) {
-        let dies = time + self.clock.lifetime(&mut self.stream);
-        self.sleep(Sleeper { wakes: time, dies, node, edges: 1 });
+        let dies = self.end.min(time + self.clock.lifetime(&mut self.stream));
+        let wakes = time + self.clock.gap(1, &mut self.stream);
+        self.sleepers.extend((wakes < dies).then_some(Sleeper { wakes, dies, node, edges: 1 }));
     }
 
     /// Runs to the end, with a newcomer at each of these ascending times.
@@ -61,47 +57,31 @@ impl<'a> Process<'a> {
         for &time in births {
             self.run_until(time)?;
             let source = self.network.nodes();
-            if self.attempt(source, time, |network, stream| network.by_degree(source, stream))? {
-                self.start_life(source, time);
-            }
+            self.network.add_by_degree(std::iter::once((time, source)), &mut self.stream);
+            self.start_life(source, time);
         }
         self.run_until(self.end)
     }
 
     fn run_until(&mut self, time: f64) -> Result<(), Error> {
-        while self.sleepers.peek().is_some_and(|next| next.wakes < time)
-            && let Some(mut sleeper) = self.sleepers.pop()
-        {
-            let source = sleeper.node;
-            let made = self.attempt(source, sleeper.wakes, |network, stream| {
-                network.by_closing(source, stream)
-            })?;
-            sleeper.edges += u32::from(made);
-            self.sleep(sleeper);
+        // Most gaps are so short that a node changed in place stays near the top of the heap.
+        while let Some(mut next) = self.sleepers.peek_mut().filter(|next| next.wakes < time) {
+            match self.network.by_closing(next.node, &mut self.stream) {
+                Some(target) => {
+                    self.network.add(Event { time: next.wakes, source: next.node, target });
+                    next.edges += 1;
+                }
+                None => self.in_vain += 1,
+            }
+            if self.network.edges.len() + self.in_vain > limits::SIMULATED_EDGES {
+                return Err(Error::TooManyEdges);
+            }
+            next.wakes += self.clock.gap(next.edges, &mut self.stream);
+            if next.wakes >= next.dies {
+                PeekMut::pop(next);
+            }
         }
         Ok(())
-    }
-
-    /// Whether an edge was made.
-    fn attempt(
-        &mut self,
-        source: u32,
-        time: f64,
-        choose: impl FnOnce(&mut Network, &mut Stream) -> Option<u32>,
-    ) -> Result<bool, Error> {
-        self.attempts += 1;
-        if self.attempts > limits::SIMULATED_EDGES {
-            return Err(Error::TooManyEdges);
-        }
-        let target = choose(&mut self.network, &mut self.stream);
-        Ok(target.map(|target| self.network.add(Event { time, source, target })).is_some())
-    }
-
-    fn sleep(&mut self, mut sleeper: Sleeper) {
-        sleeper.wakes += self.clock.gap(sleeper.edges, &mut self.stream);
-        if sleeper.wakes < sleeper.dies.min(self.end) {
-            self.sleepers.push(sleeper);
-        }
     }
 }
 
