@@ -7,6 +7,7 @@ mod coevolution;
 mod data;
 mod dcfm;
 mod download;
+mod microscopic_evolution;
 mod reproduce;
 
 use std::path::{Path, PathBuf};

@@ -11,7 +11,7 @@ use tieflow::io::write_file;
 use tieflow::report::Document;
 
 use crate::data::DataSource;
-use crate::{circle_link, coevolution, dcfm, workspace};
+use crate::{circle_link, coevolution, dcfm, microscopic_evolution, workspace};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -39,6 +39,8 @@ enum Paper {
     Coevolution,
     /// Cui, Zhang and Li on circle links in contact data
     CircleLink,
+    /// Leskovec, Backstrom, Kumar and Tomkins on the microscopic evolution of networks
+    MicroscopicEvolution,
     /// Goldenberg and Zheng on the Dynamic Contextual Friendship Model
     Dcfm,
 }
@@ -75,6 +77,9 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         let (name, reproduction) = match paper {
             Paper::Coevolution => ("coevolution", coevolution::reproduce(options)?),
             Paper::CircleLink => ("circle-link", circle_link::reproduce(options)?),
+            Paper::MicroscopicEvolution => {
+                ("microscopic-evolution", microscopic_evolution::reproduce(options)?)
+            }
             Paper::Dcfm => ("dcfm", dcfm::reproduce(options)?),
         };
         let Reproduction { report, warnings, summary, .. } = &reproduction;

@@ -146,11 +146,13 @@ impl Replay {
                     .fold(Total::ZERO, Total::plus);
             }
             for k in day.edges.start..day.edges.end.min(span.end) {
-                let [(source, new_source), (target, new_target)] = self.ends[k].map(|end| {
+                let mut grow = |end: End| {
                     let (degree, cohort) = (end.degree as usize, end.cohort as usize);
                     cohorts[cohort] += by_degree[degree + 1] - by_degree[degree];
                     (aged(by_degree[degree], cohort), aged(by_degree[degree + 1], cohort))
-                });
+                };
+                let ((source, new_source), (target, new_target)) =
+                    (grow(self.ends[k][0]), grow(self.ends[k][1]));
                 total = total.plus(-source);
                 if self.ends[k][1].degree > 0 && k >= span.start {
                     visit(target / (total.0 + total.1));

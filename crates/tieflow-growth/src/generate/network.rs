@@ -1,6 +1,6 @@
 //! A network that grows, and the two ways to choose a target in it.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use tieflow_graph::Event;
@@ -18,6 +18,8 @@ pub(crate) struct Network {
     pub edges: Vec<Event>,
     neighbors: Vec<Vec<u32>>,
     between_hubs: HashSet<(u32, u32)>,
+    /// For a node that knows most others, the rest, among so many nodes.
+    strangers: HashMap<u32, (Vec<u32>, u32)>,
 }
 
 impl Network {
@@ -64,20 +66,31 @@ impl Network {
         source != other && !are_friends
     }
 
-    fn knows_everyone(&self, node: u32) -> bool {
-        self.neighbors.get(node as usize).map_or(0, |known| known.len() + 1) == self.neighbors.len()
+    fn stranger_count(&self, node: u32) -> usize {
+        self.nodes().max(node + 1) as usize - 1 - self.degree(node)
+    }
+
+    /// The nodes that a source does not know. For one that knows nearly everyone, trial and error
+    /// would take the whole network for each edge, so its list is kept.
+    fn strangers(&mut self, source: u32) -> Vec<u32> {
+        let (mut list, listed) = self.strangers.remove(&source).unwrap_or_default();
+        list.extend(listed..self.nodes());
+        list.retain(|&node| self.are_strangers(source, node));
+        if list.len() < self.degree(source) {
+            self.strangers.insert(source, (list.clone(), self.nodes()));
+        }
+        list
     }
 
     /// A non-neighbour in proportion to its degree, if there is one. The source may be new.
-    pub fn by_degree(&self, source: u32, stream: &mut Stream) -> Option<u32> {
-        if self.knows_everyone(source) {
-            return None;
-        }
-        let mut ends = std::iter::from_fn(|| {
+    fn by_degree(&mut self, source: u32, stream: &mut Stream) -> Option<u32> {
+        let mut ends = (0..self.stranger_count(source)).filter_map(|_| {
             let edge = self.edges.choose(stream)?;
             Some(if stream.random() { edge.source } else { edge.target })
         });
-        ends.find(|&node| self.are_strangers(source, node))
+        ends.find(|&node| self.are_strangers(source, node)).or_else(|| {
+            self.strangers(source).choose_weighted(stream, |&node| self.degree(node)).ok().copied()
+        })
     }
 
     /// Adds an edge at each time from each source, to a target drawn by degree.
@@ -96,10 +109,13 @@ impl Network {
     /// `random-random`: a neighbour that leads on, and then a node two hops away, both uniformly.
     /// If nobody is two hops away, a non-neighbour by degree.
     pub fn by_closing(&mut self, source: u32, stream: &mut Stream) -> Option<u32> {
-        if self.knows_everyone(source) {
-            return None;
-        }
-        for untried in (1..=self.neighbors[source as usize].len()).rev() {
+        let mut wasted = 0;
+        for untried in (1..=self.degree(source)).rev() {
+            if wasted >= self.stranger_count(source) {
+                return self
+                    .by_closing_backwards(source, stream)
+                    .or_else(|| self.by_degree(source, stream));
+            }
             let place = stream.random_range(0..untried);
             let onward = &self.neighbors[self.neighbors[source as usize][place] as usize];
             let is_new = |node: &u32| self.are_strangers(source, *node);
@@ -112,8 +128,50 @@ impl Network {
             if let Some(target) = guess.or_else(search) {
                 return Some(target);
             }
+            wasted += onward.len();
             self.neighbors[source as usize].swap(place, untried - 1);
         }
         self.by_degree(source, stream)
+    }
+
+    /// The same draw, with the two-paths found from their far ends.
+    fn by_closing_backwards(&mut self, source: u32, stream: &mut Stream) -> Option<u32> {
+        let strangers = self.strangers(source);
+        let arcs = strangers
+            .iter()
+            .flat_map(|&far| self.neighbors[far as usize].iter().map(move |&middle| (middle, far)));
+        let mut paths: Vec<_> =
+            arcs.filter(|(middle, _)| strangers.binary_search(middle).is_err()).collect();
+        paths.sort_unstable();
+        let by_middle: Vec<_> = paths.chunk_by(|a, b| a.0 == b.0).collect();
+        Some(by_middle.choose(stream)?.choose(stream)?.1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_ways_to_close_and_the_draw_by_degree_have_the_right_odds() {
+        // Of node 0's friends, 1 leads to 5, and 2 to 5 and 6, while 3 and 4 lead nowhere.
+        let pairs = [(0, 1), (0, 2), (0, 3), (0, 4), (3, 4), (1, 5), (2, 5), (2, 6), (6, 7)];
+        let mut network =
+            Network::of(&pairs.map(|(source, target)| Event { time: 0.0, source, target }));
+        let (mut stream, draws) = (tieflow_stats::stream(1, 0, 0), 20_000);
+        let mut check = |choose: fn(&mut Network, u32, &mut Stream) -> Option<u32>,
+                         odds: [f64; 3]| {
+            let mut counts = [0.0; 3];
+            (0..draws).for_each(|_| {
+                counts[choose(&mut network, 0, &mut stream).unwrap() as usize - 5] += 1.0
+            });
+            for (count, p) in counts.into_iter().zip(odds) {
+                let mean = f64::from(draws) * p;
+                assert!((count - mean).abs() <= 4.0 * (mean * (1.0 - p)).sqrt(), "{counts:?}");
+            }
+        };
+        check(Network::by_closing, [0.75, 0.25, 0.0]);
+        check(Network::by_closing_backwards, [0.75, 0.25, 0.0]);
+        check(Network::by_degree, [0.4, 0.4, 0.2]);
     }
 }

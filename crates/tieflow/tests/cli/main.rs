@@ -5,6 +5,7 @@
 mod bad_input;
 mod circle;
 mod dcfm;
+mod growth;
 mod results;
 mod store;
 

@@ -1,0 +1,133 @@
+//! `tieflow growth`.
+
+use serde_json::Value;
+
+use crate::{Study, assert_refused};
+
+const SIMULATE: &str =
+    "growth simulate --nodes 400 --days 300 --lambda 0.01 --alpha 0.8 --beta 0.002";
+
+fn grown() -> Study {
+    let study = Study::new();
+    study.run(&format!("{SIMULATE} --output edges.csv"), 0);
+    study
+}
+
+fn fit_of(rows: impl IntoIterator<Item = (usize, usize, usize)>) -> Value {
+    let text: String = rows
+        .into_iter()
+        .map(|(source, target, time)| format!("{source},{target},{time}\n"))
+        .collect();
+    let study = Study::new();
+    let fit = study
+        .write("edges.csv", &format!("source,target,time\n{text}"))
+        .json("growth fit edges.csv --out out", 0);
+    assert!(!study.read("out/growth.html").contains("NaN"));
+    fit
+}
+
+#[track_caller]
+fn assert_not_estimable(part: &Value, reason: &str) {
+    assert!(part["not_estimable"].as_str().is_some_and(|text| text.contains(reason)), "{part}");
+}
+
+#[test]
+fn every_command_gives_one_result_for_a_seed() {
+    let study = grown();
+    for command in ["fit edges.csv", "simulate --like edges.csv", "forecast edges.csv --runs 8"] {
+        let run = |options: &str| study.json(&format!("growth {command} {options}"), 0);
+        let result = run("--threads 1");
+        assert_eq!(result, run("--threads 3"));
+        let mut other = run("--seed 2");
+        other["seed"] = 1.into();
+        assert_ne!(result, other);
+    }
+}
+
+#[test]
+fn a_fit_reads_the_generators_file_and_draws_every_plot() {
+    let study = grown();
+    let fit = study.json("growth fit edges.csv --out out", 0);
+    assert_eq!(fit["counts"]["nodes"], 400);
+    assert_eq!(fit["counts"]["edges"], study.json(SIMULATE, 0)["edges"]);
+    assert_eq!(fit["closing"]["ranking"]["by_held_out"].as_array().unwrap().len(), 25);
+    assert_eq!(study.read("out/growth.html").matches("<svg").count(), 11);
+
+    let comparison = &study.json("growth simulate --like edges.csv", 0)["comparison"];
+    assert_eq!(comparison["preferential"]["edges"], fit["counts"]["edges"]);
+    let clustering = |network: &str| comparison[network]["clustering"].as_f64().unwrap();
+    assert!(clustering("model") > 2.0 * clustering("preferential"));
+}
+
+#[test]
+fn times_in_another_unit_are_converted_or_refused() {
+    let study = Study::new();
+    let rows = |scale: u64| {
+        (2..60_u64)
+            .map(move |k| format!("{} {k} {}\n", k % 7, (1_600_000_000 + k * k * 999) * scale))
+    };
+    study
+        .write("s.txt", &rows(1).collect::<String>())
+        .write("ms.txt", &rows(1000).collect::<String>());
+    assert_refused(&study, "growth fit ms.txt", &["ms.txt", "--time-unit"]);
+    assert_eq!(
+        study.json("growth fit s.txt", 0),
+        study.json("growth fit ms.txt --time-unit milliseconds", 0)
+    );
+}
+
+#[test]
+fn a_part_that_is_not_estimable_says_why_and_the_rest_runs() {
+    for tiny in [fit_of([(1, 1, 0)]), fit_of([(1, 2, 0), (2, 3, 5), (1, 3, 9)])] {
+        ["attachment", "joint", "arrivals"]
+            .iter()
+            .for_each(|part| assert_not_estimable(&tiny[part], "too few"));
+    }
+
+    let tree = |time: fn(usize) -> usize| fit_of((2..200).map(|node| (node, node / 2, time(node))));
+    let at_once = tree(|_| 7);
+    assert_not_estimable(&at_once["joint"], "the same time");
+    assert_not_estimable(&at_once["attachment"]["A"], "flat in tau");
+    assert!(
+        at_once["attachment"]["A"]["tau"].is_null() && at_once["attachment"]["D"]["se"].is_f64()
+    );
+    assert_not_estimable(&tree(|node| node * 9999)["closing"], "no edge closes a triangle");
+
+    let star = fit_of((2..100).map(|leaf| (leaf, 1, leaf * 9999)));
+    assert_not_estimable(&star["attachment"]["D"], "boundary");
+    assert_eq!(star["attachment"]["DR"]["degree_share"], 1.0);
+    assert!(star["attachment"]["DR"]["se"].is_null());
+
+    // Everyone acts until the end, so nothing suggests a death.
+    let steady = fit_of((0..400).map(|k| (k % 20, 100 + k, k * 9000 + k * k % 8999)));
+    assert_not_estimable(&steady["joint"], "boundary of lambda");
+    assert!(steady["predicted_gamma"]["joint"].is_null() && steady["gaps"]["alpha"].is_f64());
+}
+
+#[test]
+fn impossible_requests_are_refused() {
+    let study = grown();
+    for (good, bad, expected) in [
+        ("--alpha 0.8", "--alpha 1", "alpha is 1, and must be below 1"),
+        ("--alpha 0.8", "--alpha NaN", "alpha is NaN"),
+        ("--lambda 0.01", "--lambda -1", "lambda is -1, and must be positive"),
+        ("--beta 0.002", "--beta 0", "beta is 0"),
+        ("--days 300", "--days inf", "days is inf"),
+        ("--nodes 400", "--nodes 1", "nodes is 1"),
+        (
+            "400 --days 300 --lambda 0.01",
+            "100000 --days 9000 --lambda 0.0001",
+            "limit of 50000000 edges",
+        ),
+    ] {
+        assert_refused(&study, &SIMULATE.replace(good, bad), &[expected]);
+    }
+    assert_refused(&study, "growth simulate --like edges.csv --output ./edges.csv", &["the input"]);
+    assert_refused(&study, "growth simulate --like edges.csv --beta 1", &["or none"]);
+    assert_refused(&study, "growth forecast edges.csv --cut -5", &["no edges before the cut"]);
+    assert_refused(
+        &study,
+        "growth forecast edges.csv --cut 2020-01-01",
+        &["no edges after the cut"],
+    );
+}
