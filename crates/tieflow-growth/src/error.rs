@@ -42,8 +42,8 @@ pub enum Error {
     /// A simulation needs parameters that the data do not give.
     #[error("lifetimes and gaps are not estimable: {0}")]
     NoParameters(Reason),
-    /// The [`Monitor`](tieflow_stats::Monitor) stopped a fit.
-    #[error("the fit was cancelled")]
+    /// The [`Monitor`](tieflow_stats::Monitor) stopped the work.
+    #[error("the computation was cancelled")]
     Cancelled,
 }
 

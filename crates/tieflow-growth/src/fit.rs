@@ -11,6 +11,7 @@ use crate::error::{Error, Estimate, or_reason};
 use crate::history::{Counts, History};
 use crate::hops::{Locality, locality};
 use crate::power_law::{Exponents, exponents};
+use crate::stage::announce;
 
 /// What to fit.
 #[derive(Clone, Copy, Debug)]
@@ -69,8 +70,7 @@ pub fn fit(
 ) -> Result<Fit, Error> {
     let (mut done, runs, seed) = (0.., if settings.locality { 5 } else { 3 }, settings.seed);
     let mut begin = |activity| {
-        monitor.report(&Progress { activity, done: done.next().unwrap_or(runs), runs });
-        if monitor.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+        announce(monitor, Progress { activity, done: done.next().unwrap_or(runs), runs })
     };
     begin("lifetimes and gaps")?;
     let activity = activity(history);

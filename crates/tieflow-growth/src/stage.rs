@@ -1,6 +1,8 @@
-//! The uses of random numbers, each with streams of its own.
+//! The stages of a computation: their random streams, and telling a monitor of them.
 
-use tieflow_stats::{Stream, stream};
+use tieflow_stats::{Monitor, Progress, Stream, stream};
+
+use crate::error::Error;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Stage {
@@ -19,4 +21,10 @@ impl Stage {
     pub fn stream(self, seed: u64, index: usize) -> Stream {
         stream(seed, self as u64, index as u64)
     }
+}
+
+/// Reports progress, and stops if the monitor has cancelled.
+pub(crate) fn announce<A>(monitor: &dyn Monitor<A>, progress: Progress<A>) -> Result<(), Error> {
+    monitor.report(&progress);
+    if monitor.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
 }

@@ -83,7 +83,7 @@ impl Study {
             fit,
             grown_weibull_shape: simulated.as_ref().ok().and_then(|&(_, shape)| shape),
             resemblance: simulated.map(|(resemblance, _)| resemblance),
-            forecast: growth::forecast(history, None, FORECAST_RUNS, seed)
+            forecast: growth::forecast(history, None, FORECAST_RUNS, seed, &())
                 .map_err(|error| error.to_string()),
         })
     }
@@ -98,7 +98,7 @@ impl Study {
             Ok(resemblance) => report::add_resemblance(document, resemblance),
             Err(reason) => document.paragraph(format!("No network was grown: {reason}.")),
         }
-        document.heading(format!("{name}: A forecast of the last fifth of the edges"));
+        document.heading(format!("{name}: A forecast of the last fifth of the record"));
         match &self.forecast {
             Ok(forecast) => report::add_forecast(document, forecast),
             Err(reason) => document.paragraph(format!("There is no forecast: {reason}.")),

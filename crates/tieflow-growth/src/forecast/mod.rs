@@ -2,13 +2,16 @@
 
 mod measures;
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
 use indexmap::IndexMap;
 use rand::RngExt;
 use rand_distr::Exp1;
 use rayon::prelude::*;
 use serde::Serialize;
 use tieflow_graph::{DAY, Event};
-use tieflow_stats::{Stream, mean, quantile};
+use tieflow_stats::{Monitor, Progress, Stream, mean, quantile};
 
 use crate::activity::{Life, Lives};
 use crate::error::Error;
@@ -16,7 +19,7 @@ use crate::generate::{Clock, Network, Parameters, Process};
 use crate::history::History;
 use crate::limits;
 use crate::numeric::special::Tail;
-use crate::stage::Stage;
+use crate::stage::{Stage, announce};
 use measures::{MEASURES, Scene};
 
 /// The points of the curve of edges.
@@ -81,12 +84,13 @@ impl Spread {
     }
 }
 
-/// Forecasts from `cut`, in seconds; by default from the time at which the last fifth of the edges starts.
+/// Forecasts from `cut`, in seconds; by default, the last fifth of the record's time is forecast.
 pub fn forecast(
     history: &History,
     cut: Option<f64>,
     runs: usize,
     seed: u64,
+    monitor: &dyn Monitor<&'static str>,
 ) -> Result<Forecast, Error> {
     let most = limits::FORECAST_RUNS;
     Error::unless(
@@ -95,9 +99,7 @@ pub fn forecast(
         runs as f64,
         format!("from 1 to {most}"),
     )?;
-    let cut = cut
-        .or_else(|| Some(history.edges.get(history.held_out_from())?.time))
-        .ok_or(Error::Cut("after"))?;
+    let cut = cut.unwrap_or(history.end - (history.end - history.start) / 5.0);
     let past = history.before(cut)?;
     match (past.edges.len(), history.edges.len()) {
         (0, _) => return Err(Error::Cut("before")),

@@ -44,7 +44,7 @@ enum Task {
         edges: PathBuf,
         #[command(flatten)]
         reading: Reading,
-        /// The time or date of the cut [default: where the last fifth of the edges starts]
+        /// The time or date of the cut [default: four fifths of the way from the first time to the last]
         #[arg(long, value_name = "T", value_parser = time)]
         cut: Option<f64>,
         /// The number of simulations
@@ -143,7 +143,7 @@ impl Command {
             Task::Forecast { edges, reading, cut, runs } => {
                 let (history, cut) =
                     (reading.history(&edges)?, cut.map(|cut| cut * reading.seconds()));
-                let forecast = growth::forecast(&history, cut, runs, seed)
+                let forecast = growth::forecast(&history, cut, runs, seed, &Terminal::new()?)
                     .map_err(|error| locate(&edges, &error))?;
                 output.emit("growth-forecast", &forecast, &report::forecast(&forecast))
             }
