@@ -1,6 +1,8 @@
 //! Charts of lines and points.
 
-use kuva::prelude::{Layout, LegendPosition, LinePlot, Plot, ScatterPlot};
+use std::sync::Arc;
+
+use kuva::prelude::{Layout, LegendPosition, LinePlot, Plot, ScatterPlot, TickFormat};
 
 use crate::color;
 use crate::document::Figure;
@@ -111,7 +113,7 @@ impl Chart {
             .with_legend_position(LegendPosition::OutsideRightTop);
         let layout = match self.axis {
             Axis::Linear => layout,
-            Axis::Logarithmic => layout.with_log_x(),
+            Axis::Logarithmic => layout.with_log_x().with_x_tick_format(log_ticks()),
             Axis::Steps(last) => layout
                 .with_x_axis_min(1.0)
                 .with_x_axis_max(last.max(2) as f64)
@@ -120,10 +122,21 @@ impl Chart {
         let layout = match self.vertical {
             Vertical::FromZero => layout.with_y_axis_min(0.0),
             Vertical::Free => layout,
-            Vertical::Logarithmic => layout.with_log_y(),
+            Vertical::Logarithmic => layout.with_log_y().with_y_tick_format(log_ticks()),
         };
         Some(render(self.plots, layout, caption.into()))
     }
+}
+
+/// The library's own labels mix `1e-1` with `0.050`.
+fn log_ticks() -> TickFormat {
+    TickFormat::Custom(Arc::new(|tick| {
+        if (0.0009..1e5).contains(&tick) {
+            (tick as f32).to_string()
+        } else {
+            format!("{tick:.0e}")
+        }
+    }))
 }
 
 pub(crate) fn render(plots: Vec<Plot>, layout: Layout, caption: String) -> Figure {

@@ -172,11 +172,7 @@ impl Comparison {
             format!("{} on {network}", held.count())
         };
         let counts: Vec<_> = self.networks.iter().map(count).collect();
-        format!(
-            "Of the slides' {} claims, these numbers hold: {}.",
-            CLAIMS.len(),
-            counts.join(", ")
-        )
+        format!("Of the slides' {} claims, we find {} to hold.", CLAIMS.len(), counts.join(", "))
     }
 
     pub fn describe(&self, report: &mut Document) {

@@ -124,7 +124,12 @@ pub fn forecast(
     };
 
     let observed = measure(scene.future());
+    let started = AtomicUsize::new(0);
     let run = |run| {
+        announce(
+            monitor,
+            Progress { activity: "simulating", done: started.fetch_add(1, Relaxed), runs },
+        )?;
         Ok(start.continue_once(Stage::Forecast.stream(seed, run))?.map(|edges| measure(&edges)))
     };
     let simulated: Vec<_> = (0..runs).into_par_iter().map(run).collect::<Result<_, Error>>()?;
