@@ -21,7 +21,7 @@ const DISTANCE: f64 = 3.0;
 
 /// The statistics of each step.
 const SERIES: [&str; 6] =
-    ["mean_degree", "largest_degree", "clustering", "births", "deaths", "mean_log_weight"];
+    ["mean_degree", "largest_degree", "clustering", "births", "deaths", "share_of_weight_1"];
 
 /// How the model's replicates lie beside the data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -144,6 +144,7 @@ fn measure(actors: usize, before: &[Link], after: &[Link]) -> [f64; 6] {
         mean(graph.local_clustering()).unwrap_or(0.0),
         (pairs - before.len()) as f64,
         (pairs - after.len()) as f64,
-        mean(after.iter().map(|link| (link.weight as f64).ln())).unwrap_or(0.0),
+        // A mean weight would turn on whether one pair happens to run away to the cap.
+        mean(after.iter().map(|link| f64::from(link.weight == 1))).unwrap_or(0.0),
     ]
 }
