@@ -1,0 +1,63 @@
+//! `tieflow saom fit`.
+
+use std::path::{Path, PathBuf};
+
+use tieflow::saom::{self, Error, Fit, FitSettings, ModelFile, Reason, report};
+use tieflow_stats::DEFAULT_SEED;
+
+use super::read_values;
+use crate::output::{Output, to_json};
+use crate::progress::Terminal;
+use crate::{Outcome, Status, tell};
+
+#[derive(clap::Args)]
+pub struct Command {
+    /// The model file
+    model: PathBuf,
+    /// Start from the estimates in this JSON file; other parameters start from their defaults
+    #[arg(long, value_name = "FIT.json")]
+    from: Option<PathBuf>,
+    /// The seed of the random numbers
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    seed: u64,
+}
+
+impl Command {
+    pub fn run(self, output: &Output) -> Outcome<Status> {
+        let (path, from, seed) = (&self.model, self.from.as_deref(), self.seed);
+        let terminal = Terminal::new()?.catching_interrupts()?;
+        let file = ModelFile::read(path)?;
+        let model = file.model(&file.groups()?)?;
+        let from = from.map(|path| read_values(path, &model)).transpose()?;
+        let start = from.as_ref().map(|values| values.parameters.clone()).unwrap_or_default();
+        output.prepare()?;
+        let fit = saom::fit(&model, &FitSettings { method: file.method(), seed, start }, &terminal);
+        drop(terminal);
+        let fit = fit.map_err(|error| match (&error, from) {
+            (Error::Value { .. }, Some(values)) => values.trace(error),
+            _ => file.trace(error),
+        })?;
+
+        output.emit("fit", &fit, &report::fit(&fit))?;
+        let Some(failure) = &fit.failure else { return Ok(Status::Done) };
+        tell("not converged", failure);
+        if failure.reason == Reason::Interrupted {
+            let saved = output.path("fit.json").map_or_else(|| save_interrupted(path, &fit), Ok)?;
+            tell(
+                "to resume",
+                format!("tieflow saom fit {} --from {}", path.display(), saved.display()),
+            );
+        }
+        Ok(Status::NotConverged)
+    }
+}
+
+/// Saves the estimates in the working directory, under a name that is still free.
+fn save_interrupted(model: &Path, fit: &Fit) -> Outcome<PathBuf> {
+    let stem = model.file_stem().unwrap_or_default().to_string_lossy();
+    let numbers = std::iter::once(String::new()).chain((2..).map(|k: u32| format!("-{k}")));
+    let mut names = numbers.map(|number| PathBuf::from(format!("{stem}.interrupted{number}.json")));
+    let path = names.find(|path| !path.exists()).ok_or("no file name is free")?;
+    tieflow::io::write_file(&path, to_json(fit)?)?;
+    Ok(path)
+}

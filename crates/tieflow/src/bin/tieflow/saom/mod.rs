@@ -1,0 +1,79 @@
+//! `tieflow saom`.
+
+mod fit;
+mod simulate;
+
+use std::path::{Path, PathBuf};
+
+use tieflow::saom::{self, Error, Model, ModelFile, ValueFile, VariableError, report};
+
+use crate::output::Output;
+use crate::{Outcome, Status, tell};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Show ties, turnover, Jaccard indices, scores and missing values
+    Describe {
+        /// The model file
+        model: PathBuf,
+    },
+    /// Estimate a model. Ctrl-C saves the current estimates
+    Fit(fit::Command),
+    /// Simulate a model's statistics at given parameter values
+    Simulate(simulate::Command),
+    /// List the effects with their formulas
+    Effects {
+        /// Show only this effect
+        name: Option<String>,
+    },
+}
+
+impl Command {
+    pub fn run(self, output: &Output) -> Outcome<Status> {
+        match self {
+            Self::Describe { model } => describe(&model, output)?,
+            Self::Fit(command) => return command.run(output),
+            Self::Simulate(command) => command.run(output)?,
+            Self::Effects { name } => {
+                let effects = match name {
+                    Some(name) => vec![saom::definition(&name)?],
+                    None => saom::catalogue().collect(),
+                };
+                output.emit(
+                    "effects",
+                    &serde_json::json!({ "effects": effects }),
+                    &report::effects(&effects),
+                )?;
+            }
+        }
+        Ok(Status::Done)
+    }
+}
+
+fn describe(path: &Path, output: &Output) -> Outcome<()> {
+    let file = ModelFile::read(path)?;
+    let groups = file.groups()?;
+    match Model::new(&groups, &file.specification()) {
+        // The description is how one finds a period without change.
+        Ok(_) | Err(Error::Variable { cause: VariableError::NoChange { .. }, .. }) => {}
+        Err(error) => return Err(file.trace(error).into()),
+    }
+    match &groups.iter().map(saom::describe).collect::<Result<Vec<_>, _>>()?[..] {
+        [only] if only.group.is_empty() => {
+            output.emit("description", only, &report::description(only))
+        }
+        all => output.emit(
+            "description",
+            &serde_json::json!({ "groups": all }),
+            &report::descriptions(all),
+        ),
+    }
+}
+
+fn read_values(path: &Path, model: &Model) -> Outcome<ValueFile> {
+    let values = ValueFile::read(path)?;
+    for value in values.unused(model) {
+        tell("note", format!("`{}` of {} is not in the model", value.parameter, path.display()));
+    }
+    Ok(values)
+}

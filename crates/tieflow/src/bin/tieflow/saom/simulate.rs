@@ -1,0 +1,42 @@
+//! `tieflow saom simulate`.
+
+use std::path::PathBuf;
+
+use tieflow::saom::{self, ModelFile, SimulationSettings, report};
+use tieflow_stats::DEFAULT_SEED;
+
+use super::read_values;
+use crate::Outcome;
+use crate::output::Output;
+use crate::progress::Terminal;
+
+#[derive(clap::Args)]
+pub struct Command {
+    /// The model file
+    model: PathBuf,
+    /// A JSON file with an estimate for every parameter
+    #[arg(long, value_name = "FIT.json")]
+    at: PathBuf,
+    /// The number of simulations
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(2..))]
+    runs: u32,
+    /// Also find the derivative of the expected statistics, from the scores
+    #[arg(long)]
+    scores: bool,
+    /// The seed of the random numbers
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    seed: u64,
+}
+
+impl Command {
+    pub fn run(self, output: &Output) -> Outcome<()> {
+        let file = ModelFile::read(&self.model)?;
+        let model = file.model(&file.groups()?)?;
+        let theta = read_values(&self.at, &model)?.arrange(&model)?;
+        output.prepare()?;
+        let settings =
+            SimulationSettings { runs: self.runs as usize, scores: self.scores, seed: self.seed };
+        let simulation = saom::simulate(&model, &theta, &settings, &Terminal::new()?)?;
+        output.emit("simulation", &simulation, &report::simulation(&simulation))
+    }
+}
