@@ -85,7 +85,7 @@ pub fn fit(
 
 /// The rates that are found from the time that periods take, if any. They are the first
 /// variable's, so each one's index is also that of its period.
-fn conditioned_rates(model: &Model, method: Method) -> Result<Vec<usize>, Error> {
+pub(crate) fn conditioned_rates(model: &Model, method: Method) -> Result<Vec<usize>, Error> {
     let estimated = |k: &usize| model.fixed[*k].is_none();
     let free = (0..model.parameters().len()).filter(estimated).count();
     let rates: Vec<_> = model.variables[0].rate_parameters().filter(estimated).collect();
