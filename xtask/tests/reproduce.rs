@@ -124,6 +124,7 @@ fn synthetic_emails_are_marked_and_recovered() -> Result<(), Failed> {
 
 fn enron_converges_and_does_not_fit(data: &Path) -> Result<(), Failed> {
     let run = reproduce("dcfm", Some(data))?;
+    assert!(!run.terminal.contains("differs"), "the digest is wrong");
     let held = claims_held(&run);
     assert!(held[1] > held[0] && 2 * held[1] > items(&run.results["settings"][1]["claims"]).len());
     let fit = &run.results["fit"];
