@@ -1,115 +1,9 @@
 //! A directed graph that changes one tie at a time, in memory linear in its ties.
 
-use wide::u32x8;
+use crate::Neighbors;
 
-/// Neighbours are stored in blocks of this many, so that a short list is searched or copied
-/// with one vector instruction and no branch on its length.
-pub const BLOCK: usize = 8;
-
-const VACANT: u32 = u32::MAX;
-
-/// The actors at the other end of one actor's outgoing, or incoming, ties, in ascending order.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Neighbors {
-    /// At least one, and no more than are needed.
-    blocks: Vec<[u32; BLOCK]>,
-    len: usize,
-}
-
-impl Clone for Neighbors {
-    fn clone(&self) -> Self {
-        Self { blocks: self.blocks.clone(), len: self.len }
-    }
-
-    fn clone_from(&mut self, source: &Self) {
-        self.blocks.clone_from(&source.blocks);
-        self.len = source.len;
-    }
-}
-
-impl Neighbors {
-    fn new() -> Self {
-        Self { blocks: vec![[VACANT; BLOCK]], len: 0 }
-    }
-
-    /// The degree.
-    #[inline]
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
-    /// Whether the degree is zero.
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.len == 0
-    }
-
-    /// The neighbours.
-    #[inline]
-    pub fn iter(&self) -> impl Iterator<Item = usize> + Clone + '_ {
-        self.blocks.as_flattened()[..self.len].iter().map(|&actor| actor as usize)
-    }
-
-    /// The neighbours as stored. Only the first [`len`](Self::len) entries are actors.
-    #[inline]
-    pub fn blocks(&self) -> &[[u32; BLOCK]] {
-        &self.blocks
-    }
-
-    /// Whether `actor` is a neighbour.
-    #[inline]
-    pub fn contains(&self, actor: usize) -> bool {
-        let actor = actor as u32;
-        let block = match &self.blocks[..] {
-            [only] => only,
-            all => &all[all.partition_point(|block| block[0] <= actor).saturating_sub(1)],
-        };
-        u32x8::from_array(*block).simd_eq(u32x8::splat(actor)).any()
-    }
-
-    /// The number of actors in both lists.
-    #[inline]
-    pub fn count_common(&self, other: &Self) -> usize {
-        let ([own], [others]) = (&self.blocks[..], &other.blocks[..]) else {
-            return self.iter().filter(|&actor| other.contains(actor)).count();
-        };
-        let (own, mut found) = (u32x8::from_array(*own), u32x8::ZERO);
-        others.iter().for_each(|&actor| found |= own.simd_eq(u32x8::splat(actor)));
-        // A match is all ones, or -1. Vacancies match each other, and must not count.
-        (found & !own.simd_eq(u32x8::splat(VACANT))).reduce_add().wrapping_neg() as usize
-    }
-
-    /// Removes an actor who is `present`, or inserts one who is not.
-    #[inline]
-    fn toggle(&mut self, actor: usize, present: bool) {
-        let (actor, old_len) = (actor as u32, self.len);
-        self.len = old_len + 1 - 2 * usize::from(present);
-        if let ([block], ..BLOCK) = (&mut self.blocks[..], old_len) {
-            // Both outcomes are computed, as a branch between them could not be predicted.
-            let mut padded = [VACANT; BLOCK + 2];
-            padded[0] = 0;
-            padded[1..=BLOCK].copy_from_slice(block);
-            let [before, old, after] = [0, 1, 2]
-                .map(|shift| u32x8::from_array(std::array::from_fn(|k| padded[k + shift])));
-            let (actor, present) =
-                (u32x8::splat(actor), u32x8::splat(u32::from(present).wrapping_neg()));
-            *block =
-                old.simd_lt(actor).select(old, present.select(after, before.max(actor))).to_array();
-            return;
-        }
-        self.blocks.resize(old_len.max(self.len).div_ceil(BLOCK), [VACANT; BLOCK]);
-        let slots = self.blocks.as_flattened_mut();
-        let place = slots.partition_point(|&slot| slot < actor);
-        if present {
-            slots.copy_within(place + 1..old_len, place);
-            slots[self.len] = VACANT;
-        } else {
-            slots.copy_within(place..old_len, place + 1);
-            slots[place] = actor;
-        }
-        self.blocks.truncate(self.len.div_ceil(BLOCK));
-    }
-}
+/// A second mode of at most this size also has its ties kept as columns.
+const FEW_NODES: usize = 64;
 
 /// A directed graph without loops on the actors `0..n`, or a two-mode one from them to other nodes.
 ///
@@ -120,17 +14,21 @@ pub struct Digraph {
     incoming: Vec<Neighbors>,
     tie_count: usize,
     two_mode: bool,
+    /// By node and actor, 1 for a tie. It is kept only for a small second mode.
+    columns: Vec<u8>,
 }
 
 impl Clone for Digraph {
     fn clone(&self) -> Self {
-        Self { outgoing: self.outgoing.clone(), incoming: self.incoming.clone(), ..*self }
+        let (outgoing, incoming) = (self.outgoing.clone(), self.incoming.clone());
+        Self { outgoing, incoming, columns: self.columns.clone(), ..*self }
     }
 
     /// Keeps this graph's buffers, so that restarting a simulation allocates nothing.
     fn clone_from(&mut self, source: &Self) {
         self.outgoing.clone_from(&source.outgoing);
         self.incoming.clone_from(&source.incoming);
+        self.columns.clone_from(&source.columns);
         (self.tie_count, self.two_mode) = (source.tie_count, source.two_mode);
     }
 }
@@ -138,13 +36,18 @@ impl Clone for Digraph {
 impl Digraph {
     /// A graph with no ties.
     pub fn new(actors: usize) -> Self {
-        Self { two_mode: false, ..Self::two_mode(actors, actors) }
+        Self::empty(actors, actors, false)
     }
 
     /// A two-mode graph with no ties. Its targets are numbered apart, so nothing in it is a loop.
     pub fn two_mode(actors: usize, nodes: usize) -> Self {
-        let lists = |count| vec![Neighbors::new(); count];
-        Self { outgoing: lists(actors), incoming: lists(nodes), tie_count: 0, two_mode: true }
+        Self::empty(actors, nodes, true)
+    }
+
+    fn empty(actors: usize, alters: usize, two_mode: bool) -> Self {
+        let [outgoing, incoming] = [actors, alters].map(|count| vec![Neighbors::new(); count]);
+        let columns = vec![0; if two_mode && alters <= FEW_NODES { actors * alters } else { 0 }];
+        Self { outgoing, incoming, tie_count: 0, two_mode, columns }
     }
 
     /// A graph with these ties. Loops and repeats are ignored.
@@ -154,8 +57,7 @@ impl Digraph {
 
     /// A graph on the same nodes with only these ties.
     pub fn with_ties(&self, ties: impl IntoIterator<Item = (usize, usize)>) -> Self {
-        let empty = Self::two_mode(self.actor_count(), self.alter_count());
-        let mut graph = Self { two_mode: self.two_mode, ..empty };
+        let mut graph = Self::empty(self.actor_count(), self.alter_count(), self.two_mode);
         for (source, target) in ties {
             graph.set(source, target, true);
         }
@@ -202,6 +104,13 @@ impl Digraph {
         &self.incoming[actor]
     }
 
+    /// For each actor, 1 if it names `node`; if the graph is two-mode with few nodes. These have so
+    /// many ties each that a pass over a column is quicker than one over a list.
+    #[inline]
+    pub fn column(&self, node: usize) -> Option<&[u8]> {
+        self.columns.get(node * self.actor_count()..(node + 1) * self.actor_count())
+    }
+
     /// Whether `source` names `target`.
     #[inline]
     pub fn has_tie(&self, source: usize, target: usize) -> bool {
@@ -227,12 +136,15 @@ impl Digraph {
     }
 
     /// Creates the tie if it is absent, and dissolves it if it is present. A loop is ignored.
-    #[inline]
+    #[inline(always)]
     pub fn toggle(&mut self, source: usize, target: usize) {
         if source != target || self.two_mode {
             let present = self.has_tie(source, target);
             self.outgoing[source].toggle(target, present);
             self.incoming[target].toggle(source, present);
+            if let Some(cell) = self.columns.get_mut(target * self.outgoing.len() + source) {
+                *cell ^= 1;
+            }
             self.tie_count = self.tie_count + 1 - 2 * usize::from(present);
         }
     }

@@ -11,12 +11,14 @@
 mod digraph;
 mod events;
 mod names;
+mod neighbors;
 mod panel;
 
-pub use digraph::{BLOCK, Digraph, Neighbors};
+pub use digraph::Digraph;
 pub use events::{
     DAY, Encounter, Event, EventError, EventLog, EventLogBuilder, Records, Timelines,
     WeightedGraph, Window,
 };
 pub use names::{Actors, DuplicateId, Suggestion};
+pub use neighbors::{BLOCK, Neighbors};
 pub use panel::{Behavior, Covariate, DyadicCovariate, Network, Panel, Spell, TieValue, Wave};

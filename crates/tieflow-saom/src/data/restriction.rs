@@ -85,7 +85,7 @@ impl Restrictions {
     }
 
     /// Writes `never` in a row of alters wherever [`allow`](Self::allow) is false.
-    #[inline]
+    #[inline(always)]
     pub fn forbid<T: Copy>(&self, ego: &Ego, row: &mut [T], never: T) {
         row[ego.blank()] = never;
         self.fixed.outgoing(ego.actor).iter().for_each(|alter| row[alter] = never);

@@ -41,7 +41,7 @@ fn walk_over<'a>(
     run: impl Fn(&Ego, &Paths, &mut Near) + Send + Sync + 'static,
 ) -> Part {
     let routes = parts.into_iter().filter_map(Part::walk).flat_map(|walk| &walk.routes);
-    Part::Local(Walk { routes: routes.copied().collect(), run: Arc::new(run) })
+    Part::Local(Walk { routes: routes.copied().collect(), run: Arc::new(run), is_row: false })
 }
 
 impl NetworkEffect {
@@ -57,7 +57,7 @@ impl NetworkEffect {
         parts.push(walk_over(&self.parts, move |ego, paths, near| {
             let mark = near.mark();
             split.walk(ego, paths, near);
-            near.scale_since(mark, |alter| f64::from(ego.names(alter) == existing));
+            near.keep_since(mark, ego.outgoing(), existing);
             if !split.direct.is_empty() {
                 ego.outgoing().iter().for_each(|j| near.add(j, sign * split.direct_value(ego, j)));
             }

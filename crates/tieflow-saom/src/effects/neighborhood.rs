@@ -53,7 +53,19 @@ impl Near {
     /// Adds to the contribution of every alter, which costs a pass over them all.
     #[inline]
     pub fn add_everyone(&mut self, ego: &Ego, value: impl Fn(usize) -> f64) {
-        (0..ego.ties.alter_count()).for_each(|alter| self.add(alter, value(alter)));
+        self.add_row(ego).iter_mut().enumerate().for_each(|(j, cell)| *cell = value(j) as f32);
+    }
+
+    /// Lists every alter, and returns their values to be written.
+    #[inline]
+    pub fn add_row(&mut self, ego: &Ego) -> &mut [f32] {
+        let span = self.mark()..self.mark() + ego.ties.alter_count();
+        if self.alters.len() < span.end {
+            self.grow_and_write(span.end, [], 0.0);
+        }
+        self.alters[span.clone()].iter_mut().zip(0..).for_each(|(slot, alter)| *slot = alter);
+        self.len = span.end as u32;
+        &mut self.values[span]
     }
 
     /// The place of the next entry.
@@ -68,6 +80,23 @@ impl Near {
         let span = mark..self.mark();
         for (value, &alter) in self.values[span.clone()].iter_mut().zip(&self.alters[span]) {
             *value *= factor(alter as usize) as f32;
+        }
+    }
+
+    /// Of the entries since `mark`, keeps those whose alters are among `some`, or those that are not.
+    #[inline]
+    pub fn keep_since(&mut self, mark: usize, some: &Neighbors, among: bool) {
+        if self.alters.len() < self.mark() + BLOCK {
+            self.grow_and_write(self.mark() + BLOCK, [], 0.0);
+        }
+        let span = mark..mark + (self.mark() - mark).next_multiple_of(BLOCK);
+        let (alters, values) = (&self.alters[span.clone()], &mut self.values[span]);
+        let flip = u32::from(!among).wrapping_neg();
+        for (&alters, values) in alters.as_chunks().0.iter().zip(values.as_chunks_mut::<BLOCK>().0)
+        {
+            let mask = some.mask(alters);
+            *values =
+                std::array::from_fn(|k| f32::from_bits(values[k].to_bits() & (mask[k] ^ flip)));
         }
     }
 
@@ -126,13 +155,20 @@ impl Near {
         self.len = 0;
     }
 
-    /// The contribution of one alter.
+    /// The contribution of one alter. It pads the list.
     #[inline]
-    pub fn sum_for(&self, alter: usize) -> f64 {
-        let (alters, values) = self.entries();
-        let own =
-            alters.iter().zip(values).map(|(&j, &value)| value * f32::from(j == alter as u32));
-        f64::from(own.sum::<f32>())
+    pub fn sum_for(&mut self, alter: usize) -> f64 {
+        self.pad([0; BLOCK]);
+        let ((alters, values), mut sums) = (self.entries(), [0.0_f32; BLOCK]);
+        for (alters, values) in
+            alters.as_chunks::<BLOCK>().0.iter().zip(values.as_chunks::<BLOCK>().0)
+        {
+            sums = std::array::from_fn(|k| {
+                sums[k] + if alters[k] == alter as u32 { values[k] } else { 0.0 }
+            });
+        }
+        let [a, b, c, d] = std::array::from_fn(|k| sums[k] + sums[k + BLOCK / 2]);
+        f64::from((a + b) + (c + d))
     }
 
     /// The alters, and the value of each.

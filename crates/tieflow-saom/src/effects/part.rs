@@ -40,6 +40,8 @@ pub(crate) struct Walk {
     /// The two-paths that it needs counted.
     pub routes: Vec<Route>,
     pub run: OfPaths,
+    /// Whether it lists every alter once, in order, and so can be applied as a row.
+    pub is_row: bool,
 }
 
 /// Whose value of an attribute a tie's contribution depends on.

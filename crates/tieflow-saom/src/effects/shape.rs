@@ -129,7 +129,7 @@ impl NetworkEffect {
 
     pub fn walk(self, walk: impl Fn(&Ego, &mut Near) + Shared) -> Self {
         let run = Arc::new(move |ego: &Ego, _: &Paths, near: &mut Near| walk(ego, near));
-        self.with(Part::Local(Walk { routes: Vec::new(), run }))
+        self.with(Part::Local(Walk { routes: Vec::new(), run, is_row: false }))
     }
 
     pub fn walk_paths(
@@ -142,7 +142,19 @@ impl NetworkEffect {
                 walk(ego, counts, near);
             }
         });
-        self.with(Part::Local(Walk { routes: vec![route], run }))
+        self.with(Part::Local(Walk { routes: vec![route], run, is_row: false }))
+    }
+
+    /// Adds a value for every alter, which costs a pass over them all.
+    pub fn row(
+        self,
+        route: Option<Route>,
+        fill: impl Fn(&Ego, &Paths, &mut [f32]) + Shared,
+    ) -> Self {
+        let run = Arc::new(move |ego: &Ego, paths: &Paths, near: &mut Near| {
+            fill(ego, paths, near.add_row(ego))
+        });
+        self.with(Part::Local(Walk { routes: route.into_iter().collect(), run, is_row: true }))
     }
 
     /// Splits ego's statistic over its ties.

@@ -45,6 +45,10 @@ pub(crate) fn factors(text: &str) -> Result<Vec<Term>, EffectError> {
 
 /// One spelling for all the ways of typing an effect.
 pub(crate) fn canonical(text: &str) -> String {
+    // The name of a basic rate is no effect, and looking for the nearest would be slow.
+    if text.strip_prefix("period ").is_some_and(|number| number.parse::<usize>().is_ok()) {
+        return text.into();
+    }
     let Ok(factors) = factors(text) else { return text.into() };
     let spelling = |t: &Term| spell(t.definition.name, t.variables.iter().map(String::as_str), t.p);
     let mut spellings: Vec<_> = factors.iter().map(spelling).collect();

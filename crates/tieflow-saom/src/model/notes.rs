@@ -34,10 +34,16 @@ impl Model {
                 }
             }
         }
-        for covariate in &panels[0].covariates {
-            if let [zero, one] = &covariate.categories[..] {
-                notes.push(format!("`{}` is 0 for `{zero}` and 1 for `{one}`.", covariate.name));
-            }
+        for covariate in
+            panels[0].covariates.iter().filter(|v| (1..=10).contains(&v.categories.len()))
+        {
+            let codes =
+                (0..).zip(&covariate.categories).map(|(code, word)| format!("{code} for `{word}`"));
+            notes.push(format!(
+                "`{}` is {}.",
+                covariate.name,
+                codes.collect::<Vec<_>>().join(", ")
+            ));
         }
         notes.extend(self.exclusions.iter().filter_map(|exclusion| self.describe(exclusion)));
         notes

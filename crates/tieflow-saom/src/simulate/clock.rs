@@ -172,7 +172,7 @@ impl<'p> Clock<'p> {
     }
 
     /// Moves to the next opportunity. If none comes before `end`, moves there instead.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, end: f64, stream: &mut Stream) -> Option<Opportunity> {
         let opportunity = self.upcoming.unwrap_or_else(|| self.draw(stream));
         if opportunity.time < end {

@@ -46,18 +46,29 @@ impl<'p> PairChooser<'p> {
 
     /// What toggling the tie to `other` adds to the objective function of `judge`.
     fn gain(&mut self, side: usize, judge: &Ego, other: usize) -> f64 {
-        let sign = if judge.names(other) { -1.0 } else { 1.0 };
+        let exists = judge.names(other);
+        let sign = if exists { -1.0 } else { 1.0 };
+        let degree = (judge.outgoing().len() - usize::from(exists)) as f64;
         self.paths.count_from(judge);
-        for (change, effect) in self.changes[side].iter_mut().zip(self.plan.effects) {
-            let value = |part: &Part| {
-                let Some(walk) = part.walk() else { return part.value(judge, other) };
-                self.near.clear();
-                (walk.run)(judge, &self.paths, &mut self.near);
-                self.near.sum_for(other)
-            };
-            *change = sign * effect.parts.iter().map(value).sum::<f64>();
+        let mut gain = 0.0;
+        let effects = self.plan.effects.iter().zip(&self.plan.theta);
+        for (change, (effect, theta)) in self.changes[side].iter_mut().zip(effects) {
+            let mut sum = 0.0;
+            for part in &effect.parts {
+                sum += match part {
+                    Part::EgoOutdegree(f) => f(degree),
+                    Part::Local(walk) => {
+                        self.near.clear();
+                        (walk.run)(judge, &self.paths, &mut self.near);
+                        self.near.sum_for(other)
+                    }
+                    _ => part.value(judge, other),
+                };
+            }
+            *change = sign * sum;
+            gain += theta * *change;
         }
-        self.changes[side].iter().zip(&self.plan.theta).map(|(change, theta)| change * theta).sum()
+        gain
     }
 
     /// Weighs the tie between ego and an alter. Under confirmation, ego has proposed it.

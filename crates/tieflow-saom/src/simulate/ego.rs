@@ -71,7 +71,7 @@ impl<'p> EgoFactor<'p> {
     }
 
     /// Ego's weights, unless they are out of range.
-    #[inline]
+    #[inline(always)]
     pub fn weigh(&mut self, ego: &Ego) -> Option<EgoWeights> {
         let degree = ego.outgoing().len();
         if self.parts.is_empty() {
@@ -88,7 +88,7 @@ impl<'p> EgoFactor<'p> {
     }
 
     /// Records the summed residuals of the new ties and of the existing ones.
-    #[inline]
+    #[inline(always)]
     pub fn score(&mut self, ego: &Ego, new: f64, existing: f64) {
         let degree = ego.outgoing().len();
         self.residuals[degree] += new;

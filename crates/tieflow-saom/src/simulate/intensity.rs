@@ -14,6 +14,8 @@ pub(super) struct Intensity<'p> {
     leaves: usize,
     /// For each node, the sum of the weights, then of the weights times each effect's values.
     sums: Vec<f64>,
+    /// The running sums of the weights, which are quicker to draw from; empty if they vary.
+    running: Vec<f64>,
     /// By actor and effect.
     values: Vec<f64>,
     /// Whether each actor gets opportunities at all.
@@ -32,6 +34,7 @@ impl<'p> Intensity<'p> {
             theta,
             leaves,
             sums: vec![0.0; 2 * leaves * (1 + effects.len())],
+            running: Vec::new(),
             values: vec![0.0; actors * effects.len()],
             open: vec![false; actors],
             most: 1.0,
@@ -49,6 +52,15 @@ impl<'p> Intensity<'p> {
             self.write_leaf(actor);
         }
         (1..self.leaves).rev().for_each(|node| self.add_children(node));
+        if !self.varies {
+            let weights =
+                self.sums.chunks(1 + self.effects.len()).skip(self.leaves).take(self.open.len());
+            self.running.clear();
+            self.running.extend(weights.scan(0.0, |sum, leaf| {
+                *sum += leaf[0];
+                Some(*sum)
+            }));
+        }
     }
 
     /// The networks in which a change of score alters the rates of those who name the actor.
@@ -121,6 +133,10 @@ impl<'p> Intensity<'p> {
     /// The actor at a point in `[0, total]`. It never has weight zero, unless all do.
     #[inline]
     pub fn locate(&self, mut point: f64) -> usize {
+        if let Some(total) = self.running.last() {
+            point = point.min(total * (1.0 - f64::EPSILON));
+            return self.running[..self.running.len() - 1].partition_point(|&sum| sum <= point);
+        }
         let mut node = 1;
         while node < self.leaves {
             let left = self.weight_of(2 * node);

@@ -1,4 +1,5 @@
-//! The vector loops of a ministep, with AVX2 chosen at run time.
+//! The vector loops of a ministep. They are inlined into it, and it chooses AVX2 at run time.
+//! Those with exponentials stay apart, as the compiler would otherwise not vectorise them.
 //!
 //! Rows are padded to whole vectors. Every kernel works in the same eight lanes and fuses no
 //! operations, so its result is the same to the bit with and without AVX2.
@@ -47,7 +48,7 @@ fn exp2(x: f32) -> f32 {
 }
 
 /// Sets `weights` to the product of `first` and all `others`.
-#[multiversion(targets("x86_64+avx2"))]
+#[inline(always)]
 pub(super) fn product<'a>(
     weights: &mut [Lanes],
     first: &[Lanes],
@@ -64,20 +65,18 @@ pub(super) fn product<'a>(
     }
 }
 
-/// Adds residuals to each of `rows`: `scale` times the weights, and `outcome` for `chosen`.
-#[multiversion(targets("x86_64+avx2"))]
-pub(super) fn add_residuals<'a>(
-    rows: impl Iterator<Item = &'a mut [Lanes]>,
+/// Adds residuals to a row: `scale` times the weights, and `outcome` for `chosen`.
+#[inline(always)]
+pub(super) fn add_residuals(
+    row: &mut [Lanes],
     scale: f32,
     weights: &[Lanes],
     (chosen, outcome): (usize, f32),
 ) {
-    for row in rows {
-        for (sum, &weight) in row.iter_mut().zip(weights) {
-            *sum = zip_lanes(*sum, weight, |s, w| s + scale * w);
-        }
-        row.as_flattened_mut()[chosen] += outcome;
+    for (sum, &weight) in row.iter_mut().zip(weights) {
+        *sum = zip_lanes(*sum, weight, |s, w| s + scale * w);
     }
+    row.as_flattened_mut()[chosen] += outcome;
 }
 
 /// Alters and values in whole vectors, each of which belongs to one effect.
@@ -124,12 +123,34 @@ pub(super) fn multiply_listed(
 }
 
 /// Adds `scale` times each listed alter's residual times its value to its effect's sums.
-#[multiversion(targets("x86_64+avx2"))]
+#[inline(always)]
 pub(super) fn add_listed(sums: &mut [Lanes], scale: f32, residuals: &[f32], listed: Listed) {
     for ((alters, values), &effect) in listed.alters.iter().zip(listed.values).zip(listed.effects) {
         let gathered = std::array::from_fn(|lane| residuals[alters[lane] as usize]);
         let terms = zip_lanes(gathered, *values, |residual, value| scale * residual * value);
         sums[effect as usize] = zip_lanes(sums[effect as usize], terms, |sum, term| sum + term);
+    }
+}
+
+/// Multiplies each weight by `2^(theta * value)`, and returns whether all stayed in range. One of
+/// zero, which is past the last alter, counts as in range.
+#[multiversion(targets("x86_64+avx2"))]
+pub(super) fn multiply_row(weights: &mut [f32], values: &[f32], theta: f32) -> bool {
+    let mut in_range = true;
+    for (weight, value) in weights.iter_mut().zip(values) {
+        let result = *weight * exp2(theta * value);
+        in_range &= (*weight == 0.0) | (result >= LARGEST.recip()) & (result <= LARGEST);
+        *weight = result;
+    }
+    in_range
+}
+
+/// Adds `scale` times each alter's residual times its value to the sums.
+#[inline(always)]
+pub(super) fn add_row(sums: &mut Lanes, scale: f32, residuals: &[f32], values: &[f32]) {
+    for (&residuals, &values) in residuals.as_chunks().0.iter().zip(values.as_chunks().0) {
+        let terms = zip_lanes(residuals, values, |residual, value| scale * residual * value);
+        *sums = zip_lanes(*sums, terms, |sum, term| sum + term);
     }
 }
 
@@ -148,7 +169,7 @@ impl Cumulative {
         Self { down: vec![[0.0; LANES]; vectors], across: [0.0; LANES + 1], negative: 0.0 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn sum(&mut self, weights: &[Lanes]) {
         let [totals, negatives] = running_sums(&mut self.down, weights);
         for (lane, total) in totals.into_iter().enumerate() {
@@ -163,7 +184,7 @@ impl Cumulative {
     }
 
     /// The alter at a point in `[0, total)`. It never has weight zero.
-    #[inline]
+    #[inline(always)]
     pub fn locate(&self, point: f32) -> usize {
         let lane = self.across[1..LANES].iter().filter(|&&sum| sum <= point).count();
         // Rounding can take the point past the end of its lane.
@@ -177,7 +198,7 @@ impl Cumulative {
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[inline(always)]
 fn running_sums(sums: &mut [Lanes], weights: &[Lanes]) -> [Lanes; 2] {
     let (mut running, mut negative) = ([0.0; LANES], [0.0; LANES]);
     for (sum, &weight) in sums.iter_mut().zip(weights) {
@@ -212,7 +233,7 @@ mod tests {
         fn rows_combine_as_scalars_do(a in row(3), b in row(3), c in row(3)) {
             let mut result = vec![[0.0; LANES]; 3];
             product(&mut result, &a, [&b[..], &c[..]].into_iter());
-            add_residuals([&mut result[..]].into_iter(), 0.3, &a, (5, 1.0));
+            add_residuals(&mut result, 0.3, &a, (5, 1.0));
             let [a, b, c] = [&a, &b, &c].map(|row| row.as_flattened());
             let expected: Vec<_> = (0..24).map(|j| a[j] * b[j] * c[j] + 0.3 * a[j] + f32::from(j == 5)).collect();
             prop_assert_eq!(result.as_flattened(), expected);

@@ -43,6 +43,8 @@ pub(super) struct KeyedTable {
     factors: Vec<f32>,
     /// For a degree, the factor of one key lower over that of this key.
     step_down: Vec<f32>,
+    /// Whether every effect is linear in the key, so that all steps down are alike.
+    is_linear: bool,
     /// For each key, the largest absolute logarithm of a factor of that key or a lower one.
     reach: Vec<f32>,
 }
@@ -57,6 +59,9 @@ impl KeyedTable {
         };
         Self {
             key,
+            is_linear: terms.0.iter().all(|(_, values)| {
+                values.windows(2).all(|pair| pair[1] - pair[0] == values[1] - values[0])
+            }),
             factors: logs.iter().map(|log| log.exp() as f32).collect(),
             step_down: (0..logs.len())
                 .map(|k| (logs[k.saturating_sub(1)] - logs[k]).exp() as f32)
@@ -118,7 +123,7 @@ impl<'p> KeyedFactor<'p> {
     }
 
     /// Follows a change that may have given a node another key. It may be of the other mode.
-    #[inline]
+    #[inline(always)]
     pub fn refresh(&mut self, state: &State, node: usize) {
         if node < self.alters {
             let key = self.table.key.of(state, node);
@@ -157,17 +162,27 @@ impl<'p> KeyedFactor<'p> {
         &mut self.residuals[span]
     }
 
-    /// Gives those whom ego names the factor of one key lower.
-    #[inline]
-    pub fn discount(&self, ego: &Ego, weights: &mut [f32]) {
+    /// Gives those whom ego names the factor of one key lower. What is the same for all of them is
+    /// returned, and not applied.
+    #[inline(always)]
+    pub fn discount(&self, ego: &Ego, weights: &mut [f32]) -> f32 {
+        if self.table.is_linear {
+            return self.table.step_down[1];
+        }
         let blank = weights[ego.blank()];
         update_named(ego, weights, |alter, weight| weight * self.table.step_down[self.keys[alter]]);
         weights[ego.blank()] = blank;
+        1.0
     }
 
-    /// Moves the residuals of those whom ego names one key lower. The blank one must be zero.
-    #[inline]
-    pub fn discount_residuals(&mut self, ego: &Ego, residual: impl Fn(usize) -> f32) {
+    /// Moves the residuals of those whom ego names, whose sum is `all`, one key lower. The blank one
+    /// must be zero.
+    #[inline(always)]
+    pub fn discount_residuals(&mut self, ego: &Ego, all: f32, residual: impl Fn(usize) -> f32) {
+        if self.table.is_linear {
+            self.discounted[1] += all;
+            return;
+        }
         for alters in named_blocks(ego) {
             alters
                 .into_iter()

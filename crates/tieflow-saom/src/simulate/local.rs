@@ -9,6 +9,8 @@ use crate::state::{Ego, State};
 
 pub(super) struct LocalFactor<'p> {
     walks: &'p [(usize, &'p Walk)],
+    /// The walks that list every alter, each with its own list.
+    rows: Vec<(usize, &'p Walk, Near)>,
     /// The parameters as exponents of two.
     theta: Vec<f32>,
     paths: Paths,
@@ -28,6 +30,7 @@ impl<'p> LocalFactor<'p> {
         let alters = state.networks[plan.network].alter_count();
         Self {
             walks: &plan.walks,
+            rows: plan.rows.iter().map(|&(effect, walk)| (effect, walk, Near::default())).collect(),
             theta: plan
                 .theta
                 .iter()
@@ -47,9 +50,14 @@ impl<'p> LocalFactor<'p> {
     }
 
     /// Lists the contributions of all walks from ego.
-    #[inline]
+    #[inline(always)]
     pub fn walk(&mut self, ego: &Ego) {
         self.paths.count_from(ego);
+        for (_, walk, near) in &mut self.rows {
+            near.clear();
+            (walk.run)(ego, &self.paths, near);
+            near.pad(self.filler);
+        }
         self.near.clear();
         let mut start = 0;
         for &(effect, walk) in self.walks {
@@ -70,17 +78,22 @@ impl<'p> LocalFactor<'p> {
     }
 
     /// Multiplies the weights by the factor, and returns whether they stayed in range.
-    #[inline]
+    #[inline(always)]
     pub fn multiply(&mut self, weights: &mut [f32]) -> bool {
         let listed = Listed::new(self.near.entries(), &self.effects);
-        kernels::multiply_listed(weights, listed, &self.theta, &mut self.scratch)
+        self.rows.iter().all(|(effect, _, near)| {
+            kernels::multiply_row(weights, near.entries().1, self.theta[*effect])
+        }) && kernels::multiply_listed(weights, listed, &self.theta, &mut self.scratch)
     }
 
     /// Records each effect's contributions, weighted by `scale` times the alters' residuals.
-    #[inline]
+    #[inline(always)]
     pub fn score(&mut self, scale: f32, residuals: &[f32]) {
         let listed = Listed::new(self.near.entries(), &self.effects);
         kernels::add_listed(&mut self.scores, scale, residuals, listed);
+        for (effect, _, near) in &self.rows {
+            kernels::add_row(&mut self.scores[*effect], scale, residuals, near.entries().1);
+        }
     }
 
     /// Adds the period's scores.

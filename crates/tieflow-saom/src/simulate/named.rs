@@ -15,7 +15,7 @@ pub(super) fn named_blocks<'a>(ego: &'a Ego) -> impl Iterator<Item = [usize; LAN
 }
 
 /// Replaces the weight of each alter whom ego names, and perhaps the blank one, by `f(alter, weight)`.
-#[inline]
+#[inline(always)]
 pub(super) fn update_named(ego: &Ego, weights: &mut [f32], f: impl Fn(usize, f32) -> f32) {
     for alters in named_blocks(ego) {
         let updated: [f32; LANES] =

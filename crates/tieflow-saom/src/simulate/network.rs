@@ -20,6 +20,9 @@ use super::plan::Plan;
 use crate::data::Restrictions;
 use crate::state::{Ego, State, row_length};
 
+/// With the other factors in range, a dissolution's weight then still fits an `f32`.
+const MOST_DISCOUNT: f32 = 1e3;
+
 pub(super) struct TieChooser<'p> {
     plan: &'p Plan<'p>,
     period: usize,
@@ -64,12 +67,15 @@ impl<'p> TieChooser<'p> {
     }
 
     /// Follows a change in a node's degrees or behaviour.
-    #[inline]
+    #[inline(always)]
     pub fn refresh(&mut self, state: &State, node: usize) {
-        self.keyed.iter_mut().for_each(|factor| factor.refresh(state, node));
+        for factor in &mut self.keyed {
+            factor.refresh(state, node);
+        }
     }
 
     /// Weighs all of ego's options.
+    #[inline(always)]
     pub fn weigh(&mut self, ego: &Ego, restrictions: &Restrictions) {
         let fixed = &self.plan.fixed[self.period];
         let keyed = self.keyed.iter().map(|factor| factor.weights(ego.actor));
@@ -78,14 +84,16 @@ impl<'p> TieChooser<'p> {
 
         self.local.walk(ego);
         let weights = self.weights.as_flattened_mut();
-        for factor in self.keyed.iter().filter(|factor| factor.counts_own_tie) {
-            factor.discount(ego, weights);
-        }
+        let discount = match self.keyed.iter().find(|factor| factor.counts_own_tie) {
+            Some(factor) => factor.discount(ego, weights),
+            None => 1.0,
+        };
         if let Some(EgoWeights { stay, dissolve }) = self.ego.weigh(ego)
             && reach < LOG_RANGE
+            && (MOST_DISCOUNT.recip()..MOST_DISCOUNT).contains(&discount)
             && self.local.multiply(weights)
         {
-            update_named(ego, weights, |_, weight| -dissolve / weight);
+            update_named(ego, weights, |_, weight| -dissolve / (discount * weight));
             restrictions.forbid(ego, weights, 0.0);
             self.stay = stay;
         } else {
@@ -126,37 +134,41 @@ impl<'p> TieChooser<'p> {
     }
 
     /// The alter whose tie is toggled, if any.
-    #[inline]
+    #[inline(always)]
     pub fn draw(&self, stream: &mut Stream) -> Option<usize> {
         let point = stream.random::<f32>() * self.total();
         (point < self.sums.total()).then(|| self.sums.locate(point))
     }
 
     /// Records the scores of a choice. It uses up the weights.
+    #[inline(always)]
     pub fn score(&mut self, ego: &Ego, choice: Option<usize>) {
         let (total, scale) = (self.total(), -self.total().recip());
         let sign = choice.map_or(0.0, |alter| 1.0_f32.copysign(self.weights.as_flattened()[alter]));
         let chosen = choice.unwrap_or(ego.blank());
 
-        let fixed = self.plan.fixed[self.period].residuals(&mut self.fixed_residuals, ego.actor);
-        let keyed = self.keyed.iter_mut().map(|factor| factor.residuals(ego.actor));
-        kernels::add_residuals(
-            std::iter::once(fixed).chain(keyed),
-            scale,
-            &self.weights,
-            (chosen, sign),
-        );
+        if !self.plan.fixed_parts.is_empty() {
+            let row = self.plan.fixed[self.period].residuals(&mut self.fixed_residuals, ego.actor);
+            kernels::add_residuals(row, scale, &self.weights, (chosen, sign));
+        }
+        for factor in &mut self.keyed {
+            kernels::add_residuals(
+                factor.residuals(ego.actor),
+                scale,
+                &self.weights,
+                (chosen, sign),
+            );
+        }
 
         // From here on, each residual is `scale` times the weight.
         let weights = self.weights.as_flattened_mut();
         weights[chosen] -= sign * total;
         self.local.score(scale, weights);
-        for factor in self.keyed.iter_mut().filter(|factor| factor.counts_own_tie) {
-            factor.discount_residuals(ego, |alter| scale * weights[alter]);
-        }
-
         let new = scale * (self.sums.total() + self.sums.negative) + 0.5 * (sign + sign.abs());
         let existing = scale * self.sums.negative + 0.5 * (sign - sign.abs());
+        if let Some(factor) = self.keyed.iter_mut().find(|factor| factor.counts_own_tie) {
+            factor.discount_residuals(ego, existing, |alter| scale * weights[alter]);
+        }
         self.ego.score(ego, new.into(), existing.into());
     }
 

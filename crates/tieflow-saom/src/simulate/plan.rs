@@ -18,6 +18,7 @@ pub(super) struct Plan<'m> {
     pub outdegree: OutdegreeTable,
     pub ego_parts: Vec<(usize, &'m Part)>,
     pub walks: Vec<(usize, &'m Walk)>,
+    pub rows: Vec<(usize, &'m Walk)>,
     pub fixed_parts: Vec<(usize, &'m Part)>,
     /// One for each of the group's periods.
     pub fixed: Vec<FixedFactor>,
@@ -52,6 +53,7 @@ impl<'m> Plan<'m> {
                 }
             }
         }
+        let (rows, walks) = walks.into_iter().partition(|(_, walk)| walk.is_row);
         let starts = group.data.periods.iter().map(|period| &period.start);
         Self {
             network,
@@ -67,13 +69,17 @@ impl<'m> Plan<'m> {
             outdegree: OutdegreeTable::new(degrees, Terms(outdegree), theta),
             ego_parts,
             walks,
+            rows,
             fixed_parts,
         }
     }
 
     /// Room for the two-paths that the walks need.
     pub fn paths(&self, state: &State) -> Paths {
-        Paths::new(self.walks.iter().flat_map(|(_, walk)| walk.routes.iter().copied()), state)
+        Paths::new(
+            self.walks.iter().chain(&self.rows).flat_map(|(_, walk)| walk.routes.iter().copied()),
+            state,
+        )
     }
 }
 

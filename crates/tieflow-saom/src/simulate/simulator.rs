@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use multiversion::multiversion;
 use tieflow_stats::Stream;
 
 use super::behavior::ScoreChooser;
@@ -31,6 +32,12 @@ pub struct Simulator<'p> {
     pub(super) behaviors: Vec<ScoreChooser<'p>>,
     scored: bool,
     scores: Vec<f64>,
+}
+
+/// One ministep, with all its vector loops compiled for the processor at hand.
+#[multiversion(targets("x86_64+avx2"))]
+fn ministep(simulator: &mut Simulator, end: f64, stream: &mut Stream) -> Option<Ministep> {
+    simulator.step_before(end, stream)
 }
 
 impl<'p> Simulator<'p> {
@@ -94,10 +101,10 @@ impl<'p> Simulator<'p> {
 
     /// Makes the next ministep, unless the period reaches time 1 first.
     pub fn step(&mut self, stream: &mut Stream) -> Option<Ministep> {
-        self.step_before(1.0, stream)
+        ministep(self, 1.0, stream)
     }
 
-    #[inline]
+    #[inline(always)]
     fn step_before(&mut self, end: f64, stream: &mut Stream) -> Option<Ministep> {
         let Opportunity { variable, actor, .. } = loop {
             let pause = self.passages.first().map_or(end, |passage| passage.time);
@@ -152,7 +159,7 @@ impl<'p> Simulator<'p> {
     }
 
     /// An alter comes up, by ego's choice or by chance. A tie rule may then have its say.
-    #[inline]
+    #[inline(always)]
     fn choose_tie(&mut self, x: usize, actor: usize, stream: &mut Stream) -> Option<usize> {
         let (ego, restrictions) = (self.state.ego(x, actor), &self.period.networks[x].restrictions);
         let pair = self.pairs[x].as_mut().filter(|pair| pair.rule != TieRule::Forcing);
@@ -178,7 +185,7 @@ impl<'p> Simulator<'p> {
         toggled.then_some(alter)
     }
 
-    #[inline]
+    #[inline(always)]
     fn apply(&mut self, Ministep { variable, actor, change }: Ministep) {
         let alter = match change {
             Change::None => return,
@@ -187,7 +194,9 @@ impl<'p> Simulator<'p> {
                 if self.pairs[variable].is_some() {
                     self.state.networks[variable].toggle(alter, actor);
                 }
-                self.networks.iter_mut().for_each(|chooser| chooser.refresh(&self.state, alter));
+                for chooser in &mut self.networks {
+                    chooser.refresh(&self.state, alter);
+                }
                 Some(alter)
             }
             Change::Down | Change::Up => {
@@ -198,7 +207,9 @@ impl<'p> Simulator<'p> {
                 None
             }
         };
-        self.networks.iter_mut().for_each(|chooser| chooser.refresh(&self.state, actor));
+        for chooser in &mut self.networks {
+            chooser.refresh(&self.state, actor);
+        }
         if self.clock.varies {
             self.clock.refresh(&self.state, actor, alter);
         }
@@ -212,10 +223,10 @@ impl<'p> Simulator<'p> {
             _ => (1.0, None),
         };
         while to_go != Some(0)
-            && let Some(ministep) = self.step_before(end, stream)
+            && let Some(made) = ministep(self, end, stream)
         {
-            if let (Some(to_go), 0) = (&mut to_go, ministep.variable) {
-                *to_go -= self.distance_added(ministep);
+            if let (Some(to_go), 0) = (&mut to_go, made.variable) {
+                *to_go -= self.distance_added(made);
             }
         }
         self.clock.time

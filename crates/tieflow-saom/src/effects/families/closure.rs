@@ -55,9 +55,10 @@ pub(super) const EFFECTS: &[Definition] = &[
 fn transitive_triplets(_: &Arguments) -> NetworkEffect {
     NetworkEffect::over_ties(|ego, j| ego.two_paths_to(j) as f64).walk(|ego, near| {
         // The tie closes i -> h -> j, or opens i -> j -> h.
+        let ties = ego.ties;
         for h in ego.outgoing().iter() {
-            near.add_all(ego.ties.outgoing(h), 1.0);
-            near.add_all(ego.ties.incoming(h), 1.0);
+            near.add_all(ties.outgoing(h), 1.0);
+            near.add_all(ties.incoming(h), 1.0);
         }
     })
 }
@@ -75,11 +76,12 @@ fn mediated_triplets(a: &Arguments) -> NetworkEffect {
 fn transitive_reciprocated_triplets(_: &Arguments) -> NetworkEffect {
     let closed = |ego: &Ego, j| if ego.is_named_by(j) { ego.two_paths_to(j) as f64 } else { 0.0 };
     NetworkEffect::over_ties(closed).walk(|ego, near| {
+        let (ties, friends) = (ego.ties, ego.outgoing());
         for admirer in ego.incoming().iter() {
             // As j it makes the tie mutual; as h it is the far end of i -> j -> h.
-            let paths = ego.two_paths_to(admirer);
+            let paths = friends.count_common(ties.incoming(admirer));
             near.add_if(paths > 0, admirer, paths as f64);
-            near.add_all_if(ego.names(admirer), ego.ties.incoming(admirer), 1.0);
+            near.add_all_if(friends.contains(admirer), ties.incoming(admirer), 1.0);
         }
     })
 }

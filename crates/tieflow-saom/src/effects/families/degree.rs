@@ -248,14 +248,18 @@ fn assortativity(a: &Arguments, of_ego: Side, of_alter: Side) -> NetworkEffect {
             as f64)
     };
     let degree = move |ego: &Ego| of_ego.degree(ego.state, ego.actor) as f64;
-    NetworkEffect::over_ties(move |ego, j| f(degree(ego)) * alter(ego, j)).walk(move |ego, near| {
-        let d = degree(ego);
-        let (fewer, now, more) = (f((d - 1.0).max(0.0)), f(d), f(d + 1.0));
-        let sum: f64 = ego.outgoing().iter().map(|h| alter(ego, h)).sum();
-        near.add_everyone(ego, |j| match (of_ego.side, ego.names(j)) {
-            (Out, true) => now * sum - fewer * (sum - alter(ego, j)),
-            (Out, false) => more * (sum + alter(ego, j)) - now * sum,
-            _ => now * alter(ego, j),
-        });
-    })
+    NetworkEffect::over_ties(move |ego, j| f(degree(ego)) * alter(ego, j)).row(
+        None,
+        move |ego, _, row| {
+            let d = degree(ego);
+            let (fewer, now, more) = (f((d - 1.0).max(0.0)), f(d), f(d + 1.0));
+            let sum: f64 = ego.outgoing().iter().map(|h| alter(ego, h)).sum();
+            let change = |j| match (of_ego.side, ego.names(j)) {
+                (Out, true) => now * sum - fewer * (sum - alter(ego, j)),
+                (Out, false) => more * (sum + alter(ego, j)) - now * sum,
+                _ => now * alter(ego, j),
+            };
+            row.iter_mut().enumerate().for_each(|(j, cell)| *cell = change(j) as f32);
+        },
+    )
 }

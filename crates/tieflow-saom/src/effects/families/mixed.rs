@@ -1,8 +1,8 @@
 //! Effects of another network `y` on the network `x`.
 
-use super::shared::{of_two_paths, two_paths};
-use crate::effects::paths::Route;
+use super::shared::{many_two_paths, of_two_paths, two_paths};
 use crate::effects::paths::Side::{self, In, Mutual, Out};
+use crate::effects::paths::{Route, Step};
 use crate::effects::shape::NetworkEffect;
 use crate::effects::{Argument, Arguments, Definition, Dependence, Kind};
 
@@ -125,16 +125,23 @@ fn tie(a: &Arguments, side: Side) -> NetworkEffect {
 
 fn paths(a: &Arguments, route: Route) -> NetworkEffect {
     if a.p < 2.0 && route.1.side != Mutual {
-        return two_paths(route);
+        let [first, second] = [route.0, route.1].map(|step| mean_degree(a, step));
+        let are_many = 2.0 * first * second > a.actors as f64;
+        return if are_many { many_two_paths(route) } else { two_paths(route) };
     }
     let (f, most) = (a.power(), if a.p == 3.0 { 1 } else { usize::MAX });
     of_two_paths(route, move |_, _, count| f(count.min(most) as f64))
 }
 
+fn mean_degree(a: &Arguments, step: Step) -> f64 {
+    let norms = a.norms[step.network];
+    if step.side == In { norms.indegree } else { norms.outdegree }
+}
+
 /// A degree in the other network, centred on its mean over all waves.
 fn centred(a: &Arguments, side: Side) -> impl Fn(f64) -> f64 + Copy + use<> {
-    let (f, norms) = (a.power(), a.norms[a.networks[0]]);
-    let centre = f(if side == In { norms.indegree } else { norms.outdegree });
+    let f = a.power();
+    let centre = f(mean_degree(a, side.of(a.networks[0])));
     move |degree| f(degree) - centre
 }
 

@@ -85,6 +85,17 @@ pub(super) fn two_paths(route: Route) -> NetworkEffect {
     })
 }
 
+/// The same for a route that reaches most alters, which are then better taken as a row.
+pub(super) fn many_two_paths(route: Route) -> NetworkEffect {
+    NetworkEffect::elementary(move |ego, j| route.count(ego, j) as f64).row(
+        Some(route),
+        move |_, paths, row| {
+            let counts = paths.along(route).map_or(&[][..], PathCounts::counts);
+            row.iter_mut().zip(counts).for_each(|(cell, &count)| *cell = count as i32 as f32);
+        },
+    )
+}
+
 /// The elementary effect of `f(ego, alter, number of two-paths)`, which is zero without paths.
 pub(super) fn of_two_paths(
     route: Route,
@@ -162,14 +173,14 @@ fn four_cycles(a: &Arguments) -> NetworkEffect {
     effect.counted_once_in(2.0).walk_paths(route, move |ego, paths, near| {
         // Summed over all who name j, the paths of an existing tie count that tie, and ego itself.
         let excess = |j: usize| ego.ties.incoming(j).len() - 1;
-        if !root && 4 * paths.reached().len() < ego.ties.actor_count() {
+        if !root && !paths.is_crowded() {
             others(ego, paths).for_each(|k| near.add_all(ego.ties.outgoing(k), paths.to(k) as f64));
             ego.outgoing().iter().for_each(|j| near.add(j, -(excess(j) as f64)));
             return;
         }
         let now = if root { cycles(ego, paths) } else { 0.0 };
         near.add_everyone(ego, |j| {
-            let all: usize = ego.ties.incoming(j).iter().map(|k| paths.to(k)).sum();
+            let all = paths.to_admirers(ego.ties, j);
             match ego.names(j) {
                 true => f(now) - f(now - (all - excess(j) - paths.to(ego.actor)) as f64),
                 false => f(now + all as f64) - f(now),
