@@ -12,7 +12,9 @@ pub enum Error {
     TooMuchData { what: &'static str, size: u64, limit: u64, remedy: &'static str },
     #[error("nobody is ever present: initial_actors and arrivals are both 0")]
     Nobody,
-    #[error("there is no link between two different actors after the start")]
+    #[error(
+        "there is no link between two different actors after the first step, which is taken as given; a single snapshot does not show the rates"
+    )]
     NoLinks,
     #[error(
         "the time {0} is not a step, which is a whole number from 0; give the length of a step with --step"
@@ -22,7 +24,7 @@ pub enum Error {
         "`{}` and `{}` have the weights {} and {} in step {step}; list a pair once, or give `--step 1` to add them up",
         ids[0], ids[1], weights[0], weights[1]
     )]
-    TwoWeights { ids: [String; 2], weights: [u64; 2], step: f64 },
+    TwoWeights { ids: [String; 2], weights: [u64; 2], step: usize },
     #[error("{name} is {given}, but the data have {found}")]
     FewerThanData { name: &'static str, given: usize, found: usize },
     #[error(

@@ -7,13 +7,19 @@ use tieflow_graph::Event;
 use crate::error::{Error, require};
 use crate::limits;
 use crate::links::{Link, Pair};
-use crate::model::Population;
+use crate::model::{Model, Population};
 use crate::simulate::Simulation;
 
-/// The weights of a growing set of actors, step by step. Step 0 is the start, which is taken as given.
+/// Past this, not every step is an `f64`.
+const LAST_STEP: f64 = (1_u64 << 53) as f64;
+
+/// The weights of a growing set of actors, step by step. Its steps count from the start, which is
+/// step 0 and is taken as given.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct History {
     pub(crate) ids: Vec<String>,
+    /// The number that the start has in the data.
+    pub(crate) start: usize,
     /// The number of actors in each step.
     pub(crate) present: Vec<usize>,
     /// The links of each step, ascending.
@@ -27,11 +33,12 @@ pub struct History {
 pub struct Design {
     /// The time that a step covers. Without it, the times are the steps.
     pub step_length: Option<f64>,
-    /// The time at which step 1 starts, given a step length; by default that of the first row.
-    pub start: Option<f64>,
+    /// Rows before this time say only that their actors have arrived. Given a step length, step 1
+    /// begins here, and by default with the first row.
+    pub from: Option<f64>,
     /// The number of actors, if some are in no row.
     pub actors: Option<usize>,
-    /// The number of steps, if the last ones have no row.
+    /// The last step, if it has no row.
     pub steps: Option<usize>,
     /// With this or `arrivals`, actors arrive in the order of their ids, and not with their first row.
     pub initial_actors: Option<usize>,
@@ -48,34 +55,37 @@ impl History {
             links.push(simulation.links().to_vec());
         }
         let ids = (1..=simulation.present()).map(|id| id.to_string()).collect();
-        Self { ids, present, links, arrivals_assumed: false }
+        Self { ids, start: 0, present, links, arrivals_assumed: false }
     }
 
     /// The history of some rows, each an event among the nodes with these ordered `ids`, and its weight.
     ///
     /// Direction is ignored. A row of weight 0, or of an actor with itself, only says who is present.
     pub fn of_rows(ids: &[String], rows: &[(Event, u64)], design: &Design) -> Result<Self, Error> {
-        let numbers = step_numbers(rows, design)?;
-        let last = numbers.iter().copied().max().ok_or(Error::NoLinks)?;
-        let steps = at_least("steps", design.steps, last)?;
+        let rows = Row::all(rows, design)?;
+        let start = start_of(&rows)?;
+        let last = rows.iter().filter_map(|row| row.step).fold(start, usize::max);
+        let steps = at_least("steps", design.steps, last)? - start;
+        if steps == 0 {
+            return Err(Error::NoLinks);
+        }
         within("steps", steps, limits::FIT_STEPS, "give a longer --step")?;
         // A node of the log need not be in these rows.
         let mut first_seen = vec![None; ids.len()];
-        for ((event, weight), &step) in rows.iter().zip(&numbers) {
-            let is_link = *weight > 0 && event.source != event.target;
-            for node in [event.source, event.target] {
-                let seen = &mut first_seen[node as usize];
-                *seen = Some(seen.unwrap_or((step, is_link)).min((step, is_link)));
+        for row in &rows {
+            let sight = (row.step.map_or(0, |step| step - start), row.weight > 0);
+            for node in row.nodes {
+                first_seen[node] = Some(first_seen[node].unwrap_or(sight).min(sight));
             }
         }
-        let is_assumed = |seen: &(usize, bool)| seen.0 > 1 && seen.1;
+        let is_assumed = |&(step, is_link): &(usize, bool)| step > 0 && is_link;
         let arrivals_assumed =
             first_seen.iter().flatten().any(is_assumed) && !design.has_schedule();
         let entry = |(node, seen): (usize, &Option<(usize, bool)>)| {
             Some(Entry { id: ids[node].clone(), node: Some(node), step: seen.as_ref()?.0 })
         };
         let entries = first_seen.iter().enumerate().filter_map(entry).collect();
-        let (entries, present) = arrange(entries, steps, design)?;
+        let (entries, present) = arrange(entries, start, steps, design)?;
 
         let mut actor_of = vec![0; ids.len()];
         for (actor, entry) in entries.iter().enumerate() {
@@ -83,25 +93,19 @@ impl History {
         }
         let ids: Vec<_> = entries.into_iter().map(|entry| entry.id).collect();
         let mut links = vec![Vec::new(); steps + 1];
-        for (&(event, weight), &step) in rows.iter().zip(&numbers) {
-            if weight > 0 && event.source != event.target {
-                let [a, b] = [event.source, event.target].map(|node| actor_of[node as usize]);
-                links[step].push(Link { pair: Pair::new(a, b), weight });
+        for &Row { nodes, step, weight } in &rows {
+            if let Some(step) = step.filter(|_| weight > 0) {
+                let [a, b] = nodes.map(|node| actor_of[node]);
+                links[step - start].push(Link { pair: Pair::new(a, b), weight });
             }
         }
         for (step, links) in links.iter_mut().enumerate() {
             join_repeats(links, design.step_length.is_some()).map_err(|[a, b]| {
-                Error::TwoWeights {
-                    ids: a.pair.actors().map(|actor| ids[actor].clone()),
-                    weights: [a.weight, b.weight],
-                    step: numbers
-                        .iter()
-                        .position(|&t| t == step)
-                        .map_or(0.0, |row| rows[row].0.time),
-                }
+                let ids = a.pair.actors().map(|actor| ids[actor].clone());
+                Error::TwoWeights { ids, weights: [a.weight, b.weight], step: start + step }
             })?;
         }
-        Ok(Self { ids, present, links, arrivals_assumed })
+        Ok(Self { ids, start, present, links, arrivals_assumed })
     }
 
     /// Each actor's id, in order of arrival.
@@ -123,6 +127,11 @@ impl History {
     pub fn arrival(&self, actor: usize) -> usize {
         self.present.partition_point(|&present| present <= actor)
     }
+
+    /// The block, from 0, of a step from 1.
+    pub(crate) fn block(&self, model: &Model, step: usize) -> usize {
+        model.block(self.start, step)
+    }
 }
 
 impl Design {
@@ -131,24 +140,45 @@ impl Design {
     }
 }
 
-/// Each row's step. Steps that are given start at 0, or else are renumbered from 1.
-fn step_numbers(rows: &[(Event, u64)], design: &Design) -> Result<Vec<usize>, Error> {
-    let times = || rows.iter().map(|(event, _)| event.time);
-    let first = times().fold(f64::INFINITY, f64::min);
-    let Some(length) = design.step_length else {
-        let number = |time: f64| match time >= 0.0 && time.fract() == 0.0 {
-            // A schedule counts from step 1, whether or not that has a row.
-            true if design.has_schedule() => Ok(time as usize),
-            true => Ok((time - (first - 1.0).max(0.0)) as usize),
-            false => Err(Error::NotAStep(time)),
+/// A row, placed in its step.
+struct Row {
+    nodes: [usize; 2],
+    /// None before the window.
+    step: Option<usize>,
+    /// 0 if it only says who is present.
+    weight: u64,
+}
+
+impl Row {
+    fn all(rows: &[(Event, u64)], design: &Design) -> Result<Vec<Self>, Error> {
+        if let Some(length) = design.step_length {
+            require(length > 0.0 && length.is_finite(), "the step length", length, "positive")?;
+        }
+        let first = rows.iter().map(|(event, _)| event.time).fold(f64::INFINITY, f64::min);
+        let from = design.from.unwrap_or(first);
+        let step = |time: f64| match design.step_length {
+            // Decimal fractions are rounded, so 0.3 / 0.1 is just below 3.
+            Some(length) => Ok(((time - from) / length + 1e-9 + 1.0).min(LAST_STEP) as usize),
+            None if (0.0..=LAST_STEP).contains(&time) && time.fract() == 0.0 => Ok(time as usize),
+            None => Err(Error::NotAStep(time)),
         };
-        return times().map(number).collect();
-    };
-    require(length > 0.0 && length.is_finite(), "the step length", length, "positive")?;
-    let start = design.start.unwrap_or(first);
-    require(start <= first, "the start", start, "no later than the first row")?;
-    // Decimal fractions are rounded, so 0.3 / 0.1 is just below 3.
-    Ok(times().map(|time| ((time - start) / length + 1e-9 + 1.0) as usize).collect())
+        let row = |&(Event { time, source, target }, weight): &(Event, u64)| {
+            Ok(Self {
+                nodes: [source as usize, target as usize],
+                step: (time >= from).then(|| step(time)).transpose()?,
+                weight: if source == target { 0 } else { weight },
+            })
+        };
+        rows.iter().map(row).collect()
+    }
+}
+
+/// The step to take as given: the first with a row. Its links may be of any age, and to count them as
+/// births would inflate `gamma_high`. If step 1 has none, the data begin as the model does, at 0.
+fn start_of(rows: &[Row]) -> Result<usize, Error> {
+    let first = rows.iter().filter_map(|row| row.step).min().ok_or(Error::NoLinks)?;
+    let has_links = rows.iter().any(|row| row.step == Some(first) && row.weight > 0);
+    Ok(if first == 1 && !has_links { 0 } else { first })
 }
 
 struct Entry {
@@ -161,6 +191,7 @@ struct Entry {
 /// The actors in order of arrival, and how many there are in each step.
 fn arrange(
     mut entries: Vec<Entry>,
+    start: usize,
     steps: usize,
     design: &Design,
 ) -> Result<(Vec<Entry>, Vec<usize>), Error> {
@@ -171,6 +202,8 @@ fn arrange(
         let initial_actors =
             design.initial_actors.unwrap_or(if arrivals == 0 { actors } else { 0 });
         actors = design.actors.unwrap_or(actors.max(initial_actors));
+        // The schedule counts from the data's step 0, whether or not that has a row.
+        let initial_actors = initial_actors.saturating_add(start.saturating_mul(arrivals));
         schedule = Some(Population { actors, steps, initial_actors, arrivals }.present()?);
     }
     actors = schedule.as_ref().map_or(actors, |present| present[steps].max(entries.len()));
@@ -188,7 +221,7 @@ fn arrange(
     entries.sort_by_key(|entry| entry.id.parse::<i128>().ok());
     let is_early = |(actor, e): &(usize, &Entry)| e.node.is_some() && *actor >= present[e.step];
     match entries.iter().enumerate().find(is_early) {
-        Some((_, entry)) => Err(Error::Early { id: entry.id.clone(), step: entry.step }),
+        Some((_, entry)) => Err(Error::Early { id: entry.id.clone(), step: start + entry.step }),
         None => Ok((entries, present)),
     }
 }

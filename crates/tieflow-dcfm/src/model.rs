@@ -122,8 +122,9 @@ impl Model {
         (-self.mean_weight(0, true)).exp()
     }
 
-    /// The block, from 0, of a step from 1.
-    pub(crate) fn block(&self, step: usize) -> usize {
-        (step - 1).checked_div(self.switch_every).unwrap_or(0)
+    /// The block, from 0, of a step from 1, in a history that starts at the model's step `start`.
+    pub(crate) fn block(&self, start: usize, step: usize) -> usize {
+        let since_redraw = start.checked_rem(self.switch_every);
+        since_redraw.map_or(0, |since| (since + step - 1) / self.switch_every)
     }
 }

@@ -85,7 +85,7 @@ pub struct Check {
     pub variation: Band,
     /// The steps in which it is outside the replicates' central 95%.
     pub steps_outside: usize,
-    /// Each step from 1.
+    /// Each step after the start.
     #[serde(skip)]
     pub by_step: Vec<Band>,
 }
@@ -125,7 +125,8 @@ fn replicate(history: &History, state: &State, seed: u64, number: usize) -> Vec<
         Source::Given(&state.contexts),
         before.clone(),
         stream(seed, stage::CHECK, number as u64),
-    );
+    )
+    .starting_at(history.start);
     let mut steps = Vec::new();
     while simulation.next().is_some() {
         steps.push(measure(simulation.present(), &before, simulation.links()));

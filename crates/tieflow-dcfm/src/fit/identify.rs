@@ -62,8 +62,8 @@ pub(super) fn limits_of(fit: &Fit, history: &History) -> Vec<Unidentified> {
         model.epsilon
     );
     add(true, "The fixed parameters", why);
-    let why = "Actors are taken to arrive with their first link. One who was there before that is \
-               less friendly than estimated.";
+    let why = "Actors are taken to arrive with their first link, which distorts friendliness if they \
+               were there before it. If all were there from the start, give `--arrivals 0`.";
     add(history.arrivals_assumed, "Arrivals", why.into());
     found
 }

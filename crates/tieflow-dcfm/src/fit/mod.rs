@@ -160,7 +160,8 @@ fn check(history: &History, model: &Model, settings: &FitSettings) -> Result<(),
     if history.links[1..].iter().all(Vec::is_empty) {
         return Err(Error::NoLinks);
     }
-    let ends = (1..=steps).filter(|&t| t == steps || model.block(t + 1) > model.block(t));
+    let block = |step| history.block(model, step);
+    let ends = (1..=steps).filter(|&t| t == steps || block(t + 1) > block(t));
     let sizes = ends.map(|step| history.present[step]);
     let remedy = "use longer steps, or a larger switch_every";
     within("actors times blocks", sizes.clone().sum(), limits::FIT_CONTEXT_DRAWS, remedy)?;

@@ -77,7 +77,7 @@ pub(super) fn watched(traces: &[Trace], known: Known) -> Vec<Posterior> {
 pub struct Actor {
     /// Who.
     pub id: String,
-    /// The step of arrival; 0 for one who is there at the start.
+    /// The step of arrival, or [`Fit::start`] for one who is there by then.
     pub arrival: usize,
     /// Their friendliness.
     pub friendliness: Posterior,
@@ -120,7 +120,9 @@ pub struct Fit {
     pub gamma_low: Posterior,
     /// The mean of all actors' friendliness.
     pub mean_friendliness: Posterior,
-    /// The number of steps.
+    /// The step whose weights were taken as given.
+    pub start: usize,
+    /// The number of steps after it.
     pub steps: usize,
     /// The number of chains.
     pub chains: usize,
@@ -160,7 +162,7 @@ impl Fit {
         let shared_context = shared_context(history, &traces);
         let actor = |actor: usize| Actor {
             id: history.ids[actor].clone(),
-            arrival: history.arrival(actor),
+            arrival: history.start + history.arrival(actor),
             friendliness: Posterior::of(&traces, |trace, draw| trace.friendliness[draw][actor]),
             companions: companions(history, &shared_context, actor),
         };
@@ -173,6 +175,7 @@ impl Fit {
             gamma_high,
             gamma_low,
             mean_friendliness: Posterior::of_mean_friendliness(&traces),
+            start: history.start,
             steps: history.steps(),
             chains: settings.chains,
             sweeps,
@@ -183,7 +186,7 @@ impl Fit {
             unidentified: Vec::new(),
             checks: checks::run(history, &traces, settings.seed),
             actors: (0..history.ids.len()).into_par_iter().map(actor).collect(),
-            draws: Draws::of(&traces, history.ids.len(), model.block(history.steps()) + 1),
+            draws: Draws::of(&traces, history.ids.len(), history.block(model, history.steps()) + 1),
             shared_context,
         };
         fit.unidentified = identify::limits_of(&fit, history);

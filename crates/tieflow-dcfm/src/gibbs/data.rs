@@ -74,7 +74,7 @@ impl Data {
             entry_weight: 0.0,
         };
         let steps: Vec<_> = (1..=history.steps()).collect();
-        for steps in steps.chunk_by(|&a, &b| model.block(a) == model.block(b)) {
+        for steps in steps.chunk_by(|&a, &b| history.block(model, a) == history.block(model, b)) {
             let (mut changes, first_entrant) = (Vec::new(), data.entrants.len());
             steps.iter().for_each(|&step| data.add_step(history, model, step, &mut changes));
             changes.sort_by_key(|change: &Change| change.pair);

@@ -42,6 +42,8 @@ pub struct Simulation<'a> {
     model: Model,
     /// The number of actors in each step from 0.
     present: Vec<usize>,
+    /// The model's step at which the run starts, which places the redraws.
+    start: usize,
     step: usize,
     source: Source<'a>,
     contexts: Contexts,
@@ -82,6 +84,7 @@ impl<'a> Simulation<'a> {
         Self {
             model,
             present,
+            start: 0,
             step: 0,
             source,
             contexts: Contexts::new(friendliness.iter().copied()),
@@ -91,6 +94,11 @@ impl<'a> Simulation<'a> {
             met: Vec::new(),
             stream,
         }
+    }
+
+    /// The same run, if it starts at this step of the model.
+    pub(crate) fn starting_at(self, start: usize) -> Self {
+        Self { start, ..self }
     }
 
     /// The steps taken.
@@ -168,11 +176,11 @@ impl Iterator for Simulation<'_> {
     fn next(&mut self) -> Option<Turnover> {
         let present = *self.present.get(self.step + 1)?;
         self.step += 1;
-        let block = self.model.block(self.step);
-        if self.step == 1 || block != self.model.block(self.step - 1) {
+        let block_of = |step| self.model.block(self.start, step);
+        let block = block_of(self.step);
+        if self.step == 1 || block != block_of(self.step - 1) {
             // Those who arrive later in the block get their context now.
-            let last =
-                (self.step..self.present.len()).take_while(|&t| self.model.block(t) == block);
+            let last = (self.step..self.present.len()).take_while(|&t| block_of(t) == block);
             let actors = last.last().map_or(present, |step| self.present[step]);
             self.contexts.redraw(&self.model, &self.source, block, actors);
         }

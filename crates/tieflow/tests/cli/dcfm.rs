@@ -1,7 +1,8 @@
 //! `tieflow dcfm`.
 
 use serde_json::{Value, json};
-use tieflow::dcfm::{FitSettings, History, Model, Population, Simulation};
+use tieflow::dcfm::{Design, FitSettings, History, Model, Population, Simulation};
+use tieflow::graph::Event;
 
 use crate::{Study, assert_refused};
 
@@ -38,9 +39,10 @@ fn a_fit_of_the_output_is_a_fit_of_the_simulation() {
     for file in ["w.csv", "w.csv.gz", "w.h5", "stored.h5", "back.csv"] {
         assert_eq!(study.json(&format!("dcfm fit {file} {known}"), 0), direct, "{file}");
     }
-    // The flags say as much as the rows that mark arrivals.
-    let text = study.read("w.csv");
-    let links: Vec<_> = text.lines().filter(|line| !line.ends_with(",0")).collect();
+    // The flags say as much as the rows that mark arrivals, and the rates among them are not held.
+    let (text, all) = (study.read("w.csv"), format!("{all} --gamma-high 2 --gamma-low 0.5"));
+    let is_kept = |line: &&str| !line.ends_with(",0") || *line == "0,1,1,0";
+    let links: Vec<_> = text.lines().filter(is_kept).collect();
     study.write("links.csv", &links.join("\n"));
     for file in ["w.csv", "links.csv"] {
         assert_eq!(study.json(&format!("dcfm fit {file} {all}"), 0), direct, "{file}");
@@ -65,12 +67,49 @@ fn events_are_counted_by_step_in_both_directions() {
     study.write("symmetric.csv", &format!("{WEIGHTS}1,b,a,2\n"));
     assert_eq!(study.json("dcfm fit symmetric.csv", 0), fit);
     let later = study.json("dcfm fit events.csv --step week --from 2020-02-15", 0);
-    assert_eq!(arrivals(&later), json!([["b", 1], ["c", 1], ["a", 2]]));
+    assert_eq!(arrivals(&later), json!([["a", 1], ["b", 1], ["c", 1]]));
     assert_refused(&study, "dcfm fit events.csv", &["--step week"]);
     for times in [["43862", "43890"], ["1580515200000", "1582934400000"]] {
         study.write("other.csv", &format!("from,to,time\na,b,{}\na,b,{}\n", times[0], times[1]));
         assert_refused(&study, "dcfm fit other.csv --step week", &["not in seconds"]);
     }
+}
+
+#[test]
+fn a_record_that_begins_late_is_fitted_from_its_first_weights() {
+    let study = Study::new();
+    let known = "--contexts 3 --switch-every 10 --friend-b 1 --weight-cap 100";
+    let truth = "--actors 20 --initial-actors 20 --steps 54 --gamma-high 1.3 --gamma-low 0.9";
+    study.run(&format!("dcfm simulate {known} {truth} --replicates 1 --output w.csv"), 0);
+    let fit = |input: &str| study.json(&format!("dcfm fit {input} {known} --ess 50"), 0);
+    let window = fit("w.csv --from 44");
+    assert_eq!((&window["start"], &window["steps"]), (&json!(44), &json!(10)));
+    assert!(window["actors"].as_array().unwrap().iter().all(|actor| actor["arrival"] == 44));
+    let [mean, sd] = ["mean", "sd"].map(|key| window["gamma_high"][key].as_f64().unwrap());
+    assert!((mean - 1.3).abs() < 4.0 * sd && sd < 0.1, "{mean} with sd {sd}");
+    assert_eq!(fit("w.csv --from 44 --arrivals 0"), window);
+
+    // Contexts are redrawn in the steps that end in 1, wherever the record begins.
+    let text = study.read("w.csv");
+    let rows = text.lines().skip(1).filter_map(|line| line.split_once(','));
+    let rows = rows.map(|(step, rest)| (step.parse::<usize>().unwrap(), rest));
+    let late =
+        rows.filter(|row| row.0 >= 44).map(|(step, rest)| format!("{},{rest}\n", step + 1960));
+    study.write("years.csv", &format!("step,source,target,weight\n{}", late.collect::<String>()));
+    assert_eq!(fit("years.csv --actors 20 --arrivals 0")["checks"], window["checks"]);
+    let model = Model { switch_every: 10, ..Model::default() };
+    let rows = [44.0, 51.0].map(|time| (Event { time, source: 0, target: 1 }, 1));
+    let history = History::of_rows(&["a".into(), "b".into()], &rows, &Design::default()).unwrap();
+    let short = tieflow::dcfm::fit(&history, &model, &FitSettings::default(), &()).unwrap();
+    assert_eq!(short.draws.contexts.dim(), (4, 2, 2));
+}
+
+#[test]
+fn a_rate_is_held_on_request() {
+    let study = Study::new();
+    let fit = study.write("w.csv", WEIGHTS).json("dcfm fit w.csv --gamma-low 0.3 --fix-rates", 0);
+    assert_eq!((&fit["gamma_low"]["mean"], &fit["gamma_low"]["sd"]), (&json!(0.3), &json!(0.0)));
+    assert_ne!(fit["gamma_high"]["sd"], 0.0);
 }
 
 #[test]
@@ -160,6 +199,8 @@ fn bad_weights_are_refused_with_their_line() {
         ("--actors 5000", "the limit of a fit is 3000"),
         ("--arrivals 1", "`b` is seen in step 1"),
         ("--from 9", "the window is empty"),
+        ("--from 4", "a single snapshot"),
+        ("--fix-rates", "needs --gamma-high or --gamma-low"),
         ("--chains 1", "chains is 1"),
         ("--draws w.csv", "this is the input"),
     ] {

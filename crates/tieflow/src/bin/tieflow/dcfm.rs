@@ -51,12 +51,15 @@ pub struct Fit {
     /// unit of the times
     #[arg(long, value_name = "LENGTH", value_parser = length, alias = "step-length")]
     step: Option<Length>,
-    /// Keep the rows from this time or date on. With --step, step 1 starts here
+    /// Fit the rows from this time or date on. With --step, step 1 begins here
     #[arg(long, value_name = "T", value_parser = time)]
     from: Option<f64>,
     /// Keep the rows before this time or date
     #[arg(long, value_name = "T", value_parser = time)]
     to: Option<f64>,
+    /// Hold --gamma-high and --gamma-low at their values, where given, and do not estimate them
+    #[arg(long)]
+    fix_rates: bool,
     /// The chains, which run in parallel
     #[arg(long, value_name = "N", default_value_t = FitSettings::default().chains)]
     chains: usize,
@@ -79,7 +82,7 @@ struct Parameters {
     /// The final number of actors [simulate: 200; fit: those in the file]
     #[arg(long, value_name = "N")]
     actors: Option<usize>,
-    /// The number of steps [simulate: 200; fit: to the file's last]
+    /// The last step [simulate: 200; fit: the file's last]
     #[arg(long, value_name = "N")]
     steps: Option<usize>,
     /// The actors present before step 1 [simulate: 0; fit: each arrives with its first row]
@@ -106,10 +109,10 @@ struct Parameters {
     /// Its b. The larger, the less friendly
     #[arg(long, value_name = "X", default_value_t = Model::default().friend_b)]
     friend_b: f64,
-    /// The factor on a weight after a meeting [simulate: 2; fit: estimated unless given]
+    /// The factor on a weight after a meeting [simulate: 2; fit: estimated, but see --fix-rates]
     #[arg(long, value_name = "X")]
     gamma_high: Option<f64>,
-    /// The factor without a meeting, below 1 [simulate: 0.5; fit: estimated unless given]
+    /// The factor without a meeting, below 1 [simulate: 0.5; fit: estimated, but see --fix-rates]
     #[arg(long, value_name = "X")]
     gamma_low: Option<f64>,
     /// What a meeting adds to the old weight
@@ -208,9 +211,9 @@ impl Simulate {
 
 impl Fit {
     fn run(self, output: &Output) -> Outcome<Status> {
-        let Parameters { gamma_high, gamma_low, seed, .. } = self.parameters;
-        let model = self.parameters.model();
+        let (model, seed) = (self.parameters.model(), self.parameters.seed);
         model.check()?;
+        let known = self.known()?;
         let draws = self.draws.clone().or_else(|| output.path("dcfm-draws.h5"));
         if let Some(path) = draws.as_ref().filter(|path| same_file(path, &self.file)) {
             return Err(format!("{}: this is the input", path.display()).into());
@@ -218,10 +221,6 @@ impl Fit {
         let history = self.history()?;
         output.prepare()?;
 
-        let known = Known { gamma_high: gamma_high.is_some(), gamma_low: gamma_low.is_some() };
-        if known != Known::default() {
-            tell("note", "a rate that is given is held fixed; leave it out to estimate it");
-        }
         let Self { chains, ess, max_sweeps, .. } = self;
         let settings = FitSettings { known, chains, ess, max_sweeps, seed };
         let fit = dcfm::fit(&history, &model, &settings, &Terminal::new()?.catching_interrupts()?)
@@ -234,6 +233,20 @@ impl Fit {
         Ok(if fit.converged { Status::Done } else { Status::NotConverged })
     }
 
+    /// The flags of a simulation can be passed on as they are, and its rates are still estimated.
+    fn known(&self) -> Outcome<Known> {
+        let Parameters { gamma_high, gamma_low, .. } = self.parameters;
+        let given = Known { gamma_high: gamma_high.is_some(), gamma_low: gamma_low.is_some() };
+        match (self.fix_rates, given == Known::default()) {
+            (true, true) => Err("--fix-rates needs --gamma-high or --gamma-low".into()),
+            (false, false) => {
+                tell("note", "both rates are estimated; --fix-rates holds those that are given");
+                Ok(Known::default())
+            }
+            _ => Ok(given),
+        }
+    }
+
     fn history(&self) -> Outcome<History> {
         let events = read_weighted_events(&self.file, &self.events.format(Some(Habit::TimeLast)))?;
         let file = self.file.display();
@@ -244,10 +257,10 @@ impl Fit {
             )
             .into());
         }
-        let window = self.from.unwrap_or(f64::MIN)..self.to.unwrap_or(f64::MAX);
-        let rows: Vec<_> =
-            events.rows().filter(|(event, _)| window.contains(&event.time)).collect();
-        if let ([], all @ [first, ..]) = (&rows[..], events.log.window().events()) {
+        let to = self.to.unwrap_or(f64::MAX);
+        let rows: Vec<_> = events.rows().filter(|(event, _)| event.time < to).collect();
+        let window = &rows[rows.partition_point(|(event, _)| Some(event.time) < self.from)..];
+        if let ([], all @ [first, ..]) = (window, events.log.window().events()) {
             let (first, last) = (first.time, all[all.len() - 1].time);
             return Err(format!(
                 "{file}: the window is empty; the times run from {first} to {last}"
@@ -255,7 +268,7 @@ impl Fit {
             .into());
         }
         if let (Some(Length { value, in_seconds: true }), [(first, _), .., (last, _)]) =
-            (self.step, &rows[..])
+            (self.step, window)
             && (last.time - first.time < value || last.time > LATEST_SECOND)
         {
             let (first, last) = (first.time, last.time);
@@ -266,8 +279,8 @@ impl Fit {
             .into());
         }
         let Parameters { actors, steps, initial_actors, arrivals, .. } = self.parameters;
-        let (step_length, start) = (self.step.map(|step| step.value), self.from);
-        let design = Design { step_length, start, actors, steps, initial_actors, arrivals };
+        let (step_length, from) = (self.step.map(|step| step.value), self.from);
+        let design = Design { step_length, from, actors, steps, initial_actors, arrivals };
         Ok(History::of_rows(events.log.ids(), &rows, &design)
             .map_err(|error| self.locate(error))?)
     }

@@ -38,7 +38,7 @@ pub fn misfit(fit: &Fit) -> Option<String> {
 /// Names the longest run of steps with the data's births on one side of the model's.
 fn stretch(fit: &Fit) -> Option<String> {
     let births = fit.checks.iter().find(|check| check.statistic == "births")?;
-    let sides: Vec<_> = (1..).zip(births.by_step.iter().map(Band::side)).collect();
+    let sides: Vec<_> = (fit.start + 1..).zip(births.by_step.iter().map(Band::side)).collect();
     let runs = sides.chunk_by(|a, b| a.1 == b.1).filter(|run| run[0].1.is_ne());
     let run = runs.max_by_key(|run| run.len()).filter(|run| run.len() >= LONG_STRETCH)?;
     let ((first, side), (last, _)): ((usize, _), _) = (run[0], run[run.len() - 1]);
@@ -80,14 +80,14 @@ pub fn add_checks(report: &mut Document, fit: &Fit) {
     }
     report.table(levels);
     report.table(variation);
-    fit.checks.iter().for_each(|check| add_chart(report, check));
+    fit.checks.iter().for_each(|check| add_chart(report, check, fit.start));
 }
 
-fn add_chart(report: &mut Document, check: &Check) {
+fn add_chart(report: &mut Document, check: &Check, start: usize) {
     let series = |value: fn(&Band) -> f64| {
         let steps =
             check.by_step.iter().enumerate().step_by(check.by_step.len().div_ceil(MOST_STEPS));
-        steps.map(move |(step, band)| (step as f64 + 1.0, value(band)))
+        steps.map(move |(step, band)| ((start + step + 1) as f64, value(band)))
     };
     let chart = Chart::new(Axis::Linear, "step", &name(check))
         .line("model, 97.5%", series(|band| band.interval[1]))

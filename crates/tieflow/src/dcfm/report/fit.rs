@@ -27,7 +27,7 @@ pub fn fit(fit: &Fit, most_actors: usize) -> Document {
 
 /// Adds the verdict on convergence, the rates, their traces, and what the data cannot identify.
 pub fn add_estimates(report: &mut Document, fit: &Fit) {
-    let Fit { chains, sweeps, warmup, steps, .. } = fit;
+    let Fit { chains, sweeps, warmup, start, steps, .. } = fit;
     let run = format!("{chains} chains of {sweeps} sweeps, of which {warmup} are warm-up");
     match (fit.converged, fit.interrupted) {
         (true, _) => report.paragraph(format!("Converged after {run}.")),
@@ -38,7 +38,7 @@ pub fn add_estimates(report: &mut Document, fit: &Fit) {
         )),
     }
     let fixed = super::fixed_parameters(&fit.model);
-    report.paragraph(format!("{} actors in {steps} steps. Fixed: {fixed}.", fit.actors.len()));
+    report.paragraph(format!("{} actors in the {steps} steps after step {start}, which is taken as given. Fixed: {fixed}.", fit.actors.len()));
     if fit.capped_weights > 0 {
         let (count, cap) = (fit.capped_weights, fit.model.weight_cap);
         report.warning(format!(
