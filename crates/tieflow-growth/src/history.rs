@@ -114,7 +114,7 @@ impl History {
     pub(crate) fn before(&self, cut: f64) -> Result<Self, Error> {
         let known = &self.edges[..self.edges.partition_point(|edge| edge.time < cut)];
         let mut past = Self::of_events(known, self.births.len(), 1.0)?;
-        (past.end, past.counts.resolution_seconds) = (cut, self.counts.resolution_seconds);
+        past.end = cut;
         Ok(past)
     }
 

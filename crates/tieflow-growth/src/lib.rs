@@ -5,11 +5,11 @@
 //! current pool, and gives one result whatever its size.
 //!
 //! ```
-//! use tieflow_growth::{History, Parameters, Schedule, activity, grow};
+//! use tieflow_growth::{History, Parameters, Schedule, grow, joint};
 //!
 //! let truth = Parameters { lambda: 0.01, alpha: 0.8, beta: 0.002 };
 //! let edges = grow(truth, &Schedule::random(2000, 300.0, 1.0, 1)?, 1)?;
-//! let joint = activity(&History::of_edges(&edges)?).joint?;
+//! let joint = joint(&History::of_edges(&edges)?)?;
 //! assert!((joint.gamma - truth.gamma()).abs() < 4.0 * joint.gamma_se);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -37,7 +37,7 @@ mod testing;
 
 pub use activity::{
     Activity, DeathRate, GapBin, GapDensity, GapLaw, Gaps, Joint, Lifetime, PredictedGamma,
-    RateExponent, WeibullShape, activity,
+    RateExponent, Rounded, WeibullShape, activity, joint,
 };
 pub use arrivals::{ArrivalFit, Arrivals, arrivals};
 pub use attachment::{

@@ -57,6 +57,25 @@ fn the_joint_fit_recovers_the_parameters_and_the_naive_one_does_not() {
 }
 
 #[test]
+fn times_rounded_to_days_or_weeks_do_not_bias_the_fit() {
+    let exact = grown(10_000, 50.0, 1);
+    assert!(activity(&exact).joint_rounded.is_none());
+    for step in [600.0, DAY, 7.0 * DAY] {
+        let floor = |edge: &Event| Event { time: (edge.time / step).floor() * step, ..*edge };
+        let mut edges: Vec<_> = exact.edges().iter().map(floor).collect();
+        edges[5000].time += 1.0;
+        let found = activity(&History::of_edges(&edges).unwrap());
+        let joint = found.estimate().as_ref().unwrap();
+        assert_near(joint.gaps.alpha, joint.gaps.alpha_se, TRUTH.alpha);
+        assert_near(joint.gaps.beta, joint.gaps.beta_se, TRUTH.beta);
+        assert_near(joint.lambda, joint.lambda_se, TRUTH.lambda);
+        assert!(
+            (found.joint.as_ref().unwrap().gaps.alpha - TRUTH.alpha).abs() > 0.05 || step < DAY
+        );
+    }
+}
+
+#[test]
 fn the_generators_choices_are_recovered() {
     let history = grown(4000, 50.0, 1);
     let closing = closing(&history, 1).unwrap();

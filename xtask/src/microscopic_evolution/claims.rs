@@ -13,7 +13,7 @@ struct Claim {
     judge: fn(&Study) -> Option<(bool, String)>,
 }
 
-const CLAIMS: [Claim; 10] = [
+const CLAIMS: [Claim; 11] = [
     Claim {
         slide: 15,
         text: "Attachment is linear in degree",
@@ -73,7 +73,7 @@ const CLAIMS: [Claim; 10] = [
                Spans are not lifetimes, so even the model's own shape is not 1",
         judge: |study| {
             let (seen, grown) =
-                (study.fit.activity.lifetime.weibull.ok()?.shape, study.grown_weibull_shape?);
+                (study.fit.activity.lifetime.weibull.ok()?.shape, study.grown?.weibull_shape?);
             Some(((seen / grown - 1.0).abs() <= 0.15, format!("{seen:.2} / {grown:.2}")))
         },
     },
@@ -93,20 +93,30 @@ const CLAIMS: [Claim; 10] = [
         text: "The gaps' cut-off is linear in degree",
         test: "In the joint fit with the cut-off beta d^eta, eta is within 0.1 of 1",
         judge: |study| {
-            let eta = study.fit.activity.joint.as_ref().ok()?.free_exponent.ok()?.eta;
+            let eta = study.fit.activity.estimate().as_ref().ok()?.free_exponent.ok()?.eta;
             Some(((eta - 1.0).abs() <= 0.1, format!("{eta:.2}")))
         },
     },
     Claim {
         slide: 32,
         text: "The predicted exponent matches the observed",
-        test: "The joint prediction is within 10% of the exponent of the edges made (both shown)",
+        test: "The joint prediction is within 10% of the exponent of the edges made (both shown). The formula is for finished lives, so even the model's own network can fail",
         judge: |study| {
             let (predicted, seen) = (
                 study.fit.activity.predicted_gamma.joint?,
                 study.fit.observed_gamma.initiated.ok()?.gamma,
             );
             Some(((predicted / seen - 1.0).abs() <= 0.1, format!("{predicted:.2} / {seen:.2}")))
+        },
+    },
+    Claim {
+        slide: 32,
+        text: "The same, allowing for unfinished lives",
+        test: "The exponent of the edges made in a network grown from the fit is within 10% of the observed (both shown)",
+        judge: |study| {
+            let (grown, seen) =
+                (study.grown?.gamma?, study.fit.observed_gamma.initiated.ok()?.gamma);
+            Some(((grown / seen - 1.0).abs() <= 0.1, format!("{grown:.2} / {seen:.2}")))
         },
     },
 ];
@@ -139,12 +149,23 @@ pub struct Verdict {
 #[derive(Serialize)]
 pub struct Comparison {
     verdicts: Vec<Verdict>,
+    /// The forecasts whose 90% range has the real number of new edges.
+    good_forecasts: usize,
     #[serde(skip)]
     networks: Vec<&'static str>,
 }
 
 impl Comparison {
-    pub fn new(studies: &[Study]) -> Self {
+    /// `control` is a network that the model grew.
+    pub fn new(studies: &[Study], control: &Study) -> Self {
+        let forecasts = studies.iter().filter_map(|study| study.forecast.as_ref().ok());
+        let hits = forecasts.map(|forecast| forecast.measures["new_edges"]).filter(|edges| {
+            edges.model.is_some_and(|model| {
+                edges.observed.is_some_and(|seen| (model.low..=model.high).contains(&seen))
+            })
+        });
+        let (good_forecasts, studies) =
+            (hits.count(), studies.iter().chain([control]).collect::<Vec<_>>());
         let verdict = |claim: &Claim, study: &Study| {
             let (holds, figures) = (claim.judge)(study).unzip();
             Verdict {
@@ -159,6 +180,7 @@ impl Comparison {
                 .iter()
                 .flat_map(|claim| studies.iter().map(move |study| verdict(claim, study)))
                 .collect(),
+            good_forecasts,
             networks: studies.iter().map(|study| study.name).collect(),
         }
     }
@@ -172,7 +194,13 @@ impl Comparison {
             format!("{} on {network}", held.count())
         };
         let counts: Vec<_> = self.networks.iter().map(count).collect();
-        format!("Of the slides' {} claims, we find {} to hold.", CLAIMS.len(), counts.join(", "))
+        format!(
+            "Of {} tests of the slides' claims, there hold {}, which is the model's own network. \
+             The forecast's range has the real number of new edges on {} of the public networks.",
+            CLAIMS.len(),
+            counts.join(", "),
+            self.good_forecasts
+        )
     }
 
     pub fn describe(&self, report: &mut Document) {
@@ -191,7 +219,7 @@ impl Comparison {
         }
         report.table(
             verdicts
-                .with_note("A “no” is a finding about these data, and does not refute the paper."),
+                .with_note("A “no” is a finding about these data, and does not refute the paper. The last column is a control: where the model's own network fails, the test says little about the model."),
         );
         report.table(tests.with_note("The slides give no thresholds, so these are ours."));
     }

@@ -53,9 +53,15 @@ struct Study {
     fit: Fit,
     /// The network grown from the fit, or why there is none.
     resemblance: Result<Resemblance, String>,
-    /// The Weibull shape of that network's spans.
-    grown_weibull_shape: Option<f64>,
+    /// That network's own lifetimes and exponents, which show what the model would give.
+    grown: Option<Grown>,
     forecast: Result<Forecast, String>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+struct Grown {
+    weibull_shape: Option<f64>,
+    gamma: Option<f64>,
 }
 
 impl Study {
@@ -63,17 +69,21 @@ impl Study {
         announce(&format!("Fitting the growth of {name}"));
         let fit = growth::fit(history, &FitSettings { seed, ..FitSettings::default() }, &())?;
         let simulate = || {
-            let joint = fit.activity.joint.clone().map_err(growth::Error::NoParameters)?;
+            let joint = fit.activity.estimate().clone().map_err(growth::Error::NoParameters)?;
             let schedule = Schedule::of(history);
             let edges = growth::grow(joint.parameters(), &schedule, seed)?;
-            let shape = growth::activity(&History::of_edges(&edges)?)
-                .lifetime
-                .weibull
-                .ok()
-                .map(|weibull| weibull.shape);
+            let own = History::of_edges(&edges)?;
+            let grown = Grown {
+                weibull_shape: growth::activity(&own)
+                    .lifetime
+                    .weibull
+                    .ok()
+                    .map(|weibull| weibull.shape),
+                gamma: growth::exponents(&own).initiated.ok().map(|law| law.gamma),
+            };
             Ok::<_, growth::Error>((
                 Resemblance::new(&edges, &schedule, Some(history), seed)?,
-                shape,
+                grown,
             ))
         };
         let simulated = simulate().map_err(|error| error.to_string());
@@ -81,7 +91,7 @@ impl Study {
             name,
             about,
             fit,
-            grown_weibull_shape: simulated.as_ref().ok().and_then(|&(_, shape)| shape),
+            grown: simulated.as_ref().ok().map(|&(_, grown)| grown),
             resemblance: simulated.map(|(resemblance, _)| resemblance),
             forecast: growth::forecast(history, None, FORECAST_RUNS, seed, &())
                 .map_err(|error| error.to_string()),
@@ -122,7 +132,7 @@ pub fn reproduce(options: &Options) -> Result<Reproduction> {
                 Study::new(name, about, &History::new(log.window(), 1.0)?, options.seed)
             };
             let studies = PUBLIC.iter().map(study).collect::<Result<Vec<_>>>()?;
-            let comparison = Comparison::new(&studies);
+            let comparison = Comparison::new(&studies, &synthetic(options.seed)?);
             (studies, found.warnings(), Some(comparison))
         }
         Err(reason) => (

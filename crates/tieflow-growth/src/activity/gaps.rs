@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::lives::{GapSums, Lives};
+use super::rounding;
 use crate::error::{Estimate, Reason, or_reason};
 use crate::numeric::bins;
 use crate::numeric::jet::Jet;
@@ -108,9 +109,18 @@ impl Lives {
 
     pub(super) fn gap_law(&self, gaps: &[GapSums]) -> Estimate<GapLaw> {
         self.check_spans()?;
-        let exact = total(gaps, |sums| sums.exact);
-        Reason::if_too_few("gaps as long as the resolution", exact as usize)?;
-        let guess = LN_SHAPE.start.exp() * exact / total(gaps, |sums| sums.degree * sums.days);
+        let rounded = |sums: &GapSums, weight: fn(f64) -> f64| -> f64 {
+            (1..)
+                .zip(&sums.rounded[1..])
+                .map(|(steps, &count)| weight(f64::from(steps)) * f64::from(count))
+                .sum()
+        };
+        let long = total(gaps, |sums| sums.exact + rounded(sums, |_| 1.0));
+        Reason::if_too_few("gaps as long as the resolution", long as usize)?;
+        let waited = total(gaps, |sums| {
+            sums.degree * (sums.days + self.resolution * rounded(sums, |steps| steps))
+        });
+        let guess = LN_SHAPE.start.exp() * long / waited;
         GapLaw::at(&maximise([LN_SHAPE, Range::logarithm("beta", guess)], |[ln_shape, ln_beta]| {
             self.gap_loglik(gaps, ln_shape.exp(), |degree| ln_beta + degree.ln())
         }))
@@ -128,11 +138,10 @@ impl Lives {
             let ln_rate = ln_rate(sums.degree);
             let exact = (shape * ln_rate - ln_gamma) * sums.exact + (shape + -1.0) * sums.ln_days
                 - ln_rate.exp() * sums.days;
-            if sums.short > 0.0 {
-                exact + below(ln_rate.exp() * self.resolution).ln() * sums.short
-            } else {
-                exact
-            }
+            let per_step = ln_rate.exp() * self.resolution;
+            let short =
+                if sums.short > 0.0 { below(per_step).ln() * sums.short } else { Jet::ZERO };
+            exact + short + rounding::loglik(&sums.rounded, shape, per_step)
         };
         gaps.iter().map(of_degree).sum()
     }

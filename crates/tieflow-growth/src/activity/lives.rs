@@ -2,6 +2,7 @@
 
 use tieflow_graph::DAY;
 
+use super::rounding::{self, SHORT_STEPS};
 use crate::history::History;
 
 /// A node that has events.
@@ -21,6 +22,8 @@ pub(crate) struct GapSums {
     pub degree: f64,
     /// The gaps below the resolution, which are in none of the sums.
     pub short: f64,
+    /// With rounded times, the gaps of 0, 1, ... steps, in their place.
+    pub rounded: [u32; SHORT_STEPS],
     pub exact: f64,
     pub days: f64,
     pub ln_days: f64,
@@ -33,14 +36,30 @@ pub(crate) struct Lives {
     pub gaps: Vec<GapSums>,
     /// The gaps after first events, unless they are below the resolution.
     pub first_gaps: Vec<f64>,
+    /// With rounded times, their step.
     pub resolution: f64,
     /// The length of the record.
     pub days: f64,
 }
 
 impl Lives {
+    /// With the times taken as exact, down to the resolution.
     pub fn new(history: &History) -> Self {
-        let resolution = history.counts().resolution_seconds;
+        Self::with_step(history, None)
+    }
+
+    /// With the times taken as rounded, if they look it.
+    pub fn rounded(history: &History) -> Option<Self> {
+        rounding::step(&history.edges).map(|step| Self::with_step(history, Some(step)))
+    }
+
+    /// Whichever of the two suits the times.
+    pub fn suited(history: &History) -> Self {
+        Self::with_step(history, rounding::step(&history.edges))
+    }
+
+    fn with_step(history: &History, step: Option<f64>) -> Self {
+        let resolution = step.unwrap_or(history.counts().resolution_seconds);
         // Each node's events, and the times of the first and the last.
         let mut nodes = vec![(0_u32, 0.0, 0.0); history.births.len()];
         let (mut gaps, mut first_gaps) = (Vec::<GapSums>::new(), Vec::new());
@@ -53,7 +72,11 @@ impl Lives {
                     gaps.push(GapSums { degree: f64::from(*events), ..GapSums::default() });
                 }
                 let (sums, seconds) = (&mut gaps[*events as usize - 1], edge.time - *last);
-                if seconds < resolution {
+                if let Some(count) =
+                    step.and_then(|step| sums.rounded.get_mut((seconds / step).round() as usize))
+                {
+                    *count += 1;
+                } else if seconds < resolution {
                     sums.short += 1.0;
                 } else {
                     sums.exact += 1.0;

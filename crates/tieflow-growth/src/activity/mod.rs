@@ -4,8 +4,10 @@ mod gaps;
 mod joint;
 mod lifetime;
 mod lives;
+mod rounding;
 
 use serde::Serialize;
+use tieflow_graph::DAY;
 
 use crate::error::{Estimate, or_reason};
 use crate::generate::Parameters;
@@ -18,15 +20,40 @@ pub(crate) use lives::{Life, Lives};
 /// Lifetimes and gaps.
 #[derive(Clone, Debug, Serialize)]
 pub struct Activity {
-    /// The estimate to use.
+    /// The joint fit, with the times taken as exact.
     #[serde(serialize_with = "or_reason")]
     pub joint: Estimate<Joint>,
-    /// The exponent from it, beside the naive one.
+    /// For times that were rounded, the joint fit that allows for it. Use this one if it is there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub joint_rounded: Option<Rounded>,
+    /// The exponent from `joint`, beside the naive one.
     pub predicted_gamma: PredictedGamma,
     /// Lifetimes alone, for comparison.
     pub lifetime: Lifetime,
     /// Gaps alone, for comparison.
     pub gaps: Gaps,
+}
+
+/// The joint fit for rounded times.
+#[derive(Clone, Debug, Serialize)]
+pub struct Rounded {
+    /// What they were rounded to.
+    pub step_seconds: f64,
+    /// The fit.
+    #[serde(flatten, serialize_with = "or_reason")]
+    pub joint: Estimate<Joint>,
+}
+
+impl Activity {
+    /// The joint fit to use.
+    pub fn estimate(&self) -> &Estimate<Joint> {
+        self.joint_rounded.as_ref().map_or(&self.joint, |rounded| &rounded.joint)
+    }
+}
+
+/// The joint fit to use, without the rest of [`activity`].
+pub fn joint(history: &History) -> Estimate<Joint> {
+    Lives::suited(history).joint()
 }
 
 /// The predicted exponent of the number of edges that a node makes in its life.
@@ -53,5 +80,7 @@ pub fn activity(history: &History) -> Activity {
             Parameters { lambda, alpha, beta }.gamma()
         }),
     };
-    Activity { joint, predicted_gamma, lifetime, gaps }
+    let joint_rounded = Lives::rounded(history)
+        .map(|lives| Rounded { step_seconds: lives.resolution * DAY, joint: lives.joint() });
+    Activity { joint, joint_rounded, predicted_gamma, lifetime, gaps }
 }

@@ -123,7 +123,7 @@ impl Tables {
         }
     }
 
-    /// Uniform and degree alone, with the first closing model, and with the best.
+    /// Uniform and degree alone, with the generator's way of closing, and with the best.
     fn mixtures(&self, fitted: &[(Steps, Fitted<2>)]) -> Mixtures {
         let plain = |name, of: fn(&Scored) -> f64| {
             Part::without_parameters(name, self.edges().map(|(edge, _)| of(edge)).collect())
@@ -137,7 +137,12 @@ impl Tables {
             on_all: self.probabilities(*steps, fitted.on_all),
             on_earlier: self.probabilities(*steps, fitted.on_earlier),
         };
-        let mut closings: Vec<_> = fitted.first().into_iter().chain(best).map(part).collect();
+        let mut closings: Vec<_> = fitted
+            .iter()
+            .filter(|(steps, _)| name(*steps) == "random-random")
+            .chain(best)
+            .map(part)
+            .collect();
         closings.dedup_by(|a, b| a.name == b.name);
 
         let with_closing = closings.iter().map(|closing| vec![&uniform, &degree, closing]);

@@ -13,7 +13,7 @@ use serde::Serialize;
 use tieflow_graph::{DAY, Event};
 use tieflow_stats::{Monitor, Progress, Stream, mean, quantile};
 
-use crate::activity::{Life, Lives};
+use crate::activity::{Joint, Life, Lives};
 use crate::error::Error;
 use crate::generate::{Clock, Network, Parameters, Process};
 use crate::history::History;
@@ -30,6 +30,8 @@ const POINTS: u32 = 20;
 pub struct Forecast {
     /// The time of the cut, in seconds. Edges at that time are in the future.
     pub cut: f64,
+    /// The length of the whole record.
+    pub span_days: f64,
     /// From the cut to the end.
     pub horizon_days: f64,
     /// The nodes before the cut, which are called old.
@@ -37,7 +39,7 @@ pub struct Forecast {
     /// The edges before the cut.
     pub old_edges: usize,
     /// The joint estimates from before the cut.
-    pub parameters: Parameters,
+    pub joint: Joint,
     /// The rate of arrivals just before the cut, over a time as long as the horizon.
     pub arrivals_per_day: f64,
     /// The simulations.
@@ -112,55 +114,66 @@ pub fn forecast(
     let horizon_days = (history.end - cut) / DAY;
     let days: Vec<_> =
         (0..=POINTS).map(|k| horizon_days * f64::from(k) / f64::from(POINTS)).collect();
-    let measure = |edges: &[Event]| -> Vec<_> {
-        let by = |days: &f64| {
-            Some(edges.partition_point(|edge| (edge.time - cut) / DAY <= *days + 1e-9) as f64)
-        };
-        MEASURES
-            .iter()
-            .map(|measure| (measure.of)(&scene, edges))
-            .chain(days.iter().map(by))
-            .collect()
+    let measure = |edges: &[Event]| {
+        let until =
+            |days: &f64| edges.partition_point(|edge| (edge.time - cut) / DAY <= days + 1e-9);
+        Measured {
+            measures: MEASURES.each_ref().map(|measure| (measure.of)(&scene, edges)),
+            edges_by_day: days.iter().map(until).collect(),
+        }
     };
 
-    let observed = measure(scene.future());
     let started = AtomicUsize::new(0);
     let run = |run| {
         announce(
             monitor,
             Progress { activity: "simulating", done: started.fetch_add(1, Relaxed), runs },
         )?;
-        Ok(start.continue_once(Stage::Forecast.stream(seed, run))?.map(|edges| measure(&edges)))
+        let [model, preferential] = start.continue_once(Stage::Forecast.stream(seed, run))?;
+        Ok((measure(&model), measure(&preferential)))
     };
-    let simulated: Vec<_> = (0..runs).into_par_iter().map(run).collect::<Result<_, Error>>()?;
-    let mut outcomes = observed.into_iter().enumerate().map(|(k, observed)| {
-        let [model, preferential] =
-            [0, 1].map(|way| Spread::of(simulated.iter().filter_map(|run| run[way][k])));
-        Outcome {
-            observed: observed.filter(|_| MEASURES.get(k).is_none_or(|measure| !measure.is_score)),
-            model,
-            preferential,
-        }
-    });
+    let (model, preferential): (Vec<_>, Vec<_>) =
+        (0..runs).into_par_iter().map(run).collect::<Result<_, Error>>()?;
+    let observed = measure(scene.future());
+    let outcome = |of: &dyn Fn(&Measured) -> Option<f64>, is_score: bool| Outcome {
+        observed: of(&observed).filter(|_| !is_score),
+        model: Spread::of(model.iter().filter_map(of)),
+        preferential: Spread::of(preferential.iter().filter_map(of)),
+    };
+    let measures = MEASURES
+        .iter()
+        .enumerate()
+        .map(|(k, measure)| (measure.name, outcome(&|run| run.measures[k], measure.is_score)));
+    let edges_by_day = days
+        .iter()
+        .enumerate()
+        .map(|(k, &days)| (days, outcome(&|run| Some(run.edges_by_day[k] as f64), false)));
     Ok(Forecast {
         cut,
+        span_days: history.counts().span_days,
         horizon_days,
         old_nodes: past.births.len(),
         old_edges: past.edges.len(),
-        parameters: start.parameters,
+        joint: start.joint.clone(),
         arrivals_per_day: start.arrivals_per_day,
         runs,
         seed,
-        measures: MEASURES.iter().map(|measure| measure.name).zip(&mut outcomes).collect(),
-        edges_by_day: days.into_iter().zip(outcomes).collect(),
+        measures: measures.collect(),
+        edges_by_day: edges_by_day.collect(),
     })
+}
+
+/// One set of edges after the cut.
+struct Measured {
+    measures: [Option<f64>; MEASURES.len()],
+    edges_by_day: Vec<usize>,
 }
 
 /// All that is known at the cut.
 struct Start {
     network: Network,
     lives: Vec<Life>,
-    parameters: Parameters,
+    joint: Joint,
     clock: Clock,
     arrivals_per_day: f64,
     cut: f64,
@@ -169,18 +182,18 @@ struct Start {
 
 impl Start {
     fn new(past: &History, end: f64) -> Result<Self, Error> {
-        let (lives, cut) = (Lives::new(past), past.end);
-        let parameters = lives.joint().map_err(Error::NoParameters)?.parameters();
+        let (lives, cut) = (Lives::suited(past), past.end);
+        let joint = lives.joint().map_err(Error::NoParameters)?;
         let recent = (end - cut).min(cut - past.start);
         let born = past.births.len() - past.births.partition_point(|&birth| birth < cut - recent);
         if born as f64 * (end - cut) / recent > limits::SIMULATED_EDGES as f64 {
             return Err(Error::TooManyEdges);
         }
-        let (network, clock) = (Network::of(&past.edges), Clock::new(parameters)?);
+        let (network, clock) = (Network::of(&past.edges), Clock::new(joint.parameters())?);
         Ok(Self {
             network,
             lives: lives.lives,
-            parameters,
+            joint,
             clock,
             arrivals_per_day: born as f64 * DAY / recent,
             cut,
@@ -213,7 +226,7 @@ impl Start {
     /// The days from the cut to a node's next event, given its silence so far, by inverting the law
     /// at `uniform`; none if it has died, or acts only after the end.
     fn next_event(&self, life: &Life, uniform: f64) -> Option<f64> {
-        let Parameters { lambda, alpha, beta } = self.parameters;
+        let Parameters { lambda, alpha, beta } = self.joint.parameters();
         let (shape, rate) = (1.0 - alpha, beta * f64::from(life.events));
         let acts = (rate / (rate + lambda)).powf(shape);
         let still_silent = |days: f64| {

@@ -6,7 +6,6 @@ use serde::Serialize;
 use tieflow_graph::DAY;
 use tieflow_stats::Stream;
 
-use crate::activity::Lives;
 use crate::error::Error;
 use crate::history::History;
 use crate::limits;
@@ -24,11 +23,6 @@ pub struct Parameters {
 }
 
 impl Parameters {
-    /// The joint censored estimates for a history.
-    pub fn of(history: &History) -> Result<Self, Error> {
-        Ok(Lives::new(history).joint().map_err(Error::NoParameters)?.parameters())
-    }
-
     /// The exponent of the number of edges that a node makes in its life.
     pub fn gamma(&self) -> f64 {
         1.0 + self.lambda * (1.0 - self.alpha) / self.beta

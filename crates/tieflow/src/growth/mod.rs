@@ -15,6 +15,8 @@ pub struct Simulation {
     /// What it was given.
     #[serde(flatten)]
     pub parameters: Parameters,
+    /// The fit that they came from, if they did.
+    pub joint: Option<Joint>,
     /// The exponent that they imply.
     pub gamma: f64,
     /// The seed.

@@ -69,6 +69,11 @@ fn times_in_another_unit_are_converted_or_refused() {
     study
         .write("s.txt", &rows(1).collect::<String>())
         .write("ms.txt", &rows(1000).collect::<String>());
+    assert_refused(
+        &study,
+        "growth forecast ms.txt --time-unit milliseconds --cut 2030-01-01",
+        &["after"],
+    );
     assert_refused(&study, "growth fit ms.txt", &["ms.txt", "--time-unit"]);
     assert_eq!(
         study.json("growth fit s.txt", 0),

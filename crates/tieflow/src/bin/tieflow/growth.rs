@@ -45,8 +45,8 @@ enum Task {
         #[command(flatten)]
         reading: Reading,
         /// The time or date of the cut [default: four fifths of the way from the first time to the last]
-        #[arg(long, value_name = "T", value_parser = time)]
-        cut: Option<f64>,
+        #[arg(long, value_name = "T")]
+        cut: Option<String>,
         /// The number of simulations
         #[arg(long, value_name = "N", default_value_t = 100)]
         runs: usize,
@@ -91,7 +91,7 @@ struct Simulate {
 struct Reading {
     #[command(flatten)]
     events: EventOptions,
-    /// The unit of times that are numbers. Dates need none
+    /// The unit of the file's times. Leave it out if they are dates
     #[arg(long, value_name = "UNIT", default_value = "seconds")]
     time_unit: Unit,
 }
@@ -118,6 +118,12 @@ impl Reading {
         }
     }
 
+    /// A time in seconds. A number is in the unit of the file, and a date is not.
+    fn moment(&self, text: &str) -> Outcome<f64> {
+        let unit = if text.parse::<f64>().is_ok() { self.seconds() } else { 1.0 };
+        Ok(unit * time(text).map_err(|cause| format!("--cut {text}: {cause}"))?)
+    }
+
     fn history(&self, path: &Path) -> Outcome<History> {
         let log = read_events(path, &self.events.format(Some(Habit::TimeLast)))?;
         let advise = |error| format!("{}; --time-unit gives the unit", locate(path, &error));
@@ -141,8 +147,8 @@ impl Command {
             }
             Task::Simulate(simulate) => simulate.run(seed, output),
             Task::Forecast { edges, reading, cut, runs } => {
-                let (history, cut) =
-                    (reading.history(&edges)?, cut.map(|cut| cut * reading.seconds()));
+                let cut = cut.map(|text| reading.moment(&text)).transpose()?;
+                let history = reading.history(&edges)?;
                 let forecast = growth::forecast(&history, cut, runs, seed, &Terminal::new()?)
                     .map_err(|error| locate(&edges, &error))?;
                 output.emit("growth-forecast", &forecast, &report::forecast(&forecast))
@@ -159,9 +165,14 @@ impl Simulate {
             return Err(format!("{}: this is the input", path.display()).into());
         }
         let real = self.like.as_ref().map(|path| self.reading.history(path)).transpose()?;
-        let parameters = match (self.lambda, self.alpha, self.beta, &real) {
-            (Some(lambda), Some(alpha), Some(beta), _) => Parameters { lambda, alpha, beta },
-            (None, None, None, Some(real)) => Parameters::of(real)?,
+        let (parameters, joint) = match (self.lambda, self.alpha, self.beta, &real) {
+            (Some(lambda), Some(alpha), Some(beta), _) => {
+                (Parameters { lambda, alpha, beta }, None)
+            }
+            (None, None, None, Some(real)) => {
+                let joint = growth::joint(real).map_err(Error::NoParameters)?;
+                (joint.parameters(), Some(joint))
+            }
             _ => return Err("give all of --lambda, --alpha and --beta, or none".into()),
         };
         let schedule = match &real {
@@ -179,6 +190,7 @@ impl Simulate {
         let compares = self.compare || real.is_some() || output.path("").is_some();
         let simulation = Simulation {
             parameters,
+            joint,
             gamma: parameters.gamma(),
             seed,
             nodes: schedule.nodes(),

@@ -6,7 +6,13 @@ use tieflow_report::{Axis, Cell, Chart, Document, Table, Vertical};
 use super::add_part;
 
 pub(super) fn add_estimates(document: &mut Document, activity: &Activity) {
-    add_part(document, "The joint fit of lifetimes and gaps", &activity.joint, add_joint);
+    if let Some(rounded) = &activity.joint_rounded {
+        document.paragraph(format!(
+            "The times are rounded to {:.0} s. These estimates allow for that, and are `joint_rounded` in the JSON.",
+            rounded.step_seconds
+        ));
+    }
+    add_part(document, "The joint fit of lifetimes and gaps", activity.estimate(), add_joint);
 
     let title = "Biased estimates, for comparison only";
     let mut table = Table::new(title, ["parameter", "from", "estimate", "s.e.", "not estimable"]);
@@ -56,6 +62,11 @@ fn add_joint(document: &mut Document, joint: &Joint) {
         ]);
     }
     document.table(table.with_note("The standard errors assume that the model is right."));
+    add_misfit(document, joint);
+}
+
+/// Says whether the rate of events rises with their number as the model has it.
+pub(super) fn add_misfit(document: &mut Document, joint: &Joint) {
     add_part(document, "The exponent of the cut-off", &joint.free_exponent, |document, free| {
         let finding = format!(
             "With a cut-off of beta d^eta after d edges, eta is {:.2} (s.e. {:.2})",
@@ -85,7 +96,7 @@ pub(super) fn add_lifetimes(document: &mut Document, activity: &Activity) {
         .points("observed spans", spans.iter().copied())
         .line(
             "lifetimes, joint",
-            exponential(activity.joint.as_ref().ok().map(|joint| joint.lambda)),
+            exponential(activity.estimate().as_ref().ok().map(|joint| joint.lambda)),
         )
         .line("naive", exponential(activity.lifetime.naive.ok().map(|naive| naive.lambda)));
     document.figure(chart.figure(
@@ -105,7 +116,7 @@ pub(super) fn add_gaps(document: &mut Document, activity: &Activity) {
         );
     document.figure(chart.figure("Gaps between a node's first and second edge"));
 
-    let joint = activity.joint.as_ref().ok();
+    let joint = activity.estimate().as_ref().ok();
     let by_degree =
         |label: &str, vertical, observed: fn(&GapBin) -> f64, modelled: fn(&Joint, f64) -> f64| {
             Chart::new(Axis::Logarithmic, "edges made so far, d", label)

@@ -9,7 +9,7 @@ use super::models::{estimate, ranked};
 pub(super) fn add(document: &mut Document, attachment: &Attachment) {
     let Attachment { scored_edges, held_out_edges, uniform_loglik, linear_loglik, models, .. } =
         attachment;
-    let title = format!("Attachment models, on the {scored_edges} edges to an existing node");
+    let title = "Attachment models";
     let table = ranked(title, &attachment.ranking, &["estimate", "s.e."], |name| {
         let fit = &models[name].fit;
         (estimate(fit, &fit.parameters[0].name).into(), fit)
@@ -17,7 +17,7 @@ pub(super) fn add(document: &mut Document, attachment: &Attachment) {
     let formulas: Vec<_> =
         ATTACHMENT_RULES.iter().map(|rule| format!("{}: {}.", rule.name, rule.formula)).collect();
     document.table(table.with_note(format!(
-        "{}\nUniform choice has loglik {uniform_loglik:.1}, and linear attachment {linear_loglik:.1}. The last {held_out_edges} edges are held out, and scored under a fit to the rest.",
+        "{}\nUniform choice has loglik {uniform_loglik:.1}, and linear attachment {linear_loglik:.1}.\nOf the {scored_edges} edges to an existing node, the last {held_out_edges} are also held out of a fit and scored.",
         formulas.join(" ")
     )));
 

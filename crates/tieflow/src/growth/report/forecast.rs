@@ -3,6 +3,8 @@
 use tieflow_growth::{Forecast, Outcome};
 use tieflow_report::{Axis, Cell, Chart, Document, Table};
 
+use super::activity::add_misfit;
+use super::add_unit_warning;
 use super::simulation::in_words;
 
 /// The report of a forecast.
@@ -18,8 +20,10 @@ pub fn add_forecast(document: &mut Document, forecast: &Forecast) {
     document.paragraph(format!(
         "The {old_nodes} old nodes and {old_edges} edges before the cut give {}, and {arrivals_per_day:.1} arrivals a day. \
          The next {horizon_days:.1} days are simulated {runs} times.",
-        in_words(&forecast.parameters)
+        in_words(&forecast.joint.parameters())
     ));
+    add_unit_warning(document, forecast.span_days);
+    add_misfit(document, &forecast.joint);
     let mut table = Table::new(
         "After the cut",
         ["measure", "observed", "model", "5%", "95%", "targets by degree"],

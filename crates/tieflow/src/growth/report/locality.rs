@@ -62,7 +62,7 @@ pub(super) fn add_hops(document: &mut Document, locality: &Locality) {
 pub(super) fn add_closing(document: &mut Document, closing: &Closing) {
     let Closing { scored_edges, held_out_edges, baseline_loglik, models, .. } = closing;
     add_sample(document, "Closing is", closing.sample);
-    let title = format!("Closing models, on {scored_edges} edges that span two hops");
+    let title = "Closing models";
     let table = ranked(
         title,
         &closing.ranking,
@@ -79,7 +79,7 @@ pub(super) fn add_closing(document: &mut Document, closing: &Closing) {
     );
     document.table(table.with_note(format!(
         "The gain is the loglik per edge above that of a uniform choice among the nodes two hops away \
-         ({baseline_loglik:.1} in all).\nThe last {held_out_edges} edges are held out."
+         ({baseline_loglik:.1} in all).\nOf {scored_edges} edges that span two hops, the last {held_out_edges} are also held out of a fit and scored."
     )));
 
     let names = || CLOSING_RULES.iter().map(|rule| rule.name.to_owned()).collect();
@@ -94,7 +94,7 @@ pub(super) fn add_closing(document: &mut Document, closing: &Closing) {
 }
 
 fn add_mixtures(document: &mut Document, mixtures: &Mixtures) {
-    let title = format!("Mixtures, on {} edges between existing nodes", mixtures.scored_edges);
+    let title = "Mixtures";
     let table =
         ranked(title, &mixtures.ranking, &["uniform", "degree", "closing", "s.e."], |name| {
             let fit = &mixtures.models[name];
@@ -104,6 +104,7 @@ fn add_mixtures(document: &mut Document, mixtures: &Mixtures) {
             (vec![share(0), share(1), share(2), se], fit)
         });
     document.table(table.with_note(
-        "Each part's share of the edges, with the standard error of the last. Log-likelihoods compare only within a table.",
+        format!("Each part's share, with the standard error of the last, of {} edges between existing nodes whose source \
+         had someone two hops away.\nLog-likelihoods compare only within a table.", mixtures.scored_edges)
     ));
 }

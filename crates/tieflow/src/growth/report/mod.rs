@@ -74,7 +74,11 @@ fn add_counts(document: &mut Document, counts: &Counts) {
              them in the order of the file, and mean little unless that is the order in which they came."
         ));
     }
-    if span_days > 0.0 && span_days < 1.0 {
+    add_unit_warning(document, span_days);
+}
+
+fn add_unit_warning(document: &mut Document, days: f64) {
+    if days > 0.0 && days < 1.0 {
         document.warning(
             "The record is shorter than a day. If its times are not seconds, give their unit.",
         );

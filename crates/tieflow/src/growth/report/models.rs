@@ -5,7 +5,7 @@ use tieflow_report::{Cell, Table};
 
 /// A row for each model, best first: its name, the `columns` that `cells` fills, and its merits.
 pub(super) fn ranked<'a>(
-    title: String,
+    title: &str,
     ranking: &Ranking,
     columns: &[&str],
     cells: impl Fn(&str) -> (Vec<Cell>, &'a ModelFit),

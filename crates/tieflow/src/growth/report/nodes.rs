@@ -1,10 +1,10 @@
 //! Arrivals, and the distributions of degree.
 
-use tieflow_growth::{Arrivals, Distribution, Fit};
+use tieflow_growth::{Arrivals, Distribution, Estimate, Fit, Reason};
 use tieflow_report::{Axis, Cell, Chart, Document, Table, Vertical};
 
 pub(super) fn add_arrivals(document: &mut Document, arrivals: &Arrivals) {
-    let title = format!("Arrival rates, of {:.1} nodes a day on average", arrivals.per_day);
+    let title = "Arrival rates";
     let mut table =
         Table::new(title, ["rate", "last over first", "ΔAIC", "KS distance", "not estimable"]);
     let best = arrivals.models.values().map(|fit| fit.aic).fold(f64::MAX, f64::min);
@@ -21,7 +21,11 @@ pub(super) fn add_arrivals(document: &mut Document, arrivals: &Arrivals) {
         ]);
         chart = chart.line(&format!("{name} rate"), fit.nodes_by_day.iter().copied());
     }
-    document.table(table.without_blank_columns());
+    document.table(
+        table
+            .without_blank_columns()
+            .with_note(format!("On average {:.1} nodes arrive a day.", arrivals.per_day)),
+    );
     document.figure(chart.figure("Node arrivals"));
 }
 
@@ -30,25 +34,33 @@ pub(super) fn add_exponents(document: &mut Document, fit: &Fit) {
     let header =
         ["exponent", "gamma", "s.e.", "from count", "nodes", "KS distance", "not estimable"];
     let mut table = Table::new("Predicted and observed exponents", header);
-    table.row([
-        "predicted, joint".into(),
-        Cell::number(predicted.joint, 2),
-        Cell::number(predicted.joint_se, 2),
-    ]);
+    let joint = fit.activity.estimate().as_ref();
+    let mut row = |name: &str, cells: Estimate<Vec<Cell>>| {
+        let reason =
+            |reason: Reason| [vec![Cell::Blank; 5], vec![reason.to_string().into()]].concat();
+        table.row([name.into()].into_iter().chain(cells.unwrap_or_else(reason)));
+    };
+    row(
+        "predicted, joint",
+        joint
+            .map(|joint| vec![Cell::number(joint.gamma, 2), Cell::number(joint.gamma_se, 2)])
+            .map_err(|&reason| reason),
+    );
     for (name, law) in
         [("observed, edges made", observed.initiated), ("observed, degree", observed.degree)]
     {
-        let cells = match law {
-            Ok(law) => vec![
-                Cell::number(law.gamma, 2),
-                Cell::number(law.se, 2),
-                law.xmin.into(),
-                law.tail_nodes.into(),
-                Cell::number(law.ks, 3),
-            ],
-            Err(reason) => [vec![Cell::Blank; 5], vec![reason.to_string().into()]].concat(),
-        };
-        table.row([name.into()].into_iter().chain(cells));
+        row(
+            name,
+            law.map(|law| {
+                vec![
+                    Cell::number(law.gamma, 2),
+                    Cell::number(law.se, 2),
+                    law.xmin.into(),
+                    law.tail_nodes.into(),
+                    Cell::number(law.ks, 3),
+                ]
+            }),
+        );
     }
     table.row(["predicted, naive (biased)".into(), Cell::number(predicted.naive, 2)]);
     document.table(table.without_blank_columns().with_note(
@@ -71,7 +83,8 @@ pub(super) fn add_exponents(document: &mut Document, fit: &Fit) {
         .points("degree", shares(&observed.degree_distribution))
         .line(
             "predicted slope",
-            slope(predicted.joint).filter(|&(_, share)| share * fit.counts.nodes as f64 > 0.1),
+            slope(joint.ok().map(|joint| joint.gamma))
+                .filter(|&(_, share)| share * fit.counts.nodes as f64 > 0.1),
         );
     document.figure(chart.figure("Degree distributions"));
 }

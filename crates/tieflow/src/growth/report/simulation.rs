@@ -3,6 +3,7 @@
 use tieflow_growth::{Parameters, Resemblance, Structure};
 use tieflow_report::{Axis, Cell, Chart, Document, Table, Vertical};
 
+use super::activity::add_misfit;
 use super::nodes::{distribution_chart, shares};
 use crate::growth::Simulation;
 
@@ -14,6 +15,7 @@ pub fn simulation(simulation: &Simulation) -> Document {
         "{nodes} nodes and {edges} edges, from {}, so that gamma is {gamma:.2}.",
         in_words(parameters)
     ));
+    simulation.joint.iter().for_each(|joint| add_misfit(&mut document, joint));
     simulation
         .comparison
         .iter()
