@@ -26,6 +26,8 @@ enum Command {
     Reproduce(reproduce::Options),
     /// Simulate the synthetic data in `fixtures/` again
     Fixtures,
+    /// Fit many synthetic classes apart, and set their meta-analysis beside the truth
+    Classes(coevolution::classes::Options),
     /// Search for the DCFM setting under which the most of the paper's claims hold
     SearchDcfm,
 }
@@ -43,6 +45,9 @@ fn main() -> ExitCode {
             .and_then(|()| circle_link::write_fixtures())
             .and_then(|()| dcfm::write_fixtures())
             .map(|()| ExitCode::SUCCESS),
+        Command::Classes(options) => {
+            coevolution::classes::run(&options).map(|()| ExitCode::SUCCESS)
+        }
         Command::SearchDcfm => dcfm::search().map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {

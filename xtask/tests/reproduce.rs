@@ -103,6 +103,26 @@ fn real_contacts_give_the_papers_cells(data: &Path) -> Result<(), Failed> {
     Ok(())
 }
 
+fn a_synthetic_network_is_marked() -> Result<(), Failed> {
+    let run = reproduce("microscopic-evolution", None)?;
+    assert_marked_synthetic(&run);
+    assert_eq!(run.figures, 15, "eleven of the fit, three of the grown network, and the forecast");
+    Ok(())
+}
+
+fn five_networks_are_set_beside_the_slides(data: &Path) -> Result<(), Failed> {
+    let Run { terminal, results, figures, .. } = reproduce("microscopic-evolution", Some(data))?;
+    assert!(terminal.contains("are private") && !terminal.contains("differs"));
+    assert_eq!(figures, 5 * 15);
+    let verdicts = items(&results["comparison"]["verdicts"]);
+    assert!(
+        verdicts.len() == 11 * 6 && verdicts.iter().all(|verdict| verdict["holds"].is_boolean())
+    );
+    let linear = verdicts[..5].iter().map(|verdict| &verdict["figures"]);
+    assert!(linear.eq(["0.53", "0.80", "0.62", "0.67", "0.97"].iter()));
+    Ok(())
+}
+
 /// The claims that hold under the defaults and under the chosen setting.
 fn claims_held(Run { markdown, results, .. }: &Run) -> Vec<usize> {
     assert!((2..=7).all(|figure| markdown.contains(&format!("![Figure {figure}: "))));
@@ -153,6 +173,11 @@ fn main() -> std::process::ExitCode {
         Trial::test(
             "synthetic_emails_are_marked_and_recovered",
             synthetic_emails_are_marked_and_recovered,
+        ),
+        Trial::test("a_synthetic_network_is_marked", a_synthetic_network_is_marked),
+        on_real_data(
+            "five_networks_are_set_beside_the_slides",
+            five_networks_are_set_beside_the_slides,
         ),
         on_real_data("enron_converges_and_does_not_fit", enron_converges_and_does_not_fit),
     ];

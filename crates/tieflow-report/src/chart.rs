@@ -8,7 +8,7 @@ use crate::color;
 use crate::document::Figure;
 
 const WIDTH: f64 = 600.0;
-const HEIGHT: f64 = 380.0;
+pub(crate) const HEIGHT: f64 = 380.0;
 const COLORS: [&str; 7] = [
     color::BLUE,
     color::VERMILION,
@@ -124,7 +124,7 @@ impl Chart {
             Vertical::Free => layout,
             Vertical::Logarithmic => layout.with_log_y().with_y_tick_format(log_ticks()),
         };
-        Some(render(self.plots, layout, caption.into()))
+        Some(render(self.plots, layout, HEIGHT, caption.into()))
     }
 }
 
@@ -139,9 +139,9 @@ fn log_ticks() -> TickFormat {
     }))
 }
 
-pub(crate) fn render(plots: Vec<Plot>, layout: Layout, caption: String) -> Figure {
-    let svg = kuva::render_to_svg(plots, layout.with_width(WIDTH).with_height(HEIGHT));
+pub(crate) fn render(plots: Vec<Plot>, layout: Layout, height: f64, caption: String) -> Figure {
+    let svg = kuva::render_to_svg(plots, layout.with_width(WIDTH).with_height(height));
     // Without a view box, a narrow page would crop the chart and not scale it.
-    let view_box = format!("<svg viewBox=\"0 0 {WIDTH} {HEIGHT}\" ");
+    let view_box = format!("<svg viewBox=\"0 0 {WIDTH} {height}\" ");
     Figure { caption, svg: svg.replacen("<svg ", &view_box, 1) }
 }

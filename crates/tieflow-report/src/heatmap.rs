@@ -2,7 +2,7 @@
 
 use kuva::prelude::{Layout, Plot};
 
-use crate::chart::render;
+use crate::chart::{HEIGHT, render};
 use crate::document::Figure;
 
 /// A side with more cells than this has no room for their names.
@@ -43,6 +43,6 @@ impl Heatmap {
             .with_show_grid(false)
             .with_x_label(x_label)
             .with_y_label(y_label);
-        Some(render(plots, layout, caption.into()))
+        Some(render(plots, layout, HEIGHT, caption.into()))
     }
 }

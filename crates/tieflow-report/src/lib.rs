@@ -13,6 +13,7 @@
 //! ```
 
 mod chart;
+mod distributions;
 mod document;
 mod heatmap;
 mod html;
@@ -22,6 +23,7 @@ mod table;
 mod terminal;
 
 pub use chart::{Axis, Chart, Vertical};
+pub use distributions::{Interval, Violin};
 pub use document::{Document, Figure};
 pub use heatmap::Heatmap;
 pub use sociogram::{Node, Sociogram, spring_layout};

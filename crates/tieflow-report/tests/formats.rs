@@ -1,7 +1,8 @@
 //! Users' text stays text, and numbers stay numbers, in every format.
 
 use tieflow_report::{
-    Axis, Cell, Chart, Document, Heatmap, Node, Sociogram, Table, color, spring_layout,
+    Axis, Cell, Chart, Document, Heatmap, Interval, Node, Sociogram, Table, Violin, color,
+    spring_layout,
 };
 
 const HOSTILE: &str = "=<script>a|b\u{1b}[2J";
@@ -35,6 +36,10 @@ fn report() -> Document {
         let heatmap =
             Heatmap { rows: side(), columns: side(), legend: HOSTILE.into(), values: vec![value] };
         report.figure(heatmap.figure(HOSTILE));
+        let violin = Violin { label: HOSTILE.into(), simulated: vec![0.0; 3], observed: value };
+        report.figure(Violin::figure(vec![violin], [HOSTILE; 2], HOSTILE));
+        let row = |estimate| Interval { label: HOSTILE.into(), estimate, bounds: [0.0, 2.0] };
+        report.figure(Interval::forest(vec![row(value)], row(1.0), HOSTILE, HOSTILE));
     }
     report
 }
@@ -58,7 +63,12 @@ fn no_markup_or_nan_gets_through() {
     }
     assert!(!report.terminal(None).contains('\u{1b}'));
     assert!(
-        report.markdown_files("r")[3].1.contains("| =\\<script\\>a\\|b \\[2J | -1.23 | \\<0.001 |")
+        report
+            .markdown_files("r")
+            .last()
+            .unwrap()
+            .1
+            .contains("| =\\<script\\>a\\|b \\[2J | -1.23 | \\<0.001 |")
     );
 }
 

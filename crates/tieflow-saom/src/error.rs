@@ -84,6 +84,40 @@ pub enum Error {
     /// A standard deviation needs two runs.
     #[error("at least 2 runs are needed")]
     TooFewRuns,
+    /// Too few or too many repetitions were asked for.
+    #[error("{found} {what} were asked for, and {} to {} are possible", range[0], range[1])]
+    Count {
+        /// Of what.
+        what: &'static str,
+        /// How many.
+        found: usize,
+        /// The fewest and the most.
+        range: [usize; 2],
+    },
+    /// A hypothesis cannot be tested.
+    #[error("`{text}` {why}")]
+    Hypothesis {
+        /// The part at fault.
+        text: String,
+        /// Why not.
+        why: &'static str,
+    },
+    /// A hypothesis names no parameter of the model.
+    #[error("the model has no parameter `{name}`{nearest}")]
+    UnknownParameter {
+        /// The name.
+        name: String,
+        /// What it may have meant.
+        nearest: Suggestion,
+    },
+    /// The estimated parameters are not identified at the given values.
+    #[error(
+        "at these values the statistics do not identify the parameters, so nothing can be tested"
+    )]
+    Singular,
+    /// A meta-analysis was asked of a single panel.
+    #[error("a meta-analysis needs two or more `groups`")]
+    OneGroup,
     /// A ministep names a period, variable or actor that the model does not have.
     #[error("the model has no such period, variable or actor")]
     OutOfRange,

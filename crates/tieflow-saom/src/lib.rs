@@ -30,9 +30,11 @@ mod describe;
 mod effects;
 mod error;
 mod estimate;
+mod inference;
 pub mod limits;
 mod linalg;
 mod model;
+mod options;
 mod parameter;
 mod simulate;
 mod specification;
@@ -56,6 +58,12 @@ pub use error::{EffectError, Error, ValueError, VariableError};
 pub use estimate::{
     Contrast, Estimate, Failure, Fit, FitSettings, MAX_CONVERGENCE_RATIO, MAX_T_RATIO, Method,
     Reason, fit,
+};
+pub use inference::{
+    Category, CheckSettings, ChiSquared, EffectOverTime, GofTest, GoodnessOfFit, GroupFit,
+    Importance, MetaAnalysis, Pooled, Power, PowerStudy, ScoreTest, ScoreTests, Statistic,
+    TimeTest, WaldTerm, WaldTest, goodness_of_fit, meta_analysis, power_study, relative_importance,
+    score_tests, wald_test,
 };
 pub use model::Model;
 pub use parameter::{Constraint, Function, Parameter, Value};

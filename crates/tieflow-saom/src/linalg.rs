@@ -19,6 +19,22 @@ pub(crate) fn whitener(covariance: &DMatrix<f64>) -> DMatrix<f64> {
     eigen.eigenvectors.map_with_location(|i, k, value| scales[i] * value * roots[k])
 }
 
+/// `x' C^+ x`, and the rank of `C`. A direction is left out if its variance is nothing beside
+/// `variances`, which `C` may be a small remainder of.
+pub(crate) fn quadratic_form(
+    x: &DVector<f64>,
+    covariance: &DMatrix<f64>,
+    variances: &DVector<f64>,
+) -> (f64, usize) {
+    let scales = variances.map(|v| if v > 0.0 { v.sqrt().recip() } else { 0.0 });
+    let eigen =
+        covariance.map_with_location(|i, j, value| value * scales[i] * scales[j]).symmetric_eigen();
+    let parts = eigen.eigenvectors.tr_mul(&x.component_mul(&scales));
+    let varying =
+        parts.iter().zip(&eigen.eigenvalues).filter(|&(_, &variance)| variance > NULL_EIGENVALUE);
+    varying.fold((0.0, 0), |(sum, rank), (part, variance)| (sum + part * part / variance, rank + 1))
+}
+
 /// The variables of the earliest linear combination that is constant, if there is one.
 pub(crate) fn first_dependence(covariance: &DMatrix<f64>) -> Option<Vec<usize>> {
     let dependence = |size: usize| {

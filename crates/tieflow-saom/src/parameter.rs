@@ -24,6 +24,12 @@ pub enum Function {
     Creation,
 }
 
+const PREFIXES: [(Function, &str); 3] = [
+    (Function::Rate, "rate,"),
+    (Function::Endowment, "endowment,"),
+    (Function::Creation, "creation,"),
+];
+
 /// The name of a parameter.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Parameter {
@@ -44,13 +50,21 @@ impl Parameter {
 
     /// The effect, after its function unless that is evaluation.
     pub fn label(&self) -> String {
-        let function = match self.function {
-            Function::Rate => "rate, ",
-            Function::Evaluation => "",
-            Function::Endowment => "endowment, ",
-            Function::Creation => "creation, ",
-        };
-        format!("{function}{}", self.effect)
+        let prefix = PREFIXES.iter().find(|(function, _)| *function == self.function);
+        prefix.map_or(self.effect.clone(), |(_, prefix)| format!("{prefix} {}", self.effect))
+    }
+
+    /// Reads a name as it is displayed, such as `friendship: endowment, recip`. Without the part
+    /// before the colon it is of `variable`.
+    pub fn parse(text: &str, variable: &str) -> Self {
+        let named = text.split_once(':').filter(|(before, _)| !before.contains('('));
+        let (variable, label) =
+            named.map_or((variable, text.trim()), |(a, b)| (a.trim(), b.trim()));
+        let prefixed = PREFIXES
+            .iter()
+            .find_map(|&(function, prefix)| Some((function, label.strip_prefix(prefix)?)));
+        let (function, effect) = prefixed.unwrap_or((Function::Evaluation, label));
+        Self { variable: variable.into(), function, effect: effect.trim().into() }
     }
 }
 

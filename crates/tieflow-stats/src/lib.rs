@@ -13,6 +13,7 @@ mod correlation;
 mod mixing;
 mod moments;
 mod monitor;
+mod random_effects;
 mod significance;
 mod stream;
 
@@ -20,7 +21,9 @@ pub use correlation::Correlation;
 pub use mixing::Mixing;
 pub use moments::Moments;
 pub use monitor::{Monitor, Progress};
+pub use random_effects::RandomEffects;
 pub use significance::{
-    central_moment, jackknife_error, mean, quantile, skewness, t_test_above_zero, two_sided_p,
+    Z_95, central_moment, chi_squared_p, jackknife_error, mean, quantile, skewness,
+    t_test_above_zero, two_sided_p,
 };
 pub use stream::{DEFAULT_SEED, Stream, stream};

@@ -1,10 +1,18 @@
 //! Tail probabilities and sampling errors.
 
-use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::distribution::{ChiSquared, ContinuousCDF, StudentsT};
+
+/// A 95% interval reaches this many standard errors to each side.
+pub const Z_95: f64 = 1.959_963_984_540_054;
 
 /// The probability that a standard normal variable is further from zero than `z`.
 pub fn two_sided_p(z: f64) -> f64 {
     libm::erfc(z.abs() / std::f64::consts::SQRT_2)
+}
+
+/// The probability that a chi-squared variable is above `statistic`; 1 without degrees of freedom.
+pub fn chi_squared_p(statistic: f64, freedom: usize) -> f64 {
+    ChiSquared::new(freedom as f64).map_or(1.0, |law| law.sf(statistic))
 }
 
 /// Student's `t` and its one-sided p-value against a mean of zero, unless the values are all alike.

@@ -1,6 +1,7 @@
 //! The talk by Steglich, Snijders, West and Knecht: one class, and the Glasgow school.
 
 mod class;
+pub mod classes;
 mod glasgow;
 mod published;
 mod school;

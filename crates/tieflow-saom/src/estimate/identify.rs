@@ -9,10 +9,10 @@ use crate::data::{Period, Trend};
 use crate::effects::Kind;
 use crate::error::{EffectError, Error, VariableError};
 use crate::linalg::first_dependence;
-use crate::model::{Group, Model};
+use crate::model::Model;
+use crate::options::Options;
 use crate::parameter::Parameter;
-use crate::simulate::open_steps;
-use crate::state::{State, row_length};
+use crate::state::State;
 
 pub(super) fn check(model: &Model) -> Result<(), Error> {
     for (v, variable) in model.variables.iter().enumerate() {
@@ -101,7 +101,7 @@ fn collinear_effects<'m>(
         for group in model.groups.iter().filter(|group| actor < group.data.actors) {
             for period in &group.data.periods {
                 for state in [&period.start, &period.end] {
-                    let changes = changes(group, variable, period, state, actor);
+                    let changes = Options::new(group, variable, period, state, actor).changes;
                     gram += changes.tr_mul(&changes);
                 }
             }
@@ -112,31 +112,4 @@ fn collinear_effects<'m>(
         }
     }
     effects.dependence(&gram)
-}
-
-/// The change that each option (row) makes to each effect (column); zero if it is not open.
-fn changes(
-    group: &Group,
-    variable: usize,
-    period: &Period,
-    state: &State,
-    actor: usize,
-) -> DMatrix<f64> {
-    let (options, columns): (usize, Vec<Vec<f64>>) = if let Some(z) =
-        variable.checked_sub(period.networks.len())
-    {
-        let trend = period.turnover[variable].trend();
-        let (may_fall, may_rise) = open_steps(state, group.data.scale(z), trend, actor);
-        let steps = group.behavior_effects[z].iter().map(|effect| (effect.change)(state, actor));
-        (2, steps.map(|s| vec![s.down * f64::from(may_fall), s.up * f64::from(may_rise)]).collect())
-    } else {
-        let ego = state.ego(variable, actor);
-        let columns = group.network_effects[variable].iter().map(|effect| {
-            let mut changes = effect.changes(&ego);
-            period.networks[variable].restrictions.forbid(&ego, &mut changes, 0.0);
-            changes
-        });
-        (row_length(ego.ties), columns.collect())
-    };
-    DMatrix::from_vec(options, columns.len(), columns.concat())
 }

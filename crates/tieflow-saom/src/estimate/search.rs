@@ -27,6 +27,17 @@ const SE_ERROR_GOAL: f64 = 0.04;
 /// A standard error that keeps more than this cannot be told from infinity.
 const SE_ERROR_LIMIT: f64 = 0.2;
 
+impl Stop {
+    /// When the periods of a fit end, if it is conditional on these rates.
+    pub(crate) fn given(conditioned: &[usize]) -> Self {
+        if conditioned.is_empty() {
+            Self::Unconditional
+        } else {
+            Self::Conditional { deadline: RATE_CEILING }
+        }
+    }
+}
+
 /// A parameter value, and the moments of the free parameters there.
 #[derive(Clone)]
 pub(super) struct Point {
@@ -73,10 +84,7 @@ impl<'a> Search<'a> {
         seed: u64,
         monitor: &'a dyn Monitor<Activity>,
     ) -> Self {
-        let stop = match conditioned.is_empty() {
-            true => Stop::Unconditional,
-            false => Stop::Conditional { deadline: RATE_CEILING },
-        };
+        let stop = Stop::given(&conditioned);
         let is_free = |k: &usize| model.fixed[*k].is_none() && !conditioned.contains(k);
         let free = (0..model.parameters().len()).filter(is_free).collect();
         let design = Design { stop, scored: true, seed, stage: 0 };

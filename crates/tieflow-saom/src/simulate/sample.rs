@@ -1,11 +1,13 @@
 //! Many simulations in parallel, summed in an order that does not depend on the threads.
 
+use std::ops::Range;
+
 use ndarray::{Array2, s};
 use rayon::prelude::*;
-use tieflow_stats::{Moments, stream};
-use tieflow_stats::{Monitor, Progress};
+use tieflow_stats::{Moments, Monitor, Progress, stream};
 
 use super::process::{Process, Stop};
+use super::simulator::Simulator;
 use super::summary::Summary;
 use crate::activity::Activity;
 use crate::data::Predictors;
@@ -26,6 +28,39 @@ pub(crate) struct Design {
     pub seed: u64,
     /// Samples of different stages are independent.
     pub stage: u64,
+}
+
+impl Process<'_> {
+    /// Simulates some runs in parallel, and has `write` fill a record of `width` numbers from the
+    /// end of each period and the time that it took. The records are by run, then by period.
+    pub(crate) fn record<W>(
+        &self,
+        Design { stop, scored, seed, stage }: Design,
+        runs: Range<usize>,
+        width: usize,
+        monitor: &dyn Monitor<Activity>,
+        scratch: impl Fn() -> W + Sync,
+        write: impl Fn(&mut W, usize, &mut Simulator, f64, &mut [f64]) + Sync,
+    ) -> Result<Vec<f64>, Error> {
+        let row_length = self.model.period_count() * width;
+        let mut records = vec![0.0; runs.len() * row_length];
+        let worker = || (self.simulators(scored).collect::<Vec<_>>(), scratch());
+        let rows = records.par_chunks_mut(row_length).zip(runs);
+        rows.try_for_each_init(worker, |(simulators, scratch), (row, run)| {
+            let mut stream = stream(seed, stage, run as u64);
+            for (m, record) in row.chunks_mut(width).enumerate() {
+                if monitor.is_cancelled() {
+                    return Err(Error::Cancelled);
+                }
+                let simulator = &mut simulators[self.model.group_index(m)];
+                simulator.restart(m)?;
+                let time = simulator.run(stop, &mut stream);
+                write(scratch, m, simulator, time, record);
+            }
+            Ok(())
+        })?;
+        Ok(records)
+    }
 }
 
 /// Simulations of every period. Of each period, a run records the statistics less their targets,
@@ -83,34 +118,24 @@ impl<'p> Sample<'p> {
         monitor: &dyn Monitor<Activity>,
     ) -> Result<Array2<f64>, Error> {
         let (model, width) = (self.process.model, self.width());
-        let Design { stop, scored, seed, stage } = self.design;
-        let row_length = model.period_count() * width;
-        let mut records = vec![0.0; count * row_length];
-        let worker = || {
-            let predictors = model.periods().map(|period| period.predictors.clone());
-            (
-                self.process.simulators(scored).collect::<Vec<_>>(),
-                predictors.collect::<Vec<Predictors>>(),
-            )
-        };
-        let rows = records.par_chunks_mut(row_length).enumerate();
-        rows.try_for_each_init(worker, |(simulators, predictors), (offset, row)| {
-            let mut stream = stream(seed, stage, (self.runs + offset) as u64);
-            for (m, record) in row.chunks_mut(width).enumerate() {
-                if monitor.is_cancelled() {
-                    return Err(Error::Cancelled);
-                }
+        let predictors =
+            || model.periods().map(|period| period.predictors.clone()).collect::<Vec<Predictors>>();
+        let runs = self.runs..self.runs + count;
+        let records = self.process.record(
+            self.design,
+            runs,
+            width,
+            monitor,
+            predictors,
+            |predictors, m, simulator, time, record| {
                 let (statistics, rest) = record.split_at_mut(model.slot_count());
-                let (scores, time) = rest.split_at_mut(model.slot_count());
-                let simulator = &mut simulators[model.group_index(m)];
-                simulator.restart(m)?;
-                time[0] = simulator.run(stop, &mut stream);
-                scores.copy_from_slice(simulator.finish_scores());
+                rest[..model.slot_count()].copy_from_slice(simulator.finish_scores());
+                rest[model.slot_count()] = time;
                 model.measure(m, &mut predictors[m], &mut simulator.state, statistics);
                 statistics.iter_mut().zip(&self.targets[m]).for_each(|(s, target)| *s -= target);
-            }
-            Ok(())
-        })?;
+            },
+        )?;
+        let row_length = model.period_count() * width;
         Ok(Array2::from_shape_fn((count, row_length), |(run, k)| records[run * row_length + k]))
     }
 
@@ -140,20 +165,26 @@ impl<'p> Sample<'p> {
 
     /// The moments of all runs.
     pub fn summary(&self) -> Summary {
-        self.summary_without(None)
+        self.summary_with_dummies(&[])
+    }
+
+    /// The same, followed by those of some effects' parameters in one period each.
+    pub fn summary_with_dummies(&self, dummies: &[(usize, usize)]) -> Summary {
+        Summary::new(self.process.model, &self.moments_without(None), dummies)
     }
 
     /// The moments with each fold left out in turn.
     pub fn jackknife(&self) -> impl Iterator<Item = Summary> + '_ {
-        (0..self.folds.len()).map(|fold| self.summary_without(Some(fold)))
+        (0..self.folds.len())
+            .map(|fold| Summary::new(self.process.model, &self.moments_without(Some(fold)), &[]))
     }
 
-    fn summary_without(&self, left_out: Option<usize>) -> Summary {
+    fn moments_without(&self, left_out: Option<usize>) -> Vec<Moments> {
         let model = self.process.model;
         let mut periods = vec![Moments::new(self.width()); model.period_count()];
         for (_, fold) in self.folds.iter().enumerate().filter(|&(k, _)| Some(k) != left_out) {
             periods.iter_mut().zip(fold).for_each(|(total, part)| total.merge(part));
         }
-        Summary::new(model, &periods)
+        periods
     }
 }

@@ -3,7 +3,7 @@
 use nalgebra::{DMatrix, DVector};
 use tieflow_stats::Moments;
 
-use crate::linalg::whitener;
+use crate::linalg::{inverse, whitener};
 use crate::model::Model;
 
 /// Periods are independent, so each moment is a sum over them. That leaves out the products across
@@ -28,8 +28,9 @@ pub(crate) struct Summary {
 
 impl Summary {
     /// From each period's moments of the statistics less their targets, the scores, and the time.
-    pub fn new(model: &Model, periods: &[Moments]) -> Self {
-        let (size, slots) = (model.parameters().len(), model.slot_count());
+    /// After the model's parameters come the `dummies`: each an effect's parameter in one period only.
+    pub fn new(model: &Model, periods: &[Moments], dummies: &[(usize, usize)]) -> Self {
+        let (size, slots) = (model.parameters().len() + dummies.len(), model.slot_count());
         let mut summary = Self {
             runs: periods[0].count(),
             deviation: DVector::zeros(size),
@@ -51,10 +52,15 @@ impl Summary {
             let noise = &derivative * (&white * (white.transpose() * mean_score));
 
             let parameters = model.slot_parameters(m);
-            for (i, &row) in parameters.iter().enumerate() {
+            let own = (model.parameters().len()..).zip(dummies).filter(|(_, dummy)| dummy.1 == m);
+            let own = own.filter_map(|(place, dummy)| {
+                Some((parameters.iter().position(|&k| k == dummy.0)?, place))
+            });
+            let places: Vec<_> = parameters.iter().copied().enumerate().chain(own).collect();
+            for &(i, row) in &places {
                 summary.deviation[row] += mean[i];
                 summary.controlled[row] += mean[i] - noise[i];
-                for (j, &column) in parameters.iter().enumerate() {
+                for &(j, column) in &places {
                     summary.covariance[(row, column)] += statistics[(i, j)];
                     summary.derivative[(row, column)] += derivative[(i, j)];
                     summary.information[(row, column)] += information[(i, j)];
@@ -78,6 +84,11 @@ impl Summary {
             information: square(&self.information),
             durations: self.durations.clone(),
         }
+    }
+
+    /// How the estimates would move with the statistics, unless the derivative is singular.
+    pub fn inverse_derivative(&self) -> Option<DMatrix<f64>> {
+        inverse(&self.derivative, &self.covariance.diagonal(), &self.information.diagonal())
     }
 
     /// The Mahalanobis length of a deviation: the largest t-ratio of any linear combination.

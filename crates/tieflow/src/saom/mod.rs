@@ -4,13 +4,17 @@ mod attributes;
 mod categories;
 mod event_waves;
 pub(crate) mod export;
+mod fit_tests;
 mod load;
 mod model_file;
+mod provenance;
 pub mod report;
 mod schema;
 mod stored;
 mod values;
 
+pub use fit_tests::Tests;
 pub use model_file::ModelFile;
+pub use provenance::Provenance;
 pub use tieflow_saom::*;
 pub use values::ValueFile;

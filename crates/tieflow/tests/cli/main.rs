@@ -6,6 +6,7 @@ mod bad_input;
 mod circle;
 mod dcfm;
 mod growth;
+mod inference;
 mod results;
 mod store;
 

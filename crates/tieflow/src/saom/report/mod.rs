@@ -3,17 +3,29 @@
 mod description;
 mod effects;
 mod fit;
+mod fit_tests;
+mod gof;
+mod meta;
+mod power;
 mod simulation;
 
 pub use description::{description, descriptions};
 pub use effects::{add_effects, effects};
 pub use fit::{add_fit, add_influence, add_selection, fit};
+pub use fit_tests::tests;
+pub use gof::gof;
+pub use meta::meta;
+pub use power::power;
 pub use simulation::simulation;
 use tieflow_report::{Cell, Document};
 use tieflow_saom::{Constraint, Parameter, Trend};
 
 fn parameter_cells(parameter: &Parameter) -> [Cell; 2] {
     [parameter.variable.as_str().into(), parameter.label().into()]
+}
+
+fn probability(p: Option<f64>) -> Cell {
+    p.map_or(Cell::Blank, Cell::Probability)
 }
 
 fn direction(trend: Trend) -> &'static str {

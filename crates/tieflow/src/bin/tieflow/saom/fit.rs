@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use tieflow::saom::{self, Error, Fit, FitSettings, ModelFile, Reason, report};
+use tieflow::saom::{self, Error, Fit, FitSettings, ModelFile, Provenance, Reason, report};
 use tieflow_stats::DEFAULT_SEED;
 
 use super::read_values;
@@ -22,12 +22,21 @@ pub struct Command {
     seed: u64,
 }
 
+#[derive(serde::Serialize)]
+struct Saved<'a> {
+    #[serde(flatten)]
+    fit: &'a Fit,
+    #[serde(flatten)]
+    provenance: Provenance,
+}
+
 impl Command {
     pub fn run(self, output: &Output) -> Outcome<Status> {
         let (path, from, seed) = (&self.model, self.from.as_deref(), self.seed);
         let terminal = Terminal::new()?.catching_interrupts()?;
         let file = ModelFile::read(path)?;
-        let model = file.model(&file.groups()?)?;
+        let groups = file.groups()?;
+        let model = file.model(&groups)?;
         let from = from.map(|path| read_values(path, &model)).transpose()?;
         let start = from.as_ref().map(|values| values.parameters.clone()).unwrap_or_default();
         output.prepare()?;
@@ -38,11 +47,13 @@ impl Command {
             _ => file.trace(error),
         })?;
 
-        output.emit("fit", &fit, &report::fit(&fit))?;
+        let saved = Saved { fit: &fit, provenance: Provenance::new(&file, &groups) };
+        output.emit("fit", &saved, &report::fit(&fit))?;
         let Some(failure) = &fit.failure else { return Ok(Status::Done) };
         tell("not converged", failure);
         if failure.reason == Reason::Interrupted {
-            let saved = output.path("fit.json").map_or_else(|| save_interrupted(path, &fit), Ok)?;
+            let saved =
+                output.path("fit.json").map_or_else(|| save_interrupted(path, &saved), Ok)?;
             tell(
                 "to resume",
                 format!("tieflow saom fit {} --from {}", path.display(), saved.display()),
@@ -53,7 +64,7 @@ impl Command {
 }
 
 /// Saves the estimates in the working directory, under a name that is still free.
-fn save_interrupted(model: &Path, fit: &Fit) -> Outcome<PathBuf> {
+fn save_interrupted(model: &Path, fit: &Saved) -> Outcome<PathBuf> {
     let stem = model.file_stem().unwrap_or_default().to_string_lossy();
     let numbers = std::iter::once(String::new()).chain((2..).map(|k: u32| format!("-{k}")));
     let mut names = numbers.map(|number| PathBuf::from(format!("{stem}.interrupted{number}.json")));

@@ -1,6 +1,8 @@
 //! `tieflow saom`.
 
+mod check;
 mod fit;
+mod refit;
 mod simulate;
 
 use std::path::{Path, PathBuf};
@@ -21,6 +23,14 @@ pub enum Command {
     Fit(fit::Command),
     /// Simulate a model's statistics at given parameter values
     Simulate(simulate::Command),
+    /// Compare degrees, triads, distances and scores with those of simulations from a fit
+    Gof(check::Gof),
+    /// Wald and score tests, heterogeneity over time, and the relative importance of effects
+    Test(check::Test),
+    /// Fit each group apart, and pool the estimates
+    Meta(refit::Meta),
+    /// Simulate and refit many panels, for power, bias and coverage
+    Power(refit::Power),
     /// List the effects with their formulas
     Effects {
         /// Show only this effect
@@ -34,6 +44,10 @@ impl Command {
             Self::Describe { model } => describe(&model, output)?,
             Self::Fit(command) => return command.run(output),
             Self::Simulate(command) => command.run(output)?,
+            Self::Gof(command) => command.run(output)?,
+            Self::Test(command) => command.run(output)?,
+            Self::Meta(command) => return command.run(output),
+            Self::Power(command) => return command.run(output),
             Self::Effects { name } => {
                 let effects = match name {
                     Some(name) => vec![saom::definition(&name)?],

@@ -1,0 +1,77 @@
+//! What follows the parameter table: fit, tests, importance, many groups, and power.
+
+mod contrast;
+mod gof;
+mod importance;
+mod meta;
+mod power;
+mod refits;
+mod score;
+
+use serde::Serialize;
+use tieflow_stats::chi_squared_p;
+
+use crate::error::Error;
+use crate::estimate::{Method, conditioned_rates};
+use crate::limits;
+use crate::model::Model;
+use crate::simulate::{Design, Stop};
+pub use contrast::{WaldTerm, WaldTest, wald_test};
+pub use gof::{Category, GofTest, GoodnessOfFit, Statistic, goodness_of_fit};
+pub use importance::{Importance, relative_importance};
+pub use meta::{GroupFit, MetaAnalysis, Pooled, meta_analysis};
+pub use power::{Power, PowerStudy, power_study};
+pub use score::{EffectOverTime, ScoreTest, ScoreTests, TimeTest, score_tests};
+
+/// How to simulate a fitted model in order to check it.
+#[derive(Clone, Copy, Debug)]
+pub struct CheckSettings {
+    /// The method of the fit. A conditional one is checked on conditional simulations.
+    pub method: Method,
+    /// The number of simulations.
+    pub runs: usize,
+    /// The seed.
+    pub seed: u64,
+}
+
+impl CheckSettings {
+    /// The design of the simulations, and the rates that they are conditioned on.
+    fn design(&self, model: &Model, scored: bool) -> Result<(Design, Vec<usize>), Error> {
+        check_count("runs", self.runs, limits::CHECK_RUNS)?;
+        let conditioned = match conditioned_rates(model, self.method) {
+            Err(Error::AllFixed) => Vec::new(),
+            rates => rates?,
+        };
+        // A stage that no fit reaches, so that a check never sees the runs that found the estimate.
+        let stage = u64::MAX - 1;
+        Ok((
+            Design { stop: Stop::given(&conditioned), scored, seed: self.seed, stage },
+            conditioned,
+        ))
+    }
+}
+
+fn check_count(what: &'static str, found: usize, range: [usize; 2]) -> Result<(), Error> {
+    if (range[0]..=range[1]).contains(&found) {
+        Ok(())
+    } else {
+        Err(Error::Count { what, found, range })
+    }
+}
+
+/// A test whose statistic is chi-squared under the null hypothesis.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct ChiSquared {
+    /// The statistic.
+    pub chi_squared: f64,
+    /// Its degrees of freedom; zero if there is nothing to test.
+    pub df: usize,
+    /// The p-value, unless there is nothing to test.
+    pub p: Option<f64>,
+}
+
+impl ChiSquared {
+    fn new((chi_squared, df): (f64, usize)) -> Self {
+        Self { chi_squared, df, p: (df > 0).then(|| chi_squared_p(chi_squared, df)) }
+    }
+}

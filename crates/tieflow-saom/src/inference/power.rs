@@ -1,0 +1,102 @@
+//! Power, bias and coverage, by simulating a study many times and fitting each.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use tieflow_graph::Panel;
+use tieflow_stats::{Monitor, Z_95, central_moment, mean};
+
+use super::check_count;
+use super::refits::refits;
+use crate::error::Error;
+use crate::estimate::FitSettings;
+use crate::limits;
+use crate::model::Model;
+use crate::parameter::Parameter;
+use crate::simulate::simulate_waves;
+use crate::specification::Specification;
+
+/// What the fits of many simulated panels gave.
+#[derive(Clone, Debug, Serialize)]
+pub struct PowerStudy {
+    /// The panels.
+    pub panels: usize,
+    /// Those whose fit converged.
+    pub converged: usize,
+    /// The others, counted by reason.
+    pub failures: BTreeMap<String, usize>,
+    /// The seed.
+    pub seed: u64,
+    /// Each estimated parameter; none if fewer than two fits converged.
+    pub parameters: Vec<Power>,
+}
+
+/// One parameter over the converged fits.
+#[derive(Clone, Debug, Serialize)]
+pub struct Power {
+    /// The parameter.
+    #[serde(flatten)]
+    pub parameter: Parameter,
+    /// The value that the panels were simulated with.
+    pub truth: f64,
+    /// The mean estimate less that.
+    pub bias: f64,
+    /// The Monte Carlo error of the bias.
+    pub bias_se: f64,
+    /// The standard deviation of the estimates.
+    pub sd: f64,
+    /// The mean of their standard errors.
+    pub mean_se: f64,
+    /// The share of their 95% intervals that hold the truth.
+    pub coverage: f64,
+    /// The share of *all* panels in which it is significant at the 5% level, two-sided; none for a
+    /// basic rate. A panel whose fit fails finds nothing.
+    pub power: Option<f64>,
+}
+
+/// Simulates `panels` studies from the first wave and the design of `template`, and fits each from
+/// the default start.
+pub fn power_study(
+    template: &[Panel],
+    specification: &Specification,
+    theta: &[f64],
+    panels: usize,
+    settings: &FitSettings,
+    monitor: &dyn Monitor<&'static str>,
+) -> Result<PowerStudy, Error> {
+    check_count("panels", panels, limits::PANELS)?;
+    let model = Model::new(template, specification)?;
+    model.check_values(theta)?;
+    let simulate = |_, seed| Ok(vec![simulate_waves(&template[0], specification, theta, seed)?]);
+    let (mut fits, mut failures) = (Vec::new(), BTreeMap::new());
+    for outcome in refits(panels, simulate, specification, settings, monitor)? {
+        match outcome {
+            Ok(fit) => fits.push(fit),
+            Err(reason) => *failures.entry(reason).or_default() += 1,
+        }
+    }
+
+    let of_parameter = |(k, parameter): (usize, &Parameter)| {
+        let found = || {
+            fits.iter().filter_map(|fit| Some((fit.parameters[k].estimate, fit.parameters[k].se?)))
+        };
+        let errors: Vec<_> = found().map(|(estimate, _)| estimate - theta[k]).collect();
+        let count = Some(errors.len() as f64).filter(|&count| count >= 2.0)?;
+        let sd = (central_moment(&errors, 2) * count / (count - 1.0)).sqrt();
+        let significant = found().filter(|(estimate, se)| estimate.abs() > Z_95 * se).count();
+        Some(Power {
+            parameter: parameter.clone(),
+            truth: theta[k],
+            bias: mean(errors)?,
+            bias_se: sd / count.sqrt(),
+            sd,
+            mean_se: mean(found().map(|(_, se)| se))?,
+            coverage: mean(
+                found().map(|(estimate, se)| ((estimate - theta[k]).abs() <= Z_95 * se).into()),
+            )?,
+            power: (!model.is_basic_rate(k)).then(|| significant as f64 / panels as f64),
+        })
+    };
+    let parameters = model.parameters().iter().enumerate().filter_map(of_parameter).collect();
+    Ok(PowerStudy { panels, converged: fits.len(), failures, seed: settings.seed, parameters })
+}
