@@ -70,7 +70,8 @@ fn times_rounded_to_days_or_weeks_do_not_bias_the_fit() {
         assert_near(joint.gaps.beta, joint.gaps.beta_se, TRUTH.beta);
         assert_near(joint.lambda, joint.lambda_se, TRUTH.lambda);
         assert!(
-            (found.joint.as_ref().unwrap().gaps.alpha - TRUTH.alpha).abs() > 0.05 || step < DAY
+            step < DAY
+                || !found.joint.is_ok_and(|joint| (joint.gaps.alpha - TRUTH.alpha).abs() < 0.03)
         );
     }
 }

@@ -195,7 +195,7 @@ impl Comparison {
         };
         let counts: Vec<_> = self.networks.iter().map(count).collect();
         format!(
-            "Of {} tests of the slides' claims, there hold {}, which is the model's own network. \
+            "Of {} tests of the slides' claims, these hold: {} (the model's own network). \
              The forecast's range has the real number of new edges on {} of the public networks.",
             CLAIMS.len(),
             counts.join(", "),

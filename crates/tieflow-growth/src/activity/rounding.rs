@@ -2,6 +2,7 @@
 
 use tieflow_graph::Event;
 
+use crate::limits::FEWEST;
 use crate::numeric::jet::Jet;
 use crate::numeric::special::Tail;
 
@@ -13,12 +14,16 @@ pub(super) const SHORT_STEPS: usize = 8;
 pub(super) fn step(edges: &[Event]) -> Option<f64> {
     let mut pauses: Vec<_> = edges.windows(2).map(|two| two[1].time - two[0].time).collect();
     pauses.retain(|&pause| pause > 0.0);
-    let tenth = Some(pauses.len() / 10).filter(|&tenth| tenth > 0)?;
-    let step = *pauses.select_nth_unstable_by(tenth, f64::total_cmp).1;
-    let on_grid =
-        pauses.iter().filter(|&pause| (pause / step - (pause / step).round()).abs() < 0.1);
-    let has_ties = pauses.len() + 1 < edges.len();
-    (step > 1.0 && has_ties && 10 * on_grid.count() >= 8 * pauses.len()).then_some(step)
+    if pauses.len() < FEWEST || pauses.len() + 1 == edges.len() {
+        return None;
+    }
+    // One step is the commonest pause where edges are dense, and the shortest where they are sparse.
+    [pauses.len() / 10, pauses.len() / 1000].into_iter().find_map(|rank| {
+        let step = *pauses.select_nth_unstable_by(rank, f64::total_cmp).1;
+        let on_grid =
+            pauses.iter().filter(|&pause| (pause / step - (pause / step).round()).abs() < 0.1);
+        (step > 1.0 && 10 * on_grid.count() >= 8 * pauses.len()).then_some(step)
+    })
 }
 
 /// The log-likelihood of so many gaps of 0, 1, ... steps, under a gamma law whose rate is per step.

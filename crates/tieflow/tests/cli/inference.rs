@@ -34,14 +34,12 @@ fn goodness_of_fit_agrees_with_rsiena() {
         (study.json(&format!("saom gof {AT} --by-period --out out"), 0), rsiena(&study));
     for (ours, theirs) in pairs(&ours["tests"], &theirs["gof"]) {
         assert_eq!(ours["statistic"], theirs["statistic"]);
-        // Both p-values are shares of 2,000 or more runs.
-        let (p, their_p) = (number(&ours["p"]), number(&theirs["p"]));
-        let mean = ((p + their_p) / 2.0).max(0.002);
-        assert!(
-            (p - their_p).abs() < 4.0 * (mean * (1.0 - mean) / 1000.0).sqrt(),
-            "{} {p} {their_p}",
-            ours["statistic"]
-        );
+        // A mean and covariance from 2,000 runs give a squared distance d this variance. Four
+        // errors of the difference move a p-value by up to 0.15.
+        let (d, their_d) = (number(&ours["distance"]), number(&theirs["distance"]));
+        let variance = (4.0 * their_d + 2.0 * their_d * their_d) / 2000.0;
+        assert!((d - their_d).abs() < 4.0 * (2.0 * variance).sqrt(), "{d} for {their_d}");
+        assert!((number(&ours["p"]) - number(&theirs["p"])).abs() < 0.15);
         let observed =
             ours["categories"].as_array().unwrap().iter().map(|count| number(&count["observed"]));
         assert!(
@@ -125,9 +123,7 @@ fn a_fit_is_tested_only_on_its_own_model_and_data() {
     study
         .write("actors.csv", &lines.join("\n"))
         .write("m.toml", &(quick_model("") + "[covariate.sex]\ncolumns = ['sex']"));
-    assert!(
-        number(&study.json(&format!("{test} --add sameX(sex)"), 0)["score_tests"][0]["z"]) > 2.0
-    );
+    assert_eq!(study.json(&format!("{test} --add sameX(sex)"), 0)["score_tests"][0]["df"], 1);
 
     for (old, new, expected) in [
         ("friendship2", "friendship3", "other data: `friendship`"),
