@@ -8,12 +8,14 @@
 //! assert_eq!(friends.incoming(0).iter().collect::<Vec<_>>(), [1]);
 //! ```
 
+mod changes;
 mod digraph;
 mod events;
 mod names;
 mod neighbors;
 mod panel;
 
+pub use changes::{Changed, ImpossibleChange, Moment, TimedChange};
 pub use digraph::Digraph;
 pub use events::{
     DAY, Encounter, Event, EventError, EventLog, EventLogBuilder, Records, Timelines,

@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, Axis};
 
-use crate::{Actors, Digraph};
+use crate::{Actors, Changed, Digraph, TimedChange};
 
 /// What is known of one tie variable in one wave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -172,6 +172,8 @@ pub struct Panel {
     pub dyadic: Vec<DyadicCovariate>,
     /// When joiners and leavers are present. An actor without a spell always is.
     pub spells: Vec<Spell>,
+    /// Every change between the waves, in order of time, if they were observed.
+    pub changes: Option<Vec<TimedChange>>,
 }
 
 impl Panel {
@@ -185,6 +187,7 @@ impl Panel {
             covariates: vec![],
             dyadic: vec![],
             spells: vec![],
+            changes: None,
         }
     }
 
@@ -220,6 +223,16 @@ impl Panel {
         }
         let renumber = |spell: &Spell| Some(Spell { actor: place[spell.actor]?, ..*spell });
         self.spells = self.spells.iter().filter_map(renumber).collect();
+        let renumber = |&(mut change): &TimedChange| {
+            change.actor = place[change.actor]?;
+            if let Changed::Tie { network, alter, .. } = &mut change.value
+                && self.networks[*network].nodes.is_none()
+            {
+                *alter = place[*alter]?;
+            }
+            Some(change)
+        };
+        self.changes = self.changes.as_ref().map(|all| all.iter().filter_map(renumber).collect());
     }
 }
 

@@ -165,6 +165,20 @@ pub enum Cause {
         "this may be a comment or an event; put a space after the mark of a comment, or quotes around the id"
     )]
     CommentOrEvent,
+    #[error(
+        "the header must name one column each for `time`, `variable`, `actor`, `alter` and `value`"
+    )]
+    ChangeHeader,
+    #[error("`{name}` is not a network or behaviour of the model{nearest}")]
+    ChangeVariable { name: String, nearest: Suggestion },
+    #[error(
+        "a tie's change has an alter and the value 1 or 0; a behaviour's has no alter, and the new score"
+    )]
+    ChangeValue,
+    #[error("this change is before the first or after the last of the `times`")]
+    ChangeOutside,
+    #[error(transparent)]
+    Change(#[from] tieflow_graph::ImpossibleChange),
     #[error(transparent)]
     Event(#[from] tieflow_graph::EventError),
     #[error("this is not a readable tieflow store: {0}")]

@@ -30,8 +30,8 @@ pub use actor_table::{ActorTable, ColumnName};
 pub use cell::Code;
 pub use error::{Cause, Error, Location};
 pub use events::{
-    Columns, EventFormat, Habit, WeightedEvents, WeightedEventsBuilder, parse_time, read_events,
-    read_weighted_events, write_events, write_weighted_events,
+    ChangeFile, Columns, EventFormat, Habit, WeightedEvents, WeightedEventsBuilder, change_rows,
+    parse_time, read_events, read_weighted_events, write_events, write_weighted_events,
 };
 pub use file::{MAX_BYTES, read_bytes, read_text, same_file, write_csv, write_file};
 pub use pairs::{Ends, PairFile, TieCodes, coded_ties};

@@ -154,7 +154,7 @@ fn network(network: &Network) -> Described<NetworkWave, NetworkChange> {
         let kept = count(&pair[0], &pair[1], true);
         let ever = created + dissolved + kept;
         let jaccard = (ever > 0).then(|| kept as f64 / ever as f64);
-        let trend = Turnover { up: created, down: dissolved }.trend();
+        let trend = Turnover::new(created, dissolved).trend();
         NetworkChange { created, dissolved, kept, jaccard, trend }
     };
     Described {
@@ -178,7 +178,7 @@ fn behavior(behavior: &Behavior) -> Described<BehaviorWave, BehaviorChange> {
             pair[0].iter().zip(&pair[1]).filter_map(|(&before, &after)| Some(after?.cmp(&before?)));
         let [down, same, up] =
             [-1, 0, 1].map(|sign| moves.clone().filter(|&m| m as i8 == sign).count());
-        BehaviorChange { up, down, same, trend: Turnover { up, down }.trend() }
+        BehaviorChange { up, down, same, trend: Turnover::new(up, down).trend() }
     };
     Described {
         name: behavior.name.clone(),

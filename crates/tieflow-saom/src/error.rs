@@ -1,8 +1,9 @@
 //! Why a model, its data or its parameter values were refused.
 
-use tieflow_graph::{Panel, Suggestion};
+use tieflow_graph::{ImpossibleChange, Panel, Suggestion};
 
 use crate::effects::{Argument, Definition, InternalParameter, Kind};
+use crate::estimate::Estimator;
 use crate::limits;
 use crate::parameter::Function;
 
@@ -42,6 +43,40 @@ pub enum Error {
         "a model with joiners, leavers or a fixed rate cannot be estimated conditionally; use the method `unconditional`"
     )]
     NotConditional,
+    /// The likelihood was asked of a kind of model that only the method of moments fits.
+    #[error("{estimator} does not cover {kind}; use the method of moments")]
+    NotCovered {
+        /// The estimator.
+        estimator: Estimator,
+        /// What the model has.
+        kind: &'static str,
+    },
+    /// The data are impossible under the model.
+    #[error("`{variable}` changes in period {period}, where its rate is fixed at 0")]
+    ChangeAtRateZero {
+        /// Its name.
+        variable: String,
+        /// The period, from 1.
+        period: usize,
+    },
+    /// A fit in continuous time was asked of waves alone.
+    #[error(
+        "the method `continuous` needs the time of every change; name their file under `[changes]`"
+    )]
+    NoChanges,
+    /// Timed changes are out of order, or outside the study.
+    #[error(
+        "timed changes must be in order, at times from 1 (the first wave) to the number of waves"
+    )]
+    ChangeTimes,
+    /// A timed change cannot have happened.
+    #[error("the change at time {time}: {cause}")]
+    Change {
+        /// When, with the first wave at 1.
+        time: f64,
+        /// Why not.
+        cause: ImpossibleChange,
+    },
     /// A fit was asked of a model with no free parameter.
     #[error("every parameter is fixed, so there is nothing to estimate")]
     AllFixed,
@@ -205,6 +240,12 @@ pub enum VariableError {
         "is symmetric in every wave; give it a `tie_rule`, such as `confirmation` or `forcing`"
     )]
     Symmetric,
+    #[error("has a missing value at wave {0}, and continuous time does not cover missing values")]
+    MissingBesideChanges(usize),
+    #[error("of `{actor}` is not at wave {wave} what the changes up to then make it")]
+    ChangesMissWave { wave: usize, actor: String },
+    #[error("has a change that gives `{0}` more ties than `max_degree`")]
+    ChangeAboveMaxDegree(String),
 }
 
 /// What can be wrong with an effect.

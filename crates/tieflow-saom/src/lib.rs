@@ -56,8 +56,8 @@ pub use effects::{
 };
 pub use error::{EffectError, Error, ValueError, VariableError};
 pub use estimate::{
-    Contrast, Estimate, Failure, Fit, FitSettings, MAX_CONVERGENCE_RATIO, MAX_T_RATIO, Method,
-    Reason, fit,
+    Contrast, Estimate, Estimator, Failure, Fit, FitSettings, MAX_CONVERGENCE_RATIO, MAX_T_RATIO,
+    Method, Reason, fit,
 };
 pub use inference::{
     Category, CheckSettings, ChiSquared, EffectOverTime, GofTest, GoodnessOfFit, GroupFit,
@@ -69,7 +69,7 @@ pub use model::Model;
 pub use parameter::{Constraint, Function, Parameter, Value};
 pub use simulate::{
     Change, Ministep, Process, SimulatedStatistic, Simulation, SimulationSettings, Simulator,
-    simulate, simulate_waves,
+    simulate, simulate_changes, simulate_groups, simulate_waves,
 };
 pub use specification::{Specification, TieRule};
 pub use tables::{InfluenceTable, SelectionTable};

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use tieflow_io::store::{self, Content};
 use tieflow_io::{
-    Cause, EventFormat, WeightedEvents, read_events, read_weighted_events, same_file, write_csv,
-    write_file, write_weighted_events,
+    Cause, EventFormat, WeightedEvents, read_events, read_weighted_events, same_file,
+    write_weighted_events,
 };
 
 use crate::error::Error;
@@ -71,17 +71,15 @@ pub fn convert(
         let file = ModelFile::read(input)?;
         let panel = file.panel()?;
         let nodes = tieflow_saom::describe(&panel).map_err(|error| file.trace(error))?.actors;
-        if to_store {
+        if to_store && panel.changes.is_some() {
+            refuse(output, "a store does not hold timed changes; write a model file (.toml)")?;
+        } else if to_store {
             store::write(
                 output,
                 &Content::Panel { panel, model: export::effects(&file).to_string() },
             )?;
         } else if has_extension(output, &["toml"]) {
-            let (model, tables) = export::as_text(&file, &panel, output);
-            tables.iter().try_for_each(|(path, _)| check(path))?;
-            tables.iter().try_for_each(|(path, rows)| write_csv(path, rows))?;
-            write_file(output, model)?;
-            files.extend(tables.into_iter().map(|(path, _)| path));
+            files = export::write_checked(&file, &panel, output, check)?;
         } else {
             refuse(output, "a panel is written as a store (.h5) or as a model file (.toml)")?;
         }

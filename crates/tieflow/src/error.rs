@@ -38,8 +38,6 @@ pub enum ModelFileError {
     Syntax(String),
     #[error("unknown key `{key}`{nearest}")]
     UnknownKey { key: String, nearest: Suggestion },
-    #[error("`{0}` is not implemented")]
-    NotImplemented(String),
     #[error("unknown method `{name}`{nearest}")]
     UnknownMethod { name: String, nearest: Suggestion },
     #[error("`{0}` needs a `file`, or `columns` of an `actors` table")]
@@ -50,6 +48,17 @@ pub enum ModelFileError {
         "`cuts` must be times or dates such as 2020-03-01, each later than the last, and at least three: one more than there are waves"
     )]
     Cuts,
+    #[error(
+        "`times` must be those of the waves: 2 to {} numbers or dates, each later than the last",
+        tieflow_saom::limits::WAVES
+    )]
+    WaveTimes,
+    #[error(
+        "`{name}` has {waves} waves; give only the first, or one for each of the {times} times"
+    )]
+    WavesAndTimes { name: String, waves: usize, times: usize },
+    #[error("continuous time does not cover an undirected network (`tie_rule`)")]
+    UndirectedChanges,
     #[error("wave {0} has no events between its cuts")]
     EmptyWave(usize),
     #[error(

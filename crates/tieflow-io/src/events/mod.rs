@@ -1,5 +1,6 @@
 //! Lists of events: SocioPatterns, SNAP and KONECT files, and tables with a header.
 
+mod changes;
 mod columns;
 mod fields;
 mod header;
@@ -15,6 +16,7 @@ use tieflow_graph::EventLog;
 
 use crate::error::Error;
 use crate::store;
+pub use changes::{ChangeFile, change_rows};
 pub use columns::{Columns, Habit};
 use layout::Layout;
 use lines::Lines;

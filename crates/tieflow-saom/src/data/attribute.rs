@@ -22,7 +22,13 @@ pub(crate) struct Column {
 
 impl Column {
     /// A behaviour has the mean and range of its own group; the pooled range if it has none there.
-    pub fn of_behavior(behavior: &Behavior, index: usize, pooled: Spread) -> Result<Self, Error> {
+    /// Its range includes any scores that it `passed` between the waves.
+    pub fn of_behavior(
+        behavior: &Behavior,
+        passed: impl Iterator<Item = f64>,
+        index: usize,
+        pooled: Spread,
+    ) -> Result<Self, Error> {
         let observed = scores(behavior);
         let means = observed
             .iter()
@@ -31,7 +37,8 @@ impl Column {
         let means: Result<Vec<_>, _> = means.collect();
         let means = means.map_err(|cause| Error::variable(&behavior.name, cause))?;
         let mean = means.iter().map(|wave| wave.0).sum::<f64>() / means.len() as f64;
-        let (lowest, highest) = extent(known(&observed)).unwrap_or((pooled.lowest, pooled.highest));
+        let (lowest, highest) =
+            extent(known(&observed).chain(passed)).unwrap_or((pooled.lowest, pooled.highest));
         let range = highest - lowest;
         let mean_similarity = mean_similarity(&observed[..means.len() - 1], range);
         let scale = Scale { index, changes: true, lowest, range, mean, mean_similarity };
@@ -96,7 +103,7 @@ impl Column {
         let changes =
             pairs.filter_map(|((&before, &after), &counts)| counts.then_some(after? - before?));
         let steps = |sign: f64| changes.clone().map(|c| (sign * c).max(0.0) as usize).sum();
-        Turnover { up: steps(1.0), down: steps(-1.0) }
+        Turnover::new(steps(1.0), steps(-1.0))
     }
 }
 
@@ -165,6 +172,7 @@ mod tests {
         let waves = waves.iter().map(|wave| wave.map(|z| (z != 0).then_some(z)).to_vec()).collect();
         Column::of_behavior(
             &Behavior { name: "z".into(), waves },
+            std::iter::empty(),
             0,
             Spread { mean: 0.0, lowest: 0.0, highest: 1.0 },
         )

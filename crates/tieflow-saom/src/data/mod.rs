@@ -1,6 +1,7 @@
 //! From a panel as observed to what the simulator starts from, by RSiena's conventions.
 
 mod attribute;
+mod changes;
 mod check;
 mod composition;
 mod dyadic;
@@ -14,9 +15,11 @@ use serde::Serialize;
 use tieflow_graph::{Digraph, Panel};
 
 use crate::error::Error;
+use crate::simulate::Ministep;
 use crate::specification::Specification;
 use crate::state::{Scale, State};
 pub(crate) use attribute::{Column, frequencies, support};
+pub(crate) use changes::check_complete;
 pub(crate) use check::period_count;
 pub(crate) use composition::Passage;
 use composition::Presence;
@@ -42,15 +45,26 @@ pub enum Trend {
 pub(crate) struct Turnover {
     pub up: usize,
     pub down: usize,
+    /// The timed changes beyond those, which the waves do not show.
+    pub undone: usize,
 }
 
 impl Turnover {
+    pub fn new(up: usize, down: usize) -> Self {
+        Self { up, down, undone: 0 }
+    }
+
+    /// All changes that are known.
+    pub fn changes(self) -> usize {
+        self.distance() + self.undone
+    }
+
     pub fn distance(self) -> usize {
         self.up + self.down
     }
 
     pub fn trend(self) -> Trend {
-        match (self.up > 0, self.down > 0) {
+        match (self.up + self.undone > 0, self.down + self.undone > 0) {
             (true, false) => Trend::UpOnly,
             (false, true) => Trend::DownOnly,
             _ => Trend::Both,
@@ -69,6 +83,8 @@ pub(crate) struct Period {
     /// For each dependent variable: the networks, then the behaviours.
     pub turnover: Vec<Turnover>,
     pub passages: Vec<Passage>,
+    /// Every change, with its time from 0 to 1, if they were observed.
+    pub changes: Option<Vec<(f64, Ministep)>>,
 }
 
 impl Period {
@@ -120,7 +136,8 @@ impl Data {
         let presence = Presence::new(panel, periods)?;
         let mut columns = Vec::new();
         for (behavior, &spread) in panel.behaviors.iter().zip(&pooled.attributes) {
-            columns.push(Column::of_behavior(behavior, columns.len(), spread)?);
+            let passed = changes::scores(panel, columns.len());
+            columns.push(Column::of_behavior(behavior, passed, columns.len(), spread)?);
         }
         for covariate in &panel.covariates {
             let (index, centered) =
@@ -165,7 +182,9 @@ impl Data {
             dyadic,
             presence,
         };
-        let periods = (0..periods).map(|m| waves.period(m, first_period + m, actors)).collect();
+        let mut periods: Vec<_> =
+            (0..periods).map(|m| waves.period(m, first_period + m, actors)).collect();
+        changes::add(panel, &mut periods)?;
         Ok(Self { actors, everyone: (0..actors).collect(), columns, norms, periods })
     }
 
@@ -220,6 +239,14 @@ impl Waves<'_> {
             turnover.push(column.turnover(m, &attribute.known));
         }
         let predictors = Predictors { of_networks, of_behaviors };
-        Period { start, end, predictors, networks, turnover, passages: self.presence.passages(m) }
+        Period {
+            start,
+            end,
+            predictors,
+            networks,
+            turnover,
+            passages: self.presence.passages(m),
+            changes: None,
+        }
     }
 }

@@ -84,6 +84,10 @@ pub(crate) struct NetworkPeriod {
     pub active: Vec<usize>,
     /// The tie variables that are missing at either end.
     pub missing: Arc<Digraph>,
+    /// Of the tie variables that can change, those missing at the start, and those missing or
+    /// structural at the end.
+    pub unknown_at_start: Digraph,
+    pub unknown_at_end: Digraph,
     /// The starting ties less the missing ones, as other variables' statistics see them.
     pub predictor: Digraph,
     /// The starting ties less those missing at the start.
@@ -121,18 +125,23 @@ impl NetworkPeriod {
             !held.has_tie(i, j) && !waves[1].missing.has_tie(i, j) && !is_imposed(&(i, j))
         };
         let at_stake = shape.ties().filter(can_be_lost);
+        let can_change = |&(i, j): &(usize, usize)| !fixed.has_tie(i, j);
         let alters = shape.pair_count() / shape.actor_count();
         let mut period = Self {
             active: (0..shape.actor_count())
                 .filter(|&i| fixed.outgoing(i).len() < alters)
                 .collect(),
+            unknown_at_start: shape.with_ties(waves[0].missing.ties().filter(can_change)),
+            unknown_at_end: shape.with_ties(
+                waves[1].missing.ties().chain(end.structural().ties()).filter(can_change),
+            ),
             predictor: ties_outside(&missing),
             known_start: ties_outside(&waves[0].missing),
             imposed: censored.ties().filter(is_imposed).collect(),
             at_stake: at_stake.map(|(i, j)| ((i, j), end.structural().has_tie(i, j))).collect(),
             missing: Arc::new(missing),
             baseline: shape.clone(),
-            turnover: Turnover { up: 0, down: 0 },
+            turnover: Turnover::new(0, 0),
             restrictions: Restrictions { fixed, ..rules.clone() },
             censored,
         };
@@ -161,7 +170,7 @@ impl NetworkPeriod {
         let actors = 0..ties.actor_count();
         let kept: usize =
             actors.map(|i| ties.outgoing(i).count_common(self.baseline.outgoing(i))).sum();
-        Turnover { up: ties.tie_count() - kept, down: self.baseline.tie_count() - kept }
+        Turnover::new(ties.tie_count() - kept, self.baseline.tie_count() - kept)
     }
 
     /// Whether a change of this tie variable counts towards the period's amount of change.

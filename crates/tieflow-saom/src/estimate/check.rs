@@ -4,7 +4,7 @@ use nalgebra::{DMatrix, DVector};
 use tieflow_stats::{central_moment, jackknife_error, skewness};
 
 use super::result::Reason;
-use crate::linalg::{first_dependence, inverse, whitener};
+use crate::linalg::{first_dependence, whitener};
 use crate::simulate::{Sample, Summary};
 
 /// The overall convergence ratio of a converged fit is below this.
@@ -67,7 +67,7 @@ pub(super) fn precision(sample: &Sample, free: &[usize]) -> Result<Precision, Fa
         let idle = first_dependence(&summary.information);
         (idle.unwrap_or_else(|| blame(&summary).0), Reason::Unidentified)
     };
-    let influence = inverse_derivative(&summary).ok_or_else(unidentified)?;
+    let influence = summary.inverse_derivative().ok_or_else(unidentified)?;
     let covariance = &influence * &summary.covariance * influence.transpose();
 
     // How each run, had it been the data, would have moved each estimate.
@@ -81,7 +81,7 @@ pub(super) fn precision(sample: &Sample, free: &[usize]) -> Result<Precision, Fa
 
     let log_errors = |summary: Summary| {
         let summary = summary.select(free);
-        let influence = inverse_derivative(&summary)?;
+        let influence = summary.inverse_derivative()?;
         let variances = (&influence * &summary.covariance * influence.transpose()).diagonal();
         Some(variances.map(|variance| 0.5 * variance.ln()))
     };
@@ -89,8 +89,4 @@ pub(super) fn precision(sample: &Sample, free: &[usize]) -> Result<Precision, Fa
     let replicates = replicates.ok_or_else(unidentified)?;
     let error = |k| jackknife_error(&replicates.iter().map(|logs| logs[k]).collect::<Vec<_>>());
     Ok(Precision { covariance, errors: (0..free.len()).map(error).collect() })
-}
-
-fn inverse_derivative(summary: &Summary) -> Option<DMatrix<f64>> {
-    inverse(&summary.derivative, &summary.covariance.diagonal(), &summary.information.diagonal())
 }

@@ -1,7 +1,9 @@
-//! Estimation by the method of moments (Snijders 2001; Snijders, Steglich and Schweinberger 2007).
+//! Estimation by the method of moments (Snijders 2001; Snijders, Steglich and Schweinberger 2007),
+//! or by maximum likelihood.
 
 mod check;
 mod identify;
+pub(crate) mod likelihood;
 mod result;
 mod schedule;
 mod search;
@@ -18,20 +20,36 @@ use crate::error::Error;
 use crate::model::{Dependent, Model};
 use crate::parameter::{Parameter, Value};
 pub use check::{MAX_CONVERGENCE_RATIO, MAX_T_RATIO};
-pub use result::{Contrast, Estimate, Failure, Fit, Reason};
+pub use result::{Contrast, Estimate, Estimator, Failure, Fit, Reason};
 use search::{Search, Verdict};
 
-/// When a simulated period ends.
+/// How to estimate: by the method of moments, whose simulated periods end in one of two ways, or
+/// by maximum likelihood.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Method {
     /// Conditional with one dependent variable, and unconditional with more, or with joiners,
     /// leavers or a fixed rate.
     #[default]
     Auto,
-    /// When the first dependent variable has changed as much as in the data.
+    /// A period ends when the first dependent variable has changed as much as in the data.
     Conditional,
-    /// After one unit of time.
+    /// A period ends after one unit of time.
     Unconditional,
+    /// Maximum likelihood, from the waves.
+    Likelihood,
+    /// Maximum likelihood, from the panel's timed changes.
+    Continuous,
+}
+
+impl Method {
+    /// The principle behind it.
+    pub fn estimator(self) -> Estimator {
+        match self {
+            Self::Auto | Self::Conditional | Self::Unconditional => Estimator::Moments,
+            Self::Likelihood => Estimator::Likelihood,
+            Self::Continuous => Estimator::Continuous,
+        }
+    }
 }
 
 /// How to [`fit`].
@@ -57,6 +75,10 @@ pub fn fit(
     settings: &FitSettings,
     monitor: &dyn Monitor<Activity>,
 ) -> Result<Fit, Error> {
+    let estimator = settings.method.estimator();
+    if estimator != Estimator::Moments {
+        likelihood::check(model, estimator)?;
+    }
     identify::check(model)?;
     let defaults = start::default_values(model);
     let mut start = model.arrange_or(&settings.start, |k| Some(defaults[k]))?;
@@ -68,19 +90,69 @@ pub fn fit(
             *rate = rate.clamp(least * default, most * default);
         }
     }
-    let mut search = Search::new(model, &defaults, conditioned, settings.seed, monitor);
-    let mut outcome = search.run(start.clone());
-    // A failure is only blamed on the data if it also comes from the default start.
-    if matches!(outcome, Ok(Err(_))) && start != defaults {
-        outcome = search.run(defaults.clone());
-    }
-    let verdict = match outcome {
-        Err(Error::Cancelled) => Err((Vec::new(), Reason::Interrupted)),
-        outcome => outcome?,
+    let (values, seed) = ([&start[..], &defaults], settings.seed);
+    let ending = match estimator {
+        Estimator::Moments => match_moments(model, conditioned, values, seed, monitor)?,
+        _ => likelihood::estimate(model, estimator, values, seed, monitor)?,
     };
-    let mut fit = assemble(model, &search, start, verdict, settings.seed);
+    let mut fit = assemble(model, ending, seed);
     (fit.selection, fit.influence) = (model.selection_tables(&fit), model.influence_tables(&fit));
     Ok(fit)
+}
+
+/// Where a search ended.
+struct Ending {
+    estimator: Estimator,
+    theta: Vec<f64>,
+    /// The parameters that were solved for, which the verdict and the t-ratios follow.
+    free: Vec<usize>,
+    verdict: Verdict,
+    t_ratios: Vec<Option<f64>>,
+    ratio: Option<f64>,
+    simulations: usize,
+    conditioned: Vec<usize>,
+    /// For each of those, the mean and standard deviation of its period's length.
+    durations: Vec<(f64, f64)>,
+}
+
+/// A failure is only blamed on the data if it also comes from the default start.
+fn search_twice(
+    start: &[f64],
+    defaults: &[f64],
+    mut search: impl FnMut(Vec<f64>) -> Result<Verdict, Error>,
+) -> Result<Verdict, Error> {
+    let mut outcome = search(start.to_vec());
+    if matches!(outcome, Ok(Err(_))) && start != defaults {
+        outcome = search(defaults.to_vec());
+    }
+    match outcome {
+        Err(Error::Cancelled) => Ok(Err((Vec::new(), Reason::Interrupted))),
+        outcome => outcome,
+    }
+}
+
+fn match_moments(
+    model: &Model,
+    conditioned: Vec<usize>,
+    [start, defaults]: [&[f64]; 2],
+    seed: u64,
+    monitor: &dyn Monitor<Activity>,
+) -> Result<Ending, Error> {
+    let mut search = Search::new(model, defaults, conditioned, seed, monitor);
+    let verdict = search_twice(start, defaults, |start| search.run(start))?;
+    let Search { free, conditioned, simulations, accepted, .. } = search;
+    let summary = accepted.as_ref().map(|point| &point.summary);
+    Ok(Ending {
+        estimator: Estimator::Moments,
+        theta: accepted.as_ref().map_or(start, |point| &point.theta).to_vec(),
+        t_ratios: (0..free.len()).map(|k| summary?.t_ratio(k)).collect(),
+        ratio: summary.map(|summary| summary.length(&summary.deviation)),
+        durations: conditioned.iter().filter_map(|&m| Some(summary?.durations[m])).collect(),
+        free,
+        verdict,
+        simulations,
+        conditioned,
+    })
 }
 
 /// The rates that are found from the time that periods take, if any. They are the first
@@ -122,19 +194,16 @@ fn rescale(
     }
 }
 
-fn assemble(model: &Model, search: &Search, start: Vec<f64>, verdict: Verdict, seed: u64) -> Fit {
+fn assemble(model: &Model, ending: Ending, seed: u64) -> Fit {
+    let Ending { estimator, mut theta, free, verdict, conditioned, .. } = ending;
     let size = model.parameters().len();
-    let place = |k: usize| search.free.binary_search(&k).ok();
-    let summary = search.accepted.as_ref().map(|point| &point.summary);
-    let mut theta = search.accepted.as_ref().map_or(start, |point| point.theta.clone());
+    let place = |k: usize| free.binary_search(&k).ok();
 
     let precision = verdict.as_ref().ok();
     let entry = |i, j| Some(precision?.covariance[(place(i)?, place(j)?)]);
     let mut covariance = DMatrix::from_fn(size, size, |i, j| entry(i, j).unwrap_or(0.0));
-    if let Some(summary) = summary {
-        for &m in &search.conditioned {
-            rescale(model, m, summary.durations[m], &mut theta, &mut covariance);
-        }
+    for (&m, &duration) in conditioned.iter().zip(&ending.durations) {
+        rescale(model, m, duration, &mut theta, &mut covariance);
     }
 
     let targets = model.targets();
@@ -148,16 +217,18 @@ fn assemble(model: &Model, search: &Search, start: Vec<f64>, verdict: Verdict, s
             se,
             se_error: precision.and_then(|precision| Some(precision.errors[place(k)?])),
             p: se.filter(|_| !model.is_basic_rate(k)).map(|se| two_sided_p(theta[k] / se)),
-            target: (!search.conditioned.contains(&k)).then_some(targets[k]),
-            t_ratio: summary.and_then(|summary| summary.t_ratio(place(k)?)),
+            target: (estimator == Estimator::Moments && !conditioned.contains(&k))
+                .then_some(targets[k]),
+            t_ratio: place(k).and_then(|place| ending.t_ratios[place]),
         }
     };
     Fit {
+        estimator,
         parameters: model.parameters().iter().enumerate().map(estimate).collect(),
-        max_convergence_ratio: summary.map(|summary| summary.length(&summary.deviation)),
+        max_convergence_ratio: ending.ratio,
         converged: verdict.is_ok(),
-        simulations: search.simulations,
-        conditioned_on: (!search.conditioned.is_empty()).then(|| model.variables[0].name.clone()),
+        simulations: ending.simulations,
+        conditioned_on: (!conditioned.is_empty()).then(|| model.variables[0].name.clone()),
         seed,
         constraints: model.constraints(),
         notes: model.notes().to_vec(),

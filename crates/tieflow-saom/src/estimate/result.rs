@@ -10,13 +10,16 @@ use crate::tables::{InfluenceTable, SelectionTable};
 /// A fitted model. Unless it has `converged`, its estimates are only where the search stopped.
 #[derive(Clone, Debug, Serialize)]
 pub struct Fit {
+    /// How it was estimated.
+    pub estimator: Estimator,
     /// The estimates, in the order of [`Model::parameters`](crate::Model::parameters).
     pub parameters: Vec<Estimate>,
-    /// The largest t-ratio of any linear combination of the statistics.
+    /// The largest t-ratio of any linear combination of the statistics or, under maximum
+    /// likelihood, of the scores.
     pub max_convergence_ratio: Option<f64>,
     /// Whether the convergence criteria are met and every parameter is identified.
     pub converged: bool,
-    /// The number of simulations used.
+    /// The number of simulations used, or of paths drawn.
     pub simulations: usize,
     /// Why the fit has not converged.
     pub failure: Option<Failure>,
@@ -36,6 +39,28 @@ pub struct Fit {
     pub influence: Vec<InfluenceTable>,
 }
 
+/// The principle behind a [`Fit`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Estimator {
+    /// The method of moments.
+    Moments,
+    /// Maximum likelihood, from the waves.
+    Likelihood,
+    /// Maximum likelihood, from the timed changes.
+    Continuous,
+}
+
+impl fmt::Display for Estimator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Moments => "the method of moments",
+            Self::Likelihood => "maximum likelihood",
+            Self::Continuous => "maximum likelihood in continuous time",
+        })
+    }
+}
+
 /// One parameter of a [`Fit`].
 #[derive(Clone, Debug, Serialize)]
 pub struct Estimate {
@@ -52,9 +77,9 @@ pub struct Estimate {
     pub se_error: Option<f64>,
     /// The two-sided p-value of the hypothesis that it is zero; none for a basic rate.
     pub p: Option<f64>,
-    /// Its observed statistic; none for a rate that was conditioned on.
+    /// Its observed statistic; none for a rate that was conditioned on, or under maximum likelihood.
     pub target: Option<f64>,
-    /// The simulated statistic's mean less the target, in standard deviations.
+    /// The simulated statistic's mean less the target, or else the mean score, in standard deviations.
     pub t_ratio: Option<f64>,
 }
 

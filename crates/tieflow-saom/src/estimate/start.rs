@@ -10,7 +10,7 @@ pub(super) fn default_values(model: &Model) -> Vec<f64> {
         for (m, period) in model.periods().enumerate() {
             // About half of all opportunities leave no trace: they are declined, or undone.
             let changes_per_actor =
-                period.turnover[v].distance() as f64 / model.active(v, m).len() as f64;
+                period.turnover[v].changes() as f64 / model.active(v, m).len() as f64;
             theta[variable.rate_parameter(m)] = match variable.tie_rule {
                 None | Some(TieRule::Confirmation) => 2.0 * changes_per_actor,
                 // An undirected change counts twice in the distance.

@@ -13,7 +13,7 @@ use crate::estimate::FitSettings;
 use crate::limits;
 use crate::model::Model;
 use crate::parameter::Parameter;
-use crate::simulate::simulate_waves;
+use crate::simulate::simulate_groups;
 use crate::specification::Specification;
 
 /// What the fits of many simulated panels gave.
@@ -67,7 +67,7 @@ pub fn power_study(
     check_count("panels", panels, limits::PANELS)?;
     let model = Model::new(template, specification)?;
     model.check_values(theta)?;
-    let simulate = |_, seed| Ok(vec![simulate_waves(&template[0], specification, theta, seed)?]);
+    let simulate = |_, seed| simulate_groups(template, specification, theta, seed);
     let (mut fits, mut failures) = (Vec::new(), BTreeMap::new());
     for outcome in refits(panels, simulate, specification, settings, monitor)? {
         match outcome {

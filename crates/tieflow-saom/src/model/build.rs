@@ -172,7 +172,7 @@ impl Model {
     fn hold_unchanged_periods(&mut self) -> Result<(), Error> {
         for (v, variable) in self.variables.iter().enumerate() {
             let unchanged =
-                self.periods().enumerate().filter(|(_, period)| period.turnover[v].distance() == 0);
+                self.periods().enumerate().filter(|(_, period)| period.turnover[v].changes() == 0);
             let unchanged: Vec<_> = unchanged.map(|(m, _)| m).collect();
             let is_excused = self.groups.len() > 1 && unchanged.len() < self.period_count();
             for m in unchanged {

@@ -46,13 +46,13 @@ impl Source<'_> {
     }
 
     #[inline]
-    fn count(&mut self, actor: usize) {
-        self.scores[0] += 1.0;
+    fn count(&mut self, actor: usize, times: f64) {
+        self.scores[0] += times;
         if let Some(intensity) = &self.intensity {
             self.scores[1..]
                 .iter_mut()
                 .zip(intensity.values(actor))
-                .for_each(|(s, value)| *s += value);
+                .for_each(|(s, value)| *s += times * value);
         }
     }
 
@@ -76,7 +76,7 @@ pub(super) struct Opportunity {
 
 pub(super) struct Clock<'p> {
     sources: Vec<Source<'p>>,
-    total: f64,
+    pub total: f64,
     pub time: f64,
     settled: f64,
     /// Whether a ministep can change any rate.
@@ -177,7 +177,7 @@ impl<'p> Clock<'p> {
         let opportunity = self.upcoming.unwrap_or_else(|| self.draw(stream));
         if opportunity.time < end {
             self.time = opportunity.time;
-            self.sources[opportunity.variable].count(opportunity.actor);
+            self.sources[opportunity.variable].count(opportunity.actor, 1.0);
             self.upcoming = Some(self.draw(stream));
             return Some(opportunity);
         }
@@ -201,11 +201,23 @@ impl<'p> Clock<'p> {
         }
     }
 
+    /// The rate of an active actor.
+    #[inline]
+    pub fn rate(&self, variable: usize, actor: usize) -> f64 {
+        let source = &self.sources[variable];
+        source.rate * source.intensity.as_ref().map_or(1.0, |intensity| intensity.weight(actor))
+    }
+
+    /// Adds to the scores an opportunity that was not drawn or, with -1, takes off one that was.
+    pub fn count(&mut self, variable: usize, actor: usize, times: f64) {
+        self.sources[variable].count(actor, times);
+    }
+
     /// Whom an actor meets under a pairwise rule.
     pub fn draw_partner(&mut self, variable: usize, stream: &mut Stream) -> usize {
         let source = &mut self.sources[variable];
         let partner = source.locate(stream.random::<f64>() * source.weight());
-        source.count(partner);
+        source.count(partner, 1.0);
         partner
     }
 

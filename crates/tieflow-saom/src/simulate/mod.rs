@@ -14,6 +14,7 @@ mod network;
 mod plan;
 mod probability;
 mod process;
+mod replay;
 mod sample;
 mod simulator;
 mod summary;
@@ -33,7 +34,7 @@ pub use process::{Change, Ministep, Process};
 pub(crate) use sample::{Design, ROUND, Sample};
 pub use simulator::Simulator;
 pub(crate) use summary::Summary;
-pub use waves::simulate_waves;
+pub use waves::{simulate_changes, simulate_groups, simulate_waves};
 
 /// How to [`simulate`].
 #[derive(Clone, Debug)]

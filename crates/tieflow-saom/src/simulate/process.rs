@@ -68,6 +68,10 @@ impl<'m> Process<'m> {
 
     /// The first of the [`simulators`](Self::simulators).
     pub fn simulator(&self, scored: bool) -> Simulator<'_> {
-        Simulator::new(self, &self.model.groups[0], &self.plans[0], scored)
+        self.simulator_of(0, scored)
+    }
+
+    pub(crate) fn simulator_of(&self, group: usize, scored: bool) -> Simulator<'_> {
+        Simulator::new(self, &self.model.groups[group], &self.plans[group], scored)
     }
 }

@@ -31,7 +31,7 @@ pub struct Simulator<'p> {
     pub(super) pairs: Vec<Option<PairChooser<'p>>>,
     pub(super) behaviors: Vec<ScoreChooser<'p>>,
     scored: bool,
-    scores: Vec<f64>,
+    pub(super) scores: Vec<f64>,
 }
 
 /// One ministep, with all its vector loops compiled for the processor at hand.
@@ -186,7 +186,7 @@ impl<'p> Simulator<'p> {
     }
 
     #[inline(always)]
-    fn apply(&mut self, Ministep { variable, actor, change }: Ministep) {
+    pub(crate) fn apply(&mut self, Ministep { variable, actor, change }: Ministep) {
         let alter = match change {
             Change::None => return,
             Change::Toggle(alter) => {

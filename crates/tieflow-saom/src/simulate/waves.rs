@@ -1,10 +1,13 @@
 //! Synthetic panels.
 
-use tieflow_graph::{Panel, TieValue, Wave};
+use tieflow_graph::{Changed, Panel, TieValue, TimedChange, Wave};
 use tieflow_stats::stream;
 
-use super::process::{Process, Stop};
+use super::process::{Change, Ministep, Process};
+use super::simulator::Simulator;
+use crate::data::check_complete;
 use crate::error::Error;
+use crate::estimate::{Estimator, likelihood};
 use crate::model::Model;
 use crate::specification::Specification;
 
@@ -12,25 +15,75 @@ use crate::specification::Specification;
 /// of `template`.
 ///
 /// The template also gives the covariates, the centring constants, the direction of a one-way
-/// period, who is absent when, and the places of missing and structural values.
+/// period, who is absent when, and the places of missing and structural values. If it has timed
+/// changes, so has the result.
 pub fn simulate_waves(
     template: &Panel,
     specification: &Specification,
     theta: &[f64],
     seed: u64,
 ) -> Result<Panel, Error> {
-    let model = Model::new(template, specification)?;
+    Ok(simulate_groups(template.as_ref(), specification, theta, seed)?.remove(0))
+}
+
+/// [`simulate_waves`] for each group of a model.
+pub fn simulate_groups(
+    templates: &[Panel],
+    specification: &Specification,
+    theta: &[f64],
+    seed: u64,
+) -> Result<Vec<Panel>, Error> {
+    let timed = templates.iter().any(|template| template.changes.is_some());
+    simulate(templates, specification, theta, seed, timed)
+}
+
+/// The panel of [`simulate_waves`], with every change that led to it. The model must be one that
+/// can be fitted in continuous time.
+pub fn simulate_changes(
+    template: &Panel,
+    specification: &Specification,
+    theta: &[f64],
+    seed: u64,
+) -> Result<Panel, Error> {
+    Ok(simulate(template.as_ref(), specification, theta, seed, true)?.remove(0))
+}
+
+fn simulate(
+    templates: &[Panel],
+    specification: &Specification,
+    theta: &[f64],
+    seed: u64,
+    timed: bool,
+) -> Result<Vec<Panel>, Error> {
+    let model = Model::new(templates, specification)?;
+    if timed {
+        likelihood::check(&model, Estimator::Continuous)?;
+        templates.iter().try_for_each(check_complete)?;
+    }
     let process = Process::new(&model, theta)?;
-    let mut simulator = process.simulator(false);
-    let mut panel = template.clone();
+    let groups = process.simulators(false).zip(templates);
+    Ok(groups
+        .map(|(simulator, template)| simulate_group(simulator, template, seed, timed))
+        .collect())
+}
+
+fn simulate_group(mut simulator: Simulator, template: &Panel, seed: u64, timed: bool) -> Panel {
+    let group = simulator.group;
+    let mut panel = Panel { changes: timed.then(Vec::new), ..template.clone() };
     let behaviors = panel.behaviors.len();
-    for (m, period) in model.periods().enumerate() {
+    for (m, period) in group.data.periods.iter().enumerate() {
+        let number = group.periods.start + m;
         let state = &mut simulator.state;
         state.attributes[behaviors..].clone_from_slice(&period.start.attributes[behaviors..]);
         state.dyadic.clone_from(&period.start.dyadic);
-        simulator.resume(m);
+        simulator.resume(number);
         // A stage that no fit reaches, so that fitting with the same seed draws other numbers.
-        simulator.run(Stop::Unconditional, &mut stream(seed, u64::MAX, m as u64));
+        let mut stream = stream(seed, u64::MAX, number as u64);
+        while let Some(ministep) = simulator.step(&mut stream) {
+            if let Some(changes) = &mut panel.changes {
+                changes.extend(simulator.record(ministep));
+            }
+        }
 
         let state = &mut simulator.state;
         for (network, ties) in panel.networks.iter_mut().zip(&mut state.networks) {
@@ -45,12 +98,33 @@ pub fn simulate_waves(
             network.waves[m + 1] = wave;
         }
         for (z, behavior) in panel.behaviors.iter_mut().enumerate() {
-            let mean = model.groups[0].data.scale(z).mean;
+            let mean = group.data.scale(z).mean;
             for (score, value) in behavior.waves[m + 1].iter_mut().zip(&state.attributes[z].values)
             {
                 *score = score.map(|_| (value + mean).round() as i32);
             }
         }
     }
-    Ok(panel)
+    panel
+}
+
+impl Simulator<'_> {
+    /// What an observer saw of the ministep just made.
+    fn record(&self, Ministep { variable, actor, change }: Ministep) -> Option<TimedChange> {
+        let value = match change {
+            Change::None => return None,
+            Change::Toggle(alter) => {
+                let present = self.state.networks[variable].has_tie(actor, alter);
+                Changed::Tie { network: variable, alter, present }
+            }
+            Change::Down | Change::Up => {
+                let behavior = variable - self.networks.len();
+                let centred = self.state.attributes[behavior].values[actor];
+                let score = (centred + self.group.data.scale(behavior).mean).round() as i32;
+                Changed::Score { behavior, score }
+            }
+        };
+        let wave = self.state.period - self.group.periods.start + 1;
+        Some(TimedChange { time: wave as f64 + self.clock.time, actor, value })
+    }
 }

@@ -8,7 +8,7 @@ use crate::simulate::Stop;
 use crate::{Function, Model, Specification, TieRule, Trend};
 
 /// The first period of a random panel, with its first `behaviors` behaviours on three levels.
-fn tiny_panel(actors: usize, behaviors: usize) -> Panel {
+pub(super) fn tiny_panel(actors: usize, behaviors: usize) -> Panel {
     let mut panel = random_panel(actors, 0.4, 1);
     panel.networks[0].waves.truncate(2);
     panel.behaviors.truncate(behaviors);
@@ -89,7 +89,7 @@ fn periods_that_only_rise_or_only_fall() {
 }
 
 /// The first period of some of the networks that [`add_networks`] gives.
-fn networks(names: &[&str], actors: usize, nodes: usize) -> Panel {
+pub(super) fn networks(names: &[&str], actors: usize, nodes: usize) -> Panel {
     let mut panel = random_panel(actors, 0.4, 1);
     add_networks(&mut panel, nodes, 0.4, 1);
     panel.networks.retain(|network| names.contains(&&*network.name));

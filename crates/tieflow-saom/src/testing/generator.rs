@@ -24,7 +24,7 @@ fn key(state: &State) -> Key {
 /// The states that the one period can reach, from its start at index 0, and the intensities.
 #[derive(Default)]
 pub struct Generator {
-    states: Vec<State>,
+    pub states: Vec<State>,
     index: HashMap<Key, usize>,
     transitions: Vec<(usize, usize, f64)>,
     /// When each actor joins or leaves, and the state that this makes of each other.
@@ -82,6 +82,21 @@ impl Generator {
             from += 1;
         }
         first..from
+    }
+
+    /// The log density of these timed changes, from the start until time 1.
+    pub fn log_density(&self, changes: &[(f64, State)]) -> f64 {
+        let (mut from, mut now, mut log) = (0, 0.0, 0.0);
+        for change in changes.iter().map(Some).chain([None]) {
+            let exits = self.transitions.iter().filter(|exit| exit.0 == from);
+            let time = change.map_or(1.0, |change| change.0);
+            log -= (time - now) * exits.clone().map(|exit| exit.2).sum::<f64>();
+            if let Some(to) = change.map(|change| self.index[&key(&change.1)]) {
+                log += exits.filter(|exit| exit.1 == to).map(|exit| exit.2).sum::<f64>().ln();
+                (from, now) = (to, time);
+            }
+        }
+        log
     }
 
     pub fn start(&self) -> Vec<f64> {

@@ -2,6 +2,7 @@
 
 mod exact;
 mod generator;
+mod likelihood;
 mod plain;
 mod registry;
 

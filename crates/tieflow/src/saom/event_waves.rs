@@ -1,5 +1,6 @@
 //! A network whose waves are cut from an event file.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use tieflow_graph::{Actors, Digraph, EventLog, Wave};
@@ -8,6 +9,18 @@ use tieflow_io::{EventFormat, Habit, Location, Roster, parse_time, read_events};
 use super::load::Loader;
 use super::schema::{Name, NetworkTable};
 use crate::error::{Error, ModelFileError};
+
+/// A list of numbers or dates, if it has a fitting length and each is later than the last.
+pub(super) fn rising_times(
+    values: &[toml::Value],
+    count: RangeInclusive<usize>,
+) -> Option<Vec<f64>> {
+    let time = |value: &toml::Value| {
+        parse_time(&value.as_str().map_or_else(|| value.to_string(), Into::into))
+    };
+    let times: Vec<f64> = values.iter().map(time).collect::<Option<_>>()?;
+    (count.contains(&times.len()) && times.is_sorted_by(|a, b| a < b)).then_some(times)
+}
 
 pub(super) struct EventWaves {
     path: PathBuf,
@@ -26,14 +39,8 @@ impl EventWaves {
             (Some(file), Some(cuts), true) if !has_codes && !table.two_mode => (file, cuts),
             _ => return Err(refuse(name.span(), ModelFileError::NoWaves(name.as_ref().clone()))),
         };
-        let time = |cut: &toml::Value| {
-            parse_time(&cut.as_str().map_or_else(|| cut.to_string(), Into::into))
-        };
-        let times: Option<Vec<f64>> = cuts.as_ref().iter().map(time).collect();
-        let count = 3..=tieflow_saom::limits::WAVES + 1;
-        let times =
-            times.filter(|times| count.contains(&times.len()) && times.is_sorted_by(|a, b| a < b));
-        let times = times.ok_or_else(|| refuse(cuts.span(), ModelFileError::Cuts))?;
+        let times = rising_times(cuts.as_ref(), 3..=tieflow_saom::limits::WAVES + 1)
+            .ok_or_else(|| refuse(cuts.span(), ModelFileError::Cuts))?;
 
         let columns = table.columns.as_ref().map(|text| {
             let syntax = |cause: tieflow_io::Cause| {

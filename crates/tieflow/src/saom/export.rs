@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use tieflow_graph::{Actors, Covariate, Panel};
-use tieflow_io::coded_ties;
+use tieflow_io::{change_rows, coded_ties, write_csv, write_file};
 use toml::{Table, Value};
 
 use super::model_file::ModelFile;
 use super::schema::Listing;
+use crate::error::Error;
 
 /// The rows of a CSV file.
 pub(crate) type Rows = Vec<Vec<String>>;
@@ -50,12 +51,34 @@ pub(crate) fn effects(file: &ModelFile) -> Table {
     model
 }
 
-/// A model file for `path`, and the data files that it names.
-pub(crate) fn as_text(
+/// Writes a panel with the effects of `file` as a new model file, with CSV files beside it, and
+/// returns all their paths. No file is replaced.
+pub fn write_study(file: &ModelFile, panel: &Panel, path: &Path) -> Result<Vec<PathBuf>, Error> {
+    write_checked(file, panel, path, |path| match path.exists() {
+        true => Err(Error::Output { path: path.into(), reason: "the file exists" }),
+        false => Ok(()),
+    })
+}
+
+/// [`write_study`], if `check` allows every path.
+pub(crate) fn write_checked(
     file: &ModelFile,
     panel: &Panel,
     path: &Path,
-) -> (String, Vec<(PathBuf, Rows)>) {
+    check: impl Fn(&Path) -> Result<(), Error>,
+) -> Result<Vec<PathBuf>, Error> {
+    let (model, tables) = as_text(file, panel, path);
+    let paths: Vec<_> = std::iter::once(path.to_owned())
+        .chain(tables.iter().map(|table| table.0.clone()))
+        .collect();
+    paths.iter().try_for_each(|path| check(path))?;
+    tables.iter().try_for_each(|(path, rows)| write_csv(path, rows))?;
+    write_file(path, model)?;
+    Ok(paths)
+}
+
+/// A model file for `path`, and the data files that it names.
+fn as_text(file: &ModelFile, panel: &Panel, path: &Path) -> (String, Vec<(PathBuf, Rows)>) {
     let mut export = Export { panel, path, model: effects(file), files: Vec::new() };
     export.add_pairs();
     let mut actors = id_column(&panel.actors);
@@ -68,6 +91,9 @@ pub(crate) fn as_text(
     export.add_spells(&mut actors);
     let actors = export.add_file("actors".into(), actors);
     export.set(&["actors"], actors);
+    if panel.changes.is_some() {
+        export.add_changes(file);
+    }
     (export.model.to_string(), export.files)
 }
 
@@ -178,6 +204,19 @@ impl Export<'_> {
             if let Some(network) = second_mode {
                 self.set(&["covariate", &v.name, "second_mode"], network);
             }
+        }
+    }
+
+    fn add_changes(&mut self, file: &ModelFile) {
+        let panel = self.panel;
+        let waves = panel.networks.iter().map(|x| x.waves.len());
+        let waves = waves.chain(panel.behaviors.iter().map(|z| z.waves.len())).max().unwrap_or(0);
+        let name = self.add_file("changes".into(), change_rows(panel));
+        self.set(&["changes", "file"], name);
+        self.set(&["changes", "times"], (1..=waves as i64).collect::<Vec<_>>());
+        // The file's own method was chosen for waves alone.
+        if file.schema.changes.is_none() {
+            self.set(&["estimation", "method"], "continuous");
         }
     }
 

@@ -74,6 +74,7 @@ impl Loader<'_> {
             });
         }
         tables.add_to(&mut panel)?;
+        self.add_changes(&mut panel, &roster, &modes)?;
         if kept.len() < roster.actors.len() {
             panel.retain(&kept);
         }

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod categories;
+mod changes;
 mod event_waves;
 pub(crate) mod export;
 mod fit_tests;
@@ -13,6 +14,7 @@ mod schema;
 mod stored;
 mod values;
 
+pub use export::write_study;
 pub use fit_tests::Tests;
 pub use model_file::ModelFile;
 pub use provenance::Provenance;

@@ -14,11 +14,12 @@ use super::schema::{Listing, Name, Schema};
 use super::{categories, stored};
 use crate::error::{Error, ModelFileError};
 
-const METHODS: [(&str, Option<Method>); 4] = [
-    ("auto", Some(Method::Auto)),
-    ("conditional", Some(Method::Conditional)),
-    ("unconditional", Some(Method::Unconditional)),
-    ("likelihood", None),
+const METHODS: [(&str, Method); 5] = [
+    ("auto", Method::Auto),
+    ("conditional", Method::Conditional),
+    ("unconditional", Method::Unconditional),
+    ("likelihood", Method::Likelihood),
+    ("continuous", Method::Continuous),
 ];
 
 /// A TOML file that names a study's data and effects.
@@ -47,9 +48,12 @@ impl ModelFile {
         Ok(Self { path: path.into(), is_store, text, schema, method })
     }
 
-    /// The method of estimation.
+    /// The method of estimation. With `[changes]`, `auto` is continuous time.
     pub fn method(&self) -> Method {
-        self.method
+        match self.method {
+            Method::Auto if self.schema.changes.is_some() => Method::Continuous,
+            method => method,
+        }
     }
 
     fn folder(&self) -> &Path {
@@ -133,12 +137,16 @@ impl ModelFile {
     }
 
     fn culprit(&self, error: &tieflow_saom::Error) -> Option<Range<usize>> {
-        use tieflow_saom::Error::{Effect, Group, NotConditional, Spell, Variable};
+        use tieflow_saom::Error::{
+            Effect, Group, NoChanges, NotConditional, NotCovered, Spell, Variable,
+        };
         let schema = &self.schema;
         match error {
             Group { cause, .. } => self.culprit(cause),
             Spell { .. } => schema.composition.as_ref().map(Spanned::span),
-            NotConditional => schema.estimation.method.as_ref().map(Name::span),
+            NotConditional | NotCovered { .. } | NoChanges => {
+                schema.estimation.method.as_ref().map(Name::span)
+            }
             Variable { variable, .. } => {
                 let names = (schema.network.keys().chain(schema.behavior.keys()))
                     .chain(schema.covariate.keys().chain(schema.dyadic.keys()));
@@ -161,7 +169,7 @@ impl ModelFile {
 
 fn method(name: &str) -> Result<Method, ModelFileError> {
     match METHODS.iter().find(|(known, _)| *known == name) {
-        Some((_, method)) => method.ok_or_else(|| ModelFileError::NotImplemented(name.into())),
+        Some(&(_, method)) => Ok(method),
         None => {
             let nearest = Suggestion::nearest(name, METHODS.map(|(known, _)| known));
             Err(ModelFileError::UnknownMethod { name: name.into(), nearest })

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use tieflow_graph::{Digraph, Panel};
+use tieflow_graph::{Changed, Digraph, Panel};
 
 use super::{ModelFile, export};
 
@@ -105,6 +105,21 @@ impl<'a> Hasher<'a> {
             z.waves.iter().for_each(|wave| {
                 add(&z.name, &mut self.order.iter().map(|&i| wave[i].map(f64::from)))
             });
+        }
+        for change in self.panel.changes.iter().flatten() {
+            let (name, value) = match change.value {
+                Changed::Tie { network, alter, .. } => {
+                    let x = &self.panel.networks[network];
+                    (&x.name, if x.nodes.is_some() { alter } else { self.ranks[alter] } as f64)
+                }
+                Changed::Score { behavior, score } => {
+                    (&self.panel.behaviors[behavior].name, score.into())
+                }
+            };
+            add(
+                name,
+                &mut [change.time, self.ranks[change.actor] as f64, value].into_iter().map(Some),
+            );
         }
         for v in &self.panel.covariates {
             for values in &v.periods {

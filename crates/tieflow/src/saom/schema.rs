@@ -21,6 +21,7 @@ pub(super) struct Schema {
     #[serde(default)]
     pub subset: IndexMap<Name, Vec<Code>>,
     pub composition: Option<Spanned<Composition>>,
+    pub changes: Option<Spanned<Changes>>,
     #[serde(default)]
     pub network: IndexMap<Name, NetworkTable>,
     #[serde(default)]
@@ -97,6 +98,14 @@ pub(super) struct Composition {
     pub leaves: Option<Spanned<Vec<ColumnName>>>,
 }
 
+#[derive(Deserialize)]
+pub(super) struct Changes {
+    pub file: Name,
+    /// Those of the waves.
+    pub times: Spanned<Vec<toml::Value>>,
+    pub date_format: Option<String>,
+}
+
 /// One list of effects.
 pub(super) struct Listing<'a> {
     /// `network` or `behavior`.
@@ -121,14 +130,18 @@ const TOP: Keys = Keys(&[
     "groups",
     "subset",
     "composition",
+    "changes",
     "network",
     "behavior",
     "covariate",
     "dyadic",
     "estimation",
 ]);
-const TABLES: [(&str, Keys); 2] =
-    [("estimation", Keys(&["method"])), ("composition", Keys(&["file", "joins", "leaves"]))];
+const TABLES: [(&str, Keys); 3] = [
+    ("estimation", Keys(&["method"])),
+    ("composition", Keys(&["file", "joins", "leaves"])),
+    ("changes", Keys(&["file", "times", "date_format"])),
+];
 const VARIABLES: [(&str, Keys); 4] = [
     (
         "network",

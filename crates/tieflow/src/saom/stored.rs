@@ -57,6 +57,7 @@ fn first_with_data(schema: &Schema) -> Option<usize> {
         .next()
         .map(Name::span)
         .or(schema.composition.as_ref().map(|c| c.span()))
+        .or(schema.changes.as_ref().map(|c| c.span()))
         .map(|span| span.start)
 }
 

@@ -7,6 +7,7 @@ mod circle;
 mod dcfm;
 mod growth;
 mod inference;
+mod likelihood;
 mod results;
 mod store;
 

@@ -10,12 +10,13 @@ use tieflow::saom::{
 
 /// Each case, with its tolerances: for estimates in RSiena's standard errors, and for standard
 /// errors as a factor.
-const CASES: [(&str, f64, f64); 10] = [
+const CASES: [(&str, f64, f64); 11] = [
     ("s50-network", 0.25, 1.3),
     ("s50-coevolution", 0.25, 1.3),
     ("glasgow-network", 0.25, 1.3),
     ("knecht-delinquency", 0.25, 1.3),
     ("glasgow-music", 0.35, 1.5),
+    ("s50-likelihood", 0.35, 1.5),
     ("s50-undirected", 0.25, 1.3),
     ("s50-endowment", 0.25, 1.3),
     ("baerveldt-groups", 0.25, 1.3),

@@ -1,7 +1,7 @@
 //! The report of a fit.
 
 use tieflow_report::{Cell, Document, Table};
-use tieflow_saom::{Contrast, Fit, MAX_CONVERGENCE_RATIO, MAX_T_RATIO};
+use tieflow_saom::{Contrast, Estimator, Fit, MAX_CONVERGENCE_RATIO, MAX_T_RATIO};
 
 use super::{add_remarks, decimals, parameter_cells};
 
@@ -38,8 +38,11 @@ pub fn add_fit(document: &mut Document, fit: &Fit, title: &str) {
         false => format!("Not converged, for the reason above. The overall ratio is {ratio}."),
     }));
     for estimate in &fit.parameters {
+        // The likelihood asks less of the standard error of a basic rate, which has no test.
+        let limit =
+            if fit.estimator != Estimator::Moments && estimate.p.is_none() { 25.0 } else { 10.0 };
         if let Some(percent) =
-            estimate.se_error.map(|error| 100.0 * error).filter(|&percent| percent > 10.0)
+            estimate.se_error.map(|error| 100.0 * error).filter(|&percent| percent > limit)
         {
             document.warning(format!(
                 "The data barely identify `{}`: its standard error is itself uncertain by {percent:.0}%.",
@@ -47,14 +50,13 @@ pub fn add_fit(document: &mut Document, fit: &Fit, title: &str) {
             ));
         }
     }
-    let method = fit
-        .conditioned_on
-        .as_ref()
-        .map_or("Unconditional".into(), |name| format!("Conditional (on {name})"));
-    document.paragraph(format!(
-        "{method} method of moments; {} simulations; seed {}.",
-        fit.simulations, fit.seed
-    ));
+    let (method, draws) = match (fit.estimator, &fit.conditioned_on) {
+        (Estimator::Likelihood, _) => ("Maximum likelihood".into(), "paths"),
+        (Estimator::Continuous, _) => ("Maximum likelihood in continuous time".into(), "paths"),
+        (_, None) => ("Unconditional method of moments".into(), "simulations"),
+        (_, Some(name)) => (format!("Conditional (on {name}) method of moments"), "simulations"),
+    };
+    document.paragraph(format!("{method}; {} {draws}; seed {}.", fit.simulations, fit.seed));
     add_remarks(document, &fit.notes, &fit.constraints);
 }
 

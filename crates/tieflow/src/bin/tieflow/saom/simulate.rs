@@ -23,6 +23,12 @@ pub struct Command {
     /// Also find the derivative of the expected statistics, from the scores
     #[arg(long)]
     scores: bool,
+    /// Also write one simulated panel, as a new model file with CSV files beside it
+    #[arg(long, value_name = "NEW.toml")]
+    waves: Option<PathBuf>,
+    /// With --waves, also write every change and its time, for a fit in continuous time
+    #[arg(long, requires = "waves")]
+    changes: bool,
     /// The seed of the random numbers
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
@@ -34,6 +40,11 @@ impl Command {
         let model = file.model(&file.groups()?)?;
         let theta = read_values(&self.at, &model)?.arrange(&model)?;
         output.prepare()?;
+        if let Some(path) = &self.waves {
+            let simulate = if self.changes { saom::simulate_changes } else { saom::simulate_waves };
+            let panel = simulate(&file.panel()?, &file.specification(), &theta, self.seed);
+            saom::write_study(&file, &panel.map_err(|error| file.trace(error))?, path)?;
+        }
         let settings =
             SimulationSettings { runs: self.runs as usize, scores: self.scores, seed: self.seed };
         let simulation = saom::simulate(&model, &theta, &settings, &Terminal::new()?)?;

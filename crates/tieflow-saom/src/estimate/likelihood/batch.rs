@@ -1,0 +1,132 @@
+//! What one batch of paths says: how far the maximum is, in which direction, and how sharp.
+
+use nalgebra::{DMatrix, DVector};
+use tieflow_stats::jackknife_error;
+
+use super::chains::{Chains, Derivatives};
+use crate::estimate::check::{MAX_CONVERGENCE_RATIO, MAX_T_RATIO, Precision};
+use crate::linalg::whitener;
+
+/// No step takes the data to have less of the complete information than this.
+const LEAST_SHARE: f64 = 0.01;
+
+/// All of it is for the free parameters, with basic rates as logarithms.
+pub(super) struct Batch {
+    pub derivatives: Derivatives,
+    /// The largest t-ratio of any linear combination of the scores.
+    pub ratio: f64,
+    /// What Monte Carlo error alone would make of that ratio.
+    pub noise: f64,
+    /// The scores that half of the chains give where the full Newton step leads. They are as far
+    /// from zero, in distribution, as the true scores there.
+    residual: DVector<f64>,
+    /// Their overall ratio.
+    pub residual_ratio: f64,
+    spectrum: Spectrum,
+}
+
+/// Directions of unit complete information, and the share of it that the data have in each.
+struct Spectrum {
+    directions: DMatrix<f64>,
+    shares: DVector<f64>,
+}
+
+impl Spectrum {
+    fn new(Derivatives { complete, missing, .. }: &Derivatives) -> Self {
+        let white = whitener(complete);
+        let eigen = (white.tr_mul(&(complete - missing)) * &white).symmetric_eigen();
+        Self { directions: white * eigen.eigenvectors, shares: eigen.eigenvalues }
+    }
+
+    /// The inverse of the information, if no share is taken as less than `least`.
+    fn inverse(&self, least: f64) -> DMatrix<f64> {
+        let scaled = self.directions.map_with_location(|_, k, x| x / self.shares[k].max(least));
+        scaled * self.directions.transpose()
+    }
+
+    fn covariance(&self) -> Option<DMatrix<f64>> {
+        self.shares.iter().all(|&share| share > 1e-6).then(|| self.inverse(0.0))
+    }
+}
+
+impl Batch {
+    pub fn new(chains: &Chains, free: &[usize]) -> Self {
+        let derivatives = chains.derivatives(free, |_| true);
+        let white = whitener(&derivatives.missing);
+        let scatter = (0..chains.count).map(|chain| {
+            let own = chains.derivatives(free, |other| other == chain).score;
+            white.tr_mul(&(own - &derivatives.score)).norm_squared()
+        });
+        let residual = chains.derivatives(free, |chain| chain % 2 == 0).score - &derivatives.score;
+        Self {
+            residual_ratio: white.tr_mul(&residual).norm(),
+            residual,
+            ratio: white.tr_mul(&derivatives.score).norm(),
+            noise: (scatter.sum::<f64>() / (chains.count * (chains.count - 1)) as f64).sqrt(),
+            spectrum: Spectrum::new(&derivatives),
+            derivatives,
+        }
+    }
+
+    /// A mean score, in its standard deviations over the paths.
+    pub fn t_ratio(&self, k: usize) -> Option<f64> {
+        let variance = self.derivatives.missing[(k, k)];
+        (variance > 0.0).then(|| self.derivatives.score[k] / variance.sqrt())
+    }
+
+    /// The same where the full step leads.
+    pub fn residual_t_ratio(&self, k: usize) -> Option<f64> {
+        let variance = self.derivatives.missing[(k, k)];
+        (variance > 0.0).then(|| self.residual[k] / variance.sqrt())
+    }
+
+    /// Newton's step, undamped.
+    pub fn full_step(&self) -> DVector<f64> {
+        self.spectrum.inverse(LEAST_SHARE) * &self.derivatives.score
+    }
+
+    /// Newton's step. A share of information that noise or distance makes doubtful is raised,
+    /// which shortens the step towards that of the EM algorithm.
+    pub fn step(&self) -> DVector<f64> {
+        let doubt = self.noise.max(0.25 * self.ratio).clamp(LEAST_SHARE, 0.6);
+        self.spectrum.inverse(doubt) * &self.derivatives.score
+    }
+
+    /// The variances that the estimates would have if the paths were seen.
+    pub fn complete_variances(&self) -> DVector<f64> {
+        self.spectrum.inverse(1.0).diagonal()
+    }
+
+    /// Whether a step is so short, in standard errors, that the likelihood is quadratic along it.
+    pub fn is_short(&self, step: &DVector<f64>) -> bool {
+        let most = (8.0 * self.noise).clamp(0.15, 0.6);
+        let covariance = self.spectrum.inverse(LEAST_SHARE);
+        (0..step.len()).all(|k| step[k].abs() < most * covariance[(k, k)].sqrt())
+    }
+
+    pub fn meets_criteria(&self) -> bool {
+        let is_small = |k| self.residual_t_ratio(k).is_none_or(|t| t.abs() < MAX_T_RATIO);
+        self.residual_ratio < MAX_CONVERGENCE_RATIO && (0..self.residual.len()).all(is_small)
+    }
+
+    /// The inverse of the observed information, if that is positive without any one chain too.
+    pub fn precision(&self, chains: &Chains, free: &[usize]) -> Option<Precision> {
+        let without = |chain: usize| {
+            let spectrum = Spectrum::new(&chains.derivatives(free, |other| other != chain));
+            Some(spectrum.covariance()?.diagonal().map(|variance| 0.5 * variance.ln()))
+        };
+        let replicates: Vec<_> = (0..chains.count).map(without).collect::<Option<_>>()?;
+        let error = |k| jackknife_error(&replicates.iter().map(|logs| logs[k]).collect::<Vec<_>>());
+        let errors = (0..free.len()).map(error).collect();
+        Some(Precision { covariance: self.spectrum.covariance()?, errors })
+    }
+
+    /// The parameters that weigh most in the direction of which the data tell least.
+    pub fn least_known(&self) -> Vec<usize> {
+        let direction = self.spectrum.directions.column(self.spectrum.shares.imin());
+        let information = self.derivatives.complete.diagonal();
+        let weights =
+            direction.zip_map(&information, |x, information| x.abs() * information.sqrt());
+        (0..weights.len()).filter(|&k| weights[k] >= 0.7 * weights.max()).collect()
+    }
+}

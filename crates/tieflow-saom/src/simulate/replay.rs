@@ -1,0 +1,111 @@
+//! Following a given path of ministeps, forwards and back, in place of drawing one.
+
+use nalgebra::DVector;
+use tieflow_stats::Stream;
+
+use super::process::{Change, Ministep};
+use super::simulator::Simulator;
+use crate::state::row_length;
+
+impl Ministep {
+    /// The ministep that takes this one back.
+    #[inline]
+    pub(crate) fn inverse(self) -> Self {
+        let change = match self.change {
+            Change::Down => Change::Up,
+            Change::Up => Change::Down,
+            own_inverse => own_inverse,
+        };
+        Self { change, ..self }
+    }
+}
+
+impl Simulator<'_> {
+    /// An actor's rate of opportunities now.
+    #[inline]
+    pub(crate) fn rate(&self, variable: usize, actor: usize) -> f64 {
+        self.clock.rate(variable, actor)
+    }
+
+    /// The sum of all rates now, if a ministep can change it.
+    #[inline]
+    pub(crate) fn varying_rate(&self) -> Option<f64> {
+        self.clock.varies.then_some(self.clock.total)
+    }
+
+    /// Draws an actor's choice, with its probability, and does not carry it out.
+    pub(crate) fn propose(
+        &mut self,
+        variable: usize,
+        actor: usize,
+        stream: &mut Stream,
+    ) -> (Ministep, f64) {
+        let (change, probability) = if let Some(z) = variable.checked_sub(self.networks.len()) {
+            let chooser = &mut self.behaviors[z];
+            chooser.weigh(&self.state, self.period.turnover[variable].trend(), actor);
+            let step = chooser.draw(stream);
+            (
+                [Change::Down, Change::None, Change::Up][(step + 1) as usize],
+                chooser.probability(step),
+            )
+        } else {
+            let chooser = &mut self.networks[variable];
+            let restrictions = &self.period.networks[variable].restrictions;
+            chooser.weigh(&self.state.ego(variable, actor), restrictions);
+            let alter = chooser.draw(stream);
+            (alter.map_or(Change::None, Change::Toggle), chooser.probability(alter))
+        };
+        (Ministep { variable, actor, change }, probability)
+    }
+
+    /// Draws and scores the next decision to change nothing, if one comes before `end` while the
+    /// state stays as it is. Returns its time and probability too.
+    pub(crate) fn idle_before(
+        &mut self,
+        end: f64,
+        stream: &mut Stream,
+    ) -> Option<(f64, Ministep, f64)> {
+        loop {
+            let opportunity = self.clock.advance(end, stream)?;
+            let (ministep, probability) =
+                self.propose(opportunity.variable, opportunity.actor, stream);
+            if ministep.change == Change::None {
+                self.score_choice(ministep);
+                return Some((self.clock.time, ministep, probability));
+            }
+            self.clock.count(ministep.variable, ministep.actor, -1.0);
+        }
+    }
+
+    /// Scores a ministep as if it had been drawn now, and returns its probability.
+    pub(crate) fn score(&mut self, ministep: Ministep) -> f64 {
+        let probability = self.probability(ministep).unwrap_or(0.0);
+        self.clock.count(ministep.variable, ministep.actor, 1.0);
+        self.score_choice(ministep);
+        probability
+    }
+
+    /// The actor's options must have been weighed.
+    fn score_choice(&mut self, Ministep { variable, actor, change }: Ministep) {
+        if let Some(z) = variable.checked_sub(self.networks.len()) {
+            let step = isize::from(change == Change::Up) - isize::from(change == Change::Down);
+            let slots = self.process.model.variables[variable].effect_slots();
+            self.behaviors[z].score(step, &mut self.scores[slots]);
+        } else {
+            let alter = if let Change::Toggle(alter) = change { Some(alter) } else { None };
+            self.networks[variable].score(&self.state.ego(variable, actor), alter);
+        }
+    }
+
+    /// The probability of toggling each tie in a row of alters, or of a step down and of one up.
+    pub(crate) fn probabilities(&mut self, variable: usize, actor: usize) -> DVector<f64> {
+        if let Some(z) = variable.checked_sub(self.networks.len()) {
+            let chooser = &mut self.behaviors[z];
+            chooser.weigh(&self.state, self.period.turnover[variable].trend(), actor);
+            return DVector::from_iterator(2, [-1, 1].map(|step| chooser.probability(step)));
+        }
+        let (ego, chooser) = (self.state.ego(variable, actor), &mut self.networks[variable]);
+        chooser.weigh(&ego, &self.period.networks[variable].restrictions);
+        DVector::from_fn(row_length(ego.ties), |alter, _| chooser.probability(Some(alter)))
+    }
+}
