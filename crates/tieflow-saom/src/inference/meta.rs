@@ -6,7 +6,7 @@ use tieflow_stats::{Monitor, RandomEffects};
 
 use super::refits::refits;
 use crate::error::Error;
-use crate::estimate::{Fit, FitSettings};
+use crate::estimate::{Estimate, Fit, FitSettings};
 use crate::parameter::Parameter;
 use crate::specification::Specification;
 
@@ -40,11 +40,12 @@ pub struct Pooled {
     pub parameter: Parameter,
     /// The groups that estimate it.
     pub groups: usize,
-    /// Its mean.
+    /// Its mean; of a basic rate, the geometric one.
     pub estimate: f64,
     pub se: f64,
     pub interval: [f64; 2],
-    pub p: f64,
+    /// None for a basic rate.
+    pub p: Option<f64>,
     pub tau: f64,
     pub q: f64,
     pub q_p: f64,
@@ -81,27 +82,36 @@ pub fn meta_analysis(
     // The group with the most waves has every parameter.
     let fullest =
         groups.iter().filter_map(|group| group.fit.as_ref()).max_by_key(|fit| fit.parameters.len());
-    let pool = |parameter: &Parameter| {
-        let studies: Vec<_> = groups.iter().filter_map(|group| group.estimate(parameter)).collect();
-        let RandomEffects { mean, se, interval, p, tau, q, q_p, i_squared } =
-            RandomEffects::new(&studies)?;
-        Some(Pooled {
-            parameter: parameter.clone(),
-            groups: studies.len(),
-            estimate: mean,
-            se,
-            interval,
-            p,
-            tau,
-            q,
-            q_p,
-            i_squared,
-        })
-    };
     let parameters = fullest
         .iter()
         .flat_map(|fit| &fit.parameters)
-        .filter_map(|own| pool(&own.parameter))
+        .filter_map(|own| pool(&groups, own))
         .collect();
     Ok(MetaAnalysis { parameters, groups, seed: settings.seed })
+}
+
+/// A basic rate's error is in proportion to its estimate, so weights would favour the low ones.
+/// Its logarithm is pooled instead.
+fn pool(groups: &[GroupFit], example: &Estimate) -> Option<Pooled> {
+    let (parameter, is_rate) = (&example.parameter, example.p.is_none());
+    let studies = groups.iter().filter_map(|group| group.estimate(parameter));
+    let studies: Vec<_> = studies
+        .map(|(value, se)| if is_rate { (value.ln(), se / value) } else { (value, se) })
+        .collect();
+    let RandomEffects { mean, se, interval, p, tau, q, q_p, i_squared } =
+        RandomEffects::new(&studies)?;
+    let restore = |value: f64| if is_rate { value.exp() } else { value };
+    let slope = if is_rate { mean.exp() } else { 1.0 };
+    Some(Pooled {
+        parameter: parameter.clone(),
+        groups: studies.len(),
+        estimate: restore(mean),
+        se: slope * se,
+        interval: interval.map(restore),
+        p: (!is_rate).then_some(p),
+        tau: slope * tau,
+        q,
+        q_p,
+        i_squared,
+    })
 }

@@ -4,7 +4,7 @@ use tieflow_report::{Cell, Document, Interval, Table};
 use tieflow_saom::{GroupFit, MetaAnalysis, Pooled};
 use tieflow_stats::Z_95;
 
-use super::{decimals, parameter_cells};
+use super::{decimals, parameter_cells, probability};
 
 /// The pooled estimates, the groups that failed, and a forest plot of each parameter.
 pub fn meta(meta: &MetaAnalysis) -> Document {
@@ -32,7 +32,7 @@ pub fn meta(meta: &MetaAnalysis) -> Document {
             pooled.groups.into(),
             number(pooled.estimate),
             number(pooled.se),
-            Cell::Probability(pooled.p),
+            probability(pooled.p),
             number(pooled.tau),
             Cell::number(pooled.i_squared, 2),
             Cell::number(pooled.q, 1),
