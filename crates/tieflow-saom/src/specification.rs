@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::data::Centring;
 use crate::parameter::Function;
 
 /// How two actors settle their undirected tie (Snijders and Pickup 2017).
@@ -34,6 +35,8 @@ pub struct Specification {
     tie_rules: Vec<(String, TieRule)>,
     max_degrees: Vec<(String, usize)>,
     pub(crate) uncentered: Vec<String>,
+    /// For simulated panels, that of the model that they came from.
+    pub(crate) centring: Vec<Centring>,
 }
 
 impl Specification {

@@ -56,6 +56,15 @@ impl Column {
         Ok(column)
     }
 
+    /// Centres it on another scale, whose range holds its own.
+    pub fn rescale(&mut self, scale: Scale) {
+        let own = std::mem::replace(&mut self.scale, scale);
+        self.filled
+            .iter_mut()
+            .flatten()
+            .for_each(|value| *value = (*value + own.mean).round() - scale.mean);
+    }
+
     /// A covariate has the mean and range of all groups, so that it can differ between them alone.
     pub fn of_covariate(
         covariate: &Covariate,

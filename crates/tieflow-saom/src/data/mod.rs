@@ -115,6 +115,14 @@ pub(crate) struct Data {
     pub periods: Vec<Period>,
 }
 
+/// The constants that centre one group's effects, where they are not to come from its own waves.
+#[derive(Clone, Debug)]
+pub(crate) struct Centring {
+    pub first_period: usize,
+    pub behaviors: Vec<Scale>,
+    pub norms: Vec<Norms>,
+}
+
 /// All waves of a group, from which each period is cut.
 struct Waves<'a> {
     networks: Vec<(Vec<Filled>, Restrictions)>,
@@ -139,6 +147,9 @@ impl Data {
             let passed = changes::scores(panel, columns.len());
             columns.push(Column::of_behavior(behavior, passed, columns.len(), spread)?);
         }
+        let given = specification.centring.iter().find(|given| given.first_period == first_period);
+        let scales = given.iter().flat_map(|given| &given.behaviors);
+        columns.iter_mut().zip(scales).for_each(|(column, &scale)| column.rescale(scale));
         for covariate in &panel.covariates {
             let (index, centered) =
                 (columns.len(), !specification.uncentered.contains(&covariate.name));
@@ -172,7 +183,7 @@ impl Data {
                     .collect(),
             };
             let filled = network::fill_missing(network, &presence);
-            norms.push(Norms::new(network, &filled));
+            norms.push(given.map_or_else(|| Norms::new(network, &filled), |given| given.norms[x]));
             networks.push((filled, rules));
         }
         let waves = Waves {

@@ -8,10 +8,11 @@ use tieflow_stats::{Monitor, Z_95, central_moment, mean};
 
 use super::check_count;
 use super::refits::refits;
+use crate::data::Centring;
 use crate::error::Error;
 use crate::estimate::FitSettings;
 use crate::limits;
-use crate::model::Model;
+use crate::model::{Group, Model};
 use crate::parameter::Parameter;
 use crate::simulate::simulate_groups;
 use crate::specification::Specification;
@@ -68,8 +69,16 @@ pub fn power_study(
     let model = Model::new(template, specification)?;
     model.check_values(theta)?;
     let simulate = |_, seed| simulate_groups(template, specification, theta, seed);
+    // Centred on its own waves, each panel would have another true `linear` and `density`.
+    let centring = |group: &Group| Centring {
+        first_period: group.periods.start,
+        behaviors: (0..group.behavior_effects.len()).map(|z| group.data.scale(z)).collect(),
+        norms: group.data.norms.clone(),
+    };
+    let mut centred = specification.clone();
+    centred.centring = model.groups.iter().map(centring).collect();
     let (mut fits, mut failures) = (Vec::new(), BTreeMap::new());
-    for outcome in refits(panels, simulate, specification, settings, monitor)? {
+    for outcome in refits(panels, simulate, &centred, settings, monitor)? {
         match outcome {
             Ok(fit) => fits.push(fit),
             Err(reason) => *failures.entry(reason).or_default() += 1,
