@@ -61,6 +61,32 @@ pub enum Cause {
         "`{0}` is not a number; code it as one or, if it stands for a missing value, list it under `missing`"
     )]
     NotANumber(String),
+    #[error(
+        "`{0}` is a number among words; list it under `missing`, or give every value a number under `codes`"
+    )]
+    NumberAmongWords(String),
+    #[error(
+        "`{0}` may stand for a missing value; list it under `missing`, or give every category a number under `codes`"
+    )]
+    NonAnswer(String),
+    #[error(
+        "`{word}` may be another spelling of `{usual}`; correct it, or give every spelling a number under `codes`"
+    )]
+    Spelling { word: String, usual: String },
+    #[error(
+        "`{cell}` may be meant as `{listed}`, and would leave this actor out of the subset; correct it, or leave it blank"
+    )]
+    NearSubset { cell: String, listed: String },
+    #[error(
+        "`{name}` is not in the place that it has in {}; give `columns` by name", other.display()
+    )]
+    MovedColumn { name: String, other: PathBuf },
+    #[error("column {0} has the actors' ids; put it first, or head it `id`")]
+    LateIds(usize),
+    #[error(
+        "each pair has a value in one direction only; if it holds for both, give it in both, and if not, write a list that has the 0 of the other direction too"
+    )]
+    OneDirection,
     #[error("`{0}` is not under `codes` or `missing`")]
     Uncoded(String),
     #[error(

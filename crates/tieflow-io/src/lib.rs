@@ -19,12 +19,13 @@ mod error;
 mod events;
 mod file;
 mod id_column;
-mod pair_layout;
 mod pairs;
 mod rdata;
 mod roster;
+mod spelling;
 pub mod store;
 mod table;
+mod tie_codes;
 
 pub use actor_table::{ActorTable, ColumnName};
 pub use cell::Code;
@@ -34,6 +35,7 @@ pub use events::{
     parse_time, read_events, read_weighted_events, write_events, write_weighted_events,
 };
 pub use file::{MAX_BYTES, read_bytes, read_text, same_file, write_csv, write_file};
-pub use pairs::{Ends, PairFile, TieCodes, coded_ties};
+pub use pairs::{Ends, PairFile};
 pub use rdata::{RArray, RData};
 pub use roster::Roster;
+pub use tie_codes::{TieCodes, coded_ties};

@@ -6,7 +6,7 @@ use tieflow_graph::{
 };
 
 use super::dataset::{Dataset, Fault, Source, Values, index};
-use crate::pairs::{TieCodes, coded_ties};
+use crate::tie_codes::{TieCodes, coded_ties};
 
 const MISSING: i32 = -1;
 /// Far more waves than any panel has, yet few enough to allocate.

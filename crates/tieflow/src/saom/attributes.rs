@@ -1,5 +1,7 @@
 //! Reading what a model file takes from tables with a row for each actor.
 
+use std::collections::HashSet;
+
 use tieflow_graph::{Behavior, Covariate, Panel, Spell};
 use tieflow_io::{ActorTable, Cause, Code, ColumnName, Roster};
 use toml::Spanned;
@@ -49,7 +51,7 @@ impl Tables<'_> {
         let roster = self.loader.nodes(self.modes, v.second_mode.as_ref())?.unwrap_or(self.roster);
         let numeric = |periods| Covariate::new(name.as_ref(), periods);
         if let Some(values) = &v.by_group {
-            let groups = self.loader.file.schema.groups.as_ref().map_or(1, |g| g.as_ref().len());
+            let groups = self.loader.group_count();
             if values.as_ref().len() != groups
                 || v.file.is_some()
                 || v.columns.is_some()
@@ -126,27 +128,58 @@ impl Tables<'_> {
             if self.actors.is_none() {
                 return self.refuse(column, ModelFileError::NeedsActors("subset"));
             }
-            let columns =
-                Spanned::new(column.span(), vec![ColumnName::Name(column.as_ref().clone())]);
-            let cells = self
-                .read(column, None, Some(&columns), |table, columns| {
-                    table.texts(columns, self.roster, &[])
-                })?
-                .concat();
-            // One group need not have every value.
-            let is_absent = |value: &&Code| !cells.iter().flatten().any(|cell| value.matches(cell));
-            if let Some(value) = values.iter().find(is_absent).filter(|_| schema.groups.is_none()) {
+            let name = ColumnName::Name(column.as_ref().clone());
+            let columns = Spanned::new(column.span(), vec![name.clone()]);
+            let choices = self.read(column, None, Some(&columns), |table, _| {
+                table.choices(&name, self.roster, values)
+            })?;
+            if self.loader.group == 0
+                && let Some(value) = self.unused(&name, values, &choices)?
+            {
                 let cause = ModelFileError::EmptySubset {
                     column: column.as_ref().clone(),
                     value: value.to_string(),
                 };
                 return self.refuse(column, cause);
             }
-            kept.retain(|&actor| {
-                cells[actor].iter().any(|cell| values.iter().any(|v| v.matches(cell)))
-            });
+            kept.retain(|&actor| choices[actor].is_some());
         }
         Ok(kept)
+    }
+
+    /// A value that no actor has: neither among the first group's `choices`, nor in a later group.
+    fn unused<'v>(
+        &self,
+        column: &ColumnName,
+        values: &'v [Code],
+        choices: &[Option<usize>],
+    ) -> Result<Option<&'v Code>, Error> {
+        let mut used: HashSet<_> = choices.iter().flatten().copied().collect();
+        if let Some(file) = &self.loader.file.schema.actors {
+            for group in 1..self.loader.group_count() {
+                let table = self.loader.open_in(group, file, ActorTable::read_with_ids)?;
+                used.extend(table.choices(column, &table.roster()?, values)?.into_iter().flatten());
+            }
+        }
+        // Of two ways to write one value, the first is the one that is chosen.
+        let first_alike = |value: &Code| values.iter().position(|v| v.matches(&value.to_string()));
+        Ok(values.iter().find(|value| first_alike(value).is_none_or(|k| !used.contains(&k))))
+    }
+
+    /// Columns that are taken by their place must be in one order in all groups.
+    fn check_order(
+        &self,
+        table: &ActorTable,
+        file: Option<&Name>,
+        columns: Option<&[ColumnName]>,
+    ) -> Result<(), Error> {
+        let is_number = |column: &ColumnName| matches!(column, ColumnName::Number(_));
+        let by_place = columns.is_none_or(|columns| columns.iter().any(is_number));
+        let file = file.or(self.loader.file.schema.actors.as_ref());
+        if let Some(file) = file.filter(|_| by_place && self.loader.group > 0) {
+            table.check_order(&self.loader.open_in(0, file, ActorTable::read)?, columns)?;
+        }
+        Ok(())
     }
 
     /// Reads columns of a file, or else of the actor table.
@@ -161,15 +194,13 @@ impl Tables<'_> {
         let Some(table) = own.as_ref().or(self.actors.filter(|_| columns.is_some())) else {
             return self.refuse(name, ModelFileError::NoSource(name.as_ref().clone()));
         };
-        read(table, columns.map(|columns| &columns.as_ref()[..])).map_err(|error| {
-            match error.cause {
-                Cause::UnknownColumn { .. } | Cause::ColumnNumber { .. } | Cause::NoHeader(_) => {
-                    self.loader
-                        .file
-                        .error(columns.map(|columns| columns.span().start), Box::new(error))
-                }
-                _ => error.into(),
+        let chosen = columns.map(|columns| &columns.as_ref()[..]);
+        self.check_order(table, file, chosen)?;
+        read(table, chosen).map_err(|error| match error.cause {
+            Cause::UnknownColumn { .. } | Cause::ColumnNumber { .. } | Cause::NoHeader(_) => {
+                self.loader.file.error(columns.map(|columns| columns.span().start), Box::new(error))
             }
+            _ => error.into(),
         })
     }
 }

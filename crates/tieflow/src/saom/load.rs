@@ -56,16 +56,20 @@ impl Loader<'_> {
             let ends = Ends { actors: &roster, nodes };
             let waves = match events {
                 Some(events) => events.waves(&roster)?,
-                None => self.pair_files(&table.waves, ends, |file| file.wave(ends, &codes))?,
+                None => self.pair_files(&table.waves, ends, |file| {
+                    file.undirected(table.tie_rule.is_some()).wave(ends, &codes)
+                })?,
             };
             let nodes = nodes.map(|nodes| nodes.actors.clone());
             panel.networks.push(Network { name: name.as_ref().clone(), waves, nodes });
         }
+        let any_undirected = schema.network.values().any(|x| x.tie_rule.is_some());
         for (name, table) in &schema.dyadic {
             let ends =
                 Ends { actors: &roster, nodes: self.nodes(&modes, table.second_mode.as_ref())? };
-            let periods =
-                self.pair_files(&table.waves, ends, |file| file.matrix(ends, &table.missing))?;
+            let periods = self.pair_files(&table.waves, ends, |file| {
+                file.undirected(any_undirected).matrix(ends, &table.missing)
+            })?;
             let second_mode = table.second_mode.clone().map(Name::into_inner);
             panel.dyadic.push(DyadicCovariate {
                 name: name.as_ref().clone(),
@@ -168,6 +172,22 @@ impl Loader<'_> {
         })
     }
 
+    pub fn group_count(&self) -> usize {
+        self.file.schema.groups.as_ref().map_or(1, |groups| groups.as_ref().len())
+    }
+
+    /// Opens another group's file of this name.
+    pub fn open_in<T>(
+        &self,
+        group: usize,
+        name: &Name,
+        read: impl Fn(&Path) -> Read<T>,
+    ) -> Result<T, Error> {
+        let mut folder = self.file.path.parent().unwrap_or(Path::new("")).to_owned();
+        folder.extend(self.file.schema.groups.iter().map(|all| all.as_ref()[group].get_ref()));
+        Loader { file: self.file, folder: &folder, group }.open(name, read)
+    }
+
     fn pair_file(&self, name: &Name, two_mode: bool) -> Result<PairFile, Error> {
         self.open(name, if two_mode { PairFile::read_two_mode } else { PairFile::read })
     }
@@ -176,11 +196,8 @@ impl Loader<'_> {
         &self,
         names: &[Name],
         ends: Ends,
-        convert: impl Fn(&PairFile) -> Read<T>,
+        convert: impl Fn(PairFile) -> Read<T>,
     ) -> Result<Vec<T>, Error> {
-        names
-            .iter()
-            .map(|name| Ok(convert(&self.pair_file(name, ends.nodes.is_some())?)?))
-            .collect()
+        names.iter().map(|name| Ok(convert(self.pair_file(name, ends.nodes.is_some())?)?)).collect()
     }
 }

@@ -10,6 +10,7 @@ mod inference;
 mod likelihood;
 mod results;
 mod store;
+mod untidy;
 
 use std::path::Path;
 use std::process::{Command, Output};

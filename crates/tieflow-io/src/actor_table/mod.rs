@@ -1,11 +1,14 @@
 //! Tables with a row for each actor.
 
+mod words;
+
+use std::collections::HashSet;
 use std::path::Path;
 
 use serde::Deserialize;
 use tieflow_graph::Suggestion;
 
-use crate::cell::{Code, is_missing, is_word, number};
+use crate::cell::{Code, is_word, number};
 use crate::dialect::Row;
 use crate::error::{Cause, Error};
 use crate::id_column::{IdFinder, names_ids};
@@ -21,9 +24,6 @@ pub enum ColumnName {
     /// Its name, in any letter case.
     Name(String),
 }
-
-/// Columns of text; `None` is missing.
-type Words = Vec<Vec<Option<String>>>;
 
 /// A table of actor variables, with or without a header and a column of ids.
 pub struct ActorTable {
@@ -124,50 +124,39 @@ impl ActorTable {
         })
     }
 
-    /// The chosen columns as they are written, without their missing values.
-    pub fn texts(
-        &self,
-        columns: Option<&[ColumnName]>,
-        roster: &Roster,
-        missing: &[Code],
-    ) -> Result<Words, Error> {
-        self.read_columns(columns, roster, |row, column| {
-            let cell = &row.cells[column];
-            let is_known = !is_missing(cell) && !missing.iter().any(|code| code.matches(cell));
-            Ok(is_known.then(|| cell.to_owned()))
-        })
-    }
-
-    /// [`texts`](Self::texts), if none of them is a number.
-    pub fn words(
-        &self,
-        columns: Option<&[ColumnName]>,
-        roster: &Roster,
-        missing: &[Code],
-    ) -> Result<Option<Words>, Error> {
-        let texts = self.texts(columns, roster, missing)?;
-        let are_words = texts.iter().flatten().flatten().all(|text| is_word(text));
-        Ok(are_words.then_some(texts))
-    }
-
-    /// The chosen columns, with each word or number replaced by the value given for it.
-    pub fn coded(
-        &self,
-        columns: Option<&[ColumnName]>,
-        roster: &Roster,
-        missing: &[Code],
-        codes: &[(Code, f64)],
-    ) -> Result<Vec<Vec<Option<f64>>>, Error> {
-        self.read_columns(columns, roster, |row, column| {
-            let cell = &row.cells[column];
-            match codes.iter().find(|(code, _)| code.matches(cell)) {
-                Some(&(_, value)) => Ok(Some(value)),
-                None if is_missing(cell) || missing.iter().any(|code| code.matches(cell)) => {
-                    Ok(None)
-                }
-                None => Err(self.table.error(row, Cause::Uncoded(cell.into()))),
+    /// Checks that columns taken by their place are in the order that they have in another table.
+    pub fn check_order(&self, other: &Self, columns: Option<&[ColumnName]>) -> Result<(), Error> {
+        let (mut ours, mut theirs) = (self.names(), other.names());
+        let moved = match columns {
+            Some(columns) => columns.iter().find_map(|column| {
+                let &ColumnName::Number(number) = column else { return None };
+                let (name, own) = (theirs.get(number.checked_sub(1)?)?, ours.get(number - 1)?);
+                (name != own && ours.contains(name)).then_some(name)
+            }),
+            None => {
+                let shared: HashSet<_> =
+                    self.variables().intersection(&other.variables()).cloned().collect();
+                ours.retain(|name| shared.contains(name));
+                theirs.retain(|name| shared.contains(name));
+                theirs.iter().zip(&ours).find(|(name, own)| name != own).map(|(name, _)| name)
             }
+        };
+        moved.map_or(Ok(()), |name| {
+            let cause = Cause::MovedColumn { name: name.clone(), other: other.table.path.clone() };
+            Err(self.table.error(&self.table.rows[0], cause))
         })
+    }
+
+    fn names(&self) -> Vec<String> {
+        let header = self.table.rows[0].cells.iter().filter(|_| self.has_header);
+        header.map(str::to_lowercase).collect()
+    }
+
+    /// The names of all columns but the ids.
+    fn variables(&self) -> HashSet<String> {
+        let ids = self.finder().likely(&[]);
+        let names = self.names().into_iter().enumerate();
+        names.filter(|&(k, _)| Some(k) != ids).map(|(_, name)| name).collect()
     }
 
     fn read_columns<T: Clone>(

@@ -3,13 +3,18 @@
 use std::collections::HashSet;
 
 use crate::cell::{is_word, number};
+use crate::dialect::Row;
 use crate::error::Cause;
-use crate::id_column::names_ids;
+use crate::id_column::{IdFinder, names_ids};
+use crate::roster::Roster;
 use crate::table::Table;
 
 /// Names for the first two columns of a list.
 const LIST_HEADERS: [[&str; 2]; 4] =
     [["source", "target"], ["from", "to"], ["ego", "alter"], ["sender", "receiver"]];
+
+/// More distinct whole numbers than this are ids, and not codes.
+const CODES: usize = 5;
 
 pub(crate) enum Layout {
     /// The columns of a list. Without one for the value, each pair has 1.
@@ -34,6 +39,36 @@ pub(crate) fn list_layout(table: &Table) -> Option<Result<Layout, Cause>> {
         .filter(|&k| k != source && k != target && (k > 0 || !header[k].is_empty()));
     let layout = Layout::List { source, target, value: others.next() };
     Some(if others.next().is_none() { Ok(layout) } else { Err(Cause::ListColumns(table.width)) })
+}
+
+/// Moves a later column that is headed `id` to the front of a matrix, in place of any row numbers.
+pub(crate) fn put_ids_first(table: &mut Table) {
+    let (header, body) = (&table.rows[0], &table.rows[1..]);
+    let Some(ids) = header.cells.iter().position(|name| name.eq_ignore_ascii_case("id")) else {
+        return;
+    };
+    let numbers = usize::from(IdFinder { header: Some(header), body }.is_row_number(0));
+    // Where the rows have their labels, `id` is one of the targets.
+    let corner = &header.cells[0];
+    if ids == 0 || numbers == 0 && (corner.is_empty() || names_ids(corner)) {
+        return;
+    }
+    let order: Vec<_> =
+        [ids].into_iter().chain((numbers..table.width).filter(|&k| k != ids)).collect();
+    for row in &mut table.rows {
+        row.cells = order.iter().map(|&k| &row.cells[k]).collect();
+    }
+    table.width = order.len();
+}
+
+/// The column of a matrix that has each actor once, and so is no node's.
+pub(crate) fn column_of_ids(body: &[Row], roster: &Roster) -> Option<usize> {
+    let has_ids = |&column: &usize| {
+        let mut seen = HashSet::new();
+        let mut actors = body.iter().map(|row| roster.actors.position(&row.cells[column]));
+        actors.all(|actor| actor.is_some_and(|actor| seen.insert(actor)))
+    };
+    (0..body[0].cells.len()).filter(|_| roster.has_ids && body.len() > CODES).find(has_ids)
 }
 
 pub(crate) fn matrix_layout(table: &Table) -> Result<Layout, Cause> {
@@ -61,8 +96,6 @@ pub(crate) fn matrix_layout(table: &Table) -> Result<Layout, Cause> {
 /// The layout of a matrix that need not be square. A header taken wrongly gives the wrong number of
 /// rows, and labels taken wrongly give unknown ids or codes, so that either is refused.
 pub(crate) fn rectangle_layout(table: &Table) -> Result<Layout, Cause> {
-    /// More distinct whole numbers than this are ids, and not codes.
-    const CODES: usize = 5;
     let are_ids = |cells: Vec<&str>, least: usize| {
         cells.len() > least
             && cells.iter().collect::<HashSet<_>>().len() == cells.len()

@@ -1,0 +1,85 @@
+//! Whose the rows and columns of a matrix are.
+
+use super::layout::{Layout, column_of_ids};
+use super::{Ends, PairFile};
+use crate::cell::is_word;
+use crate::dialect::Row;
+use crate::error::{Cause, Error};
+use crate::roster::{Label, Roster};
+
+impl PairFile {
+    /// The actor of each row and of each column. A side without ids follows the other, if
+    /// both are actors.
+    pub(super) fn matrix_actors(&self, ends: Ends) -> Result<(Vec<usize>, Vec<usize>), Error> {
+        let (path, body) = (&self.table.path, self.body());
+        let matched = |roster: &Roster, labels: Option<Vec<Label>>| {
+            labels.map(|labels| roster.match_ids(path, &labels)).transpose()
+        };
+        let sources = matched(ends.actors, self.row_labels())?;
+        let targets = matched(ends.targets(), self.column_labels())?;
+        let (sources, targets) = match ends.nodes {
+            None => (sources.clone().or(targets.clone()), targets.or(sources)),
+            Some(_) => (sources, targets),
+        };
+        if sources.is_none()
+            && self.two_mode
+            && let Some(column) = column_of_ids(body, ends.actors)
+        {
+            return Err(self.table.error(&self.table.rows[0], Cause::LateIds(column + 1)));
+        }
+        let in_order = |roster: &Roster, count| roster.match_order(path, body[0].line, count);
+        Ok((
+            sources.map_or_else(|| in_order(ends.actors, body.len()), Ok)?,
+            targets.map_or_else(|| in_order(ends.targets(), self.column_count()), Ok)?,
+        ))
+    }
+
+    pub(super) fn body(&self) -> &[Row] {
+        let is_bare = matches!(self.layout, Layout::Matrix { has_header: false, .. });
+        &self.table.rows[usize::from(!is_bare)..]
+    }
+
+    pub(super) fn row_labels(&self) -> Option<Vec<Label<'_>>> {
+        let Layout::Matrix { has_row_labels: true, .. } = self.layout else { return None };
+        let labels: Vec<_> = self.body().iter().map(|row| (&row.cells[0], row.line)).collect();
+        // R numbers the rows of a matrix that has no names.
+        (!(self.has_default_header() && are_numbered(&labels, ""))).then_some(labels)
+    }
+
+    fn header(&self) -> Option<Vec<Label<'_>>> {
+        let Layout::Matrix { has_header: true, has_row_labels } = self.layout else { return None };
+        let header = &self.table.rows[0];
+        Some(
+            header
+                .cells
+                .iter()
+                .skip(usize::from(has_row_labels))
+                .map(|id| (id, header.line))
+                .collect(),
+        )
+    }
+
+    /// Whether the header is the `V1`, `V2`, ... that R gives a matrix with no column names.
+    fn has_default_header(&self) -> bool {
+        let own_ids = |header: &[Label]| self.body().iter().any(|row| row.cells[0] == *header[0].0);
+        self.header().is_some_and(|header| are_numbered(&header, "V") && !own_ids(&header))
+    }
+
+    pub(super) fn column_labels(&self) -> Option<Vec<Label<'_>>> {
+        let header = self.header().filter(|_| !self.has_default_header())?;
+        // R puts an X before a column name that is a number.
+        let numeric_rows =
+            self.row_labels().is_some_and(|rows| rows.iter().all(|(id, _)| !is_word(id)));
+        let prefix = if numeric_rows && !self.two_mode { "X" } else { "" };
+        Some(
+            header
+                .into_iter()
+                .map(|(id, line)| (id.strip_prefix(prefix).unwrap_or(id), line))
+                .collect(),
+        )
+    }
+}
+
+fn are_numbered(labels: &[Label], prefix: &str) -> bool {
+    (1..).zip(labels).all(|(k, (id, _)): (usize, _)| *id == format!("{prefix}{k}"))
+}

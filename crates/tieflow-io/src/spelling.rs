@@ -1,0 +1,85 @@
+//! Words that were probably not meant as categories of their own.
+
+use std::collections::HashMap;
+
+/// A word that occurs more often than this is no slip of the hand.
+const RARE: usize = 2;
+/// Shorter words, such as `m` and `f`, are all one edit apart.
+const LETTERS: usize = 3;
+/// Edit distance is quadratic, and longer texts are not names of categories.
+const LONGEST: usize = 64;
+/// Only the commonest words are searched for the one that was meant.
+const CANDIDATES: usize = 100;
+const NON_ANSWERS: [&str; 6] = ["na", "n/a", "missing", "unknown", "refused", "noanswer"];
+
+/// A word without its letter case, blanks and punctuation. A last sign stays, as in `A-`.
+fn bare(word: &str) -> String {
+    let word = word.to_lowercase();
+    let is_filler = |c: char| c.is_whitespace() || ".,;_-'`".contains(c);
+    let sign = word.ends_with('-').then_some('-');
+    word.chars().filter(|&c| !is_filler(c)).chain(sign).collect()
+}
+
+/// Whether a word is a mark such as `?`, a spreadsheet's error, or a usual name for no answer.
+pub(crate) fn is_non_answer(word: &str) -> bool {
+    !word.contains(char::is_alphanumeric)
+        || word.starts_with('#') && word.ends_with(['!', '?'])
+        || NON_ANSWERS.contains(&bare(word).as_str())
+}
+
+/// Whether one word is the other with a slip, or cut short. Labels such as `room 11` and
+/// `class b` are meant to differ by a character.
+fn is_near(a: &str, b: &str) -> bool {
+    let is_label = |word: &str| {
+        word.contains(char::is_numeric)
+            || word.rsplit_once([' ', '_', '-']).is_some_and(|(_, end)| end.len() < LETTERS)
+    };
+    let longer = a.chars().count().max(b.chars().count());
+    (LETTERS..=LONGEST).contains(&longer)
+        && !is_label(a)
+        && !is_label(b)
+        && (a.starts_with(b) || b.starts_with(a) || strsim::osa_distance(a, b) == 1)
+}
+
+/// How often each word of some columns occurs, letter case aside.
+pub(crate) struct Vocabulary {
+    counts: HashMap<String, usize>,
+    /// The commonest spelling of each bare word.
+    spellings: HashMap<String, String>,
+    commonest: Vec<String>,
+}
+
+impl Vocabulary {
+    pub fn new<'a>(words: impl Iterator<Item = &'a String>) -> Self {
+        let mut counts = HashMap::new();
+        words.for_each(|word| *counts.entry(word.to_lowercase()).or_insert(0) += 1);
+        let mut commonest: Vec<_> = counts.keys().cloned().collect();
+        commonest.sort_by(|a, b| counts[b].cmp(&counts[a]).then(a.cmp(b)));
+        let spellings = commonest.iter().rev().map(|word| (bare(word), word.clone())).collect();
+        commonest.truncate(CANDIDATES);
+        Self { counts, spellings, commonest }
+    }
+
+    fn count(&self, word: &str) -> usize {
+        self.counts.get(word).copied().unwrap_or(0)
+    }
+
+    /// Whether `word` differs from `usual` in punctuation alone, or is a rare neighbour of it.
+    pub fn may_mean(&self, word: &str, usual: &str) -> bool {
+        let (word, usual) = (word.to_lowercase(), usual.to_lowercase());
+        let count = self.count(&word);
+        let is_rare = count <= RARE && self.count(&usual) > 2 * count;
+        word != usual && (bare(&word) == bare(&usual) || is_rare && is_near(&word, &usual))
+    }
+
+    /// The commoner word that this one may be another spelling of.
+    pub fn meant_by(&self, word: &str) -> Option<&String> {
+        let (lowercase, usual) = (word.to_lowercase(), self.spellings.get(&bare(word))?);
+        if *usual != lowercase {
+            return Some(usual);
+        }
+        let count = self.count(&lowercase);
+        let commoner = |usual: &&String| count <= RARE && self.count(usual) > count;
+        self.commonest.iter().take_while(commoner).find(|usual| self.may_mean(word, usual))
+    }
+}
