@@ -12,12 +12,19 @@ const LONGEST: usize = 64;
 const CANDIDATES: usize = 100;
 const NON_ANSWERS: [&str; 6] = ["na", "n/a", "missing", "unknown", "refused", "noanswer"];
 
-/// A word without its letter case, blanks and punctuation. A last sign stays, as in `A-`.
+/// A word without its letter case, blanks and punctuation. A last sign stays, as in `A-`, and so
+/// does a break between digits, as `1_11` is not `11_1`.
 fn bare(word: &str) -> String {
     let word = word.to_lowercase();
-    let is_filler = |c: char| c.is_whitespace() || ".,;_-'`".contains(c);
-    let sign = word.ends_with('-').then_some('-');
-    word.chars().filter(|&c| !is_filler(c)).chain(sign).collect()
+    let mut bare = String::new();
+    for part in word.split(|c: char| c.is_whitespace() || ".,;_-'`".contains(c)) {
+        if bare.ends_with(char::is_numeric) && part.starts_with(char::is_numeric) {
+            bare.push(' ');
+        }
+        bare.push_str(part);
+    }
+    bare.extend(word.ends_with('-').then_some('-'));
+    bare
 }
 
 /// Whether a word is a mark such as `?`, a spreadsheet's error, or a usual name for no answer.

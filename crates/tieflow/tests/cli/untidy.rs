@@ -64,7 +64,9 @@ fn a_slip_does_not_become_a_category() {
         study.edit("model.toml", "columns", &format!("missing = ['{word}']\ncolumns"));
         assert_eq!(described(&study)["covariates"][0]["missing"], 1);
     }
-    for [usual, rare] in [["class a", "class b"], ["room11", "room12"], ["A", "A-"], ["m", "f"]] {
+    for [usual, rare] in
+        [["class a", "class b"], ["room11", "room12"], ["1_11", "11_1"], ["A", "A-"], ["m", "f"]]
+    {
         let study = study(sex);
         study.write("a.csv", &ACTORS.replace("girl", usual)).edit("a.csv", usual, rare);
         assert_eq!(described(&study)["covariates"][0]["categories"].as_array().unwrap().len(), 3);
