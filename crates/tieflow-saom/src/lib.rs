@@ -61,9 +61,9 @@ pub use estimate::{
 };
 pub use inference::{
     Category, CheckSettings, ChiSquared, EffectOverTime, GofTest, GoodnessOfFit, GroupFit,
-    Importance, MetaAnalysis, Pooled, Power, PowerStudy, ScoreTest, ScoreTests, Statistic,
-    TimeTest, WaldTerm, WaldTest, goodness_of_fit, meta_analysis, power_study, relative_importance,
-    score_tests, wald_test,
+    Importance, MetaAnalysis, Pooled, Power, PowerStudy, ScoreTest, ScoreTests, Simulated,
+    Statistic, TimeTest, WaldTerm, WaldTest, goodness_of_fit, meta_analysis, power_study,
+    relative_importance, score_tests, wald_test,
 };
 pub use model::Model;
 pub use parameter::{Constraint, Function, Parameter, Value};

@@ -59,7 +59,7 @@ pub fn wald_test(
         let (estimate, variance) = (weights.dot(&theta), weights.dot(&(&covariance * &weights)));
         if variance.is_nan() || variance <= 0.0 {
             return Err(refuse(
-                "has no standard error. A fixed parameter has a score test instead",
+                "has no standard error: it cancels out, or is fixed and has a score test",
             ));
         }
         let (gap, se) = (estimate - stated.unwrap_or(0.0), variance.sqrt());
@@ -70,6 +70,12 @@ pub fn wald_test(
     let weights = DMatrix::from_rows(&rows);
     let spread = &weights * covariance * weights.transpose();
     let test = ChiSquared::new(quadratic_form(&gaps.into(), &spread, &spread.diagonal()));
+    if test.df < terms.len() {
+        return Err(Error::Hypothesis {
+            text: hypothesis.into(),
+            why: "has a part that repeats or contradicts the others",
+        });
+    }
     Ok(WaldTest { hypothesis: hypothesis.into(), test, terms })
 }
 
@@ -138,7 +144,6 @@ mod tests {
             ("x: recip - endowment, recip", 1.0, 1),
             ("-2 * recip*egoX(a-b) + x: recip = 13", 17.0, 1),
             ("x: recip; endowment, recip", 4.0, 2),
-            ("x: recip; 3 x: recip", 4.0, 1),
         ] {
             let found = test(hypothesis).unwrap().test;
             assert!(
@@ -154,6 +159,7 @@ mod tests {
             ("recip", "several variables"),
             ("x: recpi", "`x: recip`"),
             ("y: recip", "no standard error"),
+            ("x: recip; 3 x: recip = 1", "contradicts"),
         ] {
             assert!(test(hypothesis).unwrap_err().to_string().contains(expected), "{hypothesis}");
         }

@@ -15,6 +15,7 @@ use crate::error::Error;
 use crate::estimate::{Method, conditioned_rates};
 use crate::limits;
 use crate::model::Model;
+use crate::parameter::Constraint;
 use crate::simulate::{Design, Stop};
 pub use contrast::{WaldTerm, WaldTest, wald_test};
 pub use gof::{Category, GofTest, GoodnessOfFit, Statistic, goodness_of_fit};
@@ -48,6 +49,34 @@ impl CheckSettings {
             Design { stop: Stop::given(&conditioned), scored, seed: self.seed, stage },
             conditioned,
         ))
+    }
+}
+
+/// How a fit was simulated for a check.
+#[derive(Clone, Debug, Serialize)]
+pub struct Simulated {
+    /// The number of simulations.
+    pub runs: usize,
+    /// The seed.
+    pub seed: u64,
+    /// Whether a period ran until it had the observed amount of change.
+    pub conditional: bool,
+    /// The periods simulated in one direction only.
+    pub constraints: Vec<Constraint>,
+    /// See [`Model::notes`].
+    pub notes: Vec<String>,
+}
+
+impl Simulated {
+    fn new(model: &Model, runs: usize, design: Design) -> Self {
+        let conditional = design.stop != Stop::Unconditional;
+        Self {
+            runs,
+            seed: design.seed,
+            conditional,
+            constraints: model.constraints(),
+            notes: model.notes().to_vec(),
+        }
     }
 }
 

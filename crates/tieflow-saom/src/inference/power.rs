@@ -13,7 +13,7 @@ use crate::error::Error;
 use crate::estimate::FitSettings;
 use crate::limits;
 use crate::model::{Group, Model};
-use crate::parameter::Parameter;
+use crate::parameter::{Constraint, Parameter};
 use crate::simulate::simulate_groups;
 use crate::specification::Specification;
 
@@ -28,6 +28,8 @@ pub struct PowerStudy {
     pub failures: BTreeMap<String, usize>,
     /// The seed.
     pub seed: u64,
+    /// The periods simulated in one direction only, as they were in the template.
+    pub constraints: Vec<Constraint>,
     /// Each estimated parameter; none if fewer than two fits converged.
     pub parameters: Vec<Power>,
 }
@@ -107,5 +109,12 @@ pub fn power_study(
         })
     };
     let parameters = model.parameters().iter().enumerate().filter_map(of_parameter).collect();
-    Ok(PowerStudy { panels, converged: fits.len(), failures, seed: settings.seed, parameters })
+    Ok(PowerStudy {
+        panels,
+        converged: fits.len(),
+        failures,
+        seed: settings.seed,
+        constraints: model.constraints(),
+        parameters,
+    })
 }

@@ -5,7 +5,7 @@ use nalgebra::{DMatrix, DVector};
 use serde::Serialize;
 use tieflow_stats::{Monitor, Progress};
 
-use super::{CheckSettings, ChiSquared};
+use super::{CheckSettings, ChiSquared, Simulated};
 use crate::activity::Activity;
 use crate::error::Error;
 use crate::limits;
@@ -17,10 +17,9 @@ use crate::simulate::{Process, Sample, Summary};
 /// The tests of a model's fixed effects, and of its estimated ones over time.
 #[derive(Clone, Debug, Serialize)]
 pub struct ScoreTests {
-    /// The number of simulations.
-    pub runs: usize,
-    /// The seed.
-    pub seed: u64,
+    /// The simulations behind it.
+    #[serde(flatten)]
+    pub simulated: Simulated,
     /// Each fixed effect against its value.
     pub score_tests: Vec<ScoreTest>,
     /// All of them together, if there are any.
@@ -119,8 +118,7 @@ pub fn score_tests(
             .collect()
     };
     Ok(ScoreTests {
-        runs: settings.runs,
-        seed: settings.seed,
+        simulated: Simulated::new(model, settings.runs, design),
         score_tests: fixed.iter().map(of_effect).collect(),
         joint_score_test: (!fixed.is_empty()).then(|| residuals.test(&fixed)),
         one_step: residuals.step(&fixed).map(stepped).unwrap_or_default(),

@@ -106,6 +106,11 @@ impl Model {
         &self.parameters
     }
 
+    /// For each parameter, its value if it is not estimated.
+    pub fn fixed_values(&self) -> &[Option<f64>] {
+        &self.fixed
+    }
+
     /// The number of periods: for each group, one less than its number of waves.
     pub fn period_count(&self) -> usize {
         self.groups.last().map_or(0, |group| group.periods.end)

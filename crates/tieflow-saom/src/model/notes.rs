@@ -21,6 +21,15 @@ impl Model {
             ));
             notes.extend(self.constant_attributes());
         }
+        let logs = || panels.iter().flat_map(|panel| &panel.changes);
+        let tied =
+            logs().flat_map(|log| log.windows(2)).filter(|two| two[0].time == two[1].time).count();
+        if 2 * tied > logs().map(Vec::len).sum() {
+            notes.push(format!(
+                "{tied} changes have the time of the one before. A fit in continuous time takes them in the order of \
+                 the file, and is biased unless they came in that order; a fit to the waves is not."
+            ));
+        }
         for (v, variable) in self.variables.iter().enumerate() {
             for (m, period) in self.periods().enumerate() {
                 if period.turnover[v].distance() == 0

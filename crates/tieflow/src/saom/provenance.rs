@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use tieflow_graph::{Changed, Digraph, Panel};
+use tieflow_graph::{Actors, Changed, Panel};
 
 use super::{ModelFile, export};
 
@@ -24,21 +24,23 @@ const RULES: [&str; 3] = ["tie_rule", "max_degree", "centered"];
 impl Provenance {
     /// Of a model file and the groups that were read from it.
     pub fn new(file: &ModelFile, groups: &[Panel]) -> Self {
-        let mut hashes: BTreeMap<String, Sha256> = BTreeMap::new();
-        groups.iter().for_each(|panel| Hasher::new(panel).add_to(&mut hashes));
+        let mut hashes = Hashes::default();
+        groups.iter().for_each(|panel| hashes.add_group(panel));
         let hex = |hash: Sha256| hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
         Self {
             model: export::effects(file),
-            data_digest: hashes.into_iter().map(|(name, hash)| (name, hex(hash))).collect(),
+            data_digest: hashes.0.into_iter().map(|(name, hash)| (name, hex(hash))).collect(),
         }
     }
 
-    /// The first variable of this fit that has other values in `other`, or none there. Covariates
-    /// that only `other` has do not matter.
+    /// The first variable of this fit that has other values in `other`. A covariate that only one
+    /// of them has is in none of the fit's effects.
     pub(super) fn first_with_other_data(&self, other: &Self) -> Option<&String> {
         self.data_digest
             .iter()
-            .find(|(name, digest)| other.data_digest.get(*name) != Some(digest))
+            .find(|(name, digest)| {
+                other.data_digest.get(*name).is_some_and(|theirs| theirs != *digest)
+            })
             .map(|(name, _)| name)
     }
 
@@ -47,115 +49,106 @@ impl Provenance {
         fn rules<'a>(of: &'a Provenance, name: &str) -> [Option<&'a toml::Value>; 3] {
             RULES.map(|key| of.model.values().find_map(|kind| kind.get(name)?.get(key)))
         }
-        self.data_digest.keys().find(|name| rules(self, name) != rules(other, name))
+        self.data_digest
+            .keys()
+            .filter(|name| other.data_digest.contains_key(*name))
+            .find(|name| rules(self, name) != rules(other, name))
     }
 }
 
-/// One group, with its actors in the order of their ids.
-struct Hasher<'a> {
-    panel: &'a Panel,
-    order: Vec<usize>,
+/// Actors, or the nodes of a second mode, in the order of their ids.
+struct Order {
+    nodes: Vec<usize>,
     ranks: Vec<usize>,
 }
 
-impl<'a> Hasher<'a> {
-    fn new(panel: &'a Panel) -> Self {
-        let mut order: Vec<_> = (0..panel.actors.len()).collect();
-        order.sort_by_key(|&actor| &panel.actors.ids()[actor]);
-        let mut ranks = vec![0; order.len()];
-        order.iter().enumerate().for_each(|(rank, &actor)| ranks[actor] = rank);
-        Self { panel, order, ranks }
+impl Order {
+    fn of(actors: &Actors) -> Self {
+        let mut nodes: Vec<_> = (0..actors.len()).collect();
+        nodes.sort_by_key(|&node| &actors.ids()[node]);
+        let mut ranks = vec![0; nodes.len()];
+        nodes.iter().enumerate().for_each(|(rank, &node)| ranks[node] = rank);
+        Self { nodes, ranks }
+    }
+}
+
+#[derive(Default)]
+struct Hashes(BTreeMap<String, Sha256>);
+
+impl Hashes {
+    fn add(&mut self, name: &str, values: impl IntoIterator<Item = impl Into<Option<f64>>>) {
+        let (hash, mut count) = (self.0.entry(name.into()).or_default(), 0_u64);
+        for value in values.into_iter().inspect(|_| count += 1) {
+            // All missing values are alike, and so are both zeros.
+            let bits =
+                value.into().filter(|x| !x.is_nan()).map_or(u64::MAX, |x| (x + 0.0).to_bits());
+            hash.update(bits.to_le_bytes());
+        }
+        hash.update(count.to_le_bytes());
     }
 
-    fn add_to(&self, hashes: &mut BTreeMap<String, Sha256>) {
-        let mut add = |name: &String, values: &mut dyn Iterator<Item = Option<f64>>| {
-            let (hash, mut count) = (hashes.entry(name.clone()).or_default(), 0_u64);
-            for value in values.inspect(|_| count += 1) {
-                // All missing values are alike, and so are both zeros.
-                hash.update(
-                    value
-                        .filter(|x| !x.is_nan())
-                        .map_or(u64::MAX, |x| (x + 0.0).to_bits())
-                        .to_le_bytes(),
-                );
-            }
-            hash.update(count.to_le_bytes());
+    fn add_group(&mut self, panel: &Panel) {
+        let Order { nodes: actors, ranks } = Order::of(&panel.actors);
+        let alters: Vec<_> = panel
+            .networks
+            .iter()
+            .map(|x| Order::of(x.nodes.as_ref().unwrap_or(&panel.actors)))
+            .collect();
+        let nodes_of = |second_mode: &Option<String>| {
+            let network = panel.networks.iter().position(|x| Some(&x.name) == second_mode.as_ref());
+            network.map_or(&actors, |x| &alters[x].nodes)
         };
-        let mut spells = self.panel.spells.clone();
-        spells.sort_by(|a, b| {
-            self.ranks[a.actor].cmp(&self.ranks[b.actor]).then(a.from.total_cmp(&b.from))
-        });
-        let presence =
-            spells.iter().flat_map(|spell| [self.ranks[spell.actor] as f64, spell.from, spell.to]);
-        let presence = std::iter::once(self.order.len() as f64).chain(presence).map(Some);
+        let mut spells: Vec<_> = panel
+            .spells
+            .iter()
+            .map(|spell| [ranks[spell.actor] as f64, spell.from, spell.to])
+            .collect();
+        spells.sort_by(|a, b| a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1])));
+        let presence = || spells.iter().flatten().copied().chain([actors.len() as f64]);
 
-        for x in &self.panel.networks {
-            add(&x.name, &mut presence.clone());
-            for graph in
-                x.waves.iter().flat_map(|wave| [wave.ties(), wave.missing(), wave.structural()])
-            {
-                add(
-                    &x.name,
-                    &mut self.ties(graph).into_iter().flatten().map(|end| Some(end as f64)),
-                );
+        for (x, alters) in panel.networks.iter().zip(&alters) {
+            self.add(&x.name, presence());
+            for graph in x.waves.iter().flat_map(|w| [w.ties(), w.missing(), w.structural()]) {
+                let mut ties: Vec<_> =
+                    graph.ties().map(|(i, j)| [ranks[i], alters.ranks[j]]).collect();
+                ties.sort_unstable();
+                self.add(&x.name, ties.into_iter().flatten().map(|end| end as f64));
             }
         }
-        for z in &self.panel.behaviors {
-            add(&z.name, &mut presence.clone());
-            z.waves.iter().for_each(|wave| {
-                add(&z.name, &mut self.order.iter().map(|&i| wave[i].map(f64::from)))
-            });
+        for z in &panel.behaviors {
+            self.add(&z.name, presence());
+            for wave in &z.waves {
+                self.add(&z.name, actors.iter().map(|&i| wave[i].map(f64::from)));
+            }
         }
-        for change in self.panel.changes.iter().flatten() {
+        for change in panel.changes.iter().flatten() {
             let (name, value) = match change.value {
                 Changed::Tie { network, alter, .. } => {
-                    let x = &self.panel.networks[network];
-                    (&x.name, if x.nodes.is_some() { alter } else { self.ranks[alter] } as f64)
+                    (&panel.networks[network].name, alters[network].ranks[alter] as f64)
                 }
                 Changed::Score { behavior, score } => {
-                    (&self.panel.behaviors[behavior].name, score.into())
+                    (&panel.behaviors[behavior].name, score.into())
                 }
             };
-            add(
-                name,
-                &mut [change.time, self.ranks[change.actor] as f64, value].into_iter().map(Some),
-            );
+            self.add(name, [change.time, ranks[change.actor] as f64, value]);
         }
-        for v in &self.panel.covariates {
+        for v in &panel.covariates {
             for values in &v.periods {
-                add(
+                self.add(
                     &v.name,
-                    &mut (0..values.len()).map(|k| values[self.node(k, v.second_mode.is_some())]),
+                    nodes_of(&v.second_mode)
+                        .iter()
+                        .map(|&node| values.get(node).copied().flatten()),
                 );
             }
         }
-        for w in &self.panel.dyadic {
-            let is_two_mode = w.second_mode.is_some();
+        for w in &panel.dyadic {
+            let pairs =
+                actors.iter().flat_map(|&i| nodes_of(&w.second_mode).iter().map(move |&j| (i, j)));
+            let pairs = pairs.filter(|(i, j)| i != j || w.second_mode.is_some());
             for matrix in &w.periods {
-                let cells = matrix
-                    .indexed_iter()
-                    .map(|(cell, _)| cell)
-                    .filter(|(i, j)| is_two_mode || i != j);
-                add(
-                    &w.name,
-                    &mut cells
-                        .map(|(i, j)| Some(matrix[(self.order[i], self.node(j, is_two_mode))])),
-                );
+                self.add(&w.name, pairs.clone().map(|pair| matrix.get(pair).copied()));
             }
         }
-    }
-
-    /// The actor of a rank. The nodes of a second mode keep their order.
-    fn node(&self, rank: usize, is_second_mode: bool) -> usize {
-        if is_second_mode { rank } else { self.order[rank] }
-    }
-
-    fn ties(&self, graph: &Digraph) -> Vec<[usize; 2]> {
-        let ranked = |(i, j): (usize, usize)| {
-            [self.ranks[i], if graph.is_two_mode() { j } else { self.ranks[j] }]
-        };
-        let mut ties: Vec<_> = graph.ties().map(ranked).collect();
-        ties.sort_unstable();
-        ties
     }
 }

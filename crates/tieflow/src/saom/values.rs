@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use tieflow_io::Location;
-use tieflow_saom::{Model, Value, WaldTest, wald_test};
+use tieflow_saom::{Method, Model, Parameter, Value, WaldTest, wald_test};
 
 use super::Provenance;
 use crate::error::{Error, ModelFileError};
@@ -15,24 +15,41 @@ use crate::error::{Error, ModelFileError};
 pub struct ValueFile {
     /// The values.
     pub parameters: Vec<Value>,
-    /// Whether the fit converged, if it says.
-    pub converged: Option<bool>,
-    /// The covariance of the values, if it has one.
-    pub covariance: Option<Vec<Vec<f64>>>,
-    /// Its origin; empty unless tieflow saved it.
-    #[serde(flatten)]
-    pub provenance: Provenance,
+    #[serde(skip)]
+    record: Record,
     #[serde(skip)]
     path: PathBuf,
+}
+
+/// What a saved fit has beyond its values.
+#[derive(Default, Deserialize)]
+struct Record {
+    parameters: Vec<Flags>,
+    converged: Option<bool>,
+    estimator: Option<String>,
+    conditioned_on: Option<String>,
+    covariance: Option<Vec<Vec<f64>>>,
+    #[serde(flatten)]
+    provenance: Provenance,
+}
+
+#[derive(Deserialize)]
+struct Flags {
+    fixed: Option<bool>,
 }
 
 impl ValueFile {
     /// Reads the file.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let parsed = serde_json::from_str(&tieflow_io::read_text(path)?);
-        let file =
-            parsed.map_err(|error| refuse(path, ModelFileError::Syntax(error.to_string())))?;
-        Ok(Self { path: path.into(), ..file })
+        let text = tieflow_io::read_text(path)?;
+        let syntax =
+            |error: serde_json::Error| refuse(path, ModelFileError::Syntax(error.to_string()));
+        let values = serde_json::from_str(&text).map_err(syntax)?;
+        Ok(Self {
+            path: path.into(),
+            record: serde_json::from_str(&text).map_err(syntax)?,
+            ..values
+        })
     }
 
     /// The value of each of a model's parameters.
@@ -47,33 +64,49 @@ impl ValueFile {
         model: &Model,
         provenance: &Provenance,
     ) -> Result<Vec<f64>, Error> {
-        let saved = &self.provenance;
+        let saved = &self.record.provenance;
         let other_data =
             saved.first_with_other_data(provenance).cloned().map(ModelFileError::OtherData);
         let other_model = (saved.first_with_other_rules(provenance).cloned())
             .or_else(|| self.unused(model).next().map(|value| value.parameter.to_string()));
-        let failed = (self.converged == Some(false)).then_some(ModelFileError::NotConverged);
+        let failed = (self.record.converged == Some(false)).then_some(ModelFileError::NotConverged);
         if let Some(cause) = other_data.or(other_model.map(ModelFileError::OtherModel)).or(failed) {
             return Err(refuse(&self.path, cause));
         }
-        // Arranging takes a fixed parameter's value from the model.
-        let theta = self.arrange(model)?;
-        let is_changed = |own: &Value| {
-            self.parameters
+        // An effect may be added at zero, to be tested. Otherwise what is fixed must be as it was.
+        let differs = |&(parameter, &fixed): &(&Parameter, &Option<f64>)| {
+            let saved = self
+                .parameters
                 .iter()
-                .any(|saved| saved.parameter.is(&own.parameter) && saved.estimate != own.estimate)
-        };
-        match model.label(&theta).into_iter().find(is_changed) {
-            Some(changed) => {
-                Err(refuse(&self.path, ModelFileError::OtherModel(changed.parameter.to_string())))
+                .zip(&self.record.parameters)
+                .find(|(value, _)| value.parameter.is(parameter));
+            match saved {
+                Some((value, flags)) => {
+                    fixed.is_some_and(|fixed| fixed != value.estimate)
+                        || flags.fixed == Some(fixed.is_none())
+                }
+                None => self.record.estimator.is_some() && fixed != Some(0.0),
             }
-            None => Ok(theta),
+        };
+        match model.parameters().iter().zip(model.fixed_values()).find(differs) {
+            Some((changed, _)) => {
+                Err(refuse(&self.path, ModelFileError::OtherModel(changed.to_string())))
+            }
+            None => self.arrange(model),
         }
+    }
+
+    /// How to simulate as the fit did, if it says.
+    pub fn method(&self) -> Option<Method> {
+        let is_conditional =
+            self.record.estimator.as_ref().map(|_| self.record.conditioned_on.is_some())?;
+        Some(if is_conditional { Method::Conditional } else { Method::Unconditional })
     }
 
     /// Tests a linear hypothesis, written as for [`wald_test`].
     pub fn wald_test(&self, hypothesis: &str) -> Result<WaldTest, Error> {
         let covariance = self
+            .record
             .covariance
             .as_ref()
             .ok_or_else(|| refuse(&self.path, ModelFileError::NoCovariance))?;

@@ -129,6 +129,7 @@ fn a_fit_is_tested_only_on_its_own_model_and_data() {
         ("friendship2", "friendship3", "other data: `friendship`"),
         ("'recip']", "'recip']\nmax_degree = 29", "another model"),
         (", 'recip'", "", "differs in `friendship: recip`"),
+        ("'recip'", "'recip', 'cycle3 = -0.5'", "differs in `friendship: cycle3`"),
         ("'recip'", "'recip = 1'", "differs in `friendship: recip`"),
     ] {
         study.write("m.toml", &quick_model("").replace(old, new));
@@ -136,6 +137,12 @@ fn a_fit_is_tested_only_on_its_own_model_and_data() {
             .iter()
             .for_each(|command| assert_refused(&study, command, &["fit.json", expected]));
     }
+    study.write("m.toml", &(quick_model("") + "[estimation]\nmethod = 'unconditional'"));
+    assert_eq!(study.json(gof, 0)["conditional"], true, "as the fit was");
+    let fit = study.read("fit.json");
+    study.write("fit.json", &fit.replace("\"fixed\": false", "\"fixed\": true"));
+    assert_refused(&study, test, &["another model"]);
+    study.write("fit.json", &fit);
     study.write("m.toml", &quick_model("")).edit(
         "fit.json",
         "\"converged\": true",

@@ -7,7 +7,7 @@ use nalgebra::DMatrix;
 use serde::Serialize;
 use tieflow_stats::{Monitor, Progress, quantile};
 
-use super::CheckSettings;
+use super::{CheckSettings, Simulated};
 use crate::activity::Activity;
 use crate::error::Error;
 use crate::linalg::whitener;
@@ -20,10 +20,9 @@ use statistic::{Measure, censor};
 /// How well a model reproduces features that it was not fitted to.
 #[derive(Clone, Debug, Serialize)]
 pub struct GoodnessOfFit {
-    /// The number of simulations.
-    pub runs: usize,
-    /// The seed.
-    pub seed: u64,
+    /// The simulations behind it.
+    #[serde(flatten)]
+    pub simulated: Simulated,
     /// Each statistic of each variable, summed over the periods.
     pub tests: Vec<GofTest>,
     /// The same for each period apart, if that was asked for.
@@ -132,8 +131,7 @@ pub fn goodness_of_fit(
         }
     }
     Ok(GoodnessOfFit {
-        runs: settings.runs,
-        seed: settings.seed,
+        simulated: Simulated::new(model, settings.runs, design),
         by_period: tests.split_off(measures.len()),
         tests,
     })

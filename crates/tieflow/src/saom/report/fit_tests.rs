@@ -1,7 +1,7 @@
 //! The report of the tests of a fit.
 
 use tieflow_report::{Cell, Document, Table};
-use tieflow_saom::{ChiSquared, Importance, ScoreTests, TimeTest, WaldTest, limits};
+use tieflow_saom::{ChiSquared, Importance, Parameter, ScoreTests, TimeTest, WaldTest, limits};
 
 use super::{decimals, parameter_cells, probability};
 use crate::saom::Tests;
@@ -12,12 +12,33 @@ fn test_cells(test: &ChiSquared) -> [Cell; 3] {
     [Cell::number(test.p.map(|_| test.chi_squared), 2), test.df.into(), probability(test.p)]
 }
 
-fn by_period(first: &[&str], periods: usize) -> Vec<String> {
-    first
-        .iter()
-        .map(|&name| name.into())
-        .chain((1..=periods).map(|period| format!("period {period}")))
-        .collect()
+/// A value of each effect in each period. Many periods take a row each, and not a column.
+fn by_period<'a>(
+    title: &str,
+    effects: impl Iterator<Item = (&'a Parameter, Vec<Option<f64>>)>,
+) -> Table {
+    let effects: Vec<_> = effects.collect();
+    let periods = effects.iter().map(|(_, values)| values.len()).max().unwrap_or(0);
+    let names: Vec<_> = match periods {
+        ..=8 => (1..=periods).map(|period| format!("period {period}")).collect(),
+        _ => vec!["period".into(), "value".into()],
+    };
+    let is_wide = names.len() == periods;
+    let mut table =
+        Table::new(title, ["variable".into(), "effect".into()].into_iter().chain(names));
+    for (parameter, values) in effects {
+        let (name, cells) = (
+            || parameter_cells(parameter).into_iter(),
+            values.into_iter().map(|value| Cell::number(value, 3)),
+        );
+        match is_wide {
+            true => table.row(name().chain(cells)),
+            false => (1..).zip(cells).for_each(|(period, cell): (usize, _)| {
+                table.row(name().chain([period.into(), cell]))
+            }),
+        }
+    }
+    table
 }
 
 /// Wald and score tests, the test over time, and the importance of effects.
@@ -33,7 +54,7 @@ pub fn tests(tests: &Tests) -> Document {
         )),
     }
     add_importance(&mut document, &tests.importance);
-    document.paragraph(format!("{} simulations; seed {}.", tests.score.runs, tests.score.seed));
+    super::add_simulated(&mut document, &tests.score.simulated);
     document
 }
 
@@ -89,17 +110,11 @@ fn add_score_tests(document: &mut Document, tests: &ScoreTests) {
 }
 
 fn add_time_test(document: &mut Document, time: &TimeTest) {
-    let header = by_period(&[&["variable", "effect"][..], &TEST].concat(), time.periods.len());
-    let mut table = Table::new("Heterogeneity over time", header);
+    let mut table =
+        Table::new("Heterogeneity over time", ["variable", "effect"].into_iter().chain(TEST));
     table.row([Cell::Blank, "all together".into()].into_iter().chain(test_cells(&time.test)));
     for effect in &time.effects {
-        let values = effect.one_step.iter().map(|&value| Cell::number(value, 3));
-        table.row(
-            parameter_cells(&effect.parameter)
-                .into_iter()
-                .chain(test_cells(&effect.test))
-                .chain(values),
-        );
+        table.row(parameter_cells(&effect.parameter).into_iter().chain(test_cells(&effect.test)));
     }
     // With two periods, each one's test is the joint test.
     for (period, test) in (1..).zip(&time.periods).filter(|_| time.periods.len() > 2) {
@@ -109,18 +124,18 @@ fn add_time_test(document: &mut Document, time: &TimeTest) {
                 .chain(test_cells(test)),
         );
     }
-    document.table(table.with_note("A small p says that the effect differs between periods. The last columns are one-step estimates."));
+    document.table(table.with_note("A small p says that the effect differs between periods."));
+    let steps = time
+        .effects
+        .iter()
+        .map(|effect| (&effect.parameter, effect.one_step.iter().copied().map(Some).collect()));
+    document.table(by_period("One-step estimates by period", steps));
 }
 
 fn add_importance(document: &mut Document, effects: &[Importance]) {
-    let periods = effects.first().map_or(0, |effect| effect.shares.len());
-    let mut table = Table::new("Relative importance", by_period(&["variable", "effect"], periods));
-    for effect in effects {
-        table.row(
-            parameter_cells(&effect.parameter)
-                .into_iter()
-                .chain(effect.shares.iter().map(|&share| Cell::number(share, 3))),
-        );
-    }
+    let table = by_period(
+        "Relative importance",
+        effects.iter().map(|effect| (&effect.parameter, effect.shares.clone())),
+    );
     document.table(table.with_note("Each effect's share in an actor's choice at the start of the period, averaged over actors."));
 }

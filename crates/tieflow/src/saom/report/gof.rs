@@ -26,10 +26,10 @@ pub fn gof(gof: &GoodnessOfFit) -> Document {
             test.categories.iter().filter_map(describe).collect::<Vec<_>>().join("; ").into(),
         ]);
     }
-    document.table(table.without_blank_columns().with_note(format!(
-        "A small p is a misfit. The last column has observed counts for simulated means. {} simulations; seed {}.",
-        gof.runs, gof.seed
-    )));
+    document.table(table.without_blank_columns().with_note(
+        "A small p is a misfit. The last column has observed counts for simulated means.",
+    ));
+    super::add_simulated(&mut document, &gof.simulated);
     all().for_each(|test| add_violins(&mut document, test));
     document
 }

@@ -1,7 +1,7 @@
 //! The report of a meta-analysis.
 
 use tieflow_report::{Cell, Document, Interval, Table};
-use tieflow_saom::{GroupFit, MetaAnalysis, Pooled};
+use tieflow_saom::{Constraint, GroupFit, MetaAnalysis, Pooled};
 use tieflow_stats::Z_95;
 
 use super::{decimals, parameter_cells, probability};
@@ -40,11 +40,28 @@ pub fn meta(meta: &MetaAnalysis) -> Document {
         ]));
     }
     document
-        .table(table.with_note("A small p of Q says that the parameter differs between groups."));
+        .table(table.with_note("A small p of Q says that the parameter differs between groups. Periods count from 1 in each group."));
     if meta.parameters.is_empty() {
         document.warning("Nothing is pooled, as fewer than two groups were fitted.");
     }
     document.table(failed);
+    let mut one_way = Table::new(
+        "Periods simulated in one direction",
+        ["group", "variable", "period", "direction"],
+    );
+    for group in &meta.groups {
+        for Constraint { variable, period, trend } in
+            group.fit.iter().flat_map(|fit| &fit.constraints)
+        {
+            one_way.row([
+                group.group.as_str().into(),
+                variable.as_str().into(),
+                (*period).into(),
+                super::direction(*trend).into(),
+            ]);
+        }
+    }
+    document.table(one_way);
     meta.parameters.iter().for_each(|pooled| add_forest(&mut document, &meta.groups, pooled));
     document
 }

@@ -18,7 +18,7 @@ pub use meta::meta;
 pub use power::power;
 pub use simulation::simulation;
 use tieflow_report::{Cell, Document};
-use tieflow_saom::{Constraint, Parameter, Trend};
+use tieflow_saom::{Constraint, Parameter, Simulated, Trend};
 
 fn parameter_cells(parameter: &Parameter) -> [Cell; 2] {
     [parameter.variable.as_str().into(), parameter.label().into()]
@@ -46,6 +46,13 @@ fn add_remarks(document: &mut Document, notes: &[String], constraints: &[Constra
             "In period {period}, {variable} {direction}, and is simulated under that constraint."
         ));
     }
+}
+
+fn add_simulated(document: &mut Document, simulated: &Simulated) {
+    let Simulated { runs, seed, conditional, constraints, notes } = simulated;
+    let kind = if *conditional { "conditional" } else { "unconditional" };
+    document.paragraph(format!("{runs} {kind} simulations; seed {seed}."));
+    add_remarks(document, notes, constraints);
 }
 
 /// Enough decimals to show two digits of a standard error, and at least three.

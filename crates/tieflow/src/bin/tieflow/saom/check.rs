@@ -67,7 +67,11 @@ impl Source {
         let groups = file.groups()?;
         let model = file.model(&groups)?;
         let theta = saved.arrange_as_fit(&model, &Provenance::new(&file, &groups))?;
-        let settings = CheckSettings { method: file.method(), runs, seed: self.seed };
+        let settings = CheckSettings {
+            method: saved.method().unwrap_or(file.method()),
+            runs,
+            seed: self.seed,
+        };
         Ok(Fitted { file, groups, model, saved, theta, settings })
     }
 }
@@ -91,9 +95,10 @@ impl Test {
             .map(|hypothesis| saved.wald_test(hypothesis))
             .collect::<Result<_, _>>()?;
         let mut specification = file.specification();
+        let mut known = model.parameters().to_vec();
         for text in &self.add {
             let added = Parameter::parse(text, &model.parameters()[0].variable);
-            if model.parameters().iter().any(|known| known.is(&added)) {
+            if known.iter().any(|known| known.is(&added)) {
                 return Err(format!("`{added}` is in the model already").into());
             }
             specification = specification.function(
@@ -101,6 +106,7 @@ impl Test {
                 added.function,
                 [format!("{} = 0", added.effect)],
             );
+            known.push(added);
         }
         let larger =
             Model::new(&groups, &specification).map_err(|error| format!("--add: {error}"))?;
