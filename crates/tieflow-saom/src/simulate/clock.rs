@@ -33,7 +33,7 @@ impl Source<'_> {
     }
 
     /// The actor at a point in `[0, weight]`.
-    #[inline(always)]
+    #[inline]
     fn locate(&self, point: f64) -> usize {
         match &self.intensity {
             Some(intensity) => intensity.locate(point),

@@ -131,15 +131,11 @@ impl<'p> Intensity<'p> {
     }
 
     /// The actor at a point in `[0, total]`. It never has weight zero, unless all do.
-    #[inline(always)]
+    #[inline]
     pub fn locate(&self, mut point: f64) -> usize {
         if let Some(total) = self.running.last() {
             point = point.min(total * (1.0 - f64::EPSILON));
-            // Counting is quicker than bisecting a short list, as its loads do not wait for each other.
-            return match &self.running[..self.running.len() - 1] {
-                short if short.len() <= 128 => short.iter().filter(|&&sum| sum <= point).count(),
-                long => long.partition_point(|&sum| sum <= point),
-            };
+            return self.running[..self.running.len() - 1].partition_point(|&sum| sum <= point);
         }
         let mut node = 1;
         while node < self.leaves {
