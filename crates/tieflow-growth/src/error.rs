@@ -1,5 +1,7 @@
 //! Why input was refused, and why a part of a fit has no estimate.
 
+use std::ops::RangeInclusive;
+
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
@@ -58,6 +60,15 @@ impl Error {
             return Ok(());
         }
         Err(Self::Parameter { name, value, range: range.into() })
+    }
+
+    pub(crate) fn unless_within(
+        name: &'static str,
+        count: usize,
+        range: RangeInclusive<usize>,
+    ) -> Result<(), Self> {
+        let words = format!("from {} to {}", range.start(), range.end());
+        Self::unless(range.contains(&count), name, count as f64, words)
     }
 }
 

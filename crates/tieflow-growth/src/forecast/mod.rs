@@ -94,13 +94,7 @@ pub fn forecast(
     seed: u64,
     monitor: &dyn Monitor<&'static str>,
 ) -> Result<Forecast, Error> {
-    let most = limits::FORECAST_RUNS;
-    Error::unless(
-        (1..=most).contains(&runs),
-        "the number of runs",
-        runs as f64,
-        format!("from 1 to {most}"),
-    )?;
+    Error::unless_within("the number of runs", runs, 1..=limits::FORECAST_RUNS)?;
     let cut = cut.unwrap_or(history.end - (history.end - history.start) / 5.0);
     let past = history.before(cut)?;
     match (past.edges.len(), history.edges.len()) {

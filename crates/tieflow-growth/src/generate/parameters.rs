@@ -66,13 +66,7 @@ impl Schedule {
     /// Two nodes at time zero, and the rest at random times within `days`, at a rate that grows
     /// exponentially by the factor `growth` in all.
     pub fn random(nodes: usize, days: f64, growth: f64, seed: u64) -> Result<Self, Error> {
-        let most = limits::SIMULATED_EDGES;
-        Error::unless(
-            (2..=most).contains(&nodes),
-            "the number of nodes",
-            nodes as f64,
-            format!("from 2 to {most}"),
-        )?;
+        Error::unless_within("the number of nodes", nodes, 2..=limits::SIMULATED_EDGES)?;
         Error::unless(
             days > 0.0 && days <= limits::DAYS,
             "the number of days",

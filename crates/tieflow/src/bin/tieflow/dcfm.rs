@@ -6,11 +6,11 @@ use tieflow::dcfm::{
     self, Design, FitSettings, History, Known, Model, Population, Simulation, report,
 };
 use tieflow::graph::DAY;
-use tieflow::io::{Habit, read_weighted_events, same_file};
+use tieflow::io::{Habit, read_weighted_events};
 use tieflow_stats::DEFAULT_SEED;
 
 use crate::events::{EventOptions, time};
-use crate::output::Output;
+use crate::output::{Output, keep_input};
 use crate::progress::Terminal;
 use crate::{Outcome, Status, tell};
 
@@ -215,8 +215,8 @@ impl Fit {
         model.check()?;
         let known = self.known()?;
         let draws = self.draws.clone().or_else(|| output.path("dcfm-draws.h5"));
-        if let Some(path) = draws.as_ref().filter(|path| same_file(path, &self.file)) {
-            return Err(format!("{}: this is the input", path.display()).into());
+        if let Some(path) = &draws {
+            keep_input(&self.file, path)?;
         }
         let history = self.history()?;
         output.prepare()?;

@@ -6,12 +6,12 @@ use tieflow::graph::DAY;
 use tieflow::growth::{
     self, Error, FitSettings, History, Parameters, Resemblance, Schedule, Simulation, report,
 };
-use tieflow::io::{Habit, read_events, same_file};
+use tieflow::io::{Habit, read_events};
 use tieflow_stats::DEFAULT_SEED;
 
 use crate::Outcome;
 use crate::events::{EventOptions, time};
-use crate::output::Output;
+use crate::output::{Output, keep_input};
 use crate::progress::Terminal;
 
 #[derive(clap::Args)]
@@ -159,10 +159,8 @@ impl Command {
 
 impl Simulate {
     fn run(self, seed: u64, output: &Output) -> Outcome<()> {
-        if let (Some(input), Some(path)) = (&self.like, &self.output)
-            && same_file(input, path)
-        {
-            return Err(format!("{}: this is the input", path.display()).into());
+        if let (Some(input), Some(path)) = (&self.like, &self.output) {
+            keep_input(input, path)?;
         }
         let real = self.like.as_ref().map(|path| self.reading.history(path)).transpose()?;
         let (parameters, joint) = match (self.lambda, self.alpha, self.beta, &real) {

@@ -4,7 +4,7 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use tieflow::io::write_file;
+use tieflow::io::{same_file, write_file};
 use tieflow::report::Document;
 
 use crate::Outcome;
@@ -58,6 +58,14 @@ impl Output {
             _ => saved,
         }
     }
+}
+
+/// Refuses an output that would replace the input.
+pub fn keep_input(input: &Path, output: &Path) -> Outcome<()> {
+    if same_file(input, output) {
+        return Err(format!("{}: this is the input", output.display()).into());
+    }
+    Ok(())
 }
 
 pub fn to_json(result: &impl Serialize) -> Outcome<String> {
