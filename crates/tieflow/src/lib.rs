@@ -12,6 +12,7 @@
 //! ```
 
 pub mod circle;
+pub mod cli;
 mod convert;
 pub mod dcfm;
 mod error;

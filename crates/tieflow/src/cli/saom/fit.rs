@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use tieflow::saom::{self, Error, Fit, FitSettings, ModelFile, Provenance, Reason, report};
+use crate::saom::{self, Error, Fit, FitSettings, ModelFile, Provenance, Reason, report};
 use tieflow_stats::DEFAULT_SEED;
 
 use super::read_values;
-use crate::output::{Output, to_json};
-use crate::progress::Terminal;
-use crate::{Outcome, Status, tell};
+use crate::cli::output::{Output, to_json};
+use crate::cli::progress::Terminal;
+use crate::cli::{Outcome, Status, tell};
 
 #[derive(clap::Args)]
 pub struct Command {
@@ -69,6 +69,6 @@ fn save_interrupted(model: &Path, fit: &Saved) -> Outcome<PathBuf> {
     let numbers = std::iter::once(String::new()).chain((2..).map(|k: u32| format!("-{k}")));
     let mut names = numbers.map(|number| PathBuf::from(format!("{stem}.interrupted{number}.json")));
     let path = names.find(|path| !path.exists()).ok_or("no file name is free")?;
-    tieflow::io::write_file(&path, to_json(fit)?)?;
+    crate::io::write_file(&path, to_json(fit)?)?;
     Ok(path)
 }

@@ -1,4 +1,4 @@
-//! The `tieflow` command.
+//! The `tieflow` command, which the Python package also installs. It alone prints.
 
 #![expect(clippy::print_stderr, reason = "the command talks to its user")]
 
@@ -11,16 +11,20 @@ mod output;
 mod progress;
 mod saom;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
+use crate::report::printable;
 use clap::{Parser, Subcommand};
-use tieflow::report::printable;
 
 use output::Output;
 
 /// Models of how social networks change over time.
 #[derive(Parser)]
-#[command(version, after_help = "Exit status: 0 done, 2 bad input or usage, 3 not converged.")]
+#[command(
+    name = "tieflow",
+    version,
+    after_help = "Exit status: 0 done, 2 bad input or usage, 3 not converged."
+)]
 struct Arguments {
     #[command(subcommand)]
     family: Family,
@@ -55,18 +59,19 @@ enum Status {
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
-fn main() -> ExitCode {
-    match run(Arguments::parse()) {
-        Ok(Status::Done) => ExitCode::SUCCESS,
-        Ok(Status::NotConverged) => ExitCode::from(3),
+/// Runs the command once in this process, and gives its exit status. The first argument is its name.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    match dispatch(Arguments::parse_from(arguments)) {
+        Ok(Status::Done) => 0,
+        Ok(Status::NotConverged) => 3,
         Err(error) => {
             tell("error", error);
-            ExitCode::from(2)
+            2
         }
     }
 }
 
-fn run(Arguments { family, output, threads }: Arguments) -> Outcome<Status> {
+fn dispatch(Arguments { family, output, threads }: Arguments) -> Outcome<Status> {
     rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build_global()?;
     match family {
         Family::Saom(command) => command.run(&output),

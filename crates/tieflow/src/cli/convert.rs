@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use tieflow::report::Document;
+use crate::report::Document;
 
-use crate::Outcome;
-use crate::events::EventOptions;
-use crate::output::Output;
+use crate::cli::Outcome;
+use crate::cli::events::EventOptions;
+use crate::cli::output::Output;
 
 #[derive(clap::Args)]
 pub struct Command {
@@ -25,7 +25,7 @@ pub struct Command {
 impl Command {
     pub fn run(self, output: &Output) -> Outcome<()> {
         let conversion =
-            tieflow::convert(&self.input, &self.converted, &self.events.format(None), self.force)?;
+            crate::convert(&self.input, &self.converted, &self.events.format(None), self.force)?;
         let mut report = Document::new(match conversion.events.zip(conversion.times) {
             Some((events, [first, last])) => format!(
                 "{events} events among {} nodes, from time {first} to {last}",

@@ -3,11 +3,11 @@
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use crate::io::{same_file, write_file};
+use crate::report::Document;
 use serde::Serialize;
-use tieflow::io::{same_file, write_file};
-use tieflow::report::Document;
 
-use crate::Outcome;
+use crate::cli::Outcome;
 
 #[derive(clap::Args)]
 pub struct Output {

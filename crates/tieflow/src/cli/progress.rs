@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tieflow_stats::{Monitor, Progress};
 
-use crate::Outcome;
+use crate::cli::Outcome;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use tieflow::saom::{self, ModelFile, SimulationSettings, report};
+use crate::saom::{self, ModelFile, SimulationSettings, report};
 use tieflow_stats::DEFAULT_SEED;
 
 use super::read_values;
-use crate::Outcome;
-use crate::output::Output;
-use crate::progress::Terminal;
+use crate::cli::Outcome;
+use crate::cli::output::Output;
+use crate::cli::progress::Terminal;
 
 #[derive(clap::Args)]
 pub struct Command {

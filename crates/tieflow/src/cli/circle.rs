@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
+use crate::circle::{self, Options, Settings, TieRule, report};
+use crate::io::{Habit, read_events};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use tieflow::circle::{self, Options, Settings, TieRule, report};
-use tieflow::io::{Habit, read_events};
 use tieflow_stats::DEFAULT_SEED;
 
-use crate::events::{EventOptions, time};
-use crate::output::Output;
-use crate::{Outcome, tell};
+use crate::cli::events::{EventOptions, time};
+use crate::cli::output::Output;
+use crate::cli::{Outcome, tell};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true, group = clap::ArgGroup::new("daily").multiple(true))]
@@ -89,7 +89,7 @@ impl Command {
         };
         output.prepare()?;
         let locate = |error| match error {
-            tieflow::Error::Circle(cause) => format!("{file}: {cause}"),
+            crate::Error::Circle(cause) => format!("{file}: {cause}"),
             located => located.to_string(),
         };
         let origin = self.day_start.unwrap_or(0.0);

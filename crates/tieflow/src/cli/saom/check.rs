@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
-use tieflow::graph::Panel;
-use tieflow::saom::{
+use crate::graph::Panel;
+use crate::saom::{
     self, CheckSettings, Model, ModelFile, Parameter, Provenance, Tests, ValueFile, report,
 };
 use tieflow_stats::DEFAULT_SEED;
 
-use crate::Outcome;
-use crate::output::Output;
-use crate::progress::Terminal;
+use crate::cli::Outcome;
+use crate::cli::output::Output;
+use crate::cli::progress::Terminal;
 
 #[derive(clap::Args)]
 struct Source {

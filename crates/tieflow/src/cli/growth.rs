@@ -2,17 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use tieflow::graph::DAY;
-use tieflow::growth::{
+use crate::graph::DAY;
+use crate::growth::{
     self, Error, FitSettings, History, Parameters, Resemblance, Schedule, Simulation, report,
 };
-use tieflow::io::{Habit, read_events};
+use crate::io::{Habit, read_events};
 use tieflow_stats::DEFAULT_SEED;
 
-use crate::Outcome;
-use crate::events::{EventOptions, time};
-use crate::output::{Output, keep_input};
-use crate::progress::Terminal;
+use crate::cli::Outcome;
+use crate::cli::events::{EventOptions, time};
+use crate::cli::output::{Output, keep_input};
+use crate::cli::progress::Terminal;
 
 #[derive(clap::Args)]
 pub struct Command {

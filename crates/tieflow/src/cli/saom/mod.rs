@@ -7,10 +7,10 @@ mod simulate;
 
 use std::path::{Path, PathBuf};
 
-use tieflow::saom::{self, Error, Model, ModelFile, ValueFile, VariableError, report};
+use crate::saom::{self, Error, Model, ModelFile, ValueFile, VariableError, report};
 
-use crate::output::Output;
-use crate::{Outcome, Status, tell};
+use crate::cli::output::Output;
+use crate::cli::{Outcome, Status, tell};
 
 #[derive(clap::Subcommand)]
 pub enum Command {

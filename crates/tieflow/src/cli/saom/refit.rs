@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use tieflow::saom::{self, Error, FitSettings, Model, ModelFile, report};
+use crate::saom::{self, Error, FitSettings, Model, ModelFile, report};
 use tieflow_stats::DEFAULT_SEED;
 
 use super::read_values;
-use crate::output::Output;
-use crate::progress::Terminal;
-use crate::{Outcome, Status};
+use crate::cli::output::Output;
+use crate::cli::progress::Terminal;
+use crate::cli::{Outcome, Status};
 
 #[derive(clap::Args)]
 pub struct Meta {

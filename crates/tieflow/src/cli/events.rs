@@ -1,6 +1,6 @@
 //! The options of every command that reads events.
 
-use tieflow::io::{Columns, EventFormat, Habit};
+use crate::io::{Columns, EventFormat, Habit};
 
 #[derive(clap::Args)]
 pub struct EventOptions {
@@ -19,6 +19,6 @@ impl EventOptions {
 }
 
 pub fn time(text: &str) -> Result<f64, &'static str> {
-    tieflow::io::parse_time(text)
+    crate::io::parse_time(text)
         .ok_or("expected a number, or a date such as 2009-06-29 or 2009-06-29T08:00")
 }

@@ -2,17 +2,17 @@
 
 use std::path::PathBuf;
 
-use tieflow::dcfm::{
+use crate::dcfm::{
     self, Design, FitSettings, History, Known, Model, Population, Simulation, report,
 };
-use tieflow::graph::DAY;
-use tieflow::io::{Habit, read_weighted_events};
+use crate::graph::DAY;
+use crate::io::{Habit, read_weighted_events};
 use tieflow_stats::DEFAULT_SEED;
 
-use crate::events::{EventOptions, time};
-use crate::output::{Output, keep_input};
-use crate::progress::Terminal;
-use crate::{Outcome, Status, tell};
+use crate::cli::events::{EventOptions, time};
+use crate::cli::output::{Output, keep_input};
+use crate::cli::progress::Terminal;
+use crate::cli::{Outcome, Status, tell};
 
 /// Without `--out`, a fit lists this many actors.
 const ACTORS_SHOWN: usize = 15;
