@@ -5,9 +5,9 @@ use std::sync::Arc;
 use kuva::prelude::{Layout, LegendPosition, LinePlot, Plot, ScatterPlot, TickFormat};
 
 use crate::color;
-use crate::document::Figure;
+use crate::figure::{Figure, label};
 
-const WIDTH: f64 = 600.0;
+pub(crate) const WIDTH: f64 = 600.0;
 pub(crate) const HEIGHT: f64 = 380.0;
 const COLORS: [&str; 7] = [
     color::BLUE,
@@ -52,7 +52,7 @@ pub struct Chart {
 impl Chart {
     /// An empty chart. The labels should give the units. The vertical axis starts at zero.
     pub fn new(axis: Axis, x_label: &str, y_label: &str) -> Self {
-        let labels = [x_label, y_label].map(Into::into);
+        let labels = [x_label, y_label].map(label);
         Self { axis, vertical: Vertical::FromZero, labels, plots: Vec::new() }
     }
 
@@ -68,7 +68,7 @@ impl Chart {
                 .with_data(points)
                 .with_color(color)
                 .with_stroke_width(2.5)
-                .with_legend(name)
+                .with_legend(label(name))
                 .into()
         })
     }
@@ -81,7 +81,7 @@ impl Chart {
                 .with_data(points)
                 .with_color(color)
                 .with_size(size)
-                .with_legend(name)
+                .with_legend(label(name))
                 .into()
         })
     }
@@ -140,8 +140,12 @@ fn log_ticks() -> TickFormat {
 }
 
 pub(crate) fn render(plots: Vec<Plot>, layout: Layout, height: f64, caption: String) -> Figure {
-    let svg = kuva::render_to_svg(plots, layout.with_width(WIDTH).with_height(height));
-    // Without a view box, a narrow page would crop the chart and not scale it.
-    let view_box = format!("<svg viewBox=\"0 0 {WIDTH} {height}\" ");
-    Figure { caption, svg: svg.replacen("<svg ", &view_box, 1) }
+    Figure::new(caption, [WIDTH, height], &elements(plots, layout, [WIDTH, height]))
+}
+
+/// What the library draws, without its own frame.
+pub(crate) fn elements(plots: Vec<Plot>, layout: Layout, [width, height]: [f64; 2]) -> String {
+    let svg = kuva::render_to_svg(plots, layout.with_width(width).with_height(height));
+    let inside = svg.split_once('>').and_then(|(_, rest)| rest.rsplit_once("</svg>"));
+    inside.map_or(String::new(), |(inside, _)| inside.into())
 }

@@ -4,7 +4,7 @@ use kuva::prelude::{ForestPlot, Layout, LinePlot, Plot, ViolinPlot};
 
 use crate::chart::{HEIGHT, render};
 use crate::color;
-use crate::document::Figure;
+use crate::figure::{Figure, label};
 
 /// The height of one row of a forest plot.
 const ROW: f64 = 18.0;
@@ -41,13 +41,13 @@ impl Violin {
         // Counts are lumpy, so the bandwidth is fixed; the values should be standardised.
         let shapes =
             ViolinPlot::new().with_color(color::SKY).with_bandwidth(0.35).with_kde_samples(40);
-        let shapes = violins
-            .into_iter()
-            .fold(shapes, |shapes, violin| shapes.with_group(violin.label, violin.simulated));
+        let shapes = violins.into_iter().fold(shapes, |shapes, violin| {
+            shapes.with_group(label(&violin.label), violin.simulated)
+        });
         let plots: Vec<Plot> = vec![shapes.into(), line.into()];
         let layout = Layout::auto_from_plots(&plots)
-            .with_x_label(x_label)
-            .with_y_label(y_label)
+            .with_x_label(label(x_label))
+            .with_y_label(label(y_label))
             .with_x_tick_rotate(-45.0);
         Some(render(plots, layout, HEIGHT, caption.into()))
     }
@@ -80,14 +80,13 @@ impl Interval {
             .filter(|(row, _)| (row.estimate + row.bounds[0] + row.bounds[1]).is_finite())
             .collect();
         let height = 110.0 + ROW * rows.len() as f64;
-        let add =
-            |plot: ForestPlot,
-             (Self { label, estimate, bounds: [low, high] }, color): (Self, &str)| {
-                plot.with_colored_row(label, estimate, low, high, color)
-            };
+        let add = |plot: ForestPlot, (row, color): (Self, &str)| {
+            let [low, high] = row.bounds;
+            plot.with_colored_row(label(&row.label), row.estimate, low, high, color)
+        };
         let plots: Vec<Plot> =
             vec![rows.into_iter().fold(ForestPlot::new().with_null_value(0.0), add).into()];
-        let layout = Layout::auto_from_plots(&plots).with_x_label(x_label);
+        let layout = Layout::auto_from_plots(&plots).with_x_label(label(x_label));
         render(plots, layout, height, caption.into())
     }
 }

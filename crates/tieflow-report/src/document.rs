@@ -2,14 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::table::Table;
-
-/// A picture with its caption.
-#[derive(Clone, Debug)]
-pub struct Figure {
-    pub(crate) caption: String,
-    pub(crate) svg: String,
-}
+use crate::figure::Figure;
+use crate::table::{Format, Table};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Block {
@@ -64,36 +58,58 @@ impl Document {
         self.blocks.extend(figure.into().map(Block::Figure));
     }
 
-    /// A file name that starts with `stem`, and the CSV text, of each table.
-    pub fn csv_files(&self, stem: &str) -> Vec<(String, String)> {
+    /// The name, which starts with `stem`, and the content of a file for each table in each format.
+    pub fn table_files(&self, stem: &str, formats: &[Format]) -> Vec<(String, String)> {
+        let (mut names, mut files) = (FileNames::new(stem), Vec::new());
+        for table in self.tables() {
+            let name = names.next(&table.name);
+            let file = |&to: &Format| (format!("{name}.{}", to.extension()), table.render(to));
+            files.extend(formats.iter().map(file));
+        }
+        files
+    }
+
+    /// The same for each figure, as SVG.
+    pub fn figure_files(&self, stem: &str) -> Vec<(String, String)> {
         let mut names = FileNames::new(stem);
         let file = |block: &Block| match block {
-            Block::Table(table) => Some((names.next(&table.title, "csv"), table.csv())),
+            Block::Figure(Figure { caption, svg }) => {
+                Some((names.next(caption) + ".svg", svg.clone()))
+            }
             _ => None,
         };
         self.blocks.iter().filter_map(file).collect()
     }
+
+    /// The tables, in order.
+    pub fn tables(&self) -> impl Iterator<Item = &Table> {
+        self.blocks.iter().filter_map(|block| match block {
+            Block::Table(table) => Some(table),
+            _ => None,
+        })
+    }
 }
 
-/// Distinct, safe file names made from captions.
-pub(crate) struct FileNames<'a> {
+/// Distinct, safe file names made from the first sentence of captions.
+struct FileNames<'a> {
     stem: &'a str,
     taken: HashSet<String>,
 }
 
 impl<'a> FileNames<'a> {
-    pub fn new(stem: &'a str) -> Self {
+    fn new(stem: &'a str) -> Self {
         Self { stem, taken: HashSet::new() }
     }
 
-    pub fn next(&mut self, caption: &str, extension: &str) -> String {
+    fn next(&mut self, caption: &str) -> String {
+        let sentence = caption.split(". ").next().unwrap_or(caption);
         let words =
-            caption.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+            sentence.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         let mut slug = words.take(6).collect::<Vec<_>>().join("-").to_ascii_lowercase();
         slug.truncate(80);
         while !self.taken.insert(slug.clone()) {
             slug = format!("{slug}-{}", self.taken.len());
         }
-        format!("{}-{slug}.{extension}", self.stem)
+        format!("{}-{slug}", self.stem)
     }
 }

@@ -2,11 +2,13 @@
 
 use kuva::prelude::{Layout, Plot};
 
-use crate::chart::{HEIGHT, render};
-use crate::document::Figure;
+use crate::chart::{HEIGHT, WIDTH, elements};
+use crate::figure::{Figure, label, text};
 
 /// A side with more cells than this has no room for their names.
 const MOST_NAMES: usize = 20;
+/// The room for the title of the colour bar, which the library does not draw.
+const LEGEND: f64 = 22.0;
 
 /// A matrix, with its first row at the top.
 #[derive(Clone, Debug)]
@@ -32,17 +34,27 @@ impl Heatmap {
         // The library draws from the bottom up.
         rows.reverse();
         let values = self.values.chunks(columns.len()).rev().map(<[f64]>::to_vec);
-        let cells = kuva::plot::Heatmap::new().with_data(values).with_legend(self.legend);
+        let cells = kuva::plot::Heatmap::new().with_data(values);
         let plots: Vec<Plot> = vec![cells.with_cell_size(1.0).into()];
         let shown = |names: Vec<String>| {
-            if names.len() > MOST_NAMES { vec![String::new(); names.len()] } else { names }
+            let shown =
+                |name: &String| if names.len() > MOST_NAMES { "".into() } else { label(name) };
+            names.iter().map(shown).collect()
         };
         let layout = Layout::auto_from_plots(&plots)
             .with_x_categories(shown(columns))
             .with_y_categories(shown(rows))
             .with_show_grid(false)
-            .with_x_label(x_label)
-            .with_y_label(y_label);
-        Some(render(plots, layout, HEIGHT, caption.into()))
+            .with_x_label(label(&x_label))
+            .with_y_label(label(&y_label));
+        let picture = format!(
+            "{}<text transform=\"translate({} {}) rotate(-90)\" text-anchor=\"middle\" \
+             font-size=\"14\">{}</text>",
+            elements(plots, layout, [WIDTH - LEGEND, HEIGHT]),
+            WIDTH - 8.0,
+            HEIGHT / 2.0 - 20.0,
+            text(&self.legend)
+        );
+        Some(Figure::new(caption.into(), [WIDTH, HEIGHT], &picture))
     }
 }

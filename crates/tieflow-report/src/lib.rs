@@ -1,4 +1,5 @@
-//! Reports as terminal text, Markdown, self-contained HTML and CSV.
+//! Reports as terminal text, Markdown and self-contained HTML; their tables also as LaTeX and CSV, and
+//! their figures as SVG.
 //!
 //! All text is plain. Each format escapes it, so a name from someone's data stays a name.
 //!
@@ -12,22 +13,27 @@
 //! assert!(report.html().contains("&lt;first&gt;"));
 //! ```
 
+mod cell;
 mod chart;
 mod distributions;
 mod document;
+mod figure;
 mod heatmap;
 mod html;
+mod latex;
 mod markdown;
 mod sociogram;
 mod table;
 mod terminal;
 
+pub use cell::Cell;
 pub use chart::{Axis, Chart, Vertical};
 pub use distributions::{Interval, Violin};
-pub use document::{Document, Figure};
+pub use document::Document;
+pub use figure::Figure;
 pub use heatmap::Heatmap;
 pub use sociogram::{Node, Sociogram, spring_layout};
-pub use table::{Cell, Table};
+pub use table::{Format, Table};
 pub use terminal::printable;
 
 /// Okabe and Ito's colours, which stay distinct under colour blindness.

@@ -2,9 +2,7 @@
 
 use std::collections::HashSet;
 
-use html_escape::encode_text;
-
-use crate::document::Figure;
+use crate::figure::{Figure, text};
 
 const SIZE: f64 = 480.0;
 const MARGIN: f64 = 24.0;
@@ -38,8 +36,7 @@ impl Sociogram {
     pub fn figure(&self, caption: impl Into<String>) -> Figure {
         let ties: HashSet<_> = self.ties.iter().collect();
         let mut svg = format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {SIZE} {SIZE}\" width=\"{SIZE}\" \
-             font-family=\"sans-serif\" font-size=\"10\" text-anchor=\"middle\">\
+            "<g font-size=\"10\" text-anchor=\"middle\">\
              <rect width=\"{SIZE}\" height=\"{SIZE}\" fill=\"#fff\" stroke=\"#ccc\"/>"
         );
         for &(i, j) in &self.ties {
@@ -51,7 +48,7 @@ impl Sociogram {
             }
         }
         svg.extend(self.nodes.iter().map(circle));
-        Figure { caption: caption.into(), svg: svg + "</svg>" }
+        Figure::new(caption.into(), [SIZE; 2], &(svg + "</g>"))
     }
 }
 
@@ -82,7 +79,7 @@ fn circle(node: &Node) -> String {
         "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"{radius:.1}\" fill=\"{color}\" stroke=\"#222\"{faint}/>\
          <text x=\"{x:.1}\" y=\"{:.1}\">{}</text>",
         y + 3.5,
-        encode_text(&node.label)
+        text(&node.label)
     )
 }
 

@@ -1,80 +1,32 @@
 //! Tables of text and numbers.
 
-/// One cell.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Cell {
-    /// Text.
-    Text(String),
-    /// A finite number, shown with this many decimals and saved in full.
-    Number(f64, usize),
-    /// A p-value.
-    Probability(f64),
-    /// Nothing to report.
-    Blank,
+use crate::cell::Cell;
+use crate::{html, latex, markdown, terminal};
+
+/// A way to write a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// Plain text, as for a terminal.
+    Text,
+    /// A LaTeX table with the rules of `booktabs`.
+    Latex,
+    /// Markdown.
+    Markdown,
+    /// An HTML element with its styles.
+    Html,
+    /// CSV, with every digit of the numbers.
+    Csv,
 }
 
-impl Cell {
-    /// A number, or a blank if there is none or it is not finite.
-    pub fn number(value: impl Into<Option<f64>>, decimals: usize) -> Self {
-        let value = value.into().filter(|value| value.is_finite());
-        value.map_or(Self::Blank, |value| Self::Number(value, decimals))
-    }
-
-    /// The same, shown with this many significant digits, or all of its whole part.
-    pub fn significant(value: impl Into<Option<f64>>, digits: usize) -> Self {
-        let value = value.into();
-        let magnitude =
-            value.filter(|&value| value != 0.0).map_or(0.0, |v| v.abs().log10().floor());
-        Self::number(value, (digits as f64 - 1.0 - magnitude).clamp(0.0, 15.0) as usize)
-    }
-
-    pub(crate) fn shown(&self) -> String {
-        match *self {
-            Self::Text(ref text) => text.clone(),
-            Self::Number(value, decimals) => {
-                let magnitude = format!("{:.decimals$}", value.abs());
-                let is_zero = magnitude.bytes().all(|digit| matches!(digit, b'0' | b'.'));
-                if value < 0.0 && !is_zero { format!("-{magnitude}") } else { magnitude }
-            }
-            Self::Probability(p) if p < 0.001 => "<0.001".into(),
-            Self::Probability(p) => format!("{p:.3}"),
-            Self::Blank => String::new(),
-        }
-    }
-
-    /// The cell as a field of CSV: a number in full, and text that is never a formula.
-    pub fn saved(&self) -> String {
+impl Format {
+    pub(crate) fn extension(self) -> &'static str {
         match self {
-            Self::Text(text) => inert(text),
-            Self::Number(value, 0) => value.to_string(),
-            Self::Number(value, _) | Self::Probability(value) => format!("{value:?}"),
-            Self::Blank => String::new(),
+            Self::Text => "txt",
+            Self::Latex => "tex",
+            Self::Markdown => "md",
+            Self::Html => "html",
+            Self::Csv => "csv",
         }
-    }
-}
-
-/// Text that a spreadsheet will not run as a formula.
-fn inert(text: &str) -> String {
-    let is_formula =
-        text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err();
-    if is_formula { format!("'{text}") } else { text.into() }
-}
-
-impl From<&str> for Cell {
-    fn from(text: &str) -> Self {
-        Self::Text(text.into())
-    }
-}
-
-impl From<String> for Cell {
-    fn from(text: String) -> Self {
-        Self::Text(text)
-    }
-}
-
-impl From<usize> for Cell {
-    fn from(count: usize) -> Self {
-        Self::Number(count as f64, 0)
     }
 }
 
@@ -82,9 +34,45 @@ impl From<usize> for Cell {
 #[derive(Clone, Debug)]
 pub struct Table {
     pub(crate) title: String,
+    /// What its files are named after.
+    pub(crate) name: String,
     pub(crate) note: Option<String>,
-    pub(crate) header: Vec<String>,
+    pub(crate) header: Vec<Heading>,
     pub(crate) rows: Vec<Vec<Cell>>,
+    /// The first row of each section, and its name.
+    sections: Vec<(usize, String)>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Heading {
+    name: String,
+    /// The number and name of the columns that it belongs with.
+    group: Option<(usize, String)>,
+}
+
+/// What a column holds, and so how it is aligned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Column {
+    Text,
+    /// With up to so many decimals.
+    Numbers(usize),
+    Marks,
+}
+
+impl Column {
+    /// The blanks after a number that bring its point under the others', as in `.00`.
+    pub fn padding(self, cell: &Cell) -> String {
+        match (self, cell.decimals()) {
+            (Self::Numbers(most @ 1..), Some(0)) => format!(".{}", "0".repeat(most)),
+            (Self::Numbers(most), Some(decimals)) => "0".repeat(most - decimals),
+            _ => String::new(),
+        }
+    }
+
+    /// That padding as spaces of the width of a point and of a digit.
+    pub fn spaces(self, cell: &Cell) -> String {
+        self.padding(cell).replace('.', "\u{2008}").replace('0', "\u{2007}")
+    }
 }
 
 impl Table {
@@ -93,13 +81,35 @@ impl Table {
         title: impl Into<String>,
         header: impl IntoIterator<Item = impl Into<String>>,
     ) -> Self {
-        let header = header.into_iter().map(Into::into).collect();
-        Self { title: title.into(), note: None, header, rows: Vec::new() }
+        let title = title.into();
+        let heading = |name: String| Heading { name, group: None };
+        let header = header.into_iter().map(Into::into).map(heading).collect();
+        let (rows, sections) = (Vec::new(), Vec::new());
+        Self { name: title.clone(), title, note: None, header, rows, sections }
+    }
+
+    /// Adds columns under a common heading, before any row is added.
+    pub fn with_group(mut self, group: &str, header: &[&str]) -> Self {
+        let group = Some((self.header.len(), group.to_owned()));
+        let heading = |&name: &&str| Heading { name: name.into(), group: group.clone() };
+        self.header.extend(header.iter().map(heading));
+        self
     }
 
     /// Sets the note that is shown below the table.
     pub fn with_note(self, note: impl Into<String>) -> Self {
         Self { note: Some(note.into()), ..self }
+    }
+
+    /// Names its files after this, and not after its title.
+    pub fn with_name(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// Puts a subheading above the rows that follow. In CSV it is a first column, `section`.
+    pub fn section(&mut self, name: impl Into<String>) {
+        self.sections.retain(|&(first, _)| first < self.rows.len());
+        self.sections.push((self.rows.len(), name.into()));
     }
 
     /// Adds a row, cut or filled with blanks to the width of the header.
@@ -119,21 +129,82 @@ impl Table {
         self
     }
 
-    /// For each column, whether it holds no text and so aligns to the right.
-    pub(crate) fn numeric_columns(&self) -> Vec<bool> {
-        let is_numeric = |k: usize| self.rows.iter().all(|row| !matches!(row[k], Cell::Text(_)));
-        (0..self.header.len()).map(is_numeric).collect()
+    /// The table by itself, with a last line end.
+    pub fn render(&self, format: Format) -> String {
+        match format {
+            Format::Text => terminal::draw(self, None) + "\n",
+            Format::Latex => latex::draw(self),
+            Format::Markdown => markdown::draw(self) + "\n",
+            Format::Html => html::fragment(&html::draw(self)),
+            Format::Csv => self.csv(),
+        }
     }
 
-    pub(crate) fn csv(&self) -> String {
-        let write = || -> Result<String, Box<dyn std::error::Error>> {
-            let mut writer = csv::Writer::from_writer(Vec::new());
-            writer.write_record(self.header.iter().map(|name| inert(name)))?;
-            self.rows
-                .iter()
-                .try_for_each(|row| writer.write_record(row.iter().map(Cell::saved)))?;
-            Ok(String::from_utf8(writer.into_inner()?)?)
+    /// A word such as `fixed` among numbers is aligned with them.
+    pub(crate) fn columns(&self) -> Vec<Column> {
+        let column = |k: usize| {
+            let cells = || self.rows.iter().map(|row| &row[k]);
+            let decimals = || cells().filter_map(Cell::decimals);
+            let texts = cells().filter(|cell| matches!(cell, Cell::Text(_))).count();
+            match texts > decimals().count() {
+                _ if cells().any(|cell| matches!(cell, Cell::Mark(_))) => Column::Marks,
+                true => Column::Text,
+                false => Column::Numbers(decimals().max().unwrap_or(0)),
+            }
         };
-        write().expect("rows of one width are written to memory as text")
+        (0..self.header.len()).map(column).collect()
+    }
+
+    /// The headings as they are printed.
+    pub(crate) fn headings(&self) -> Vec<&str> {
+        let pairs = self.header.iter().zip(self.columns());
+        pairs.map(|(h, column)| if column == Column::Marks { "" } else { &h.name }).collect()
+    }
+
+    /// Each run of columns with its common heading, if it has one; empty if none has.
+    pub(crate) fn groups(&self) -> Vec<(Option<&str>, usize)> {
+        if self.header.iter().all(|heading| heading.group.is_none()) {
+            return Vec::new();
+        }
+        let runs = self.header.chunk_by(|a, b| a.group == b.group);
+        runs.map(|run| (run[0].group.as_ref().map(|(_, name)| name.as_str()), run.len())).collect()
+    }
+
+    /// For each column, the common heading that starts there.
+    pub(crate) fn group_starts(&self) -> impl Iterator<Item = Option<&str>> {
+        let run = |(name, length)| (0..length).map(move |k| if k == 0 { name } else { None });
+        self.groups().into_iter().flat_map(run).chain(std::iter::repeat(None))
+    }
+
+    /// Each row, with the name of the section that it starts.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = (Option<&str>, &[Cell])> {
+        let mut sections = self.sections.iter().peekable();
+        self.rows.iter().enumerate().map(move |(k, row)| {
+            (sections.next_if(|(first, _)| *first == k).map(|(_, name)| name.as_str()), &row[..])
+        })
+    }
+
+    pub(crate) fn has_sections(&self) -> bool {
+        !self.sections.is_empty()
+    }
+
+    fn csv(&self) -> String {
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        let mut write = |section: &str, cells: &[Cell]| {
+            let section = self.has_sections().then(|| Cell::from(section));
+            writer.write_record(section.iter().chain(cells).map(Cell::saved))
+        };
+        let heading = |Heading { name, group }: &Heading| match group {
+            Some((_, group)) => format!("{group}: {name}").into(),
+            None => name.as_str().into(),
+        };
+        let mut section = "";
+        let written = write("section", &self.header.iter().map(heading).collect::<Vec<_>>());
+        let written = written.and(self.lines().try_for_each(|(starts, cells)| {
+            section = starts.unwrap_or(section);
+            write(section, cells)
+        }));
+        let bytes = written.ok().and(writer.into_inner().ok());
+        String::from_utf8_lossy(&bytes.expect("rows of one width are written to memory")).into()
     }
 }

@@ -2,15 +2,16 @@
 
 use comfy_table::{CellAlignment, ContentArrangement, presets};
 
+use crate::cell::Cell;
 use crate::document::{Block, Document};
-use crate::table::Table;
+use crate::table::{Column, Table};
 
 /// The width of text that goes to no terminal.
 const WIDTH: u16 = 120;
 
-/// Text without the control characters that a terminal would obey.
+/// Text without the control characters that a terminal would obey, or that XML forbids.
 pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }
 
 impl Document {
@@ -21,7 +22,7 @@ impl Document {
                 Some(printable(text))
             }
             Block::Link { text, file } => Some(printable(&format!("{text}: {file}"))),
-            Block::Table(table) => Some(draw(table, width.unwrap_or(WIDTH))),
+            Block::Table(table) => Some(draw(table, width)),
             Block::Figure(_) => None,
         };
         let blocks =
@@ -30,15 +31,33 @@ impl Document {
     }
 }
 
-fn draw(table: &Table, width: u16) -> String {
-    let mut grid = comfy_table::Table::new();
-    grid.load_style(presets::NOTHING).set_header(table.header.iter().map(|name| printable(name)));
-    grid.set_content_arrangement(ContentArrangement::Dynamic).set_width(width);
-    grid.add_rows(table.rows.iter().map(|row| row.iter().map(|cell| printable(&cell.shown()))));
-    for (column, is_numeric) in grid.column_iter_mut().zip(table.numeric_columns()) {
-        if is_numeric {
-            column.set_cell_alignment(CellAlignment::Right);
-            column.set_constraint(comfy_table::ColumnConstraint::ContentWidth);
+pub(crate) fn draw(table: &Table, width: Option<u16>) -> String {
+    let (columns, mut grid) = (table.columns(), comfy_table::Table::new());
+    let has_groups = !table.groups().is_empty();
+    let heading = |(name, group): (&str, Option<&str>)| match has_groups {
+        true => format!("{}\n{}", printable(group.unwrap_or("")), printable(name)),
+        false => printable(name),
+    };
+    let headings = table.headings().into_iter().zip(table.group_starts()).map(heading);
+    grid.load_style(presets::NOTHING).set_header(headings);
+    grid.set_content_arrangement(ContentArrangement::Dynamic).set_width(width.unwrap_or(WIDTH));
+    let indent = if table.has_sections() { "  " } else { "" };
+    let cell = |(k, cell): (usize, &Cell)| {
+        let (indent, blanks) = (if k == 0 { indent } else { "" }, columns[k].padding(cell).len());
+        format!("{indent}{}{:blanks$}", printable(&cell.shown()), "")
+    };
+    for (section, cells) in table.lines() {
+        grid.add_rows(section.map(|name| [printable(name)]));
+        grid.add_row(cells.iter().enumerate().map(cell));
+    }
+    for (k, drawn) in grid.column_iter_mut().enumerate() {
+        let is_marks = |k: usize| columns.get(k) == Some(&Column::Marks);
+        drawn.set_padding((u16::from(!is_marks(k)), u16::from(!is_marks(k + 1))));
+        if columns[k] != Column::Text {
+            drawn.set_constraint(comfy_table::ColumnConstraint::ContentWidth);
+        }
+        if let Column::Numbers(_) = columns[k] {
+            drawn.set_cell_alignment(CellAlignment::Right);
         }
     }
     let note = table

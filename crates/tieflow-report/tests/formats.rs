@@ -1,7 +1,7 @@
 //! Users' text stays text, and numbers stay numbers, in every format.
 
 use tieflow_report::{
-    Axis, Cell, Chart, Document, Heatmap, Interval, Node, Sociogram, Table, Violin, color,
+    Axis, Cell, Chart, Document, Format, Heatmap, Interval, Node, Sociogram, Table, Violin, color,
     spring_layout,
 };
 
@@ -74,7 +74,7 @@ fn no_markup_or_nan_gets_through() {
 
 #[test]
 fn csv_has_no_formulas_all_digits_and_safe_distinct_names() {
-    let files = report().csv_files("r");
+    let files = report().table_files("r", &[Format::Csv]);
     assert_eq!([&files[0].0, &files[1].0], ["r-script-a-b-2j.csv", "r-script-a-b-2j-1.csv"]);
     assert_eq!(files[0].1, format!("'{HOSTILE},value,p\n'{HOSTILE},-1.23456,1e-9\n-1,,\n"));
 }
@@ -89,4 +89,67 @@ fn a_layout_keeps_cliques_together() {
         pairs.map(|(i, j)| (places[i][0] - places[j][0]).hypot(places[i][1] - places[j][1])).sum()
     };
     assert!(total(true) / 12.0 < total(false) / 16.0);
+}
+
+#[test]
+fn a_figure_shows_dollars_and_has_its_legend() {
+    let side = || ("side".into(), vec!["$\\alpha$".into()]);
+    let heatmap =
+        Heatmap { rows: side(), columns: side(), legend: "a<b".into(), values: vec![1.0] };
+    let mut report = report();
+    report.figure(heatmap.figure("Last"));
+    let files = report.figure_files("r");
+    assert!(files.iter().all(|(_, svg)| svg.starts_with("<svg xmlns") && !svg.contains('\u{1b}')));
+    let (name, svg) = files.last().unwrap();
+    assert_eq!(name, "r-last.svg");
+    assert!(svg.contains(">$\\alpha$</text>") && svg.contains(">a&lt;b</text>"), "{svg}");
+}
+
+fn grouped() -> Table {
+    let mut table = Table::new("T", ["effect"]).with_group("A", &["value", "mark", "s.e."]);
+    table.section("=x");
+    table.row(["one".into(), Cell::number(-1.5, 1), Cell::Mark("**"), Cell::Bracketed(0.25, 2)]);
+    table.row(["two".into(), Cell::number(10.125, 3), Cell::Blank, "fixed".into()]);
+    table
+}
+
+#[test]
+fn decimal_points_are_aligned_under_common_headings() {
+    let text = grouped().render(Format::Text);
+    let points: Vec<_> = text.lines().skip(4).map(|line| line.find('.').unwrap()).collect();
+    assert_eq!(points, [points[0]; 2], "{text}");
+    let latex = grouped().render(Format::Latex);
+    let parts = ["{lr@{}lr}", "\\cmidrule(lr){2-4}", "$-$1.5\\hphantom{00} & $^{**}$ & (0.25)"];
+    assert!(parts.iter().all(|part| latex.contains(part)), "{latex}");
+    assert!(grouped().render(Format::Html).contains(">-1.5\u{2007}\u{2007}</td>"));
+    assert!(grouped().render(Format::Markdown).contains("| effect | A: value |  | s.e. |\n"));
+    assert_eq!(
+        grouped().render(Format::Csv),
+        "section,effect,A: value,A: mark,A: s.e.\n'=x,one,-1.5,**,0.25\n'=x,two,10.125,,fixed\n"
+    );
+}
+
+#[test]
+fn latex_prints_names_and_runs_none() {
+    let mut table = Table::new("50% of a_b", ["name"]);
+    ["[\\input{x}] ~^&#$", "*a--b\n\n<é>"].into_iter().for_each(|name| table.row([name.into()]));
+    let latex = table.render(Format::Latex);
+    let parts = [
+        "\\usepackage[T1]{fontenc}\n",
+        "\\caption{50\\% of a\\_b}",
+        r"{[}\textbackslash{}input\{x\}] \textasciitilde{}\textasciicircum{}\&\#\$ \\",
+        r"{*}a-\kern0pt-b  \textless{}é\textgreater{} \\",
+    ];
+    assert!(parts.iter().all(|part| latex.contains(part)), "{latex}");
+    (0..50).for_each(|_| table.row(["Ж".into()]));
+    assert!(
+        table.render(Format::Latex).starts_with("% Needs \\usepackage{booktabs,longtable}, and Xe")
+    );
+}
+
+#[test]
+fn a_name_starts_no_list_in_markdown() {
+    let mut report = Document::new("T");
+    ["- a", "1. a", "    a"].into_iter().for_each(|text| report.paragraph(text));
+    assert_eq!(report.markdown_files("r")[0].1, "# T\n\n\\- a\n\n1\\. a\n\na\n");
 }

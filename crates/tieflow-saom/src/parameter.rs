@@ -5,7 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::data::Trend;
-use crate::effects::term::canonical;
+use crate::effects::Argument;
+use crate::effects::term::{Term, canonical, factors};
 use crate::error::{Error, ValueError};
 use crate::limits;
 use crate::model::Model;
@@ -54,6 +55,26 @@ impl Parameter {
         prefix.map_or(self.effect.clone(), |(_, prefix)| format!("{prefix} {}", self.effect))
     }
 
+    /// Whether it is the basic rate of a period.
+    pub fn is_basic_rate(&self) -> bool {
+        self.function == Function::Rate && self.effect.starts_with("period ")
+    }
+
+    /// The effect in the words of publications, such as `alcohol similarity` for `simX(alcohol)`.
+    /// One that is not in the catalogue keeps its [`label`](Self::label).
+    pub fn title(&self) -> String {
+        let Some(factors) = (!self.is_basic_rate()).then(|| factors(&self.effect).ok()).flatten()
+        else {
+            return self.label();
+        };
+        let title = factors.iter().map(title).collect::<Vec<_>>().join(" × ");
+        match self.function {
+            Function::Rate | Function::Evaluation => title,
+            Function::Endowment => format!("{title} (endowment)"),
+            Function::Creation => format!("{title} (creation)"),
+        }
+    }
+
     /// Reads a name as it is displayed, such as `friendship: endowment, recip`. Without the part
     /// before the colon it is of `variable`.
     pub fn parse(text: &str, variable: &str) -> Self {
@@ -66,6 +87,22 @@ impl Parameter {
         let (function, effect) = prefixed.unwrap_or((Function::Evaluation, label));
         Self { variable: variable.into(), function, effect: effect.trim().into() }
     }
+}
+
+/// An effect's title, with its first variable in place of the words that stand for it. Other
+/// variables, and an internal parameter that is not the usual one, follow in brackets.
+fn title(Term { definition, variables, p }: &Term) -> String {
+    let stand_ins: &[&str] = match definition.arguments.first() {
+        Some(Argument::Period) => &["dummy"],
+        Some(argument) if argument.is_network() => &["the other network"],
+        _ => &["a covariate or behaviour", "dyadic covariate", "covariate"],
+    };
+    let (mut title, mut rest) = (definition.title.replace(" times ", " × "), variables.clone());
+    if let Some(words) = stand_ins.iter().find(|&words| title.contains(words) && !rest.is_empty()) {
+        title = title.replacen(words, &rest.remove(0), 1);
+    }
+    rest.extend(p.filter(|_| *p != definition.p.map(|p| p.default)).map(|p| format!("p = {p}")));
+    if rest.is_empty() { title } else { format!("{title} ({})", rest.join(", ")) }
 }
 
 impl fmt::Display for Parameter {
@@ -153,4 +190,24 @@ impl Model {
 
 fn refuse(parameter: &Parameter, cause: ValueError) -> Error {
     Error::Value { parameter: parameter.to_string(), cause }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_title_names_the_variables_and_tells_effects_apart() {
+        let title = |label: &str| Parameter::parse(label, "x").title();
+        assert_eq!(title("rate, period 2"), "rate, period 2");
+        assert_eq!(title("egoX(age) * period(2)"), "age ego × period 2");
+        assert_eq!(title("endowment, outTrunc(p=3)"), "truncated outdegree (p = 3) (endowment)");
+        assert_eq!(title("avXAlt(age, advice)"), "alters' average age (advice)");
+        assert_eq!(title("crprod(advice)"), "tie in advice");
+        assert_eq!(title("unheard(of)"), "unheard(of)");
+
+        let titles: std::collections::HashSet<_> =
+            crate::catalogue().map(|effect| title(&effect.usage())).collect();
+        assert_eq!(titles.len(), crate::catalogue().count());
+    }
 }

@@ -16,9 +16,13 @@ pub mod cli;
 mod convert;
 pub mod dcfm;
 mod error;
+mod example;
 pub mod growth;
 pub mod saom;
+mod save;
 
 pub use convert::{Conversion, convert};
 pub use error::{Error, ModelFileError};
+pub use example::write_example;
+pub use save::{TABLE_FORMATS, save};
 pub use {tieflow_graph as graph, tieflow_io as io, tieflow_report as report};

@@ -12,9 +12,10 @@ mod progress;
 mod saom;
 
 use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 use crate::report::printable;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use output::Output;
 
@@ -49,6 +50,17 @@ enum Family {
     Dcfm(dcfm::Command),
     /// Convert events or a panel to or from an HDF5 store
     Convert(convert::Command),
+    /// Write out a small synthetic example to try the commands on
+    Example {
+        /// The folder. No file in it is replaced
+        #[arg(value_name = "DIR", default_value = "tieflow-example")]
+        folder: PathBuf,
+    },
+    /// Print a script that makes a shell complete these commands
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 /// How a command ended, unless its input was bad.
@@ -79,7 +91,31 @@ fn dispatch(Arguments { family, output, threads }: Arguments) -> Outcome<Status>
         Family::Growth(command) => command.run(&output).map(|()| Status::Done),
         Family::Dcfm(command) => command.run(&output),
         Family::Convert(command) => command.run(&output).map(|()| Status::Done),
+        Family::Example { folder } => example(&folder, &output).map(|()| Status::Done),
+        Family::Completions { shell } => completions(shell, &output).map(|()| Status::Done),
     }
+}
+
+fn example(folder: &Path, output: &Output) -> Outcome<()> {
+    output.refuse_folder("name the folder by itself, as in `tieflow example DIR`")?;
+    let files = crate::write_example(folder)?;
+    let text = format!(
+        "Wrote {} files of synthetic data to {}. In that folder, try:\n\n  \
+         tieflow saom fit model.toml --out results\n  \
+         tieflow circle contacts.csv --by-day\n  \
+         tieflow dcfm fit weights.csv --contexts 4 --switch-every 10 --friend-b 3\n",
+        files.len(),
+        printable(&folder.to_string_lossy())
+    );
+    output.print(&serde_json::json!({ "files": files }), text)
+}
+
+fn completions(shell: clap_complete::Shell, output: &Output) -> Outcome<()> {
+    output.refuse_folder("the script is printed")?;
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "tieflow", &mut script);
+    let script = String::from_utf8(script)?;
+    output.print(&serde_json::json!({ "script": script }), script)
 }
 
 /// Writes a line to standard error.

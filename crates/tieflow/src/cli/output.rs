@@ -3,8 +3,9 @@
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use crate::io::{same_file, write_file};
-use crate::report::Document;
+use crate::io::same_file;
+use crate::report::{Document, Format};
+use crate::{TABLE_FORMATS, save};
 use serde::Serialize;
 
 use crate::cli::Outcome;
@@ -14,7 +15,7 @@ pub struct Output {
     /// Print one JSON value, and nothing else, on standard output
     #[arg(long, global = true)]
     json: bool,
-    /// Also write the result as JSON, an HTML report and CSV tables into this folder
+    /// Also write into this folder: the JSON, an HTML report, its tables as CSV and LaTeX, and its plots as SVG
     #[arg(long, global = true, value_name = "DIR")]
     out: Option<PathBuf>,
 }
@@ -45,17 +46,49 @@ impl Output {
         report: &Document,
         saved: Vec<String>,
     ) -> Outcome<()> {
+        let width = console::Term::stdout().size_checked().map(|(_, columns)| columns);
+        self.finish(result, report.terminal(width), |folder, json| {
+            save(folder, stem, json, report, TABLE_FORMATS, saved)
+        })
+    }
+
+    /// [`emit`](Self::emit), for a table that is printed as `text` and saved as Markdown too.
+    pub fn emit_table(
+        &self,
+        stem: &str,
+        result: &impl Serialize,
+        report: &Document,
+        text: String,
+    ) -> Outcome<()> {
+        let formats = [TABLE_FORMATS, &[Format::Markdown]].concat();
+        self.finish(result, text, |folder, json| {
+            save(folder, stem, json, report, &formats, Vec::new())
+        })
+    }
+
+    /// Prints the text or the JSON of something that has no report to save.
+    pub fn print(&self, result: &impl Serialize, text: String) -> Outcome<()> {
+        self.finish(result, text, |_, _| Ok(()))
+    }
+
+    /// Refuses `--out` to a command that has no report.
+    pub fn refuse_folder(&self, advice: &str) -> Outcome<()> {
+        self.out
+            .as_ref()
+            .map_or(Ok(()), |_| Err(format!("--out is not used here; {advice}").into()))
+    }
+
+    fn finish(
+        &self,
+        result: &impl Serialize,
+        text: String,
+        save: impl FnOnce(&Path, &str) -> Result<(), crate::Error>,
+    ) -> Outcome<()> {
         let json = to_json(result)?;
-        let saved =
-            self.out.as_ref().map_or(Ok(()), |folder| save(folder, stem, &json, report, saved));
-        let text = if self.json {
-            json
-        } else {
-            report.terminal(console::Term::stdout().size_checked().map(|(_, columns)| columns))
-        };
-        match std::io::stdout().write_all(text.as_bytes()) {
+        let saved = self.out.as_ref().map_or(Ok(()), |folder| save(folder, &json));
+        match std::io::stdout().write_all(if self.json { json } else { text }.as_bytes()) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-            _ => saved,
+            _ => Ok(saved?),
         }
     }
 }
@@ -70,33 +103,4 @@ pub fn keep_input(input: &Path, output: &Path) -> Outcome<()> {
 
 pub fn to_json(result: &impl Serialize) -> Outcome<String> {
     Ok(serde_json::to_string_pretty(result)? + "\n")
-}
-
-fn save(
-    folder: &Path,
-    stem: &str,
-    json: &str,
-    report: &Document,
-    mut names: Vec<String>,
-) -> Outcome<()> {
-    // An earlier result may have had other tables, which would now pass for this one's.
-    let list = folder.join(format!(".{stem}-tables"));
-    let earlier = std::fs::read_to_string(&list).unwrap_or_default();
-    let tables = report.csv_files(stem);
-    names.extend(tables.iter().map(|(name, _)| name.clone()));
-    let whole =
-        [(format!("{stem}.json"), json.to_owned()), (format!("{stem}.html"), report.html())];
-    whole
-        .into_iter()
-        .chain(tables)
-        .try_for_each(|(name, content)| write_file(&folder.join(name), content))?;
-    for entry in folder.read_dir()?.flatten() {
-        if earlier
-            .lines()
-            .any(|name| entry.file_name() == name && !names.iter().any(|new| new == name))
-        {
-            std::fs::remove_file(entry.path())?;
-        }
-    }
-    Ok(write_file(&list, names.join("\n"))?)
 }

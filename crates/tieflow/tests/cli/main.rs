@@ -8,8 +8,10 @@ mod dcfm;
 mod growth;
 mod inference;
 mod likelihood;
+mod output;
 mod results;
 mod store;
+mod table;
 mod untidy;
 
 use std::path::Path;

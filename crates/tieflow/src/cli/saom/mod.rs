@@ -4,6 +4,7 @@ mod check;
 mod fit;
 mod refit;
 mod simulate;
+mod table;
 
 use std::path::{Path, PathBuf};
 
@@ -31,6 +32,8 @@ pub enum Command {
     Meta(refit::Meta),
     /// Simulate and refit many panels, for power, bias and coverage
     Power(refit::Power),
+    /// Set fits side by side as one table: text, LaTeX, Markdown, HTML or CSV
+    Table(table::Command),
     /// List the effects with their formulas
     Effects {
         /// Show only this effect
@@ -48,6 +51,7 @@ impl Command {
             Self::Test(command) => command.run(output)?,
             Self::Meta(command) => return command.run(output),
             Self::Power(command) => return command.run(output),
+            Self::Table(command) => command.run(output)?,
             Self::Effects { name } => {
                 let effects = match name {
                     Some(name) => vec![saom::definition(&name)?],

@@ -1,5 +1,6 @@
 //! Results as documents.
 
+mod comparison;
 mod description;
 mod effects;
 mod fit;
@@ -7,8 +8,10 @@ mod fit_tests;
 mod gof;
 mod meta;
 mod power;
+mod saved_fit;
 mod simulation;
 
+pub use comparison::{Comparison, TableStyle};
 pub use description::{description, descriptions};
 pub use effects::{add_effects, effects};
 pub use fit::{add_fit, add_influence, add_selection, fit};
@@ -16,6 +19,7 @@ pub use fit_tests::tests;
 pub use gof::gof;
 pub use meta::meta;
 pub use power::power;
+pub use saved_fit::{SavedEstimate, SavedFit};
 pub use simulation::simulation;
 use tieflow_report::{Cell, Document};
 use tieflow_saom::{Constraint, Parameter, Simulated, Trend};
