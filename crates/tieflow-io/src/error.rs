@@ -53,6 +53,8 @@ pub enum Cause {
     TooLarge,
     #[error("this is not a text file; save it as CSV")]
     NotText,
+    #[error("this is an input, so it is not replaced; write elsewhere")]
+    IsInput,
     #[error("the file has no data")]
     Empty,
     #[error("this row has {found} fields, and the others have {expected}")]

@@ -8,12 +8,14 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
 use crate::error::{Cause, Error};
+use crate::inputs;
 
 /// The most that a file may hold, after decompression.
 pub const MAX_BYTES: usize = 256 << 20;
 
 /// A file's content, decompressed if it is gzip, bzip2 or xz: the three that R writes.
 pub(crate) fn open(path: &Path) -> std::io::Result<Box<dyn Read>> {
+    inputs::record(path);
     let mut file = BufReader::new(File::open(path)?);
     Ok(match file.fill_buf()? {
         [0x1f, 0x8b, ..] => Box::new(flate2::bufread::MultiGzDecoder::new(file)),
@@ -64,9 +66,11 @@ pub(crate) fn write_file_with(
     path: &Path,
     write: impl FnOnce(&Path) -> std::io::Result<()>,
 ) -> Result<(), Error> {
+    let folder = path.parent().unwrap_or(Path::new(""));
+    // A path such as `new/../input.csv` leads to a file only once its folder is there.
+    std::fs::create_dir_all(folder).map_err(|error| Error::new(path, None, error))?;
+    inputs::check_output(path)?;
     let write = || -> std::io::Result<()> {
-        let folder = path.parent().unwrap_or(Path::new(""));
-        std::fs::create_dir_all(folder)?;
         // Unlike a temporary file's, these permissions are the user's usual ones.
         let draft = tempfile::Builder::new()
             .make_in(folder, |path| File::create_new(path))?

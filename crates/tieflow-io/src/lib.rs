@@ -19,6 +19,7 @@ mod error;
 mod events;
 mod file;
 mod id_column;
+mod inputs;
 mod pairs;
 mod rdata;
 mod roster;
@@ -35,6 +36,7 @@ pub use events::{
     parse_time, read_events, read_weighted_events, write_events, write_weighted_events,
 };
 pub use file::{MAX_BYTES, read_bytes, read_text, same_file, write_csv, write_file};
+pub use inputs::{Protection, check_output, protect_inputs};
 pub use pairs::{Ends, PairFile};
 pub use rdata::{RArray, RData};
 pub use roster::Roster;

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use tieflow_io::store::{self, Content};
+use tieflow_io::store::{self, Content, Kind};
 use tieflow_io::{
-    Cause, EventFormat, WeightedEvents, read_events, read_weighted_events, same_file,
-    write_weighted_events,
+    Cause, EventFormat, WeightedEvents, check_output, protect_inputs, read_events,
+    read_weighted_events, same_file, write_weighted_events,
 };
 
 use crate::error::Error;
@@ -38,28 +38,28 @@ pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 /// store; otherwise events become CSV, and a panel a model file with CSV files beside it.
 ///
 /// An older store of the same kind is replaced. Any other file is kept unless `replace` is set, and
-/// the input always is.
+/// an input always is.
 pub fn convert(
     input: &Path,
     output: &Path,
     format: &EventFormat,
     replace: bool,
 ) -> Result<Conversion, Error> {
-    let is_panel = |content: &Content| matches!(content, Content::Panel { .. });
+    let _protection = protect_inputs();
     let of_panel = match store::is_store(input) {
-        true => is_panel(&store::read(input)?),
+        true => store::kind(input)? == Kind::Panel,
         false => has_extension(input, &["toml"]),
     };
     let to_store = names_a_store(output);
     let refuse = |path: &Path, reason| Err(Error::Output { path: path.into(), reason });
-    let is_older_store =
-        |path: &Path| to_store && store::read(path).is_ok_and(|old| is_panel(&old) == of_panel);
+    let is_alike = |old| old != Kind::Draws && (old == Kind::Panel) == of_panel;
+    let is_older_store = |path: &Path| to_store && store::kind(path).is_ok_and(is_alike);
     let check = |path: &Path| match path.exists() {
         true if same_file(input, path) => refuse(path, "this is the input"),
         true if !replace && !is_older_store(path) => {
             refuse(path, "the file exists; --force replaces it")
         }
-        _ => Ok(()),
+        _ => Ok(check_output(path)?),
     };
     check(output)?;
     if !of_panel && has_extension(output, &["toml", "xz", "bz2", "zip", "xlsx"]) {

@@ -16,6 +16,7 @@ use tieflow_graph::{EventLog, Panel};
 use crate::error::{Cause, Error};
 use crate::events::WeightedEvents;
 use crate::file::write_file_with;
+use crate::inputs;
 use dataset::{Dataset, Fault, Source};
 pub use draws::{Array, write_draws};
 
@@ -38,6 +39,24 @@ pub enum Content {
     },
 }
 
+/// The kinds of store.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Events.
+    Events,
+    /// Events with weights.
+    Weights,
+    /// A panel.
+    Panel,
+    /// A sampler's draws.
+    Draws,
+}
+
+/// What a store holds, from its header alone. This does not make it an input.
+pub fn kind(path: &Path) -> Result<Kind, Error> {
+    open(path, |_, kind| Ok(kind))
+}
+
 /// Whether a file starts as HDF5 files do.
 pub fn is_store(path: &Path) -> bool {
     let mut start = [0; 4];
@@ -49,13 +68,14 @@ pub fn is_store(path: &Path) -> bool {
 
 /// Reads a store. Any weights of its events are ignored.
 pub fn read(path: &Path) -> Result<Content, Error> {
+    inputs::record(path);
     let content = open(path, |source, kind| {
         Ok(match kind {
-            "events" | "weights" => Some(Content::Events(events::read(source, false)?.log)),
-            "panel" => {
+            Kind::Events | Kind::Weights => Some(Content::Events(events::read(source, false)?.log)),
+            Kind::Panel => {
                 Some(Content::Panel { panel: panel::read(source)?, model: source.text("model")? })
             }
-            _ => None,
+            Kind::Draws => None,
         })
     })?;
     let cause = Cause::StoreKind { found: "draws", needed: "data" };
@@ -64,18 +84,19 @@ pub fn read(path: &Path) -> Result<Content, Error> {
 
 /// Reads a store that must hold events.
 pub(crate) fn read_events(path: &Path) -> Result<WeightedEvents, Error> {
+    inputs::record(path);
     let events = open(path, |source, kind| {
         Ok(match kind {
-            "panel" => Err("a panel"),
-            "draws" => Err("draws"),
-            _ => Ok(events::read(source, kind == "weights")?),
+            Kind::Panel => Err("a panel"),
+            Kind::Draws => Err("draws"),
+            _ => Ok(events::read(source, kind == Kind::Weights)?),
         })
     })?;
     events.map_err(|found| Error::new(path, None, Cause::StoreKind { found, needed: "events" }))
 }
 
 /// Hands a store of a known version and kind to `read`.
-fn open<T>(path: &Path, read: impl FnOnce(&Source, &str) -> Result<T, Fault>) -> Result<T, Error> {
+fn open<T>(path: &Path, read: impl FnOnce(&Source, Kind) -> Result<T, Fault>) -> Result<T, Error> {
     let read = || -> Result<Result<T, Cause>, Fault> {
         let source = Source(
             backend::Reader::open(path)
@@ -90,10 +111,14 @@ fn open<T>(path: &Path, read: impl FnOnce(&Source, &str) -> Result<T, Fault>) ->
             later @ FORMAT_VERSION.. => return Ok(Err(Cause::StoreVersion(later))),
             other => return Err(format!("there is no format version {other}").into()),
         }
-        match source.text("kind")?.as_str() {
-            kind @ ("events" | "weights" | "panel" | "draws") => Ok(Ok(read(&source, kind)?)),
-            other => Err(format!("`{other}` is not a kind of store").into()),
-        }
+        let kind = match source.text("kind")?.as_str() {
+            "events" => Kind::Events,
+            "weights" => Kind::Weights,
+            "panel" => Kind::Panel,
+            "draws" => Kind::Draws,
+            other => return Err(format!("`{other}` is not a kind of store").into()),
+        };
+        Ok(Ok(read(&source, kind)?))
     };
     read()
         .unwrap_or_else(|fault| Err(Cause::Store(fault.to_string())))

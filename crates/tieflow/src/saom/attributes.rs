@@ -134,7 +134,7 @@ impl Tables<'_> {
                 table.choices(&name, self.roster, values)
             })?;
             if self.loader.group == 0
-                && let Some(value) = self.unused(&name, values, &choices)?
+                && let Some(value) = self.unused(&name, values, &choices)
             {
                 let cause = ModelFileError::EmptySubset {
                     column: column.as_ref().clone(),
@@ -148,22 +148,24 @@ impl Tables<'_> {
     }
 
     /// A value that no actor has: neither among the first group's `choices`, nor in a later group.
+    /// A group that cannot be read may have any value, and is refused in its turn.
     fn unused<'v>(
         &self,
         column: &ColumnName,
         values: &'v [Code],
         choices: &[Option<usize>],
-    ) -> Result<Option<&'v Code>, Error> {
+    ) -> Option<&'v Code> {
         let mut used: HashSet<_> = choices.iter().flatten().copied().collect();
         if let Some(file) = &self.loader.file.schema.actors {
             for group in 1..self.loader.group_count() {
-                let table = self.loader.open_in(group, file, ActorTable::read_with_ids)?;
-                used.extend(table.choices(column, &table.roster()?, values)?.into_iter().flatten());
+                let table = self.loader.open_in(group, file, ActorTable::read_with_ids).ok()?;
+                let choices = table.choices(column, &table.roster().ok()?, values).ok()?;
+                used.extend(choices.into_iter().flatten());
             }
         }
         // Of two ways to write one value, the first is the one that is chosen.
         let first_alike = |value: &Code| values.iter().position(|v| v.matches(&value.to_string()));
-        Ok(values.iter().find(|value| first_alike(value).is_none_or(|k| !used.contains(&k))))
+        values.iter().find(|value| first_alike(value).is_none_or(|k| !used.contains(&k)))
     }
 
     /// Columns that are taken by their place must be in one order in all groups.
@@ -176,8 +178,9 @@ impl Tables<'_> {
         let is_number = |column: &ColumnName| matches!(column, ColumnName::Number(_));
         let by_place = columns.is_none_or(|columns| columns.iter().any(is_number));
         let file = file.or(self.loader.file.schema.actors.as_ref());
-        if let Some(file) = file.filter(|_| by_place && self.loader.group > 0) {
-            table.check_order(&self.loader.open_in(0, file, ActorTable::read)?, columns)?;
+        let earlier = |group| self.loader.open_in(group, file?, ActorTable::read).ok();
+        if by_place && let Some(first) = (0..self.loader.group).find_map(earlier) {
+            table.check_order(&first, columns)?;
         }
         Ok(())
     }

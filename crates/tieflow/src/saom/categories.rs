@@ -15,7 +15,7 @@ pub(super) fn covariate(name: &str, words: &[Vec<Option<String>>]) -> Covariate 
 
 /// Gives each categorical covariate the same numbers in all groups: those of the words that occur,
 /// in alphabetical order.
-pub(super) fn unify(panels: &mut [Panel]) {
+pub(super) fn unify(mut panels: Vec<&mut Panel>) {
     for k in 0..panels.first().map_or(0, |panel| panel.covariates.len()) {
         let mut words = IndexSet::new();
         for v in panels.iter().filter_map(|panel| panel.covariates.get(k)) {

@@ -22,6 +22,8 @@ const METHODS: [(&str, Method); 5] = [
     ("continuous", Method::Continuous),
 ];
 
+type ReadGroup = Result<Panel, Error>;
+
 /// A TOML file that names a study's data and effects.
 pub struct ModelFile {
     pub(super) path: PathBuf,
@@ -62,7 +64,14 @@ impl ModelFile {
 
     /// Reads the data of each group: one panel, unless the file lists `groups`.
     pub fn groups(&self) -> Result<Vec<Panel>, Error> {
-        let Some(groups) = &self.schema.groups else { return Ok(vec![self.panel()?]) };
+        self.each_group()?.into_iter().map(|(_, panel)| panel).collect()
+    }
+
+    /// [`groups`](Self::groups) by name, where one that cannot be read does not stop the others.
+    pub fn each_group(&self) -> Result<Vec<(String, ReadGroup)>, Error> {
+        let Some(groups) = &self.schema.groups else {
+            return Ok(vec![(String::new(), self.panel())]);
+        };
         let folders: Vec<_> =
             groups.as_ref().iter().map(|name| self.folder().join(name.as_ref())).collect();
         let distinct: HashSet<_> =
@@ -71,13 +80,13 @@ impl ModelFile {
             return Err(self.error(Some(groups.span().start), ModelFileError::Groups));
         }
         let read = |(group, (folder, name)): (usize, (&PathBuf, &Name))| {
-            Ok(Panel { group: name.as_ref().clone(), ..self.read_group(folder, group)? })
+            let named = |panel| Panel { group: name.as_ref().clone(), ..panel };
+            (name.as_ref().clone(), self.read_group(folder, group).map(named))
         };
-        let panels: Result<Vec<_>, Error> =
+        let mut groups: Vec<_> =
             folders.iter().zip(groups.as_ref()).enumerate().map(read).collect();
-        let mut panels = panels?;
-        categories::unify(&mut panels);
-        Ok(panels)
+        categories::unify(groups.iter_mut().flat_map(|(_, panel)| panel).collect());
+        Ok(groups)
     }
 
     /// Reads the data of a model without groups, whose paths are relative to the model file.
@@ -91,7 +100,7 @@ impl ModelFile {
             return Err(self.error(Some(groups.span().start), ModelFileError::SeveralGroups));
         }
         let mut panel = self.read_group(folder, 0)?;
-        categories::unify(std::slice::from_mut(&mut panel));
+        categories::unify(vec![&mut panel]);
         Ok(panel)
     }
 

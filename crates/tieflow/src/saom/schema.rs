@@ -32,6 +32,26 @@ pub(super) struct Schema {
     pub dyadic: IndexMap<Name, DyadicTable>,
     #[serde(default)]
     pub estimation: Estimation,
+    /// Read in a pass of their own, as `flatten` would lose their places in the file.
+    #[serde(skip)]
+    dependent: Dependent,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Dependent {
+    network: IndexMap<Name, Functions>,
+    behavior: IndexMap<Name, Functions>,
+}
+
+/// The effects of one dependent variable.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Functions {
+    rate: Vec<Name>,
+    effects: Vec<Name>,
+    endowment: Vec<Name>,
+    creation: Vec<Name>,
 }
 
 #[derive(Deserialize)]
@@ -50,17 +70,9 @@ pub(super) struct NetworkTable {
     pub nodes: Option<Name>,
     pub tie_rule: Option<TieRule>,
     pub max_degree: Option<usize>,
-    #[serde(default)]
-    rate: Vec<Name>,
-    #[serde(default)]
-    effects: Vec<Name>,
-    #[serde(default)]
-    endowment: Vec<Name>,
-    #[serde(default)]
-    creation: Vec<Name>,
 }
 
-/// A behaviour or, without effects, a covariate.
+/// A behaviour or a covariate.
 #[derive(Deserialize)]
 pub(super) struct ActorVariable {
     pub file: Option<Name>,
@@ -71,14 +83,6 @@ pub(super) struct ActorVariable {
     pub by_group: Option<Spanned<Vec<f64>>>,
     pub second_mode: Option<Name>,
     pub centered: Option<bool>,
-    #[serde(default)]
-    rate: Vec<Name>,
-    #[serde(default)]
-    effects: Vec<Name>,
-    #[serde(default)]
-    endowment: Vec<Name>,
-    #[serde(default)]
-    creation: Vec<Name>,
 }
 
 #[derive(Deserialize)]
@@ -157,13 +161,9 @@ const VARIABLES: [(&str, Keys); 4] = [
             "nodes",
             "tie_rule",
             "max_degree",
-            "rate",
-            "effects",
-            "endowment",
-            "creation",
         ]),
     ),
-    ("behavior", Keys(&["file", "columns", "missing", "rate", "effects", "endowment", "creation"])),
+    ("behavior", Keys(&["file", "columns", "missing"])),
     (
         "covariate",
         Keys(&["file", "columns", "missing", "codes", "by_group", "second_mode", "centered"]),
@@ -181,11 +181,13 @@ const FUNCTIONS: [(&str, Function); 4] = [
 pub(super) type Fault = (Option<usize>, Box<ModelFileError>);
 
 impl Keys {
-    fn check(&self, table: &DeTable) -> Result<(), Fault> {
-        let Some(key) = table.keys().find(|key| !self.0.contains(&key.as_ref().as_ref())) else {
+    fn check(&self, table: &DeTable, has_effects: bool) -> Result<(), Fault> {
+        let functions = FUNCTIONS.iter().map(|(key, _)| key).filter(|_| has_effects);
+        let known: Vec<_> = self.0.iter().chain(functions).copied().collect();
+        let Some(key) = table.keys().find(|key| !known.contains(&key.as_ref().as_ref())) else {
             return Ok(());
         };
-        let nearest = Suggestion::nearest(key.as_ref(), self.0);
+        let nearest = Suggestion::nearest(key.as_ref(), known);
         Err((
             Some(key.span().start),
             ModelFileError::UnknownKey { key: key.as_ref().to_string(), nearest }.into(),
@@ -204,9 +206,9 @@ impl Schema {
         let document = DeTable::parse(text).map_err(syntax)?;
         let table =
             |key: &str| document.as_ref().get(key).and_then(|value| value.as_ref().as_table());
-        TOP.check(document.as_ref())?;
+        TOP.check(document.as_ref(), false)?;
         for (name, keys) in &TABLES {
-            table(name).map_or(Ok(()), |table| keys.check(table))?;
+            table(name).map_or(Ok(()), |table| keys.check(table, false))?;
         }
         for (kind, keys) in &VARIABLES {
             for (name, variable) in table(kind).into_iter().flatten() {
@@ -214,19 +216,21 @@ impl Schema {
                     let hint = format!("a variable needs a name, as in `[{kind}.NAME]`");
                     (Some(name.span().start), ModelFileError::Syntax(hint).into())
                 };
-                keys.check(variable.as_ref().as_table().ok_or_else(unnamed)?)?;
+                let has_effects = matches!(*kind, "network" | "behavior");
+                keys.check(variable.as_ref().as_table().ok_or_else(unnamed)?, has_effects)?;
             }
         }
-        Self::deserialize(Deserializer::from(document)).map_err(syntax)
+        let schema = Self::deserialize(Deserializer::from(document.clone())).map_err(syntax)?;
+        let dependent = Dependent::deserialize(Deserializer::from(document)).map_err(syntax)?;
+        Ok(Self { dependent, ..schema })
     }
 
     /// Each function of each dependent variable.
     pub fn listings<'a>(&'a self) -> impl Iterator<Item = Listing<'a>> {
-        let networks = (self.network.iter())
-            .map(|(name, x)| ("network", name, [&x.rate, &x.effects, &x.endowment, &x.creation]));
-        let behaviors = (self.behavior.iter())
-            .map(|(name, z)| ("behavior", name, [&z.rate, &z.effects, &z.endowment, &z.creation]));
-        networks.chain(behaviors).flat_map(|(kind, variable, lists)| {
+        let networks = self.dependent.network.iter().map(|variable| ("network", variable));
+        let behaviors = self.dependent.behavior.iter().map(|variable| ("behavior", variable));
+        networks.chain(behaviors).flat_map(|(kind, (variable, own))| {
+            let lists = [&own.rate, &own.effects, &own.endowment, &own.creation];
             let listing = move |((key, function), effects): (_, &'a Vec<Name>)| Listing {
                 kind,
                 variable,

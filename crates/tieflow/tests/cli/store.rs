@@ -117,3 +117,13 @@ fn a_conversion_destroys_nothing() {
     assert_eq!(study.read("contacts.csv"), contacts);
     study.run("convert events-v1.h5 contacts.csv --force", 0);
 }
+
+#[test]
+fn a_conversion_keeps_the_store_that_its_model_reads() {
+    let study = Study::new();
+    study.run("convert model.toml class.h5", 0);
+    study.write("part.toml", "store = 'class.h5'\n[network.friendship]\neffects = ['density']");
+    for output in ["class.h5", "class.h5 --force", "new/../class.h5"] {
+        assert_refused(&study, &format!("convert part.toml {output}"), &["this is an input"]);
+    }
+}
