@@ -3,23 +3,22 @@
 use std::error::Error;
 
 use criterion::{Criterion, Throughput};
-use tieflow::growth::{self, History, Parameters, Schedule};
+use tieflow::growth::{self, History};
+use tieflow_benches::edges::{self, PARAMETERS};
 
 /// The numbers of edges. A run as a test only checks that the benchmarks work.
 const SIZES: &[usize] =
     if cfg!(debug_assertions) { &[2_000] } else { &[100_000, 1_000_000, 10_000_000] };
-const PARAMETERS: Parameters = Parameters { lambda: 0.01, alpha: 0.8, beta: 0.002 };
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     for &size in SIZES {
-        // A node makes about six edges.
-        let schedule = Schedule::random(size / 5, 300.0, 1.0, 1)?;
-        let edges = growth::grow(PARAMETERS, &schedule, 1)?;
-        let history = History::of_edges(&edges[..size.min(edges.len())])?;
+        let history = History::of_edges(&edges::grow(size)?)?;
         let mut group = criterion.benchmark_group(format!("growth/{size}"));
         if size == SIZES[0] {
-            group.throughput(Throughput::Elements(edges.len() as u64));
+            let schedule = edges::schedule(size / 5)?;
+            let grown = growth::grow(PARAMETERS, &schedule, 1)?.len();
+            group.throughput(Throughput::Elements(grown as u64));
             group.bench_function("generate", |bencher| {
                 bencher.iter(|| growth::grow(PARAMETERS, &schedule, 1))
             });

@@ -1,30 +1,24 @@
 //! One ministep and one batch of the actor-oriented simulator, with scores.
 //!
-//! The synthetic fixtures always run. With `TIEFLOW_REFERENCE`, so do the two Glasgow models.
+//! The synthetic fixtures and large sparse networks always run. With `TIEFLOW_REFERENCE`, so do
+//! the two Glasgow models.
 
 use std::error::Error;
-use std::path::{Path, PathBuf};
 
 use criterion::{Criterion, Throughput};
 use tieflow::saom::{Model, ModelFile, Process, SimulationSettings, ValueFile, simulate};
+use tieflow_benches::{Case, panel};
 use tieflow_stats::stream;
 
 const BATCH: usize = 250;
+/// The actors of the large networks. A run as a test only checks that the benchmarks work.
+const SIZES: &[usize] = if cfg!(debug_assertions) { &[1_000] } else { &[3_000, 30_000] };
 
-/// The name, model file and parameter values of each case.
-fn cases() -> Vec<(&'static str, PathBuf, PathBuf)> {
-    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures/coevolution");
-    let synthetic = |name| {
-        (name, fixtures.join(name).join("model.toml"), fixtures.join(name).join("truth.json"))
-    };
-    let mut cases = vec![synthetic("class"), synthetic("school")];
-    if let Some(reference) = std::env::var_os("TIEFLOW_REFERENCE") {
-        for name in ["glasgow-network", "glasgow-music"] {
-            let stem = Path::new(&reference).join("saom/cases").join(name);
-            cases.push((name, stem.with_extension("toml"), stem.with_extension("expected.json")));
-        }
-    }
-    cases
+fn load(case: &Case) -> Result<(Model, Vec<f64>), Box<dyn Error>> {
+    let file = ModelFile::read(&case.model)?;
+    let model = file.model(&file.groups()?)?;
+    let theta = ValueFile::read(&case.values)?.arrange(&model)?;
+    Ok((model, theta))
 }
 
 fn ministep(criterion: &mut Criterion, name: &str, process: &Process) {
@@ -58,12 +52,20 @@ fn batch(
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut criterion = Criterion::default().configure_from_args();
-    for (name, model, values) in cases() {
-        let file = ModelFile::read(&model)?;
-        let model = file.model(&file.groups()?)?;
-        let theta = ValueFile::read(&values)?.arrange(&model)?;
+    let mut cases = ["class", "school"].map(|name| (name, Case::fixture(name))).to_vec();
+    if let Some(folder) = std::env::var_os("TIEFLOW_REFERENCE") {
+        let case = |name| (name, Case::reference(folder.as_ref(), name));
+        cases.extend(["glasgow-network", "glasgow-music"].map(case));
+    }
+    for (name, case) in cases {
+        let (model, theta) = load(&case)?;
         ministep(&mut criterion, name, &Process::new(&model, &theta)?);
         batch(&mut criterion, name, &model, &theta)?;
+    }
+    let folder = tempfile::tempdir()?;
+    for &actors in SIZES {
+        let (model, theta) = load(&panel::write(actors, 1, folder.path())?)?;
+        ministep(&mut criterion, &format!("{actors}-actors"), &Process::new(&model, &theta)?);
     }
     criterion.final_summary();
     Ok(())

@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
+use tieflow_benches::panel;
 
 /// Chores of the tieflow workspace.
 #[derive(Parser)]
@@ -30,6 +31,17 @@ enum Command {
     Classes(coevolution::classes::Options),
     /// Search for the DCFM setting under which the most of the paper's claims hold
     SearchDcfm,
+    /// Simulate a sparse panel of any size, and write it with its model file and true values
+    Panel {
+        /// The number of actors
+        #[arg(value_parser = clap::value_parser!(u32).range(panel::FEWEST_ACTORS as i64..))]
+        actors: u32,
+        /// The folder for `model.toml`, `truth.json` and the data
+        folder: PathBuf,
+        /// The seed of the random numbers
+        #[arg(long, value_name = "N", default_value_t = tieflow_stats::DEFAULT_SEED)]
+        seed: u64,
+    },
 }
 
 /// A path in the workspace.
@@ -49,6 +61,9 @@ fn main() -> ExitCode {
             coevolution::classes::run(&options).map(|()| ExitCode::SUCCESS)
         }
         Command::SearchDcfm => dcfm::search().map(|()| ExitCode::SUCCESS),
+        Command::Panel { actors, folder, seed } => {
+            panel::write(actors as usize, seed, &folder).map(|_| ExitCode::SUCCESS)
+        }
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
