@@ -1,13 +1,16 @@
 //! Violin and forest plots.
 
-use kuva::prelude::{ForestPlot, Layout, LinePlot, Plot, ViolinPlot};
+use kuva::plot::LegendShape;
+use kuva::prelude::{ForestPlot, Layout, LinePlot, Plot, ScatterPlot, ViolinPlot};
 
-use crate::chart::{HEIGHT, render};
+use crate::chart::{HEIGHT, entry, render};
 use crate::color;
 use crate::figure::{Figure, label};
 
 /// The height of one row of a forest plot.
-const ROW: f64 = 18.0;
+const ROW: f64 = 20.0;
+/// Of more violins than this, only some are labelled.
+const MOST_LABELS: usize = 16;
 
 /// A simulated distribution, and the value to set against it.
 #[derive(Clone, Debug)]
@@ -36,19 +39,26 @@ impl Violin {
             return None;
         }
         let observed = (1..).map(f64::from).zip(violins.iter().map(|violin| violin.observed));
-        let line =
-            LinePlot::new().with_data(observed).with_color(color::VERMILION).with_stroke_width(2.5);
+        let line = LinePlot::new().with_data(observed.clone()).with_color(color::BLACK);
+        let points = ScatterPlot::new().with_data(observed).with_color(color::BLACK).with_size(4.0);
         // Counts are lumpy, so the bandwidth is fixed; the values should be standardised.
         let shapes =
             ViolinPlot::new().with_color(color::SKY).with_bandwidth(0.35).with_kde_samples(40);
-        let shapes = violins.into_iter().fold(shapes, |shapes, violin| {
-            shapes.with_group(label(&violin.label), violin.simulated)
-        });
-        let plots: Vec<Plot> = vec![shapes.into(), line.into()];
+        let (count, stride) = (violins.len(), violins.len().div_ceil(MOST_LABELS));
+        let add = |shapes: ViolinPlot, (k, violin): (usize, Self)| {
+            let name = if k % stride == 0 { label(&violin.label) } else { String::new() };
+            shapes.with_group(name, violin.simulated)
+        };
+        let shapes = violins.into_iter().enumerate().fold(shapes, add);
+        let plots: Vec<Plot> = vec![shapes.into(), line.into(), points.into()];
         let layout = Layout::auto_from_plots(&plots)
             .with_x_label(label(x_label))
             .with_y_label(label(y_label))
-            .with_x_tick_rotate(-45.0);
+            .with_legend_entries(vec![
+                entry("simulated", color::SKY, LegendShape::Rect),
+                entry("observed", color::BLACK, LegendShape::Circle),
+            ]);
+        let layout = if count > 9 { layout.with_x_tick_rotate(-60.0) } else { layout };
         Some(render(plots, layout, HEIGHT, caption.into()))
     }
 }
@@ -65,21 +75,22 @@ pub struct Interval {
 }
 
 impl Interval {
-    /// A forest plot of some studies above their pooled estimate. Rows that are not finite are left out.
+    /// A forest plot, with any pooled estimate last. Rows that are not finite are left out.
     pub fn forest(
         studies: Vec<Self>,
-        pooled: Self,
+        pooled: Option<Self>,
         x_label: &str,
         caption: impl Into<String>,
-    ) -> Figure {
+    ) -> Option<Figure> {
         let rows = studies
             .into_iter()
             .map(|study| (study, color::BLUE))
-            .chain([(pooled, color::VERMILION)]);
+            .chain(pooled.map(|pooled| (pooled, color::VERMILION)));
         let rows: Vec<_> = rows
             .filter(|(row, _)| (row.estimate + row.bounds[0] + row.bounds[1]).is_finite())
             .collect();
-        let height = 110.0 + ROW * rows.len() as f64;
+        rows.first()?;
+        let height = 90.0 + ROW * rows.len() as f64;
         let add = |plot: ForestPlot, (row, color): (Self, &str)| {
             let [low, high] = row.bounds;
             plot.with_colored_row(label(&row.label), row.estimate, low, high, color)
@@ -87,6 +98,6 @@ impl Interval {
         let plots: Vec<Plot> =
             vec![rows.into_iter().fold(ForestPlot::new().with_null_value(0.0), add).into()];
         let layout = Layout::auto_from_plots(&plots).with_x_label(label(x_label));
-        render(plots, layout, height, caption.into())
+        Some(render(plots, layout, height, caption.into()))
     }
 }

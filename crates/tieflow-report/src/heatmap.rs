@@ -45,11 +45,12 @@ impl Heatmap {
             .with_x_categories(shown(columns))
             .with_y_categories(shown(rows))
             .with_show_grid(false)
+            .with_x_tick_rotate(-30.0)
             .with_x_label(label(&x_label))
             .with_y_label(label(&y_label));
         let picture = format!(
             "{}<text transform=\"translate({} {}) rotate(-90)\" text-anchor=\"middle\" \
-             font-size=\"14\">{}</text>",
+             font-size=\"15\">{}</text>",
             elements(plots, layout, [WIDTH - LEGEND, HEIGHT]),
             WIDTH - 8.0,
             HEIGHT / 2.0 - 20.0,

@@ -6,6 +6,8 @@ use crate::figure::{Figure, text};
 
 const SIZE: f64 = 480.0;
 const MARGIN: f64 = 24.0;
+/// The height of the legend, below the network.
+const LEGEND: f64 = 30.0;
 
 /// One actor in a [`Sociogram`].
 #[derive(Clone, Debug)]
@@ -29,6 +31,8 @@ pub struct Sociogram {
     pub nodes: Vec<Node>,
     /// The ties, by the actors' indices.
     pub ties: Vec<(usize, usize)>,
+    /// What the actors' colours mean: each name with its colour.
+    pub legend: Vec<(String, &'static str)>,
 }
 
 impl Sociogram {
@@ -48,7 +52,33 @@ impl Sociogram {
             }
         }
         svg.extend(self.nodes.iter().map(circle));
-        Figure::new(caption.into(), [SIZE; 2], &(svg + "</g>"))
+        Figure::new(caption.into(), [SIZE, SIZE + LEGEND], &(svg + &self.key() + "</g>"))
+    }
+
+    fn key(&self) -> String {
+        let slots = (self.legend.len() + 2) as f64;
+        let at = |slot: f64, color, radius| {
+            let position = [slot / slots, (SIZE + LEGEND / 2.0 - MARGIN) / (SIZE - 2.0 * MARGIN)];
+            Node { label: String::new(), position, radius, color, faint: false }
+        };
+        let actors = (0..)
+            .map(f64::from)
+            .zip(&self.legend)
+            .map(|(slot, (name, color))| (slot, circle(&at(slot, color, 7.0)), name.as_str()));
+        let ties = [(slots - 2.0, true, "mutual"), (slots - 1.0, false, "one-way")];
+        let ties = ties.map(|(slot, mutual, name)| {
+            (slot, tie(&at(slot - 0.15, "", 0.0), &at(slot + 0.07, "", 0.0), mutual), name)
+        });
+        let entry = |(slot, symbol, name): (f64, String, &str)| {
+            let [x, y] = pixels(&at(slot, "", 0.0));
+            format!(
+                "{symbol}<text x=\"{:.1}\" y=\"{:.1}\" font-size=\"13\" text-anchor=\"start\">{}</text>",
+                x + 13.0,
+                y + 4.5,
+                text(name)
+            )
+        };
+        actors.chain(ties).map(entry).collect()
     }
 }
 

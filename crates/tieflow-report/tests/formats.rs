@@ -24,10 +24,18 @@ fn report() -> Document {
     report.warning(HOSTILE);
     report.table(table.clone());
     report.table(table);
-    report.figure(Sociogram { nodes: vec![node], ties: vec![(0, 5)] }.figure(HOSTILE));
+    report.figure(
+        Sociogram {
+            nodes: vec![node],
+            ties: vec![(0, 5)],
+            legend: vec![(HOSTILE.into(), color::BLUE)],
+        }
+        .figure(HOSTILE),
+    );
     report.figure(
         Chart::new(Axis::Linear, HOSTILE, "y")
             .line(HOSTILE, points)
+            .band(HOSTILE, [(1.0, [0.0, 2.0]), (2.0, [f64::NAN; 2]), (3.0, [1.0, 3.0])])
             .points("one", [(1.0, 0.0)])
             .figure(HOSTILE),
     );
@@ -39,7 +47,7 @@ fn report() -> Document {
         let violin = Violin { label: HOSTILE.into(), simulated: vec![0.0; 3], observed: value };
         report.figure(Violin::figure(vec![violin], [HOSTILE; 2], HOSTILE));
         let row = |estimate| Interval { label: HOSTILE.into(), estimate, bounds: [0.0, 2.0] };
-        report.figure(Interval::forest(vec![row(value)], row(1.0), HOSTILE, HOSTILE));
+        report.figure(Interval::forest(vec![row(value)], Some(row(1.0)), HOSTILE, HOSTILE));
     }
     report
 }
@@ -100,6 +108,8 @@ fn a_figure_shows_dollars_and_has_its_legend() {
     report.figure(heatmap.figure("Last"));
     let files = report.figure_files("r");
     assert!(files.iter().all(|(_, svg)| svg.starts_with("<svg xmlns") && !svg.contains('\u{1b}')));
+    assert!(files.iter().all(|(_, svg)| !svg.contains("clip") && svg.matches("svg>").count() == 1));
+    assert_eq!(files[1].1.matches(">=&lt;script&gt;a|b [2J</text>").count(), 3, "axis, line, band");
     let (name, svg) = files.last().unwrap();
     assert_eq!(name, "r-last.svg");
     assert!(svg.contains(">$\\alpha$</text>") && svg.contains(">a&lt;b</text>"), "{svg}");

@@ -41,8 +41,7 @@ pub fn describe(report: &mut Document, study: &Study) -> Result<()> {
 
 fn add_pictures(report: &mut Document, panel: &Panel, is_girl: &[bool]) {
     report.paragraph(
-        "Girls are yellow and boys green, and each pupil keeps one place. A dark line is a mutual tie, and \
-         an arrow a one-way tie. A larger circle is more delinquent; a faint one has no score in that wave.",
+        "Each pupil keeps one place. A larger circle is more delinquent; a faint one has no score in that wave.",
     );
     let waves = &panel.networks[0].waves;
     let all_ties: Vec<_> = waves.iter().flat_map(|wave| wave.ties().ties()).collect();
@@ -58,13 +57,18 @@ fn add_pictures(report: &mut Document, panel: &Panel, is_girl: &[bool]) {
         scores.iter().enumerate().map(node).collect()
     };
 
+    let legend = || vec![("girl".into(), color::YELLOW), ("boy".into(), color::GREEN)];
     let primary = panel.dyadic[0].periods[0].indexed_iter();
     let ties =
         primary.filter(|&((i, j), &value)| i != j && value > 0.0).map(|(pair, _)| pair).collect();
-    let picture = Sociogram { nodes: nodes(&vec![Some(1); is_girl.len()]), ties };
+    let picture = Sociogram { nodes: nodes(&vec![Some(1); is_girl.len()]), ties, legend: legend() };
     report.figure(picture.figure("Slide 5: friends at primary school"));
     for (m, (wave, scores)) in waves.iter().zip(&panel.behaviors[0].waves).enumerate() {
-        let picture = Sociogram { nodes: nodes(scores), ties: wave.ties().ties().collect() };
+        let picture = Sociogram {
+            nodes: nodes(scores),
+            ties: wave.ties().ties().collect(),
+            legend: legend(),
+        };
         report.figure(picture.figure(format!("Slide {}: wave {}", m + 6, m + 1)));
     }
 }

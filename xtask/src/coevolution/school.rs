@@ -80,7 +80,7 @@ fn add_descriptives(report: &mut Document, study: &Study) -> Result<()> {
         [(means, "mean score", "behaviours"), (dyads, "pairs of pupils", "dyad counts")]
     {
         let chart = series.into_iter().fold(
-            Chart::new(Axis::Steps(waves.len()), "wave", y_label),
+            Chart::new(Axis::Steps(1, waves.len() as i64), "wave", y_label),
             |chart, (name, values)| {
                 chart.line(
                     &name,

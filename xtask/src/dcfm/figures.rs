@@ -27,7 +27,7 @@ fn lines(chart: Chart, settings: &Named, points: impl Fn(&Sample) -> Vec<(f64, f
 
 pub fn add_friendliness(report: &mut Document, settings: &Named) {
     report.paragraph("200 people who keep their contexts. Friendliness is Beta(1, b).");
-    let chart = |name: &str| Chart::new(Axis::Steps(10), "b (larger is less friendly)", name);
+    let chart = |name: &str| Chart::new(Axis::Steps(1, 10), "b (larger is less friendly)", name);
     for (name, statistic) in STATISTICS {
         let means = |s: &Sample| FRIEND_B.map(|b| (b as f64, s.mean((b, 0), statistic))).into();
         report.figure(lines(chart(name), settings, means).figure(format!("Figure 2: {name}")));

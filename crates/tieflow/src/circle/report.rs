@@ -37,7 +37,9 @@ const ROWS: [Row; 28] = [
     ("h2_mean", "the same, given the last partner", |m| real(m.links.h2_mean)),
     ("scr_mean", "self circle rate", |m| real(m.links.scr_mean)),
     ("m0", "that rate over 1 / degree", |m| real(m.links.m0)),
-    ("rho_wl_wcl", "W_L (records) with W_CL (circle links)", |m| real(m.links.rho_wl_wcl)),
+    ("rho_wl_wcl", "correlation of W_L (records) with W_CL (circle links)", |m| {
+        real(m.links.rho_wl_wcl)
+    }),
     ("rho_ccl_wl", "CC_L with W_L", |m| real(m.rho_ccl_wl)),
     ("rho_ccl_wcl", "CC_L with W_CL", |m| real(m.rho_ccl_wcl)),
     ("rho_betweenness_wcl", "betweenness with W_CL", |m| real(m.rho_betweenness_wcl)),
@@ -56,7 +58,7 @@ const ROWS: [Row; 28] = [
 
 /// One window, with its charts.
 pub fn window(outcome: &Outcome) -> Document {
-    let mut document = windows(&[("all".into(), outcome)]);
+    let mut document = windows(&[("all contacts".into(), outcome)]);
     outcome.plots.add_to(&mut document, "Contacts");
     document
 }
@@ -80,7 +82,7 @@ fn windows(named: &[Named]) -> Document {
     if let Some((_, first)) = named.first() {
         let rule = first.measures.ties.name();
         document.paragraph(format!(
-            "Tie rule: {rule}. A record is broken by a pause of more than {}.",
+            "Tie rule: {rule}. A record is broken by a pause of more than {} seconds.",
             first.step
         ));
     }
@@ -165,7 +167,10 @@ fn add_sensors(document: &mut Document, named: &Named) {
                 .chain([Cell::number(point.precision, 3)]),
         );
     }
-    document.table(table.with_note("Expected shares of the edges, for egos drawn at random."));
+    document.table(table.with_note(
+        "Expected shares of the edges, for egos drawn at random: those that get a circle link from \
+         an ego (linked), and those that have an ego at one end (observed).",
+    ));
     add_sensor_chart(document, named);
 }
 

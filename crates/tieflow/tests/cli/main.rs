@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod bad_input;
+mod browser;
 mod circle;
 mod dcfm;
 mod growth;

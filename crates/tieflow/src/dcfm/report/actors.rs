@@ -62,7 +62,7 @@ fn add_shared_contexts(report: &mut Document, fit: &Fit, mut rest: Vec<usize>) {
     let picture =
         Heatmap { rows: side.clone(), columns: side, legend: "share of steps".into(), values };
     report.figure(picture.figure(format!(
-        "The share of steps that two actors spend in one context, among the {} friendliest",
+        "Shared contexts. The share of steps that two actors spend in one context, among the {} friendliest",
         order.len()
     )));
 }

@@ -84,16 +84,16 @@ pub fn add_checks(report: &mut Document, fit: &Fit) {
 }
 
 fn add_chart(report: &mut Document, check: &Check, start: usize) {
-    let series = |value: fn(&Band) -> f64| {
-        let steps =
-            check.by_step.iter().enumerate().step_by(check.by_step.len().div_ceil(MOST_STEPS));
-        steps.map(move |(step, band)| ((start + step + 1) as f64, value(band)))
+    let steps = check.by_step.iter().enumerate().step_by(check.by_step.len().div_ceil(MOST_STEPS));
+    let steps = steps.map(|(step, band)| ((start + step + 1) as f64, band));
+    let name = name(check);
+    let label = match name.as_str() {
+        "births" | "deaths" => format!("{name} (links per step)"),
+        "mean degree" | "largest degree" => format!("{name} (links)"),
+        _ => name.clone(),
     };
-    let chart = Chart::new(Axis::Linear, "step", &name(check))
-        .line("model, 97.5%", series(|band| band.interval[1]))
-        .line("model, 2.5%", series(|band| band.interval[0]))
-        .points("data", series(|band| band.observed));
-    report.figure(
-        chart.figure(format!("Check of {}. Most points should lie between the lines", name(check))),
-    );
+    let chart = Chart::new(Axis::Linear, "step", &label)
+        .band("model, 95%", steps.clone().map(|(step, band)| (step, band.interval)))
+        .points("data", steps.map(|(step, band)| (step, band.observed)));
+    report.figure(chart.figure(format!("Check of {name}. Most points should lie in the band")));
 }

@@ -91,7 +91,7 @@ pub(super) fn add_lifetimes(document: &mut Document, activity: &Activity) {
             .filter_map(move |&(days, _)| Some((days, (-lambda? * days).exp())))
             .filter(move |&(_, share)| share > least)
     };
-    let chart = Chart::new(Axis::Linear, "days", "share that last longer")
+    let chart = Chart::new(Axis::Linear, "length (days)", "share that last longer")
         .vertical(Vertical::Logarithmic)
         .points("observed spans", spans.iter().copied())
         .line(
@@ -114,7 +114,7 @@ pub(super) fn add_gaps(document: &mut Document, activity: &Activity) {
             "gamma law",
             bars.iter().filter(|bar| bar.fitted > least).map(|bar| (bar.days, bar.fitted)),
         );
-    document.figure(chart.figure("Gaps between a node's first and second edge"));
+    document.figure(chart.figure("First gaps. These are between a node's first and second edge"));
 
     let joint = activity.estimate().as_ref().ok();
     let by_degree =

@@ -21,18 +21,23 @@ pub(super) fn add(document: &mut Document, attachment: &Attachment) {
         formulas.join(" ")
     )));
 
-    let chart =
-        Chart::new(Axis::Linear, "tau, or degree_share for DR", "loglik per edge, less uniform's");
+    let chart = Chart::new(
+        Axis::Linear,
+        "tau, or degree_share for DR",
+        "log-likelihood per edge, above uniform",
+    );
     let chart = models.iter().fold(chart.vertical(Vertical::Free), |chart, (name, model)| {
         chart.line(
-            name,
+            &format!("model {name}"),
             model
                 .profile
                 .iter()
                 .map(|&(value, loglik)| (value, (loglik - uniform_loglik) / *scored_edges as f64)),
         )
     });
-    document.figure(chart.figure("Likelihood against each model's parameter"));
+    document.figure(
+        chart.figure("Likelihood of attachment. Each model is shown against its own parameter"),
+    );
 
     let kernels = [
         ("degree", "degree (edges)", "D", &attachment.degree_kernel),
@@ -59,7 +64,7 @@ fn kernel_chart(bins: &[KernelBin], label: &str, model: &str, tau: Option<f64>) 
     };
     let (x, y) = (centre(&middle), centre(&|bin| bin.weight));
     let power = bins.iter().filter_map(|bin| Some((middle(bin), y * (middle(bin) / x).powf(tau?))));
-    Chart::new(Axis::Logarithmic, label, "weight, relative to the first bin")
+    Chart::new(Axis::Logarithmic, label, "weight (first bin = 1)")
         .vertical(Vertical::Logarithmic)
         .points("free weights", bins.iter().map(|bin| (middle(bin), bin.weight)))
         .line(&format!("model {model}"), power)

@@ -44,16 +44,17 @@ pub fn add_forecast(document: &mut Document, forecast: &Forecast) {
     }
     document.table(table.with_note(
         "Two hops apart (at the cut) and precision (the share that really came) are of the edges between old nodes.\n\
-         The correlation is between the edges that each old node gains and those that it really gained.",
+         The correlation is between the edges that each old node gains and those that it really gained.\n\
+         The last column is of the same edges with every target drawn by degree.",
     ));
 
     let curve = |of: fn(&Outcome) -> Option<f64>| {
         forecast.edges_by_day.iter().filter_map(move |(days, edges)| Some((*days, of(edges)?)))
     };
+    let range = |(days, edges): &(f64, Outcome)| edges.model.map(|m| (*days, [m.low, m.high]));
     let chart = Chart::new(Axis::Linear, "days after the cut", "new edges")
         .points("observed", curve(|edges| edges.observed))
         .line("model", curve(|edges| Some(edges.model?.mean)))
-        .line("95%", curve(|edges| Some(edges.model?.high)))
-        .line("5%", curve(|edges| Some(edges.model?.low)));
+        .band("model, 90%", forecast.edges_by_day.iter().filter_map(range));
     document.figure(chart.figure("Edges after the cut"));
 }

@@ -49,13 +49,12 @@ pub(super) fn add_hops(document: &mut Document, locality: &Locality) {
             .filter_map(|(&distance, &edges)| Some((distance.into(), hops.share(edges)?.0)))
             .collect()
     };
-    let chart = Chart::new(Axis::Linear, "hops", "share of edges between existing nodes")
-        .vertical(Vertical::Logarithmic);
+    let chart = Chart::new(Axis::Linear, "hops", "share of edges").vertical(Vertical::Logarithmic);
     document.figure(
         chart
             .points("observed", shares(observed))
             .line("by degree", shares(null))
-            .figure("Hops that new edges span"),
+            .figure("Hops that new edges span. Only those between existing nodes count"),
     );
 }
 
@@ -86,10 +85,10 @@ pub(super) fn add_closing(document: &mut Document, closing: &Closing) {
     let heatmap = Heatmap {
         rows: ("first step".into(), names()),
         columns: ("second step".into(), names()),
-        legend: "gain per edge".into(),
+        legend: "gain (log-likelihood per edge)".into(),
         values: models.values().map(|model| model.gain_per_edge).collect(),
     };
-    document.figure(heatmap.figure("Closing models: loglik per edge above the baseline"));
+    document.figure(heatmap.figure("Closing models. Log-likelihood per edge above the baseline"));
     add_mixtures(document, &closing.mixtures);
 }
 

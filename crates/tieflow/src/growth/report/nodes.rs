@@ -8,7 +8,7 @@ pub(super) fn add_arrivals(document: &mut Document, arrivals: &Arrivals) {
     let mut table =
         Table::new(title, ["rate", "last over first", "ΔAIC", "KS distance", "not estimable"]);
     let best = arrivals.models.values().map(|fit| fit.aic).fold(f64::MAX, f64::min);
-    let mut chart = Chart::new(Axis::Linear, "days", "nodes")
+    let mut chart = Chart::new(Axis::Linear, "days since the first edge", "nodes so far")
         .points("observed", arrivals.nodes_by_day.iter().copied());
     for (name, fit) in &arrivals.models {
         let reason = fit.not_estimable.map_or(Cell::Blank, |reason| reason.to_string().into());
@@ -90,7 +90,7 @@ pub(super) fn add_exponents(document: &mut Document, fit: &Fit) {
 }
 
 pub(super) fn distribution_chart(label: &str) -> Chart {
-    Chart::new(Axis::Logarithmic, label, "share of nodes with at least so many")
+    Chart::new(Axis::Logarithmic, label, "share with at least so many")
         .vertical(Vertical::Logarithmic)
 }
 

@@ -74,13 +74,15 @@ pub fn add_resemblance(document: &mut Document, resemblance: &Resemblance) {
                 .figure(caption),
         );
     };
-    add(distribution_chart("degree"), "Degrees of the final networks", |network| {
+    add(distribution_chart("degree (edges)"), "Degrees of the final networks", |network| {
         shares(&network.degree_distribution).collect()
     });
-    let clustering = Chart::new(Axis::Logarithmic, "degree", "mean clustering coefficient")
+    let clustering = Chart::new(Axis::Logarithmic, "degree (edges)", "mean clustering")
         .vertical(Vertical::Logarithmic);
     add(clustering, "Clustering by degree", |network| network.clustering_by_degree.clone());
-    add(Chart::new(Axis::Linear, "hops", "share of joined pairs"), "Distances", |network| {
-        (1..).map(f64::from).zip(network.distances.iter().copied()).collect()
-    });
+    add(
+        Chart::new(Axis::Linear, "distance (hops)", "share of joined pairs"),
+        "Distances",
+        |network| (1..).map(f64::from).zip(network.distances.iter().copied()).collect(),
+    );
 }

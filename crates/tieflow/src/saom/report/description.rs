@@ -7,6 +7,8 @@ use tieflow_saom::{
 
 use super::direction;
 
+const MOST_CATEGORIES: usize = 30;
+
 /// Ties, turnover, scores and missing values.
 pub fn description(description: &Description) -> Document {
     let mut document = Document::new(format!("A panel of {} actors", description.actors));
@@ -40,13 +42,17 @@ fn add_panel(document: &mut Document, description: &Description) {
         document.paragraph(format!(
             "The categories of {}, from 0: {}.",
             v.name,
-            v.categories.join(", ")
+            super::some_of(&v.categories, MOST_CATEGORIES, ", ")
         ));
     }
 }
 
 fn remark(changes: usize, trend: Trend) -> Cell {
-    if changes == 0 { "no change, so its rate is 0" } else { direction(trend) }.into()
+    match (changes, trend) {
+        (0, _) => "no change, so its rate is 0".into(),
+        (_, Trend::Both) => Cell::Blank,
+        _ => direction(trend).into(),
+    }
 }
 
 fn add_network(document: &mut Document, network: &Described<NetworkWave, NetworkChange>) {
@@ -69,7 +75,7 @@ fn add_network(document: &mut Document, network: &Described<NetworkWave, Network
                 .chain(counts),
         );
     }
-    document.table(waves);
+    document.table(waves.without_blank_columns());
 
     let header = ["period", "created", "dissolved", "kept", "Jaccard", "note"];
     let mut periods = Table::new(format!("{} by period", network.name), header);
@@ -81,7 +87,9 @@ fn add_network(document: &mut Document, network: &Described<NetworkWave, Network
                 .chain([Cell::number(p.jaccard, 3), remark(p.created + p.dissolved, p.trend)]),
         );
     }
-    document.table(periods);
+    document.table(periods.without_blank_columns().with_note(
+        "The Jaccard index is the kept ties' share of all three. Below 0.2, a fit may be hard.",
+    ));
 }
 
 fn add_behavior(document: &mut Document, behavior: &Described<BehaviorWave, BehaviorChange>) {
@@ -113,5 +121,5 @@ fn add_behavior(document: &mut Document, behavior: &Described<BehaviorWave, Beha
                 .chain([remark(p.up + p.down, p.trend)]),
         );
     }
-    document.table(periods);
+    document.table(periods.without_blank_columns());
 }

@@ -3,14 +3,17 @@
 use tieflow_report::{Cell, Document, Table};
 use tieflow_saom::{Contrast, Estimator, Fit, MAX_CONVERGENCE_RATIO, MAX_T_RATIO};
 
-use super::{add_remarks, decimals, parameter_cells};
+use super::{add_remarks, decimals, fit_plots, parameter_cells};
 
-/// A fit with its selection and influence tables.
+/// A fit with its selection and influence tables, and plots of all three.
 pub fn fit(fit: &Fit) -> Document {
     let mut document = Document::new("Stochastic actor-oriented model");
     add_fit(&mut document, fit, "Parameters");
+    fit_plots::add_estimates(&mut document, fit);
     add_selection(&mut document, fit);
+    fit_plots::add_selection(&mut document, fit);
     add_influence(&mut document, fit);
+    fit_plots::add_influence(&mut document, fit);
     document
 }
 

@@ -75,13 +75,16 @@ fn add_forest(document: &mut Document, groups: &[GroupFit], pooled: &Pooled) {
             bounds: [estimate - Z_95 * se, estimate + Z_95 * se],
         })
     };
-    let mean =
-        Interval { label: "mean".into(), estimate: pooled.estimate, bounds: pooled.interval };
+    let mean = Interval {
+        label: "pooled mean".into(),
+        estimate: pooled.estimate,
+        bounds: pooled.interval,
+    };
     let rows = groups.iter().filter_map(row).collect();
     document.figure(Interval::forest(
         rows,
-        mean,
+        Some(mean),
         "estimate, with its 95% interval",
-        pooled.parameter.to_string(),
+        format!("{}: {}", pooled.parameter.variable, pooled.parameter.title()),
     ));
 }

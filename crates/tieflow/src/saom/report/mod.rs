@@ -4,6 +4,7 @@ mod comparison;
 mod description;
 mod effects;
 mod fit;
+mod fit_plots;
 mod fit_tests;
 mod gof;
 mod meta;
@@ -30,6 +31,16 @@ fn parameter_cells(parameter: &Parameter) -> [Cell; 2] {
 
 fn probability(p: Option<f64>) -> Cell {
     p.map_or(Cell::Blank, Cell::Probability)
+}
+
+/// The first few of a list that may be as long as the data.
+fn some_of(items: &[String], most: usize, separator: &str) -> String {
+    match items.split_at_checked(most) {
+        Some((first, rest @ [_, ..])) => {
+            format!("{}{separator}and {} more", first.join(separator), rest.len())
+        }
+        _ => items.join(separator),
+    }
 }
 
 fn direction(trend: Trend) -> &'static str {

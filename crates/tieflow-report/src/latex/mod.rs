@@ -1,28 +1,27 @@
 //! A table as LaTeX, for `\input`.
 
+mod layout;
+
 use crate::cell::Cell;
 use crate::table::{Column, Table};
 use crate::terminal::printable;
+use layout::Layout;
 
 /// A longer table may not fit on a page, so it breaks across pages.
-const MOST_FLOATING_ROWS: usize = 42;
-/// The width of the text in the `article` class, in points. Journals' pages are wider.
-const LINE: f64 = 345.0;
-/// Type sizes, with the points that a character takes in them and that pad a column's side.
-const SIZES: [(&str, f64, f64); 3] =
-    [("", 4.7, 6.0), ("\\small", 4.3, 4.0), ("\\footnotesize", 4.0, 3.0)];
-/// A text column is not wrapped to fewer characters than this.
-const NARROWEST: usize = 14;
+const MOST_FLOATING_LINES: usize = 44;
+
+/// Unlike `\raggedright`, this leaves `\\` as the end of the row.
+const RAGGED: &str = "\\rightskip0pt plus 1fil\\hangindent1.5em\\relax ";
 
 pub(crate) fn draw(table: &Table) -> String {
-    let columns = table.columns();
-    let (size, specification) = layout(table, &columns);
-    let (title, head, body) = (escape(&table.title), head(table), body(table, &columns));
+    let layout = Layout::of(table);
+    let (size, specification) = (layout.size(), layout.specification());
+    let (title, head, body) = (escape(&table.title), head(table), body(table, &layout));
     let note = table.note.as_ref().map_or(String::new(), |note| {
         let lines: Vec<_> = note.lines().map(escape).collect();
         format!("\\par\\smallskip{{\\footnotesize\\raggedright {}\\par}}\n", lines.join("\n"))
     });
-    let (packages, text) = match table.lines().count() > MOST_FLOATING_ROWS {
+    let (packages, text) = match layout.lines(table) > MOST_FLOATING_LINES {
         true => (
             "booktabs,longtable",
             format!(
@@ -51,44 +50,6 @@ fn font_advice(text: &str) -> &'static str {
     }
 }
 
-/// The largest type in which the table fits the line, and its columns. In the smallest, the widest
-/// texts are wrapped.
-fn layout(table: &Table, columns: &[Column]) -> (String, String) {
-    let width = |(k, heading): (usize, &str)| {
-        let cell = |row: &Vec<Cell>| row[k].shown() + &columns[k].padding(&row[k]);
-        let cells = table.rows.iter().map(cell).chain([heading.into()]);
-        cells.map(|text| text.chars().count()).max().unwrap_or(0)
-    };
-    let widths: Vec<_> = table.headings().into_iter().enumerate().map(width).collect();
-    let fits = |&(_, character, padding): &(&str, f64, f64), limit: usize| {
-        let points = |(&width, column): (&usize, &Column)| match column {
-            Column::Text => width.min(limit) as f64 * character + 2.0 * padding,
-            Column::Numbers(_) => width as f64 * character + 2.0 * padding,
-            Column::Marks => width as f64 * character,
-        };
-        widths.iter().zip(columns).map(points).sum::<f64>() <= LINE
-    };
-    let whole = SIZES.iter().find(|size| fits(size, usize::MAX));
-    let size @ &(name, character, padding) = whole.unwrap_or(&SIZES[2]);
-    let limit = match whole {
-        Some(_) => usize::MAX,
-        None => (NARROWEST..100).rev().find(|&limit| fits(size, limit)).unwrap_or(NARROWEST),
-    };
-    let column = |(&width, column): (&usize, &Column)| match column {
-        Column::Text if width > limit => {
-            format!("p{{{:.2}\\linewidth}}", limit as f64 * character / LINE)
-        }
-        Column::Text => "l".into(),
-        Column::Numbers(_) => "r".into(),
-        Column::Marks => "@{}l".into(),
-    };
-    let size = match name {
-        "" => String::new(),
-        _ => format!("{name}\\setlength{{\\tabcolsep}}{{{padding}pt}}"),
-    };
-    (size, widths.iter().zip(columns).map(column).collect())
-}
-
 fn line(cells: impl Iterator<Item = String>) -> String {
     format!("{} \\\\\n", cells.collect::<Vec<_>>().join(" & "))
 }
@@ -109,16 +70,19 @@ fn head(table: &Table) -> String {
     text + &line(table.headings().into_iter().map(escape)) + "\\midrule\n"
 }
 
-fn body(table: &Table, columns: &[Column]) -> String {
-    let mut text = String::new();
+fn body(table: &Table, layout: &Layout) -> String {
+    let (mut text, indent) = (String::new(), if table.has_sections() { "\\quad " } else { "" });
     for (section, cells) in table.lines() {
         if let Some(name) = section {
             text += if text.is_empty() { "" } else { "\\addlinespace\n" };
-            let (width, name) = (columns.len(), escape(name));
+            let (width, name) = (cells.len(), escape(name));
             text += &format!("\\multicolumn{{{width}}}{{l}}{{\\textit{{{name}}}}} \\\\\n");
         }
-        text += if table.has_sections() { "\\quad " } else { "" };
-        text += &line(cells.iter().zip(columns).map(|(content, &column)| cell(content, column)));
+        text +=
+            &line(cells.iter().zip(&layout.columns).enumerate().map(|(k, (content, &column))| {
+                let ragged = if layout.lines_of(k, content) > 1 { RAGGED } else { "" };
+                format!("{ragged}{}{}", if k == 0 { indent } else { "" }, cell(content, column))
+            }));
     }
     text + "\\bottomrule\n"
 }
