@@ -1,9 +1,11 @@
 //! Changes of ties and behaviours whose times are known.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Panel, TieValue, Wave};
 
 /// One change of a tie or a score.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TimedChange {
     /// Wave 1 is at time 1, and wave 2 at time 2. A later wave has the changes made at its time.
     pub time: f64,
@@ -14,7 +16,7 @@ pub struct TimedChange {
 }
 
 /// The new value of a tie or a score.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Changed {
     /// A tie was made or broken.
     Tie {

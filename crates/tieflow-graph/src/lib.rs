@@ -14,6 +14,7 @@ mod events;
 mod names;
 mod neighbors;
 mod panel;
+mod serial;
 
 pub use changes::{Changed, ImpossibleChange, Moment, TimedChange};
 pub use digraph::Digraph;

@@ -1,6 +1,7 @@
 //! Panel data exactly as observed: nothing is centred or filled in here.
 
 use ndarray::{Array2, Axis};
+use serde::{Deserialize, Serialize};
 
 use crate::{Actors, Changed, Digraph, TimedChange};
 
@@ -16,7 +17,7 @@ pub enum TieValue {
 }
 
 /// One observation of a network.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Wave {
     ties: Digraph,
     missing: Digraph,
@@ -73,7 +74,7 @@ impl From<Digraph> for Wave {
 }
 
 /// A network observed in every wave.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Network {
     /// The variable's name.
     pub name: String,
@@ -91,7 +92,7 @@ impl Network {
 }
 
 /// An ordinal actor variable observed in every wave.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Behavior {
     /// The variable's name.
     pub name: String,
@@ -100,7 +101,7 @@ pub struct Behavior {
 }
 
 /// An explanatory actor variable.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Covariate {
     /// The variable's name.
     pub name: String,
@@ -120,12 +121,13 @@ impl Covariate {
 }
 
 /// An explanatory variable of ordered pairs.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DyadicCovariate {
     /// The variable's name.
     pub name: String,
     /// A matrix of sources by targets: one if constant, or else one for each period.
     /// NaN is missing, and the diagonal is ignored among actors.
+    #[serde(with = "crate::serial::matrices")]
     pub periods: Vec<Array2<f64>>,
     /// The two-mode network whose columns are its targets.
     pub second_mode: Option<String>,
@@ -145,7 +147,7 @@ impl DyadicCovariate {
 }
 
 /// A time during which an actor belongs to the network. Wave 1 is at time 1, wave 2 at time 2.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spell {
     /// The actor.
     pub actor: usize,
@@ -156,7 +158,7 @@ pub struct Spell {
 }
 
 /// Networks and behaviours of one set of actors, observed in waves, with their covariates.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Panel {
     /// Its name, where it is one of several groups.
     pub group: String,

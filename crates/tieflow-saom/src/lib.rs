@@ -43,6 +43,7 @@ mod statistics;
 mod tables;
 #[cfg(test)]
 mod testing;
+pub mod work;
 
 pub use activity::Activity;
 pub use data::Trend;
@@ -57,7 +58,7 @@ pub use effects::{
 pub use error::{EffectError, Error, ValueError, VariableError};
 pub use estimate::{
     Contrast, Estimate, Estimator, Failure, Fit, FitSettings, MAX_CONVERGENCE_RATIO, MAX_T_RATIO,
-    Method, Reason, fit,
+    Method, Reason, fit, fit_on,
 };
 pub use inference::{
     Category, CheckSettings, ChiSquared, EffectOverTime, GofTest, GoodnessOfFit, GroupFit,
@@ -69,7 +70,7 @@ pub use model::Model;
 pub use parameter::{Constraint, Function, Parameter, Value};
 pub use simulate::{
     Change, Ministep, Process, SimulatedStatistic, Simulation, SimulationSettings, Simulator,
-    simulate, simulate_changes, simulate_groups, simulate_waves,
+    simulate, simulate_changes, simulate_waves,
 };
 pub use specification::{Specification, TieRule};
 pub use tables::{InfluenceTable, SelectionTable};

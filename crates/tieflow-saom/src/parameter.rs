@@ -122,7 +122,7 @@ pub struct Value {
 }
 
 /// A period in which a variable is simulated as only rising, or only falling.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Constraint {
     /// The dependent variable.
     pub variable: String,

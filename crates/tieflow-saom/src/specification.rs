@@ -29,13 +29,14 @@ impl TieRule {
 }
 
 /// The effects of each dependent variable, written as in a model file, and the rules of change.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Specification {
     pub(crate) effects: Vec<(String, Function, String)>,
     tie_rules: Vec<(String, TieRule)>,
     max_degrees: Vec<(String, usize)>,
     pub(crate) uncentered: Vec<String>,
     /// For simulated panels, that of the model that they came from.
+    #[serde(skip)]
     pub(crate) centring: Vec<Centring>,
 }
 

@@ -1,6 +1,6 @@
 //! Selection and influence tables: the objective function at chosen scores.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tieflow_graph::Digraph;
 
 use crate::effects::Kind;
@@ -13,7 +13,7 @@ use crate::parameter::Function;
 const MOST_VALUES: usize = 11;
 
 /// What a tie adds to ego's objective function, by ego's and alter's value of one variable.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SelectionTable {
     /// The network.
     pub network: String,
@@ -28,7 +28,7 @@ pub struct SelectionTable {
 /// An actor's objective function for a behaviour when all its friends have the same score.
 ///
 /// It holds the shape and influence effects; other actor variables are at their means.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct InfluenceTable {
     /// The behaviour.
     pub behavior: String,

@@ -46,7 +46,8 @@ pub fn run(&Options { count, seed }: &Options) -> Result<()> {
     };
     let classes = (1..=count).map(class).collect::<Result<Vec<_>>>()?;
     let meta = meta_analysis(
-        &classes,
+        &tieflow::saom::work::Threads,
+        classes.into_iter().map(Ok).collect(),
         &specification,
         &FitSettings { seed, ..FitSettings::default() },
         &(),

@@ -11,7 +11,7 @@ mod restriction;
 
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tieflow_graph::{Digraph, Panel};
 
 use crate::error::Error;
@@ -29,7 +29,7 @@ pub(crate) use pooled::Pooled;
 pub(crate) use restriction::{Exclusion, Restrictions};
 
 /// The directions in which a variable changed during a period, and so may change in simulation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Trend {
     /// Ties were both made and broken, or scores both rose and fell.

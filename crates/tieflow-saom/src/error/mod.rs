@@ -158,6 +158,12 @@ pub enum Error {
     /// A ministep names a period, variable or actor that the model does not have.
     #[error("the model has no such period, variable or actor")]
     OutOfRange,
+    /// [`Workers`](crate::work::Workers) could not do a job.
+    #[error(transparent)]
+    Workers(Box<dyn std::error::Error + Send + Sync>),
+    /// They gave no product for a job, or that of another.
+    #[error("the workers did not return what was asked of them")]
+    OtherProduct,
     /// The [`Monitor`](crate::Monitor) stopped a simulation.
     #[error("interrupted")]
     Cancelled,

@@ -10,7 +10,10 @@ mod search;
 mod start;
 mod step;
 
+use std::sync::Arc;
+
 use nalgebra::DMatrix;
+use serde::{Deserialize, Serialize};
 use tieflow_stats::Monitor;
 use tieflow_stats::two_sided_p;
 
@@ -19,13 +22,14 @@ use crate::data::Period;
 use crate::error::Error;
 use crate::model::{Dependent, Model};
 use crate::parameter::{Parameter, Value};
+use crate::work::{Remote, Study, Workers};
 pub use check::{MAX_CONVERGENCE_RATIO, MAX_T_RATIO};
 pub use result::{Contrast, Estimate, Estimator, Failure, Fit, Reason};
 use search::{Search, Verdict};
 
 /// How to estimate: by the method of moments, whose simulated periods end in one of two ways, or
 /// by maximum likelihood.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Method {
     /// Conditional with one dependent variable, and unconditional with more, or with joiners,
     /// leavers or a fixed rate.
@@ -53,7 +57,7 @@ impl Method {
 }
 
 /// How to [`fit`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FitSettings {
     /// The method.
     pub method: Method,
@@ -75,6 +79,26 @@ pub fn fit(
     settings: &FitSettings,
     monitor: &dyn Monitor<Activity>,
 ) -> Result<Fit, Error> {
+    estimate(model, settings, None, monitor)
+}
+
+/// The same [`fit`], with the simulations of the method of moments done by `workers`. The chains of
+/// maximum likelihood still run here.
+pub fn fit_on(
+    workers: &dyn Workers,
+    study: &Arc<Study>,
+    settings: &FitSettings,
+    monitor: &dyn Monitor<Activity>,
+) -> Result<Fit, Error> {
+    estimate(study.model()?, settings, Some(Remote { workers, study }), monitor)
+}
+
+fn estimate(
+    model: &Model,
+    settings: &FitSettings,
+    remote: Option<Remote>,
+    monitor: &dyn Monitor<Activity>,
+) -> Result<Fit, Error> {
     let estimator = settings.method.estimator();
     if estimator != Estimator::Moments {
         likelihood::check(model, estimator)?;
@@ -92,7 +116,7 @@ pub fn fit(
     }
     let (values, seed) = ([&start[..], &defaults], settings.seed);
     let ending = match estimator {
-        Estimator::Moments => match_moments(model, conditioned, values, seed, monitor)?,
+        Estimator::Moments => match_moments(model, conditioned, values, seed, remote, monitor)?,
         _ => likelihood::estimate(model, estimator, values, seed, monitor)?,
     };
     let mut fit = assemble(model, ending, seed);
@@ -136,9 +160,10 @@ fn match_moments(
     conditioned: Vec<usize>,
     [start, defaults]: [&[f64]; 2],
     seed: u64,
+    remote: Option<Remote>,
     monitor: &dyn Monitor<Activity>,
 ) -> Result<Ending, Error> {
-    let mut search = Search::new(model, defaults, conditioned, seed, monitor);
+    let mut search = Search::new(model, defaults, conditioned, seed, remote, monitor);
     let verdict = search_twice(start, defaults, |start| search.run(start))?;
     let Search { free, conditioned, simulations, accepted, .. } = search;
     let summary = accepted.as_ref().map(|point| &point.summary);

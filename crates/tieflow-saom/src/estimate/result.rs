@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::parameter::{Constraint, Parameter, Value};
 use crate::tables::{InfluenceTable, SelectionTable};
 
 /// A fitted model. Unless it has `converged`, its estimates are only where the search stopped.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Fit {
     /// How it was estimated.
     pub estimator: Estimator,
@@ -40,7 +40,7 @@ pub struct Fit {
 }
 
 /// The principle behind a [`Fit`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Estimator {
     /// The method of moments.
@@ -62,7 +62,7 @@ impl fmt::Display for Estimator {
 }
 
 /// One parameter of a [`Fit`].
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Estimate {
     /// The parameter.
     #[serde(flatten)]
@@ -84,7 +84,7 @@ pub struct Estimate {
 }
 
 /// A linear combination of the parameters.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Contrast {
     /// Its estimate.
     pub estimate: f64,
@@ -114,7 +114,7 @@ impl Fit {
 }
 
 /// Why a fit has not converged.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Failure {
     /// The reason.
     pub reason: Reason,
@@ -123,7 +123,7 @@ pub struct Failure {
 }
 
 /// A reason for a [`Failure`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reason {
     /// The [`Monitor`](crate::Monitor) stopped the search.

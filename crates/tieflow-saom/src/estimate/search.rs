@@ -11,6 +11,7 @@ use crate::limits;
 use crate::linalg::first_dependence;
 use crate::model::{Dependent, Model};
 use crate::simulate::{Design, Process, Sample, Stop, Summary};
+use crate::work::Remote;
 
 /// A step's radius per root of the number of ministeps: it then changes the average choice by a
 /// Kullback-Leibler divergence of 0.02.
@@ -66,6 +67,7 @@ pub(super) type Verdict = Result<Precision, Fault>;
 pub(super) struct Search<'a> {
     model: &'a Model,
     monitor: &'a dyn Monitor<Activity>,
+    remote: Option<Remote<'a>>,
     design: Design,
     defaults: &'a [f64],
     /// The parameters that are solved for: all but those fixed or conditioned on.
@@ -82,13 +84,24 @@ impl<'a> Search<'a> {
         defaults: &'a [f64],
         conditioned: Vec<usize>,
         seed: u64,
+        remote: Option<Remote<'a>>,
         monitor: &'a dyn Monitor<Activity>,
     ) -> Self {
         let stop = Stop::given(&conditioned);
         let is_free = |k: &usize| model.fixed[*k].is_none() && !conditioned.contains(k);
         let free = (0..model.parameters().len()).filter(is_free).collect();
         let design = Design { stop, scored: true, seed, stage: 0 };
-        Self { model, monitor, design, defaults, free, conditioned, simulations: 0, accepted: None }
+        Self {
+            model,
+            monitor,
+            remote,
+            design,
+            defaults,
+            free,
+            conditioned,
+            simulations: 0,
+            accepted: None,
+        }
     }
 
     pub fn run(&mut self, mut theta: Vec<f64>) -> Result<Verdict, Error> {
@@ -98,7 +111,7 @@ impl<'a> Search<'a> {
         let (mut trust, mut used): (f64, f64) = (1.0, 1.0);
         loop {
             let process = Process::new(self.model, &theta)?;
-            let mut sample = Sample::new(&process, self.design);
+            let mut sample = Sample::new(&process, self.design).on(self.remote);
             let progress = Progress::new(self.activity(&schedule), schedule.runs);
             let mut point = self.observe(&mut sample, &theta, progress)?;
             self.design.stage += 1;

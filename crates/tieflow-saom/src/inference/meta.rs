@@ -4,11 +4,12 @@ use serde::Serialize;
 use tieflow_graph::Panel;
 use tieflow_stats::{Monitor, RandomEffects};
 
-use super::refits::refits;
+use super::refits::{refits, reseeded};
 use crate::error::Error;
-use crate::estimate::{Estimate, Fit, FitSettings};
+use crate::estimate::{Fit, FitSettings};
 use crate::parameter::Parameter;
 use crate::specification::Specification;
+use crate::work::{Job, Study, Task, Workers};
 
 /// The groups' fits, and what they have in common.
 #[derive(Clone, Debug, Serialize)]
@@ -60,9 +61,11 @@ impl GroupFit {
     }
 }
 
-/// Fits one model to each group in parallel, and pools each parameter by a random-effects model.
+/// Fits one model to each group, and pools each parameter by a random-effects model. A group may be
+/// given as its name and the reason why it has no data.
 pub fn meta_analysis(
-    groups: &[Panel],
+    workers: &dyn Workers,
+    groups: Vec<Result<Panel, (String, String)>>,
     specification: &Specification,
     settings: &FitSettings,
     monitor: &dyn Monitor<&'static str>,
@@ -70,30 +73,43 @@ pub fn meta_analysis(
     if groups.len() < 2 {
         return Err(Error::OneGroup);
     }
-    let fits =
-        refits(groups.len(), |k, _| Ok(vec![groups[k].clone()]), specification, settings, monitor)?;
-    let describe = |(panel, fit): (&Panel, Result<Fit, String>)| GroupFit {
-        group: panel.group.clone(),
-        failure: fit.as_ref().err().cloned(),
-        fit: fit.ok(),
-    };
-    let groups: Vec<_> = groups.iter().zip(fits).map(describe).collect();
+    let (mut jobs, mut places, mut found) = (Vec::new(), Vec::new(), Vec::new());
+    for (number, group) in groups.into_iter().enumerate() {
+        let (group, failure) = match group {
+            Ok(panel) => {
+                let name = panel.group.clone();
+                let study = Study::new(vec![panel], specification.clone());
+                jobs.push(Job { study, task: Task::Fit(reseeded(settings, number)) });
+                places.push(number);
+                (name, None)
+            }
+            Err((name, reason)) => (name, Some(reason)),
+        };
+        found.push(GroupFit { group, failure, fit: None });
+    }
+    let fits = refits(workers, &jobs, monitor)?;
 
     // The group with the most waves has every parameter.
-    let fullest =
-        groups.iter().filter_map(|group| group.fit.as_ref()).max_by_key(|fit| fit.parameters.len());
-    let parameters = fullest
-        .iter()
-        .flat_map(|fit| &fit.parameters)
-        .filter_map(|own| pool(&groups, own))
-        .collect();
-    Ok(MetaAnalysis { parameters, groups, seed: settings.seed })
+    let sizes = jobs.iter().zip(&fits);
+    let sizes = sizes.filter_map(|(job, fit)| Some((job, fit.as_ref().ok()?.parameters.len())));
+    let fullest = sizes.max_by_key(|&(_, size)| size).map(|(job, _)| job.study.model());
+    for (place, fit) in places.into_iter().zip(fits) {
+        match fit {
+            Ok(fit) => found[place].fit = Some(fit),
+            Err(reason) => found[place].failure = Some(reason),
+        }
+    }
+    let mut parameters = Vec::new();
+    if let Some(model) = fullest.transpose()? {
+        let pool = |(k, parameter)| pool(&found, parameter, model.is_basic_rate(k));
+        parameters.extend(model.parameters().iter().enumerate().filter_map(pool));
+    }
+    Ok(MetaAnalysis { parameters, groups: found, seed: settings.seed })
 }
 
 /// A basic rate's error is in proportion to its estimate, so weights would favour the low ones.
 /// Its logarithm is pooled instead.
-fn pool(groups: &[GroupFit], example: &Estimate) -> Option<Pooled> {
-    let (parameter, is_rate) = (&example.parameter, example.p.is_none());
+fn pool(groups: &[GroupFit], parameter: &Parameter, is_rate: bool) -> Option<Pooled> {
     let studies = groups.iter().filter_map(|group| group.estimate(parameter));
     let studies: Vec<_> = studies
         .map(|(value, se)| if is_rate { (value.ln(), se / value) } else { (value, se) })

@@ -22,6 +22,7 @@ pub use gof::{Category, GofTest, GoodnessOfFit, Statistic, goodness_of_fit};
 pub use importance::{Importance, relative_importance};
 pub use meta::{GroupFit, MetaAnalysis, Pooled, meta_analysis};
 pub use power::{Power, PowerStudy, power_study};
+pub(crate) use refits::{refit, replicate};
 pub use score::{EffectOverTime, ScoreTest, ScoreTests, TimeTest, score_tests};
 
 /// How to simulate a fitted model in order to check it.

@@ -1,21 +1,18 @@
 //! Power, bias and coverage, by simulating a study many times and fitting each.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::Serialize;
-use tieflow_graph::Panel;
 use tieflow_stats::{Monitor, Z_95, central_moment, mean};
 
 use super::check_count;
-use super::refits::refits;
-use crate::data::Centring;
+use super::refits::{refits, reseeded};
 use crate::error::Error;
 use crate::estimate::FitSettings;
 use crate::limits;
-use crate::model::{Group, Model};
 use crate::parameter::{Constraint, Parameter};
-use crate::simulate::simulate_groups;
-use crate::specification::Specification;
+use crate::work::{Job, Study, Task, Workers};
 
 /// What the fits of many simulated panels gave.
 #[derive(Clone, Debug, Serialize)]
@@ -60,27 +57,22 @@ pub struct Power {
 /// Simulates `panels` studies from the first wave and the design of `template`, and fits each from
 /// the default start.
 pub fn power_study(
-    template: &[Panel],
-    specification: &Specification,
+    workers: &dyn Workers,
+    template: &Arc<Study>,
     theta: &[f64],
     panels: usize,
     settings: &FitSettings,
     monitor: &dyn Monitor<&'static str>,
 ) -> Result<PowerStudy, Error> {
     check_count("panels", panels, limits::PANELS)?;
-    let model = Model::new(template, specification)?;
+    let model = template.model()?;
     model.check_values(theta)?;
-    let simulate = |_, seed| simulate_groups(template, specification, theta, seed);
-    // Centred on its own waves, each panel would have another true `linear` and `density`.
-    let centring = |group: &Group| Centring {
-        first_period: group.periods.start,
-        behaviors: (0..group.behavior_effects.len()).map(|z| group.data.scale(z)).collect(),
-        norms: group.data.norms.clone(),
+    let job = |number| Job {
+        study: template.clone(),
+        task: Task::Replicate { theta: theta.to_vec(), settings: reseeded(settings, number) },
     };
-    let mut centred = specification.clone();
-    centred.centring = model.groups.iter().map(centring).collect();
     let (mut fits, mut failures) = (Vec::new(), BTreeMap::new());
-    for outcome in refits(panels, simulate, &centred, settings, monitor)? {
+    for outcome in refits(workers, &(0..panels).map(job).collect::<Vec<_>>(), monitor)? {
         match outcome {
             Ok(fit) => fits.push(fit),
             Err(reason) => *failures.entry(reason).or_default() += 1,

@@ -31,10 +31,12 @@ use crate::parameter::{Constraint, Parameter};
 pub(crate) use behavior::open_steps;
 pub(crate) use process::Stop;
 pub use process::{Change, Ministep, Process};
+pub use sample::Runs;
 pub(crate) use sample::{Design, ROUND, Sample};
 pub use simulator::Simulator;
 pub(crate) use summary::Summary;
-pub use waves::{simulate_changes, simulate_groups, simulate_waves};
+pub(crate) use waves::simulate_groups;
+pub use waves::{simulate_changes, simulate_waves};
 
 /// How to [`simulate`].
 #[derive(Clone, Debug)]

@@ -30,7 +30,7 @@ pub struct Ministep {
 }
 
 /// When a period ends.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Stop {
     /// At time 1.
     Unconditional,

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use ndarray::{Array2, s};
+use ndarray::{ArrayView2, Axis, s};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use tieflow_stats::{Moments, Monitor, Progress, stream};
 
 use super::process::{Process, Stop};
@@ -12,6 +13,8 @@ use super::summary::Summary;
 use crate::activity::Activity;
 use crate::data::Predictors;
 use crate::error::Error;
+use crate::model::Model;
+use crate::work::Remote;
 
 /// The runs between two reports of progress, which are also what is held in memory at once.
 pub(crate) const ROUND: usize = 250;
@@ -19,9 +22,11 @@ pub(crate) const ROUND: usize = 250;
 const FOLDS: usize = 12;
 /// The first this many runs keep their statistics one by one.
 const KEPT_RUNS: usize = 10_000;
+/// Workers are asked for as many rounds at once as have about this many numbers.
+const REMOTE_NUMBERS: usize = 1 << 23;
 
 /// What distinguishes one sample of a process from another.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Design {
     pub stop: Stop,
     pub scored: bool,
@@ -63,11 +68,38 @@ impl Process<'_> {
     }
 }
 
+/// Some runs of a sample, which give the same records wherever they are simulated.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Runs {
+    theta: Vec<f64>,
+    design: Design,
+    pub(crate) numbers: Range<usize>,
+}
+
+impl Runs {
+    /// At most `count` consecutive parts, of nearly one size.
+    pub(crate) fn split(&self, count: usize) -> impl Iterator<Item = Self> {
+        let count = count.clamp(1, self.numbers.len());
+        let bound = move |part| self.numbers.start + part * self.numbers.len() / count;
+        (0..count).map(move |part| Self { numbers: bound(part)..bound(part + 1), ..self.clone() })
+    }
+
+    pub(crate) fn simulate(
+        &self,
+        model: &Model,
+        monitor: &dyn Monitor<Activity>,
+    ) -> Result<Vec<f64>, Error> {
+        let process = Process::new(model, &self.theta)?;
+        Sample::new(&process, self.design).simulate(self.numbers.clone(), monitor)
+    }
+}
+
 /// Simulations of every period. Of each period, a run records the statistics less their targets,
 /// then the scores, then the time.
 pub(crate) struct Sample<'p> {
     process: &'p Process<'p>,
     design: Design,
+    remote: Option<Remote<'p>>,
     /// By period and slot.
     targets: Vec<Vec<f64>>,
     /// By fold and period.
@@ -85,12 +117,18 @@ impl<'p> Sample<'p> {
         Self {
             process,
             design,
+            remote: None,
             targets: (0..periods).map(|period| process.model.period_targets(period)).collect(),
             folds: Vec::new(),
             runs: 0,
             deviations: Vec::new(),
             overdue: vec![0; periods],
         }
+    }
+
+    /// Has the runs simulated elsewhere.
+    pub fn on(self, remote: Option<Remote<'p>>) -> Self {
+        Self { remote, ..self }
     }
 
     fn width(&self) -> usize {
@@ -103,25 +141,37 @@ impl<'p> Sample<'p> {
         progress: Progress<Activity>,
         monitor: &dyn Monitor<Activity>,
     ) -> Result<(), Error> {
+        let row_length = self.process.model.period_count() * self.width();
+        let rounds = self.remote.map_or(1, |_| REMOTE_NUMBERS.div_ceil(ROUND * row_length));
         while self.runs < progress.runs {
-            monitor.report(&Progress { done: self.runs, ..progress });
-            let records = self.simulate(ROUND.min(progress.runs - self.runs), monitor)?;
-            self.add(&records);
+            let progress = Progress { done: self.runs, ..progress };
+            monitor.report(&progress);
+            let numbers = self.runs..progress.runs.min(self.runs + rounds * ROUND);
+            let shape = (numbers.len(), row_length);
+            let records = match self.remote {
+                Some(remote) => {
+                    let (theta, design) = (self.process.theta.clone(), self.design);
+                    remote.simulate(&Runs { theta, design, numbers }, progress, monitor)?
+                }
+                None => self.simulate(numbers, monitor)?,
+            };
+            let rows = ArrayView2::from_shape(shape, &records).map_err(|_| Error::OtherProduct)?;
+            // The sums are rounded alike only if they are taken in the same rounds.
+            rows.axis_chunks_iter(Axis(0), ROUND).for_each(|round| self.add(round));
         }
         Ok(())
     }
 
-    /// The next `count` runs, one to a row.
+    /// The records of some runs, one after another.
     fn simulate(
         &self,
-        count: usize,
+        runs: Range<usize>,
         monitor: &dyn Monitor<Activity>,
-    ) -> Result<Array2<f64>, Error> {
+    ) -> Result<Vec<f64>, Error> {
         let (model, width) = (self.process.model, self.width());
         let predictors =
             || model.periods().map(|period| period.predictors.clone()).collect::<Vec<Predictors>>();
-        let runs = self.runs..self.runs + count;
-        let records = self.process.record(
+        self.process.record(
             self.design,
             runs,
             width,
@@ -134,12 +184,10 @@ impl<'p> Sample<'p> {
                 model.measure(m, &mut predictors[m], &mut simulator.state, statistics);
                 statistics.iter_mut().zip(&self.targets[m]).for_each(|(s, target)| *s -= target);
             },
-        )?;
-        let row_length = model.period_count() * width;
-        Ok(Array2::from_shape_fn((count, row_length), |(run, k)| records[run * row_length + k]))
+        )
     }
 
-    fn add(&mut self, records: &Array2<f64>) {
+    fn add(&mut self, records: ArrayView2<f64>) {
         let (model, width) = (self.process.model, self.width());
         let fold = self.runs / ROUND % FOLDS;
         if fold == self.folds.len() {

@@ -23,18 +23,19 @@ pub fn simulate_waves(
     theta: &[f64],
     seed: u64,
 ) -> Result<Panel, Error> {
-    Ok(simulate_groups(template.as_ref(), specification, theta, seed)?.remove(0))
+    let model = Model::new(template, specification)?;
+    Ok(simulate_groups(&model, template.as_ref(), theta, seed)?.remove(0))
 }
 
-/// [`simulate_waves`] for each group of a model.
-pub fn simulate_groups(
+/// [`simulate_waves`] for each of the groups that a model was built from.
+pub(crate) fn simulate_groups(
+    model: &Model,
     templates: &[Panel],
-    specification: &Specification,
     theta: &[f64],
     seed: u64,
 ) -> Result<Vec<Panel>, Error> {
     let timed = templates.iter().any(|template| template.changes.is_some());
-    simulate(templates, specification, theta, seed, timed)
+    simulate(model, templates, theta, seed, timed)
 }
 
 /// The panel of [`simulate_waves`], with every change that led to it. The model must be one that
@@ -45,22 +46,22 @@ pub fn simulate_changes(
     theta: &[f64],
     seed: u64,
 ) -> Result<Panel, Error> {
-    Ok(simulate(template.as_ref(), specification, theta, seed, true)?.remove(0))
+    let model = Model::new(template, specification)?;
+    Ok(simulate(&model, template.as_ref(), theta, seed, true)?.remove(0))
 }
 
 fn simulate(
+    model: &Model,
     templates: &[Panel],
-    specification: &Specification,
     theta: &[f64],
     seed: u64,
     timed: bool,
 ) -> Result<Vec<Panel>, Error> {
-    let model = Model::new(templates, specification)?;
     if timed {
-        likelihood::check(&model, Estimator::Continuous)?;
+        likelihood::check(model, Estimator::Continuous)?;
         templates.iter().try_for_each(check_complete)?;
     }
-    let process = Process::new(&model, theta)?;
+    let process = Process::new(model, theta)?;
     let groups = process.simulators(false).zip(templates);
     Ok(groups
         .map(|(simulator, template)| simulate_group(simulator, template, seed, timed))

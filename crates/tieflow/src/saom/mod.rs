@@ -6,8 +6,10 @@ mod changes;
 mod event_waves;
 pub(crate) mod export;
 mod fit_tests;
+mod kept;
 mod load;
 mod model_file;
+pub mod parcel;
 mod provenance;
 pub mod report;
 mod schema;
@@ -16,6 +18,7 @@ mod values;
 
 pub use export::write_study;
 pub use fit_tests::Tests;
+pub use kept::Kept;
 pub use model_file::ModelFile;
 pub use provenance::Provenance;
 pub use tieflow_saom::*;

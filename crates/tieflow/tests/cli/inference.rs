@@ -217,3 +217,41 @@ fn power_tells_a_strong_effect_from_none() {
         );
     }
 }
+
+#[test]
+fn a_kept_fit_is_reused_only_whole_and_for_the_same_study() {
+    let study = Study::new();
+    study.write("m.toml", &quick_model("")).run("saom fit m.toml --out .", 0);
+    let power = |more: &str| {
+        let command = format!("saom power m.toml --at fit.json --json --keep kept {more}");
+        let output = study.run(&command, 0);
+        (output.stdout, String::from_utf8(output.stderr).unwrap())
+    };
+    let fresh = study.run("saom power m.toml --at fit.json --json --panels 3", 0).stdout;
+    assert!(!study.0.path().join("tieflow-unfinished").exists());
+    assert_eq!(power("--panels 2").1, "");
+    let (resumed, note) = power("--panels 3");
+    assert!(resumed == fresh && note.contains("2 of 3 fits"), "{note}");
+
+    let kept = study.0.path().join("kept").read_dir().unwrap();
+    let files: Vec<_> = kept.map(|file| file.unwrap().path()).collect();
+    let mut bytes = std::fs::read(&files[0]).unwrap();
+    std::fs::write(&files[1], &bytes).unwrap();
+    *bytes.last_mut().unwrap() ^= 1;
+    std::fs::write(&files[0], bytes).unwrap();
+    let (mended, note) = power("--panels 3");
+    assert!(mended == fresh && note.contains("1 of 3 fits"), "{note}");
+
+    assert_eq!(power("--panels 2 --seed 2").1, "");
+    let mut fit: serde_json::Value = serde_json::from_str(&study.read("fit.json")).unwrap();
+    fit["parameters"][2]["estimate"] = 1.5.into();
+    for (file, text) in [
+        ("fit.json", fit.to_string()),
+        ("friendship1.csv", study.read("friendship3.csv")),
+        ("m.toml", quick_model("") + "max_degree = 29"),
+        ("m.toml", quick_model("") + "[estimation]\nmethod = 'unconditional'"),
+    ] {
+        study.write(file, &text);
+        assert_eq!(power("--panels 2").1, "", "{file}");
+    }
+}

@@ -14,6 +14,7 @@ mod results;
 mod store;
 mod table;
 mod untidy;
+mod work;
 
 use std::path::Path;
 use std::process::{Command, Output};

@@ -2,21 +2,24 @@
 
 use std::path::PathBuf;
 
-use crate::saom::{self, Error, FitSettings, Model, ModelFile, report};
+use crate::saom::work::{Study, Threads, Workers};
+use crate::saom::{self, Error, FitSettings, Kept, Model, ModelFile, report};
 use tieflow_stats::DEFAULT_SEED;
 
 use super::read_values;
 use crate::cli::output::Output;
 use crate::cli::progress::Terminal;
-use crate::cli::{Outcome, Status};
+use crate::cli::{Outcome, Status, tell};
+
+/// Where finished fits wait for the rest, unless `--keep` names a folder.
+const UNFINISHED: &str = "tieflow-unfinished";
 
 #[derive(clap::Args)]
 pub struct Meta {
     /// The model file, with `groups`
     model: PathBuf,
-    /// The seed of the random numbers
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
-    seed: u64,
+    #[command(flatten)]
+    refits: Refits,
 }
 
 #[derive(clap::Args)]
@@ -29,17 +32,46 @@ pub struct Power {
     /// The number of panels to simulate and fit
     #[arg(long, value_name = "N", default_value_t = 100)]
     panels: usize,
+    #[command(flatten)]
+    refits: Refits,
+}
+
+#[derive(clap::Args)]
+struct Refits {
+    /// Keep each finished fit in this folder, and take from it those of the same data, model and seed
+    /// [default: tieflow-unfinished, here or in --out, until the study is complete]
+    #[arg(long, value_name = "DIR")]
+    keep: Option<PathBuf>,
     /// The seed of the random numbers
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
 }
 
-fn settings(file: &ModelFile, seed: u64) -> FitSettings {
-    FitSettings { method: file.method(), seed, ..FitSettings::default() }
-}
+impl Refits {
+    fn settings(&self, file: &ModelFile) -> FitSettings {
+        FitSettings { method: file.method(), seed: self.seed, ..FitSettings::default() }
+    }
 
-fn status(has_result: bool) -> Status {
-    if has_result { Status::Done } else { Status::NotConverged }
+    /// Runs a study and emits it. Until that has succeeded, its finished fits are on disk.
+    fn resumably(
+        &self,
+        output: &Output,
+        study: impl FnOnce(&dyn Workers) -> Outcome<bool>,
+    ) -> Outcome<Status> {
+        if let Some(folder) = &self.keep {
+            std::fs::create_dir_all(folder).map_err(|error| {
+                format!("{}: the folder cannot be made: {error}", folder.display())
+            })?;
+        }
+        let folder = self.keep.clone().or(output.path(UNFINISHED)).unwrap_or(UNFINISHED.into());
+        let note = |message| tell("note", message);
+        let kept = Kept::new(&folder, &Threads, &note);
+        let has_result = study(&kept)?;
+        if self.keep.is_none() {
+            kept.discard();
+        }
+        Ok(if has_result { Status::Done } else { Status::NotConverged })
+    }
 }
 
 impl Meta {
@@ -50,36 +82,38 @@ impl Meta {
         if let Err(error @ Error::Effect { .. }) = Model::new(&groups, &specification) {
             return Err(file.trace(error).into());
         }
+        let groups = groups.into_iter().map(Ok).collect();
         output.prepare()?;
-        let meta = saom::meta_analysis(
-            &groups,
-            &specification,
-            &settings(&file, self.seed),
-            &Terminal::new()?,
-        );
-        let meta = meta.map_err(|error| file.trace(error))?;
-        output.emit("meta", &meta, &report::meta(&meta))?;
-        Ok(status(!meta.parameters.is_empty()))
+        let settings = self.refits.settings(&file);
+        self.refits.resumably(output, |workers| {
+            let meta =
+                saom::meta_analysis(workers, groups, &specification, &settings, &Terminal::new()?);
+            let meta = meta.map_err(|error| file.trace(error))?;
+            output.emit("meta", &meta, &report::meta(&meta))?;
+            Ok(!meta.parameters.is_empty())
+        })
     }
 }
 
 impl Power {
     pub fn run(self, output: &Output) -> Outcome<Status> {
         let file = ModelFile::read(&self.model)?;
-        let groups = file.groups()?;
-        let model = file.model(&groups)?;
-        let theta = read_values(&self.at, &model)?.arrange(&model)?;
+        let template = Study::new(file.groups()?, file.specification());
+        let model = template.model().map_err(|error| file.trace(error))?;
+        let theta = read_values(&self.at, model)?.arrange(model)?;
         output.prepare()?;
-        let settings = settings(&file, self.seed);
-        let study = saom::power_study(
-            &groups,
-            &file.specification(),
-            &theta,
-            self.panels,
-            &settings,
-            &Terminal::new()?,
-        )?;
-        output.emit("power", &study, &report::power(&study))?;
-        Ok(status(!study.parameters.is_empty()))
+        let (panels, settings) = (self.panels, self.refits.settings(&file));
+        self.refits.resumably(output, |workers| {
+            let study = saom::power_study(
+                workers,
+                &template,
+                &theta,
+                panels,
+                &settings,
+                &Terminal::new()?,
+            )?;
+            output.emit("power", &study, &report::power(&study))?;
+            Ok(!study.parameters.is_empty())
+        })
     }
 }

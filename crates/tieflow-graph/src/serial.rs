@@ -1,0 +1,67 @@
+//! Graphs, ids and matrices for serde. Equal values are written alike, however they were built.
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::{Actors, Digraph};
+
+#[derive(Serialize, Deserialize)]
+struct Lists {
+    /// The size of the second mode, if there is one.
+    nodes: Option<usize>,
+    outgoing: Vec<Vec<usize>>,
+}
+
+impl Serialize for Digraph {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let nodes = self.is_two_mode().then(|| self.alter_count());
+        let outgoing = (0..self.actor_count()).map(|i| self.outgoing(i).iter().collect()).collect();
+        Lists { nodes, outgoing }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Digraph {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Lists { nodes, outgoing } = Lists::deserialize(deserializer)?;
+        let actors = outgoing.len();
+        let mut graph = nodes.map_or_else(|| Self::new(actors), |n| Self::two_mode(actors, n));
+        for (source, targets) in outgoing.into_iter().enumerate() {
+            for target in targets {
+                if target >= graph.alter_count() {
+                    return Err(Error::custom("a tie leads outside its graph"));
+                }
+                graph.set(source, target, true);
+            }
+        }
+        Ok(graph)
+    }
+}
+
+impl Serialize for Actors {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.ids().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Actors {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::new(Vec::<String>::deserialize(deserializer)?).map_err(Error::custom)
+    }
+}
+
+/// Each matrix as its shape, and its cells by row.
+pub(crate) mod matrices {
+    use ndarray::Array2;
+
+    use super::*;
+
+    pub fn serialize<S: Serializer>(all: &[Array2<f64>], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(all.iter().map(|m| (m.dim(), m.iter().copied().collect::<Vec<_>>())))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Array2<f64>>, D::Error> {
+        let all = Vec::<((usize, usize), Vec<f64>)>::deserialize(from)?;
+        let matrix = |(shape, cells)| Array2::from_shape_vec(shape, cells).map_err(Error::custom);
+        all.into_iter().map(matrix).collect()
+    }
+}
