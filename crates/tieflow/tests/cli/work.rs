@@ -1,10 +1,13 @@
 //! Jobs that are sent away as bytes give what they would have given here.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use tieflow::saom::parcel::{pack, unpack};
 use tieflow::saom::work::{Customer, Job, Study, Workers};
-use tieflow::saom::{Error, FitSettings, ModelFile, fit, fit_on};
+use tieflow::saom::{
+    Error, FitSettings, ModelFile, Parameter, SimulationSettings, fit, fit_on, simulate,
+};
 
 /// Shares nothing with its customer but parcels, and does the last job first.
 struct Distant;
@@ -24,15 +27,32 @@ impl Workers for Distant {
     }
 }
 
+fn study(name: &str) -> Arc<Study> {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/coevolution");
+    let file = ModelFile::read(&fixtures.join(name)).unwrap();
+    Study::new(file.groups().unwrap(), file.specification())
+}
+
 #[test]
 fn a_fit_on_distant_workers_is_the_local_one() {
-    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/coevolution");
-    for name in ["class/model", "kinds/networks", "kinds/composition", "kinds/groups"] {
-        let file = ModelFile::read(&fixtures.join(name).with_extension("toml")).unwrap();
-        let study = Study::new(file.groups().unwrap(), file.specification());
-        let settings = FitSettings { method: file.method(), ..FitSettings::default() };
-        let here = fit(study.model().unwrap(), &settings, &()).unwrap();
-        let there = fit_on(&Distant, &study, &settings, &()).unwrap();
-        assert!(here.converged && pack(&here).unwrap() == pack(&there).unwrap(), "{name}");
+    let (study, settings) = (study("class/small.toml"), FitSettings::default());
+    let here = fit(study.model().unwrap(), &settings, &()).unwrap();
+    let there = fit_on(&Distant, &study, &settings, &()).unwrap();
+    assert!(here.converged && pack(&here).unwrap() == pack(&there).unwrap());
+}
+
+#[test]
+fn every_kind_of_study_arrives_whole() {
+    for name in ["networks", "composition", "groups", "confirmation", "functions"] {
+        let sent = study(&format!("kinds/{name}.toml"));
+        let arrived: Study = unpack(&pack(&*sent).unwrap()).unwrap();
+        let [sent, arrived] = [&*sent, &arrived].map(|study| {
+            let model = study.model().unwrap();
+            let value = |p: &Parameter| if p.effect.starts_with("period ") { 0.5 } else { -0.1 };
+            let theta: Vec<_> = model.parameters().iter().map(value).collect();
+            let settings = SimulationSettings { runs: 5, ..SimulationSettings::default() };
+            pack(&simulate(model, &theta, &settings, &()).unwrap()).unwrap()
+        });
+        assert!(sent == arrived, "{name}");
     }
 }
