@@ -17,4 +17,7 @@ pub enum Error {
     /// The aggregated graph has hubs that put common neighbours out of reach.
     #[error("the contact graph has {0} two-paths, and the limit is {max}; use a shorter window", max = limits::TWO_PATHS)]
     TooManyTwoPaths(u64),
+    /// The [`Monitor`](tieflow_stats::Monitor) stopped the analysis.
+    #[error("interrupted")]
+    Cancelled,
 }

@@ -6,8 +6,9 @@ use rand::RngExt;
 use rayon::prelude::*;
 use serde::Serialize;
 use tieflow_graph::Timelines;
-use tieflow_stats::{Stream, mean, stream};
+use tieflow_stats::{Monitor, Progress, Stream, mean, stream};
 
+use crate::error::Error;
 use crate::links::order_groups;
 use crate::study::{LinkMeasures, Linked, Study, ordered_timelines};
 
@@ -53,7 +54,11 @@ pub struct NullTest {
 
 impl Study<'_> {
     /// Tests the link measures against `runs` shuffles of each kind.
-    pub fn null_tests(&self, runs: usize) -> Vec<NullTest> {
+    pub fn null_tests(
+        &self,
+        runs: usize,
+        monitor: &dyn Monitor<&'static str>,
+    ) -> Result<Vec<NullTest>, Error> {
         let (observed, mut tests) = (self.link_measures(), Vec::new());
         for (stage, shuffle) in [(1, Shuffle::Partners), (2, Shuffle::Times)] {
             let measure = |run: usize| {
@@ -62,16 +67,21 @@ impl Study<'_> {
                 Linked::new(&self.graph, &timelines, self.settings.ties).measures(&self.graph)
             };
             // A thread that waits for its own run would otherwise start others, and hold them all.
-            let runs: Vec<_> = (0..runs).collect();
-            let batches = runs.chunks(rayon::current_num_threads());
-            let shuffled: Vec<_> = batches
-                .flat_map(|batch| batch.par_iter().map(|&run| measure(run)).collect::<Vec<_>>())
-                .collect();
+            let mut shuffled = Vec::new();
+            while shuffled.len() < runs {
+                let done = shuffled.len();
+                monitor.report(&Progress { activity: "shuffles", done, runs });
+                if monitor.is_cancelled() {
+                    return Err(Error::Cancelled);
+                }
+                let batch = done..runs.min(done + rayon::current_num_threads());
+                shuffled.par_extend(batch.into_par_iter().map(measure));
+            }
             tests.extend(STATISTICS.map(|(name, of)| {
                 test(shuffle, name, of(&observed), shuffled.iter().filter_map(of).collect())
             }));
         }
-        tests
+        Ok(tests)
     }
 
     fn shuffled(&self, shuffle: Shuffle, stream: &mut Stream) -> Timelines {

@@ -184,7 +184,7 @@ fn shuffles_find_memory_only_where_there_is_some() {
     // One ego has 20 records with each of five partners, in turn or in blocks.
     let test = |partner: fn(u32) -> usize, shuffle| {
         let log = log(&(0..100).map(|t| (t, 0, 1 + partner(t))).collect::<Vec<_>>());
-        let tests = study(&log, TieRule::Chain).null_tests(399);
+        let tests = study(&log, TieRule::Chain).null_tests(399, &()).unwrap();
         tests
             .into_iter()
             .find(|test| (test.shuffle, test.measure) == (shuffle, "scr_mean"))
@@ -213,7 +213,7 @@ fn memoryless_contacts_with_many_ties_are_rejected_at_the_nominal_rate() {
             let contacts: Vec<_> = slots
                 .filter(|(_, a, b)| stream.random_bool(if a % 3 == b % 3 { 0.4 } else { 0.05 }))
                 .collect();
-            let tests = study(&log(&contacts), rule).null_tests(39);
+            let tests = study(&log(&contacts), rule).null_tests(39, &()).unwrap();
             rejections
                 .iter_mut()
                 .zip(tests)

@@ -64,7 +64,7 @@ impl DataSet {
         let mut daily = Daily { ties: settings.ties, days: Vec::new(), forecasts: Vec::new() };
         for file in files {
             let log = read_events(&folder.join(file), &Habit::TimeFirst.into())?;
-            let mut part = circle::run_by_day(log.window(), origin, &options)?;
+            let mut part = circle::run_by_day(log.window(), origin, &options, &())?;
             part.days.iter_mut().for_each(|day| day.day += daily.days.len());
             daily.days.append(&mut part.days);
             daily.forecasts.append(&mut part.forecasts);

@@ -7,6 +7,7 @@ use tieflow_circle::{
     Baselines, Forecast, Measures, NullTest, SensorPoint, Settings, Study, TieRule,
 };
 use tieflow_graph::{DAY, Window};
+use tieflow_stats::Monitor;
 
 use super::plots::Plots;
 use super::tables;
@@ -91,12 +92,21 @@ pub struct DayForecast {
 }
 
 /// Analyses a window as a whole.
-pub fn run(window: Window, options: &Options) -> Result<Outcome, Error> {
-    outcome(&Study::new(window, &options.settings)?, options, "circle")
+pub fn run(
+    window: Window,
+    options: &Options,
+    monitor: &dyn Monitor<&'static str>,
+) -> Result<Outcome, Error> {
+    outcome(&Study::new(window, &options.settings)?, options, "circle", monitor)
 }
 
 /// Analyses each day apart. Times are seconds, and one of the days starts at `origin`.
-pub fn run_by_day(window: Window, origin: f64, options: &Options) -> Result<Daily, Error> {
+pub fn run_by_day(
+    window: Window,
+    origin: f64,
+    options: &Options,
+    monitor: &dyn Monitor<&'static str>,
+) -> Result<Daily, Error> {
     let (mut days, mut forecasts, mut yesterday) = (Vec::new(), Vec::new(), None::<Study>);
     let has_contacts = |day: &Window| day.events().iter().any(|event| event.source != event.target);
     for (day, (from, window)) in (1..).zip(window.days(origin).filter(|(_, day)| has_contacts(day)))
@@ -106,7 +116,7 @@ pub fn run_by_day(window: Window, origin: f64, options: &Options) -> Result<Dail
             day,
             from,
             to: from + DAY,
-            outcome: outcome(&study, options, &format!("circle-day-{day}"))?,
+            outcome: outcome(&study, options, &format!("circle-day-{day}"), monitor)?,
         });
         if let Some(yesterday) = yesterday.filter(|_| options.predict) {
             forecasts.extend(
@@ -122,8 +132,16 @@ pub fn run_by_day(window: Window, origin: f64, options: &Options) -> Result<Dail
     Ok(Daily { ties, days, forecasts })
 }
 
-fn outcome(study: &Study, options: &Options, stem: &str) -> Result<Outcome, Error> {
+fn outcome(
+    study: &Study,
+    options: &Options,
+    stem: &str,
+    monitor: &dyn Monitor<&'static str>,
+) -> Result<Outcome, Error> {
     let analysis = study.analyse()?;
+    if monitor.is_cancelled() {
+        return Err(tieflow_circle::Error::Cancelled.into());
+    }
     let mut written = Vec::new();
     if let Some(folder) = options.tables {
         written = vec![format!("{stem}-egos.csv"), format!("{stem}-pairs.csv")];
@@ -137,7 +155,7 @@ fn outcome(study: &Study, options: &Options, stem: &str) -> Result<Outcome, Erro
         step: options.settings.step,
         baselines: options.baselines.then(|| study.baselines()).transpose()?,
         null_tests: if options.shuffles > 0 {
-            study.null_tests(options.shuffles)
+            study.null_tests(options.shuffles, monitor)?
         } else {
             Vec::new()
         },

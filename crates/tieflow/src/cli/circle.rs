@@ -7,9 +7,11 @@ use crate::io::{Habit, read_events};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tieflow_stats::DEFAULT_SEED;
 
+use crate::cli::Outcome;
 use crate::cli::events::{EventOptions, time};
+use crate::cli::host::unfit;
 use crate::cli::output::Output;
-use crate::cli::{Outcome, tell};
+use crate::cli::progress::Terminal;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true, group = clap::ArgGroup::new("daily").multiple(true))]
@@ -65,18 +67,15 @@ impl Command {
         let log = read_events(&self.contacts, &self.events.format(Some(Habit::TimeFirst)))?;
         let window =
             log.window().between(self.from.unwrap_or(f64::MIN), self.to.unwrap_or(f64::MAX));
-        let file = self.contacts.display();
         if let ([], [first, ..], [.., last]) =
             (window.events(), log.window().events(), log.window().events())
         {
-            return Err(format!(
-                "{file}: the window is empty; the times run from {} to {}",
-                first.time, last.time
-            )
-            .into());
+            let cause =
+                format!("the window is empty; the times run from {} to {}", first.time, last.time);
+            return Err(unfit(&self.contacts, cause));
         }
         if self.ties == TieRule::Paper && !log.has_integer_ids() {
-            tell("note", "the ids are not integers, so the tie rule is `all`");
+            output.tell("note", "the ids are not integers, so the tie rule is `all`");
         }
         let folder = output.path("");
         let options = Options {
@@ -89,22 +88,23 @@ impl Command {
         };
         output.prepare()?;
         let locate = |error| match error {
-            crate::Error::Circle(cause) => format!("{file}: {cause}"),
-            located => located.to_string(),
+            crate::Error::Circle(cause) => unfit(&self.contacts, cause),
+            located => located.into(),
         };
         let origin = self.day_start.unwrap_or(0.0);
         if self.predict && window.days(origin).nth(1).is_none() {
-            return Err(format!(
-                "{file}: a prediction needs two days, and the contacts are all on one"
-            )
-            .into());
+            let cause = "a prediction needs two days, and the contacts are all on one";
+            return Err(unfit(&self.contacts, cause));
         }
+        let terminal = Terminal::new(output)?;
         if self.by_day || self.predict {
-            let daily = circle::run_by_day(window, origin, &options).map_err(locate)?;
+            let daily = circle::run_by_day(window, origin, &options, &terminal).map_err(locate)?;
+            drop(terminal);
             let tables = daily.days.iter().flat_map(|day| day.outcome.tables.clone()).collect();
             output.emit_beside("circle", &daily, &report::daily(&daily), tables)
         } else {
-            let outcome = circle::run(window, &options).map_err(locate)?;
+            let outcome = circle::run(window, &options, &terminal).map_err(locate)?;
+            drop(terminal);
             output.emit_beside(
                 "circle",
                 &outcome,

@@ -10,9 +10,10 @@ use crate::io::{Habit, read_weighted_events};
 use tieflow_stats::DEFAULT_SEED;
 
 use crate::cli::events::{EventOptions, time};
+use crate::cli::host::unfit;
 use crate::cli::output::{Output, keep_input};
 use crate::cli::progress::Terminal;
-use crate::cli::{Outcome, Status, tell};
+use crate::cli::{Outcome, Status};
 
 /// Without `--out`, a fit lists this many actors.
 const ACTORS_SHOWN: usize = 15;
@@ -204,7 +205,7 @@ impl Simulate {
             dcfm::write_weights(path, Simulation::new(&population, &model, seed, 0)?)?;
         }
         let summary =
-            dcfm::simulate(&population, &model, self.replicates, seed, &Terminal::new()?)?;
+            dcfm::simulate(&population, &model, self.replicates, seed, &Terminal::new(output)?)?;
         output.emit("dcfm-simulation", &summary, &report::simulation(&summary, &population, &model))
     }
 }
@@ -213,7 +214,7 @@ impl Fit {
     fn run(self, output: &Output) -> Outcome<Status> {
         let (model, seed) = (self.parameters.model(), self.parameters.seed);
         model.check()?;
-        let known = self.known()?;
+        let known = self.known(output)?;
         let draws = self.draws.clone().or_else(|| output.path("dcfm-draws.h5"));
         if let Some(path) = &draws {
             keep_input(&self.file, path)?;
@@ -223,8 +224,9 @@ impl Fit {
 
         let Self { chains, ess, max_sweeps, .. } = self;
         let settings = FitSettings { known, chains, ess, max_sweeps, seed };
-        let fit = dcfm::fit(&history, &model, &settings, &Terminal::new()?.catching_interrupts()?)
-            .map_err(|error| self.locate(error))?;
+        let fit =
+            dcfm::fit(&history, &model, &settings, &Terminal::new(output)?.catching_interrupts()?)
+                .map_err(|error| self.locate(error))?;
 
         let saved = draws.map(|path| dcfm::write_draws(&path, &fit)).transpose();
         let actors = if output.path("").is_some() { usize::MAX } else { ACTORS_SHOWN };
@@ -234,13 +236,16 @@ impl Fit {
     }
 
     /// The flags of a simulation can be passed on as they are, and its rates are still estimated.
-    fn known(&self) -> Outcome<Known> {
+    fn known(&self, output: &Output) -> Outcome<Known> {
         let Parameters { gamma_high, gamma_low, .. } = self.parameters;
         let given = Known { gamma_high: gamma_high.is_some(), gamma_low: gamma_low.is_some() };
         match (self.fix_rates, given == Known::default()) {
             (true, true) => Err("--fix-rates needs --gamma-high or --gamma-low".into()),
             (false, false) => {
-                tell("note", "both rates are estimated; --fix-rates holds those that are given");
+                output.tell(
+                    "note",
+                    "both rates are estimated; --fix-rates holds those that are given",
+                );
                 Ok(Known::default())
             }
             _ => Ok(given),
@@ -249,46 +254,40 @@ impl Fit {
 
     fn history(&self) -> Outcome<History> {
         let events = read_weighted_events(&self.file, &self.events.format(Some(Habit::TimeLast)))?;
-        let file = self.file.display();
         if events.weights.is_none() && self.step.is_none() {
-            return Err(format!(
-                "{file}: there is no column `weight`, so these are events; give the length of a \
-                 step, as in `--step week`, or name the columns, as in `--columns step,source,target,weight`"
-            )
-            .into());
+            let cause = "there is no column `weight`, so these are events; give the length of a \
+                 step, as in `--step week`, or name the columns, as in `--columns step,source,target,weight`";
+            return Err(unfit(&self.file, cause));
         }
         let to = self.to.unwrap_or(f64::MAX);
         let rows: Vec<_> = events.rows().filter(|(event, _)| event.time < to).collect();
         let window = &rows[rows.partition_point(|(event, _)| Some(event.time) < self.from)..];
         if let ([], all @ [first, ..]) = (window, events.log.window().events()) {
             let (first, last) = (first.time, all[all.len() - 1].time);
-            return Err(format!(
-                "{file}: the window is empty; the times run from {first} to {last}"
-            )
-            .into());
+            let cause = format!("the window is empty; the times run from {first} to {last}");
+            return Err(unfit(&self.file, cause));
         }
         if let (Some(Length { value, in_seconds: true }), [(first, _), .., (last, _)]) =
             (self.step, window)
             && (last.time - first.time < value || last.time > LATEST_SECOND)
         {
             let (first, last) = (first.time, last.time);
-            return Err(format!(
-                "{file}: the times run from {first} to {last}, which is within one step or is not in \
+            let cause = format!(
+                "the times run from {first} to {last}, which is within one step or is not in \
                  seconds; give --step as a plain number in their unit, such as 7 for days"
-            )
-            .into());
+            );
+            return Err(unfit(&self.file, cause));
         }
         let Parameters { actors, steps, initial_actors, arrivals, .. } = self.parameters;
         let (step_length, from) = (self.step.map(|step| step.value), self.from);
         let design = Design { step_length, from, actors, steps, initial_actors, arrivals };
-        Ok(History::of_rows(events.log.ids(), &rows, &design)
-            .map_err(|error| self.locate(error))?)
+        History::of_rows(events.log.ids(), &rows, &design).map_err(|error| self.locate(error))
     }
 
-    fn locate(&self, error: dcfm::Error) -> String {
+    fn locate(&self, error: dcfm::Error) -> Box<dyn std::error::Error> {
         match error {
-            dcfm::Error::OutOfRange { .. } | dcfm::Error::Cancelled => error.to_string(),
-            of_the_data => format!("{}: {of_the_data}", self.file.display()),
+            dcfm::Error::OutOfRange { .. } | dcfm::Error::Cancelled => error.into(),
+            of_the_data => unfit(&self.file, of_the_data),
         }
     }
 }

@@ -11,6 +11,7 @@ use tieflow_stats::DEFAULT_SEED;
 
 use crate::cli::Outcome;
 use crate::cli::events::{EventOptions, time};
+use crate::cli::host::unfit;
 use crate::cli::output::{Output, keep_input};
 use crate::cli::progress::Terminal;
 
@@ -126,13 +127,9 @@ impl Reading {
 
     fn history(&self, path: &Path) -> Outcome<History> {
         let log = read_events(path, &self.events.format(Some(Habit::TimeLast)))?;
-        let advise = |error| format!("{}; --time-unit gives the unit", locate(path, &error));
-        Ok(History::new(log.window(), self.seconds()).map_err(advise)?)
+        let advise = |error| unfit(path, format!("{error}; --time-unit gives the unit"));
+        History::new(log.window(), self.seconds()).map_err(advise)
     }
-}
-
-fn locate(path: &Path, error: &Error) -> String {
-    format!("{}: {error}", path.display())
 }
 
 impl Command {
@@ -142,15 +139,16 @@ impl Command {
         match task {
             Task::Fit { edges, reading, no_locality } => {
                 let settings = FitSettings { seed, locality: !no_locality };
-                let fit = growth::fit(&reading.history(&edges)?, &settings, &Terminal::new()?)?;
+                let fit =
+                    growth::fit(&reading.history(&edges)?, &settings, &Terminal::new(output)?)?;
                 output.emit("growth", &fit, &report::fit(&fit))
             }
             Task::Simulate(simulate) => simulate.run(seed, output),
             Task::Forecast { edges, reading, cut, runs } => {
                 let cut = cut.map(|text| reading.moment(&text)).transpose()?;
                 let history = reading.history(&edges)?;
-                let forecast = growth::forecast(&history, cut, runs, seed, &Terminal::new()?)
-                    .map_err(|error| locate(&edges, &error))?;
+                let forecast = growth::forecast(&history, cut, runs, seed, &Terminal::new(output)?)
+                    .map_err(|error| unfit(&edges, error))?;
                 output.emit("growth-forecast", &forecast, &report::forecast(&forecast))
             }
         }

@@ -7,6 +7,7 @@ mod convert;
 mod dcfm;
 mod events;
 mod growth;
+mod host;
 mod output;
 mod progress;
 mod saom;
@@ -15,8 +16,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::report::printable;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
+pub use host::{Culprit, Host, Refusal, call, definition};
 use output::Output;
 
 /// Models of how social networks change over time.
@@ -34,6 +36,12 @@ struct Arguments {
     /// Threads to use [default: all cores]. The result does not depend on it
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+}
+
+impl Arguments {
+    fn pool(&self) -> rayon::ThreadPoolBuilder {
+        rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from))
+    }
 }
 
 #[derive(Subcommand)]
@@ -73,18 +81,18 @@ type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 /// Runs the command once in this process, and gives its exit status. The first argument is its name.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    match dispatch(Arguments::parse_from(arguments)) {
+    let arguments = Arguments::parse_from(arguments);
+    match arguments.pool().build_global().map_err(Into::into).and_then(|()| dispatch(arguments)) {
         Ok(Status::Done) => 0,
         Ok(Status::NotConverged) => 3,
         Err(error) => {
-            tell("error", error);
+            print_line("error", error);
             2
         }
     }
 }
 
-fn dispatch(Arguments { family, output, threads }: Arguments) -> Outcome<Status> {
-    rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build_global()?;
+fn dispatch(Arguments { family, output, .. }: Arguments) -> Outcome<Status> {
     match family {
         Family::Saom(command) => command.run(&output),
         Family::Circle(command) => command.run(&output).map(|()| Status::Done),
@@ -113,12 +121,12 @@ fn example(folder: &Path, output: &Output) -> Outcome<()> {
 fn completions(shell: clap_complete::Shell, output: &Output) -> Outcome<()> {
     output.refuse_folder("the script is printed")?;
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Arguments::command(), "tieflow", &mut script);
+    clap_complete::generate(shell, &mut definition(), "tieflow", &mut script);
     let script = String::from_utf8(script)?;
     output.print(&serde_json::json!({ "script": script }), script)
 }
 
 /// Writes a line to standard error.
-fn tell(label: &str, message: impl std::fmt::Display) {
+fn print_line(label: &str, message: impl std::fmt::Display) {
     eprintln!("{label}: {}", printable(&message.to_string()));
 }

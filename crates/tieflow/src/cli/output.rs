@@ -1,14 +1,17 @@
 //! Where results go.
 
+use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::io::same_file;
 use crate::report::{Document, Format};
+use crate::saom::work::Workers;
 use crate::{TABLE_FORMATS, save};
 use serde::Serialize;
 
-use crate::cli::Outcome;
+use crate::cli::{Host, Outcome, print_line};
 
 #[derive(clap::Args)]
 pub struct Output {
@@ -18,6 +21,8 @@ pub struct Output {
     /// Also write into this folder: the JSON, an HTML report, its tables as CSV and LaTeX, and its plots as SVG
     #[arg(long, global = true, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[arg(skip)]
+    pub host: Option<Arc<dyn Host>>,
 }
 
 impl Output {
@@ -26,6 +31,19 @@ impl Output {
         let Some(folder) = &self.out else { return Ok(()) };
         Ok(std::fs::create_dir_all(folder)
             .map_err(|error| format!("{}: the folder cannot be made: {error}", folder.display()))?)
+    }
+
+    /// Writes a line to standard error, or gives it to the host.
+    pub fn tell(&self, label: &'static str, message: impl Display) {
+        match &self.host {
+            Some(host) => host.tell(label, message.to_string()),
+            None => print_line(label, message),
+        }
+    }
+
+    /// Those of the host, if it has any.
+    pub fn workers(&self) -> Option<&dyn Workers> {
+        self.host.as_ref()?.workers()
     }
 
     /// A file in the folder of `--out`.
@@ -47,7 +65,7 @@ impl Output {
         saved: Vec<String>,
     ) -> Outcome<()> {
         let width = console::Term::stdout().size_checked().map(|(_, columns)| columns);
-        self.finish(result, report.terminal(width), |folder, json| {
+        self.finish(result, Some(report), report.terminal(width), |folder, json| {
             save(folder, stem, json, report, TABLE_FORMATS, saved)
         })
     }
@@ -61,14 +79,14 @@ impl Output {
         text: String,
     ) -> Outcome<()> {
         let formats = [TABLE_FORMATS, &[Format::Markdown]].concat();
-        self.finish(result, text, |folder, json| {
+        self.finish(result, Some(report), text, |folder, json| {
             save(folder, stem, json, report, &formats, Vec::new())
         })
     }
 
     /// Prints the text or the JSON of something that has no report to save.
     pub fn print(&self, result: &impl Serialize, text: String) -> Outcome<()> {
-        self.finish(result, text, |_, _| Ok(()))
+        self.finish(result, None, text, |_, _| Ok(()))
     }
 
     /// Refuses `--out` to a command that has no report.
@@ -81,11 +99,18 @@ impl Output {
     fn finish(
         &self,
         result: &impl Serialize,
+        report: Option<&Document>,
         text: String,
         save: impl FnOnce(&Path, &str) -> Result<(), crate::Error>,
     ) -> Outcome<()> {
         let json = to_json(result)?;
-        let saved = self.out.as_ref().map_or(Ok(()), |folder| save(folder, &json));
+        let is_cancelled = self.host.as_deref().is_some_and(Host::is_cancelled);
+        let folder = self.out.as_ref().filter(|_| !is_cancelled);
+        let saved = folder.map_or(Ok(()), |folder| save(folder, &json));
+        if let Some(host) = &self.host {
+            host.show(json, report);
+            return Ok(saved?);
+        }
         match std::io::stdout().write_all(if self.json { json } else { text }.as_bytes()) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
             _ => Ok(saved?),

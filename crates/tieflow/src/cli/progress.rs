@@ -6,40 +6,48 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tieflow_stats::{Monitor, Progress};
 
-use crate::cli::Outcome;
+use crate::cli::output::Output;
+use crate::cli::{Host, Outcome};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// A bar on standard error, which draws nothing unless that is a terminal, and goes when dropped.
-pub struct Terminal(ProgressBar);
+pub struct Terminal<'a> {
+    bar: ProgressBar,
+    host: Option<&'a dyn Host>,
+}
 
-impl Terminal {
-    pub fn new() -> Outcome<Self> {
+impl<'a> Terminal<'a> {
+    pub fn new(output: &'a Output) -> Outcome<Self> {
         let style = ProgressStyle::with_template(
             "{elapsed:>4} {bar:16} {human_pos}/{human_len} {wide_msg}",
         )?;
-        Ok(Self(ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear)))
+        let bar = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
+        Ok(Self { bar, host: output.host.as_deref() })
     }
 
-    /// Makes the first Ctrl-C cancel the computation, and the second end the program.
+    /// Makes the first Ctrl-C cancel the computation, and the second end the program. A host
+    /// handles its own signals.
     pub fn catching_interrupts(self) -> Outcome<Self> {
-        ctrlc::set_handler(|| {
-            if INTERRUPTED.swap(true, Ordering::Relaxed) {
-                std::process::exit(130);
-            }
-        })?;
+        if self.host.is_none() {
+            ctrlc::set_handler(|| {
+                if INTERRUPTED.swap(true, Ordering::Relaxed) {
+                    std::process::exit(130);
+                }
+            })?;
+        }
         Ok(self)
     }
 }
 
-impl<A: Display> Monitor<A> for Terminal {
+impl<A: Display> Monitor<A> for Terminal<'_> {
     fn report(&self, progress: &Progress<A>) {
-        self.0.set_length(progress.runs as u64);
-        self.0.set_position(progress.done as u64);
-        self.0.set_message(progress.activity.to_string());
+        self.bar.set_length(progress.runs as u64);
+        self.bar.set_position(progress.done as u64);
+        self.bar.set_message(progress.activity.to_string());
     }
 
     fn is_cancelled(&self) -> bool {
-        INTERRUPTED.load(Ordering::Relaxed)
+        self.host.map_or_else(|| INTERRUPTED.load(Ordering::Relaxed), Host::is_cancelled)
     }
 }

@@ -179,6 +179,13 @@ fn a_group_that_fails_is_listed_and_the_rest_are_pooled() {
     let html = study.read("out/meta.html");
     assert!(html.matches("<svg").count() == 3 && html.contains("&lt;still&gt;"));
 
+    std::fs::remove_file(study.0.path().join("a/friendship2.csv")).unwrap();
+    let rest = study.json("saom meta m.toml", 0);
+    assert!(rest["groups"][0]["failure"].as_str().unwrap().contains("friendship2.csv"));
+    assert!(rest["parameters"][2]["groups"] == 2 && rest["groups"][3] == meta["groups"][3]);
+    study.write("none.toml", &study.read("m.toml").replace("friendship1", "absent"));
+    assert_refused(&study, "saom meta none.toml", &["absent.csv"]);
+
     assert_refused(
         study.edit("m.toml", "recip", "recpi"),
         "saom meta m.toml",

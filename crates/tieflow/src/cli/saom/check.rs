@@ -80,8 +80,13 @@ impl Gof {
     pub fn run(self, output: &Output) -> Outcome<()> {
         let Fitted { model, theta, settings, .. } = self.source.read(self.runs)?;
         output.prepare()?;
-        let gof =
-            saom::goodness_of_fit(&model, &theta, &settings, self.by_period, &Terminal::new()?)?;
+        let gof = saom::goodness_of_fit(
+            &model,
+            &theta,
+            &settings,
+            self.by_period,
+            &Terminal::new(output)?,
+        )?;
         output.emit("gof", &gof, &report::gof(&gof))
     }
 }
@@ -111,8 +116,12 @@ impl Test {
         let larger =
             Model::new(&groups, &specification).map_err(|error| format!("--add: {error}"))?;
         output.prepare()?;
-        let score =
-            saom::score_tests(&larger, &saved.arrange(&larger)?, &settings, &Terminal::new()?)?;
+        let score = saom::score_tests(
+            &larger,
+            &saved.arrange(&larger)?,
+            &settings,
+            &Terminal::new(output)?,
+        )?;
         let tests =
             Tests { wald_tests, score, importance: saom::relative_importance(&model, &theta)? };
         output.emit("tests", &tests, &report::tests(&tests))

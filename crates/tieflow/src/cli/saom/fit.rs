@@ -2,13 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::saom::{self, Error, Fit, FitSettings, ModelFile, Provenance, Reason, report};
+use crate::saom::work::Study;
+use crate::saom::{
+    self, Error, Estimator, Fit, FitSettings, ModelFile, Provenance, Reason, report,
+};
 use tieflow_stats::DEFAULT_SEED;
 
 use super::read_values;
 use crate::cli::output::{Output, to_json};
 use crate::cli::progress::Terminal;
-use crate::cli::{Outcome, Status, tell};
+use crate::cli::{Outcome, Status};
 
 #[derive(clap::Args)]
 pub struct Command {
@@ -33,28 +36,36 @@ struct Saved<'a> {
 impl Command {
     pub fn run(self, output: &Output) -> Outcome<Status> {
         let (path, from, seed) = (&self.model, self.from.as_deref(), self.seed);
-        let terminal = Terminal::new()?.catching_interrupts()?;
+        let terminal = Terminal::new(output)?.catching_interrupts()?;
         let file = ModelFile::read(path)?;
-        let groups = file.groups()?;
-        let model = file.model(&groups)?;
-        let from = from.map(|path| read_values(path, &model)).transpose()?;
+        let study = Study::new(file.groups()?, file.specification());
+        let model = study.model().map_err(|error| file.trace(error))?;
+        let from = from.map(|path| read_values(path, model, output)).transpose()?;
         let start = from.as_ref().map(|values| values.parameters.clone()).unwrap_or_default();
         output.prepare()?;
-        let fit = saom::fit(&model, &FitSettings { method: file.method(), seed, start }, &terminal);
+        let settings = FitSettings { method: file.method(), seed, start };
+        if output.workers().is_some() && settings.method.estimator() != Estimator::Moments {
+            output.tell("note", "maximum likelihood runs here, and not on the workers");
+        }
+        let fit = match output.workers() {
+            Some(workers) => saom::fit_on(workers, &study, &settings, &terminal),
+            None => saom::fit(model, &settings, &terminal),
+        };
         drop(terminal);
         let fit = fit.map_err(|error| match (&error, from) {
             (Error::Value { .. }, Some(values)) => values.trace(error),
             _ => file.trace(error),
         })?;
 
-        let saved = Saved { fit: &fit, provenance: Provenance::new(&file, &groups) };
+        let saved = Saved { fit: &fit, provenance: Provenance::new(&file, study.groups()) };
         output.emit("fit", &saved, &report::fit(&fit))?;
         let Some(failure) = &fit.failure else { return Ok(Status::Done) };
-        tell("not converged", failure);
-        if failure.reason == Reason::Interrupted {
+        output.tell("not converged", failure);
+        // A host has been shown the estimates, and can start from them.
+        if failure.reason == Reason::Interrupted && output.host.is_none() {
             let saved =
                 output.path("fit.json").map_or_else(|| save_interrupted(path, &saved), Ok)?;
-            tell(
+            output.tell(
                 "to resume",
                 format!("tieflow saom fit {} --from {}", path.display(), saved.display()),
             );

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use crate::saom::{self, Error, Model, ModelFile, ValueFile, VariableError, report};
 
 use crate::cli::output::Output;
-use crate::cli::{Outcome, Status, tell};
+use crate::cli::{Outcome, Status};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -88,10 +88,13 @@ fn describe(path: &Path, output: &Output) -> Outcome<()> {
     }
 }
 
-fn read_values(path: &Path, model: &Model) -> Outcome<ValueFile> {
+fn read_values(path: &Path, model: &Model, output: &Output) -> Outcome<ValueFile> {
     let values = ValueFile::read(path)?;
     for value in values.unused(model) {
-        tell("note", format!("`{}` of {} is not in the model", value.parameter, path.display()));
+        output.tell(
+            "note",
+            format!("`{}` of {} is not in the model", value.parameter, path.display()),
+        );
     }
     Ok(values)
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::graph::Panel;
 use crate::saom::work::{Study, Threads, Workers};
 use crate::saom::{self, Error, FitSettings, Kept, Model, ModelFile, report};
 use tieflow_stats::DEFAULT_SEED;
@@ -9,7 +10,7 @@ use tieflow_stats::DEFAULT_SEED;
 use super::read_values;
 use crate::cli::output::Output;
 use crate::cli::progress::Terminal;
-use crate::cli::{Outcome, Status, tell};
+use crate::cli::{Outcome, Status};
 
 /// Where finished fits wait for the rest, unless `--keep` names a folder.
 const UNFINISHED: &str = "tieflow-unfinished";
@@ -64,8 +65,8 @@ impl Refits {
             })?;
         }
         let folder = self.keep.clone().or(output.path(UNFINISHED)).unwrap_or(UNFINISHED.into());
-        let note = |message| tell("note", message);
-        let kept = Kept::new(&folder, &Threads, &note);
+        let note = |message| output.tell("note", message);
+        let kept = Kept::new(&folder, output.workers().unwrap_or(&Threads), &note);
         let has_result = study(&kept)?;
         if self.keep.is_none() {
             kept.discard();
@@ -74,20 +75,41 @@ impl Refits {
     }
 }
 
+/// Each group's data, or its name and why it has none. A fault of one group is that group's
+/// failure, but one that all have, or a misspelt effect, is the file's.
+fn read_groups(file: &ModelFile, output: &Output) -> Outcome<Vec<Result<Panel, (String, String)>>> {
+    let mut groups = file.each_group()?;
+    if groups.iter().all(|(_, panel)| panel.is_err()) {
+        groups.remove(0).1?;
+    }
+    let read: Vec<_> = groups.iter().flat_map(|(_, panel)| panel).cloned().collect();
+    if let Err(error @ Error::Effect { .. }) = Model::new(&read, &file.specification()) {
+        return Err(file.trace(error).into());
+    }
+    let left_out = |name: String, error: crate::Error| {
+        output.tell("note", format!("the group `{name}` is left out: {error}"));
+        (name, error.to_string())
+    };
+    Ok(groups
+        .into_iter()
+        .map(|(name, panel)| panel.map_err(|error| left_out(name, error)))
+        .collect())
+}
+
 impl Meta {
     pub fn run(self, output: &Output) -> Outcome<Status> {
         let file = ModelFile::read(&self.model)?;
-        let (groups, specification) = (file.groups()?, file.specification());
-        // A fault of one group's data is that group's failure, but a misspelt effect is the file's.
-        if let Err(error @ Error::Effect { .. }) = Model::new(&groups, &specification) {
-            return Err(file.trace(error).into());
-        }
-        let groups = groups.into_iter().map(Ok).collect();
+        let (groups, specification) = (read_groups(&file, output)?, file.specification());
         output.prepare()?;
         let settings = self.refits.settings(&file);
         self.refits.resumably(output, |workers| {
-            let meta =
-                saom::meta_analysis(workers, groups, &specification, &settings, &Terminal::new()?);
+            let meta = saom::meta_analysis(
+                workers,
+                groups,
+                &specification,
+                &settings,
+                &Terminal::new(output)?,
+            );
             let meta = meta.map_err(|error| file.trace(error))?;
             output.emit("meta", &meta, &report::meta(&meta))?;
             Ok(!meta.parameters.is_empty())
@@ -100,7 +122,7 @@ impl Power {
         let file = ModelFile::read(&self.model)?;
         let template = Study::new(file.groups()?, file.specification());
         let model = template.model().map_err(|error| file.trace(error))?;
-        let theta = read_values(&self.at, model)?.arrange(model)?;
+        let theta = read_values(&self.at, model, output)?.arrange(model)?;
         output.prepare()?;
         let (panels, settings) = (self.panels, self.refits.settings(&file));
         self.refits.resumably(output, |workers| {
@@ -110,7 +132,7 @@ impl Power {
                 &theta,
                 panels,
                 &settings,
-                &Terminal::new()?,
+                &Terminal::new(output)?,
             )?;
             output.emit("power", &study, &report::power(&study))?;
             Ok(!study.parameters.is_empty())

@@ -38,7 +38,7 @@ impl Command {
     pub fn run(self, output: &Output) -> Outcome<()> {
         let file = ModelFile::read(&self.model)?;
         let model = file.model(&file.groups()?)?;
-        let theta = read_values(&self.at, &model)?.arrange(&model)?;
+        let theta = read_values(&self.at, &model, output)?.arrange(&model)?;
         output.prepare()?;
         if let Some(path) = &self.waves {
             let simulate = if self.changes { saom::simulate_changes } else { saom::simulate_waves };
@@ -47,7 +47,7 @@ impl Command {
         }
         let settings =
             SimulationSettings { runs: self.runs as usize, scores: self.scores, seed: self.seed };
-        let simulation = saom::simulate(&model, &theta, &settings, &Terminal::new()?)?;
+        let simulation = saom::simulate(&model, &theta, &settings, &Terminal::new(output)?)?;
         output.emit("simulation", &simulation, &report::simulation(&simulation))
     }
 }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use crate::report::Format;
 use crate::saom::report::{Comparison, SavedFit, TableStyle};
 
+use crate::cli::Outcome;
 use crate::cli::output::Output;
-use crate::cli::{Outcome, tell};
 
 #[derive(clap::Args)]
 pub struct Command {
@@ -51,7 +51,7 @@ impl Command {
         for (path, name) in self.fits.iter().zip(self.names()?) {
             let fit = SavedFit::read(path)?;
             if fit.converged == Some(false) {
-                tell("note", format!("{} did not converge, and is marked", path.display()));
+                output.tell("note", format!("{} did not converge, and is marked", path.display()));
             }
             fits.push((name, fit));
         }

@@ -1,0 +1,121 @@
+//! The commands for a program that has no terminal, such as the Python package.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::{CommandFactory, Parser};
+
+use super::{Arguments, Status, dispatch};
+use crate::io::Location;
+use crate::report::Document;
+use crate::saom::work::Workers;
+use crate::{Error, ModelFileError, saom};
+
+/// Takes the place of the terminal, and of Ctrl-C.
+pub trait Host: Send + Sync {
+    /// Takes the result, with its report if it has one.
+    fn show(&self, json: String, report: Option<&Document>);
+
+    /// Takes a line that would go to standard error, such as one labelled `note`.
+    fn tell(&self, label: &'static str, message: String);
+
+    /// Asked often, and from any thread. Once it is true, `--out` is left as it was.
+    fn is_cancelled(&self) -> bool;
+
+    /// Who does the jobs of `saom fit`, `meta` and `power`, if not this process.
+    fn workers(&self) -> Option<&dyn Workers>;
+}
+
+/// Why a command was refused.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Refusal {
+    /// What is at fault.
+    pub culprit: Culprit,
+    /// The command's message, which names the location.
+    pub message: String,
+    /// The file, if one is at fault.
+    pub location: Option<Location>,
+}
+
+/// What a [`Refusal`] blames.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Culprit {
+    /// A flag, or several that do not go together.
+    Argument,
+    /// A file or its data.
+    Data,
+    /// A model, or the values of its parameters.
+    Model,
+    /// The [`Host::workers`].
+    Workers,
+}
+
+/// Data that can be read, but not analysed as was asked.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub(super) struct Unfit {
+    path: PathBuf,
+    cause: String,
+}
+
+pub(super) fn unfit(path: &Path, cause: impl ToString) -> Box<dyn std::error::Error> {
+    Unfit { path: path.into(), cause: cause.to_string() }.into()
+}
+
+/// The commands, with their flags and help.
+pub fn definition() -> clap::Command {
+    Arguments::command()
+}
+
+/// Runs a command as [`run`](super::run) does, but for a host, and says whether it converged.
+pub fn call(
+    arguments: impl IntoIterator<Item = OsString>,
+    host: Arc<dyn Host>,
+) -> Result<bool, Refusal> {
+    let mut arguments = Arguments::try_parse_from(arguments).map_err(|error| {
+        // The paragraphs after the first are advice for a shell.
+        let text = error.to_string();
+        let first = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+        Refusal { culprit: Culprit::Argument, message: first.into(), location: None }
+    })?;
+    arguments.output.host = Some(host);
+    // The command's own stack is that of a main thread.
+    let pool = arguments.pool().stack_size(8 << 20).build().map_err(|error| refusal(&error))?;
+    let status = pool.install(|| dispatch(arguments).map_err(|error| refusal(&*error)))?;
+    Ok(matches!(status, Status::Done))
+}
+
+fn refusal(error: &(dyn std::error::Error + 'static)) -> Refusal {
+    let (culprit, location) = if let Some(error) = error.downcast_ref() {
+        blame(error)
+    } else if let Some(crate::io::Error { location, .. }) = error.downcast_ref() {
+        (Culprit::Data, Some(location.clone()))
+    } else if let Some(Unfit { path, .. }) = error.downcast_ref() {
+        (Culprit::Data, Some(Location { path: path.clone(), line: None }))
+    } else {
+        (error.downcast_ref().map_or(Culprit::Argument, blame_in_model), None)
+    };
+    Refusal { culprit, message: error.to_string(), location }
+}
+
+fn blame(error: &Error) -> (Culprit, Option<Location>) {
+    match error {
+        Error::File(error) => (Culprit::Data, Some(error.location.clone())),
+        Error::Model { location, cause } => match &**cause {
+            ModelFileError::Data(error) => (Culprit::Data, Some(error.location.clone())),
+            ModelFileError::Saom(error) => (blame_in_model(error), Some(location.clone())),
+            _ => (Culprit::Model, Some(location.clone())),
+        },
+        _ => (Culprit::Argument, None),
+    }
+}
+
+fn blame_in_model(error: &saom::Error) -> Culprit {
+    match error {
+        saom::Error::Workers(_) | saom::Error::OtherProduct => Culprit::Workers,
+        saom::Error::Count { .. } | saom::Error::TooFewRuns => Culprit::Argument,
+        _ => Culprit::Model,
+    }
+}
