@@ -7,8 +7,10 @@ pub mod weights;
 
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 /// The files of an actor-oriented model.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Case {
     /// The model file.
     pub model: PathBuf,

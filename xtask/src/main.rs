@@ -2,6 +2,7 @@
 
 #![expect(clippy::print_stdout, clippy::print_stderr, reason = "the command talks to its user")]
 
+mod bench;
 mod circle_link;
 mod coevolution;
 mod data;
@@ -20,11 +21,16 @@ use tieflow_benches::panel;
 #[derive(Parser)]
 #[command(
     bin_name = "cargo xtask",
-    after_help = "Exit status: 0 done, 2 bad input or usage, 3 not converged."
+    after_help = "Exit status: 0 done, 2 bad input or usage, 3 not converged, or a benchmark failed its check."
 )]
 enum Command {
     /// Regenerate the papers' results, and set them beside the published ones
     Reproduce(reproduce::Options),
+    /// Measure speed and memory beside the peers, and rewrite the table in docs/performance.md
+    Bench(bench::Options),
+    /// One measurement of `bench`, which runs each in a process of its own
+    #[command(hide = true)]
+    Measure { threads: usize, job: String },
     /// Simulate the synthetic data in `fixtures/` again
     Fixtures,
     /// Fit many synthetic classes apart, and set their meta-analysis beside the truth
@@ -53,6 +59,10 @@ fn workspace(path: &str) -> PathBuf {
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Reproduce(options) => reproduce::run(&options),
+        Command::Bench(options) => bench::run(&options),
+        Command::Measure { threads, job } => {
+            bench::job::serve(&job, threads).map(|()| ExitCode::SUCCESS)
+        }
         Command::Fixtures => coevolution::write_fixtures()
             .and_then(|()| circle_link::write_fixtures())
             .and_then(|()| dcfm::write_fixtures())

@@ -1,0 +1,159 @@
+//! tieflow's side of a measurement. Each runs in a process of its own, which has its own peak memory.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::Result;
+use cpu_time::ProcessTime;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tieflow::io::{Habit, read_events};
+use tieflow::saom::{self, ModelFile, SimulationSettings, ValueFile};
+use tieflow::{circle, dcfm, growth};
+use tieflow_benches::{Case, edges, weights};
+use tieflow_stats::DEFAULT_SEED;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Job {
+    /// Simulations with scores. The effects called `zeroed` have their parameters set to 0.
+    Simulate {
+        case: Case,
+        runs: usize,
+        seed: u64,
+        zeroed: Option<String>,
+    },
+    /// The default fit of a model file.
+    Fit {
+        model: PathBuf,
+        seed: u64,
+    },
+    /// Reading contacts, and the measures of their links.
+    Link {
+        contacts: PathBuf,
+    },
+    /// Reading contacts, and all of the paper's measures.
+    Circle {
+        contacts: PathBuf,
+    },
+    /// Reading edges, and fitting them.
+    GrowthFit {
+        edges: PathBuf,
+        locality: bool,
+    },
+    Grow {
+        nodes: usize,
+    },
+    DcfmSimulate {
+        population: dcfm::Population,
+        model: dcfm::Model,
+        replicates: usize,
+        seed: u64,
+    },
+    DcfmFit {
+        actors: usize,
+        sweeps: usize,
+    },
+}
+
+/// What a job or a peer's driver prints.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Measurement {
+    /// The CPU seconds of the work, on all threads.
+    pub cpu: f64,
+    pub wall: f64,
+    /// The most resident memory of the whole process, where the system tells it.
+    pub peak_bytes: Option<u64>,
+    pub result: Value,
+}
+
+/// Does a job that is given as JSON, and prints its measurement.
+pub fn serve(job: &str, threads: usize) -> Result<()> {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
+    let measurement = serde_json::from_str::<Job>(job)?.run()?;
+    println!("{}", serde_json::to_string(&measurement)?);
+    Ok(())
+}
+
+impl Job {
+    fn run(self) -> Result<Measurement> {
+        match self {
+            Self::Simulate { case, runs, seed, zeroed } => {
+                let file = ModelFile::read(&case.model)?;
+                let model = file.model(&file.groups()?)?;
+                let theta = values(&case, &model, zeroed.as_deref())?;
+                let settings = SimulationSettings { runs, scores: true, seed };
+                time(|| Ok(saom::simulate(&model, &theta, &settings, &())?))
+            }
+            Self::Fit { model, seed } => {
+                let file = ModelFile::read(&model)?;
+                let groups = file.groups()?;
+                let settings =
+                    saom::FitSettings { method: file.method(), seed, ..Default::default() };
+                time(|| Ok(saom::fit(&file.model(&groups)?, &settings, &())?))
+            }
+            Self::Link { contacts } => time(|| study(&contacts, |study| Ok(study.link_measures()))),
+            Self::Circle { contacts } => {
+                time(|| study(&contacts, |study| Ok(study.analyse()?.measures)))
+            }
+            Self::GrowthFit { edges, locality } => time(|| {
+                let read = || read_events(&edges, &Habit::TimeLast.into());
+                let history = growth::History::new(read()?.window(), 1.0)?;
+                Ok(growth::fit(
+                    &history,
+                    &growth::FitSettings { locality, ..Default::default() },
+                    &(),
+                )?)
+            }),
+            Self::Grow { nodes } => time(|| {
+                Ok(growth::grow(edges::PARAMETERS, &edges::schedule(nodes)?, DEFAULT_SEED)?.len())
+            }),
+            Self::DcfmSimulate { population, model, replicates, seed } => {
+                time(|| Ok(dcfm::simulate(&population, &model, replicates, seed, &())?))
+            }
+            Self::DcfmFit { actors, sweeps } => {
+                let (history, model) = weights::history(actors)?;
+                let settings = dcfm::FitSettings { max_sweeps: sweeps, ..Default::default() };
+                time(|| Ok(dcfm::fit(&history, &model, &settings, &())?))
+            }
+        }
+    }
+}
+
+/// A case's parameter values, with 0 for the effects called `zeroed`.
+pub fn values(case: &Case, model: &saom::Model, zeroed: Option<&str>) -> Result<Vec<f64>> {
+    let mut theta = ValueFile::read(&case.values)?.arrange(model)?;
+    for (value, parameter) in theta.iter_mut().zip(model.parameters()) {
+        if parameter.effect.split('(').next() == zeroed {
+            *value = 0.0;
+        }
+    }
+    Ok(theta)
+}
+
+fn study<T>(contacts: &Path, measure: impl Fn(&circle::Study) -> Result<T>) -> Result<T> {
+    let log = read_events(contacts, &Habit::TimeFirst.into())?;
+    measure(&circle::Study::new(log.window(), &circle::Settings::default())?)
+}
+
+fn time<T: Serialize>(work: impl FnOnce() -> Result<T>) -> Result<Measurement> {
+    let (cpu, wall) = (ProcessTime::now(), Instant::now());
+    let result = work()?;
+    Ok(Measurement {
+        cpu: cpu.elapsed().as_secs_f64(),
+        wall: wall.elapsed().as_secs_f64(),
+        // `getrusage` would count the peak of the process that started this one.
+        peak_bytes: proc_bytes("self/status", "VmHWM"),
+        result: serde_json::to_value(result)?,
+    })
+}
+
+/// The text after `key` and its colon in one of Linux's `/proc` files.
+pub fn proc_field(file: &str, key: &str) -> Option<String> {
+    let text = std::fs::read_to_string(Path::new("/proc").join(file)).ok()?;
+    let mut fields = text.lines().filter_map(|line| line.split_once(':'));
+    fields.find(|(name, _)| name.trim() == key).map(|(_, value)| value.trim().into())
+}
+
+pub fn proc_bytes(file: &str, key: &str) -> Option<u64> {
+    Some(1024 * proc_field(file, key)?.strip_suffix(" kB")?.parse::<u64>().ok()?)
+}

@@ -1,0 +1,129 @@
+//! A record as a table and plots.
+
+use clap::ValueEnum;
+use tieflow::report::{Axis, Cell, Chart, Document, Table, Vertical};
+
+use super::record::{Entry, Record};
+use super::row::{Figure, Gap, Goal, Outcome, Quantity};
+use super::work::Name;
+
+const TITLE: &str = "Speed and memory";
+
+/// The whole report. Unless it `is_real`, it says that its figures mean nothing.
+pub fn document(record: &Record, is_real: bool) -> Document {
+    let mut document = Document::new(TITLE);
+    if !is_real {
+        document.warning(
+            "A quick or unoptimised run only shows that the benchmarks work. The docs are unchanged.",
+        );
+    }
+    add_table(&mut document, record);
+    document.figure(peers(record).figure("CPU time beside the peers"));
+    document.figure(sizes(record).figure("CPU time by size"));
+    document
+}
+
+/// The table and its runs, for the docs.
+pub fn markdown(record: &Record) -> String {
+    let mut document = Document::new(TITLE);
+    add_table(&mut document, record);
+    if record.rows.is_empty() {
+        document.paragraph("Nothing has been measured yet.");
+    }
+    let page: String = document.markdown_files("bench").into_iter().map(|(_, text)| text).collect();
+    page.trim_start_matches(&format!("# {TITLE}")).trim().into()
+}
+
+fn add_table(document: &mut Document, record: &Record) {
+    let runs = record.runs();
+    if runs.iter().any(|run| run.hardware != runs[0].hardware) {
+        document
+            .warning("These rows come from different hardware. Compare times within a run only.");
+    }
+    let header = ["Name", "Work", "Times", "Result", "Range", "Goal", "Verdict", "Check", "Run"];
+    let mut table = Table::new("Results and goals", header);
+    for entry in &record.rows {
+        let run = runs.iter().take_while(|&&run| *run != entry.run).count() + 1;
+        table.row(cells(entry).map(Cell::from).into_iter().chain([run.into()]));
+    }
+    document.table(table);
+    for (number, run) in (1..).zip(runs) {
+        document.paragraph(format!(
+            "Run {number}, {}: {}. {}.",
+            run.started, run.hardware, run.software
+        ));
+    }
+}
+
+fn cells(Entry { name, row, .. }: &Entry) -> [String; 8] {
+    let unit = match row.quantity {
+        Quantity::Speedup | Quantity::ThreadGain | Quantity::Growth(_) => "×",
+        Quantity::WallSeconds => " s",
+        Quantity::Mebibytes => " MiB",
+        Quantity::BytesPerContact => " bytes a contact",
+        Quantity::StandardErrors => " s.e.",
+    };
+    let goal = row.goal.map(|goal| match goal {
+        Goal::AtLeast(least) => format!("≥ {least}{unit}"),
+        Goal::AtMost(most) => format!("≤ {most}{unit}"),
+    });
+    let (verdict, check) = match &row.outcome {
+        Outcome::Measured(Figure { value, check, .. }) => {
+            (row.goal.map_or("", |goal| if goal.is_met(*value) { "met" } else { "MISSED" }), check)
+        }
+        Outcome::Gap(Gap::NotMeasured(reason)) => ("not measured", reason),
+        Outcome::Gap(Gap::Failed(reason)) => ("FAILED", reason),
+    };
+    let figure = row.figure();
+    [
+        Some(name.to_string()),
+        Some(row.work.clone()),
+        figure.and_then(Figure::sides).map(|sides| sides.map(duration).join(" / ")),
+        figure.map(|figure| digits(figure.value) + unit),
+        figure.and_then(Figure::range).map(|range| range.map(digits).join(" to ")),
+        goal,
+        Some(verdict.into()),
+        Some(check.clone()),
+    ]
+    .map(Option::unwrap_or_default)
+}
+
+/// Three digits, or all of the whole part.
+fn digits(value: f64) -> String {
+    let decimals = [10.0, 100.0].into_iter().filter(|&bound| value < bound).count();
+    format!("{value:.decimals$}")
+}
+
+fn duration(seconds: f64) -> String {
+    match seconds {
+        ..1e-6 => digits(seconds * 1e9) + " ns",
+        ..1e-3 => digits(seconds * 1e6) + " µs",
+        ..1.0 => digits(seconds * 1e3) + " ms",
+        _ => digits(seconds) + " s",
+    }
+}
+
+/// The quantity and the two median times of each ratio that was measured under a name.
+fn ratios(record: &Record, name: Name) -> impl Iterator<Item = (Quantity, [f64; 2])> {
+    let rows = record.rows.iter().filter(move |entry| entry.name == name);
+    rows.filter_map(|Entry { row, .. }| Some((row.quantity, row.figure()?.sides()?)))
+}
+
+fn peers(record: &Record) -> Chart {
+    let chart = Chart::new(Axis::Logarithmic, "the peer's CPU seconds", "times as fast");
+    Name::value_variants().iter().fold(chart.vertical(Vertical::Logarithmic), |chart, &name| {
+        let speedups = ratios(record, name).filter(|(quantity, _)| *quantity == Quantity::Speedup);
+        chart.points(&name.to_string(), speedups.map(|(_, [theirs, ours])| (theirs, theirs / ours)))
+    })
+}
+
+fn sizes(record: &Record) -> Chart {
+    let chart = Chart::new(Axis::Logarithmic, "actors, contacts or edges", "CPU seconds");
+    Name::value_variants().iter().fold(chart.vertical(Vertical::Logarithmic), |chart, &name| {
+        let points = ratios(record, name).filter_map(|(quantity, seconds)| match quantity {
+            Quantity::Growth(sizes) => Some([1, 0].map(|k| (sizes[k] as f64, seconds[k]))),
+            _ => None,
+        });
+        chart.line(&name.to_string(), points.flatten())
+    })
+}
