@@ -1,5 +1,7 @@
 //! Edge betweenness on the unweighted graph (Brandes 2001).
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use rayon::prelude::*;
 use tieflow_graph::WeightedGraph;
 use tieflow_stats::stream;
@@ -27,18 +29,21 @@ impl Betweenness {
             rand::seq::index::sample(&mut stream(seed, 0, 0), nodes, size.min(nodes)).into_vec();
         // No arc carries more than one unit for each source and target.
         let unit = 2_f64.powi(62) / ((nodes * sources.len()).next_power_of_two() as f64);
-        let search = |share: &[usize]| {
+        // Each thread has one array of flows, and takes the next source when it is free.
+        let next = AtomicUsize::new(0);
+        let search = |_| {
             let mut search = Search::new(graph);
-            share.iter().for_each(|&source| search.add_flows(source, unit));
+            while let Some(&source) = sources.get(next.fetch_add(1, Ordering::Relaxed)) {
+                search.add_flows(source, unit);
+            }
             search.flows
         };
         let add = |mut total: Vec<u64>, part: Vec<u64>| {
             total.iter_mut().zip(part).for_each(|(sum, flow)| *sum += flow);
             total
         };
-        let shares =
-            sources.par_chunks(sources.len().div_ceil(rayon::current_num_threads()).max(1));
-        let flows = shares.map(search).reduce_with(add).unwrap_or_default();
+        let threads = (0..rayon::current_num_threads().min(sources.len())).into_par_iter();
+        let flows = threads.map(search).reduce_with(add).unwrap_or_default();
         Self { flows, unit, sources: sources.len() }
     }
 

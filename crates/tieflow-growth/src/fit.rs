@@ -1,5 +1,7 @@
 //! Every analysis of one history.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use serde::Serialize;
 use tieflow_stats::{DEFAULT_SEED, Monitor, Progress};
 
@@ -62,29 +64,35 @@ pub struct Local {
     pub closing: Estimate<Closing>,
 }
 
-/// Runs every analysis. The monitor hears of each in turn, and may cancel between them.
+/// Runs every analysis. The monitor hears of each as it begins, and may cancel between them.
 pub fn fit(
     history: &History,
     settings: &FitSettings,
     monitor: &dyn Monitor<&'static str>,
 ) -> Result<Fit, Error> {
-    let (mut done, runs, seed) = (0.., if settings.locality { 5 } else { 3 }, settings.seed);
-    let mut begin = |activity| {
-        announce(monitor, Progress { activity, done: done.next().unwrap_or(runs), runs })
+    let (begun, runs, seed) =
+        (AtomicUsize::new(0), if settings.locality { 5 } else { 3 }, settings.seed);
+    let begin = |activity| {
+        announce(monitor, Progress { activity, done: begun.fetch_add(1, Ordering::Relaxed), runs })
     };
-    begin("lifetimes and gaps")?;
-    let activity = activity(history);
-    begin("arrivals and exponents")?;
-    let (arrivals, observed_gamma) = (arrivals(history), exponents(history));
-    begin("attachment")?;
-    let attachment = attachment(history);
-    let mut local = None;
-    if settings.locality {
-        begin("hops")?;
-        let locality = locality(history, seed);
+    let of_nodes = || -> Result<_, Error> {
+        begin("lifetimes and gaps")?;
+        let activity = activity(history);
+        begin("arrivals and exponents")?;
+        let (arrivals, observed_gamma) = (arrivals(history), exponents(history));
+        begin("attachment")?;
+        Ok((activity, arrivals, observed_gamma, attachment(history)))
+    };
+    let local = || -> Result<_, Error> {
         begin("closing")?;
-        local = Some(Local { locality, closing: closing(history, seed) });
-    }
+        let closing = closing(history, seed);
+        // Hops come last, as they keep every thread busy to the end.
+        begin("hops")?;
+        Ok(Local { locality: locality(history, seed), closing })
+    };
+    // Side by side, each fills the other's serial stretches.
+    let (of_nodes, local) = rayon::join(of_nodes, || settings.locality.then(local).transpose());
+    let ((activity, arrivals, observed_gamma, attachment), local) = (of_nodes?, local?);
     Ok(Fit {
         counts: history.counts(),
         seed,
