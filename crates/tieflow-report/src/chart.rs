@@ -72,7 +72,9 @@ impl Chart {
     pub fn line(self, name: &str, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
         let dashes = DASHES[self.count(|plot| matches!(plot, Plot::Line(_))) % DASHES.len()];
         self.add(points, |points, color| {
-            let line = LinePlot::new().with_data(points).with_color(color).with_stroke_width(2.5);
+            // Dashes would blur a line that turns at every pixel.
+            let (dashes, width) = if points.len() > 300 { (DASHES[0], 1.2) } else { (dashes, 2.5) };
+            let line = LinePlot::new().with_data(points).with_color(color).with_stroke_width(width);
             let key = entry(name, color, LegendShape::Line);
             let key = LegendEntry { dasharray: Some(dashes.into()), ..key };
             (line.with_line_style(LineStyle::Custom(dashes.into())).into(), key)
@@ -132,7 +134,7 @@ impl Chart {
         self.plots.first()?;
         let [x_label, y_label] = self.labels;
         let scaled = |label, is_log| if is_log { label + ", log scale" } else { label };
-        let layout = Layout::auto_from_plots(&self.plots)
+        let layout = layout(&self.plots)
             .with_legend_entries(self.legend)
             .with_x_label(scaled(x_label, self.axis == Axis::Logarithmic))
             .with_y_label(scaled(y_label, self.vertical == Vertical::Logarithmic));
@@ -169,6 +171,12 @@ fn log_ticks() -> TickFormat {
     }))
 }
 
+/// Axes that hold the plots, in type that stays legible in a journal's column.
+pub(crate) fn layout(plots: &[Plot]) -> Layout {
+    let layout = Layout::auto_from_plots(plots).with_legend_box(false);
+    layout.with_tick_size(14).with_body_size(14).with_label_size(15)
+}
+
 pub(crate) fn render(plots: Vec<Plot>, layout: Layout, height: f64, caption: String) -> Figure {
     Figure::new(caption, [WIDTH, height], &elements(plots, layout, [WIDTH, height]))
 }
@@ -176,7 +184,6 @@ pub(crate) fn render(plots: Vec<Plot>, layout: Layout, height: f64, caption: Str
 /// What the library draws, without its own frame. Its clipping goes too: it halves the points on an
 /// axis, and its ids would clash between the figures of one notebook.
 pub(crate) fn elements(plots: Vec<Plot>, layout: Layout, [width, height]: [f64; 2]) -> String {
-    let layout = layout.with_tick_size(14).with_label_size(15).with_legend_box(false);
     let svg = kuva::render_to_svg(plots, layout.with_width(width).with_height(height));
     let unwanted = [("<svg ", ">"), ("<defs>", "</defs>"), (" clip-path=\"", "\""), ("</svg", ">")];
     unwanted.into_iter().fold(svg, |svg, (start, end)| {

@@ -1,9 +1,9 @@
 //! Violin and forest plots.
 
 use kuva::plot::LegendShape;
-use kuva::prelude::{ForestPlot, Layout, LinePlot, Plot, ScatterPlot, ViolinPlot};
+use kuva::prelude::{ForestPlot, LinePlot, Plot, ScatterPlot, ViolinPlot};
 
-use crate::chart::{HEIGHT, entry, render};
+use crate::chart::{HEIGHT, entry, layout, render};
 use crate::color;
 use crate::figure::{Figure, label};
 
@@ -51,7 +51,7 @@ impl Violin {
         };
         let shapes = violins.into_iter().enumerate().fold(shapes, add);
         let plots: Vec<Plot> = vec![shapes.into(), line.into(), points.into()];
-        let layout = Layout::auto_from_plots(&plots)
+        let layout = layout(&plots)
             .with_x_label(label(x_label))
             .with_y_label(label(y_label))
             .with_legend_entries(vec![
@@ -97,7 +97,7 @@ impl Interval {
         };
         let plots: Vec<Plot> =
             vec![rows.into_iter().fold(ForestPlot::new().with_null_value(0.0), add).into()];
-        let layout = Layout::auto_from_plots(&plots).with_x_label(label(x_label));
+        let layout = layout(&plots).with_x_label(label(x_label));
         Some(render(plots, layout, height, caption.into()))
     }
 }

@@ -1,8 +1,8 @@
 //! A matrix as coloured cells.
 
-use kuva::prelude::{Layout, Plot};
+use kuva::prelude::Plot;
 
-use crate::chart::{HEIGHT, WIDTH, elements};
+use crate::chart::{HEIGHT, WIDTH, elements, layout};
 use crate::figure::{Figure, label, text};
 
 /// A side with more cells than this has no room for their names.
@@ -41,7 +41,7 @@ impl Heatmap {
                 |name: &String| if names.len() > MOST_NAMES { "".into() } else { label(name) };
             names.iter().map(shown).collect()
         };
-        let layout = Layout::auto_from_plots(&plots)
+        let layout = layout(&plots)
             .with_x_categories(shown(columns))
             .with_y_categories(shown(rows))
             .with_show_grid(false)

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use tieflow_io::write_file;
+use tieflow_io::{check_output, write_file};
 use tieflow_report::{Document, Format};
 
 use crate::error::Error;
@@ -14,7 +14,8 @@ pub const TABLE_FORMATS: &[Format] = &[Format::Csv, Format::Latex];
 /// the other files of an earlier result with this stem. `written` names those files of this result
 /// that are in the folder already.
 ///
-/// If one file cannot be written, the rest still are.
+/// If one file cannot be written, the rest still are. Under [`tieflow_io::protect_inputs`], no input
+/// is replaced or removed.
 pub fn save(
     folder: &Path,
     stem: &str,
@@ -45,7 +46,7 @@ fn remove_stale(folder: &Path, stem: &str, written: &[String]) -> Result<(), Err
             && !written.iter().any(|new| new == name)
     };
     for path in earlier.lines().filter(is_stale).map(|name| folder.join(name)) {
-        if path.is_file() && std::fs::remove_file(&path).is_err() {
+        if path.is_file() && check_output(&path).is_ok() && std::fs::remove_file(&path).is_err() {
             let reason = "this part of an earlier result cannot be removed";
             return Err(Error::Output { path, reason });
         }

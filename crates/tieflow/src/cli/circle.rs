@@ -86,7 +86,7 @@ impl Command {
             predict: self.predict,
             tables: folder.as_deref(),
         };
-        output.prepare()?;
+        output.prepare("circle")?;
         let locate = |error| match error {
             crate::Error::Circle(cause) => unfit(&self.contacts, cause),
             located => located.into(),

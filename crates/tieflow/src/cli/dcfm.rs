@@ -6,12 +6,12 @@ use crate::dcfm::{
     self, Design, FitSettings, History, Known, Model, Population, Simulation, report,
 };
 use crate::graph::DAY;
-use crate::io::{Habit, read_weighted_events};
+use crate::io::{Habit, check_output, read_weighted_events};
 use tieflow_stats::DEFAULT_SEED;
 
 use crate::cli::events::{EventOptions, time};
 use crate::cli::host::unfit;
-use crate::cli::output::{Output, keep_input};
+use crate::cli::output::Output;
 use crate::cli::progress::Terminal;
 use crate::cli::{Outcome, Status};
 
@@ -200,7 +200,7 @@ impl Simulate {
         let (population, model) = (self.parameters.population(), self.parameters.model());
         let seed = self.parameters.seed;
         dcfm::check_size(&population, &model, self.replicates)?;
-        output.prepare()?;
+        output.prepare("dcfm-simulation")?;
         if let Some(path) = &self.weights {
             dcfm::write_weights(path, Simulation::new(&population, &model, seed, 0)?)?;
         }
@@ -216,11 +216,9 @@ impl Fit {
         model.check()?;
         let known = self.known(output)?;
         let draws = self.draws.clone().or_else(|| output.path("dcfm-draws.h5"));
-        if let Some(path) = &draws {
-            keep_input(&self.file, path)?;
-        }
         let history = self.history()?;
-        output.prepare()?;
+        draws.iter().try_for_each(|path| check_output(path))?;
+        output.prepare("dcfm-fit")?;
 
         let Self { chains, ess, max_sweeps, .. } = self;
         let settings = FitSettings { known, chains, ess, max_sweeps, seed };

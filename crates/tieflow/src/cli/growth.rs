@@ -6,13 +6,13 @@ use crate::graph::DAY;
 use crate::growth::{
     self, Error, FitSettings, History, Parameters, Resemblance, Schedule, Simulation, report,
 };
-use crate::io::{Habit, read_events};
+use crate::io::{Habit, check_output, read_events};
 use tieflow_stats::DEFAULT_SEED;
 
 use crate::cli::Outcome;
 use crate::cli::events::{EventOptions, time};
 use crate::cli::host::unfit;
-use crate::cli::output::{Output, keep_input};
+use crate::cli::output::Output;
 use crate::cli::progress::Terminal;
 
 #[derive(clap::Args)]
@@ -135,18 +135,19 @@ impl Reading {
 impl Command {
     pub fn run(self, output: &Output) -> Outcome<()> {
         let Self { task, seed } = self;
-        output.prepare()?;
         match task {
             Task::Fit { edges, reading, no_locality } => {
                 let settings = FitSettings { seed, locality: !no_locality };
-                let fit =
-                    growth::fit(&reading.history(&edges)?, &settings, &Terminal::new(output)?)?;
+                let history = reading.history(&edges)?;
+                output.prepare("growth")?;
+                let fit = growth::fit(&history, &settings, &Terminal::new(output)?)?;
                 output.emit("growth", &fit, &report::fit(&fit))
             }
             Task::Simulate(simulate) => simulate.run(seed, output),
             Task::Forecast { edges, reading, cut, runs } => {
                 let cut = cut.map(|text| reading.moment(&text)).transpose()?;
                 let history = reading.history(&edges)?;
+                output.prepare("growth-forecast")?;
                 let forecast = growth::forecast(&history, cut, runs, seed, &Terminal::new(output)?)
                     .map_err(|error| unfit(&edges, error))?;
                 output.emit("growth-forecast", &forecast, &report::forecast(&forecast))
@@ -157,10 +158,9 @@ impl Command {
 
 impl Simulate {
     fn run(self, seed: u64, output: &Output) -> Outcome<()> {
-        if let (Some(input), Some(path)) = (&self.like, &self.output) {
-            keep_input(input, path)?;
-        }
         let real = self.like.as_ref().map(|path| self.reading.history(path)).transpose()?;
+        self.output.iter().try_for_each(|path| check_output(path))?;
+        output.prepare("growth-simulation")?;
         let (parameters, joint) = match (self.lambda, self.alpha, self.beta, &real) {
             (Some(lambda), Some(alpha), Some(beta), _) => {
                 (Parameters { lambda, alpha, beta }, None)

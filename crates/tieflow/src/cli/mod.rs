@@ -93,6 +93,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 fn dispatch(Arguments { family, output, .. }: Arguments) -> Outcome<Status> {
+    let _protection = crate::io::protect_inputs();
     match family {
         Family::Saom(command) => command.run(&output),
         Family::Circle(command) => command.run(&output).map(|()| Status::Done),

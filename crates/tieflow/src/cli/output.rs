@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::io::same_file;
+use crate::io::check_output;
 use crate::report::{Document, Format};
 use crate::saom::work::Workers;
 use crate::{TABLE_FORMATS, save};
@@ -26,11 +26,13 @@ pub struct Output {
 }
 
 impl Output {
-    /// Makes the folder now, so that a bad path is refused before a long computation.
-    pub fn prepare(&self) -> Outcome<()> {
+    /// Makes the folder now, so that a bad path is refused before a long computation, and so is a
+    /// result that would replace what has been read.
+    pub fn prepare(&self, stem: &str) -> Outcome<()> {
         let Some(folder) = &self.out else { return Ok(()) };
-        Ok(std::fs::create_dir_all(folder)
-            .map_err(|error| format!("{}: the folder cannot be made: {error}", folder.display()))?)
+        std::fs::create_dir_all(folder)
+            .map_err(|error| format!("{}: the folder cannot be made: {error}", folder.display()))?;
+        Ok(check_output(&folder.join(format!("{stem}.json")))?)
     }
 
     /// Writes a line to standard error, or gives it to the host.
@@ -116,14 +118,6 @@ impl Output {
             _ => Ok(saved?),
         }
     }
-}
-
-/// Refuses an output that would replace the input.
-pub fn keep_input(input: &Path, output: &Path) -> Outcome<()> {
-    if same_file(input, output) {
-        return Err(format!("{}: this is the input", output.display()).into());
-    }
-    Ok(())
 }
 
 pub fn to_json(result: &impl Serialize) -> Outcome<String> {

@@ -202,7 +202,7 @@ fn bad_weights_are_refused_with_their_line() {
         ("--from 4", "a single snapshot"),
         ("--fix-rates", "needs --gamma-high or --gamma-low"),
         ("--chains 1", "chains is 1"),
-        ("--draws w.csv", "this is the input"),
+        ("--draws w.csv", "this is an input"),
     ] {
         assert_refused(&study, &format!("dcfm fit w.csv {flags}"), &[cause]);
     }

@@ -127,7 +127,7 @@ fn impossible_requests_are_refused() {
     ] {
         assert_refused(&study, &SIMULATE.replace(good, bad), &[expected]);
     }
-    assert_refused(&study, "growth simulate --like edges.csv --output ./edges.csv", &["the input"]);
+    assert_refused(&study, "growth simulate --like edges.csv --output ./edges.csv", &["an input"]);
     assert_refused(&study, "growth simulate --like edges.csv --beta 1", &["or none"]);
     assert_refused(&study, "growth forecast edges.csv --cut -5", &["no edges before the cut"]);
     assert_refused(

@@ -79,7 +79,7 @@ impl Source {
 impl Gof {
     pub fn run(self, output: &Output) -> Outcome<()> {
         let Fitted { model, theta, settings, .. } = self.source.read(self.runs)?;
-        output.prepare()?;
+        output.prepare("gof")?;
         let gof = saom::goodness_of_fit(
             &model,
             &theta,
@@ -115,7 +115,7 @@ impl Test {
         }
         let larger =
             Model::new(&groups, &specification).map_err(|error| format!("--add: {error}"))?;
-        output.prepare()?;
+        output.prepare("tests")?;
         let score = saom::score_tests(
             &larger,
             &saved.arrange(&larger)?,

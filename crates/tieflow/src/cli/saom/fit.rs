@@ -42,7 +42,7 @@ impl Command {
         let model = study.model().map_err(|error| file.trace(error))?;
         let from = from.map(|path| read_values(path, model, output)).transpose()?;
         let start = from.as_ref().map(|values| values.parameters.clone()).unwrap_or_default();
-        output.prepare()?;
+        output.prepare("fit")?;
         let settings = FitSettings { method: file.method(), seed, start };
         if output.workers().is_some() && settings.method.estimator() != Estimator::Moments {
             output.tell("note", "maximum likelihood runs here, and not on the workers");

@@ -100,7 +100,7 @@ impl Meta {
     pub fn run(self, output: &Output) -> Outcome<Status> {
         let file = ModelFile::read(&self.model)?;
         let (groups, specification) = (read_groups(&file, output)?, file.specification());
-        output.prepare()?;
+        output.prepare("meta")?;
         let settings = self.refits.settings(&file);
         self.refits.resumably(output, |workers| {
             let meta = saom::meta_analysis(
@@ -123,7 +123,7 @@ impl Power {
         let template = Study::new(file.groups()?, file.specification());
         let model = template.model().map_err(|error| file.trace(error))?;
         let theta = read_values(&self.at, model, output)?.arrange(model)?;
-        output.prepare()?;
+        output.prepare("power")?;
         let (panels, settings) = (self.panels, self.refits.settings(&file));
         self.refits.resumably(output, |workers| {
             let study = saom::power_study(

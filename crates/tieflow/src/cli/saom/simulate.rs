@@ -39,7 +39,7 @@ impl Command {
         let file = ModelFile::read(&self.model)?;
         let model = file.model(&file.groups()?)?;
         let theta = read_values(&self.at, &model, output)?.arrange(&model)?;
-        output.prepare()?;
+        output.prepare("simulation")?;
         if let Some(path) = &self.waves {
             let simulate = if self.changes { saom::simulate_changes } else { saom::simulate_waves };
             let panel = simulate(&file.panel()?, &file.specification(), &theta, self.seed);

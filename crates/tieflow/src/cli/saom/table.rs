@@ -55,6 +55,7 @@ impl Command {
             }
             fits.push((name, fit));
         }
+        output.prepare("table")?;
         let (comparison, decimals) = (Comparison::new(fits), self.decimals.into());
         let style = TableStyle {
             title: self.title,

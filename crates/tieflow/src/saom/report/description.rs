@@ -1,5 +1,7 @@
 //! The report of a panel's descriptives.
 
+use std::collections::BTreeSet;
+
 use tieflow_report::{Cell, Document, Table};
 use tieflow_saom::{
     BehaviorChange, BehaviorWave, Described, Description, NetworkChange, NetworkWave, Trend,
@@ -7,6 +9,7 @@ use tieflow_saom::{
 
 use super::direction;
 
+const MOST_SCORES: usize = 11;
 const MOST_CATEGORIES: usize = 30;
 
 /// Ties, turnover, scores and missing values.
@@ -92,22 +95,35 @@ fn add_network(document: &mut Document, network: &Described<NetworkWave, Network
     ));
 }
 
-fn add_behavior(document: &mut Document, behavior: &Described<BehaviorWave, BehaviorChange>) {
-    let mut waves = Table::new(
-        format!("{} by wave", behavior.name),
-        ["wave", "mean", "missing", "actors by score"],
-    );
+/// A short scale has a column for each score, and a long one only its ends.
+fn scores(behavior: &Described<BehaviorWave, BehaviorChange>) -> Table {
+    let all: BTreeSet<_> = behavior.waves.iter().flat_map(|w| w.counts.keys()).collect();
+    let is_short = all.len() <= MOST_SCORES;
+    let rest = match is_short {
+        true => all.iter().map(|score| format!("at {score}")).collect(),
+        false => vec!["lowest".into(), "highest".into()],
+    };
+    let header = ["wave", "mean", "missing"].map(String::from).into_iter().chain(rest);
+    let mut table = Table::new(format!("{} by wave", behavior.name), header);
     for (number, w) in (1..).zip(&behavior.waves) {
-        let counts: Vec<_> =
-            w.counts.iter().map(|(score, count)| format!("{score}: {count}")).collect();
-        waves.row([
-            Cell::from(number),
-            Cell::number(w.mean, 2),
-            w.missing.into(),
-            counts.join(", ").into(),
-        ]);
+        let end = |score: Option<&i32>| Cell::number(score.copied().map(f64::from), 0);
+        let rest = match is_short {
+            true => all.iter().map(|score| w.counts.get(score).map_or(0, |&n| n).into()).collect(),
+            false => vec![end(w.counts.keys().next()), end(w.counts.keys().last())],
+        };
+        table.row(
+            [Cell::from(number), Cell::number(w.mean, 2), w.missing.into()].into_iter().chain(rest),
+        );
     }
-    document.table(waves);
+    if is_short {
+        table.with_note("The last columns count the actors at each score.")
+    } else {
+        table
+    }
+}
+
+fn add_behavior(document: &mut Document, behavior: &Described<BehaviorWave, BehaviorChange>) {
+    document.table(scores(behavior));
 
     let mut periods = Table::new(
         format!("{} by period", behavior.name),

@@ -99,8 +99,10 @@ fn add_score_tests(document: &mut Document, tests: &ScoreTests) {
     document.table(table.with_note(
         "One step is a rough estimate, had the effect been fitted. An effect with 0 df is collinear with the model's.",
     ));
-    let mut table =
-        Table::new("One-step estimates with all of them", ["variable", "effect", "estimate"]);
+    let mut table = Table::new(
+        "One-step estimates with the tested effects",
+        ["variable", "effect", "estimate"],
+    );
     tests.one_step.iter().for_each(|value| {
         table.row(
             parameter_cells(&value.parameter).into_iter().chain([Cell::number(value.estimate, 3)]),
