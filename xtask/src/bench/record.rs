@@ -49,7 +49,7 @@ impl Run {
         ];
         let theirs = peers.versions.iter().map(|(name, version)| format!("{name} {version}"));
         Self {
-            started: jiff::Timestamp::now().strftime("%F %R UTC").to_string(),
+            started: jiff::Timestamp::now().strftime("%F %T UTC").to_string(),
             hardware: hardware.into_iter().flatten().collect::<Vec<_>>().join(", "),
             software: ours.into_iter().flatten().chain(theirs).collect::<Vec<_>>().join(", "),
         }
