@@ -1,6 +1,10 @@
 //! What the text of one cell means.
 
+use std::borrow::Cow;
+
+use jiff::Timestamp;
 use serde::Deserialize;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::error::Cause;
 
@@ -38,6 +42,50 @@ impl std::fmt::Display for Code {
             Self::Word(code) => code.fmt(f),
         }
     }
+}
+
+/// A text without the differences that cannot be seen: outer blanks, marks of no width, and the two
+/// ways to encode an accent.
+pub(crate) fn clean(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return text.trim_ascii().into();
+    }
+    let is_hidden = |c: &char| {
+        matches!(
+            c,
+            '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'
+                ..='\u{202e}' | '\u{2060}' | '\u{feff}'
+        )
+    };
+    let seen = text.chars().filter(|c| !is_hidden(c));
+    let text: String = seen.map(|c| if c.is_whitespace() { ' ' } else { c }).nfc().collect();
+    text.trim().to_owned().into()
+}
+
+/// A number as a cell; NaN is missing.
+pub(crate) fn number_text(value: f64) -> String {
+    match value {
+        _ if value.is_nan() => String::new(),
+        // Most cells are whole, and an integer is far quicker to print.
+        _ if f64::from(value as i32) == value => (value as i32).to_string(),
+        _ => value.to_string(),
+    }
+}
+
+/// Unix seconds as a cell, to the microsecond; NaN is missing.
+pub(crate) fn date_text(seconds: f64) -> String {
+    match Timestamp::from_microsecond((seconds * 1e6).round() as i64) {
+        _ if seconds.is_nan() => String::new(),
+        Ok(time) => time.to_string().trim_end_matches("T00:00:00Z").into(),
+        Err(_) => "#NUM!".into(),
+    }
+}
+
+/// Whether a row or column of this name sums up the others.
+pub(crate) fn is_summary(name: &str) -> bool {
+    const NAMES: [&str; 8] =
+        ["total", "totals", "grand total", "row total", "sum", "sums", "mean", "average"];
+    NAMES.iter().any(|own| own.eq_ignore_ascii_case(name.trim_end_matches(':')))
 }
 
 pub(crate) fn is_missing(cell: &str) -> bool {

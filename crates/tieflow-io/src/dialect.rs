@@ -2,8 +2,10 @@
 
 use csv::StringRecord;
 
+use crate::cell::clean;
+
 /// The lines from which the separator is judged.
-const SAMPLE_LINES: usize = 60;
+pub(crate) const SAMPLE_LINES: usize = 60;
 
 /// A line's fields, trimmed.
 #[derive(Clone, Debug)]
@@ -12,13 +14,19 @@ pub(crate) struct Row {
     pub cells: StringRecord,
 }
 
+impl Row {
+    pub fn is_empty(&self) -> bool {
+        self.cells.as_slice().is_empty()
+    }
+}
+
 /// The separator that most rows contain, or the last row of a very short file; `None` is runs of blanks.
 pub(crate) fn separator(text: &str) -> Option<u8> {
     let lines = text.lines().filter(|line| !line.trim().is_empty()).take(SAMPLE_LINES);
     let sample = lines.collect::<Vec<_>>().join("\n");
     // A comma comes last, as it may also be decimal.
     [b'\t', b';', b'|', b','].into_iter().find(|&candidate| {
-        let rows = split(&sample, Some(candidate));
+        let rows: Vec<_> = rows(&sample, Some(candidate)).collect();
         let divided = rows.iter().filter(|row| row.cells.len() > 1).count();
         2 * divided > rows.len()
             || rows.len() <= 3 && rows.last().is_none_or(|row| row.cells.len() > 1)
@@ -26,10 +34,10 @@ pub(crate) fn separator(text: &str) -> Option<u8> {
 }
 
 /// The rows that are not empty.
-pub(crate) fn split(text: &str, separator: Option<u8>) -> Vec<Row> {
-    let mut rows = Vec::new();
+pub(crate) fn rows(text: &str, separator: Option<u8>) -> impl Iterator<Item = Row> {
     let mut lines = (1..).zip(text.lines());
-    while let Some((line, first)) = lines.next() {
+    let rows = std::iter::from_fn(move || {
+        let (line, first) = lines.next()?;
         let mut fields = Fields::new(separator.map(char::from));
         fields.read(first);
         while fields.quoted
@@ -38,12 +46,9 @@ pub(crate) fn split(text: &str, separator: Option<u8>) -> Vec<Row> {
             fields.read(" ");
             fields.read(more);
         }
-        let cells = fields.finish();
-        if !cells.as_slice().is_empty() {
-            rows.push(Row { line, cells });
-        }
-    }
-    rows
+        Some(Row { line, cells: fields.finish() })
+    });
+    rows.filter(|row| !row.is_empty())
 }
 
 /// The fields of one line, written over `cells`.
@@ -106,7 +111,7 @@ impl Fields {
     }
 
     fn end_field(&mut self) {
-        self.cells.push_field(self.field.trim());
+        self.cells.push_field(&clean(&self.field));
         self.field.clear();
         self.opened = false;
     }

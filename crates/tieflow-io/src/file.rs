@@ -8,10 +8,8 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
 use crate::error::{Cause, Error};
-use crate::inputs;
-
-/// The most that a file may hold, after decompression.
-pub const MAX_BYTES: usize = 256 << 20;
+use crate::source::file_of;
+use crate::{inputs, limits};
 
 /// A file's content, decompressed if it is gzip, bzip2 or xz: the three that R writes.
 pub(crate) fn open(path: &Path) -> std::io::Result<Box<dyn Read>> {
@@ -27,11 +25,21 @@ pub(crate) fn open(path: &Path) -> std::io::Result<Box<dyn Read>> {
 
 /// All of a file, decompressed if it is gzip, bzip2 or xz.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
-    let mut bytes = Vec::new();
-    let read =
-        open(path).and_then(|content| content.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
-    let length = read.map_err(|error| Error::new(path, None, error))?;
-    if length > MAX_BYTES { Err(Error::new(path, None, Cause::TooLarge)) } else { Ok(bytes) }
+    let content = open(path).map_err(|error| Error::new(path, None, error))?;
+    read_rest(path, content)
+}
+
+/// All the content of the file at `path`, within the limit.
+pub(crate) fn read_rest(path: &Path, content: impl Read) -> Result<Vec<u8>, Error> {
+    let (limit, mut bytes) = (limits::BYTES as u64, Vec::new());
+    if path.metadata().is_ok_and(|file| file.len() > limit) {
+        return Err(Error::new(path, None, Cause::TooLarge));
+    }
+    match content.take(limit + 1).read_to_end(&mut bytes) {
+        Ok(..=limits::BYTES) => Ok(bytes),
+        Ok(_) => Err(Error::new(path, None, Cause::TooLarge)),
+        Err(error) => Err(Error::new(path, None, error)),
+    }
 }
 
 /// The encoding of a text that has no byte-order mark, from all of it or its start.
@@ -43,17 +51,20 @@ pub(crate) fn encoding(bytes: &[u8], is_whole: bool) -> &'static Encoding {
 
 /// A text file in any encoding, with `\n` for every line end.
 pub fn read_text(path: &Path) -> Result<String, Error> {
-    let bytes = read_bytes(path)?;
-    let (text, ..) = encoding(&bytes, true).decode(&bytes);
+    decode(&read_bytes(path)?).map_err(|cause| Error::new(path, None, cause))
+}
+
+pub(crate) fn decode(bytes: &[u8]) -> Result<String, Cause> {
+    let (text, ..) = encoding(bytes, true).decode(bytes);
     if text.contains('\0') {
-        return Err(Error::new(path, None, Cause::NotText));
+        return Err(Cause::NotText);
     }
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// Whether two paths lead to one existing file.
+/// Whether two paths lead to one existing file, or to sheets or objects of one.
 pub fn same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+    file_of(a).canonicalize().is_ok_and(|a| file_of(b).canonicalize().is_ok_and(|b| a == b))
 }
 
 /// Writes a file whole or not at all, making its folder if need be.

@@ -68,6 +68,15 @@ impl IdFinder<'_> {
         self.headed().unwrap_or(usize::from(follows_row_numbers))
     }
 
+    /// The ids of a table that has a wave column.
+    pub fn beside(&self, wave: usize) -> usize {
+        let mut others = self.columns().filter(|&k| k != wave && !self.is_row_number(k));
+        let named = others.clone().find(|&k| self.name(k).is_some_and(names_ids));
+        // A data frame that was sorted or filtered keeps the old numbers of its rows.
+        let first = others.find(|&k| self.name(k) != Some(""));
+        self.headed().or(named).or(first).unwrap_or(0)
+    }
+
     /// The ids of any table, judged by itself, outside the columns that are `taken` as variables.
     pub fn likely(&self, taken: &[usize]) -> Option<usize> {
         let mut free = self

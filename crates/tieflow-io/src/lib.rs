@@ -1,5 +1,8 @@
 //! Files as people save them, read into graph types.
 //!
+//! A [`Source`] in any format gives a [`Sheet`] of cells, which [`PairFile`], [`ActorTable`] or
+//! [`read_events`] then makes sense of.
+//!
 //! ```
 //! use tieflow_io::{PairFile, TieCodes};
 //!
@@ -18,26 +21,39 @@ mod dialect;
 mod error;
 mod events;
 mod file;
+mod formats;
+mod graph;
 mod id_column;
 mod inputs;
+mod inspect;
+pub mod limits;
+mod long;
 mod pairs;
-mod rdata;
 mod roster;
+mod sheet;
+mod source;
 mod spelling;
 pub mod store;
 mod table;
 mod tie_codes;
+mod value_labels;
 
-pub use actor_table::{ActorTable, ColumnName};
+pub use actor_table::{ActorTable, Choice, ColumnName, NominationCodes, Nominations};
 pub use cell::Code;
-pub use error::{Cause, Error, Location};
+pub use error::{Cause, Doubt, Error, Location, Naming};
 pub use events::{
-    ChangeFile, Columns, EventFormat, Habit, WeightedEvents, WeightedEventsBuilder, change_rows,
-    parse_time, read_events, read_weighted_events, write_events, write_weighted_events,
+    ChangeFile, Columns, EventFormat, Habit, IdCase, WeightedEvents, WeightedEventsBuilder,
+    change_rows, parse_time, read_events, read_weighted_events, write_events,
+    write_weighted_events,
 };
-pub use file::{MAX_BYTES, read_bytes, read_text, same_file, write_csv, write_file};
+pub use file::{read_bytes, read_text, same_file, write_csv, write_file};
+pub use formats::{RArray, RData};
 pub use inputs::{Protection, check_output, protect_inputs};
+pub use inspect::{ColumnKind, ColumnSummary, Shape, inspect};
+pub use limits::BYTES as MAX_BYTES;
+pub use long::{WaveColumn, WaveLabel};
 pub use pairs::{Ends, PairFile};
-pub use rdata::{RArray, RData};
 pub use roster::Roster;
+pub use sheet::Sheet;
+pub use source::{Source, file_of, parts};
 pub use tie_codes::{TieCodes, coded_ties};

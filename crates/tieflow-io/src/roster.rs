@@ -1,9 +1,11 @@
 //! Matching the rows and columns of a file to the actors of a study.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use tieflow_graph::{Actors, DuplicateId, Suggestion};
 
+use crate::cell::is_summary;
 use crate::error::{Cause, Error};
 
 /// An id, and the line that it stands on.
@@ -38,10 +40,35 @@ impl Roster {
         if let Some(&(_, line)) = labels.iter().find(|(id, _)| id.is_empty()) {
             return Err(Error::new(path, line, Cause::BlankId));
         }
+        if let Some(&(id, line)) = labels.last().filter(|(id, _)| is_summary(id)) {
+            return Err(Error::new(path, line, Cause::Summary(id.into())));
+        }
         let actors = Actors::new(labels.iter().map(|&(id, _)| id));
         let actors = actors
             .map_err(|duplicate| Error::new(path, labels[duplicate.position].1, duplicate))?;
         Ok(Self { actors, has_ids: true, origin: path.into() })
+    }
+
+    /// The distinct ids, where `7` and `7.0`, or two letter cases, are one.
+    pub(crate) fn of_repeated_ids<'a>(
+        path: &Path,
+        labels: impl Iterator<Item = Label<'a>>,
+    ) -> Result<Self, Error> {
+        let mut seen = HashSet::new();
+        let is_new = |(id, _): &Label| {
+            let whole = id.strip_suffix(".0").unwrap_or(id).parse::<u128>();
+            seen.insert(whole.map_err(|_| id.to_lowercase()))
+        };
+        Self::of_ids(path, &labels.filter(is_new).collect::<Vec<_>>())
+    }
+
+    pub(crate) fn absent(&self, actor: usize) -> Cause {
+        Cause::AbsentId { id: self.actors.ids()[actor].clone(), roster: self.origin.clone() }
+    }
+
+    pub(crate) fn unknown_nominee(&self, id: &str) -> Cause {
+        let nearest = Suggestion::nearest(id, self.actors.ids());
+        Cause::UnknownNominee { id: id.into(), roster: self.origin.clone(), nearest }
     }
 
     pub(crate) fn position(&self, path: &Path, (id, line): Label) -> Result<usize, Error> {
@@ -64,9 +91,7 @@ impl Roster {
             positions.push(position);
         }
         let Some(absent) = seen.iter().position(|seen| !seen) else { return Ok(positions) };
-        let cause =
-            Cause::AbsentId { id: self.actors.ids()[absent].clone(), roster: self.origin.clone() };
-        Err(Error::new(path, labels.first().map(|label| label.1), cause))
+        Err(Error::new(path, labels.first().map(|label| label.1), self.absent(absent)))
     }
 
     /// The actor of each of `found` rows that have no ids, and so are in the roster's order.

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use unicode_normalization::UnicodeNormalization;
+
 /// A word that occurs more often than this is no slip of the hand.
 const RARE: usize = 2;
 /// Shorter words, such as `m` and `f`, are all one edit apart.
@@ -10,20 +12,24 @@ const LETTERS: usize = 3;
 const LONGEST: usize = 64;
 /// Only the commonest words are searched for the one that was meant.
 const CANDIDATES: usize = 100;
-const NON_ANSWERS: [&str; 6] = ["na", "n/a", "missing", "unknown", "refused", "noanswer"];
+/// Beside categories of this size or more, a word that stands alone is out of place.
+const FILLED: usize = 4;
+const NON_ANSWERS: [&str; 8] =
+    ["na", "n/a", "missing", "unknown", "refused", "refusal", "noanswer", "dontknow"];
 
-/// A word without its letter case, blanks and punctuation. A last sign stays, as in `A-`, and so
+/// A word without its letter case, accents, blanks and punctuation. A last sign stays, as in `A-`, and so
 /// does a break between digits, as `1_11` is not `11_1`.
 fn bare(word: &str) -> String {
-    let word = word.to_lowercase();
+    let is_accent = |&c: &char| ('\u{300}'..='\u{36f}').contains(&c);
+    let word = word.nfkd().filter(|c| !is_accent(c)).collect::<String>().to_lowercase();
     let mut bare = String::new();
-    for part in word.split(|c: char| c.is_whitespace() || ".,;_-'`".contains(c)) {
+    for part in word.split(|c: char| c.is_whitespace() || ".,;_-'`’‐–—".contains(c)) {
         if bare.ends_with(char::is_numeric) && part.starts_with(char::is_numeric) {
             bare.push(' ');
         }
         bare.push_str(part);
     }
-    bare.extend(word.ends_with('-').then_some('-'));
+    bare.extend(word.ends_with(['-', '‐', '–']).then_some('-'));
     bare
 }
 
@@ -54,6 +60,8 @@ pub(crate) struct Vocabulary {
     /// The commonest spelling of each bare word.
     spellings: HashMap<String, String>,
     commonest: Vec<String>,
+    /// All words but one or two fill their categories.
+    is_regular: bool,
 }
 
 impl Vocabulary {
@@ -64,7 +72,9 @@ impl Vocabulary {
         commonest.sort_by(|a, b| counts[b].cmp(&counts[a]).then(a.cmp(b)));
         let spellings = commonest.iter().rev().map(|word| (bare(word), word.clone())).collect();
         commonest.truncate(CANDIDATES);
-        Self { counts, spellings, commonest }
+        let filled = counts.values().filter(|&&count| count >= FILLED).count();
+        let is_regular = filled >= 2 && counts.len() - filled <= RARE;
+        Self { counts, spellings, commonest, is_regular }
     }
 
     fn count(&self, word: &str) -> usize {
@@ -77,6 +87,11 @@ impl Vocabulary {
         let count = self.count(&word);
         let is_rare = count <= RARE && self.count(&usual) > 2 * count;
         word != usual && (bare(&word) == bare(&usual) || is_rare && is_near(&word, &usual))
+    }
+
+    /// Whether a word stands alone where the others are plainly categories.
+    pub fn is_stray(&self, word: &str) -> bool {
+        self.is_regular && self.count(&word.to_lowercase()) == 1
     }
 
     /// The commoner word that this one may be another spelling of.

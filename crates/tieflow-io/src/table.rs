@@ -1,58 +1,40 @@
-//! A text file as a rectangle of cells, without its titles and empty rows.
+//! A sheet as a rectangle of cells, without its titles.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::cell::{Code, Notation, is_word};
-use crate::dialect::{self, Row};
+use crate::cell::{Code, Notation, is_word, number_text};
+use crate::dialect::Row;
 use crate::error::{Cause, Error};
-use crate::file::read_text;
+use crate::sheet::{Known, Sheet};
+use crate::spelling::is_non_answer;
 
 /// At least one row, and all of one width.
+#[derive(Clone)]
 pub(crate) struct Table {
     pub path: PathBuf,
     pub rows: Vec<Row>,
     pub width: usize,
-    /// The first row was a header with no name for the row labels, as R writes it. It has been
-    /// given a blank one.
-    pub short_header: bool,
-    /// Its fields are separated by commas.
-    pub commas: bool,
+    pub known: Known,
     notation: Notation,
 }
 
 impl Table {
-    pub fn read(path: &Path) -> Result<Self, Error> {
-        let text = read_text(path)?;
-        let separator = dialect::separator(&text);
-        let mut rows = dialect::split(&text, separator);
-        drop_empty_last_columns(&mut rows);
-        let width = usual_width(&rows).ok_or_else(|| Error::new(path, None, Cause::Empty))?;
-        let titles = rows.windows(2).take_while(|pair| is_title(&pair[0], &pair[1], width)).count();
-        rows.drain(..titles);
-
-        let short_header = rows.len() > 1
-            && rows[0].cells.len() + 1 == width
-            && could_be_labels(&rows[0])
-            && rows.iter().skip(1).map(|row| &row.cells[0]).collect::<HashSet<_>>().len() + 1
-                == rows.len();
-        if short_header {
-            rows[0].cells = std::iter::once("").chain(&rows[0].cells).collect();
+    pub fn new(path: &Path, Sheet { mut rows, mut known, .. }: Sheet) -> Result<Self, Error> {
+        let is_typed = known.header.is_some();
+        if !is_typed {
+            tidy(&mut rows, &mut known);
         }
+        let width = usual_width(&rows).filter(|&width| width > 0);
+        let width = width.ok_or_else(|| Error::new(path, None, Cause::Empty))?;
         if let Some(row) = rows.iter().find(|row| row.cells.len() != width) {
             let cause = Cause::RowLength { found: row.cells.len(), expected: width };
             return Err(Error::new(path, row.line, cause));
         }
-        let notation =
-            Notation::of(rows.iter().flat_map(|row| &row.cells), separator == Some(b';'));
-        Ok(Self {
-            path: path.into(),
-            rows,
-            width,
-            short_header,
-            commas: separator == Some(b','),
-            notation,
-        })
+        // Numbers that were not text in their file have a decimal point.
+        let written = rows.iter().filter(|_| !is_typed).flat_map(|row| &row.cells);
+        let notation = Notation::of(written, known.separator == Some(b';'));
+        Ok(Self { path: path.into(), rows, width, known, notation })
     }
 
     pub fn error(&self, row: &Row, cause: impl Into<Cause>) -> Error {
@@ -61,7 +43,59 @@ impl Table {
 
     /// The value of a cell; `None` is missing.
     pub fn value(&self, row: &Row, column: usize, missing: &[Code]) -> Result<Option<f64>, Error> {
-        self.notation.value(&row.cells[column], missing).map_err(|cause| self.error(row, cause))
+        let cell = &row.cells[column];
+        match self.code(row, column) {
+            None => self.notation.value(cell, missing).map_err(|cause| self.error(row, cause)),
+            Some(_) if missing.iter().any(|code| self.has(row, column, code)) => Ok(None),
+            Some(_) if is_non_answer(cell) => Err(self.error(row, Cause::NonAnswer(cell.into()))),
+            code => Ok(code),
+        }
+    }
+
+    /// The number behind a cell that has a value label.
+    pub fn code(&self, row: &Row, column: usize) -> Option<f64> {
+        self.known.value_labels.get(column)?.code(&row.cells[column])
+    }
+
+    pub fn has_meaningful_codes(&self, column: usize) -> bool {
+        self.known.value_labels.get(column).is_some_and(|labels| labels.are_meaningful())
+    }
+
+    /// Whether a cell has a code. One with a value label goes by its word and by its number.
+    pub fn has(&self, row: &Row, column: usize, code: &Code) -> bool {
+        let cell = &row.cells[column];
+        match self.code(row, column) {
+            Some(own) => is_word(cell) && code.matches(cell) || code.matches(&number_text(own)),
+            None => code.matches(cell),
+        }
+    }
+
+    /// Keeps these columns, in this order.
+    pub fn select_columns(&mut self, columns: &[usize]) {
+        for row in &mut self.rows {
+            row.cells = columns.iter().map(|&k| &row.cells[k]).collect();
+        }
+        let labels = &mut self.known.value_labels;
+        *labels = columns.iter().map_while(|&k| labels.get(k).cloned()).collect();
+        self.width = columns.len();
+    }
+}
+
+/// Drops what people and spreadsheets put around a table, and completes R's short header.
+fn tidy(rows: &mut Vec<Row>, known: &mut Known) {
+    drop_empty_last_columns(rows);
+    let width = usual_width(rows).unwrap_or(0);
+    let titles = rows.windows(2).take_while(|pair| is_title(&pair[0], &pair[1], width)).count();
+    rows.drain(..titles);
+
+    // R gives the row labels no name.
+    if let [header, body @ ..] = &mut rows[..]
+        && header.cells.len() + 1 == width
+        && could_be_labels(header)
+        && body.iter().map(|row| &row.cells[0]).collect::<HashSet<_>>().len() == body.len()
+    {
+        header.cells = std::iter::once("").chain(&header.cells).collect();
+        (known.header, known.row_labels) = (Some(true), Some(true));
     }
 }
 

@@ -195,7 +195,7 @@ proptest! {
     #[test]
     fn any_text_gives_events_or_a_refusal(text in "((a|0|1|20|8:00|2009-06-29|1/2/2009|t|i|j|#|\"|é|)[,; \t\n]){0,16}") {
         for habit in [None, Some(Habit::TimeFirst), Some(Habit::TimeLast)] {
-            let events = read(&text, EventFormat { habit, columns: None, date_format: None });
+            let events = read(&text, EventFormat { habit, ..EventFormat::default() });
             prop_assert_ne!(events, Ok(String::new()));
         }
     }

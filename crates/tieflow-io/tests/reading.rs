@@ -100,11 +100,11 @@ fn a_bad_wave_is_refused_with_its_line() {
         ("0 1 0\n\n0 0\n1 0 0\n", "3: this row has 2 fields"),
         ("a,b\nb,c\nc,a\na,c\n", "1: the matrix has 3 rows"),
         ("source,target,x\na,b,1\na,b,0\n", "3: the pair from `a` to `b` is listed again"),
-        ("source,target,x,wave\na,b,1,2\n", "1: a list has the columns"),
+        ("source,target,x,y\na,b,1,2\n", "1: a list has the columns"),
         ("source,target\na,b,1\na,c,1\nb,c,1\n", "1: this row has 2 fields"),
         (",a,b,c\na,,1,\nb,,,1\nc,1,,\n", "3: the matrix has blanks and no zeros"),
         ("\n,,\n", "0: the file has no data"),
-        ("PK\u{3}\u{4}\0\0", "0: this is not a text file"),
+        ("$FL2\0\0", "0: this is not a text file"),
     ] {
         let refusal = wave("a b c", text).unwrap_err();
         assert!(refusal.starts_with(message), "{refusal}");

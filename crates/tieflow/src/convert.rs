@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use tieflow_io::store::{self, Content, Kind};
 use tieflow_io::{
-    Cause, EventFormat, WeightedEvents, check_output, protect_inputs, read_events,
+    Cause, EventFormat, WeightedEvents, check_output, file_of, protect_inputs, read_events,
     read_weighted_events, same_file, write_weighted_events,
 };
 
@@ -27,6 +27,11 @@ pub struct Conversion {
 
 pub(crate) fn names_a_store(path: &Path) -> bool {
     has_extension(path, &["h5", "hdf5", "hdf"])
+}
+
+/// Whether a name promises a format that is not written.
+pub(crate) fn names_another_format(path: &Path) -> bool {
+    has_extension(path, &["xz", "bz2", "zip", "xlsx", "dta", "rds", "rdata", "rda", "graphml"])
 }
 
 pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
@@ -62,7 +67,7 @@ pub fn convert(
         _ => Ok(check_output(path)?),
     };
     check(output)?;
-    if !of_panel && has_extension(output, &["toml", "xz", "bz2", "zip", "xlsx"]) {
+    if !of_panel && (has_extension(output, &["toml"]) || names_another_format(output)) {
         refuse(output, "events are written as a store (.h5) or as CSV (.csv or .csv.gz)")?;
     }
 
@@ -87,7 +92,7 @@ pub fn convert(
     }
     let weighted = match read_weighted_events(input, format) {
         // Weights that are not counts are one more column that events do not keep.
-        Err(error) if matches!(error.cause, Cause::Weight { .. }) && input.is_file() => {
+        Err(error) if matches!(error.cause, Cause::Weight { .. }) && file_of(input).is_file() => {
             WeightedEvents { log: read_events(input, format)?, weights: None }
         }
         read => read?,

@@ -42,7 +42,9 @@ pub enum ModelFileError {
     UnknownMethod { name: String, nearest: Suggestion },
     #[error("`{0}` needs a `file`, or `columns` of an `actors` table")]
     NoSource(String),
-    #[error("`{0}` needs either `waves`, or `events` with `cuts`, no codes and one mode")]
+    #[error(
+        "`{0}` needs either `waves` or `nominations`, or `events` with `cuts`, no codes and one mode"
+    )]
     NoWaves(String),
     #[error(
         "`cuts` must be times or dates such as 2020-03-01, each later than the last, and at least three: one more than there are waves"
@@ -77,6 +79,35 @@ pub enum ModelFileError {
     NeedsActors(&'static str),
     #[error("no actor has `{value}` in the column `{column}`")]
     EmptySubset { column: String, value: String },
+    #[error(
+        "`{id}` has no `{column}`; give it one, or list \"NA\" to keep such actors, or add `drop_missing = [\"{column}\"]` to leave them out"
+    )]
+    BlankSubset { id: String, column: String },
+    #[error(
+        "`{name}` has the value {code}, which looks like a code for missing; list it under `missing` if it is one, and under `valid` if not"
+    )]
+    LikelyCode { name: String, code: f64 },
+    #[error("this table has the waves {here}, and another has {elsewhere}")]
+    OtherWaves { here: String, elsewhere: String },
+    #[error(
+        "`nominations` needs a list of columns for each wave, as in [[\"a1\", \"a2\"], [\"b1\", \"b2\"]]; or one list, with a long table or with a file for each wave under `waves`"
+    )]
+    NominationWaves,
+    #[error("`nobody` goes with `nominations`, and `ties` does not")]
+    NominationCodes,
+    #[error("two-mode `nominations` need a `nodes` table")]
+    NominationNodes,
+    #[error("`responded` needs a column, and `non_respondents` a list, for each of the {0} waves")]
+    ResponseWaves(usize),
+    #[error("`{id}` is said not to have responded at wave {wave}, but names somebody there")]
+    Responded { id: String, wave: usize },
+    #[error("with `groups`, say who responded in columns of `actors`, under `responded`")]
+    NonRespondentsOfGroups,
+    #[error(
+        "the {count} non-respondents of wave {wave} leave more than the limit of {} pairs missing",
+        tieflow_io::limits::MISSING_PAIRS
+    )]
+    ManyNonRespondents { wave: usize, count: usize },
     #[error("`nodes` is for a network with `two_mode = true`")]
     NodesOfOneMode,
     #[error("`{name}` is not a two-mode network{nearest}")]

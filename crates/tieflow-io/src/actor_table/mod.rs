@@ -1,17 +1,23 @@
 //! Tables with a row for each actor.
 
+mod open;
+mod rows;
+mod summary;
+mod survey;
 mod words;
 
 use std::collections::HashSet;
-use std::path::Path;
 
 use serde::Deserialize;
 use tieflow_graph::Suggestion;
 
-use crate::cell::{Code, is_word, number};
+pub use self::survey::{NominationCodes, Nominations};
+pub use self::words::Choice;
+use crate::cell::Code;
 use crate::dialect::Row;
 use crate::error::{Cause, Error};
-use crate::id_column::{IdFinder, names_ids};
+use crate::id_column::IdFinder;
+use crate::long::{WaveLabel, Waves};
 use crate::roster::{Label, Roster};
 use crate::table::Table;
 
@@ -31,43 +37,19 @@ pub struct ActorTable {
     has_header: bool,
     /// The column of ids, in a table that must have one.
     required_ids: Option<usize>,
+    wave_column: Option<usize>,
+    /// Those of a long table, which has a row for each actor and wave.
+    waves: Option<Waves>,
 }
 
 impl ActorTable {
-    /// Reads a table that has ids: in the column headed `id`, or else in the first.
-    pub fn read_with_ids(path: &Path) -> Result<Self, Error> {
-        let mut table = Self::read(path)?;
-        let rows = &table.table.rows;
-        if table.table.width == 1 && !table.has_header && is_word(&rows[0].cells[0]) {
-            // A word above ids that all have digits is a header; above other words it may be anything.
-            let has_digit = |row: &Row| row.cells[0].contains(|c: char| c.is_ascii_digit());
-            if rows.len() == 1 || !rows[1..].iter().all(has_digit) {
-                return Err(table
-                    .table
-                    .error(&rows[0], Cause::HeaderOrId(rows[0].cells[0].into())));
-            }
-            table.has_header = !has_digit(&rows[0]);
-        }
-        Ok(Self { required_ids: Some(table.finder().required()), ..table })
+    /// The waves of a long table; none in a table with one row for each actor.
+    pub fn wave_labels(&self) -> &[WaveLabel] {
+        self.waves.as_ref().map_or(&[], |waves| &waves.labels)
     }
 
-    /// Reads a table that may have ids, in any column.
-    pub fn read(path: &Path) -> Result<Self, Error> {
-        let table = Table::read(path)?;
-        let (first, rest) = (&table.rows[0], &table.rows[1..]);
-        let heads_numbers = |k: usize| {
-            is_word(&first.cells[k]) && rest.iter().any(|row| number(&row.cells[k]).is_some())
-        };
-        let has_header = table.short_header
-            || names_ids(&first.cells[0])
-            || (0..table.width).any(heads_numbers)
-            || table.width > 1
-                && first.cells.iter().skip(1).all(is_word)
-                && first.cells.iter().all(|c| number(c).is_none());
-        if has_header && rest.is_empty() {
-            return Err(table.error(first, Cause::Empty));
-        }
-        Ok(Self { table, has_header, required_ids: None })
+    fn id_column(&self) -> Option<usize> {
+        self.required_ids.or_else(|| self.finder().likely(&[]))
     }
 
     fn body(&self) -> &[Row] {
@@ -84,13 +66,17 @@ impl ActorTable {
 
     /// The table's own actors.
     pub fn roster(&self) -> Result<Roster, Error> {
-        match self.required_ids.or_else(|| self.finder().likely(&[])) {
+        match self.id_column() {
+            Some(column) if self.waves.is_some() => {
+                Roster::of_repeated_ids(&self.table.path, self.labels(column).into_iter())
+            }
             Some(column) => Roster::of_ids(&self.table.path, &self.labels(column)),
             None => Ok(Roster::numbered(&self.table.path, self.body().len())),
         }
     }
 
-    /// The chosen columns, or all but the ids, each in the order of the roster.
+    /// The chosen columns, or all but the ids, each in the order of the roster. A column of a long
+    /// table gives one for each wave, if some actor's value changes.
     pub fn values(
         &self,
         columns: Option<&[ColumnName]>,
@@ -99,7 +85,7 @@ impl ActorTable {
     ) -> Result<Vec<Vec<Option<f64>>>, Error> {
         let is_fraction = |row: &Row| row.cells.iter().all(|cell| cell.parse::<i64>().is_ok());
         if columns.is_none()
-            && self.table.commas
+            && self.table.known.separator == Some(b',')
             && self.table.width == 2
             && self.table.rows.iter().all(is_fraction)
         {
@@ -108,14 +94,14 @@ impl ActorTable {
         self.read_columns(columns, roster, |row, column| self.table.value(row, column, missing))
     }
 
-    /// [`values`](Self::values) that must be whole numbers.
+    /// [`values`](Self::values) that must be whole numbers. A long table gives each wave.
     pub fn scores(
         &self,
         columns: Option<&[ColumnName]>,
         roster: &Roster,
         missing: &[Code],
     ) -> Result<Vec<Vec<Option<i32>>>, Error> {
-        self.read_columns(columns, roster, |row, column| {
+        self.read_waves(columns, roster, |row, column| {
             let whole = |value: f64| match f64::from(value as i32) == value {
                 true => Ok(value as i32),
                 false => Err(self.table.error(row, Cause::Fractional(row.cells[column].into()))),
@@ -157,41 +143,6 @@ impl ActorTable {
         let ids = self.finder().likely(&[]);
         let names = self.names().into_iter().enumerate();
         names.filter(|&(k, _)| Some(k) != ids).map(|(_, name)| name).collect()
-    }
-
-    fn read_columns<T: Clone>(
-        &self,
-        columns: Option<&[ColumnName]>,
-        roster: &Roster,
-        read: impl Fn(&Row, usize) -> Result<Option<T>, Error>,
-    ) -> Result<Vec<Vec<Option<T>>>, Error> {
-        let chosen = columns.map(|names| names.iter().map(|name| self.find(name)).collect());
-        let chosen: Option<Vec<usize>> = chosen.transpose()?;
-        let (path, body) = (&self.table.path, self.body());
-        let finder = self.finder();
-        let matching = || finder.matching(roster, chosen.as_deref().unwrap_or_default());
-        let id_column = self.required_ids.map_or_else(matching, |column| Ok(Some(column)));
-        let id_column = id_column.map_err(|cause| self.table.error(&self.table.rows[0], cause))?;
-        let actors = match id_column {
-            Some(column) => roster.match_ids(path, &self.labels(column))?,
-            None => roster.match_order(path, body[0].line, body.len())?,
-        };
-        let column = |column: usize| {
-            let mut values = vec![None; actors.len()];
-            for (row, &actor) in body.iter().zip(&actors) {
-                values[actor] = read(row, column)?;
-            }
-            Ok(values)
-        };
-        chosen
-            .unwrap_or_else(|| {
-                (0..self.table.width)
-                    .filter(|&k| Some(k) != id_column && !finder.is_row_number(k))
-                    .collect()
-            })
-            .into_iter()
-            .map(column)
-            .collect()
     }
 
     fn find(&self, column: &ColumnName) -> Result<usize, Error> {

@@ -1,13 +1,12 @@
 //! Lists of changes to ties and behaviours, each with its time.
 
-use std::path::Path;
-
 use tieflow_graph::{Actors, Changed, Panel, Suggestion, TimedChange};
 
 use super::time::Clock;
 use crate::dialect::Row;
 use crate::error::{Cause, Error};
 use crate::roster::Roster;
+use crate::source::Source;
 use crate::table::Table;
 
 /// The headers that each column may have. The first is the one that is written.
@@ -30,8 +29,9 @@ pub struct ChangeFile {
 
 impl ChangeFile {
     /// `date_format` says how dates are written, such as `%d/%m/%Y`.
-    pub fn read(path: &Path, date_format: Option<&str>) -> Result<Self, Error> {
-        let table = Table::read(path)?;
+    pub fn read(source: impl Into<Source>, date_format: Option<&str>) -> Result<Self, Error> {
+        let source = source.into();
+        let table = Table::new(source.path(), source.sheet()?)?;
         let header = &table.rows[0];
         let mut columns = [None; 5];
         for (k, cell) in header.cells.iter().enumerate() {

@@ -9,7 +9,7 @@ use csv::StringRecord;
 use super::fields::is_time_of_day;
 use super::time::{is_date, parse_time};
 use crate::dialect::Row;
-use crate::error::Cause;
+use crate::error::{Cause, Doubt};
 
 const TIME_NAMES: &[&str] = &["time", "t", "timestamp", "ts", "datetime", "date", "start"];
 /// These name the time only if none of the above does.
@@ -99,6 +99,7 @@ impl Columns {
 
     /// The columns of rows without a header: those of the habit, unless the rows plainly differ.
     pub(super) fn of_rows(rows: &[Row], width: usize, habit: Option<Habit>) -> Result<Self, Cause> {
+        let skipped = usize::from(has_row_numbers(rows, width));
         let rows: Vec<_> =
             rows.iter().map(|row| &row.cells).filter(|row| row.len() >= width).collect();
         let width = (0..width)
@@ -118,23 +119,27 @@ impl Columns {
             None => last,
         };
         // Without another column that could be the time, the fault is in the times themselves.
-        let rivals = (0..width).filter(|&k| k != assumed.time && profiles[k].could_be_time);
-        if assumed.fit(&profiles) || rivals.clone().next().is_none() {
+        let rivals = (skipped..width).filter(|&k| k != assumed.time && profiles[k].could_be_time);
+        let uses_row_numbers = skipped == 1 && assumed.nodes.contains(&0);
+        if !uses_row_numbers && (assumed.fit(&profiles) || rivals.clone().next().is_none()) {
             return Ok(assumed);
         }
         let with_time_in = |time: usize| {
-            let mut nodes = (0..width).filter(|&k| k != time);
+            let mut nodes = (skipped..width).filter(|&k| k != time);
             Some(Self { time, nodes: [nodes.next()?, nodes.next()?], weight: None })
         };
-        let likely = rivals.filter_map(with_time_in).filter(|other| other.fit(&profiles));
+        let own = uses_row_numbers.then_some(assumed.time);
+        let likely =
+            rivals.chain(own).filter_map(with_time_in).filter(|other| other.fit(&profiles));
         let likely = likely
             .max_by_key(|other| (profiles[other.time].is_stamp, profiles[other.time].values.len()));
         Err(match likely {
             Some(likely) => {
-                Cause::ColumnOrder { assumed: assumed.to_string(), likely: likely.to_string() }
+                Doubt::ColumnOrder { assumed: assumed.to_string(), likely: likely.to_string() }
             }
-            None => Cause::UnclearColumns(assumed.to_string()),
-        })
+            None => Doubt::UnclearColumns(assumed.to_string()),
+        }
+        .into())
     }
 
     /// Whether nothing plainly speaks against this order.
@@ -161,6 +166,13 @@ impl Columns {
             || !time.is_stamp && others.any(|k| profiles[k].is_stamp);
         time.could_be_time && !(time_is_an_id || is_a_time(a) || is_a_time(b) || is_stamp_elsewhere)
     }
+}
+
+/// Whether the first of more columns than events need only counts the rows.
+pub(super) fn has_row_numbers(rows: &[Row], width: usize) -> bool {
+    let counts_from =
+        |first: u32| (first..).zip(rows).all(|(k, row)| row.cells[0] == k.to_string());
+    width > 3 && rows.len() > 2 && (counts_from(0) || counts_from(1))
 }
 
 /// What one column of a sample looks like.

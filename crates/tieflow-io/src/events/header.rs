@@ -1,7 +1,7 @@
 //! What stands above the events: titles, and perhaps a header. A row in doubt is an event, so that
 //! it is read or refused, and never dropped.
 
-use super::columns::Columns;
+use super::columns::{Columns, has_row_numbers};
 use super::fields::{fields, is_comment};
 use super::time::{is_date, parse_spelled};
 use crate::cell::is_word;
@@ -71,7 +71,9 @@ impl Heading {
         let first_line = rows.get(titles).map_or(0, |row| row.line);
         let comment = sample.iter().rfind(|(line, text)| *line < first_line && is_comment(text));
         let is_header = |row: &&Row| {
-            row.cells.len() == width && row.cells.iter().filter(|cell| is_text(cell)).count() >= 3
+            (row.cells.len() == width
+                || row.cells.len() + 1 == width && has_row_numbers(&rows[titles..], width))
+                && row.cells.iter().filter(|cell| is_text(cell)).count() >= 3
         };
         Self {
             rows: titles,

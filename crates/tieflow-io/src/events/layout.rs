@@ -1,16 +1,18 @@
 //! How an event file is laid out, judged from its first lines.
 
 use csv::StringRecord;
+use tieflow_graph::EventLog;
 
 use super::EventFormat;
-use super::columns::Columns;
+use super::columns::{Columns, has_row_numbers};
+use super::doubts::{IdCase, dates_as_numbers, ids_alike};
 use super::fields::{fields, is_comment, is_time_of_day, split};
 use super::header::Heading;
 use super::time::{Clock, is_date};
 use super::weights::{WeightedEventsBuilder, whole};
 use crate::cell::{Notation, is_missing};
 use crate::dialect::{self, Row};
-use crate::error::Cause;
+use crate::error::{Cause, Doubt};
 use crate::table::usual_width;
 
 pub(super) struct Layout {
@@ -21,6 +23,10 @@ pub(super) struct Layout {
     notation: Notation,
     /// The fields that the header has names for.
     widest: usize,
+    id_case: Option<IdCase>,
+    /// Nobody has said what the times are, and they are numbers.
+    has_bare_numbers: bool,
+    is_headed_date: bool,
     /// The line of the first event.
     pub first_line: usize,
 }
@@ -46,7 +52,11 @@ impl Layout {
 
         let mut columns = match (format.columns.or(heading.columns), heading.unknown) {
             (Some(columns), _) => columns,
-            (None, Some(line)) => return Err((Some(line), Cause::UnknownHeader)),
+            (None, Some(line)) => {
+                let skipped = if has_row_numbers(body, width) { "_," } else { "" };
+                let example = format!("{skipped}source,target,time");
+                return Err((Some(line), Doubt::UnknownHeader { example }.into()));
+            }
             (None, None) => {
                 check_konect(&sample[0].1, width).map_err(at_first)?;
                 Columns::of_rows(body, width, format.habit).map_err(at_first)?
@@ -58,11 +68,19 @@ impl Layout {
         let times: Vec<_> = body.iter().filter_map(|row| row.cells.get(columns.time)).collect();
         let is_bare_date = times.first().is_some_and(|cell| is_date(cell) && !cell.contains(':'));
         if format.columns.is_none() && is_bare_date && first.cells.iter().any(is_time_of_day) {
-            return Err(at_first(Cause::SplitTime));
+            return Err(at_first(Doubt::SplitTime(columns.to_string()).into()));
         }
         let clock = Clock::of(&times, separator == Some(b';'), format.date_format.as_deref())
             .map_err(at_first)?;
+        let has_numbers = matches!(clock, Clock::Numbers(_));
+        if format.has_unit && !has_numbers {
+            return Err(at_first(Cause::DatesWithUnit));
+        }
+        let name = rows[..heading.rows].last().and_then(|header| header.cells.get(columns.time));
         Ok(Self {
+            id_case: format.id_case,
+            has_bare_numbers: has_numbers && !format.has_unit && format.date_format.is_none(),
+            is_headed_date: name.is_some_and(|name| name.to_lowercase().contains("date")),
             separator,
             columns,
             clock,
@@ -106,7 +124,19 @@ impl Layout {
             return Err(Cause::BlankId);
         }
         let weight = self.columns.weight.map(|column| self.weight(&cells[column])).transpose()?;
-        Ok(log.push(self.clock.read(&cells[self.columns.time])?, [source, target], weight)?)
+        let time = self.clock.read(&cells[self.columns.time])?;
+        Ok(match self.id_case {
+            Some(IdCase::Ignore) => {
+                log.push(time, [&source.to_lowercase(), &target.to_lowercase()], weight)
+            }
+            _ => log.push(time, [source, target], weight),
+        }?)
+    }
+
+    /// What the events as a whole leave open.
+    pub fn doubt(&self, log: &EventLog) -> Option<Doubt> {
+        let times = self.has_bare_numbers.then(|| dates_as_numbers(log, self.is_headed_date));
+        times.flatten().or_else(|| self.id_case.is_none().then(|| ids_alike(log))?)
     }
 
     fn weight(&self, cell: &str) -> Result<u64, Cause> {

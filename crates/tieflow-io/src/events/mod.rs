@@ -2,6 +2,7 @@
 
 mod changes;
 mod columns;
+mod doubts;
 mod fields;
 mod header;
 mod layout;
@@ -15,9 +16,12 @@ use csv::StringRecord;
 use tieflow_graph::EventLog;
 
 use crate::error::Error;
+use crate::source::Source;
 use crate::store;
+use crate::table::Table;
 pub use changes::{ChangeFile, change_rows};
 pub use columns::{Columns, Habit};
+pub use doubts::IdCase;
 use layout::Layout;
 use lines::Lines;
 pub use time::parse_time;
@@ -27,37 +31,50 @@ pub use weights::{WeightedEvents, WeightedEventsBuilder};
 const SAMPLE_LINES: usize = 5000;
 
 /// What is known of an event file beforehand.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct EventFormat {
     /// The columns to assume if there is no header; `None` takes the habit that fits.
     pub habit: Option<Habit>,
     /// The columns, whatever the header says.
     pub columns: Option<Columns>,
-    /// How dates are written, such as `%d/%m/%Y`.
+    /// How dates are written: such as `%d/%m/%Y`, `excel` for a spreadsheet's numbers of days, or
+    /// `number` for times that are no dates.
     pub date_format: Option<String>,
+    /// What ids are that differ only in letter case. `None` refuses them.
+    pub id_case: Option<IdCase>,
+    /// The caller will scale the times by a unit, so dates are refused.
+    pub has_unit: bool,
 }
 
 impl From<Habit> for EventFormat {
     fn from(habit: Habit) -> Self {
-        Self { habit: Some(habit), columns: None, date_format: None }
+        Self { habit: Some(habit), ..Self::default() }
     }
 }
 
-/// Reads a list of events, one line at a time, or a store of them. Any weights are ignored.
-pub fn read_events(path: &Path, format: &EventFormat) -> Result<EventLog, Error> {
-    Ok(read(path, format, false)?.log)
+/// Reads a list of events, or a store of them. Any weights are ignored.
+pub fn read_events(source: impl Into<Source>, format: &EventFormat) -> Result<EventLog, Error> {
+    Ok(read(&source.into(), format, false)?.log)
 }
 
 /// [`read_events`], with the weights if a column is named for them.
-pub fn read_weighted_events(path: &Path, format: &EventFormat) -> Result<WeightedEvents, Error> {
-    read(path, format, true)
+pub fn read_weighted_events(
+    source: impl Into<Source>,
+    format: &EventFormat,
+) -> Result<WeightedEvents, Error> {
+    read(&source.into(), format, true)
 }
 
-fn read(path: &Path, format: &EventFormat, with_weights: bool) -> Result<WeightedEvents, Error> {
-    if store::is_store(path) {
+fn read(
+    source: &Source,
+    format: &EventFormat,
+    with_weights: bool,
+) -> Result<WeightedEvents, Error> {
+    let path = source.path();
+    if source.sheet.is_none() && store::is_store(path) {
         return store::read_events(path);
     }
-    let mut lines = Lines::open(path)?;
+    let mut lines = Lines::open(source)?;
     let mut sample = Vec::new();
     while sample.len() < SAMPLE_LINES
         && let Some((number, line)) = lines.next()?
@@ -78,7 +95,19 @@ fn read(path: &Path, format: &EventFormat, with_weights: bool) -> Result<Weighte
     while let Some((number, line)) = lines.next()? {
         add(number, line)?;
     }
-    Ok(builder.finish())
+    let events = builder.finish();
+    match layout.doubt(&events.log) {
+        Some(doubt) => Err(Error::new(path, None, doubt)),
+        None => Ok(events),
+    }
+}
+
+/// Whether a table has the header of events, or no header and a column of dates or Unix times.
+pub(crate) fn is_event_list(table: &Table) -> bool {
+    let first = &table.rows[0].cells;
+    let is_stamp =
+        |cell: &str| cell.parse::<f64>().map_or_else(|_| time::is_date(cell), |t| t >= 1e8);
+    Columns::of_header(first).is_some() || table.width >= 3 && first.iter().any(is_stamp)
 }
 
 /// Writes events as CSV with the header `time,source,target`.

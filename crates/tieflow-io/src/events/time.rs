@@ -4,8 +4,8 @@ use jiff::civil::DateTime;
 use jiff::fmt::strtime;
 use jiff::{SignedDuration, Timestamp};
 
-use crate::cell::Notation;
-use crate::error::Cause;
+use crate::cell::{Notation, number};
+use crate::error::{Cause, Doubt};
 
 const DATES: [&str; 12] = [
     "%Y-%m-%d",
@@ -63,22 +63,38 @@ pub(super) fn is_date(cell: &str) -> bool {
     cell.parse::<f64>().is_err() && (parse_time(cell).is_some() || is_spelled())
 }
 
+/// A spreadsheet's number for 1 January 1970.
+const EXCEL_1970: f64 = 25_569.0;
+
 /// How one column writes its times.
-pub(super) struct Clock {
-    notation: Notation,
-    date_format: Option<String>,
+pub(super) enum Clock {
+    Numbers(Notation),
+    /// A spreadsheet's numbers of days, among which may be dates.
+    Serials(Notation),
+    /// Dates as in ISO 8601, or in this spelling.
+    Dates(Option<String>),
 }
 
 impl Clock {
-    /// Unless a format is given, dates are spelled in the one way that fits most of a sample.
+    /// Unless a format is given, times are written in the one way that fits most of a sample.
     pub fn of(sample: &[&str], semicolons: bool, date_format: Option<&str>) -> Result<Self, Cause> {
         let notation = Notation::of(sample.iter().copied(), semicolons);
-        let spelled: Vec<_> = sample.iter().filter(|cell| parse_time(cell).is_none()).collect();
+        match date_format {
+            Some("number") => return Ok(Self::Numbers(notation)),
+            Some("excel") => return Ok(Self::Serials(notation)),
+            Some(date) => return Ok(Self::Dates(Some(date.into()))),
+            None => {}
+        }
+        let others = || sample.iter().filter(|cell| number(cell).is_none());
+        if 2 * others().count() < sample.len() || !others().take(10).any(|cell| is_date(cell)) {
+            return Ok(Self::Numbers(notation));
+        }
+        let spelled: Vec<_> = others().filter(|cell| parse_time(cell).is_none()).collect();
+        if !spelled.iter().take(10).any(|cell| is_date(cell)) {
+            return Ok(Self::Dates(None));
+        }
         let readings =
             |date: &str| spelled.iter().map(|cell| parse_spelled(cell, date)).collect::<Vec<_>>();
-        if date_format.is_some() || !spelled.iter().take(10).any(|cell| is_date(cell)) {
-            return Ok(Self { notation, date_format: date_format.map(Into::into) });
-        }
         let mut candidates = DATES.map(|date| (date, readings(date)));
         let misses =
             |readings: &[Option<f64>]| readings.iter().filter(|time| time.is_none()).count();
@@ -87,24 +103,35 @@ impl Clock {
         let is_swapped = best.replace("%d", "%m") == rival.replace("%d", "%m");
         if is_swapped && misses(times) == misses(other_times) {
             let differs = times.iter().zip(other_times).position(|(a, b)| a != b).unwrap_or(0);
-            return Err(Cause::AmbiguousDate {
-                cell: spelled[differs].to_string(),
-                formats: [*best, *rival].map(Into::into),
-            });
+            let (cell, formats) = (spelled[differs].to_string(), [*best, *rival].map(Into::into));
+            return Err(Doubt::AmbiguousDate { cell, formats }.into());
         }
-        Ok(Self { notation, date_format: Some((*best).into()) })
+        Ok(Self::Dates(Some((*best).into())))
     }
 
     pub fn read(&self, cell: &str) -> Result<f64, Cause> {
-        let time = match &self.date_format {
-            Some(date) => {
-                parse_spelled(cell, date).or_else(|| parse_time(cell).filter(|_| is_date(cell)))
-            }
-            None if cell.contains([',', '.']) && crate::cell::number(cell).is_some() => {
-                self.notation.value(cell, &[])?
-            }
-            None => parse_time(cell),
+        let number = |notation: &Notation| match cell.contains([',', '.']) && number(cell).is_some()
+        {
+            true => notation.value(cell, &[]),
+            false => Ok(cell.parse().ok().filter(|time: &f64| time.is_finite())),
         };
-        time.ok_or_else(|| Cause::NotATime(cell.into()))
+        let date = || parse_time(cell).filter(|_| cell.parse::<f64>().is_err());
+        let time = match self {
+            Self::Numbers(notation) => number(notation)?,
+            // A spreadsheet saves five decimals, which is about a second.
+            Self::Serials(notation) => {
+                number(notation)?.map(|days| ((days - EXCEL_1970) * 86_400.0).round()).or_else(date)
+            }
+            Self::Dates(spelling) => {
+                spelling.as_ref().and_then(|own| parse_spelled(cell, own)).or_else(date)
+            }
+        };
+        time.ok_or_else(|| match parse_time(cell) {
+            Some(_) => Cause::MixedTimes(cell.into()),
+            None if cell.contains(char::is_numeric) && cell.contains(['/', '-', '.', ':', ' ']) => {
+                Doubt::NotADate(cell.into()).into()
+            }
+            None => Doubt::NotATime(cell.into()).into(),
+        })
     }
 }

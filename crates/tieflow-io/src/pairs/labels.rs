@@ -5,33 +5,75 @@ use super::{Ends, PairFile};
 use crate::cell::is_word;
 use crate::dialect::Row;
 use crate::error::{Cause, Error};
+use crate::graph::{Side, Sides};
 use crate::roster::{Label, Roster};
 
 impl PairFile {
     /// The actor of each row and of each column. A side without ids follows the other, if
     /// both are actors.
-    pub(super) fn matrix_actors(&self, ends: Ends) -> Result<(Vec<usize>, Vec<usize>), Error> {
+    pub(super) fn matrix_actors(&self, ends: Ends) -> Result<[Vec<usize>; 2], Error> {
         let (path, body) = (&self.table.path, self.body());
-        let matched = |roster: &Roster, labels: Option<Vec<Label>>| {
-            labels.map(|labels| roster.match_ids(path, &labels)).transpose()
-        };
-        let sources = matched(ends.actors, self.row_labels())?;
-        let targets = matched(ends.targets(), self.column_labels())?;
+        let sources = self.matched(ends.actors, self.row_labels())?;
+        let targets = self.matched(ends.targets(), self.column_labels())?;
         let (sources, targets) = match ends.nodes {
             None => (sources.clone().or(targets.clone()), targets.or(sources)),
             Some(_) => (sources, targets),
         };
         if sources.is_none()
             && self.two_mode
+            && self.sides().is_none()
             && let Some(column) = column_of_ids(body, ends.actors)
         {
             return Err(self.table.error(&self.table.rows[0], Cause::LateIds(column + 1)));
         }
-        let in_order = |roster: &Roster, count| roster.match_order(path, body[0].line, count);
-        Ok((
-            sources.map_or_else(|| in_order(ends.actors, body.len()), Ok)?,
-            targets.map_or_else(|| in_order(ends.targets(), self.column_count()), Ok)?,
-        ))
+        let ([rows, columns], line) = (self.size(), body.first().map_or(0, |row| row.line));
+        Ok([
+            sources.map_or_else(|| ends.actors.match_order(path, line, rows), Ok)?,
+            targets.map_or_else(|| ends.targets().match_order(path, line, columns), Ok)?,
+        ])
+    }
+
+    /// A graph's nodes that are merely counted go by their order, if no actor has such an id.
+    fn matched(
+        &self,
+        roster: &Roster,
+        labels: Option<Vec<Label>>,
+    ) -> Result<Option<Vec<usize>>, Error> {
+        let Some(labels) = labels else { return Ok(None) };
+        let matched = roster.match_ids(&self.table.path, &labels);
+        let are_counted = |labels: &[Label]| {
+            let number = |(id, _): &Label| id.trim_start_matches('n').parse::<usize>().ok();
+            labels.windows(2).all(|two| {
+                number(&two[0])
+                    .and_then(|k| k.checked_add(1))
+                    .is_some_and(|next| Some(next) == number(&two[1]))
+            }) && labels.first().and_then(number).is_some_and(|first| first <= 1 || self.two_mode)
+                && labels.iter().all(|(id, _)| roster.actors.position(id).is_none())
+        };
+        match matched {
+            Err(_) if self.sides().is_some() && are_counted(&labels) => Ok(None),
+            Err(Error { location, cause: Cause::AbsentId { id, roster } })
+                if self.sides().is_some() =>
+            {
+                Err(Error { location, cause: Cause::AbsentNode { id, roster } })
+            }
+            matched => matched.map(Some),
+        }
+    }
+
+    pub(super) fn sides(&self) -> Option<&Sides> {
+        self.table.known.sides.as_deref()
+    }
+
+    /// The rows and columns of a matrix or graph; zeros for a list.
+    pub(crate) fn size(&self) -> [usize; 2] {
+        match (self.sides(), &self.layout) {
+            (Some(sides), _) => [sides.rows.count, sides.targets().count],
+            (None, &Layout::Matrix { has_row_labels, .. }) => {
+                [self.body().len(), self.table.width - usize::from(has_row_labels)]
+            }
+            (None, Layout::List { .. }) => [0, 0],
+        }
     }
 
     pub(super) fn body(&self) -> &[Row] {
@@ -40,7 +82,9 @@ impl PairFile {
     }
 
     pub(super) fn row_labels(&self) -> Option<Vec<Label<'_>>> {
-        let Layout::Matrix { has_row_labels: true, .. } = self.layout else { return None };
+        let Layout::Matrix { has_row_labels: true, .. } = self.layout else {
+            return side_labels(&self.sides()?.rows);
+        };
         let labels: Vec<_> = self.body().iter().map(|row| (&row.cells[0], row.line)).collect();
         // R numbers the rows of a matrix that has no names.
         (!(self.has_default_header() && are_numbered(&labels, ""))).then_some(labels)
@@ -66,11 +110,14 @@ impl PairFile {
     }
 
     pub(super) fn column_labels(&self) -> Option<Vec<Label<'_>>> {
+        if let Some(sides) = self.sides() {
+            return side_labels(sides.targets());
+        }
         let header = self.header().filter(|_| !self.has_default_header())?;
-        // R puts an X before a column name that is a number.
+        // Before a column name that is a number, R puts an X, and Stata an underscore.
         let numeric_rows =
             self.row_labels().is_some_and(|rows| rows.iter().all(|(id, _)| !is_word(id)));
-        let prefix = if numeric_rows && !self.two_mode { "X" } else { "" };
+        let prefix: &[char] = if numeric_rows && !self.two_mode { &['X', '_'] } else { &[] };
         Some(
             header
                 .into_iter()
@@ -78,6 +125,10 @@ impl PairFile {
                 .collect(),
         )
     }
+}
+
+fn side_labels(side: &Side) -> Option<Vec<Label<'_>>> {
+    Some(side.ids.as_ref()?.iter().map(|id| (id.as_str(), 0)).collect())
 }
 
 fn are_numbered(labels: &[Label], prefix: &str) -> bool {

@@ -55,10 +55,8 @@ pub(crate) fn put_ids_first(table: &mut Table) {
     }
     let order: Vec<_> =
         [ids].into_iter().chain((numbers..table.width).filter(|&k| k != ids)).collect();
-    for row in &mut table.rows {
-        row.cells = order.iter().map(|&k| &row.cells[k]).collect();
-    }
-    table.width = order.len();
+    table.select_columns(&order);
+    table.known.row_labels = Some(true);
 }
 
 /// The column of a matrix that has each actor once, and so is no node's.
@@ -81,11 +79,13 @@ pub(crate) fn matrix_layout(table: &Table) -> Result<Layout, Cause> {
         && (number(&first.cells[0]).is_none()
             || rows == width + 1
             || width > 5 && rest().eq(table.rows[1..].iter().map(|row| &row.cells[0])));
-    let has_header = table.short_header || rest().any(is_word) || numeric_ids;
+    let has_header = table.known.header.unwrap_or_else(|| rest().any(is_word) || numeric_ids);
     let body = &table.rows[usize::from(has_header)..];
-    let has_row_labels = table.short_header
-        || has_header && first.cells[0].is_empty()
-        || width == body.len() + 1 && (has_header || body.iter().all(|row| is_word(&row.cells[0])));
+    let has_row_labels = table.known.row_labels.unwrap_or_else(|| {
+        has_header && first.cells[0].is_empty()
+            || width == body.len() + 1
+                && (has_header || body.iter().all(|row| is_word(&row.cells[0])))
+    });
     let columns = width - usize::from(has_row_labels);
     if body.len() != columns || columns == 0 {
         return Err(Cause::NotSquare { rows: body.len(), columns });
@@ -103,12 +103,14 @@ pub(crate) fn rectangle_layout(table: &Table) -> Result<Layout, Cause> {
     };
     let first = &table.rows[0].cells;
     let is_marked = first[0].is_empty() || names_ids(&first[0]);
-    let has_header = table.short_header
-        || first.iter().skip(1).any(is_word)
-        || are_ids(first.iter().skip(1).collect(), if is_marked { 0 } else { CODES });
+    let has_header = table.known.header.unwrap_or_else(|| {
+        first.iter().skip(1).any(is_word)
+            || are_ids(first.iter().skip(1).collect(), if is_marked { 0 } else { CODES })
+    });
     let labels = || table.rows[usize::from(has_header)..].iter().map(|row| &row.cells[0]);
-    let has_row_labels =
-        has_header && is_marked || labels().all(is_word) || are_ids(labels().collect(), CODES);
+    let has_row_labels = table.known.row_labels.unwrap_or_else(|| {
+        has_header && is_marked || labels().all(is_word) || are_ids(labels().collect(), CODES)
+    });
     if labels().next().is_none() || table.width == usize::from(has_row_labels) {
         return Err(Cause::Empty);
     }

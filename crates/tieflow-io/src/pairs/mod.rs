@@ -3,17 +3,20 @@
 mod halves;
 mod labels;
 mod layout;
-
-use std::collections::HashMap;
-use std::path::Path;
+mod list;
+mod open;
+mod summary;
+mod totals;
 
 use ndarray::Array2;
 use tieflow_graph::{Digraph, TieValue, Wave};
 
 use self::halves::{ACTORS_TO_TELL, Square};
-use self::layout::{Layout, list_layout, matrix_layout, put_ids_first, rectangle_layout};
-use crate::cell::{Code, number};
+use self::layout::Layout;
+use crate::cell::{Code, is_summary, number};
 use crate::error::{Cause, Error};
+use crate::limits;
+use crate::long::WaveLabel;
 use crate::roster::Roster;
 use crate::table::Table;
 use crate::tie_codes::TieCodes;
@@ -34,7 +37,14 @@ impl<'a> From<&'a Roster> for Ends<'a> {
 }
 
 impl Ends<'_> {
-    fn targets(&self) -> &Roster {
+    pub(crate) fn empty_wave(&self) -> Wave {
+        match self.nodes {
+            Some(nodes) => Digraph::two_mode(self.actors.actors.len(), nodes.actors.len()).into(),
+            None => Wave::new(self.actors.actors.len()),
+        }
+    }
+
+    pub(crate) fn targets(&self) -> &Roster {
         self.nodes.unwrap_or(self.actors)
     }
 
@@ -47,34 +57,19 @@ impl Ends<'_> {
 trait Visit: FnMut(usize, usize, Option<f64>) -> Result<(), Cause> {}
 impl<F: FnMut(usize, usize, Option<f64>) -> Result<(), Cause>> Visit for F {}
 
-/// A labelled matrix, a bare matrix, or a `source,target` list.
+/// A labelled matrix, a bare matrix, a `source,target` list, or a graph.
 pub struct PairFile {
     table: Table,
     layout: Layout,
+    label: Option<WaveLabel>,
     two_mode: bool,
     undirected: bool,
 }
 
 impl PairFile {
-    /// Reads a file and recognises its layout.
-    pub fn read(path: &Path) -> Result<Self, Error> {
-        Self::read_as(path, false)
-    }
-
-    /// Reads a file whose targets are other nodes than the actors.
-    pub fn read_two_mode(path: &Path) -> Result<Self, Error> {
-        Self::read_as(path, true)
-    }
-
-    fn read_as(path: &Path, two_mode: bool) -> Result<Self, Error> {
-        let mut table = Table::read(path)?;
-        if list_layout(&table).is_none() {
-            put_ids_first(&mut table);
-        }
-        let matrix = if two_mode { rectangle_layout } else { matrix_layout };
-        let layout = list_layout(&table).unwrap_or_else(|| matrix(&table));
-        let layout = layout.map_err(|cause| table.error(&table.rows[0], cause))?;
-        Ok(Self { table, layout, two_mode, undirected: false })
+    /// The wave of a long table that this is.
+    pub fn wave_label(&self) -> Option<&WaveLabel> {
+        self.label.as_ref()
     }
 
     /// Says whether the file belongs to an undirected network. A wave may then list each pair once,
@@ -91,9 +86,11 @@ impl PairFile {
             &self.layout,
             self.row_labels().or_else(|| self.column_labels().filter(|_| !self.two_mode)),
         ) {
-            (Layout::List { .. }, _) => Err(Error::new(path, None, Cause::ListWithoutActors)),
+            (Layout::List { .. }, _) if self.sides().is_none() => {
+                Err(Error::new(path, None, Cause::ListWithoutActors))
+            }
             (_, Some(labels)) => Roster::of_ids(path, &labels),
-            (_, None) => Ok(Roster::numbered(path, self.body().len())),
+            (_, None) => Ok(Roster::numbered(path, self.size()[0])),
         }
     }
 
@@ -101,15 +98,15 @@ impl PairFile {
     pub fn nodes(&self) -> Result<Roster, Error> {
         let path = &self.table.path;
         match (&self.layout, self.column_labels()) {
-            (Layout::List { .. }, _) => Err(Error::new(path, None, Cause::ListWithoutNodes)),
-            (_, Some(labels)) => Roster::of_ids(path, &labels),
-            (_, None) => Ok(Roster::numbered(path, self.column_count())),
+            (Layout::List { .. }, _) if self.sides().is_none() => {
+                Err(Error::new(path, None, Cause::ListWithoutNodes))
+            }
+            (_, Some(labels)) => match labels.iter().find(|(id, _)| is_summary(id)) {
+                Some(&(id, line)) => Err(Error::new(path, line, Cause::Summary(id.into()))),
+                None => Roster::of_ids(path, &labels),
+            },
+            (_, None) => Ok(Roster::numbered(path, self.size()[1])),
         }
-    }
-
-    fn column_count(&self) -> usize {
-        self.table.width
-            - usize::from(matches!(self.layout, Layout::Matrix { has_row_labels: true, .. }))
     }
 
     /// The file as a wave of a network.
@@ -126,11 +123,7 @@ impl PairFile {
         {
             return Err(self.table.error(row, Cause::BlankOrZero));
         }
-        let actors = ends.actors.actors.len();
-        let mut wave = match ends.nodes {
-            Some(nodes) => Digraph::two_mode(actors, nodes.actors.len()).into(),
-            None => Wave::new(actors),
-        };
+        let mut wave = ends.empty_wave();
         let mut set = |source: usize, target: usize, value| {
             match codes.meaning(value) {
                 Some(TieValue::Observed(false)) => {}
@@ -161,7 +154,11 @@ impl PairFile {
         missing: &[Code],
     ) -> Result<Array2<f64>, Error> {
         let ends = ends.into();
-        let mut matrix = Array2::zeros((ends.actors.actors.len(), ends.targets().actors.len()));
+        let shape = (ends.actors.actors.len(), ends.targets().actors.len());
+        if shape.0.min(shape.1) > limits::MATRIX_ACTORS || shape.0 * shape.1 > limits::CELLS {
+            return Err(Error::new(&self.table.path, None, Cause::LargeDyadic));
+        }
+        let mut matrix = Array2::zeros(shape);
         let is_one_way = self.visit(ends, missing, |source, target, value| {
             matrix[[source, target]] = value.unwrap_or(f64::NAN);
             Ok(())
@@ -191,34 +188,6 @@ impl PairFile {
         }
     }
 
-    fn visit_list(
-        &self,
-        [source, target]: [usize; 2],
-        value: Option<usize>,
-        ends: Ends,
-        missing: &[Code],
-        mut visit: impl Visit,
-    ) -> Result<bool, Error> {
-        let (table, path) = (&self.table, &self.table.path);
-        let mut seen = HashMap::new();
-        for row in self.body() {
-            let find = |roster: &Roster, column: usize| {
-                roster.position(path, (&row.cells[column], row.line))
-            };
-            let (i, j) = (find(ends.actors, source)?, find(ends.targets(), target)?);
-            let value = value.map_or(Ok(Some(1.0)), |column| table.value(row, column, missing))?;
-            if *seen.entry((i, j)).or_insert(value) != value {
-                let [from, to] = [source, target].map(|column| row.cells[column].into());
-                return Err(table.error(row, Cause::ConflictingPair { from, to }));
-            }
-            if !ends.is_loop(i, j) {
-                visit(i, j, value).map_err(|cause| table.error(row, cause))?;
-            }
-        }
-        let is_one_way = |&(i, j): &(usize, usize)| i == j || !seen.contains_key(&(j, i));
-        Ok(ends.nodes.is_none() && !seen.is_empty() && seen.keys().all(is_one_way))
-    }
-
     /// A triangle that was left out has the values of the other.
     fn visit_matrix(
         &self,
@@ -228,7 +197,7 @@ impl PairFile {
         mut visit: impl Visit,
     ) -> Result<bool, Error> {
         let (table, rows) = (&self.table, self.body());
-        let (sources, targets) = self.matrix_actors(ends)?;
+        let [sources, targets] = self.matrix_actors(ends)?;
         let square = (ends.nodes.is_none() && sources == targets).then_some(Square { rows, first });
         let blank = square.as_ref().and_then(Square::blank_side);
         for (r, &i) in sources.iter().enumerate() {

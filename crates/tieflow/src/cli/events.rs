@@ -1,20 +1,25 @@
 //! The options of every command that reads events.
 
-use crate::io::{Columns, EventFormat, Habit};
+use crate::io::{Columns, EventFormat, Habit, IdCase};
 
 #[derive(clap::Args)]
 pub struct EventOptions {
     /// The order of the columns, with `_` for one to skip, as in `source,target,_,time`
     #[arg(long, value_name = "NAMES")]
     columns: Option<Columns>,
-    /// How dates are written where day and month could be swapped, as in `%d/%m/%Y`
+    /// How dates are written: as in `%d/%m/%Y`, `excel` for a spreadsheet's numbers of days, or `number` for no dates
     #[arg(long, value_name = "FORMAT")]
     date_format: Option<String>,
+    /// Whether ids that differ only in letter case are two nodes (`keep`) or one (`ignore`)
+    #[arg(long, value_name = "keep|ignore")]
+    id_case: Option<IdCase>,
 }
 
 impl EventOptions {
     pub fn format(&self, habit: Option<Habit>) -> EventFormat {
-        EventFormat { habit, columns: self.columns, date_format: self.date_format.clone() }
+        let (columns, date_format, id_case) =
+            (self.columns, self.date_format.clone(), self.id_case);
+        EventFormat { habit, columns, date_format, id_case, has_unit: false }
     }
 }
 

@@ -6,7 +6,7 @@ use tieflow_dcfm::{Fit, Simulation};
 use tieflow_io::store::{self, Array};
 use tieflow_io::{Location, WeightedEventsBuilder, write_csv};
 
-use crate::convert::{has_extension, names_a_store};
+use crate::convert::{names_a_store, names_another_format};
 use crate::error::Error;
 
 /// Runs a new simulation, and writes `step,source,target,weight` for each link of each step: as a
@@ -15,7 +15,7 @@ use crate::error::Error;
 /// A row of an actor with itself, of weight 0, marks its arrival. One more marks a last step that
 /// would have no row.
 pub fn write_weights(path: &Path, simulation: Simulation) -> Result<(), Error> {
-    if has_extension(path, &["xz", "bz2", "zip", "xlsx"]) {
+    if names_another_format(path) {
         let reason = "weights are written as a store (.h5) or as CSV (.csv or .csv.gz)";
         return Err(Error::Output { path: path.into(), reason });
     }

@@ -1,7 +1,5 @@
 //! Reading what a model file takes from tables with a row for each actor.
 
-use std::collections::HashSet;
-
 use tieflow_graph::{Behavior, Covariate, Panel, Spell};
 use tieflow_io::{ActorTable, Cause, Code, ColumnName, Roster};
 use toml::Spanned;
@@ -21,7 +19,7 @@ pub(super) struct Tables<'a> {
 }
 
 impl Tables<'_> {
-    fn refuse<T>(&self, at: &Spanned<impl Sized>, cause: ModelFileError) -> Result<T, Error> {
+    pub fn refuse<T>(&self, at: &Spanned<impl Sized>, cause: ModelFileError) -> Result<T, Error> {
         Err(self.loader.file.error(Some(at.span().start), cause))
     }
 
@@ -33,6 +31,8 @@ impl Tables<'_> {
                 self.read(name, z.file.as_ref(), z.columns.as_ref(), |table, columns| {
                     table.scores(columns, self.roster, &z.missing)
                 })?;
+            let scores = waves.iter().flatten().flatten().map(|&score| score.into());
+            self.loader.file.check_codes(name, scores, &z.valid)?;
             panel.behaviors.push(Behavior { name: name.as_ref().clone(), waves });
         }
         for (name, table) in &schema.covariate {
@@ -77,11 +77,15 @@ impl Tables<'_> {
                     codes.iter().map(|(word, &value)| (Code::Word(word.clone()), value)).collect();
                 return table.coded(columns, roster, &v.missing, &codes).map(numeric);
             }
-            match table.words(columns, roster, &v.missing)? {
+            match table.words(columns, roster, &v.missing, &v.valid)? {
                 Some(words) => Ok(categories::covariate(name.as_ref(), &words)),
                 None => table.values(columns, roster, &v.missing).map(numeric),
             }
         })?;
+        if v.codes.is_none() && covariate.categories.is_empty() {
+            let values = covariate.periods.iter().flatten().flatten().copied();
+            self.loader.file.check_codes(name, values, &v.valid)?;
+        }
         Ok(Covariate { second_mode, ..covariate })
     }
 
@@ -120,54 +124,6 @@ impl Tables<'_> {
         Ok(spells)
     }
 
-    /// The actors who have one of the listed values in each column of `subset`.
-    pub fn subset(&self) -> Result<Vec<usize>, Error> {
-        let schema = &self.loader.file.schema;
-        let mut kept: Vec<_> = (0..self.roster.actors.len()).collect();
-        for (column, values) in &schema.subset {
-            if self.actors.is_none() {
-                return self.refuse(column, ModelFileError::NeedsActors("subset"));
-            }
-            let name = ColumnName::Name(column.as_ref().clone());
-            let columns = Spanned::new(column.span(), vec![name.clone()]);
-            let choices = self.read(column, None, Some(&columns), |table, _| {
-                table.choices(&name, self.roster, values)
-            })?;
-            if self.loader.group == 0
-                && let Some(value) = self.unused(&name, values, &choices)
-            {
-                let cause = ModelFileError::EmptySubset {
-                    column: column.as_ref().clone(),
-                    value: value.to_string(),
-                };
-                return self.refuse(column, cause);
-            }
-            kept.retain(|&actor| choices[actor].is_some());
-        }
-        Ok(kept)
-    }
-
-    /// A value that no actor has: neither among the first group's `choices`, nor in a later group.
-    /// A group that cannot be read may have any value, and is refused in its turn.
-    fn unused<'v>(
-        &self,
-        column: &ColumnName,
-        values: &'v [Code],
-        choices: &[Option<usize>],
-    ) -> Option<&'v Code> {
-        let mut used: HashSet<_> = choices.iter().flatten().copied().collect();
-        if let Some(file) = &self.loader.file.schema.actors {
-            for group in 1..self.loader.group_count() {
-                let table = self.loader.open_in(group, file, ActorTable::read_with_ids).ok()?;
-                let choices = table.choices(column, &table.roster().ok()?, values).ok()?;
-                used.extend(choices.into_iter().flatten());
-            }
-        }
-        // Of two ways to write one value, the first is the one that is chosen.
-        let first_alike = |value: &Code| values.iter().position(|v| v.matches(&value.to_string()));
-        values.iter().find(|value| first_alike(value).is_none_or(|k| !used.contains(&k)))
-    }
-
     /// Columns that are taken by their place must be in one order in all groups.
     fn check_order(
         &self,
@@ -186,7 +142,7 @@ impl Tables<'_> {
     }
 
     /// Reads columns of a file, or else of the actor table.
-    fn read<T>(
+    pub fn read<T>(
         &self,
         name: &Name,
         file: Option<&Name>,
@@ -199,11 +155,20 @@ impl Tables<'_> {
         };
         let chosen = columns.map(|columns| &columns.as_ref()[..]);
         self.check_order(table, file, chosen)?;
-        read(table, chosen).map_err(|error| match error.cause {
-            Cause::UnknownColumn { .. } | Cause::ColumnNumber { .. } | Cause::NoHeader(_) => {
+        self.loader.check_waves(table.wave_labels(), name.span().start)?;
+        read(table, chosen).map_err(|error| self.locate(error, columns))
+    }
+
+    /// A column that is not in its table is a fault on the line that names it.
+    pub fn locate<T>(&self, error: tieflow_io::Error, columns: Option<&Spanned<T>>) -> Error {
+        match error.cause {
+            Cause::UnknownColumn { .. }
+            | Cause::ColumnNumber { .. }
+            | Cause::NoHeader(_)
+            | Cause::LongColumns => {
                 self.loader.file.error(columns.map(|columns| columns.span().start), Box::new(error))
             }
             _ => error.into(),
-        })
+        }
     }
 }

@@ -3,10 +3,10 @@
 use indexmap::IndexSet;
 use tieflow_graph::{Covariate, Panel};
 
-/// A covariate with a category for each word, whatever its letter case.
+/// A covariate with a category for each word.
 pub(super) fn covariate(name: &str, words: &[Vec<Option<String>>]) -> Covariate {
     let mut categories = IndexSet::new();
-    let mut code = |word: &String| categories.insert_full(word.to_lowercase()).0 as f64;
+    let mut code = |word: &String| categories.insert_full(word.clone()).0 as f64;
     let periods =
         words.iter().map(|column| column.iter().map(|word| word.as_ref().map(&mut code)).collect());
     let covariate = Covariate::new(name, periods.collect());

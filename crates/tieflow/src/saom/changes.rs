@@ -37,7 +37,7 @@ impl Loader<'_> {
         });
         let alters: Vec<_> = alters.collect::<Result<_, Error>>()?;
         let date_format = table.date_format.as_deref();
-        let file = self.open(&table.file, |path| ChangeFile::read(path, date_format))?;
+        let file = self.open(&table.file, |source| ChangeFile::read(source, date_format))?;
         Ok(file.add_to(panel, &times, roster, &alters)?)
     }
 }

@@ -33,10 +33,12 @@ impl EventWaves {
     pub fn read(loader: &Loader, name: &Name, table: &NetworkTable) -> Result<Option<Self>, Error> {
         let refuse =
             |span: std::ops::Range<usize>, cause| loader.file.error(Some(span.start), cause);
-        let has_codes = table.ties.is_some() || !table.missing.is_empty();
-        let (file, cuts) = match (&table.events, &table.cuts, table.waves.is_empty()) {
-            (None, None, false) if table.columns.is_none() => return Ok(None),
-            (Some(file), Some(cuts), true) if !has_codes && !table.two_mode => (file, cuts),
+        let has_waves = !table.waves.is_empty() || table.nominations.is_some();
+        let (file, cuts) = match (&table.events, &table.cuts, has_waves) {
+            (None, None, true) if table.columns.is_none() => return Ok(None),
+            (Some(file), Some(cuts), false) if !table.has_codes() && !table.two_mode => {
+                (file, cuts)
+            }
             _ => return Err(refuse(name.span(), ModelFileError::NoWaves(name.as_ref().clone()))),
         };
         let times = rising_times(cuts.as_ref(), 3..=tieflow_saom::limits::WAVES + 1)
@@ -51,9 +53,10 @@ impl EventWaves {
         let format = EventFormat {
             columns: columns.transpose()?,
             date_format: table.date_format.clone(),
+            id_case: table.id_case,
             ..Habit::TimeLast.into()
         };
-        let log = loader.open(file, |path| read_events(path, &format))?;
+        let log = loader.open(file, |source| read_events(source, &format))?;
         let mut waves = log.window().waves(&times);
         for wave in waves.iter_mut().filter(|_| table.tie_rule.is_some()) {
             *wave = wave.with_ties(wave.ties().flat_map(|(i, j)| [(i, j), (j, i)]));

@@ -6,6 +6,7 @@ use tieflow_graph::{Actors, Covariate, Panel};
 use tieflow_io::{change_rows, coded_ties, write_csv, write_file};
 use toml::{Table, Value};
 
+use super::load::likely_codes;
 use super::model_file::ModelFile;
 use super::schema::Listing;
 use crate::error::Error;
@@ -86,6 +87,8 @@ fn as_text(file: &ModelFile, panel: &Panel, path: &Path) -> (String, Vec<(PathBu
         let waves =
             z.waves.iter().map(|wave| wave.iter().map(|s| cell(s.map(f64::from))).collect());
         export.set(&["behavior", &z.name, "columns"], add_columns(&mut actors, &z.name, waves));
+        let scores = z.waves.iter().flatten().flatten().map(|&score| score.into());
+        export.set_valid("behavior", &z.name, likely_codes(scores));
     }
     export.add_covariates(&mut actors, None);
     export.add_spells(&mut actors);
@@ -133,6 +136,13 @@ struct Export<'a> {
 impl Export<'_> {
     fn set(&mut self, path: &[&str], value: impl Into<Value>) {
         set(&mut self.model, path, value);
+    }
+
+    /// Vouches for values that a reader would doubt.
+    fn set_valid(&mut self, kind: &str, name: &str, values: Vec<impl Into<Value>>) {
+        if !values.is_empty() {
+            self.set(&[kind, name, "valid"], values);
+        }
     }
 
     /// Adds a file, and returns its name.
@@ -187,6 +197,8 @@ impl Export<'_> {
             });
             let periods: Vec<_> = periods.collect();
             self.set(&["dyadic", &w.name, "waves"], periods);
+            let values = (0..w.periods.len()).flat_map(|m| w.values(m));
+            self.set_valid("dyadic", &w.name, likely_codes(values));
             if let Some(network) = network {
                 self.set(&["dyadic", &w.name, "second_mode"], network.name.as_str());
             }
@@ -201,6 +213,11 @@ impl Export<'_> {
             let text = |&value: &Option<f64>| word(value).unwrap_or_else(|| cell(value));
             let periods = v.periods.iter().map(|values| values.iter().map(text).collect());
             self.set(&["covariate", &v.name, "columns"], add_columns(table, &v.name, periods));
+            if v.categories.is_empty() {
+                let values = v.periods.iter().flatten().flatten().copied();
+                self.set_valid("covariate", &v.name, likely_codes(values));
+            }
+            self.set_valid("covariate", &v.name, v.categories.clone());
             if let Some(network) = second_mode {
                 self.set(&["covariate", &v.name, "second_mode"], network);
             }

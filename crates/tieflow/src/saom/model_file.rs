@@ -1,11 +1,12 @@
 //! A model file, and errors traced back to its lines.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use tieflow_graph::{Panel, Suggestion};
-use tieflow_io::Location;
+use tieflow_io::{Location, Sheet};
 use tieflow_saom::{Method, Model, Specification};
 use toml::Spanned;
 
@@ -32,6 +33,8 @@ pub struct ModelFile {
     text: String,
     pub(super) schema: Schema,
     method: Method,
+    /// Tables in memory, by the names that they have in the text.
+    pub(super) sheets: HashMap<String, Arc<Sheet>>,
 }
 
 impl ModelFile {
@@ -39,6 +42,12 @@ impl ModelFile {
     pub fn read(path: &Path) -> Result<Self, Error> {
         let is_store = tieflow_io::store::is_store(path);
         let text = if is_store { stored::read(path)?.1 } else { tieflow_io::read_text(path)? };
+        Ok(Self { is_store, ..Self::parse(path, text)? })
+    }
+
+    /// A model file from its text. Messages call it `path`, and its files are relative to that.
+    pub fn parse(path: &Path, text: impl Into<String>) -> Result<Self, Error> {
+        let text = text.into();
         let parsed = Schema::parse(&text).and_then(|schema| {
             let method = schema.estimation.method.as_ref().map_or(Ok(Method::Auto), |name| {
                 method(name.as_ref()).map_err(|cause| (Some(name.span().start), cause.into()))
@@ -47,7 +56,22 @@ impl ModelFile {
         });
         let (method, schema) =
             parsed.map_err(|(offset, cause)| locate(path, &text, offset, *cause))?;
-        Ok(Self { path: path.into(), is_store, text, schema, method })
+        Ok(Self {
+            path: path.into(),
+            is_store: false,
+            text,
+            schema,
+            method,
+            sheets: HashMap::new(),
+        })
+    }
+
+    /// Lets a table in memory stand for the file of this name. One that is for a single group is
+    /// called `GROUP/NAME`.
+    #[must_use]
+    pub fn with_sheet(mut self, name: impl Into<String>, sheet: impl Into<Arc<Sheet>>) -> Self {
+        self.sheets.insert(name.into(), sheet.into());
+        self
     }
 
     /// The method of estimation. With `[changes]`, `auto` is continuous time.
@@ -108,7 +132,7 @@ impl ModelFile {
         match &self.schema.store {
             _ if self.is_store => stored::panel(self, &self.path),
             Some(store) => stored::panel(self, &folder.join(store.as_ref())),
-            None => Loader { file: self, folder, group }.panel(),
+            None => Loader::new(self, folder, group).panel(),
         }
     }
 

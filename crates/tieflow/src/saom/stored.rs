@@ -43,7 +43,7 @@ pub(super) fn panel(file: &ModelFile, path: &Path) -> Result<Panel, Error> {
 fn first_with_data(schema: &Schema) -> Option<usize> {
     let networks = schema.network.iter().filter(|(_, x)| {
         let has_files = !x.waves.is_empty() || x.events.is_some() || x.nodes.is_some();
-        has_files || x.two_mode || x.cuts.is_some() || x.ties.is_some() || !x.missing.is_empty()
+        has_files || x.two_mode || x.cuts.is_some() || x.nominations.is_some() || x.has_codes()
     });
     let attributes = schema.behavior.iter().chain(&schema.covariate).filter(|(_, v)| {
         let has_source = v.file.is_some() || v.columns.is_some() || v.by_group.is_some();

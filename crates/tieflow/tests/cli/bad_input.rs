@@ -150,7 +150,7 @@ fn faults_in_the_data() {
         ("actors.csv", "\n3,", "\n2,", &["actors.csv:4:", "duplicate id `2`"]),
         ("actors.csv", "\n2,2,", "\n2,2,0.", &["actors.csv:3:", "fractional"]),
         ("actors.csv", "\n2,2,", "\n2,two,", &["actors.csv:3:", "`two` is not a number"]),
-        ("actors.csv", "\n2,2,", "\n2,-999,", &["model.toml:16:", "between -999 and 1"]),
+        ("actors.csv", "\n2,2,", "\n2,-999,", &["model.toml:16:", "has the value -999"]),
         ("actors.csv", "\n2,2,", "\n2,", &["actors.csv:3:", "5 fields"]),
         (
             "friendship2.csv",
@@ -235,6 +235,6 @@ fn too_many_actors() {
     assert_refused(
         Study::new().write("actors.csv", &format!("id,sex\n{rows}")),
         "saom fit model.toml",
-        &["5001 actors"],
+        &[&format!("{} actors", tieflow::saom::limits::ACTORS + 1)],
     );
 }

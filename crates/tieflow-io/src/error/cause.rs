@@ -1,58 +1,96 @@
-//! What is wrong with a file, and where.
+//! What can be wrong with a file.
 
-use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use tieflow_graph::{DuplicateId, Suggestion};
 
-use crate::MAX_BYTES;
+use super::{Doubt, Naming};
+use crate::limits;
 
-/// A file, and perhaps a line of it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Location {
-    /// The file.
-    pub path: PathBuf,
-    /// The line, from 1.
-    pub line: Option<usize>,
-}
-
-impl fmt::Display for Location {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.path.display())?;
-        self.line.map_or(Ok(()), |line| write!(f, ":{line}"))
+impl From<Doubt> for Cause {
+    fn from(doubt: Doubt) -> Self {
+        Self::Unsettled(doubt, Naming::Options)
     }
 }
 
-/// A file that cannot be read or written.
-#[derive(Debug, thiserror::Error)]
-#[error("{location}: {cause}")]
-pub struct Error {
-    /// Where the fault is.
-    pub location: Location,
-    /// What it is.
-    pub cause: Cause,
-}
-
-impl Error {
-    pub(crate) fn new(
-        path: &Path,
-        line: impl Into<Option<usize>>,
-        cause: impl Into<Cause>,
-    ) -> Self {
-        Self { location: Location { path: path.into(), line: line.into() }, cause: cause.into() }
-    }
-}
-
-/// The cause of an [`Error`].
+/// The cause of an [`Error`](super::Error).
 #[derive(Debug, thiserror::Error)]
 #[expect(missing_docs, reason = "the messages say it")]
 pub enum Cause {
     #[error(transparent)]
     Io(#[from] std::io::Error),
-    #[error("the file holds more than the limit of {} MiB", MAX_BYTES >> 20)]
+    #[error("the file holds more than the limit of {} MiB, as it is or decompressed", limits::BYTES >> 20)]
     TooLarge,
-    #[error("this is not a text file; save it as CSV")]
+    #[error("there are more than the limit of {limit} {what}")]
+    TooMany { limit: usize, what: &'static str },
+    #[error(
+        "a matrix may have at most {} actors; write a larger network as a `source,target` list",
+        limits::MATRIX_ACTORS
+    )]
+    LargeMatrix,
+    #[error(
+        "a dyadic covariate has a number for each pair, and may have at most {} actors",
+        limits::MATRIX_ACTORS
+    )]
+    LargeDyadic,
+    #[error("this is not a text file, nor in a format that is read; save it as CSV")]
     NotText,
+    #[error(
+        "this workbook is in Excel's old format, or has a password; save it as xlsx without one"
+    )]
+    OldWorkbook,
+    #[error("this is not a readable {format}: {why}")]
+    Unreadable { format: &'static str, why: String },
+    #[error("a formula in this row has no value; open the workbook in a spreadsheet, and save it")]
+    Formula,
+    #[error("the file holds {names}; name one, as in `{}`", example.display())]
+    SeveralParts { names: String, example: PathBuf },
+    #[error("there is no `{name}`; the file holds {names}")]
+    UnknownPart { name: String, names: String },
+    #[error("the file has no sheets or objects, so leave out `#{0}`")]
+    NoParts(String),
+    #[error("there are {found} ids for {expected} rows, columns or matrices")]
+    IdCount { found: usize, expected: usize },
+    #[error("a tie leads from or to a node that the graph does not have")]
+    NoSuchNode,
+    #[error("the graph has two modes, and this tie is within one of them")]
+    WithinMode,
+    #[error("this graph does not say which of its nodes are of the second mode")]
+    OneMode,
+    #[error("this is a network, and not a list of events with their times")]
+    NotEvents,
+    #[error("there are {0} waves here, where one is needed")]
+    SeveralWaves(usize),
+    #[error("this row has no wave")]
+    BlankWave,
+    #[error(
+        "the place of the wave `{0}` among the others is not plain; list them all under `wave_order`"
+    )]
+    WaveOrder(String),
+    #[error("the wave `{0}` is not under `wave_order`")]
+    UnlistedWave(String),
+    #[error(
+        "this table has a row for each actor and wave, so a variable that changes is one column of it"
+    )]
+    LongColumns,
+    #[error("`{0}` is not 1 or 0, nor yes or no, so it does not say whether this actor responded")]
+    NotYesOrNo(String),
+    #[error("`{id}` is not in {}{nearest}; list a code for an empty slot or an outsider under `nobody`, and one for no answer under `missing`", roster.display())]
+    UnknownNominee { id: String, roster: PathBuf, nearest: Suggestion },
+    #[error("`{0}` is under `nobody` or `missing`, and is also an id")]
+    CodeIsId(String),
+    #[error("different actors: `{id}` of {} is not a node here; add it without ties, and if it did not respond, list it under `non_respondents`", roster.display())]
+    AbsentNode { id: String, roster: PathBuf },
+    #[error(
+        "`{0}` seems to sum up the others, and to be no actor or node; remove it, or rename it"
+    )]
+    Summary(String),
+    #[error(
+        "only one actor has `{0}`; correct it or list it under `missing`, or under `valid` if it is a category"
+    )]
+    StrayWord(String),
+    #[error("`{0}` changes between the waves, so it cannot choose a subset")]
+    ChangingSubset(String),
     #[error("this is an input, so it is not replaced; write elsewhere")]
     IsInput,
     #[error("the file has no data")]
@@ -68,15 +106,15 @@ pub enum Cause {
     )]
     NumberAmongWords(String),
     #[error(
-        "`{0}` may stand for a missing value; list it under `missing`, or give every category a number under `codes`"
+        "`{0}` may stand for a missing value; list it under `missing`, or under `valid` if it is a category"
     )]
     NonAnswer(String),
     #[error(
-        "`{word}` may be another spelling of `{usual}`; correct it, or give every spelling a number under `codes`"
+        "`{word}` may be another spelling of `{usual}`; correct it, give every spelling a number under `codes`, or list it under `valid`"
     )]
     Spelling { word: String, usual: String },
     #[error(
-        "`{cell}` may be meant as `{listed}`, and would leave this actor out of the subset; correct it, or leave it blank"
+        "`{cell}` may be meant as `{listed}`, and would leave this actor out of the subset; correct it"
     )]
     NearSubset { cell: String, listed: String },
     #[error(
@@ -104,11 +142,11 @@ pub enum Cause {
     )]
     TieCode { code: String, from: String, to: String },
     #[error(
-        "the matrix has {rows} rows and {columns} columns, and must be square; a list needs the header `source,target`, and a two-mode network `two_mode = true`"
+        "the matrix has {rows} rows and {columns} columns, and must be square; a list needs the header `source,target`, a two-mode network `two_mode = true`, and columns of friends `nominations`"
     )]
     NotSquare { rows: usize, columns: usize },
     #[error(
-        "a list has the columns `source` and `target` and at most one more, for the value; this one has {0}"
+        "a list has the columns `source` and `target` and at most two more, for the value and the `wave`; this one has {0}"
     )]
     ListColumns(usize),
     #[error("a list does not show actors without ties; name an `actors` table that has them all")]
@@ -153,34 +191,20 @@ pub enum Cause {
     LongLine,
     #[error("this line is not in the encoding that the file starts in; save it as UTF-8")]
     Encoding,
-    #[error("`{0}` is not a time; check --columns, or give --date-format if it is a date")]
-    NotATime(String),
-    #[error("`{cell}` may have the day or the month first; give --date-format '{}' or '{}'", formats[0], formats[1])]
-    AmbiguousDate { cell: String, formats: [String; 2] },
+    #[error("{}", .0.message(*.1))]
+    Unsettled(Doubt, Naming),
+    #[error("the times are dates, so they take no unit of time")]
+    DatesWithUnit,
+    #[error("`{0}` is a number among dates, or a date among numbers")]
+    MixedTimes(String),
     #[error(
         "`{0}` is not a list of columns; name `time`, `source` and `target` once each, with `_` for any other, as in `source,target,_,time`"
     )]
     Columns(String),
-    #[error(
-        "the header does not name one column each for time, source and target; say which they are with --columns, as in `--columns source,target,time`"
-    )]
-    UnknownHeader,
-    #[error(
-        "the columns do not look like `{assumed}`; if they are `{likely}`, say so with `--columns {likely}`"
-    )]
-    ColumnOrder { assumed: String, likely: String },
-    #[error(
-        "the columns do not look like `{0}`; say what they are with --columns, using `_` for one to skip"
-    )]
-    UnclearColumns(String),
     #[error("this KONECT list has no times, which would be its fourth column")]
     KonectUntimed,
     #[error("this KONECT list is two-mode (`bip`): an id means another node in each column")]
     KonectTwoMode,
-    #[error(
-        "the date and the time of day are in two columns; join them, or give --columns to use the date alone"
-    )]
-    SplitTime,
     #[error(
         "this row has {found} fields, and the header names {named}; put quotes around a field that has a separator in it"
     )]
@@ -215,8 +239,6 @@ pub enum Cause {
     StoreVersion(i64),
     #[error("this store holds {found}, where {needed} are needed")]
     StoreKind { found: &'static str, needed: &'static str },
-    #[error("this is not a readable R data file: {0}")]
-    NotRData(String),
     #[error("there is no object `{name}`{nearest}")]
     UnknownObject { name: String, nearest: Suggestion },
     #[error("`{0}` is not a numeric or logical vector or matrix")]

@@ -1,9 +1,10 @@
 //! The tables and keys of a model file.
 
+mod keys;
+
 use indexmap::IndexMap;
 use serde::Deserialize;
-use tieflow_graph::Suggestion;
-use tieflow_io::{Code, ColumnName};
+use tieflow_io::{Code, ColumnName, IdCase};
 use tieflow_saom::{Function, TieRule};
 use toml::Spanned;
 use toml::de::{DeTable, Deserializer};
@@ -17,6 +18,8 @@ pub(super) struct Schema {
     pub actors: Option<Name>,
     pub store: Option<Name>,
     pub groups: Option<Spanned<Vec<Name>>>,
+    pub wave_column: Option<String>,
+    pub wave_order: Option<Vec<Code>>,
     /// For some columns of the actor table, the values of the actors to keep.
     #[serde(default)]
     pub subset: IndexMap<Name, Vec<Code>>,
@@ -62,6 +65,12 @@ pub(super) struct NetworkTable {
     pub cuts: Option<Spanned<Vec<toml::Value>>>,
     pub columns: Option<Name>,
     pub date_format: Option<String>,
+    pub id_case: Option<IdCase>,
+    pub nominations: Option<Spanned<NominationColumns>>,
+    #[serde(default)]
+    pub nobody: Vec<Code>,
+    pub responded: Option<Spanned<Vec<ColumnName>>>,
+    pub non_respondents: Option<Spanned<Vec<Vec<Code>>>>,
     #[serde(default)]
     pub missing: Vec<Code>,
     pub ties: Option<Vec<f64>>,
@@ -72,6 +81,24 @@ pub(super) struct NetworkTable {
     pub max_degree: Option<usize>,
 }
 
+impl NetworkTable {
+    /// Whether it says anything of what its cells mean, or of who gave them.
+    pub fn has_codes(&self) -> bool {
+        let has_lists = !self.missing.is_empty() || !self.nobody.is_empty();
+        has_lists
+            || self.ties.is_some()
+            || self.responded.is_some()
+            || self.non_respondents.is_some()
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a list of columns, or such a list for each wave")]
+pub(super) enum NominationColumns {
+    Same(Vec<ColumnName>),
+    ByWave(Vec<Vec<ColumnName>>),
+}
+
 /// A behaviour or a covariate.
 #[derive(Deserialize)]
 pub(super) struct ActorVariable {
@@ -79,6 +106,8 @@ pub(super) struct ActorVariable {
     pub columns: Option<Spanned<Vec<ColumnName>>>,
     #[serde(default)]
     pub missing: Vec<Code>,
+    #[serde(default)]
+    pub valid: Vec<Code>,
     pub codes: Option<IndexMap<String, f64>>,
     pub by_group: Option<Spanned<Vec<f64>>>,
     pub second_mode: Option<Name>,
@@ -91,6 +120,8 @@ pub(super) struct DyadicTable {
     pub waves: Vec<Name>,
     #[serde(default)]
     pub missing: Vec<Code>,
+    #[serde(default)]
+    pub valid: Vec<Code>,
     pub second_mode: Option<Name>,
     pub centered: Option<bool>,
 }
@@ -125,51 +156,6 @@ pub(super) struct Estimation {
     pub method: Option<Name>,
 }
 
-/// The keys of one kind of table.
-struct Keys(&'static [&'static str]);
-
-const TOP: Keys = Keys(&[
-    "actors",
-    "store",
-    "groups",
-    "subset",
-    "composition",
-    "changes",
-    "network",
-    "behavior",
-    "covariate",
-    "dyadic",
-    "estimation",
-]);
-const TABLES: [(&str, Keys); 3] = [
-    ("estimation", Keys(&["method"])),
-    ("composition", Keys(&["file", "joins", "leaves"])),
-    ("changes", Keys(&["file", "times", "date_format"])),
-];
-const VARIABLES: [(&str, Keys); 4] = [
-    (
-        "network",
-        Keys(&[
-            "waves",
-            "events",
-            "cuts",
-            "columns",
-            "date_format",
-            "missing",
-            "ties",
-            "two_mode",
-            "nodes",
-            "tie_rule",
-            "max_degree",
-        ]),
-    ),
-    ("behavior", Keys(&["file", "columns", "missing"])),
-    (
-        "covariate",
-        Keys(&["file", "columns", "missing", "codes", "by_group", "second_mode", "centered"]),
-    ),
-    ("dyadic", Keys(&["waves", "missing", "second_mode", "centered"])),
-];
 const FUNCTIONS: [(&str, Function); 4] = [
     ("rate", Function::Rate),
     ("effects", Function::Evaluation),
@@ -180,21 +166,6 @@ const FUNCTIONS: [(&str, Function); 4] = [
 /// A fault, and its byte offset in the file.
 pub(super) type Fault = (Option<usize>, Box<ModelFileError>);
 
-impl Keys {
-    fn check(&self, table: &DeTable, has_effects: bool) -> Result<(), Fault> {
-        let functions = FUNCTIONS.iter().map(|(key, _)| key).filter(|_| has_effects);
-        let known: Vec<_> = self.0.iter().chain(functions).copied().collect();
-        let Some(key) = table.keys().find(|key| !known.contains(&key.as_ref().as_ref())) else {
-            return Ok(());
-        };
-        let nearest = Suggestion::nearest(key.as_ref(), known);
-        Err((
-            Some(key.span().start),
-            ModelFileError::UnknownKey { key: key.as_ref().to_string(), nearest }.into(),
-        ))
-    }
-}
-
 impl Schema {
     pub fn parse(text: &str) -> Result<Self, Fault> {
         let syntax = |error: toml::de::Error| {
@@ -204,22 +175,7 @@ impl Schema {
             )
         };
         let document = DeTable::parse(text).map_err(syntax)?;
-        let table =
-            |key: &str| document.as_ref().get(key).and_then(|value| value.as_ref().as_table());
-        TOP.check(document.as_ref(), false)?;
-        for (name, keys) in &TABLES {
-            table(name).map_or(Ok(()), |table| keys.check(table, false))?;
-        }
-        for (kind, keys) in &VARIABLES {
-            for (name, variable) in table(kind).into_iter().flatten() {
-                let unnamed = || {
-                    let hint = format!("a variable needs a name, as in `[{kind}.NAME]`");
-                    (Some(name.span().start), ModelFileError::Syntax(hint).into())
-                };
-                let has_effects = matches!(*kind, "network" | "behavior");
-                keys.check(variable.as_ref().as_table().ok_or_else(unnamed)?, has_effects)?;
-            }
-        }
+        keys::check(document.as_ref())?;
         let schema = Self::deserialize(Deserializer::from(document.clone())).map_err(syntax)?;
         let dependent = Dependent::deserialize(Deserializer::from(document)).map_err(syntax)?;
         Ok(Self { dependent, ..schema })

@@ -1,11 +1,19 @@
 //! Reading the data that a model file names.
 
+mod codes;
+mod files;
+mod networks;
+mod response;
+mod subset;
+
+use std::cell::RefCell;
 use std::path::Path;
 
 use tieflow_graph::{DyadicCovariate, Network, Panel, Suggestion};
-use tieflow_io::{ActorTable, Cause, Ends, PairFile, Roster, TieCodes};
+use tieflow_io::{ActorTable, Cause, Ends, Roster, WaveLabel};
 use tieflow_saom::limits;
 
+pub(super) use self::codes::likely_codes;
 use super::attributes::Tables;
 use super::event_waves::EventWaves;
 use super::model_file::ModelFile;
@@ -19,12 +27,18 @@ pub(super) struct Loader<'a> {
     pub folder: &'a Path,
     /// Its place among the groups.
     pub group: usize,
+    /// The most waves that a long table has had so far.
+    waves: RefCell<Vec<WaveLabel>>,
 }
 
 /// The nodes of each two-mode network.
 pub(super) type SecondModes<'a> = Vec<(&'a Name, Roster)>;
 
-impl Loader<'_> {
+impl<'a> Loader<'a> {
+    pub fn new(file: &'a ModelFile, folder: &'a Path, group: usize) -> Self {
+        Self { file, folder, group, waves: RefCell::default() }
+    }
+
     pub fn panel(&self) -> Result<Panel, Error> {
         let schema = &self.file.schema;
         let actors = schema
@@ -43,22 +57,17 @@ impl Loader<'_> {
         let tables =
             Tables { loader: self, actors: actors.as_ref(), roster: &roster, modes: &modes };
         let kept = tables.subset()?;
-        // A dyadic covariate is read for everyone, and takes memory for each pair.
-        let held = if schema.dyadic.is_empty() { kept.len() } else { roster.actors.len() };
-        if held > limits::ACTORS {
-            return Err(self.file.trace(tieflow_saom::Error::ActorCount(held)));
+        if kept.len() > limits::ACTORS {
+            return Err(self.file.trace(tieflow_saom::Error::ActorCount(kept.len())));
         }
 
         let mut panel = Panel::new(roster.actors.clone());
         for ((name, table), events) in schema.network.iter().zip(events) {
-            let codes = TieCodes { missing: table.missing.clone(), ties: table.ties.clone() };
             let nodes = self.nodes(&modes, Some(name).filter(|_| table.two_mode))?;
             let ends = Ends { actors: &roster, nodes };
             let waves = match events {
                 Some(events) => events.waves(&roster)?,
-                None => self.pair_files(&table.waves, ends, |file| {
-                    file.undirected(table.tie_rule.is_some()).wave(ends, &codes)
-                })?,
+                None => tables.waves(name, table, ends)?,
             };
             let nodes = nodes.map(|nodes| nodes.actors.clone());
             panel.networks.push(Network { name: name.as_ref().clone(), waves, nodes });
@@ -70,6 +79,10 @@ impl Loader<'_> {
             let periods = self.pair_files(&table.waves, ends, |file| {
                 file.undirected(any_undirected).matrix(ends, &table.missing)
             })?;
+            let is_pair = |(i, j)| i != j || ends.nodes.is_some();
+            let cells = periods.iter().flat_map(|matrix| matrix.indexed_iter());
+            let values = cells.filter(|&(pair, _)| is_pair(pair)).map(|(_, &value)| value);
+            self.file.check_codes(name, values, &table.valid)?;
             let second_mode = table.second_mode.clone().map(Name::into_inner);
             panel.dyadic.push(DyadicCovariate {
                 name: name.as_ref().clone(),
@@ -114,7 +127,12 @@ impl Loader<'_> {
                     .error(Some(file.span().start), ModelFileError::NodesOfOneMode));
             }
             (true, Some(file), _) => Some(self.open(file, ActorTable::read_with_ids)?.roster()?),
-            (true, None, Some(file)) => Some(self.open(file, PairFile::read_two_mode)?.nodes()?),
+            (true, None, _) if let Some(columns) = &table.nominations => {
+                return Err(self
+                    .file
+                    .error(Some(columns.span().start), ModelFileError::NominationNodes));
+            }
+            (true, None, Some(file)) => Some(self.pair_waves(file, true)?[0].nodes()?),
             _ => None,
         })
     }
@@ -139,7 +157,10 @@ impl Loader<'_> {
     /// rows of the first file.
     fn roster(&self) -> Result<Roster, Error> {
         let schema = &self.file.schema;
-        let networks = schema.network.values().map(|x| (&x.waves, x.two_mode));
+        let (surveys, networks): (Vec<_>, Vec<_>) =
+            schema.network.values().partition(|x| x.nominations.is_some());
+        let surveys = surveys.iter().flat_map(|x| &x.waves);
+        let networks = networks.iter().map(|x| (&x.waves, x.two_mode));
         let matrices =
             networks.chain(schema.dyadic.values().map(|w| (&w.waves, w.second_mode.is_some())));
         let matrices =
@@ -148,7 +169,8 @@ impl Loader<'_> {
         let tables =
             tables.filter(|table| table.second_mode.is_none()).flat_map(|table| &table.file);
         let candidates = (matrices
-            .map(|(file, two_mode)| Ok(self.pair_file(file, two_mode)?.roster())))
+            .map(|(file, two_mode)| Ok(self.pair_waves(file, two_mode)?[0].roster())))
+        .chain(surveys.map(|file| Ok(self.open(file, ActorTable::read_nominations)?.roster())))
         .chain(tables.map(|file| Ok::<_, Error>(self.open(file, ActorTable::read)?.roster())));
 
         let mut fallback = None;
@@ -161,43 +183,12 @@ impl Loader<'_> {
                 without_ids => _ = fallback.get_or_insert(without_ids),
             }
         }
-        Ok(fallback.ok_or_else(|| self.file.trace(tieflow_saom::Error::NoDependentVariable))??)
-    }
-
-    /// Opens a file. If it cannot be opened, the fault is on the line that names it.
-    pub fn open<T>(&self, name: &Name, read: impl Fn(&Path) -> Read<T>) -> Result<T, Error> {
-        read(&self.folder.join(name.as_ref())).map_err(|error| match error.cause {
-            Cause::Io(_) => self.file.error(Some(name.span().start), Box::new(error)),
-            _ => error.into(),
-        })
-    }
-
-    pub fn group_count(&self) -> usize {
-        self.file.schema.groups.as_ref().map_or(1, |groups| groups.as_ref().len())
-    }
-
-    /// Opens another group's file of this name.
-    pub fn open_in<T>(
-        &self,
-        group: usize,
-        name: &Name,
-        read: impl Fn(&Path) -> Read<T>,
-    ) -> Result<T, Error> {
-        let mut folder = self.file.path.parent().unwrap_or(Path::new("")).to_owned();
-        folder.extend(self.file.schema.groups.iter().map(|all| all.as_ref()[group].get_ref()));
-        Loader { file: self.file, folder: &folder, group }.open(name, read)
-    }
-
-    fn pair_file(&self, name: &Name, two_mode: bool) -> Result<PairFile, Error> {
-        self.open(name, if two_mode { PairFile::read_two_mode } else { PairFile::read })
-    }
-
-    fn pair_files<T>(
-        &self,
-        names: &[Name],
-        ends: Ends,
-        convert: impl Fn(PairFile) -> Read<T>,
-    ) -> Result<Vec<T>, Error> {
-        names.iter().map(|name| Ok(convert(self.pair_file(name, ends.nodes.is_some())?)?)).collect()
+        let nothing = || match schema.network.values().find_map(|x| x.nominations.as_ref()) {
+            Some(own) => {
+                self.file.error(Some(own.span().start), ModelFileError::NeedsActors("nominations"))
+            }
+            None => self.file.trace(tieflow_saom::Error::NoDependentVariable),
+        };
+        Ok(fallback.ok_or_else(nothing)??)
     }
 }

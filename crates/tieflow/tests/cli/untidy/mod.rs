@@ -1,5 +1,7 @@
 //! Study files as people keep them give the data of clean ones, or a message.
 
+mod surveys;
+
 use std::fmt::Write;
 
 use serde_json::Value;
@@ -142,4 +144,66 @@ fn the_ids_of_a_two_mode_wave_are_not_a_node() {
         DESCRIBE,
         &["column 3 has the actors' ids"],
     );
+}
+
+#[test]
+fn a_stray_word_is_no_category_unless_it_is_valid() {
+    let study = study("[covariate.sex]\ncolumns = ['sex']\n");
+    let actors = |last: &str| {
+        let rows = (1..=10).map(|id| format!("{id},{}\n", ["fille", "garçon"][id % 2]));
+        study.write("a.csv", &format!("id,sex\n{}11,{last}", rows.collect::<String>()))
+    };
+    let clean = described(actors("garçon"));
+    for unseen in ["garc\u{327}on", "\u{a0}GARÇON\u{200b}"] {
+        assert_eq!(described(actors(unseen)), clean);
+    }
+    assert_refused(actors("garcon"), DESCRIBE, &["a.csv:12:", "spelling of `garçon`"]);
+    assert_refused(actors("absent"), DESCRIBE, &["a.csv:12:", "only one actor has `absent`"]);
+    study.edit("model.toml", "columns", "valid = ['absent']\ncolumns");
+    assert_eq!(described(&study)["covariates"][0]["categories"][0], "absent");
+    study.run("convert model.toml copy.toml", 0);
+    assert_eq!(study.json("saom describe copy.toml", 0), described(&study));
+}
+
+#[test]
+fn a_code_for_missing_is_no_value_unless_it_is_valid() {
+    for (kind, columns) in [("covariate", "['z1']"), ("behavior", "['z1', 'z2']")] {
+        for code in ["-9", "9"] {
+            let study = study(&format!("[{kind}.z]\ncolumns = {columns}\n"));
+            study.edit("a.csv", "3a,1", &format!("3a,{code}"));
+            assert_refused(&study, DESCRIBE, &["model.toml:4:", &format!("has the value {code},")]);
+            study.edit("model.toml", "columns", &format!("valid = [{code}]\ncolumns"));
+            study.run("convert model.toml copy.toml", 0);
+            assert_eq!(study.json("saom describe copy.toml", 0), described(&study));
+        }
+    }
+}
+
+#[test]
+fn a_blank_cell_does_not_shrink_a_subset_unasked() {
+    let subset = |keys: &str| {
+        let study = study(&format!("[subset]\n{keys}"));
+        study.edit("a.csv", "6,boy,3b", "6,boy,");
+        study
+    };
+    assert_refused(&subset("class = ['3a']"), DESCRIBE, &["model.toml:5:", "`6` has no `class`"]);
+    for (keys, actors) in [
+        ("class = ['3a', 'NA']", 5),
+        ("class = ['3a']\ndrop_missing = ['class']", 4),
+        ("class = ['3a']\nsex = ['girl']", 4),
+    ] {
+        assert_eq!(described(&subset(keys))["actors"], actors, "{keys}");
+    }
+}
+
+#[test]
+fn a_sheet_is_an_input_that_is_not_replaced() {
+    let study = Study::new();
+    let book = concat!(env!("CARGO_MANIFEST_DIR"), "/../tieflow-io/tests/data/study.xlsx");
+    std::fs::copy(book, study.0.path().join("book.csv")).unwrap();
+    assert_eq!(study.json("convert book.csv#mail mail.h5", 0)["events"], 2);
+    assert_refused(&study, "convert book.csv#mail book.csv --force", &["input"]);
+    study.write("mail.csv", "t,i,j\n03/04/2020,1,2");
+    study.write("model.toml", "[network.x]\nevents = 'mail.csv'\ncuts = [1, 2, 3]");
+    assert_refused(&study, DESCRIBE, &["`date_format = \"%d/%m/%Y\"`"]);
 }

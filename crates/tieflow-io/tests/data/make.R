@@ -1,0 +1,30 @@
+# Writes the R files of the tests, with R 4.5 and the packages Matrix and network: Rscript make.R
+ids <- c("ann", "bo", "Zo\u00eb", "di")
+wave <- function(...) {
+  x <- matrix(0, 4, 4, dimnames = list(ids, ids))
+  x[rbind(...)] <- 1
+  x
+}
+w1 <- wave(c(1, 2), c(2, 1), c(3, 1))
+w2 <- wave(c(1, 3), c(4, 2))
+both <- list(spring = w1, autumn = w2[4:1, c(2, 1, 4, 3)])
+cube <- array(c(w1, w2), c(4, 4, 2), list(ids, ids, NULL))
+sparse <- Matrix::Matrix(w1, sparse = TRUE)
+triplets <- as(sparse, "TsparseMatrix")
+mutual <- Matrix::Matrix(pmax(w1, t(w1)), sparse = TRUE)
+net <- network::network(w1)
+net[4, 1] <- NA
+clubs <- network::network(matrix(c(1, 0, 0, 1, 0, 0, 1, 1), 4, dimnames = list(ids, c("art", "gym"))), bipartite = TRUE, directed = FALSE)
+bare <- unname(w1 == 1)
+pupils <- data.frame(
+  id = iconv(ids, "UTF-8", "latin1"), sex = factor(c("girl", "boy", "girl", NA)), age = c(12.5, NA, 1.125, 13),
+  drink = factor(c("never", "weekly", "daily", "never"), c("never", "weekly", "daily"), ordered = TRUE),
+  seat = as.character(1:4), twice = 1, twice = 2, check.names = FALSE
+)[c(2, 1, 4, 3), ]
+age <- c(ann = 12.5, bo = NA, "Zo\u00eb" = 1.125, di = 13)
+mail <- data.frame(from = c(1, 3), to = 2:1, time = as.POSIXct(c("2009-06-29 10:00", "2009-06-30 10:00"), "Europe/Paris"))
+days <- transform(mail, time = as.Date(time))
+# A workspace has code too, which the reader must pass over.
+code <- compiler::cmpfun(function(x, ...) { for (k in x) if (k > 1) print(k); function() sum(x) })
+save(code, w1, both, cube, sparse, triplets, mutual, net, clubs, bare, pupils, age, mail, days, file = "study.RData")
+saveRDS(list(w1, w2), "waves.rds", version = 2)
