@@ -32,7 +32,6 @@ impl Layout {
     /// The largest type in which the table fits. In the smallest, the widest texts are wrapped.
     pub fn of(table: &Table) -> Self {
         let (columns, headings) = (table.columns(), table.headings());
-        let length = |text: &str| text.chars().count();
         let extent = |k: usize| {
             let cell = |row: &Vec<Cell>| row[k].shown() + &columns[k].padding(&row[k]);
             let texts: Vec<_> = table.rows.iter().map(cell).chain([headings[k].into()]).collect();
@@ -82,7 +81,7 @@ impl Layout {
 
     /// About how many lines a cell of this column takes. Breaks between words lose some room.
     pub fn lines_of(&self, column: usize, cell: &Cell) -> usize {
-        let characters = cell.shown().chars().count();
+        let characters = length(&cell.shown());
         self.wrapped[column].map_or(1, |width| (5 * characters).div_ceil(4 * width).max(1))
     }
 
@@ -94,4 +93,9 @@ impl Layout {
         };
         table.lines().map(row).sum()
     }
+}
+
+/// In characters of the usual width. A capital is half as wide again.
+fn length(text: &str) -> usize {
+    text.chars().count() + text.chars().filter(|c| c.is_uppercase()).count() / 2
 }

@@ -6,6 +6,7 @@ mod changes;
 mod event_waves;
 pub(crate) mod export;
 mod fit_tests;
+mod init;
 mod kept;
 mod load;
 mod model_file;
@@ -18,6 +19,7 @@ mod values;
 
 pub use export::write_study;
 pub use fit_tests::Tests;
+pub use init::{InitError, StartingModel, write_starting_model};
 pub use kept::Kept;
 pub use model_file::ModelFile;
 pub use provenance::Provenance;

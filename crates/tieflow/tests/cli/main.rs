@@ -8,7 +8,10 @@ mod circle;
 mod dcfm;
 mod growth;
 mod inference;
+mod init;
 mod likelihood;
+#[cfg(unix)]
+mod manual;
 mod output;
 mod results;
 mod store;

@@ -2,6 +2,7 @@
 
 mod check;
 mod fit;
+mod init;
 mod refit;
 mod simulate;
 mod table;
@@ -15,6 +16,8 @@ use crate::cli::{Outcome, Status};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Write a commented starting model for these data files
+    Init(init::Command),
     /// Show ties, turnover, Jaccard indices, scores and missing values
     Describe {
         /// The model file
@@ -44,6 +47,7 @@ pub enum Command {
 impl Command {
     pub fn run(self, output: &Output) -> Outcome<Status> {
         match self {
+            Self::Init(command) => command.run(output)?,
             Self::Describe { model } => describe(&model, output)?,
             Self::Fit(command) => return command.run(output),
             Self::Simulate(command) => command.run(output)?,
@@ -71,6 +75,7 @@ impl Command {
 fn describe(path: &Path, output: &Output) -> Outcome<()> {
     let file = ModelFile::read(path)?;
     let groups = file.groups()?;
+    file.notes(&groups).iter().for_each(|note| output.tell("note", note));
     match Model::new(&groups, &file.specification()) {
         // The description is how one finds a period without change.
         Ok(_) | Err(Error::Variable { cause: VariableError::NoChange { .. }, .. }) => {}

@@ -1,0 +1,94 @@
+//! Who the actors are: the table that has their ids, or else one made from the lists of ties.
+
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexSet;
+use tieflow_io::{Shape, write_csv};
+use tieflow_saom::Kind;
+
+use super::draft::{Draft, Role};
+use super::networks::{Relation, listed};
+use super::source::Source;
+use super::{InitError, load};
+use crate::error::Error;
+
+/// A draft of this network alone that loads, and the files that were made for it.
+pub(super) fn start(
+    network: &Relation,
+    sources: &[Source],
+    path: &Path,
+) -> Result<(Draft, Vec<PathBuf>), InitError> {
+    let has_ids =
+        |source: &&Source| matches!(source.shape, Ok(Shape::Actors { has_ids: true, .. }));
+    let tables: Vec<_> = sources.iter().filter(has_ids).map(|table| &table.written).collect();
+    let are_lists = network.sources.iter().all(|source| source.is_list());
+    let needs_nodes = are_lists && network.variable.role == Role::Network(Kind::TwoMode);
+
+    let mut base = Draft::default();
+    base.add(network.variable.clone());
+    let mut made = Vec::new();
+    let with = |actors: &str, nodes: Option<&str>, base: &Draft| {
+        let mut draft = Draft { actors: Some(actors.into()), ..base.clone() };
+        draft.variables[0].keys.extend(nodes.map(|nodes| ("nodes", nodes.into())));
+        draft
+    };
+    if needs_nodes {
+        let pairs = tables.iter().flat_map(|a| tables.iter().map(move |b| (a, b)));
+        let drafts = pairs.filter(|(a, b)| a != b).map(|(a, b)| with(a, Some(b), &base));
+        if let Ok(draft) = first_to_load(drafts.collect(), path) {
+            return Ok((draft, made));
+        }
+        let nodes = make(network, path, "nodes", &[1], &mut made)?;
+        base.variables[0].keys.push(("nodes", nodes.into()));
+    }
+    let mut drafts: Vec<_> = tables.iter().map(|table| with(table, None, &base)).collect();
+    if !are_lists {
+        drafts.push(base);
+    } else if drafts.is_empty() {
+        let table =
+            make(network, path, "actors", if needs_nodes { &[0] } else { &[0, 1] }, &mut made)?;
+        base.doubts.push(format!(
+            "A list does not show actors without ties. {table} has all who have a tie in some wave: \
+             add any others to it."
+        ));
+        drafts.push(with(&table, None, &base));
+    }
+    first_to_load(drafts, path).map(|draft| (draft, made.clone())).inspect_err(|_| {
+        made.iter().for_each(|file| drop(std::fs::remove_file(file)));
+    })
+}
+
+/// Or else the first one's fault.
+fn first_to_load(drafts: Vec<Draft>, path: &Path) -> Result<Draft, InitError> {
+    let mut fault = None;
+    for draft in drafts {
+        match load(&draft, path) {
+            Ok(_) => return Ok(draft),
+            // The line would be one of a file that was never written.
+            Err(Error::Model { cause, .. }) => fault = fault.or(Some(cause.to_string())),
+            Err(error) => fault = fault.or(Some(error.to_string())),
+        }
+    }
+    Err(InitError::Wave(fault.unwrap_or_default()))
+}
+
+/// Writes the ids at these ends of the listed ties as a table beside the model, and gives its name.
+fn make(
+    network: &Relation,
+    model: &Path,
+    what: &str,
+    ends: &[usize],
+    made: &mut Vec<PathBuf>,
+) -> Result<String, InitError> {
+    let name = format!("{}-{what}.csv", model.file_stem().unwrap_or_default().to_string_lossy());
+    let path = model.with_file_name(&name);
+    if path.symlink_metadata().is_ok() {
+        return Err(InitError::Exists(path));
+    }
+    let listed = listed(&network.sources);
+    let ids: IndexSet<_> = ends.iter().flat_map(|&end| listed[end].iter().cloned()).collect();
+    let rows = std::iter::once("id").chain(ids.iter().map(String::as_str)).map(|id| [id]);
+    write_csv(&path, rows).map_err(Error::from)?;
+    made.push(path);
+    Ok(name)
+}
