@@ -33,7 +33,7 @@ fn a_folder_gives_the_variables_of_the_class() {
     .unwrap();
     let model = start(&study, ".");
     let waves = [1, 2, 3, 10].map(|wave| format!("../friendship{wave}.csv"));
-    let effects = ["density", "recip", "gwespFF", "X(primary)", "sameX(sex)", "simX(delinquency)"];
+    let effects = ["density", "recip", "gwespFF", "sameX(sex)", "X(primary)", "simX(delinquency)"];
     assert_eq!(model["actors"], "../actors.csv");
     assert_eq!(model["network"], json!({"friendship": {"waves": waves, "effects": effects}}));
     assert_eq!(model["behavior"]["delinquency"]["columns"][3], "delinquency4");
@@ -71,8 +71,20 @@ fn undirected_and_two_mode_networks_get_their_own_effects() {
 #[test]
 fn lists_alone_get_a_table_of_actors() {
     let study = Study::new();
+    study.edit("friendship2.csv", "\n1,", "\n01,");
     assert_eq!(start(&study, "friendship1.csv friendship2.csv")["actors"], "start-actors.csv");
     assert_eq!(study.read("new/start-actors.csv").lines().count(), 1 + 30);
+}
+
+#[test]
+fn a_network_that_only_grows_has_no_density_and_fits() {
+    let study = Study::new();
+    let later = study.read("friendship2.csv");
+    let first = study.read("friendship1.csv");
+    let new = later.lines().filter(|tie| !first.lines().any(|old| old == *tie));
+    study.write("friendship2.csv", &new.fold(first.clone(), |all, tie| all + tie + "\n"));
+    study.run("saom init friendship1.csv friendship2.csv --output m.toml", 0);
+    assert_eq!(study.json("saom fit m.toml", 0)["parameters"][1]["effect"], "recip");
 }
 
 #[test]

@@ -20,8 +20,27 @@ const NOMINAL: [&str; 9] =
 const MIXED: [&str; 7] =
     ["attributes", "actors", "covariates", "demographics", "nodes", "variables", "vars"];
 
-/// Adds the variables of a table, for a panel of so many waves.
-pub(super) fn add(draft: &mut Draft, source: &Source, waves: usize) {
+/// Adds the variables of all tables, for a panel of so many waves.
+pub(super) fn add_all(draft: &mut Draft, sources: &[Source], waves: usize) {
+    let tables: Vec<_> =
+        sources.iter().filter(|s| matches!(s.shape, Ok(Shape::Actors { .. }))).collect();
+    let all = families(tables.iter().map(|table| table.written.as_str())).concat();
+    let (by_wave, others): (Vec<_>, Vec<_>) =
+        all.into_iter().partition(|series| series.len() == waves);
+    others.concat().into_iter().for_each(|k| add(draft, tables[k], waves));
+    for series in by_wave {
+        add(draft, tables[series[0]], waves);
+        draft.unused.extend(series[1..].iter().map(|&k| {
+            format!(
+                "the columns of {}: a variable's waves must be in one table, side by side or \
+                 with a column `wave`",
+                tables[k].written
+            )
+        }));
+    }
+}
+
+fn add(draft: &mut Draft, source: &Source, waves: usize) {
     let Ok(Shape::Actors { actors, waves: rows_each, columns, .. }) = &source.shape else { return };
     let columns: Vec<_> = columns.iter().filter(|c| c.kind != ColumnKind::Nominations).collect();
     let table = Table { source, actors: *actors, waves, is_long: *rows_each > 1 };
@@ -95,7 +114,7 @@ impl Table<'_> {
             // Headings such as `1`, `V1` or `wave 1` leave it to the file to say what they are.
             let name = common_name(&names);
             let is_bare = matches!(series[0].name, ColumnName::Number(_))
-                || series.len() > 1 && ["", "V", "X"].contains(&name.as_str());
+                || series.len() > 1 && name.chars().count() < 2;
             let are_waves = !self.is_long
                 && (self.waves - 1..=self.waves).contains(&series.len())
                 && (!is_bare || are_alike(&series) && !mentions(&file, &MIXED));
@@ -119,8 +138,8 @@ impl Table<'_> {
         let variable = Variable::new(name, role).with("columns", references).with_missing(&missing);
         Ok(match (role, &values[..]) {
             (Role::Behavior { .. }, [lowest, .., highest]) => variable.doubting(format!(
-                "Scores run from {lowest} to {highest}. As a behaviour it is explained by the \
-                 model; as a covariate it would only explain."
+                "Its scores run from {lowest} to {highest}; list any that means no answer under \
+                 `missing`. If the model is not to explain it, make it a covariate."
             )),
             _ if count > 1 && count < self.waves => variable
                 .doubting(format!("Its {count} columns are taken as those of waves 1 to {count}.")),

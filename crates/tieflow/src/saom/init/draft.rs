@@ -32,6 +32,8 @@ pub(super) struct Draft {
 pub(super) struct Variable {
     pub name: String,
     pub role: Role,
+    /// It never both rises and falls in one period.
+    pub is_one_way: bool,
     /// Where its data are, and how they are coded.
     pub keys: Vec<(&'static str, Value)>,
     /// The guesses that only the researcher can confirm.
@@ -53,7 +55,14 @@ pub(super) enum Role {
 
 impl Variable {
     pub fn new(name: &str, role: Role) -> Self {
-        Self { name: name.into(), role, keys: Vec::new(), doubts: Vec::new(), left_out: None }
+        Self {
+            name: name.into(),
+            role,
+            is_one_way: false,
+            keys: Vec::new(),
+            doubts: Vec::new(),
+            left_out: None,
+        }
     }
 
     pub fn with(mut self, key: &'static str, value: impl Into<Value>) -> Self {
@@ -105,6 +114,15 @@ impl Draft {
         let mut names = std::iter::once(stem.clone()).chain((2..).map(|k| format!("{stem}_{k}")));
         variable.name = names.find(|name| !taken.contains(&name.to_lowercase())).unwrap_or(stem);
         self.variables.push(variable);
+    }
+
+    /// Puts the dependent variables first, and what is left out last.
+    pub fn sort(&mut self) {
+        self.variables.sort_by_key(|variable| {
+            let is_network = matches!(variable.role, Role::Network(_));
+            let is_behavior = matches!(variable.role, Role::Behavior { .. });
+            (variable.left_out.is_some(), !is_network, !is_behavior)
+        });
     }
 
     pub fn used(&self) -> impl Iterator<Item = &Variable> {
@@ -167,7 +185,9 @@ impl Draft {
             ),
             _ => (&[], String::new()),
         };
-        let mut effects: Vec<_> = effects.iter().map(|&effect| effect.to_owned()).collect();
+        let intercept = usize::from(variable.is_one_way);
+        let mut effects: Vec<_> =
+            effects.iter().skip(intercept).map(|&effect| effect.to_owned()).collect();
         let mut advice = format!("Next, a few at a time: {next}.");
         let behavior = self.used().find(|v| matches!(v.role, Role::Behavior { .. }));
         if variable.name == first.name {

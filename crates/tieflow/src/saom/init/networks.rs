@@ -92,7 +92,7 @@ fn of_series(sources: Vec<&Source>) -> Result<Vec<Relation<'_>>, InitError> {
     match (sources.iter().find_map(|source| source.shape.as_ref().ok()), unread) {
         (None, _) => Ok(Vec::new()),
         // Without it, the waves on either side would pass for neighbours.
-        (_, Some(error)) => Err(InitError::Wave(error.to_string())),
+        (_, Some(error)) => Err(InitError::Unusable(error.to_string())),
         (Some(Shape::Actors { .. }), _) => Ok(of_nominations(&sources)),
         _ => Ok(vec![of_pairs(sources)]),
     }
@@ -102,15 +102,11 @@ fn paths(sources: &[&Source]) -> Value {
     sources.iter().map(|source| source.written.as_str()).collect::<Vec<_>>().into()
 }
 
-/// The ids at either end of the ties in those sources that are lists.
-pub(super) fn listed(sources: &[&Source]) -> [IndexSet<String>; 2] {
-    let mut ends = [IndexSet::new(), IndexSet::new()];
+/// For each wave that is a list, the ids at either end of its ties.
+pub(super) fn listed(sources: &[&Source]) -> Vec<[Vec<String>; 2]> {
     let lists = sources.iter().filter(|source| source.is_list());
     let waves = lists.flat_map(|list| PairFile::read_waves(&list.path, false)).flatten();
-    for wave in waves.filter_map(|wave| wave.listed()) {
-        ends.iter_mut().zip(wave).for_each(|(all, ids)| all.extend(ids));
-    }
-    ends
+    waves.filter_map(|wave| wave.listed()).collect()
 }
 
 fn of_pairs(sources: Vec<&Source>) -> Relation<'_> {
@@ -124,7 +120,9 @@ fn of_pairs(sources: Vec<&Source>) -> Relation<'_> {
     all.sort_by(f64::total_cmp);
     all.dedup();
     let name = common_name(&sources.iter().map(|source| source.label.as_str()).collect::<Vec<_>>());
-    let [from, to] = listed(&sources);
+    let lists = listed(&sources);
+    let [from, to] =
+        [0, 1].map(|end| lists.iter().flat_map(|wave| &wave[end]).collect::<IndexSet<_>>());
     is_two_mode |= !from.is_empty() && from.is_disjoint(&to);
     let kind = if is_two_mode { Kind::TwoMode } else { Kind::Directed };
     let mut variable = Variable::new(&name, Role::Network(kind)).with("waves", paths(&sources));

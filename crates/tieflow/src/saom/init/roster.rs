@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
+use tieflow_graph::Actors;
 use tieflow_io::{Shape, write_csv};
 use tieflow_saom::Kind;
 
+use super::InitError;
 use super::draft::{Draft, Role};
 use super::networks::{Relation, listed};
 use super::source::Source;
-use super::{InitError, load};
+use super::trial::admit;
 use crate::error::Error;
 
 /// A draft of this network alone that loads, and the files that were made for it.
@@ -61,15 +63,14 @@ pub(super) fn start(
 /// Or else the first one's fault.
 fn first_to_load(drafts: Vec<Draft>, path: &Path) -> Result<Draft, InitError> {
     let mut fault = None;
-    for draft in drafts {
-        match load(&draft, path) {
-            Ok(_) => return Ok(draft),
-            // The line would be one of a file that was never written.
-            Err(Error::Model { cause, .. }) => fault = fault.or(Some(cause.to_string())),
-            Err(error) => fault = fault.or(Some(error.to_string())),
+    for mut draft in drafts {
+        let network = draft.variables.remove(0);
+        match admit(&draft, network, path) {
+            Ok(network) => return Ok(Draft { variables: vec![network], ..draft }),
+            Err(reason) => fault = fault.or(Some(reason)),
         }
     }
-    Err(InitError::Wave(fault.unwrap_or_default()))
+    Err(InitError::Unusable(fault.unwrap_or_default()))
 }
 
 /// Writes the ids at these ends of the listed ties as a table beside the model, and gives its name.
@@ -85,8 +86,13 @@ fn make(
     if path.symlink_metadata().is_ok() {
         return Err(InitError::Exists(path));
     }
-    let listed = listed(&network.sources);
-    let ids: IndexSet<_> = ends.iter().flat_map(|&end| listed[end].iter().cloned()).collect();
+    let mut ids = IndexSet::<String>::new();
+    for wave in listed(&network.sources) {
+        // An id that an earlier wave spells otherwise, as `Ann` for `ann`, is not a new one.
+        let known = Actors::new(&ids).ok();
+        let is_new = |id: &&String| known.as_ref().is_none_or(|known| known.position(id).is_none());
+        ids.extend(ends.iter().flat_map(|&end| &wave[end]).filter(is_new).cloned());
+    }
     let rows = std::iter::once("id").chain(ids.iter().map(String::as_str)).map(|id| [id]);
     write_csv(&path, rows).map_err(Error::from)?;
     made.push(path);
