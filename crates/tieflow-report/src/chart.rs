@@ -152,7 +152,7 @@ impl Chart {
             Vertical::FromZero | Vertical::Free => layout,
             Vertical::Logarithmic => layout.with_log_y().with_y_tick_format(log_ticks()),
         };
-        Some(render(self.plots, layout, HEIGHT, caption.into()))
+        Some(render(self.plots, layout, [WIDTH, HEIGHT], caption.into()))
     }
 }
 
@@ -177,8 +177,8 @@ pub(crate) fn layout(plots: &[Plot]) -> Layout {
     layout.with_tick_size(14).with_body_size(14).with_label_size(15)
 }
 
-pub(crate) fn render(plots: Vec<Plot>, layout: Layout, height: f64, caption: String) -> Figure {
-    Figure::new(caption, [WIDTH, height], &elements(plots, layout, [WIDTH, height]))
+pub(crate) fn render(plots: Vec<Plot>, layout: Layout, size: [f64; 2], caption: String) -> Figure {
+    Figure::new(caption, size, &elements(plots, layout, size))
 }
 
 /// What the library draws, without its own frame. Its clipping goes too: it halves the points on an

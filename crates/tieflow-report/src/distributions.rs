@@ -3,12 +3,15 @@
 use kuva::plot::LegendShape;
 use kuva::prelude::{ForestPlot, LinePlot, Plot, ScatterPlot, ViolinPlot};
 
-use crate::chart::{HEIGHT, entry, layout, render};
+use crate::chart::{HEIGHT, WIDTH, entry, layout, render};
 use crate::color;
 use crate::figure::{Figure, label};
 
 /// The height of one row of a forest plot.
 const ROW: f64 = 20.0;
+/// The least width of its intervals, beside labels of about this width a letter.
+const INTERVALS: f64 = 320.0;
+const LETTER: f64 = 7.5;
 /// Of more violins than this, only some are labelled.
 const MOST_LABELS: usize = 16;
 
@@ -59,7 +62,7 @@ impl Violin {
                 entry("observed", color::BLACK, LegendShape::Circle),
             ]);
         let layout = if count > 9 { layout.with_x_tick_rotate(-60.0) } else { layout };
-        Some(render(plots, layout, HEIGHT, caption.into()))
+        Some(render(plots, layout, [WIDTH, HEIGHT], caption.into()))
     }
 }
 
@@ -89,7 +92,8 @@ impl Interval {
         let rows: Vec<_> = rows
             .filter(|(row, _)| (row.estimate + row.bounds[0] + row.bounds[1]).is_finite())
             .collect();
-        rows.first()?;
+        let longest = rows.iter().map(|(row, _)| row.label.chars().count()).max()?;
+        let width = WIDTH.max(INTERVALS + LETTER * longest as f64);
         let height = 90.0 + ROW * rows.len() as f64;
         let add = |plot: ForestPlot, (row, color): (Self, &str)| {
             let [low, high] = row.bounds;
@@ -98,6 +102,6 @@ impl Interval {
         let plots: Vec<Plot> =
             vec![rows.into_iter().fold(ForestPlot::new().with_null_value(0.0), add).into()];
         let layout = layout(&plots).with_x_label(label(x_label));
-        Some(render(plots, layout, height, caption.into()))
+        Some(render(plots, layout, [width, height], caption.into()))
     }
 }

@@ -49,6 +49,7 @@ fn a_report_is_legible_and_runs_nothing() {
     let study = Study::new();
     study.edit("small.toml", "sameX(sex)", &format!("sameX({NAME})"));
     study.edit("small.toml", "[covariate.sex]", &format!("[covariate.\"{NAME}\"]"));
+    study.edit("small.toml", "transTrip", "gwespFF");
     study.run("saom fit small.toml --out out", 0);
     let page = probe(&study, "out/fit.html");
     assert_eq!(page["faults"], json!([]));

@@ -42,7 +42,12 @@ pub(super) fn add_all(draft: &mut Draft, sources: &[Source], waves: usize) {
 
 fn add(draft: &mut Draft, source: &Source, waves: usize) {
     let Ok(Shape::Actors { actors, waves: rows_each, columns, .. }) = &source.shape else { return };
-    let columns: Vec<_> = columns.iter().filter(|c| c.kind != ColumnKind::Nominations).collect();
+    // Under a header, a column without a name has R's or pandas' row numbers.
+    let is_named = |column: &ColumnSummary| matches!(column.name, ColumnName::Name(_));
+    let has_header = columns.iter().any(is_named);
+    let is_variable =
+        |c: &&ColumnSummary| c.kind != ColumnKind::Nominations && is_named(c) == has_header;
+    let columns: Vec<_> = columns.iter().filter(is_variable).collect();
     let table = Table { source, actors: *actors, waves, is_long: *rows_each > 1 };
     let is_actors = draft.actors.as_ref() == Some(&source.written);
     for (name, series) in table.series(&columns) {
@@ -115,9 +120,10 @@ impl Table<'_> {
             let name = common_name(&names);
             let is_bare = matches!(series[0].name, ColumnName::Number(_))
                 || series.len() > 1 && name.chars().count() < 2;
+            let may_be_mixed = is_bare && !name.is_empty() || names[0].parse::<usize>().is_ok();
             let are_waves = !self.is_long
                 && (self.waves - 1..=self.waves).contains(&series.len())
-                && (!is_bare || are_alike(&series) && !mentions(&file, &MIXED));
+                && (!may_be_mixed || are_alike(&series) && !mentions(&file, &MIXED));
             if are_waves || series.len() == 1 {
                 found.push((if is_bare { file.clone() } else { name }, series));
                 continue;
@@ -174,7 +180,9 @@ impl Table<'_> {
                 Role::Behavior { is_binary: values.len() == 2 }
             }
             _ if !is_named || columns.len() > 1 && !has_every_wave => Role::Covariate(None),
-            _ if values.len() == 2 || mentions(name, &NOMINAL) => Role::Covariate(Some("sameX")),
+            _ if values.len() == 2 || is_whole && mentions(name, &NOMINAL) => {
+                Role::Covariate(Some("sameX"))
+            }
             _ => Role::Covariate(Some("simX")),
         })
     }

@@ -30,7 +30,8 @@ impl Relation<'_> {
     /// As one of the variables of a panel with so many waves.
     pub fn among(self, waves: usize) -> Variable {
         let dyadic = Variable { role: Role::Dyadic, ..self.variable.clone() };
-        let is_pairs = matches!(self.sources[0].shape, Ok(Shape::Pairs { .. }));
+        let is_pairs = matches!(self.sources[0].shape, Ok(Shape::Pairs { .. }))
+            && self.variable.role != Role::Network(Kind::TwoMode);
         match self.waves {
             count if count == waves => self.variable,
             count if is_pairs && (count == 1 || count + 1 == waves) => Variable {
