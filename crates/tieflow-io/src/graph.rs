@@ -15,6 +15,11 @@ pub(crate) struct Side {
 }
 
 impl Side {
+    /// Whether it has ids only for the nodes that have ties.
+    pub fn is_partial(&self) -> bool {
+        self.ids.as_ref().is_some_and(|ids| ids.len() < self.count)
+    }
+
     pub fn named(ids: Vec<String>) -> Self {
         Self { count: ids.len(), ids: Some(ids.iter().map(|id| clean(id).into()).collect()) }
     }
@@ -39,7 +44,8 @@ impl Sides {
 
     /// The rows as a table of actors.
     pub fn actor_table(&self) -> Result<Sheet, Cause> {
-        let ids = self.rows.ids.as_ref().ok_or(Cause::Empty)?;
+        let ids = self.rows.ids.as_ref().filter(|_| !self.rows.is_partial());
+        let ids = ids.ok_or(Cause::ListWithoutActors)?;
         let attributes =
             || self.attributes.iter().filter(|(name, _)| !name.eq_ignore_ascii_case("id"));
         let names = attributes().map(|(name, _)| name.as_str());

@@ -62,17 +62,38 @@ impl IdFinder<'_> {
     }
 
     /// The ids of a table that is known to have them: the first column, row numbers aside.
-    pub fn required(&self) -> usize {
+    pub fn required(&self) -> Result<usize, Cause> {
         let follows_row_numbers =
             self.is_row_number(0) && self.columns().len() > 1 && self.looks_like_ids(1);
-        self.headed().unwrap_or(usize::from(follows_row_numbers))
+        match self.headed().or(follows_row_numbers.then_some(1)) {
+            Some(column) => Ok(column),
+            None => self.beside_old_row_numbers().map(|column| column.unwrap_or(0)),
+        }
+    }
+
+    /// A data frame that was sorted or filtered keeps the old numbers of its rows, which look like
+    /// ids. Another column may then have the true ones.
+    fn beside_old_row_numbers(&self) -> Result<Option<usize>, Cause> {
+        let are_numbers = |k| self.cells(k).all(|cell| number(cell).is_some());
+        if self.name(0) != Some("") || self.is_row_number(0) || !are_numbers(0) {
+            return Ok(None);
+        }
+        let numbers: HashSet<_> = self.cells(0).collect();
+        let mut others = self.columns().skip(1).filter(|&k| are_numbers(k));
+        let named = others.clone().find(|&k| self.name(k).is_some_and(names_ids));
+        let is_rival = |&k: &usize| {
+            self.cells(k).ne(self.cells(0)) && self.cells(k).collect::<HashSet<_>>() == numbers
+        };
+        match (named, others.find(is_rival)) {
+            (None, Some(rival)) => Err(Cause::TwoIdColumns([1, rival + 1])),
+            _ => Ok(named),
+        }
     }
 
     /// The ids of a table that has a wave column.
     pub fn beside(&self, wave: usize) -> usize {
         let mut others = self.columns().filter(|&k| k != wave && !self.is_row_number(k));
         let named = others.clone().find(|&k| self.name(k).is_some_and(names_ids));
-        // A data frame that was sorted or filtered keeps the old numbers of its rows.
         let first = others.find(|&k| self.name(k) != Some(""));
         self.headed().or(named).or(first).unwrap_or(0)
     }
@@ -82,7 +103,8 @@ impl IdFinder<'_> {
         let mut free = self
             .columns()
             .filter(|k| self.columns().len() > 1 && !taken.contains(k) && !self.is_row_number(*k));
-        self.headed().or_else(|| free.find(|&column| self.looks_like_ids(column)))
+        let named = || self.beside_old_row_numbers().ok()?.filter(|k| !taken.contains(k));
+        self.headed().or_else(named).or_else(|| free.find(|&column| self.looks_like_ids(column)))
     }
 
     /// The ids of any table, preferring a column that for the most part has the roster's.

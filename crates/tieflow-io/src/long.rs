@@ -1,11 +1,11 @@
 //! Long tables, which have a column that gives each row's wave.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::cell::{Code, is_missing, number};
 use crate::dialect::Row;
 use crate::error::{Cause, Error};
-use crate::events::parse_time;
+use crate::events::Clock;
 use crate::limits;
 use crate::table::Table;
 
@@ -45,12 +45,18 @@ impl WaveColumn {
     pub(crate) fn waves(&self, table: &Table, column: usize) -> Result<Waves, Error> {
         let (mut ranks, mut stem) = (HashMap::new(), None);
         let mut labels = Vec::<WaveLabel>::new();
+        let mut seen = HashSet::new();
+        let texts = table.rows[1..].iter().map(|row| &row.cells[column]);
+        let texts: Vec<_> = texts.filter(|text| seen.insert(*text)).take(limits::WAVES).collect();
+        let clock = Clock::of(&texts, false, None).ok();
         for row in &table.rows[1..] {
             let text = &row.cells[column];
             if ranks.contains_key(text) {
                 continue;
             }
-            let rank = self.rank(table, row, column, &mut stem).map_err(|c| table.error(row, c))?;
+            let rank = self
+                .rank(table, row, column, clock.as_ref(), &mut stem)
+                .map_err(|c| table.error(row, c))?;
             ranks.insert(text, rank);
             if labels.iter().all(|label| label.rank != rank) {
                 labels.push(WaveLabel { text: text.into(), rank });
@@ -72,6 +78,7 @@ impl WaveColumn {
         table: &Table,
         row: &Row,
         column: usize,
+        clock: Option<&Clock>,
         stem: &mut Option<String>,
     ) -> Result<f64, Cause> {
         let text = &row.cells[column];
@@ -84,7 +91,7 @@ impl WaveColumn {
         let code = table.code(row, column).filter(|_| table.has_meaningful_codes(column));
         let word = text.trim_end_matches(|c: char| c.is_ascii_digit());
         let is_name = !word.contains(char::is_numeric);
-        let (own, rank) = match code.or_else(|| number(text)).or_else(|| parse_time(text)) {
+        let (own, rank) = match code.or_else(|| number(text)).or_else(|| clock?.read(text).ok()) {
             Some(rank) => (String::new(), Some(rank)),
             None => (word.to_lowercase(), number(&text[word.len()..]).filter(|_| is_name)),
         };

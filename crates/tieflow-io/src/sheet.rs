@@ -64,6 +64,9 @@ impl Sheet {
         [row_ids, column_ids]: [Option<&[String]>; 2],
         cell: impl Fn(usize, usize) -> String,
     ) -> Result<Self, Cause> {
+        if rows == 0 || columns == 0 {
+            return Err(Cause::Empty);
+        }
         limits::check_table(rows, columns)?;
         for (ids, expected) in [(row_ids, rows), (column_ids, columns)] {
             if let Some(found) = ids.map(<[_]>::len).filter(|&found| found != expected) {

@@ -83,7 +83,7 @@ impl Table {
 
 /// Drops what people and spreadsheets put around a table, and completes R's short header.
 fn tidy(rows: &mut Vec<Row>, known: &mut Known) {
-    drop_empty_last_columns(rows);
+    drop_empty_outer_columns(rows);
     let width = usual_width(rows).unwrap_or(0);
     let titles = rows.windows(2).take_while(|pair| is_title(&pair[0], &pair[1], width)).count();
     rows.drain(..titles);
@@ -99,12 +99,17 @@ fn tidy(rows: &mut Vec<Row>, known: &mut Known) {
     }
 }
 
-/// Spreadsheets save the empty columns that were once touched.
-fn drop_empty_last_columns(rows: &mut [Row]) {
+/// Spreadsheets save the empty columns before a table, and those after it that were once touched.
+fn drop_empty_outer_columns(rows: &mut [Row]) {
     let used =
         |row: &Row| row.cells.len() - row.cells.iter().rev().take_while(|c| c.is_empty()).count();
     let width = rows.iter().map(used).max().unwrap_or(0);
     rows.iter_mut().for_each(|row| row.cells.truncate(width));
+    // Among bare numbers, a first column may be empty because it is missing, and still counts.
+    let margin = rows.iter().map(|row| row.cells.iter().take_while(|c| c.is_empty()).count()).min();
+    if let Some(margin @ 1..) = margin.filter(|_| rows[0].cells.iter().any(is_word)) {
+        rows.iter_mut().for_each(|row| row.cells = row.cells.iter().skip(margin).collect());
+    }
 }
 
 /// The commonest width, and the largest of several.

@@ -146,6 +146,9 @@ fn the_actors_of_a_table() {
     {
         assert_eq!(ids(text), Ok("p1 p2".into()), "{text}");
     }
+    assert_eq!(ids(",age,pupil\n2,13,1\n1,12,2\n"), Ok("1 2".into()));
+    assert!(ids(",code\n2,1\n1,2\n").unwrap_err().contains("columns 1 and 2 both hold"));
+    assert!(ids("id,year\na,1\na,2\n").unwrap_err().contains("`wave_column`"));
     assert!(ids("who\nann\nbo\n").unwrap_err().contains("may be a header or an actor"));
     let whole_file = |path: &Path| ActorTable::read(path)?.values(None, &roster("7 8"), &[]);
     assert!(with_file("1,5\n2,5\n", whole_file).unwrap_err().contains("decimal commas"));

@@ -70,7 +70,16 @@ impl ActorTable {
             Some(column) if self.waves.is_some() => {
                 Roster::of_repeated_ids(&self.table.path, self.labels(column).into_iter())
             }
-            Some(column) => Roster::of_ids(&self.table.path, &self.labels(column)),
+            Some(column) => {
+                let labels = self.labels(column);
+                let distinct = || labels.iter().map(|(id, _)| id).collect::<HashSet<_>>().len();
+                Roster::of_ids(&self.table.path, &labels).map_err(|error| match error.cause {
+                    Cause::DuplicateId(own) if 3 * distinct() <= 2 * labels.len() => {
+                        Error { cause: Cause::RepeatedActors(own), ..error }
+                    }
+                    _ => error,
+                })
+            }
             None => Ok(Roster::numbered(&self.table.path, self.body().len())),
         }
     }

@@ -45,8 +45,9 @@ impl ActorTable {
             }
             self.has_header = !has_digit(&rows[0]);
         }
-        self.required_ids = self.required_ids.or_else(|| Some(self.finder().required()));
-        Ok(self)
+        let ids = self.required_ids.map_or_else(|| self.finder().required(), Ok);
+        let ids = ids.map_err(|cause| self.table.error(&self.table.rows[0], cause))?;
+        Ok(Self { required_ids: Some(ids), ..self })
     }
 
     pub(crate) fn new(mut table: Table, marks: &WaveColumn) -> Result<Self, Error> {

@@ -61,6 +61,10 @@ pub enum Cause {
     NotEvents,
     #[error("there are {0} waves here, where one is needed")]
     SeveralWaves(usize),
+    #[error(
+        "{0}; if each actor has a row for each wave, head the column of waves `wave`, or name it under `wave_column`"
+    )]
+    RepeatedActors(DuplicateId),
     #[error("this row has no wave")]
     BlankWave,
     #[error(

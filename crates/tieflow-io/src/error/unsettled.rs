@@ -80,7 +80,7 @@ impl Doubt {
                 columns(date_alone)
             ),
             Self::IdCase([one, other]) => format!(
-                "the ids `{one}` and `{other}` differ only in letter case; give {} if they are one node, and {} if they are two",
+                "the ids `{one}` and `{other}` differ only in letter case or the like; give {} if they are one node, and {} if they are two",
                 naming.setting("id-case", "ignore"),
                 naming.setting("id-case", "keep")
             ),

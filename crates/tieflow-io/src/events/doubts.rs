@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 use tieflow_graph::EventLog;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::error::Doubt;
 
@@ -38,12 +39,15 @@ impl FromStr for IdCase {
     }
 }
 
+/// An id without its letter case, the width of its letters, or a last full stop.
+pub(super) fn caseless(id: &str) -> String {
+    id.strip_suffix('.').unwrap_or(id).nfkc().collect::<String>().to_lowercase()
+}
+
 pub(super) fn ids_alike(log: &EventLog) -> Option<Doubt> {
     let mut seen = HashMap::new();
     let mut words = log.ids().iter().filter(|_| !log.has_integer_ids());
-    words.find_map(|id| {
-        Some(Doubt::IdCase([seen.insert(id.to_lowercase(), id)?.clone(), id.clone()]))
-    })
+    words.find_map(|id| Some(Doubt::IdCase([seen.insert(caseless(id), id)?.clone(), id.clone()])))
 }
 
 /// Whether times that are numbers may have been meant as dates.

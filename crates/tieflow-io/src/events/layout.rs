@@ -5,7 +5,7 @@ use tieflow_graph::EventLog;
 
 use super::EventFormat;
 use super::columns::{Columns, has_row_numbers};
-use super::doubts::{IdCase, dates_as_numbers, ids_alike};
+use super::doubts::{IdCase, caseless, dates_as_numbers, ids_alike};
 use super::fields::{fields, is_comment, is_time_of_day, split};
 use super::header::Heading;
 use super::time::{Clock, is_date};
@@ -126,9 +126,7 @@ impl Layout {
         let weight = self.columns.weight.map(|column| self.weight(&cells[column])).transpose()?;
         let time = self.clock.read(&cells[self.columns.time])?;
         Ok(match self.id_case {
-            Some(IdCase::Ignore) => {
-                log.push(time, [&source.to_lowercase(), &target.to_lowercase()], weight)
-            }
+            Some(IdCase::Ignore) => log.push(time, [&caseless(source), &caseless(target)], weight),
             _ => log.push(time, [source, target], weight),
         }?)
     }

@@ -24,6 +24,7 @@ pub use columns::{Columns, Habit};
 pub use doubts::IdCase;
 use layout::Layout;
 use lines::Lines;
+pub(crate) use time::Clock;
 pub use time::parse_time;
 pub use weights::{WeightedEvents, WeightedEventsBuilder};
 

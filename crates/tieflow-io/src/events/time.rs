@@ -67,7 +67,7 @@ pub(super) fn is_date(cell: &str) -> bool {
 const EXCEL_1970: f64 = 25_569.0;
 
 /// How one column writes its times.
-pub(super) enum Clock {
+pub(crate) enum Clock {
     Numbers(Notation),
     /// A spreadsheet's numbers of days, among which may be dates.
     Serials(Notation),

@@ -7,7 +7,7 @@ use quick_xml::XmlVersion;
 use quick_xml::events::{BytesStart, Event};
 
 use super::{Fault, Part, unreadable};
-use crate::cell::number;
+use crate::cell::{clean, number};
 use crate::error::Cause;
 use crate::graph::{Attribute, Graph, check_node_count};
 use crate::limits;
@@ -121,8 +121,12 @@ impl Document {
         match (parent, name, self.networks.last_mut()) {
             ("graphml", "key", _) => {
                 self.places.insert(required("id")?, self.keys.len());
+                // The only text in yEd's drawing of a node is its label.
+                let drawing = optional("yfiles.type")?.filter(|kind| kind == "nodegraphics");
                 self.keys.push(Key {
-                    name: optional("attr.name")?.unwrap_or_default(),
+                    name: optional("attr.name")?
+                        .or(drawing.map(|_| "label".into()))
+                        .unwrap_or_default(),
                     owner: optional("for")?.unwrap_or("all".into()),
                     is_boolean: optional("attr.type")?.is_some_and(|kind| kind == "boolean"),
                     default: None,
@@ -172,7 +176,7 @@ impl Document {
             _ => None,
         };
         if let (Some(element), (Some(key), text)) = (element, &self.value) {
-            element.data.push((*key, text.trim().into()));
+            element.data.push((*key, clean(text).into()));
         }
     }
 }

@@ -1,11 +1,11 @@
 //! Whose the rows and columns of a matrix are.
 
 use super::layout::{Layout, column_of_ids};
-use super::{Ends, PairFile};
+use super::{Ends, PairFile, nodes};
 use crate::cell::is_word;
 use crate::dialect::Row;
 use crate::error::{Cause, Error};
-use crate::graph::{Side, Sides};
+use crate::graph::Sides;
 use crate::roster::{Label, Roster};
 
 impl PairFile {
@@ -13,8 +13,12 @@ impl PairFile {
     /// both are actors.
     pub(super) fn matrix_actors(&self, ends: Ends) -> Result<[Vec<usize>; 2], Error> {
         let (path, body) = (&self.table.path, self.body());
-        let sources = self.matched(ends.actors, self.row_labels())?;
-        let targets = self.matched(ends.targets(), self.column_labels())?;
+        let matched = |axis, roster: &Roster, labels: Option<Vec<Label>>| match self.sides() {
+            Some(sides) => nodes::actors(path, sides, axis, roster),
+            None => labels.map(|labels| roster.match_ids(path, &labels)).transpose(),
+        };
+        let sources = matched(0, ends.actors, self.row_labels())?;
+        let targets = matched(1, ends.targets(), self.column_labels())?;
         let (sources, targets) = match ends.nodes {
             None => (sources.clone().or(targets.clone()), targets.or(sources)),
             Some(_) => (sources, targets),
@@ -31,34 +35,6 @@ impl PairFile {
             sources.map_or_else(|| ends.actors.match_order(path, line, rows), Ok)?,
             targets.map_or_else(|| ends.targets().match_order(path, line, columns), Ok)?,
         ])
-    }
-
-    /// A graph's nodes that are merely counted go by their order, if no actor has such an id.
-    fn matched(
-        &self,
-        roster: &Roster,
-        labels: Option<Vec<Label>>,
-    ) -> Result<Option<Vec<usize>>, Error> {
-        let Some(labels) = labels else { return Ok(None) };
-        let matched = roster.match_ids(&self.table.path, &labels);
-        let are_counted = |labels: &[Label]| {
-            let number = |(id, _): &Label| id.trim_start_matches('n').parse::<usize>().ok();
-            labels.windows(2).all(|two| {
-                number(&two[0])
-                    .and_then(|k| k.checked_add(1))
-                    .is_some_and(|next| Some(next) == number(&two[1]))
-            }) && labels.first().and_then(number).is_some_and(|first| first <= 1 || self.two_mode)
-                && labels.iter().all(|(id, _)| roster.actors.position(id).is_none())
-        };
-        match matched {
-            Err(_) if self.sides().is_some() && are_counted(&labels) => Ok(None),
-            Err(Error { location, cause: Cause::AbsentId { id, roster } })
-                if self.sides().is_some() =>
-            {
-                Err(Error { location, cause: Cause::AbsentNode { id, roster } })
-            }
-            matched => matched.map(Some),
-        }
     }
 
     pub(super) fn sides(&self) -> Option<&Sides> {
@@ -83,7 +59,7 @@ impl PairFile {
 
     pub(super) fn row_labels(&self) -> Option<Vec<Label<'_>>> {
         let Layout::Matrix { has_row_labels: true, .. } = self.layout else {
-            return side_labels(&self.sides()?.rows);
+            return self.sides()?.rows.ids.as_deref().map(nodes::labels);
         };
         let labels: Vec<_> = self.body().iter().map(|row| (&row.cells[0], row.line)).collect();
         // R numbers the rows of a matrix that has no names.
@@ -111,7 +87,7 @@ impl PairFile {
 
     pub(super) fn column_labels(&self) -> Option<Vec<Label<'_>>> {
         if let Some(sides) = self.sides() {
-            return side_labels(sides.targets());
+            return sides.targets().ids.as_deref().map(nodes::labels);
         }
         let header = self.header().filter(|_| !self.has_default_header())?;
         // Before a column name that is a number, R puts an X, and Stata an underscore.
@@ -125,10 +101,6 @@ impl PairFile {
                 .collect(),
         )
     }
-}
-
-fn side_labels(side: &Side) -> Option<Vec<Label<'_>>> {
-    Some(side.ids.as_ref()?.iter().map(|id| (id.as_str(), 0)).collect())
 }
 
 fn are_numbered(labels: &[Label], prefix: &str) -> bool {

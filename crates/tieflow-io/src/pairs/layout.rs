@@ -41,12 +41,12 @@ pub(crate) fn list_layout(table: &Table) -> Option<Result<Layout, Cause>> {
     Some(if others.next().is_none() { Ok(layout) } else { Err(Cause::ListColumns(table.width)) })
 }
 
-/// Moves a later column that is headed `id` to the front of a matrix, in place of any row numbers.
+/// Moves a later column that is headed `id`, or has words and no header, to the front of a matrix, in place of any row numbers.
 pub(crate) fn put_ids_first(table: &mut Table) {
     let (header, body) = (&table.rows[0], &table.rows[1..]);
-    let Some(ids) = header.cells.iter().position(|name| name.eq_ignore_ascii_case("id")) else {
-        return;
-    };
+    let column = |name: &str| header.cells.iter().position(|own| own.eq_ignore_ascii_case(name));
+    let is_labels = |&k: &usize| !body.is_empty() && body.iter().all(|row| is_word(&row.cells[k]));
+    let Some(ids) = column("id").or_else(|| column("").filter(is_labels)) else { return };
     let numbers = usize::from(IdFinder { header: Some(header), body }.is_row_number(0));
     // Where the rows have their labels, `id` is one of the targets.
     let corner = &header.cells[0];

@@ -4,6 +4,7 @@ mod halves;
 mod labels;
 mod layout;
 mod list;
+mod nodes;
 mod open;
 mod summary;
 mod totals;
@@ -86,7 +87,9 @@ impl PairFile {
             &self.layout,
             self.row_labels().or_else(|| self.column_labels().filter(|_| !self.two_mode)),
         ) {
-            (Layout::List { .. }, _) if self.sides().is_none() => {
+            (Layout::List { .. }, _)
+                if self.sides().is_none_or(|sides| sides.rows.is_partial()) =>
+            {
                 Err(Error::new(path, None, Cause::ListWithoutActors))
             }
             (_, Some(labels)) => Roster::of_ids(path, &labels),
@@ -98,7 +101,9 @@ impl PairFile {
     pub fn nodes(&self) -> Result<Roster, Error> {
         let path = &self.table.path;
         match (&self.layout, self.column_labels()) {
-            (Layout::List { .. }, _) if self.sides().is_none() => {
+            (Layout::List { .. }, _)
+                if self.sides().is_none_or(|sides| sides.targets().is_partial()) =>
+            {
                 Err(Error::new(path, None, Cause::ListWithoutNodes))
             }
             (_, Some(labels)) => match labels.iter().find(|(id, _)| is_summary(id)) {

@@ -33,9 +33,12 @@ impl PairFile {
 
     /// The distinct sources and targets of a list, as they are written and in its order.
     pub fn listed(&self) -> Option<[Vec<String>; 2]> {
-        let (&Layout::List { source, target, .. }, None) = (&self.layout, self.sides()) else {
-            return None;
-        };
+        let Layout::List { source, target, .. } = self.layout else { return None };
+        if let Some(sides) = self.sides() {
+            let ids =
+                [&sides.rows, sides.targets()].map(|side| side.ids.clone().unwrap_or_default());
+            return sides.rows.is_partial().then_some(ids);
+        }
         Some([source, target].map(|column| {
             let mut seen = HashSet::new();
             let ids =

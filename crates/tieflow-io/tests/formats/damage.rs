@@ -1,6 +1,6 @@
 //! Damaged and outsized files are refused, and never crash a reader.
 
-use std::io::{Cursor, Write};
+use std::io::{Cursor, Read, Write};
 use std::path::Path;
 
 use proptest::prelude::*;
@@ -62,20 +62,44 @@ fn config() -> ProptestConfig {
     ProptestConfig { rng_seed, failure_persistence: None, ..usual }
 }
 
+fn edited(mut bytes: Vec<u8>, edits: &[(Index, usize, &str)]) -> Vec<u8> {
+    for (place, length, word) in edits {
+        let start = place.index(bytes.len());
+        bytes.splice(start..bytes.len().min(start + length), word.bytes());
+    }
+    bytes
+}
+
+fn edits() -> impl Strategy<Value = Vec<(Index, usize, &'static str)>> {
+    prop::collection::vec((any::<Index>(), 0..4usize, select(&WORDS[..])), 1..4)
+}
+
 proptest! {
     #![proptest_config(config())]
 
     #[test]
-    fn edited_text(
-        (text, _) in select(&TEXTS[..]),
-        edits in prop::collection::vec((any::<Index>(), 0..4usize, select(&WORDS[..])), 1..4),
-    ) {
-        let mut bytes = text.as_bytes().to_vec();
-        for (place, length, word) in edits {
-            let start = place.index(bytes.len());
-            bytes.splice(start..bytes.len().min(start + length), word.bytes());
+    fn edited_workbook(target in any::<Index>(), edits in edits()) {
+        let mut book = zip::ZipArchive::new(std::fs::File::open(data("study.xlsx")).unwrap()).unwrap();
+        let mut copy = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        let stored = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+        let (count, mut bytes) = (book.len(), Vec::new());
+        for k in 0..count {
+            let mut entry = book.by_index(k).unwrap();
+            entry.read_to_end(&mut bytes).unwrap();
+            copy.start_file(entry.name().unwrap(), stored).unwrap();
+            let own = if k == target.index(count) { &edits[..] } else { &[] };
+            copy.write_all(&edited(std::mem::take(&mut bytes), own)).unwrap();
         }
-        read_all(file(bytes).path());
+        let file = file(copy.finish().unwrap().into_inner());
+        for part in parts(file.path()).unwrap_or_default() {
+            let values = ActorTable::read(&part).and_then(|table| table.values(None, &roster(&IDS), &[]));
+            prop_assert!(values.iter().flatten().all(|column| column.len() == 4));
+        }
+    }
+
+    #[test]
+    fn edited_text((text, _) in select(&TEXTS[..]), edits in edits()) {
+        read_all(file(edited(text.into(), &edits)).path());
     }
 
     #[test]
@@ -110,6 +134,11 @@ fn sizes_past_the_limits() {
     assert_refused(read(format!("from,to,wave\n{long}").as_bytes()), "limit of 50 waves");
     let nested = [b"X\n\0\0\0\x02\0\0\0\0\0\0\0\0".to_vec(), b"\0\0\0\x13\0\0\0\x01".repeat(9999)];
     assert_refused(read(&nested.concat()), "lists within each other");
+
+    let mut stata = read_bytes(&data("pupils-118.dta")).unwrap();
+    let labels = stata.windows(5).position(|tag| tag == b"<lbl>").unwrap();
+    stata[labels + 8] = 0xff;
+    assert_refused(read(&stata), "cut short or damaged");
 
     let hollow = file("");
     hollow.as_file().set_len(limits::BYTES as u64 + 1).unwrap();

@@ -8,7 +8,15 @@ use super::{IDS, assert_refused, data, file, waves};
 const FIRST: &str = "01 10 20";
 const CLUBS: Option<&[&str]> = Some(&["art", "gym"]);
 
-pub const TEXTS: [(&str, &str); 14] = [
+pub const TEXTS: [(&str, &str); 19] = [
+    ("dl n=4 format=edgelist1 labels embedded data:\nZoë ann\nann bo\nbo ann", FIRST),
+    (
+        "<graphml><key id='d' for='node' yfiles.type='nodegraphics'/><graph><node id='n0'><data key='d'><y:Node><y:Label>di</y:Label></y:Node></data></node><node id='n1'><data key='d'>bo</data></node><node id='n2'><data key='d'>ann</data></node><node id='n3'><data key='d'>Zoë</data></node><edge source='n0' target='n2'/></graph></graphml>",
+        "30",
+    ),
+    ("from,to,wave\nann,bo,15/09/2020\nbo,ann,20/03/2020\n", "10 | 01"),
+    (",Spring,,,,\n,,ann,bo,Zoë,di\n,ann,0,1,0,0\n,bo,1,0,0,0\n,Zoë,1,0,0,0\n,di,0,0,0,0", FIRST),
+    ("ann,bo,,Zoë,di\n0,1,ann,0,0\n1,0,bo,0,0\n1,0,Zoë,0,0\n0,0,di,0,0", FIRST),
     (
         "% Class 3\r\n*Network a\r\n*Vertices 4\r\n1 \"bo\" 0.1 0.2\r\n2 \"ann\"\r\n3 \"di\"\r\n4 \"Zoë\"\r\n*Arcs\r\n4 2 c Red\r\n*Edges\r\n1 2 1\r\n*Partition p\r\n*Vertices 4\r\n1\r\n1\r\n2\r\n2",
         FIRST,

@@ -142,6 +142,9 @@ fn frame(frame: &Object) -> Result<Sheet, Cause> {
             row_names.length().ok_or_else(incomplete)?
         }
     };
+    if !columns.iter().any(|column| column.length() == Some(rows)) {
+        return Err(damaged("a data frame has no column of numbers or text"));
+    }
     limits::check_table(rows, columns.len())?;
     // A column of lists or matrices is refused only if it is used.
     let cells = columns.iter().map(|column| -> Cells {

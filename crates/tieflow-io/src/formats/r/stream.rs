@@ -51,14 +51,16 @@ struct Stream<'a> {
     depth: usize,
     /// So far. Each may take far more memory than it takes of the file.
     objects: usize,
-    sequenced: usize,
+    /// The elements that sequences may still have. Beside other data, none is longer than the file.
+    room: usize,
 }
 
 /// The object in a stream of version 2 or 3.
 pub(super) fn read(bytes: &[u8]) -> Result<Object, Cause> {
     let not_binary = || damaged("it was saved with `ascii = TRUE` or `xdr = FALSE`");
     let rest = bytes.strip_prefix(b"X\n").ok_or_else(not_binary)?;
-    let mut stream = Stream { rest, references: Vec::new(), depth: 0, objects: 0, sequenced: 0 };
+    let room = (bytes.len() + 1_000_000).min(limits::CELLS);
+    let mut stream = Stream { rest, references: Vec::new(), depth: 0, objects: 0, room };
     let version = stream.integer()?;
     // The version of R that wrote it, and the oldest that reads it.
     stream.take(8)?;
@@ -188,9 +190,10 @@ impl<'a> Stream<'a> {
             _ => "".into(),
         };
         let data = match (&*class, state.numbers()) {
-            ("compact_intseq" | "compact_realseq", Some(&[count, first, step])) => {
-                self.sequenced = self.sequenced.saturating_add(count as usize);
-                limits::check(self.sequenced, limits::CELLS, "cells")?;
+            ("compact_intseq" | "compact_realseq", Some(&[count, first, step]))
+                if count as usize <= self.room =>
+            {
+                self.room -= count as usize;
                 Data::Numbers((0..count as usize).map(|k| first + k as f64 * step).collect())
             }
             (class, _) if class == "deferred_string" || class.starts_with("wrap_") => {

@@ -184,14 +184,15 @@ impl Data {
     fn side(&self, side: usize) -> Result<Side, Cause> {
         let (count, labels) = (self.header.counts[side], &self.nodes[side].labels);
         Ok(match self.header.layout {
-            _ if !labels.is_empty() => Side::named(labels.clone()),
+            _ if !labels.is_empty() => Side { count, ..Side::named(labels.clone()) },
             Layout::EdgeList | Layout::NodeList => Side::named(counted(count)?),
             _ => Side { count, ids: None },
         })
     }
 
     fn sheet(&self, ties: &[Tie]) -> Result<Sheet, Fault> {
-        let has_columns = self.header.is_two_mode || !self.nodes[1].labels.is_empty();
+        let has_columns = self.header.is_two_mode
+            || !(self.header.embedded[1] || self.nodes[1].labels.is_empty());
         let columns = has_columns.then(|| self.side(1)).transpose()?;
         let mut sheet =
             Sheet::sparse(Sides { rows: self.side(0)?, columns, attributes: Vec::new() })?;

@@ -1,7 +1,8 @@
 //! Stata's `.dta` files.
 
+mod lengths;
+
 use std::collections::HashMap;
-use std::io::Cursor;
 use std::sync::Arc;
 
 use dta::stata::dta::dta_error::DtaError;
@@ -11,8 +12,10 @@ use dta::stata::dta::record_reader::RecordReader;
 use dta::stata::dta::value::Value;
 use dta::stata::temporal::TemporalKind;
 
+use self::lengths::{Block, Unread};
 use super::{Fault, Part, unreadable};
 use crate::cell::date_text;
+use crate::error::Cause;
 use crate::limits;
 use crate::sheet::Sheet;
 use crate::value_labels::ValueLabels;
@@ -36,28 +39,44 @@ pub(super) fn parts(bytes: Vec<u8>) -> Result<Vec<Part>, Fault> {
     Ok(vec![Part::new("", || Ok(sheet))])
 }
 
-fn records(bytes: &[u8]) -> Result<RecordReader<Cursor<&[u8]>>, Fault> {
-    let reader = DtaReader::new().from_reader(Cursor::new(bytes)).read_header()?;
-    let header = reader.header();
+fn cut_short() -> Cause {
+    unreadable("Stata file", "it is cut short or damaged")
+}
+
+fn records<'a>(unread: &'a Unread<'a>, size: usize) -> Result<RecordReader<&'a Unread<'a>>, Fault> {
+    let reader = DtaReader::new().from_reader(unread).read_header()?;
+    let header = reader.header().clone();
     let (rows, columns) = (header.observation_count() as usize, header.variable_count() as usize);
-    if rows.max(1).saturating_mul(columns) > bytes.len() {
-        return Err(unreadable("Stata file", "it is cut short").into());
+    if rows.max(1).saturating_mul(columns.max(1)) > size {
+        return Err(cut_short().into());
     }
     limits::check_table(rows, columns)?;
-    let mut characteristics = reader.read_schema()?;
-    characteristics.skip_to_end()?;
-    Ok(characteristics.into_record_reader()?)
+    let mut reader = reader.read_schema()?;
+    while unread
+        .check(&header, Block::Characteristic)
+        .map(|()| reader.read_characteristic())??
+        .is_some()
+    {}
+    Ok(reader.into_record_reader()?)
 }
 
 /// The long texts and the sets of labels, which follow the records.
 fn appendix(bytes: &[u8]) -> Result<(LongStringTable, HashMap<String, Arc<ValueLabels>>), Fault> {
-    let mut records = records(bytes)?;
+    let unread = Unread::new(bytes);
+    let mut records = records(&unread, bytes.len())?;
+    let header = records.header().clone();
     records.skip_to_end()?;
     let (mut reader, mut texts) =
         (records.into_long_string_reader()?, LongStringTable::for_reading());
-    reader.read_remaining_into(&mut texts)?;
+    while let Some(text) =
+        unread.check(&header, Block::LongText).map(|()| reader.read_long_string())??
+    {
+        texts.get_or_insert(text.variable(), text.observation(), text.into_content());
+    }
     let (mut reader, mut sets) = (reader.into_value_label_reader()?, HashMap::new());
-    while let Some(set) = reader.read_value_label_set()? {
+    while let Some(set) =
+        unread.check(&header, Block::Labels).map(|()| reader.read_value_label_set())??
+    {
         // Above this are the labels of the missing values `.a` to `.z`.
         let entries = set.entries().iter().filter(|entry| entry.value() <= 2_147_483_620);
         let labels = ValueLabels::new(entries.map(|entry| (entry.value(), entry.label())));
@@ -68,7 +87,8 @@ fn appendix(bytes: &[u8]) -> Result<(LongStringTable, HashMap<String, Arc<ValueL
 
 fn sheet(bytes: &[u8]) -> Result<Sheet, Fault> {
     let (texts, sets) = appendix(bytes)?;
-    let mut records = records(bytes)?;
+    let unread = Unread::new(bytes);
+    let mut records = records(&unread, bytes.len())?;
     let (variables, encoding) = (records.schema().variables().to_vec(), records.encoding());
     let labels = variables.iter().map(|v| sets.get(v.value_label_name()).cloned());
     let labels: Vec<_> = labels.map(Option::unwrap_or_default).collect();
