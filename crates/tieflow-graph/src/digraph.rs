@@ -1,8 +1,9 @@
-//! A directed graph that changes one tie at a time, in memory linear in its ties.
+//! A directed graph that changes one tie at a time, in memory linear in its ties unless it
+//! is small.
 
-use crate::Neighbors;
+use crate::{CHUNK, MOST_CHUNKS, Neighbors, TieMatrix};
 
-/// A second mode of at most this size also has its ties kept as columns.
+/// A second mode of at most this size also has its overlaps kept.
 const FEW_NODES: usize = 64;
 
 /// A directed graph without loops on the actors `0..n`, or a two-mode one from them to other nodes.
@@ -14,21 +15,25 @@ pub struct Digraph {
     incoming: Vec<Neighbors>,
     tie_count: usize,
     two_mode: bool,
-    /// By node and actor, 1 for a tie. It is kept only for a small second mode.
-    columns: Vec<u8>,
+    /// The outgoing and the incoming ties again, if the graph is small.
+    matrices: Option<[TieMatrix; 2]>,
+    /// For each two nodes of a small second mode, the actors who name both.
+    overlaps: Vec<u32>,
 }
 
 impl Clone for Digraph {
     fn clone(&self) -> Self {
         let (outgoing, incoming) = (self.outgoing.clone(), self.incoming.clone());
-        Self { outgoing, incoming, columns: self.columns.clone(), ..*self }
+        let (matrices, overlaps) = (self.matrices.clone(), self.overlaps.clone());
+        Self { outgoing, incoming, matrices, overlaps, ..*self }
     }
 
     /// Keeps this graph's buffers, so that restarting a simulation allocates nothing.
     fn clone_from(&mut self, source: &Self) {
         self.outgoing.clone_from(&source.outgoing);
         self.incoming.clone_from(&source.incoming);
-        self.columns.clone_from(&source.columns);
+        self.matrices.clone_from(&source.matrices);
+        self.overlaps.clone_from(&source.overlaps);
         (self.tie_count, self.two_mode) = (source.tie_count, source.two_mode);
     }
 }
@@ -46,8 +51,12 @@ impl Digraph {
 
     fn empty(actors: usize, alters: usize, two_mode: bool) -> Self {
         let [outgoing, incoming] = [actors, alters].map(|count| vec![Neighbors::new(); count]);
-        let columns = vec![0; if two_mode && alters <= FEW_NODES { actors * alters } else { 0 }];
-        Self { outgoing, incoming, tie_count: 0, two_mode, columns }
+        let chunks = actors.max(alters + usize::from(two_mode)).div_ceil(CHUNK);
+        let matrices = (1..=MOST_CHUNKS)
+            .contains(&chunks)
+            .then(|| [actors, alters].map(|rows| TieMatrix::new(rows, chunks)));
+        let overlaps = vec![0; if two_mode && alters <= FEW_NODES { alters * alters } else { 0 }];
+        Self { outgoing, incoming, tie_count: 0, two_mode, matrices, overlaps }
     }
 
     /// A graph with these ties. Loops and repeats are ignored.
@@ -104,11 +113,25 @@ impl Digraph {
         &self.incoming[actor]
     }
 
-    /// For each actor, 1 if it names `node`; if the graph is two-mode with few nodes. These have so
-    /// many ties each that a pass over a column is quicker than one over a list.
+    /// The outgoing ties with a row for each actor, and the incoming ones with a row for each alter,
+    /// if the graph is small. A two-mode row has at least one cell to spare.
     #[inline]
-    pub fn column(&self, node: usize) -> Option<&[u8]> {
-        self.columns.get(node * self.actor_count()..(node + 1) * self.actor_count())
+    pub fn matrices(&self) -> Option<&[TieMatrix; 2]> {
+        self.matrices.as_ref()
+    }
+
+    /// For each node, the actors who name both it and `node`; if the graph is two-mode with few
+    /// nodes. These have too many ties each to compare their lists.
+    #[inline]
+    pub fn overlaps(&self, node: usize) -> Option<&[u32]> {
+        self.overlaps.get(node * self.alter_count()..(node + 1) * self.alter_count())
+    }
+
+    /// The actors who name both of two nodes.
+    #[inline]
+    pub fn overlap(&self, a: usize, b: usize) -> usize {
+        let compare = || self.incoming[a].count_common(&self.incoming[b]);
+        self.overlaps(a).map_or_else(compare, |overlaps| overlaps[b] as usize)
     }
 
     /// Whether `source` names `target`.
@@ -142,10 +165,26 @@ impl Digraph {
             let present = self.has_tie(source, target);
             self.outgoing[source].toggle(target, present);
             self.incoming[target].toggle(source, present);
-            if let Some(cell) = self.columns.get_mut(target * self.outgoing.len() + source) {
-                *cell ^= 1;
+            if let Some([outgoing, incoming]) = &mut self.matrices {
+                outgoing.toggle(source, target);
+                incoming.toggle(target, source);
+            }
+            if !self.overlaps.is_empty() {
+                self.count_overlaps(source, target, if present { -1 } else { 1 });
             }
             self.tie_count = self.tie_count + 1 - 2 * usize::from(present);
+        }
+    }
+
+    fn count_overlaps(&mut self, actor: usize, node: usize, change: i32) {
+        let nodes = self.alter_count();
+        let mut count = |a: usize, b: usize| {
+            self.overlaps[a * nodes + b] = self.overlaps[a * nodes + b].wrapping_add_signed(change);
+        };
+        count(node, node);
+        for other in self.outgoing[actor].iter().filter(|&other| other != node) {
+            count(node, other);
+            count(other, node);
         }
     }
 }
@@ -181,6 +220,17 @@ mod tests {
                 let present = pairs.contains(&(source, target));
                 prop_assert_eq!(graph.has_tie(source, target), present);
                 prop_assert_eq!(graph.incoming(target).contains(source), present);
+                let [outgoing, incoming] = graph.matrices().unwrap();
+                prop_assert_eq!([outgoing.row(source)[target], incoming.row(target)[source]], [i8::from(present); 2]);
+            }
+        }
+
+        #[test]
+        fn overlaps_follow_the_ties(toggles in prop::collection::vec((0..12usize, 0..4usize), 0..100)) {
+            let mut graph = Digraph::two_mode(12, 4);
+            toggles.into_iter().for_each(|(actor, node)| graph.toggle(actor, node));
+            for (a, b) in (0..4).flat_map(|a| (0..4).map(move |b| (a, b))) {
+                prop_assert_eq!(graph.overlap(a, b), graph.incoming(a).count_common(graph.incoming(b)));
             }
         }
     }

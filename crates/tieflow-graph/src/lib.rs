@@ -11,6 +11,7 @@
 mod changes;
 mod digraph;
 mod events;
+mod matrix;
 mod names;
 mod neighbors;
 mod panel;
@@ -22,6 +23,7 @@ pub use events::{
     DAY, Encounter, Event, EventError, EventLog, EventLogBuilder, Records, Timelines,
     WeightedGraph, Window,
 };
+pub use matrix::{CHUNK, MOST_CHUNKS, TieMatrix};
 pub use names::{Actors, DuplicateId, Suggestion};
 pub use neighbors::{BLOCK, Neighbors};
 pub use panel::{Behavior, Covariate, DyadicCovariate, Network, Panel, Spell, TieValue, Wave};

@@ -1,9 +1,12 @@
 //! Sizes past which input is refused.
 
-/// Actors in a panel. A ministep weighs every alter, so a simulation is quadratic in this.
-pub const ACTORS: usize = 5_000;
+/// Actors in a group.
+pub const ACTORS: usize = 1_000_000;
 /// Columns of a two-mode network.
-pub const NODES: usize = 20_000;
+pub const NODES: usize = 1_000_000;
+/// Actors times the alters that a ministep must tell apart, to which a simulation's time is then
+/// proportional.
+pub const PAIRS: usize = 400_000_000;
 /// Waves in a panel.
 pub const WAVES: usize = 50;
 /// Steps from a behaviour's lowest score to its highest.

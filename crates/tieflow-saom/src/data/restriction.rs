@@ -70,42 +70,88 @@ impl Restrictions {
             && self.suits_pair(ego, alter, creates)
     }
 
-    #[inline]
-    fn may_create(&self, ego: &Ego) -> bool {
+    /// Whether ego may create any tie.
+    #[inline(always)]
+    pub fn may_create(&self, ego: &Ego) -> bool {
         self.trend != Trend::DownOnly && ego.outgoing().len() < self.max_degree
+    }
+
+    /// Whether an alter can have too many ties for another.
+    #[inline(always)]
+    pub fn limits_alters(&self) -> bool {
+        self.undirected && self.max_degree < usize::MAX
+    }
+
+    #[inline(always)]
+    fn is_full(&self, ego: &Ego, alter: usize) -> bool {
+        self.limits_alters() && ego.ties.outgoing(alter).len() >= self.max_degree
     }
 
     /// The restrictions that can only be checked alter by alter.
     fn suits_pair(&self, ego: &Ego, alter: usize, creates: bool) -> bool {
-        let is_full = self.undirected && ego.ties.outgoing(alter).len() >= self.max_degree;
         let is_excluded = |&Exclusion { networks: [_, other], values }: &Exclusion| {
             values == [creates, ego.state.networks[other].has_tie(ego.actor, alter)]
         };
-        !(creates && is_full || self.exclusions.iter().any(is_excluded))
+        !(creates && self.is_full(ego, alter) || self.exclusions.iter().any(is_excluded))
+    }
+
+    /// The same for an alter of that degree who is neither named nor among the
+    /// [`exceptions`](Self::exceptions).
+    #[inline(always)]
+    pub fn suits_stranger(&self, ego: &Ego, alter: usize) -> bool {
+        !self.is_full(ego, alter) && self.exclusions.iter().all(|rule| rule.values != [true, false])
+    }
+
+    /// Visits the alters whose ties cannot change, whoever ego names.
+    #[inline(always)]
+    fn frozen(&self, ego: &Ego, mut visit: impl FnMut(usize)) {
+        if self.fixed.tie_count() > 0 {
+            self.fixed.outgoing(ego.actor).iter().for_each(&mut visit);
+        }
+        if !ego.ties.is_two_mode() {
+            ego.state.absent.iter().copied().for_each(visit);
+        }
+    }
+
+    /// Visits the alters for whom a restriction may differ from that for any other stranger.
+    #[inline(always)]
+    pub fn exceptions(&self, ego: &Ego, mut visit: impl FnMut(usize)) {
+        self.frozen(ego, &mut visit);
+        for rule in &self.exclusions {
+            ego.state.networks[rule.networks[1]].outgoing(ego.actor).iter().for_each(&mut visit);
+        }
+    }
+
+    /// Visits the alters whom [`allow`](Self::allow) refuses, but for ego itself and what
+    /// [`may_create`](Self::may_create) decides.
+    #[inline(always)]
+    pub fn rule_out(&self, ego: &Ego, visit: impl FnMut(usize)) {
+        self.rule_out_among(ego, 0..ego.ties.alter_count(), visit);
+    }
+
+    /// The same among some alters, who include those whom ego names and the exceptions.
+    #[inline(always)]
+    pub fn rule_out_among(
+        &self,
+        ego: &Ego,
+        alters: impl Iterator<Item = usize>,
+        mut visit: impl FnMut(usize),
+    ) {
+        self.frozen(ego, &mut visit);
+        if self.trend == Trend::UpOnly {
+            ego.outgoing().iter().for_each(&mut visit);
+        }
+        if !self.exclusions.is_empty() || self.limits_alters() {
+            alters.filter(|&j| !self.suits_pair(ego, j, !ego.names(j))).for_each(visit);
+        }
     }
 
     /// Writes `never` in a row of alters wherever [`allow`](Self::allow) is false.
-    #[inline(always)]
     pub fn forbid<T: Copy>(&self, ego: &Ego, row: &mut [T], never: T) {
         row[ego.blank()] = never;
-        self.fixed.outgoing(ego.actor).iter().for_each(|alter| row[alter] = never);
-        if !ego.ties.is_two_mode() {
-            ego.state.absent.iter().for_each(|&alter| row[alter] = never);
-        }
-        if self.trend == Trend::UpOnly {
-            ego.outgoing().iter().for_each(|alter| row[alter] = never);
-        }
+        self.rule_out(ego, |alter| row[alter] = never);
         if !self.may_create(ego) {
-            let mut from = 0;
-            for named in ego.outgoing().iter().chain([row.len()]) {
-                row[from..named].fill(never);
-                from = named + 1;
-            }
-        }
-        if !self.exclusions.is_empty() || self.undirected && self.max_degree < usize::MAX {
-            let alters = row[..ego.ties.alter_count()].iter_mut().enumerate();
-            let unsuited = alters.filter(|(j, _)| !self.suits_pair(ego, *j, !ego.names(*j)));
-            unsuited.for_each(|(_, cell)| *cell = never);
+            (0..row.len()).filter(|&j| !ego.names(j)).for_each(|j| row[j] = never);
         }
     }
 }

@@ -3,9 +3,10 @@
 
 use std::sync::Arc;
 
+use super::count::Tally;
 use super::neighborhood::Near;
-use super::part::{Part, Walk, Whose};
-use super::paths::Paths;
+use super::part::{Form, Part, Walk, Whose};
+use super::paths::{Paths, Side};
 use super::shape::{BehaviorEffect, NetworkEffect, OfTie, Plain, Steps};
 use crate::parameter::Function;
 use crate::state::{Ego, State};
@@ -39,30 +40,40 @@ impl Split {
 fn walk_over<'a>(
     parts: impl IntoIterator<Item = &'a Part>,
     run: impl Fn(&Ego, &Paths, &mut Near) + Send + Sync + 'static,
-) -> Part {
+) -> Walk {
     let routes = parts.into_iter().filter_map(Part::walk).flat_map(|walk| &walk.routes);
-    Part::Local(Walk { routes: routes.copied().collect(), run: Arc::new(run), is_row: false })
+    Walk::new(routes.copied(), run)
 }
 
 impl NetworkEffect {
     /// The effect as a function has it: endowment counts for existing ties only, and creation for
     /// new ones.
-    pub fn in_function(mut self, function: Function) -> Self {
+    pub fn in_function(mut self, function: Function, network: usize) -> Self {
         if function == Function::Evaluation {
             return self;
         }
-        let (split, existing) = (Split::new(&self.parts), function == Function::Endowment);
+        let existing = function == Function::Endowment;
+        let (tallies, others): (Vec<_>, _) =
+            self.parts.into_iter().partition(|part| part.tally().is_some());
+        let tallies = tallies.iter().filter_map(Part::tally);
+        self.parts =
+            tallies.map(|tally| tally.restricted(Side::Out.of(network), existing).into()).collect();
+        if others.is_empty() {
+            return self;
+        }
         // Creation keeps its direct parts, and takes them back from the few existing ties.
-        let (mut parts, sign) = if existing { (vec![], 1.0) } else { (split.direct.clone(), -1.0) };
-        parts.push(walk_over(&self.parts, move |ego, paths, near| {
+        let (split, sign) = (Split::new(&others), if existing { 1.0 } else { -1.0 });
+        self.parts.extend(split.direct.iter().filter(|_| !existing).cloned());
+        let everyone = others.iter().any(Part::lists_everyone);
+        let walk = walk_over(&others, move |ego, paths, near| {
             let mark = near.mark();
             split.walk(ego, paths, near);
             near.keep_since(mark, ego.outgoing(), existing);
             if !split.direct.is_empty() {
                 ego.outgoing().iter().for_each(|j| near.add(j, sign * split.direct_value(ego, j)));
             }
-        }));
-        self.parts = parts;
+        });
+        self.parts.push(Part::Local(Walk { form: Form::listing(everyone), ..walk }));
         self
     }
 
@@ -93,6 +104,8 @@ fn product(factors: &[NetworkEffect]) -> Part {
         } else if parts.iter().all(Part::is_of_ego) {
             let value = move |ego: &Ego, d| parts.iter().map(|part| part.of_ego(ego, d)).product();
             return Part::Ego(Arc::new(value));
+        } else if let Some(tally) = product_of_tallies(&parts) {
+            return tally.into();
         }
     }
 
@@ -103,7 +116,8 @@ fn product(factors: &[NetworkEffect]) -> Part {
     let constant: Vec<Part> = constant.into_iter().flat_map(|f| f.parts.clone()).collect();
     let mut others: Vec<_> = others.into_iter().map(|factor| Split::new(&factor.parts)).collect();
     let support = others.iter().position(|split| split.direct.is_empty()).map(|k| others.remove(k));
-    walk_over(&parts, move |ego, paths, near| {
+    let form = Form::listing(support.is_none() || parts.iter().any(Part::lists_everyone));
+    let walk = walk_over(&parts, move |ego, paths, near| {
         let constant: f64 = constant.iter().map(|part| part.value(ego, 0)).product();
         if constant == 0.0 {
             return;
@@ -119,7 +133,16 @@ fn product(factors: &[NetworkEffect]) -> Part {
             factor.walk(ego, paths, near);
             near.scale_by_tail(ego, [mark, tail], |alter| factor.direct_value(ego, alter));
         }
-    })
+    });
+    Part::Local(Walk { form, ..walk })
+}
+
+/// The product of a tally and of ties, such as a returned one, which is another tally.
+fn product_of_tallies(parts: &[Part]) -> Option<Tally> {
+    let mut tallies: Vec<_> = parts.iter().map(Part::tally).collect::<Option<_>>()?;
+    tallies.sort_by_key(|tally| tally.as_tie().is_some());
+    let (&first, ties) = tallies.split_first()?;
+    ties.iter().try_fold(first.clone(), |tally, tie| Some(tally.restricted(tie.as_tie()?, true)))
 }
 
 /// The product of functions of one attribute, which is another.

@@ -278,6 +278,8 @@ pub(crate) struct Arguments {
     pub actors: usize,
     /// The size of the largest set of nodes, which bounds every count and degree.
     pub most_nodes: usize,
+    /// Whether the network has so few nodes that it knows how many actors each two share.
+    pub keeps_overlaps: bool,
 }
 
 impl Arguments {

@@ -5,6 +5,7 @@
 //! equal for everything registered.
 
 mod combine;
+pub(crate) mod count;
 mod definition;
 mod families;
 pub(crate) mod neighborhood;

@@ -1,7 +1,7 @@
 //! The list that effects write to as they walk ego's neighbourhood.
 //!
 //! The lists here are a few entries long, so a mispredicted branch costs more than the work. They
-//! are therefore copied in whole blocks and walked in one flat loop.
+//! are therefore copied in whole blocks.
 
 use tieflow_graph::{BLOCK, Neighbors};
 
@@ -14,7 +14,7 @@ pub(crate) struct Near {
     alters: Vec<u32>,
     values: Vec<f32>,
     len: u32,
-    /// By alter; all zero between uses.
+    /// By node; all zero between uses.
     sums: Vec<f32>,
 }
 
@@ -100,6 +100,44 @@ impl Near {
         }
     }
 
+    /// Makes one entry of those since `mark` that have the same node. Their sum, which must be whole,
+    /// is replaced by `f` of it, unless it is zero.
+    #[inline]
+    pub fn merge_since(&mut self, ego: &Ego, mark: usize, f: impl Fn(i32) -> f64) {
+        let span = mark..self.mark();
+        self.sum_by_node(ego, mark);
+        self.len = mark as u32;
+        for k in span {
+            let node = self.alters[k] as usize;
+            let sum = std::mem::take(&mut self.sums[node]) as i32;
+            let kept = self.mark();
+            (self.alters[kept], self.values[kept]) = (node as u32, f(sum) as f32);
+            self.len += u32::from(sum != 0);
+        }
+    }
+
+    /// Replaces each entry since `mark` by those that `add` makes for its node.
+    #[inline]
+    pub fn expand_since(&mut self, mark: usize, add: impl Fn(&mut Self, usize)) {
+        let old = mark..self.mark();
+        old.clone().for_each(|k| add(self, self.alters[k] as usize));
+        let new = old.end..self.mark();
+        self.alters.copy_within(new.clone(), mark);
+        self.values.copy_within(new, mark);
+        self.len -= old.len() as u32;
+    }
+
+    #[inline]
+    fn sum_by_node(&mut self, ego: &Ego, mark: usize) {
+        if self.sums.is_empty() {
+            self.sums = vec![0.0; ego.state.most_nodes()];
+        }
+        let span = mark..self.mark();
+        for (&node, value) in self.alters[span.clone()].iter().zip(&self.values[span]) {
+            self.sums[node as usize] += value;
+        }
+    }
+
     /// Removes the entries since `factor`. Each from `mark` up to there is multiplied by what they
     /// gave its alter, plus `rest` of that alter.
     pub fn scale_by_tail(
@@ -108,23 +146,12 @@ impl Near {
         [mark, factor]: [usize; 2],
         rest: impl Fn(usize) -> f64,
     ) {
-        let mut sums = std::mem::take(&mut self.sums);
-        sums.resize(ego.ties.alter_count(), 0.0);
-        let tail = factor..self.mark();
-        tail.clone().for_each(|k| sums[self.alters[k] as usize] += self.values[k]);
+        self.sum_by_node(ego, factor);
+        let (mut sums, tail) = (std::mem::take(&mut self.sums), factor..self.mark());
         self.len = factor as u32;
         self.scale_since(mark, |alter| f64::from(sums[alter]) + rest(alter));
         tail.for_each(|k| sums[self.alters[k] as usize] = 0.0);
         self.sums = sums;
-    }
-
-    /// Fills the last block with entries of value zero, and returns the number of blocks.
-    #[inline]
-    pub fn pad(&mut self, filler: [u32; BLOCK]) -> usize {
-        let at = self.len;
-        self.write(at, filler, 0.0);
-        self.len = at.next_multiple_of(BLOCK as u32);
-        self.len as usize / BLOCK
     }
 
     #[inline]
@@ -155,20 +182,12 @@ impl Near {
         self.len = 0;
     }
 
-    /// The contribution of one alter. It pads the list.
+    /// The contribution of one alter.
     #[inline]
-    pub fn sum_for(&mut self, alter: usize) -> f64 {
-        self.pad([0; BLOCK]);
-        let ((alters, values), mut sums) = (self.entries(), [0.0_f32; BLOCK]);
-        for (alters, values) in
-            alters.as_chunks::<BLOCK>().0.iter().zip(values.as_chunks::<BLOCK>().0)
-        {
-            sums = std::array::from_fn(|k| {
-                sums[k] + if alters[k] == alter as u32 { values[k] } else { 0.0 }
-            });
-        }
-        let [a, b, c, d] = std::array::from_fn(|k| sums[k] + sums[k + BLOCK / 2]);
-        f64::from((a + b) + (c + d))
+    pub fn sum_for(&self, alter: usize) -> f64 {
+        let (alters, values) = self.entries();
+        let own = alters.iter().zip(values).filter(|&(&other, _)| other as usize == alter);
+        own.map(|(_, &value)| f64::from(value)).sum()
     }
 
     /// The alters, and the value of each.

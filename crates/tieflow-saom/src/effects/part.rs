@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use super::count::Tally;
 use super::neighborhood::Near;
 use super::paths::{Paths, Route, Side, Step};
 use crate::state::{Ego, Scale};
@@ -40,8 +41,45 @@ pub(crate) struct Walk {
     /// The two-paths that it needs counted.
     pub routes: Vec<Route>,
     pub run: OfPaths,
-    /// Whether it lists every alter once, in order, and so can be applied as a row.
-    pub is_row: bool,
+    pub form: Form,
+}
+
+/// What is known of the list that a walk writes.
+#[derive(Clone)]
+pub(crate) enum Form {
+    /// It has some alters near ego.
+    Near,
+    /// It has every alter, and perhaps some again.
+    Everyone,
+    /// It has every alter once, in order.
+    Row,
+    Tally(Tally),
+}
+
+impl Form {
+    pub fn listing(everyone: bool) -> Self {
+        if everyone { Self::Everyone } else { Self::Near }
+    }
+}
+
+impl Walk {
+    pub fn new(
+        routes: impl IntoIterator<Item = Route>,
+        run: impl Fn(&Ego, &Paths, &mut Near) + Send + Sync + 'static,
+    ) -> Self {
+        Self { routes: routes.into_iter().collect(), run: Arc::new(run), form: Form::Near }
+    }
+
+    pub fn tally(&self) -> Option<&Tally> {
+        if let Form::Tally(tally) = &self.form { Some(tally) } else { None }
+    }
+}
+
+impl From<Tally> for Part {
+    fn from(tally: Tally) -> Self {
+        let form = Form::Tally(tally.clone());
+        Self::Local(Walk { form, ..Walk::new([], move |ego, _, near| tally.list(ego, near)) })
+    }
 }
 
 /// Whose value of an attribute a tie's contribution depends on.
@@ -66,6 +104,15 @@ impl Whose {
 impl Part {
     pub fn walk(&self) -> Option<&Walk> {
         if let Self::Local(walk) = self { Some(walk) } else { None }
+    }
+
+    pub fn tally(&self) -> Option<&Tally> {
+        self.walk()?.tally()
+    }
+
+    /// Whether it is a walk over all alters.
+    pub fn lists_everyone(&self) -> bool {
+        self.walk().is_some_and(|walk| matches!(walk.form, Form::Everyone | Form::Row))
     }
 
     /// Whether it is constant during a period.
@@ -95,6 +142,13 @@ impl Part {
         }
     }
 
+    /// The same for a new tie and for an existing one, given ego's outdegree.
+    #[inline(never)]
+    pub fn of_new_and_existing(&self, ego: &Ego, degree: usize) -> [f64; 2] {
+        let new = self.of_ego(ego, degree as f64);
+        [new, if self.is_fixed() { new } else { self.of_ego(ego, degree.saturating_sub(1) as f64) }]
+    }
+
     /// The value for one alter. That of a walk is not found here, and counts as zero.
     #[inline]
     pub fn value(&self, ego: &Ego, alter: usize) -> f64 {
@@ -116,6 +170,30 @@ impl Part {
                 f((step.degree(ego.state, alter) - usize::from(own_tie)) as f64)
             }
             Self::Local(_) => 0.0,
+        }
+    }
+
+    /// Writes the value for each of some alters, as if ego named none of them.
+    #[inline]
+    pub fn fill_for_strangers(
+        &self,
+        ego: &Ego,
+        alters: &[u32],
+        scratch: &mut Vec<f64>,
+        row: &mut [f64],
+    ) {
+        let cells = row.iter_mut().zip(alters.iter().map(|&alter| alter as usize));
+        match self {
+            Self::Scores(scale, whose, f) if *whose != Whose::Ego => {
+                let values = &ego.state.attributes[scale.index].values;
+                scratch.clear();
+                scratch.extend(alters.iter().map(|&alter| values[alter as usize]));
+                f(whose.pick(values, ego.actor, 0, 0.0)[0], scratch, row);
+            }
+            Self::AlterDegree(step, f) => {
+                cells.for_each(|(cell, alter)| *cell = f(step.degree(ego.state, alter) as f64));
+            }
+            _ => cells.for_each(|(cell, alter)| *cell = self.value(ego, alter)),
         }
     }
 

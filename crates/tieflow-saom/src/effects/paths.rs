@@ -1,7 +1,6 @@
 //! Following ties, and counting the two-paths from ego.
 
-use multiversion::multiversion;
-use tieflow_graph::{Digraph, Neighbors};
+use tieflow_graph::Neighbors;
 
 use crate::state::{Ego, State};
 
@@ -84,20 +83,12 @@ impl Route {
     /// The number of paths from ego to one node.
     #[inline]
     pub fn count(self, ego: &Ego, end: usize) -> usize {
-        let middles = self.0.ends(ego.state, ego.actor);
-        middles.filter(|&middle| self.1.leads(ego.state, middle, end)).count()
+        let (Self(first, second), state) = (self, ego.state);
+        if first.side != Side::Mutual && second.side != Side::Mutual {
+            return first.list(state, ego.actor).count_common(second.reversed().list(state, end));
+        }
+        first.ends(state, ego.actor).filter(|&middle| second.leads(state, middle, end)).count()
     }
-}
-
-#[multiversion(targets("x86_64+avx2"))]
-fn add_column(counts: &mut [u32], column: &[u8]) {
-    counts.iter_mut().zip(column).for_each(|(count, &tie)| *count += u32::from(tie));
-}
-
-#[multiversion(targets("x86_64+avx2"))]
-fn sum_in_column(counts: &[u32], column: &[u8]) -> u32 {
-    let terms = counts.iter().zip(column).map(|(&count, &tie)| count.wrapping_mul(tie.into()));
-    terms.fold(0, u32::wrapping_add)
 }
 
 /// The number of two-paths of one route from ego to each node, ego included.
@@ -107,36 +98,20 @@ pub(crate) struct PathCounts {
     /// The end of every path, then compacted to each end once.
     ends: Vec<u32>,
     reached: usize,
-    /// The number of nodes, if the paths were counted by columns and `ends` is empty; or else zero.
-    crowded: usize,
 }
 
 impl PathCounts {
     pub fn new(route: Route, state: &State) -> Self {
-        Self {
-            route,
-            counts: vec![0; state.most_nodes()],
-            ends: Vec::new(),
-            reached: 0,
-            crowded: 0,
-        }
+        Self { route, counts: vec![0; state.most_nodes()], ends: Vec::new(), reached: 0 }
     }
 
     pub fn count_from(&mut self, ego: &Ego) {
         self.ends[..self.reached].iter().for_each(|&end| self.counts[end as usize] = 0);
-        if std::mem::take(&mut self.crowded) > 0 {
-            self.counts.fill(0);
-        }
         let (Route(first, second), state) = (self.route, ego.state);
-        let ties = &state.networks[second.network];
         self.ends.clear();
         if first.side == Side::Mutual || second.side == Side::Mutual {
             let ends = first.ends(state, ego.actor).flat_map(|middle| second.ends(state, middle));
             self.ends.extend(ends.map(|end| end as u32));
-        } else if second.side == Side::In && ties.column(0).is_some() {
-            let columns = first.list(state, ego.actor).iter().filter_map(|node| ties.column(node));
-            columns.for_each(|column| add_column(&mut self.counts, column));
-            self.crowded = self.counts.len();
         } else {
             for middle in first.list(state, ego.actor).iter() {
                 let (before, ends) = (self.ends.len(), second.list(state, middle));
@@ -156,27 +131,6 @@ impl PathCounts {
         self.reached = distinct;
     }
 
-    /// Whether the paths reach so many that a pass over all nodes is quicker than one over them.
-    #[inline]
-    pub fn is_crowded(&self) -> bool {
-        self.crowded > 0
-    }
-
-    /// The number of paths to each node.
-    #[inline]
-    pub fn counts(&self) -> &[u32] {
-        &self.counts
-    }
-
-    /// The number of paths to any of those who name a node.
-    #[inline]
-    pub fn to_admirers(&self, ties: &Digraph, node: usize) -> usize {
-        match ties.column(node) {
-            Some(column) => sum_in_column(&self.counts, column) as usize,
-            None => ties.incoming(node).iter().map(|actor| self.to(actor)).sum(),
-        }
-    }
-
     /// The number of paths to `node`.
     #[inline]
     pub fn to(&self, node: usize) -> usize {
@@ -186,12 +140,12 @@ impl PathCounts {
     /// The nodes with at least one path.
     #[inline]
     pub fn reached(&self) -> impl Iterator<Item = usize> + '_ {
-        let listed = self.ends[..self.reached].iter().map(|&end| end as usize);
-        listed.chain((0..self.crowded).filter(|&node| self.counts[node] > 0))
+        self.ends[..self.reached].iter().map(|&end| end as usize)
     }
 }
 
 /// The counts for several routes, each found once however many effects ask for it.
+#[derive(Default)]
 pub(crate) struct Paths(Vec<PathCounts>);
 
 impl Paths {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::count::{Count, Tally, Worth};
 use super::neighborhood::Near;
-use super::part::{Part, Walk, Whose};
-use super::paths::{PathCounts, Paths, Route, Step};
+use super::part::{Form, Part, Walk, Whose};
+use super::paths::{PathCounts, Route, Step};
 use crate::state::{Ego, Scale, State};
 
 type OfEgo = Arc<dyn Fn(&Ego) -> f64 + Send + Sync>;
@@ -127,9 +128,13 @@ impl NetworkEffect {
         self.with(Part::AlterDegree(step, Arc::new(f)))
     }
 
+    /// Adds `each` times a count of paths.
+    pub fn count(self, each: f64, count: impl Into<Count>) -> Self {
+        self.with(Tally { count: count.into(), worth: Worth::Each(each) }.into())
+    }
+
     pub fn walk(self, walk: impl Fn(&Ego, &mut Near) + Shared) -> Self {
-        let run = Arc::new(move |ego: &Ego, _: &Paths, near: &mut Near| walk(ego, near));
-        self.with(Part::Local(Walk { routes: Vec::new(), run, is_row: false }))
+        self.with(Part::Local(Walk::new([], move |ego, _, near| walk(ego, near))))
     }
 
     pub fn walk_paths(
@@ -137,24 +142,17 @@ impl NetworkEffect {
         route: Route,
         walk: impl Fn(&Ego, &PathCounts, &mut Near) + Shared,
     ) -> Self {
-        let run = Arc::new(move |ego: &Ego, paths: &Paths, near: &mut Near| {
+        self.with(Part::Local(Walk::new([route], move |ego, paths, near| {
             if let Some(counts) = paths.along(route) {
                 walk(ego, counts, near);
             }
-        });
-        self.with(Part::Local(Walk { routes: vec![route], run, is_row: false }))
+        })))
     }
 
     /// Adds a value for every alter, which costs a pass over them all.
-    pub fn row(
-        self,
-        route: Option<Route>,
-        fill: impl Fn(&Ego, &Paths, &mut [f32]) + Shared,
-    ) -> Self {
-        let run = Arc::new(move |ego: &Ego, paths: &Paths, near: &mut Near| {
-            fill(ego, paths, near.add_row(ego))
-        });
-        self.with(Part::Local(Walk { routes: route.into_iter().collect(), run, is_row: true }))
+    pub fn row(self, fill: impl Fn(&Ego, &mut [f32]) + Shared) -> Self {
+        let walk = Walk::new([], move |ego, _, near| fill(ego, near.add_row(ego)));
+        self.with(Part::Local(Walk { form: Form::Row, ..walk }))
     }
 
     /// Splits ego's statistic over its ties.

@@ -25,6 +25,12 @@ pub enum VariableError {
     Unknown { needed: &'static str, nearest: Suggestion },
     #[error("has {0} columns; a two-mode network takes 1 to {max}, and needs its nodes named", max = limits::NODES)]
     NodeCount(usize),
+    #[error(
+        "would have each of {actors} actors weigh {options} different alters, above all for `{effect}`, \
+         and the limit is {} pairs; round a covariate to fewer values, or leave that effect out",
+        limits::PAIRS
+    )]
+    TooManyOptions { actors: usize, options: usize, effect: String },
     #[error("describes the second mode of `{0}`, which is not a two-mode network")]
     SecondMode(String),
     #[error("is two-mode, and so cannot have a `tie_rule`")]

@@ -75,7 +75,7 @@ impl Binder<'_> {
         if function != Function::Evaluation && effect.share.is_none() {
             return Err(EffectError::NotOfTies);
         }
-        Ok(Built::Network(effect.in_function(function)))
+        Ok(Built::Network(effect.in_function(function, self.variable)))
     }
 
     /// RSiena's rules: all factors but one depend on ego alone, or none is more than dyadic.
@@ -92,6 +92,7 @@ impl Binder<'_> {
     /// Finds the variables that a term names.
     fn arguments(&self, term: &Term) -> Result<Arguments, EffectError> {
         let behavior = self.variable.checked_sub(self.panel.networks.len());
+        let start = &self.data.periods[0].start;
         let mut arguments = Arguments {
             p: term.p.unwrap_or_default(),
             own: behavior.unwrap_or(self.variable),
@@ -99,7 +100,9 @@ impl Binder<'_> {
             behavior: behavior.map(|z| self.data.scale(z)),
             norms: self.data.norms.clone(),
             actors: self.data.actors,
-            most_nodes: self.data.periods[0].start.most_nodes(),
+            most_nodes: start.most_nodes(),
+            keeps_overlaps: (start.networks.get(self.variable))
+                .is_some_and(|x| x.overlaps(0).is_some()),
             ..Arguments::default()
         };
         let own = self.panel.networks.get(self.variable);

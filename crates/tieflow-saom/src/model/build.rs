@@ -9,6 +9,7 @@ use crate::effects::Kind;
 use crate::effects::term::{self, Term};
 use crate::error::{EffectError, Error, VariableError};
 use crate::parameter::{Function, Parameter};
+use crate::simulate::Way;
 use crate::specification::Specification;
 use crate::statistics::Weights;
 
@@ -45,6 +46,7 @@ impl Model {
                 periods: first..first + data.periods.len(),
                 data,
                 network_effects: vec![Vec::new(); panel.networks.len()],
+                ways: Vec::new(),
                 behavior_effects: vec![Vec::new(); panel.behaviors.len()],
                 rate_effects: names.iter().map(|_| Vec::new()).collect(),
                 weights: Vec::new(),
@@ -55,6 +57,10 @@ impl Model {
         }
         model.hold_unchanged_periods()?;
         for group in &mut model.groups {
+            for (x, variable) in model.variables[..group.network_effects.len()].iter().enumerate() {
+                let way = Way::choose(group, x, &model.parameters[variable.effect_parameters()]);
+                group.ways.push(way.map_err(|cause| Error::variable(&variable.name, cause))?);
+            }
             group.weights = Weights::of_group(group, &model.variables);
         }
         model.notes = model.write_notes(panels);

@@ -11,6 +11,7 @@ use crate::effects::Kind;
 use crate::effects::shape::{BehaviorEffect, NetworkEffect, RateEffect};
 use crate::limits;
 use crate::parameter::{Constraint, Function, Parameter};
+use crate::simulate::Way;
 use crate::specification::TieRule;
 use crate::statistics::Weights;
 
@@ -71,6 +72,8 @@ pub(crate) struct Group {
     /// Its periods among the model's.
     pub periods: Range<usize>,
     pub network_effects: Vec<Vec<NetworkEffect>>,
+    /// How each network's alters are weighed.
+    pub ways: Vec<Way>,
     pub behavior_effects: Vec<Vec<BehaviorEffect>>,
     /// For each dependent variable.
     pub rate_effects: Vec<Vec<RateEffect>>,

@@ -32,16 +32,15 @@ impl Source<'_> {
         self.intensity.as_ref().map_or(self.active.len() as f64, Intensity::total)
     }
 
-    /// The actor at a point in `[0, weight]`.
-    #[inline]
+    /// The actor at a point in `[0, 1]`.
+    #[inline(always)]
     fn locate(&self, point: f64) -> usize {
         match &self.intensity {
             Some(intensity) => intensity.locate(point),
-            None => self
-                .active
-                .get(point as u32 as usize)
-                .or(self.active.last())
-                .map_or(0, |&actor| actor),
+            None => {
+                let place = (point * self.active.len() as f64) as u32 as usize;
+                self.active.get(place).or(self.active.last()).map_or(0, |&actor| actor)
+            }
         }
     }
 
@@ -193,11 +192,10 @@ impl<'p> Clock<'p> {
         let variable = earlier.iter().filter(|source| source.cumulative <= point).count();
         let source = &self.sources[variable];
         // How far the point is from the end of its variable's share is uniform too.
-        let per_weight = if source.pairwise { source.total / source.weight() } else { source.rate };
         Opportunity {
             time,
             variable,
-            actor: source.locate((source.cumulative - point) / per_weight),
+            actor: source.locate((source.cumulative - point) / source.total),
         }
     }
 
@@ -216,7 +214,7 @@ impl<'p> Clock<'p> {
     /// Whom an actor meets under a pairwise rule.
     pub fn draw_partner(&mut self, variable: usize, stream: &mut Stream) -> usize {
         let source = &mut self.sources[variable];
-        let partner = source.locate(stream.random::<f64>() * source.weight());
+        let partner = source.locate(stream.random());
         source.count(partner, 1.0);
         partner
     }

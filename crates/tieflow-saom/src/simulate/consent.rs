@@ -33,10 +33,11 @@ fn answers(gain: f64) -> [f64; 2] {
 impl<'p> PairChooser<'p> {
     pub fn new(plan: &'p Plan<'p>, rule: TieRule, state: &State) -> Self {
         let zeros = vec![0.0; plan.effects.len()];
+        let walks = plan.effects.iter().flat_map(|effect| &effect.parts).filter_map(Part::walk);
         Self {
             plan,
             rule,
-            paths: plan.paths(state),
+            paths: Paths::new(walks.flat_map(|walk| walk.routes.iter().copied()), state),
             near: Near::default(),
             changes: [zeros.clone(), zeros],
             probability: 0.0,
@@ -57,6 +58,7 @@ impl<'p> PairChooser<'p> {
             for part in &effect.parts {
                 sum += match part {
                     Part::EgoOutdegree(f) => f(degree),
+                    _ if let Some(tally) = part.tally() => tally.at(judge, other),
                     Part::Local(walk) => {
                         self.near.clear();
                         (walk.run)(judge, &self.paths, &mut self.near);

@@ -1,90 +1,77 @@
-//! The factor of the choice weights that depends on ego alone, and so is the same for all alters.
-//! Every weight is divided by it, which spares a pass over the alters.
+//! The terms of a tie's log weight that depend on ego alone, and so are the same for all alters.
 
 use super::terms::Terms;
 use crate::effects::part::Part;
 use crate::state::Ego;
 
-/// A dissolution's weight is one of these over a weight in range, and must still fit an `f32`.
-const LOG_RANGE: f64 = 30.0;
-
-/// What remains of the factor after dividing by it.
-#[derive(Clone, Copy)]
-pub(super) struct EgoWeights {
-    /// The weight of changing nothing.
-    pub stay: f32,
-    /// A dissolution's weight is this over the other factors.
-    pub dissolve: f32,
-}
-
-impl EgoWeights {
-    /// From the logarithms of the factor for a new tie and for an existing one, if in range.
-    fn new([create, keep]: [f64; 2]) -> Option<Self> {
-        let weight = |log: f64| (log.abs() < LOG_RANGE).then(|| log.exp() as f32);
-        Some(Self { stay: weight(-create)?, dissolve: weight(-create - keep)? })
-    }
-}
-
-/// The parts that depend on nothing but ego's outdegree.
-pub(super) struct OutdegreeTable {
+/// Those terms at one parameter value. Each part is paired with its effect.
+pub(super) struct EgoPlan<'m> {
     /// By ego's outdegree without the tie.
-    terms: Terms,
-    /// By ego's outdegree.
+    by_outdegree: Terms,
+    /// What only an existing tie has.
+    if_existing: Vec<(usize, f64)>,
+    /// By ego's outdegree, the sum of those two for a new tie and for an existing one.
     logs: Vec<[f64; 2]>,
-    weights: Vec<Option<EgoWeights>>,
+    others: Vec<(usize, &'m Part)>,
+    theta: Vec<f64>,
 }
 
-impl OutdegreeTable {
-    pub fn new(degrees: usize, terms: Terms, theta: &[f64]) -> Self {
-        let logs = terms.logs(degrees, theta);
-        let logs: Vec<_> = (0..degrees).map(|d| [logs[d], logs[d.saturating_sub(1)]]).collect();
-        Self { weights: logs.iter().copied().map(EgoWeights::new).collect(), logs, terms }
+impl<'m> EgoPlan<'m> {
+    pub fn new(
+        degrees: usize,
+        parts: Vec<(usize, &'m Part)>,
+        if_existing: Vec<(usize, f64)>,
+        theta: &[f64],
+    ) -> Self {
+        let (mut by_outdegree, mut others) = (Terms::default(), Vec::new());
+        for (effect, part) in parts {
+            match part {
+                Part::EgoOutdegree(f) => by_outdegree.add_by_degree(effect, degrees, &**f),
+                _ => others.push((effect, part)),
+            }
+        }
+        let logs = by_outdegree.logs(degrees, theta);
+        let extra: f64 = if_existing.iter().map(|&(effect, value)| theta[effect] * value).sum();
+        let logs = (0..degrees).map(|d| [logs[d], logs[d.saturating_sub(1)] + extra]).collect();
+        Self { by_outdegree, if_existing, logs, others, theta: theta.to_vec() }
     }
 }
 
-pub(super) struct EgoFactor<'p> {
-    table: &'p OutdegreeTable,
-    /// The other parts, each with its effect.
-    parts: &'p [(usize, &'p Part)],
-    theta: &'p [f64],
-    /// Each of those parts' values for a new tie and for an existing one.
+pub(super) struct EgoTerms<'p> {
+    plan: &'p EgoPlan<'p>,
+    /// Each of the other parts' values for a new tie and for an existing one.
     values: Vec<[f64; 2]>,
     /// By ego's outdegree without the tie.
     residuals: Vec<f64>,
-    /// By part.
+    /// Those of the existing ties.
+    existing: f64,
+    /// For each of the other parts.
     scores: Vec<f64>,
 }
 
-impl<'p> EgoFactor<'p> {
-    pub fn new(
-        table: &'p OutdegreeTable,
-        parts: &'p [(usize, &'p Part)],
-        theta: &'p [f64],
-    ) -> Self {
-        let (values, scores) = (vec![[0.0; 2]; parts.len()], vec![0.0; parts.len()]);
-        Self { table, parts, theta, values, residuals: vec![0.0; table.logs.len()], scores }
+impl<'p> EgoTerms<'p> {
+    pub fn new(plan: &'p EgoPlan<'p>) -> Self {
+        let (values, scores) = (vec![[0.0; 2]; plan.others.len()], vec![0.0; plan.others.len()]);
+        Self { plan, values, residuals: vec![0.0; plan.logs.len()], existing: 0.0, scores }
     }
 
     pub fn reset(&mut self) {
         self.residuals.fill(0.0);
+        self.existing = 0.0;
         self.scores.fill(0.0);
     }
 
-    /// Ego's weights, unless they are out of range.
+    /// The sum of the terms for a new tie, and for an existing one.
     #[inline(always)]
-    pub fn weigh(&mut self, ego: &Ego) -> Option<EgoWeights> {
+    pub fn weigh(&mut self, ego: &Ego) -> [f64; 2] {
         let degree = ego.outgoing().len();
-        if self.parts.is_empty() {
-            return self.table.weights[degree];
+        let [mut create, mut keep] = self.plan.logs[degree];
+        for (&(effect, part), values) in self.plan.others.iter().zip(&mut self.values) {
+            *values = part.of_new_and_existing(ego, degree);
+            create += self.plan.theta[effect] * values[0];
+            keep += self.plan.theta[effect] * values[1];
         }
-        let [mut create, mut keep] = self.table.logs[degree];
-        for (&(effect, part), values) in self.parts.iter().zip(&mut self.values) {
-            *values =
-                [degree, degree.saturating_sub(1)].map(|degree| part.of_ego(ego, degree as f64));
-            create += self.theta[effect] * values[0];
-            keep += self.theta[effect] * values[1];
-        }
-        EgoWeights::new([create, keep])
+        [create, keep]
     }
 
     /// Records the summed residuals of the new ties and of the existing ones.
@@ -93,6 +80,7 @@ impl<'p> EgoFactor<'p> {
         let degree = ego.outgoing().len();
         self.residuals[degree] += new;
         self.residuals[degree.saturating_sub(1)] += existing;
+        self.existing += existing;
         for (score, values) in self.scores.iter_mut().zip(&self.values) {
             *score += new * values[0] + existing * values[1];
         }
@@ -100,10 +88,12 @@ impl<'p> EgoFactor<'p> {
 
     /// Adds the period's scores.
     pub fn settle(&self, scores: &mut [f64]) {
-        self.table.terms.settle(&self.residuals, scores);
-        self.parts
-            .iter()
-            .zip(&self.scores)
-            .for_each(|(&(effect, _), score)| scores[effect] += score);
+        self.plan.by_outdegree.settle(&self.residuals, scores);
+        for &(effect, value) in &self.plan.if_existing {
+            scores[effect] += value * self.existing;
+        }
+        for (&(effect, _), score) in self.plan.others.iter().zip(&self.scores) {
+            scores[effect] += score;
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Rates that differ between actors: by rate effects, or as actors join and leave.
 
+use super::aliases::Aliases;
 use crate::effects::shape::{RateEffect, Reads};
 use crate::state::State;
 
@@ -14,8 +15,8 @@ pub(super) struct Intensity<'p> {
     leaves: usize,
     /// For each node, the sum of the weights, then of the weights times each effect's values.
     sums: Vec<f64>,
-    /// The running sums of the weights, which are quicker to draw from; empty if they vary.
-    running: Vec<f64>,
+    /// Quicker to draw from, but only kept if the weights do not vary.
+    aliases: Aliases,
     /// By actor and effect.
     values: Vec<f64>,
     /// Whether each actor gets opportunities at all.
@@ -34,7 +35,7 @@ impl<'p> Intensity<'p> {
             theta,
             leaves,
             sums: vec![0.0; 2 * leaves * (1 + effects.len())],
-            running: Vec::new(),
+            aliases: Aliases::default(),
             values: vec![0.0; actors * effects.len()],
             open: vec![false; actors],
             most: 1.0,
@@ -55,11 +56,7 @@ impl<'p> Intensity<'p> {
         if !self.varies {
             let weights =
                 self.sums.chunks(1 + self.effects.len()).skip(self.leaves).take(self.open.len());
-            self.running.clear();
-            self.running.extend(weights.scan(0.0, |sum, leaf| {
-                *sum += leaf[0];
-                Some(*sum)
-            }));
+            self.aliases.fill(weights.map(|leaf| leaf[0]), self.sums[1 + self.effects.len()]);
         }
     }
 
@@ -130,13 +127,13 @@ impl<'p> Intensity<'p> {
         &self.values[actor * self.effects.len()..][..self.effects.len()]
     }
 
-    /// The actor at a point in `[0, total]`. It never has weight zero, unless all do.
-    #[inline]
-    pub fn locate(&self, mut point: f64) -> usize {
-        if let Some(total) = self.running.last() {
-            point = point.min(total * (1.0 - f64::EPSILON));
-            return self.running[..self.running.len() - 1].partition_point(|&sum| sum <= point);
-        }
+    /// The actor at a point in `[0, 1]`. It never has weight zero, unless all do.
+    #[inline(always)]
+    pub fn locate(&self, point: f64) -> usize {
+        if self.varies { self.descend(point * self.total()) } else { self.aliases.locate(point) }
+    }
+
+    fn descend(&self, mut point: f64) -> usize {
         let mut node = 1;
         while node < self.leaves {
             let left = self.weight_of(2 * node);

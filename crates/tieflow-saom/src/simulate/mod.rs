@@ -1,25 +1,28 @@
 //! Simulating a model at given parameter values.
 
+mod aliases;
 mod behavior;
+mod chooser;
 mod clock;
 mod consent;
+mod dense;
 mod ego;
-mod fixed;
 mod intensity;
-mod kernels;
-mod keyed;
-mod local;
-mod named;
-mod network;
+mod kinds;
+mod lanes;
+mod lottery;
 mod plan;
 mod probability;
 mod process;
 mod replay;
 mod sample;
 mod simulator;
+mod sparse;
 mod summary;
 mod terms;
+mod walks;
 mod waves;
+mod way;
 
 use serde::Serialize;
 use tieflow_stats::{Monitor, Progress};
@@ -37,6 +40,7 @@ pub use simulator::Simulator;
 pub(crate) use summary::Summary;
 pub(crate) use waves::simulate_groups;
 pub use waves::{simulate_changes, simulate_waves};
+pub(crate) use way::Way;
 
 /// How to [`simulate`].
 #[derive(Clone, Debug)]

@@ -51,8 +51,8 @@ impl Simulator<'_> {
         } else {
             let chooser = &mut self.networks[variable];
             let restrictions = &self.period.networks[variable].restrictions;
-            chooser.weigh(&self.state.ego(variable, actor), restrictions);
-            let alter = chooser.draw(stream);
+            let alter =
+                chooser.choose(&self.state.ego(variable, actor), restrictions, Some(stream), false);
             (alter.map_or(Change::None, Change::Toggle), chooser.probability(alter))
         };
         (Ministep { variable, actor, change }, probability)

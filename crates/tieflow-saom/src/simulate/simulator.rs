@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use multiversion::multiversion;
 use tieflow_stats::Stream;
 
 use super::behavior::ScoreChooser;
+use super::chooser::TieChooser;
 use super::clock::{Clock, Opportunity};
 use super::consent::PairChooser;
-use super::network::TieChooser;
 use super::plan::Plan;
 use super::process::{Change, Ministep, Process, Stop};
 use crate::data::{Passage, Period};
@@ -32,12 +31,6 @@ pub struct Simulator<'p> {
     pub(super) behaviors: Vec<ScoreChooser<'p>>,
     scored: bool,
     pub(super) scores: Vec<f64>,
-}
-
-/// One ministep, with all its vector loops compiled for the processor at hand.
-#[multiversion(targets("x86_64+avx2"))]
-fn ministep(simulator: &mut Simulator, end: f64, stream: &mut Stream) -> Option<Ministep> {
-    simulator.step_before(end, stream)
 }
 
 impl<'p> Simulator<'p> {
@@ -101,10 +94,9 @@ impl<'p> Simulator<'p> {
 
     /// Makes the next ministep, unless the period reaches time 1 first.
     pub fn step(&mut self, stream: &mut Stream) -> Option<Ministep> {
-        ministep(self, 1.0, stream)
+        self.step_before(1.0, stream)
     }
 
-    #[inline(always)]
     fn step_before(&mut self, end: f64, stream: &mut Stream) -> Option<Ministep> {
         let Opportunity { variable, actor, .. } = loop {
             let pause = self.passages.first().map_or(end, |passage| passage.time);
@@ -168,13 +160,7 @@ impl<'p> Simulator<'p> {
             Some(self.clock.draw_partner(x, stream))
                 .filter(|&alter| restrictions.allow(&ego, alter))?
         } else {
-            let chooser = &mut self.networks[x];
-            chooser.weigh(&ego, restrictions);
-            let choice = chooser.draw(stream);
-            if self.scored {
-                chooser.score(&ego, choice);
-            }
-            choice?
+            self.networks[x].choose(&ego, restrictions, Some(stream), self.scored)?
         };
         let Some(pair) = pair.filter(|_| meets || !ego.names(alter)) else { return Some(alter) };
         pair.weigh(&ego, alter);
@@ -223,7 +209,7 @@ impl<'p> Simulator<'p> {
             _ => (1.0, None),
         };
         while to_go != Some(0)
-            && let Some(made) = ministep(self, end, stream)
+            && let Some(made) = self.step_before(end, stream)
         {
             if let (Some(to_go), 0) = (&mut to_go, made.variable) {
                 *to_go -= self.distance_added(made);

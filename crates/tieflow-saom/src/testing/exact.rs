@@ -37,7 +37,7 @@ fn a_network_of_four() {
         "X(w)",
     ];
     let theta = [1.5, -0.6, 0.9, 0.3, -0.4, 0.5, 0.3, -0.2, 0.7, -0.8];
-    check_unconditional(&network_model(&tiny_panel(4, 0), &effects), &theta);
+    check_unconditional(network_model(&tiny_panel(4, 0), &effects), &theta);
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn a_network_and_a_behaviour_of_three() {
         .effects("x", ["density", "recip", "cycle3", "simX(z)", "altX(z)"])
         .effects("z", ["linear", "quad", "totSim(x)", "avAlt(x)", "effFrom(v)"]);
     let theta = [1.6, -0.4, 0.8, 0.3, 1.1, -0.3, 1.3, 0.2, -0.3, 1.2, 0.4, 0.5];
-    check_unconditional(&Model::new(&tiny_panel(3, 1), &specification).unwrap(), &theta);
+    check_unconditional(Model::new(&tiny_panel(3, 1), &specification).unwrap(), &theta);
 }
 
 /// Four actors, of whom the last has no tie variable that can change.
@@ -64,7 +64,7 @@ fn panel_with_holes() -> Panel {
 fn structural_and_missing_values() {
     let model =
         network_model(&panel_with_holes(), &["density", "recip", "transTies", "transRecTrip"]);
-    check_unconditional(&model, &[2.0, -0.3, 0.8, 0.5, -0.3]);
+    check_unconditional(model, &[2.0, -0.3, 0.8, 0.5, -0.3]);
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn periods_that_only_rise_or_only_fall() {
             Specification::default().effects("x", ["density", "recip"]).effects("z", ["avSim(x)"]);
         let model = Model::new(&panel, &specification).unwrap();
         assert_eq!(model.constraints().iter().map(|c| c.trend).collect::<Vec<_>>(), [trend; 2]);
-        check_unconditional(&model, &[1.5, -0.3, 0.8, 1.2, 0.9]);
+        check_unconditional(model, &[1.5, -0.3, 0.8, 1.2, 0.9]);
     }
 }
 
@@ -111,7 +111,7 @@ fn every_tie_rule() {
             .function("e", Function::Creation, ["altX(v)"]);
         let theta =
             [if rule.is_pairwise() { 0.7 } else { 1.5 }, 0.15, -0.3, 0.6, -0.2, 0.5, 0.9, -0.4];
-        check_unconditional(&Model::new(&networks(&["e"], 4, 2), &specification).unwrap(), &theta);
+        check_unconditional(Model::new(&networks(&["e"], 4, 2), &specification).unwrap(), &theta);
     }
 }
 
@@ -121,7 +121,7 @@ fn a_two_mode_network_with_more_columns_than_actors() {
         .max_degree("m", 3)
         .effects("m", ["density", "cycle4", "inPop", "outAct", "egoX(v)", "altX(c)", "X(d)"]);
     let model = Model::new(&networks(&["m"], 2, 4), &specification).unwrap();
-    check_unconditional(&model, &[2.5, -0.3, 0.5, 0.3, -0.1, 0.4, 0.8, -0.7]);
+    check_unconditional(model, &[2.5, -0.3, 0.5, 0.3, -0.1, 0.4, 0.8, -0.7]);
 }
 
 #[test]
@@ -131,7 +131,7 @@ fn a_directed_and_a_two_mode_network() {
         .function("m", Function::Rate, ["inRate(x)"])
         .effects("m", ["density", "to(x)", "outActIntn(x)"]);
     let model = Model::new(&networks(&["x", "m"], 3, 2), &specification).unwrap();
-    check_unconditional(&model, &[1.2, -0.4, 0.8, 0.5, 0.9, 0.3, -0.2, 0.9, -0.5]);
+    check_unconditional(model, &[1.2, -0.4, 0.8, 0.5, 0.9, 0.3, -0.2, 0.9, -0.5]);
 }
 
 #[test]
@@ -151,7 +151,7 @@ fn networks_that_exclude_each_other() {
         model.notes(),
         ["No tie is in both `x` and `f` at any wave, and simulations keep it so."]
     );
-    check_unconditional(&model, &[1.5, -0.2, 0.8, 1.2, 0.1]);
+    check_unconditional(model, &[1.5, -0.2, 0.8, 1.2, 0.1]);
 }
 
 #[test]
@@ -165,7 +165,7 @@ fn rates_endowment_and_creation() {
         .function("z", Function::Endowment, ["linear"])
         .function("z", Function::Creation, ["avSim(x) * effFrom(v)"]);
     let theta = [1.0, 0.3, 0.1, -0.3, 0.9, 0.4, 0.8, 0.25, -0.4, 0.6, 1.1];
-    check_unconditional(&Model::new(&tiny_panel(3, 1), &specification).unwrap(), &theta);
+    check_unconditional(Model::new(&tiny_panel(3, 1), &specification).unwrap(), &theta);
 }
 
 #[test]
@@ -174,7 +174,7 @@ fn a_joiner_and_a_leaver() {
     panel.spells =
         vec![Spell { actor: 3, from: 1.3, to: 2.0 }, Spell { actor: 2, from: 1.0, to: 1.6 }];
     let model = network_model(&panel, &["density", "recip", "inPop"]);
-    check_unconditional(&model, &[2.0, -0.5, 0.8, 0.2]);
+    check_unconditional(model, &[2.0, -0.5, 0.8, 0.2]);
 }
 
 #[test]

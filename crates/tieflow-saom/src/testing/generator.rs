@@ -6,8 +6,9 @@ use std::collections::HashMap;
 use tieflow_stats::stream;
 
 use super::plain::Situation;
+use super::set_way;
 use crate::data::Passage;
-use crate::simulate::Stop;
+use crate::simulate::{Stop, Way};
 use crate::state::State;
 use crate::{Model, Process, SimulationSettings, simulate};
 
@@ -185,7 +186,15 @@ impl Endings {
     }
 }
 
-pub fn check_unconditional(model: &Model, theta: &[f64]) {
+/// Holds the dense and the sparse way to the exact process.
+pub fn check_unconditional(mut model: Model, theta: &[f64]) {
+    for way in [Way::Dense, Way::Sparse] {
+        set_way(&mut model, way);
+        check_one_way(&model, theta);
+    }
+}
+
+fn check_one_way(model: &Model, theta: &[f64]) {
     let generator = Generator::new(model, theta);
     let (exact, statistics) = (generator.at_time_one(), generator.statistics(model));
     let endings = Endings::new(model, theta, &generator, Stop::Unconditional);

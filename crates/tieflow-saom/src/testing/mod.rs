@@ -12,7 +12,14 @@ use rand::RngExt;
 use tieflow_graph::{Actors, Behavior, Covariate, Digraph, DyadicCovariate, Network, Panel, Wave};
 use tieflow_stats::stream;
 
-use crate::TieRule;
+use crate::simulate::Way;
+use crate::{Model, TieRule};
+
+const WAYS: [Way; 3] = [Way::Dense, Way::Listed, Way::Sparse];
+
+fn set_way(model: &mut Model, way: Way) {
+    model.groups.iter_mut().for_each(|group| group.ways.fill(way));
+}
 
 const RULES: [TieRule; 5] = [
     TieRule::Forcing,

@@ -8,7 +8,7 @@ use tieflow_graph::Panel;
 use tieflow_stats::stream;
 
 use super::plain::Situation;
-use super::{RULES, add_networks, random_panel, seeded};
+use super::{RULES, WAYS, add_networks, random_panel, seeded, set_way};
 use crate::{
     Argument, Change, Definition, Function, Kind, Ministep, Model, Process, Specification, TieRule,
     catalogue,
@@ -100,6 +100,14 @@ fn interactions(seed: u64) -> Vec<Use> {
     (0..100).map(candidate).filter(is_defined).collect()
 }
 
+fn check_paths(model: &mut Model, size: f64, seed: u64) -> Result<(), TestCaseError> {
+    WAYS.into_iter().try_for_each(|way| {
+        set_way(model, way);
+        check_path(model, size, seed)
+            .map_err(|error| TestCaseError::fail(format!("{way:?}: {error}")))
+    })
+}
+
 /// Follows one period, comparing each ministep and the final scores with the plain definitions.
 fn check_path(model: &Model, size: f64, seed: u64) -> Result<(), TestCaseError> {
     let mut stream = stream(seed, 1, 0);
@@ -173,15 +181,15 @@ proptest! {
     fn each_effect_alone(actors in 3..16_usize, density in 0.0..0.9, seed: u64) {
         let panel = panel(actors, density, seed);
         for (definition, uses) in catalogue().zip(&*USES) {
-            let model = Model::new(&panel, &specification(uses, TieRule::Forcing))?;
-            check_path(&model, 0.5 / uses.len() as f64, seed).map_err(|error| TestCaseError::fail(format!("{}: {error}", definition.name)))?;
+            let mut model = Model::new(&panel, &specification(uses, TieRule::Forcing))?;
+            check_paths(&mut model, 0.5 / uses.len() as f64, seed).map_err(|error| TestCaseError::fail(format!("{}: {error}", definition.name)))?;
         }
     }
 
     #[test]
     fn all_effects_together_under_each_tie_rule(actors in 3..14_usize, density in 0.0..0.9, seed: u64) {
         for rule in RULES {
-            check_path(&Model::new(&panel(actors, density, seed), &specification(sample(seed), rule))?, 0.05, seed)?;
+            check_paths(&mut Model::new(&panel(actors, density, seed), &specification(sample(seed), rule))?, 0.05, seed)?;
         }
     }
 
@@ -190,15 +198,15 @@ proptest! {
         let uses = interactions(seed);
         prop_assert!(uses.len() > 30);
         for rule in [TieRule::Forcing, TieRule::PairwiseJoint] {
-            check_path(&Model::new(&panel(actors, density, seed), &specification(&uses, rule))?, 0.02, seed)?;
+            check_paths(&mut Model::new(&panel(actors, density, seed), &specification(&uses, rule))?, 0.02, seed)?;
         }
     }
 
     #[test]
     fn extreme_parameters_do_not_overflow(density in 0.0..0.9, seed: u64) {
-        let model = Model::new(&panel(10, density, seed), &specification(sample(seed), TieRule::Confirmation))?;
+        let mut model = Model::new(&panel(10, density, seed), &specification(sample(seed), TieRule::Confirmation))?;
         for size in [3.0, 20.0, 300.0, 1e5] {
-            check_path(&model, size, seed)?;
+            check_paths(&mut model, size, seed)?;
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Network effects of triads.
 
 use super::shared::two_paths;
+use crate::effects::count::Count;
 use crate::effects::paths::Route;
-use crate::effects::paths::Side::{In, Out};
+use crate::effects::paths::Side::{In, Mutual, Out};
 use crate::effects::shape::NetworkEffect;
 use crate::effects::{Arguments, Definition, Dependence, Kind};
 use crate::state::Ego;
@@ -52,62 +53,43 @@ pub(super) const EFFECTS: &[Definition] = &[
         .p_among(&[5.0, 6.0]),
 ];
 
-fn transitive_triplets(_: &Arguments) -> NetworkEffect {
-    NetworkEffect::over_ties(|ego, j| ego.two_paths_to(j) as f64).walk(|ego, near| {
-        // The tie closes i -> h -> j, or opens i -> j -> h.
-        let ties = ego.ties;
-        for h in ego.outgoing().iter() {
-            near.add_all(ties.outgoing(h), 1.0);
-            near.add_all(ties.incoming(h), 1.0);
-        }
-    })
+fn transitive_triplets(a: &Arguments) -> NetworkEffect {
+    // The tie closes i -> h -> j, or opens i -> j -> h.
+    let paths = Count::from(Route::within(a.own, Out, Out)) + Route::within(a.own, Out, In);
+    NetworkEffect::over_ties(|ego, j| ego.two_paths_to(j) as f64).count(1.0, paths)
 }
 
-fn transitive_triads(_: &Arguments) -> NetworkEffect {
-    NetworkEffect::over_ties(|ego, j| 0.5 * ego.two_paths_to(j) as f64).counted_once_in(3.0).walk(
-        |ego, near| ego.outgoing().iter().for_each(|h| near.add_all(ego.ties.outgoing(h), 1.0)),
-    )
+fn transitive_triads(a: &Arguments) -> NetworkEffect {
+    NetworkEffect::over_ties(|ego, j| 0.5 * ego.two_paths_to(j) as f64)
+        .counted_once_in(3.0)
+        .count(1.0, Route::within(a.own, Out, Out))
 }
 
 fn mediated_triplets(a: &Arguments) -> NetworkEffect {
     two_paths(Route::within(a.own, In, Out))
 }
 
-fn transitive_reciprocated_triplets(_: &Arguments) -> NetworkEffect {
+fn transitive_reciprocated_triplets(a: &Arguments) -> NetworkEffect {
     let closed = |ego: &Ego, j| if ego.is_named_by(j) { ego.two_paths_to(j) as f64 } else { 0.0 };
-    NetworkEffect::over_ties(closed).walk(|ego, near| {
-        let (ties, friends) = (ego.ties, ego.outgoing());
-        for admirer in ego.incoming().iter() {
-            // As j it makes the tie mutual; as h it is the far end of i -> j -> h.
-            let paths = friends.count_common(ties.incoming(admirer));
-            near.add_if(paths > 0, admirer, paths as f64);
-            near.add_all_if(friends.contains(admirer), ties.incoming(admirer), 1.0);
-        }
-    })
+    // The tie returns one that closes a two-path, or opens a two-path to a mutual friend.
+    let returns = Count::from(Route::within(a.own, Out, Out)).among(In.of(a.own));
+    NetworkEffect::over_ties(closed).count(1.0, returns + Route::within(a.own, Mutual, In))
 }
 
-fn three_cycles(_: &Arguments) -> NetworkEffect {
+fn three_cycles(a: &Arguments) -> NetworkEffect {
     NetworkEffect::over_ties(|ego, j| ego.ties.outgoing(j).count_common(ego.incoming()) as f64)
         .counted_once_in(3.0)
-        .walk(|ego, near| {
-            ego.incoming().iter().for_each(|h| near.add_all(ego.ties.incoming(h), 1.0));
-        })
+        .count(1.0, Route::within(a.own, In, In))
 }
 
 fn transitive_ties(a: &Arguments) -> NetworkEffect {
-    NetworkEffect::over_ties(|ego, j| f64::from(ego.two_paths_to(j) > 0)).walk_paths(
-        Route::within(a.own, Out, Out),
-        |ego, paths, near| {
-            paths.reached().for_each(|j| near.add(j, 1.0));
-            // The tie also counts for each i -> h of which it would be, or is, the only support.
-            for h in ego.outgoing().iter() {
-                near.add_all_if(paths.to(h) == 0, ego.ties.incoming(h), 1.0);
-                if paths.to(h) == 1 {
-                    ego.ties.incoming(h).iter().for_each(|j| near.add_if(ego.names(j), j, 1.0));
-                }
-            }
-        },
-    )
+    let [named, back] = [Out, In].map(|side| side.of(a.own));
+    let paths = || Count::from(Route(named, named));
+    // The tie also counts for each i -> h of which it would be, or is, the only support.
+    let would_support = Count::from(named).except(paths()).then(back);
+    let supports = paths().exactly(1).among(named).then(back).among(named);
+    NetworkEffect::over_ties(|ego, j| f64::from(ego.two_paths_to(j) > 0))
+        .count(1.0, paths().at_least(1) + would_support + supports)
 }
 
 fn dense_triads(a: &Arguments) -> NetworkEffect {

@@ -100,14 +100,14 @@ pub(super) const EFFECTS: &[Definition] = &[
     .on(Kind::ONE_MODE)
     .depends_on(Dependence::Dyadic),
     Definition::network("simRecipX", "covariate similarity times reciprocity", |a| {
-        returned(similarity(a))
+        returned(a, similarity(a))
     })
     .formula("sum_j x_ij x_ji sim(v_i, v_j)")
     .meaning("Actors return the ties of those with values near their own.")
     .takes(&[Argument::Attribute])
     .depends_on(Dependence::Dyadic),
     Definition::network("sameXRecip", "same covariate times reciprocity", |a| {
-        returned(equality(a, true))
+        returned(a, equality(a, true))
     })
     .formula("sum_j x_ij x_ji [v_i = v_j]")
     .meaning("Actors return the ties of those with their own value.")
@@ -146,7 +146,7 @@ pub(super) const EFFECTS: &[Definition] = &[
         .takes(&[Argument::Dyadic])
         .on(Kind::NETWORKS)
         .depends_on(Dependence::Dyadic),
-    Definition::network("XRecip", "dyadic covariate times reciprocity", |a| returned(dyadic(a)))
+    Definition::network("XRecip", "dyadic covariate times reciprocity", |a| returned(a, dyadic(a)))
         .formula("sum_j x_ij x_ji w_ij")
         .meaning("Actors return the ties of those with whom they have a high value.")
         .takes(&[Argument::Dyadic])
@@ -193,8 +193,8 @@ fn dyadic(a: &Arguments) -> NetworkEffect {
         .with(Part::Dyadic(w))
 }
 
-fn returned(effect: NetworkEffect) -> NetworkEffect {
-    NetworkEffect::interaction(vec![reciprocity(), effect])
+fn returned(a: &Arguments, effect: NetworkEffect) -> NetworkEffect {
+    NetworkEffect::interaction(vec![reciprocity(a), effect])
 }
 
 /// Transitive triplets `i -> h -> j`, each weighted by the values of the three.

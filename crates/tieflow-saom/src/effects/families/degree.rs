@@ -15,7 +15,7 @@ pub(super) const EFFECTS: &[Definition] = &[
     .meaning("Actors like having ties, to anyone. This is the intercept of the network.")
     .on(Kind::NETWORKS)
     .depends_on(Dependence::Ego),
-    Definition::network("recip", "reciprocity", |_| reciprocity())
+    Definition::network("recip", "reciprocity", reciprocity)
         .formula("sum_j x_ij x_ji")
         .meaning("Actors name those who name them.")
         .depends_on(Dependence::Dyadic),
@@ -141,10 +141,10 @@ pub(super) const EFFECTS: &[Definition] = &[
 trait Power: Fn(f64) -> f64 + Copy + Shared {}
 impl<F: Fn(f64) -> f64 + Copy + Shared> Power for F {}
 
-pub(super) fn reciprocity() -> NetworkEffect {
+pub(super) fn reciprocity(a: &Arguments) -> NetworkEffect {
     NetworkEffect::of_ego(|ego| ego.outgoing().count_common(ego.incoming()) as f64)
         .shares(|ego, j| f64::from(ego.is_named_by(j)))
-        .walk(|ego, near| near.add_all(ego.incoming(), 1.0))
+        .count(1.0, In.of(a.own))
 }
 
 fn indegree_popularity(a: &Arguments, f: impl Power) -> NetworkEffect {
@@ -248,18 +248,15 @@ fn assortativity(a: &Arguments, of_ego: Side, of_alter: Side) -> NetworkEffect {
             as f64)
     };
     let degree = move |ego: &Ego| of_ego.degree(ego.state, ego.actor) as f64;
-    NetworkEffect::over_ties(move |ego, j| f(degree(ego)) * alter(ego, j)).row(
-        None,
-        move |ego, _, row| {
-            let d = degree(ego);
-            let (fewer, now, more) = (f((d - 1.0).max(0.0)), f(d), f(d + 1.0));
-            let sum: f64 = ego.outgoing().iter().map(|h| alter(ego, h)).sum();
-            let change = |j| match (of_ego.side, ego.names(j)) {
-                (Out, true) => now * sum - fewer * (sum - alter(ego, j)),
-                (Out, false) => more * (sum + alter(ego, j)) - now * sum,
-                _ => now * alter(ego, j),
-            };
-            row.iter_mut().enumerate().for_each(|(j, cell)| *cell = change(j) as f32);
-        },
-    )
+    NetworkEffect::over_ties(move |ego, j| f(degree(ego)) * alter(ego, j)).row(move |ego, row| {
+        let d = degree(ego);
+        let (fewer, now, more) = (f((d - 1.0).max(0.0)), f(d), f(d + 1.0));
+        let sum: f64 = ego.outgoing().iter().map(|h| alter(ego, h)).sum();
+        let change = |j| match (of_ego.side, ego.names(j)) {
+            (Out, true) => now * sum - fewer * (sum - alter(ego, j)),
+            (Out, false) => more * (sum + alter(ego, j)) - now * sum,
+            _ => now * alter(ego, j),
+        };
+        row.iter_mut().enumerate().for_each(|(j, cell)| *cell = change(j) as f32);
+    })
 }

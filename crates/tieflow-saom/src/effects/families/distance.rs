@@ -1,6 +1,7 @@
 //! Network effects that also depend on the ties that are absent.
 
-use crate::effects::paths::Side::Out;
+use crate::effects::count::Count;
+use crate::effects::paths::Side::{In, Out};
 use crate::effects::paths::{PathCounts, Route};
 use crate::effects::shape::NetworkEffect;
 use crate::effects::{Arguments, Definition, Kind};
@@ -33,53 +34,37 @@ fn is_stranger(ego: &Ego, other: usize) -> bool {
 }
 
 /// The number of strangers to whom at least `least` two-paths lead.
-fn indirect_ties(a: &Arguments, least: usize) -> (Route, NetworkEffect) {
+fn indirect_ties(a: &Arguments, least: usize) -> NetworkEffect {
     let statistic = move |ego: &Ego, paths: &PathCounts| {
         let unknown = ego.unknown().outgoing(ego.actor);
         let counts =
             |&j: &usize| (paths.to(j) >= least) & is_stranger(ego, j) & !unknown.contains(j);
         paths.reached().filter(counts).count() as f64
     };
-    let route = Route::within(a.own, Out, Out);
-    (route, NetworkEffect::of_paths(route, statistic).counted_once_in(a.arcs_per_tie()))
+    NetworkEffect::of_paths(Route::within(a.own, Out, Out), statistic)
+        .counted_once_in(a.arcs_per_tie())
 }
 
-/// The strangers who would have too few paths without ego's tie to `j`.
-#[inline]
-fn kept_by(ego: &Ego, paths: &PathCounts, j: usize, least: usize) -> f64 {
-    let needs_j = |&h: &usize| is_stranger(ego, h) & (paths.to(h) == least);
-    ego.ties.outgoing(j).iter().filter(needs_j).count() as f64
+/// For each alter, the strangers whom it names and to whom exactly `count` two-paths lead.
+fn strangers_beyond(x: usize, count: i32) -> Count {
+    let to_strangers = Count::from(Route::within(x, Out, Out)).except(Count::Ego + Out.of(x));
+    to_strangers.exactly(count).then(In.of(x))
 }
 
 fn distance_two(a: &Arguments) -> NetworkEffect {
-    let (route, effect) = indirect_ties(a, 1);
-    // A tie brings all j's friends within reach, less those who are within reach already.
-    effect.alter_degree(route.1, |degree| degree).walk_paths(route, |ego, paths, near| {
-        near.add_all(ego.incoming(), -1.0);
-        for h in paths.reached() {
-            near.add_all_if(is_stranger(ego, h), ego.ties.incoming(h), -1.0);
-            // Naming h moves h from distance two to one.
-            near.add(h, -1.0);
-        }
-        for j in ego.outgoing().iter() {
-            near.add_all(ego.ties.incoming(j), -1.0);
-            near.add(j, kept_by(ego, paths, j, 1));
-        }
-    })
+    let (named, paths) = (Out.of(a.own), Route::within(a.own, Out, Out));
+    // A tie brings all j's friends within reach, less those who are so without it. It also moves j
+    // from distance two to one.
+    let reached = (Count::Ego + named + paths).then(In.of(a.own));
+    let lost = reached - strangers_beyond(a.own, 1).among(named) + Count::from(paths).at_least(1);
+    indirect_ties(a, 1).alter_degree(named, |degree| degree).count(-1.0, lost)
 }
 
 fn distance_two_twice(a: &Arguments) -> NetworkEffect {
-    let (route, effect) = indirect_ties(a, 2);
-    effect.walk_paths(route, |ego, paths, near| {
-        for h in paths.reached() {
-            near.add_all_if(is_stranger(ego, h) & (paths.to(h) == 1), ego.ties.incoming(h), 1.0);
-            near.add_if(paths.to(h) >= 2, h, -1.0);
-        }
-        // An existing tie is the one path of those just counted, and not a second.
-        for j in ego.outgoing().iter() {
-            near.add(j, kept_by(ego, paths, j, 2) - kept_by(ego, paths, j, 1));
-        }
-    })
+    let (named, paths) = (Out.of(a.own), Count::from(Route::within(a.own, Out, Out)));
+    // A new tie would be the second path to a stranger; an existing one is.
+    let gained = strangers_beyond(a.own, 1).except(named) + strangers_beyond(a.own, 2).among(named);
+    indirect_ties(a, 2).count(1.0, gained - paths.at_least(2))
 }
 
 fn betweenness(a: &Arguments) -> NetworkEffect {
@@ -93,10 +78,7 @@ fn betweenness(a: &Arguments) -> NetworkEffect {
     NetworkEffect::over_ties(brokered)
         .counted_once_in(weight)
         .ego(|ego, _| ego.incoming().len() as f64)
-        .walk(|ego, near| {
-            near.add_all(ego.incoming(), -1.0);
-            ego.incoming().iter().for_each(|h| near.add_all(ego.ties.outgoing(h), -1.0));
-        })
+        .count(-1.0, Count::from(In.of(a.own)) + Route::within(a.own, In, Out))
 }
 
 fn balance(a: &Arguments) -> NetworkEffect {
@@ -114,15 +96,10 @@ fn balance(a: &Arguments) -> NetworkEffect {
         };
         mean * (actors - 2 - unknown_to_either) as f64 - (only(i, j) + only(j, i)) as f64
     };
-    // As if nobody agreed with j, or named j; the walk then finds those who do.
+    // As if nobody agreed with j, or named j; the counts then find those who do.
     NetworkEffect::over_ties(agreement)
         .ego_outdegree(move |degree| degree * (mean * (actors - 2) as f64 - (degree - 1.0)))
         .alter_degree(Out.of(a.own), |degree| -degree)
-        .walk(|ego, near| {
-            near.add_all(ego.incoming(), 1.0);
-            for h in ego.outgoing().iter() {
-                near.add_all(ego.ties.outgoing(h), 2.0);
-                near.add_all(ego.ties.incoming(h), 2.0);
-            }
-        })
+        .count(1.0, In.of(a.own))
+        .count(2.0, Count::from(Route::within(a.own, Out, Out)) + Route::within(a.own, Out, In))
 }

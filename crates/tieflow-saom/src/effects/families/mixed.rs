@@ -1,6 +1,6 @@
 //! Effects of another network `y` on the network `x`.
 
-use super::shared::{many_two_paths, of_two_paths, two_paths};
+use super::shared::{of_two_paths, two_paths};
 use crate::effects::paths::Side::{self, In, Mutual, Out};
 use crate::effects::paths::{Route, Step};
 use crate::effects::shape::NetworkEffect;
@@ -120,17 +120,15 @@ pub(super) const EFFECTS: &[Definition] = &[
 fn tie(a: &Arguments, side: Side) -> NetworkEffect {
     let step = side.of(a.networks[0]);
     NetworkEffect::over_ties(move |ego, j| f64::from(step.leads(ego.state, ego.actor, j)))
-        .walk(move |ego, near| step.ends(ego.state, ego.actor).for_each(|j| near.add(j, 1.0)))
+        .count(1.0, step)
 }
 
 fn paths(a: &Arguments, route: Route) -> NetworkEffect {
-    if a.p < 2.0 && route.1.side != Mutual {
-        let [first, second] = [route.0, route.1].map(|step| mean_degree(a, step));
-        let are_many = 2.0 * first * second > a.actors as f64;
-        return if are_many { many_two_paths(route) } else { two_paths(route) };
+    if a.p < 2.0 {
+        return two_paths(route);
     }
     let (f, most) = (a.power(), if a.p == 3.0 { 1 } else { usize::MAX });
-    of_two_paths(route, move |_, _, count| f(count.min(most) as f64))
+    of_two_paths(route, (0..=a.most_nodes).map(|count| f(count.min(most) as f64)).collect())
 }
 
 fn mean_degree(a: &Arguments, step: Step) -> f64 {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use crate::effects::count::{Tally, Worth};
 use crate::effects::paths::Side::{self, In, Mutual, Out};
 use crate::effects::paths::{PathCounts, Route};
-use crate::effects::shape::{NetworkEffect, Shared};
+use crate::effects::shape::NetworkEffect;
 use crate::effects::{Arguments, Definition, Dependence, Kind};
 use crate::state::Ego;
 
@@ -77,35 +78,15 @@ pub(super) const EFFECTS: &[Definition] = &[
     .depends_on(Dependence::Dyadic),
 ];
 
-/// The elementary effect of the number of two-paths to the alter. Its second step is not mutual.
+/// The elementary effect of the number of two-paths to the alter.
 pub(super) fn two_paths(route: Route) -> NetworkEffect {
-    NetworkEffect::elementary(move |ego, j| route.count(ego, j) as f64).walk(move |ego, near| {
-        let middles = route.0.ends(ego.state, ego.actor);
-        middles.for_each(|h| near.add_all(route.1.list(ego.state, h), 1.0));
-    })
+    NetworkEffect::elementary(move |ego, j| route.count(ego, j) as f64).count(1.0, route)
 }
 
-/// The same for a route that reaches most alters, which are then better taken as a row.
-pub(super) fn many_two_paths(route: Route) -> NetworkEffect {
-    NetworkEffect::elementary(move |ego, j| route.count(ego, j) as f64).row(
-        Some(route),
-        move |_, paths, row| {
-            let counts = paths.along(route).map_or(&[][..], PathCounts::counts);
-            row.iter_mut().zip(counts).for_each(|(cell, &count)| *cell = count as i32 as f32);
-        },
-    )
-}
-
-/// The elementary effect of `f(ego, alter, number of two-paths)`, which is zero without paths.
-pub(super) fn of_two_paths(
-    route: Route,
-    f: impl Fn(&Ego, usize, usize) -> f64 + Clone + Shared,
-) -> NetworkEffect {
-    let plain = f.clone();
-    NetworkEffect::elementary(move |ego, j| plain(ego, j, route.count(ego, j)))
-        .walk_paths(route, move |ego, paths, near| {
-            paths.reached().for_each(|j| near.add(j, f(ego, j, paths.to(j))))
-        })
+/// The elementary effect of a value for each number of two-paths, which is zero for none.
+pub(super) fn of_two_paths(route: Route, values: Arc<[f64]>) -> NetworkEffect {
+    let tally = Tally { count: route.into(), worth: Worth::Table(Arc::clone(&values)) };
+    NetworkEffect::elementary(move |ego, j| values[route.count(ego, j)]).with(tally.into())
 }
 
 /// `e^a (1 - (1 - e^-a)^count)` for each count, with `a = p / 100`. It is summed as a geometric
@@ -117,15 +98,20 @@ fn geometric_weights(a: &Arguments) -> Arc<[f64]> {
 }
 
 fn gwesp(a: &Arguments, first: Side, second: Side) -> NetworkEffect {
-    let weights = geometric_weights(a);
-    of_two_paths(Route::within(a.own, first, second), move |_, _, count| weights[count])
+    of_two_paths(Route::within(a.own, first, second), geometric_weights(a))
 }
 
 fn jaccard(route: Route) -> NetworkEffect {
-    of_two_paths(route, move |ego, j, shared| {
+    let index = move |ego: &Ego, j, shared: usize| {
         let degree = |actor| route.0.degree(ego.state, actor);
         shared as f64 / (degree(ego.actor) + degree(j) - shared).max(1) as f64
-    })
+    };
+    NetworkEffect::elementary(move |ego, j| index(ego, j, route.count(ego, j))).walk_paths(
+        route,
+        move |ego, paths, near| {
+            paths.reached().for_each(|j| near.add(j, index(ego, j, paths.to(j))))
+        },
+    )
 }
 
 /// Those whom ego's two-paths reach, other than ego.
@@ -156,35 +142,42 @@ fn gwdsp(a: &Arguments, second: Side) -> NetworkEffect {
     )
 }
 
+/// The cycles `i -> j <- k -> h <- i` that the tie to `j` closes, or would.
+#[inline]
+fn cycles_through(ego: &Ego, j: usize) -> f64 {
+    let (others, own) = (ego.outgoing().iter().filter(|&h| h != j), usize::from(ego.names(j)));
+    others.map(|h| ego.ties.overlap(h, j) - own).sum::<usize>() as f64
+}
+
 fn four_cycles(a: &Arguments) -> NetworkEffect {
-    let (route, f, root) = (Route::within(a.own, Out, In), a.power(), a.p == 2.0);
-    let cycles = |ego: &Ego, paths: &PathCounts| {
-        others(ego, paths).map(|k| paths.to(k) * (paths.to(k) - 1) / 2).sum::<usize>() as f64
-    };
-    let through = move |ego: &Ego, j| {
-        let rivals = ego.ties.incoming(j).iter().filter(|&k| k != ego.actor);
-        rivals.map(|k| route.count(ego, k) - usize::from(ego.names(j))).sum::<usize>() as f64
-    };
-    let effect = NetworkEffect::of_paths(route, move |ego, paths| f(cycles(ego, paths)));
-    let effect = match root {
-        true => effect.targeting(move |ego, j| through(ego, j).sqrt()),
-        false => effect.shares(move |ego, j| 0.5 * through(ego, j)),
-    };
-    effect.counted_once_in(2.0).walk_paths(route, move |ego, paths, near| {
-        // Summed over all who name j, the paths of an existing tie count that tie, and ego itself.
-        let excess = |j: usize| ego.ties.incoming(j).len() - 1;
-        if !root && !paths.is_crowded() {
-            others(ego, paths).for_each(|k| near.add_all(ego.ties.outgoing(k), paths.to(k) as f64));
-            ego.outgoing().iter().for_each(|j| near.add(j, -(excess(j) as f64)));
-            return;
-        }
-        let now = if root { cycles(ego, paths) } else { 0.0 };
-        near.add_everyone(ego, |j| {
-            let all = paths.to_admirers(ego.ties, j);
-            match ego.names(j) {
-                true => f(now) - f(now - (all - excess(j) - paths.to(ego.actor)) as f64),
-                false => f(now + all as f64) - f(now),
+    let cycles =
+        |ego: &Ego| 0.5 * ego.outgoing().iter().map(|j| cycles_through(ego, j)).sum::<f64>();
+    if a.p == 2.0 {
+        let effect = NetworkEffect::of_ego(move |ego| cycles(ego).sqrt()).counted_once_in(2.0);
+        return effect.targeting(|ego, j| cycles_through(ego, j).sqrt()).row(move |ego, row| {
+            let now = cycles(ego);
+            for (j, cell) in row.iter_mut().enumerate() {
+                let through = cycles_through(ego, j);
+                let without = if ego.names(j) { now - through } else { now };
+                *cell = ((without + through).sqrt() - without.sqrt()) as f32;
             }
         });
+    }
+    let effect =
+        NetworkEffect::over_ties(|ego, j| 0.5 * cycles_through(ego, j)).counted_once_in(2.0);
+    // Summed over all who name j, the paths of an existing tie also count that tie itself.
+    if a.keeps_overlaps {
+        return effect.row(|ego, row| {
+            row.fill(0.0);
+            for overlaps in ego.outgoing().iter().filter_map(|h| ego.ties.overlaps(h)) {
+                row.iter_mut().zip(overlaps).for_each(|(cell, &both)| *cell += both as i32 as f32);
+            }
+            let excess = |j| (ego.ties.incoming(j).len() + ego.outgoing().len() - 1) as f32;
+            ego.outgoing().iter().for_each(|j| row[j] -= excess(j));
+        });
+    }
+    effect.walk_paths(Route::within(a.own, Out, In), |ego, paths, near| {
+        others(ego, paths).for_each(|k| near.add_all(ego.ties.outgoing(k), paths.to(k) as f64));
+        ego.outgoing().iter().for_each(|j| near.add(j, 1.0 - ego.ties.incoming(j).len() as f64));
     })
 }

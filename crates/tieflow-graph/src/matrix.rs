@@ -1,0 +1,57 @@
+//! The ties of a small graph as rows of bytes, which vector instructions add many at a time.
+
+use aligned_vec::{AVec, avec};
+
+/// The cells in one chunk of a row.
+pub const CHUNK: usize = 64;
+/// A graph has a [`TieMatrix`] if its rows take at most this many chunks.
+pub const MOST_CHUNKS: usize = 4;
+
+/// One byte for each pair, which is 1 for a tie. Rows are padded with zeros to whole chunks, and
+/// the last is followed by one of zeros.
+#[derive(Debug, PartialEq, Eq)]
+pub struct TieMatrix {
+    chunks: usize,
+    cells: AVec<[i8; CHUNK]>,
+}
+
+impl Clone for TieMatrix {
+    fn clone(&self) -> Self {
+        Self { chunks: self.chunks, cells: self.cells.clone() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.chunks = source.chunks;
+        self.cells.clear();
+        self.cells.extend_from_slice(&source.cells);
+    }
+}
+
+impl TieMatrix {
+    pub(crate) fn new(rows: usize, chunks: usize) -> Self {
+        Self { chunks, cells: avec![[0; CHUNK]; (rows + 1) * chunks] }
+    }
+
+    /// The chunks in a row.
+    #[inline]
+    pub fn chunks(&self) -> usize {
+        self.chunks
+    }
+
+    /// All rows, one after the other.
+    #[inline]
+    pub fn cells(&self) -> &[[i8; CHUNK]] {
+        &self.cells
+    }
+
+    /// One row.
+    #[inline]
+    pub fn row(&self, row: usize) -> &[i8] {
+        self.cells[row * self.chunks..][..self.chunks].as_flattened()
+    }
+
+    #[inline]
+    pub(crate) fn toggle(&mut self, row: usize, column: usize) {
+        self.cells.as_flattened_mut()[row * self.chunks * CHUNK + column] ^= 1;
+    }
+}

@@ -1,0 +1,255 @@
+//! Counting paths to all nodes at once, by adding the rows of small networks' matrices.
+
+use std::hint::select_unpredictable;
+
+use aligned_vec::{AVec, avec};
+use fearless_simd::i8x64;
+use fearless_simd::prelude::*;
+use tieflow_graph::{CHUNK, MOST_CHUNKS, TieMatrix};
+
+use crate::effects::count::Count;
+use crate::effects::paths::{Side, Step};
+use crate::simulate::lanes::LANES;
+use crate::state::{Ego, State};
+
+/// A count for each node.
+type Register = [[i8; CHUNK]; MOST_CHUNKS];
+
+/// A bound that is no greater than this is not worth tightening.
+const SMALL: u32 = 15;
+
+/// A [`Count`] whose operands are the results of earlier operations.
+#[derive(Clone, Copy, PartialEq)]
+enum Operation {
+    Ego,
+    Ties(Step),
+    /// Both steps of a two-path.
+    Route(Step, Step),
+    /// The middles, a step that leads to all of them if one is known, and the step from them.
+    Then(usize, Option<Step>, Step),
+    Sum(usize, i8, usize),
+    Where(usize, bool, usize),
+    Within(usize, [i8; 2]),
+}
+
+/// The operations behind some counts. One that several share is done once.
+#[derive(Default)]
+pub(super) struct Program {
+    operations: Vec<Operation>,
+    /// The chunks in a row of each matrix that it reads.
+    chunks: usize,
+}
+
+impl Program {
+    /// For a network that has these matrices.
+    pub fn new([outgoing, _]: &[TieMatrix; 2]) -> Self {
+        Self { operations: Vec::new(), chunks: outgoing.chunks() }
+    }
+
+    /// The register that will hold a count, unless it cannot be found in this way.
+    pub fn add(&mut self, count: &Count, state: &State) -> Option<usize> {
+        let chunks = self.chunks;
+        let suits = |step: &Step| {
+            let matrices = state.networks[step.network].matrices();
+            matrices.is_some_and(|[outgoing, _]| outgoing.chunks() == chunks)
+        };
+        let byte = |count: &i32| i8::try_from(*count).unwrap_or(i8::MAX);
+        let operation = match count {
+            Count::Ego => Operation::Ego,
+            Count::Ties(step) => suits(step).then_some(Operation::Ties(*step))?,
+            Count::Then(_, step) if step.side == Side::Mutual || !suits(step) => return None,
+            Count::Then(middles, step) => match **middles {
+                Count::Ties(first) if first.side != Side::Mutual => Operation::Route(first, *step),
+                _ => Operation::Then(self.add(middles, state)?, middles.cover(), *step),
+            },
+            Count::Sum(a, sign, b) => {
+                Operation::Sum(self.add(a, state)?, *sign, self.add(b, state)?)
+            }
+            Count::Where(a, among, b) => {
+                Operation::Where(self.add(a, state)?, *among, self.add(b, state)?)
+            }
+            Count::Within(a, range) => {
+                Operation::Within(self.add(a, state)?, [range.start(), range.end()].map(byte))
+            }
+        };
+        let known = self.operations.iter().position(|known| *known == operation);
+        self.operations.extend(known.is_none().then_some(operation));
+        known.or(Some(self.operations.len() - 1))
+    }
+}
+
+/// The results of a [`Program`] for one ego.
+pub(super) struct Counter<'p> {
+    program: &'p Program,
+    registers: AVec<Register>,
+    /// No count in a register is greater in absolute value.
+    bounds: Vec<u32>,
+}
+
+impl<'p> Counter<'p> {
+    pub fn new(program: &'p Program) -> Self {
+        let size = program.operations.len();
+        Self { program, registers: avec![[[0; CHUNK]; MOST_CHUNKS]; size], bounds: vec![0; size] }
+    }
+
+    /// A register's counts, and a bound on their size.
+    #[inline(always)]
+    pub fn counts(&self, register: usize) -> (&[[i8; LANES]], u32) {
+        (self.registers[register].as_flattened().as_chunks().0, self.bounds[register])
+    }
+
+    /// Counts from ego, and returns whether every count fitted its byte.
+    #[inline(always)]
+    pub fn run<S: Simd>(&mut self, simd: S, ego: &Ego) -> bool {
+        match self.program.chunks {
+            0 | 1 => self.run_in::<S, 1>(simd, ego),
+            2 => self.run_in::<S, 2>(simd, ego),
+            3 => self.run_in::<S, 3>(simd, ego),
+            _ => self.run_in::<S, MOST_CHUNKS>(simd, ego),
+        }
+        .is_some()
+    }
+
+    #[inline(always)]
+    fn run_in<S: Simd, const N: usize>(&mut self, simd: S, ego: &Ego) -> Option<()> {
+        for (k, operation) in self.program.operations.iter().enumerate() {
+            let mut result = Counts::<S, N>([i8x64::splat(simd, 0); N]);
+            let mut bound = self.compute(simd, ego, operation, &mut result)?;
+            if bound > SMALL {
+                bound = result.magnitude();
+                // Sums saturate, so one that is at the limit may have passed it.
+                if bound >= i8::MAX as u32 {
+                    return None;
+                }
+            }
+            for (chunk, counts) in self.registers[k].iter_mut().zip(result.0) {
+                counts.store_array(chunk);
+            }
+            self.bounds[k] = bound;
+        }
+        Some(())
+    }
+
+    /// Does one operation on a result of zeros, and returns a bound on it.
+    #[inline(always)]
+    fn compute<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        ego: &Ego,
+        operation: &Operation,
+        result: &mut Counts<S, N>,
+    ) -> Option<u32> {
+        let (Ego { state, actor, .. }, registers, bounds) = (*ego, &*self.registers, &*self.bounds);
+        let (zero, one) = (i8x64::splat(simd, 0), i8x64::splat(simd, 1));
+        macro_rules! each_chunk {
+            (|$($register:ident),+| $value:expr) => {
+                for (chunk, counts) in result.0.iter_mut().enumerate() {
+                    $(let $register = i8x64::load_array_ref(simd, &registers[$register][chunk]);)+
+                    *counts = $value;
+                }
+            };
+        }
+        Some(match *operation {
+            Operation::Ego => {
+                let places = i8x64::from_fn(simd, |place| place as i8);
+                for (chunk, counts) in result.0.iter_mut().enumerate() {
+                    *counts =
+                        places.simd_eq(actor.wrapping_sub(chunk * CHUNK) as i8).select(one, zero);
+                }
+                1
+            }
+            Operation::Ties(step) => {
+                result.add(&rows(state, step)?[actor]);
+                if step.side == Side::Mutual {
+                    let incoming = &rows::<N>(state, Side::In.of(step.network))?[actor];
+                    for (counts, chunk) in result.0.iter_mut().zip(incoming) {
+                        *counts &= i8x64::load_array_ref(simd, chunk);
+                    }
+                }
+                1
+            }
+            Operation::Route(first, second) => {
+                let (middles, rows) = (first.list(state, actor), rows(state, second)?);
+                for block in middles.blocks() {
+                    for &middle in block {
+                        result.add(&rows[(middle as usize).min(rows.len() - 1)]);
+                    }
+                }
+                middles.len() as u32
+            }
+            Operation::Then(middles, Some(cover), step) => {
+                let (cover, rows) = (cover.list(state, actor), rows(state, step)?);
+                let middles = registers[middles].as_flattened();
+                let nobody = rows.len() - 1;
+                for block in cover.blocks() {
+                    for &node in block {
+                        let is_middle = middles[node as usize % middles.len()] != 0;
+                        result.add(
+                            &rows[select_unpredictable(is_middle, node as usize, nobody)
+                                .min(nobody)],
+                        );
+                    }
+                }
+                cover.len() as u32
+            }
+            Operation::Then(middles, None, step) => {
+                let rows = rows(state, step)?;
+                for (chunk, counts) in registers[middles][..N].iter().enumerate() {
+                    let mut nodes = i8x64::load_array_ref(simd, counts).simd_ne(zero).to_bitmask();
+                    while nodes != 0 {
+                        result.add(&rows[chunk * CHUNK + nodes.trailing_zeros() as usize]);
+                        nodes &= nodes - 1;
+                    }
+                }
+                u32::MAX
+            }
+            Operation::Sum(a, sign, b) => {
+                match sign > 0 {
+                    true => each_chunk!(|a, b| a.saturating_add(b)),
+                    false => each_chunk!(|a, b| a.saturating_sub(b)),
+                }
+                bounds[a] + bounds[b]
+            }
+            Operation::Where(a, among, b) => {
+                match among {
+                    true => each_chunk!(|a, b| b.simd_eq(zero).select(zero, a)),
+                    false => each_chunk!(|a, b| b.simd_eq(zero).select(a, zero)),
+                }
+                bounds[a]
+            }
+            Operation::Within(a, [least, most]) => {
+                each_chunk!(|a| a.max(least).min(most).simd_eq(a).select(one, zero));
+                1
+            }
+        })
+    }
+}
+
+/// The rows that a step follows; for a mutual step, the outgoing ones. The last is of zeros, and
+/// stands in for the vacancies of a list, whose length a loop's branch could not predict.
+#[inline(always)]
+fn rows<const N: usize>(state: &State, step: Step) -> Option<&[[[i8; CHUNK]; N]]> {
+    let matrices = state.networks[step.network].matrices()?;
+    Some(matrices[usize::from(step.side == Side::In)].cells().as_chunks().0)
+}
+
+/// A [`Register`] as the processor holds it.
+struct Counts<S: Simd, const N: usize>([i8x64<S>; N]);
+
+impl<S: Simd, const N: usize> Counts<S, N> {
+    #[inline(always)]
+    fn add(&mut self, row: &[[i8; CHUNK]; N]) {
+        for (counts, chunk) in self.0.iter_mut().zip(row) {
+            *counts = counts.saturating_add(i8x64::load_array_ref(counts.simd, chunk));
+        }
+    }
+
+    #[inline(always)]
+    fn magnitude(&self) -> u32 {
+        let mut largest = self.0[0].unsigned_abs();
+        for counts in &self.0[1..] {
+            largest = largest.max(counts.unsigned_abs());
+        }
+        largest.reduce_max().into()
+    }
+}

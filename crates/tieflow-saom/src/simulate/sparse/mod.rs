@@ -1,0 +1,289 @@
+//! Weighing the alters near ego one by one, and all others by class.
+//!
+//! Nothing is approximated: those of a class who are not near ego have exactly the same weight. The
+//! options of the lottery are first the *singles*, starting with those whom ego names, and then
+//! what is left of each class.
+
+mod classes;
+mod singles;
+
+use fearless_simd::prelude::*;
+use rand::RngExt;
+use tieflow_stats::Stream;
+
+use super::chooser::Chooser;
+use super::ego::EgoTerms;
+use super::kinds::{Key, Kinds};
+use super::lanes::{LANES, Lanes, Load, binary, exp2, vectors_for};
+use super::lottery::Lottery;
+use super::plan::Plan;
+use super::walks::Walks;
+use crate::data::Restrictions;
+use crate::effects::part::{Part, Walk, Whose};
+use crate::effects::paths::Side;
+use crate::model::Group;
+use crate::state::{Ego, State};
+use classes::Classes;
+use singles::Singles;
+
+/// Each part and walk is paired with its effect.
+pub(super) struct SparsePlan<'m> {
+    direct: Vec<(usize, &'m Part)>,
+    walks: Vec<(usize, Walk)>,
+    keys: Vec<Key>,
+    /// One for each of the group's periods.
+    kinds: Vec<Kinds>,
+}
+
+/// What can change an alter's class during a period.
+pub(super) fn class_keys(group: &Group, network: usize, direct: &[(usize, &Part)]) -> Vec<Key> {
+    let limits_alters = group.data.periods[0].networks[network].restrictions.limits_alters();
+    let limited = limits_alters.then_some(Key::Degree(Side::Out.of(network)));
+    let mut keys = Vec::new();
+    for key in direct.iter().filter_map(|(_, part)| Key::of_part(part)).chain(limited) {
+        keys.extend((!keys.contains(&key)).then_some(key));
+    }
+    keys
+}
+
+impl<'m> SparsePlan<'m> {
+    pub fn new(
+        group: &Group,
+        network: usize,
+        direct: Vec<(usize, &'m Part)>,
+        walks: Vec<(usize, Walk)>,
+    ) -> Self {
+        let starts = group.data.periods.iter().map(|period| &period.start);
+        let kinds = starts.map(|start| Kinds::new(start, network, &direct, Whose::Alter)).collect();
+        Self { keys: class_keys(group, network, &direct), kinds, direct, walks }
+    }
+}
+
+pub(super) struct SparseChooser<'p> {
+    theta: &'p [f64],
+    own: &'p SparsePlan<'p>,
+    classes: Classes<'p>,
+    singles: Singles,
+    walks: Walks<'p>,
+    /// The number of the single of each of the walks' entries.
+    places: Vec<u32>,
+    ego: EgoTerms<'p>,
+    /// The contribution of each direct part to each class, and the scores that it is found from.
+    values: Vec<f64>,
+    scratch: Vec<f64>,
+    /// By option: the log weight of each alter in it, and how many those are.
+    logs: Vec<f64>,
+    sizes: Vec<Lanes>,
+    lottery: Lottery,
+    /// Each effect's score so far in the period.
+    scores: Vec<f64>,
+}
+
+impl<'p> SparseChooser<'p> {
+    pub fn new(plan: &'p Plan<'p>, own: &'p SparsePlan<'p>, state: &State) -> Self {
+        Self {
+            theta: &plan.theta,
+            own,
+            classes: Classes::new(&own.keys),
+            singles: Singles::new(state.networks[plan.network].alter_count()),
+            walks: Walks::new(&own.walks, state),
+            places: Vec::new(),
+            ego: EgoTerms::new(&plan.ego),
+            values: Vec::new(),
+            scratch: Vec::new(),
+            logs: Vec::new(),
+            sizes: Vec::new(),
+            lottery: Lottery::new(0),
+            scores: vec![0.0; plan.theta.len()],
+        }
+    }
+
+    /// Writes the sizes of the options, and in the lottery their log weights less the largest.
+    /// Returns the weight of changing nothing.
+    #[inline(never)]
+    fn write_logs(&mut self, ego: &Ego, restrictions: &Restrictions) -> f32 {
+        self.single_out(ego, restrictions);
+        self.add_direct_terms(ego);
+        for (effect, values, places) in self.walks.lists(&self.places) {
+            let terms = places.iter().zip(values);
+            terms.for_each(|(&at, &value)| {
+                self.logs[at as usize] += self.theta[effect] * f64::from(value)
+            });
+        }
+        let [create, keep] = self.ego.weigh(ego);
+        let create = if restrictions.may_create(ego) { create } else { f64::NEG_INFINITY };
+        let (existing, new) = self.logs.split_at_mut(ego.outgoing().len());
+        existing.iter_mut().for_each(|log| *log = -(*log + keep));
+        new.iter_mut().for_each(|log| *log += create);
+        self.restrict(ego, restrictions);
+
+        let largest =
+            self.logs.iter().fold(0.0, |largest, &log| if log > largest { log } else { largest });
+        self.lottery.resize(self.sizes.len());
+        let (weights, padding) =
+            self.lottery.weights.as_flattened_mut().split_at_mut(self.logs.len());
+        weights
+            .iter_mut()
+            .zip(&self.logs)
+            .for_each(|(weight, log)| *weight = binary(log - largest));
+        padding.fill(f32::NEG_INFINITY);
+        binary(-largest).exp2()
+    }
+
+    /// Finds the singles: all whom a walk lists, or whose ties are not as free as a stranger's.
+    #[inline(always)]
+    fn single_out(&mut self, ego: &Ego, restrictions: &Restrictions) {
+        self.walks.run(ego, 0);
+        let singles = &mut self.singles;
+        singles.clear();
+        ego.outgoing().iter().for_each(|alter| _ = singles.add(alter));
+        if !ego.ties.is_two_mode() {
+            singles.add(ego.actor);
+        }
+        restrictions.exceptions(ego, |alter| _ = singles.add(alter));
+        self.places.clear();
+        self.places.extend(self.walks.alters().iter().map(|&alter| singles.add(alter as usize)));
+    }
+
+    /// Starts each option's log weight with the terms of its class, and finds its size.
+    #[inline(always)]
+    fn add_direct_terms(&mut self, ego: &Ego) {
+        let (singles, representatives) = (self.singles.alters(), self.classes.representatives());
+        let options = singles.len() + representatives.len();
+        self.logs.clear();
+        self.logs.resize(options, 0.0);
+        self.sizes.clear();
+        self.sizes.resize(vectors_for(options), [1.0; LANES]);
+        self.values.resize(self.own.direct.len() * representatives.len(), 0.0);
+
+        let (of_singles, of_classes) = self.logs.split_at_mut(singles.len());
+        let rows = self.values.chunks_exact_mut(representatives.len());
+        for (&(effect, part), values) in self.own.direct.iter().zip(rows) {
+            part.fill_for_strangers(ego, representatives, &mut self.scratch, values);
+            of_classes
+                .iter_mut()
+                .zip(values)
+                .for_each(|(log, value)| *log += self.theta[effect] * *value);
+        }
+        let sizes = &mut self.sizes.as_flattened_mut()[singles.len()..options];
+        sizes
+            .iter_mut()
+            .zip(self.classes.members())
+            .for_each(|(size, all)| *size = all.len() as u32 as f32);
+        for (log, &alter) in of_singles.iter_mut().zip(singles) {
+            let class = self.classes.of(alter as usize);
+            *log = of_classes[class];
+            sizes[class] -= 1.0;
+        }
+    }
+
+    /// Gives no weight to the options that are empty or ruled out.
+    #[inline(always)]
+    fn restrict(&mut self, ego: &Ego, restrictions: &Restrictions) {
+        let singles = self.singles.alters();
+        let (of_singles, of_classes) = self.logs.split_at_mut(singles.len());
+        let mut forbid = |alter| {
+            self.singles.number(alter).into_iter().for_each(|k| of_singles[k] = f64::NEG_INFINITY);
+        };
+        forbid(ego.blank());
+        restrictions.rule_out_among(ego, singles.iter().map(|&alter| alter as usize), forbid);
+        let classes =
+            self.classes.representatives().iter().zip(&self.sizes.as_flattened()[singles.len()..]);
+        for (log, (&alter, &size)) in of_classes.iter_mut().zip(classes) {
+            if size == 0.0 || !restrictions.suits_stranger(ego, alter as usize) {
+                *log = f64::NEG_INFINITY;
+            }
+        }
+    }
+
+    /// The option that has an alter.
+    #[inline(always)]
+    fn option(&self, alter: usize) -> usize {
+        self.singles
+            .number(alter)
+            .unwrap_or_else(|| self.singles.alters().len() + self.classes.of(alter))
+    }
+
+    #[inline(never)]
+    fn add_scores(&mut self, ego: &Ego, choice: Option<usize>) {
+        self.lottery.settle_on(choice.map(|alter| self.option(alter)));
+        let scale = self.lottery.scale();
+        let residuals = &mut self.lottery.weights.as_flattened_mut()[..self.logs.len()];
+        let mut existing = 0.0;
+        for residual in &mut residuals[..ego.outgoing().len()] {
+            *residual = -*residual;
+            existing += scale * *residual;
+        }
+        self.walks.score(&self.places, (scale, residuals), &mut self.scores);
+
+        let singles = self.singles.alters();
+        let (of_singles, of_classes) = residuals.split_at_mut(singles.len());
+        for (residual, &alter) in of_singles.iter().zip(singles) {
+            of_classes[self.classes.of(alter as usize)] += residual;
+        }
+        let new = scale * of_classes.iter().sum::<f32>() - existing;
+        self.ego.score(ego, new.into(), existing.into());
+        for (&(effect, _), values) in
+            self.own.direct.iter().zip(self.values.chunks_exact(of_classes.len()))
+        {
+            let terms = values.iter().zip(&*of_classes).map(|(value, &r)| value * f64::from(r));
+            self.scores[effect] += f64::from(scale) * terms.sum::<f64>();
+        }
+    }
+}
+
+impl Chooser for SparseChooser<'_> {
+    fn reset(&mut self, period: usize, state: &State) {
+        self.classes.reset(&self.own.kinds[period].of_node, state);
+        self.ego.reset();
+        self.scores.fill(0.0);
+    }
+
+    #[inline(always)]
+    fn refresh(&mut self, state: &State, node: usize) {
+        self.classes.refresh(state, node);
+    }
+
+    #[inline(always)]
+    fn weigh<S: Simd>(&mut self, simd: S, ego: &Ego, restrictions: &Restrictions) {
+        let stay = self.write_logs(ego, restrictions);
+        for (weights, sizes) in self.lottery.weights.iter_mut().zip(&self.sizes) {
+            (exp2(simd, weights.load(simd)) * sizes.load(simd)).store_array(weights);
+        }
+        self.lottery.sum(simd, stay);
+    }
+
+    fn probability(&self, choice: Option<usize>) -> f64 {
+        match choice {
+            None => self.lottery.probability(None),
+            Some(alter) if alter >= self.own.kinds[0].of_node.len() => 0.0,
+            Some(alter) => {
+                let option = self.option(alter);
+                self.lottery.probability(Some(option))
+                    / f64::from(self.sizes.as_flattened()[option])
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn draw<S: Simd>(&self, simd: S, stream: &mut Stream) -> Option<usize> {
+        let (option, singles) = (self.lottery.draw(simd, stream)?, self.singles.alters());
+        let Some(class) = option.checked_sub(singles.len()) else {
+            return Some(singles[option] as usize);
+        };
+        let members = &self.classes.members()[class];
+        let draws =
+            std::iter::repeat_with(|| members[stream.random_range(0..members.len())] as usize);
+        draws.into_iter().find(|&alter| self.singles.number(alter).is_none())
+    }
+
+    #[inline(always)]
+    fn score<S: Simd>(&mut self, _: S, ego: &Ego, choice: Option<usize>) {
+        self.add_scores(ego, choice);
+    }
+
+    fn settle(&mut self, _: &State, scores: &mut [f64]) {
+        scores.iter_mut().zip(&self.scores).for_each(|(score, own)| *score += own);
+        self.ego.settle(scores);
+    }
+}

@@ -1,0 +1,79 @@
+//! Choosing the quickest way to weigh a network's alters. All give the same probabilities.
+
+use foldhash::HashSet;
+
+use super::kinds::Kinds;
+use super::plan::Shapes;
+use super::sparse::class_keys;
+use crate::effects::part::{Part, Whose};
+use crate::error::VariableError;
+use crate::limits;
+use crate::model::Group;
+use crate::parameter::Parameter;
+
+/// A sparse ministep takes as long as a dense one over this many alters, and this many for each class.
+const SPARSE_COST: [usize; 2] = [500, 12];
+/// The most cells in a dense table of the covariates' terms.
+const TABLE_CELLS: usize = 25_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Way {
+    /// All alters as a row. Paths are counted in bytes, if the networks have matrices.
+    Dense,
+    /// The same, but paths are listed even then.
+    #[cfg(test)]
+    Listed,
+    /// The alters near ego one by one, and the others by class.
+    Sparse,
+}
+
+impl Way {
+    /// The way for a network, unless all would take too long. `parameters` are those of its effects.
+    pub fn choose(
+        group: &Group,
+        network: usize,
+        parameters: &[Parameter],
+    ) -> Result<Self, VariableError> {
+        let start = &group.data.periods[0].start;
+        let (actors, alters) = (group.data.actors, start.networks[network].alter_count());
+        if alters <= SPARSE_COST[0] && actors * alters <= TABLE_CELLS {
+            return Ok(Self::Dense);
+        }
+        let Shapes { direct, .. } = Shapes::new(group, network, Self::Sparse);
+        let effects = &group.network_effects[network];
+        let passes = |k: usize| effects[k].parts.iter().any(Part::lists_everyone);
+        let options = match (0..effects.len()).any(passes) {
+            true => alters,
+            false => count_classes(group, network, &direct),
+        };
+        if actors * options > limits::PAIRS {
+            let own_options = |k: usize| {
+                let own: Vec<_> = direct.iter().copied().filter(|part| part.0 == k).collect();
+                if passes(k) { alters } else { count_classes(group, network, &own) }
+            };
+            let worst = (0..effects.len()).max_by_key(|&k| own_options(k));
+            let effect = worst.map(|k| parameters[k].label()).unwrap_or_default();
+            return Err(VariableError::TooManyOptions { actors, options, effect });
+        }
+
+        let Shapes { direct, .. } = Shapes::new(group, network, Self::Dense);
+        let mut starts = group.data.periods.iter().map(|period| &period.start);
+        let fits = |start| {
+            Kinds::new(start, network, &direct, Whose::Ego).representatives.len() * alters
+                <= TABLE_CELLS
+        };
+        let is_dense = alters <= SPARSE_COST[0] + SPARSE_COST[1] * options && starts.all(fits);
+        Ok(if is_dense { Self::Dense } else { Self::Sparse })
+    }
+}
+
+/// The most classes of alters that these parts tell apart at the start of any period.
+fn count_classes(group: &Group, network: usize, parts: &[(usize, &Part)]) -> usize {
+    let keys = class_keys(group, network, parts);
+    let in_period = |start| {
+        let kinds = Kinds::new(start, network, parts, Whose::Alter).of_node.into_iter().enumerate();
+        let profile = |(node, kind)| (kind, keys.iter().map(|key| key.of(start, node)).collect());
+        kinds.map(profile).collect::<HashSet<(u32, Vec<usize>)>>().len()
+    };
+    group.data.periods.iter().map(|period| in_period(&period.start)).max().unwrap_or(0)
+}
