@@ -135,9 +135,12 @@ impl Digraph {
     }
 
     /// Whether `source` names `target`.
-    #[inline]
+    #[inline(always)]
     pub fn has_tie(&self, source: usize, target: usize) -> bool {
-        self.outgoing[source].contains(target)
+        match &self.matrices {
+            Some([outgoing, _]) => outgoing.has(source, target),
+            None => self.outgoing[source].contains(target),
+        }
     }
 
     /// Every tie, as `(source, target)`, in ascending order.

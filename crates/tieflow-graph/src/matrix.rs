@@ -50,6 +50,11 @@ impl TieMatrix {
         self.cells[row * self.chunks..][..self.chunks].as_flattened()
     }
 
+    #[inline(always)]
+    pub(crate) fn has(&self, row: usize, column: usize) -> bool {
+        self.cells.as_flattened()[row * self.chunks * CHUNK + column] != 0
+    }
+
     #[inline]
     pub(crate) fn toggle(&mut self, row: usize, column: usize) {
         self.cells.as_flattened_mut()[row * self.chunks * CHUNK + column] ^= 1;

@@ -1,12 +1,18 @@
 //! One actor's ties in one direction.
 
-use wide::u32x8;
+use wide::i32x8;
 
 /// Neighbours are stored in blocks of this many, so that a short list is searched or copied
 /// with one vector instruction and no branch on its length.
 pub const BLOCK: usize = 8;
 
-const VACANT: u32 = u32::MAX;
+/// The largest value that is also positive when signed, as which every processor can compare it.
+const VACANT: u32 = i32::MAX as u32;
+
+#[inline(always)]
+fn lanes(actor: impl Fn(usize) -> u32) -> i32x8 {
+    i32x8::from_array(std::array::from_fn(|lane| actor(lane) as i32))
+}
 
 /// The actors at the other end of one actor's outgoing, or incoming, ties, in ascending order.
 #[derive(Debug, PartialEq, Eq)]
@@ -70,15 +76,15 @@ impl Neighbors {
             [only] => only,
             all => &all[all.partition_point(|block| block[0] <= actor).saturating_sub(1)],
         };
-        u32x8::from_array(*block).simd_eq(u32x8::splat(actor)).any()
+        lanes(|k| block[k]).simd_eq(lanes(|_| actor)).any()
     }
 
-    /// For each of a block of actors, all ones if it is a neighbour, and otherwise zero.
+    /// For each of a block of actors, -1 if it is a neighbour, and otherwise 0.
     #[inline]
-    pub fn mask(&self, actors: [u32; BLOCK]) -> [u32; BLOCK] {
-        let (actors, mut found) = (u32x8::from_array(actors), u32x8::ZERO);
-        for block in self.blocks() {
-            block.iter().for_each(|&actor| found |= actors.simd_eq(u32x8::splat(actor)));
+    pub fn mask(&self, actors: [u32; BLOCK]) -> [i32; BLOCK] {
+        let (actors, mut found) = (lanes(|k| actors[k]), i32x8::ZERO);
+        for &actor in self.blocks().as_flattened() {
+            found |= actors.simd_eq(lanes(|_| actor));
         }
         found.to_array()
     }
@@ -86,13 +92,27 @@ impl Neighbors {
     /// The number of actors in both lists.
     #[inline(always)]
     pub fn count_common(&self, other: &Self) -> usize {
-        let ([own], [others]) = (self.blocks(), other.blocks()) else {
+        if self.len.max(other.len) > BLOCK {
             return self.count_common_by_search(other);
-        };
-        let (own, mut found) = (u32x8::from_array(*own), u32x8::ZERO);
-        others.iter().for_each(|&actor| found |= own.simd_eq(u32x8::splat(actor)));
-        // A match is all ones, or -1. Vacancies match each other, and must not count.
-        (found & !own.simd_eq(u32x8::splat(VACANT))).reduce_add().wrapping_neg() as usize
+        }
+        let (own, mut found) = (lanes(|k| self.short[0][k]), i32x8::ZERO);
+        for actor in other.short[0] {
+            found |= own.simd_eq(lanes(|_| actor));
+        }
+        // A match is -1. Vacancies match each other, and must not count.
+        -(found & !own.simd_eq(lanes(|_| VACANT))).reduce_add() as usize
+    }
+
+    /// Has the processor fetch the list from memory while it does other work.
+    #[inline(always)]
+    #[cfg_attr(target_arch = "x86_64", expect(unsafe_code, reason = "no safe call prefetches"))]
+    pub fn prefetch(&self) {
+        // SAFETY: every x86-64 processor has the instruction, which cannot fault.
+        #[cfg(target_arch = "x86_64")]
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(self).cast());
+        }
     }
 
     fn count_common_by_search(&self, other: &Self) -> usize {
@@ -108,15 +128,13 @@ impl Neighbors {
             return self.toggle_in_long(actor, old_len);
         }
         // Both outcomes are computed, as a branch between them could not be predicted.
-        let mut padded = [VACANT; BLOCK + 2];
-        padded[0] = 0;
-        padded[1..=BLOCK].copy_from_slice(&self.short[0]);
-        let [before, old, after] =
-            [0, 1, 2].map(|shift| u32x8::from_array(std::array::from_fn(|k| padded[k + shift])));
-        let (actor, present) =
-            (u32x8::splat(actor), u32x8::splat(u32::from(present).wrapping_neg()));
-        self.short[0] =
-            old.simd_lt(actor).select(old, present.select(after, before.max(actor))).to_array();
+        let block = self.short[0];
+        let (old, actor) = (lanes(|k| block[k]), lanes(|_| actor));
+        let before = lanes(|k| if k > 0 { block[k - 1] } else { 0 });
+        let after = lanes(|k| if k + 1 < BLOCK { block[k + 1] } else { VACANT });
+        let shifted = i32x8::splat(-i32::from(present)).select(after, before.max(actor));
+        let new = old.simd_lt(actor).select(old, shifted).to_array();
+        self.short[0] = std::array::from_fn(|k| new[k] as u32);
     }
 
     fn toggle_in_long(&mut self, actor: u32, old_len: usize) {

@@ -131,6 +131,11 @@ impl State {
         sizes.max().unwrap_or(0)
     }
 
+    /// The step between the actors whom a pass over all their alters can afford to visit.
+    pub fn stride(&self, actors: usize) -> usize {
+        (actors * self.most_nodes()).div_ceil(crate::limits::STORED_PAIRS).max(1)
+    }
+
     #[inline]
     pub fn ego(&self, network: usize, actor: usize) -> Ego<'_> {
         Ego { actor, ties: &self.networks[network], state: self, network }
@@ -151,7 +156,7 @@ impl<'a> Ego<'a> {
     /// Whether `ego -> alter`.
     #[inline]
     pub fn names(&self, alter: usize) -> bool {
-        self.outgoing().contains(alter)
+        self.ties.has_tie(self.actor, alter)
     }
 
     /// Whether `alter -> ego`.

@@ -3,6 +3,7 @@
 use tieflow_graph::Panel;
 
 use crate::error::Error;
+use crate::limits;
 
 /// Each actor's spells, in order and on a scale where wave `m`, counted from 0, is at time `m`.
 pub(super) struct Presence(Vec<Vec<[f64; 2]>>);
@@ -32,6 +33,12 @@ impl Presence {
             if !in_study || !times.is_sorted() || own.windows(2).any(|w| w[0][1] == w[1][0]) {
                 return Err(Error::Spell { actor: id.clone(), waves: periods + 1 });
             }
+        }
+        let passers = spells.iter().filter(|own| own[..] != [[0.0, periods as f64]]).count();
+        let alters = panel.networks.iter().map(|x| x.waves[0].ties().alter_count());
+        let most = limits::STORED_PAIRS / alters.fold(spells.len(), usize::max);
+        if passers > most {
+            return Err(Error::Passers { found: passers, most });
         }
         Ok(Self(spells))
     }

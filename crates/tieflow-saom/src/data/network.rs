@@ -176,7 +176,7 @@ impl NetworkPeriod {
     /// Whether a change of this tie variable counts towards the period's amount of change.
     #[inline]
     pub fn counts(&self, source: usize, target: usize) -> bool {
-        !self.censored.has_tie(source, target)
+        self.censored.tie_count() == 0 || !self.censored.has_tie(source, target)
     }
 
     /// Among the tie variables that count, how many start as ties and how many do not.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::neighborhood::Near;
 use super::paths::{Route, Side, Step};
-use crate::state::Ego;
+use crate::state::{Ego, State};
 
 /// A whole number for each node, which is zero for those far from ego.
 #[derive(Clone, Debug, PartialEq)]
@@ -114,24 +114,24 @@ impl Count {
     /// Adds `each` times every node's count to its contribution.
     pub fn list(&self, ego: &Ego, each: f64, near: &mut Near) {
         let (state, mark) = (ego.state, near.mark());
-        let add_ends = |near: &mut Near, step: Step, from| match step.side {
-            Side::Mutual => step.ends(state, from).for_each(|end| near.add(end, each)),
-            _ => near.add_all(step.list(state, from), each),
-        };
         match self {
             Self::Ego => near.add(ego.actor, each),
-            Self::Ties(step) => add_ends(near, *step, ego.actor),
+            Self::Ties(step) => add_ends(near, state, *step, ego.actor, each),
             Self::Then(middles, step) => match middles.cover() {
                 Some(cover) => {
-                    let all = cover.ends(state, ego.actor);
-                    let are_all = matches!(**middles, Self::Ties(_));
-                    let middles = all.filter(|&h| are_all || middles.at(ego, h) != 0);
-                    middles.for_each(|middle| add_ends(near, *step, middle));
+                    let are_all = matches!(**middles, Self::Ties(_)) && cover.side != Side::Mutual;
+                    for middle in cover.list(state, ego.actor).iter() {
+                        if are_all || middles.at(ego, middle) != 0 {
+                            add_ends(near, state, *step, middle, each);
+                        }
+                    }
                 }
                 None => {
                     middles.list(ego, 1.0, near);
                     near.merge_since(ego, mark, |_| 1.0);
-                    near.expand_since(mark, |near, middle| add_ends(near, *step, middle));
+                    near.expand_since(mark, |near, middle| {
+                        add_ends(near, state, *step, middle, each)
+                    });
                 }
             },
             Self::Sum(a, sign, b) => {
@@ -151,6 +151,14 @@ impl Count {
                 near.merge_since(ego, mark, |count| each * f64::from(range.contains(&count)));
             }
         }
+    }
+}
+
+#[inline(always)]
+fn add_ends(near: &mut Near, state: &State, step: Step, from: usize, value: f64) {
+    match step.side {
+        Side::Mutual => step.ends(state, from).for_each(|end| near.add(end, value)),
+        _ => near.add_all(step.list(state, from), value),
     }
 }
 

@@ -12,10 +12,10 @@ use crate::state::Ego;
 pub(crate) struct Near {
     /// The list, then room that writes may spill into.
     alters: Vec<u32>,
-    values: Vec<f32>,
+    values: Vec<f64>,
     len: u32,
     /// By node; all zero between uses.
-    sums: Vec<f32>,
+    sums: Vec<f64>,
 }
 
 impl Near {
@@ -29,7 +29,7 @@ impl Near {
     #[inline]
     pub fn add_if(&mut self, condition: bool, alter: usize, value: f64) {
         let at = self.len;
-        self.write(at, [alter as u32], value as f32);
+        self.write(at, [alter as u32], value);
         self.len = at + u32::from(condition);
     }
 
@@ -44,8 +44,8 @@ impl Near {
     pub fn add_all_if(&mut self, condition: bool, alters: &Neighbors, value: f64) {
         let (at, count) = (self.len, u32::from(condition) * alters.len() as u32);
         match alters.blocks() {
-            &[only] => self.write(at, only, value as f32),
-            blocks => self.write_blocks(at, blocks, value as f32),
+            &[only] => self.write(at, only, value),
+            blocks => self.write_blocks(at, blocks, value),
         }
         self.len = at + count;
     }
@@ -53,12 +53,12 @@ impl Near {
     /// Adds to the contribution of every alter, which costs a pass over them all.
     #[inline]
     pub fn add_everyone(&mut self, ego: &Ego, value: impl Fn(usize) -> f64) {
-        self.add_row(ego).iter_mut().enumerate().for_each(|(j, cell)| *cell = value(j) as f32);
+        self.add_row(ego).iter_mut().enumerate().for_each(|(j, cell)| *cell = value(j));
     }
 
     /// Lists every alter, and returns their values to be written.
     #[inline]
-    pub fn add_row(&mut self, ego: &Ego) -> &mut [f32] {
+    pub fn add_row(&mut self, ego: &Ego) -> &mut [f64] {
         let span = self.mark()..self.mark() + ego.ties.alter_count();
         if self.alters.len() < span.end {
             self.grow_and_write(span.end, [], 0.0);
@@ -79,7 +79,7 @@ impl Near {
     pub fn scale_since(&mut self, mark: usize, factor: impl Fn(usize) -> f64) {
         let span = mark..self.mark();
         for (value, &alter) in self.values[span.clone()].iter_mut().zip(&self.alters[span]) {
-            *value *= factor(alter as usize) as f32;
+            *value *= factor(alter as usize);
         }
     }
 
@@ -91,12 +91,11 @@ impl Near {
         }
         let span = mark..mark + (self.mark() - mark).next_multiple_of(BLOCK);
         let (alters, values) = (&self.alters[span.clone()], &mut self.values[span]);
-        let flip = u32::from(!among).wrapping_neg();
         for (&alters, values) in alters.as_chunks().0.iter().zip(values.as_chunks_mut::<BLOCK>().0)
         {
             let mask = some.mask(alters);
             *values =
-                std::array::from_fn(|k| f32::from_bits(values[k].to_bits() & (mask[k] ^ flip)));
+                std::array::from_fn(|k| if (mask[k] != 0) == among { values[k] } else { 0.0 });
         }
     }
 
@@ -111,7 +110,7 @@ impl Near {
             let node = self.alters[k] as usize;
             let sum = std::mem::take(&mut self.sums[node]) as i32;
             let kept = self.mark();
-            (self.alters[kept], self.values[kept]) = (node as u32, f(sum) as f32);
+            (self.alters[kept], self.values[kept]) = (node as u32, f(sum));
             self.len += u32::from(sum != 0);
         }
     }
@@ -149,13 +148,13 @@ impl Near {
         self.sum_by_node(ego, factor);
         let (mut sums, tail) = (std::mem::take(&mut self.sums), factor..self.mark());
         self.len = factor as u32;
-        self.scale_since(mark, |alter| f64::from(sums[alter]) + rest(alter));
+        self.scale_since(mark, |alter| sums[alter] + rest(alter));
         tail.for_each(|k| sums[self.alters[k] as usize] = 0.0);
         self.sums = sums;
     }
 
     #[inline]
-    fn write<const N: usize>(&mut self, at: u32, alters: [u32; N], value: f32) {
+    fn write<const N: usize>(&mut self, at: u32, alters: [u32; N], value: f64) {
         let at = at as usize;
         match (self.alters.get_mut(at..at + N), self.values.get_mut(at..at + N)) {
             (Some(slots), Some(values)) => {
@@ -167,12 +166,12 @@ impl Near {
     }
 
     #[inline(never)]
-    fn write_blocks(&mut self, at: u32, blocks: &[[u32; BLOCK]], value: f32) {
+    fn write_blocks(&mut self, at: u32, blocks: &[[u32; BLOCK]], value: f64) {
         (at..).step_by(BLOCK).zip(blocks).for_each(|(at, &block)| self.write(at, block, value));
     }
 
     #[cold]
-    fn grow_and_write<const N: usize>(&mut self, at: usize, alters: [u32; N], value: f32) {
+    fn grow_and_write<const N: usize>(&mut self, at: usize, alters: [u32; N], value: f64) {
         self.alters.resize(2 * (at + N), 0);
         self.values.resize(2 * (at + N), 0.0);
         self.write(at as u32, alters, value);
@@ -187,12 +186,12 @@ impl Near {
     pub fn sum_for(&self, alter: usize) -> f64 {
         let (alters, values) = self.entries();
         let own = alters.iter().zip(values).filter(|&(&other, _)| other as usize == alter);
-        own.map(|(_, &value)| f64::from(value)).sum()
+        own.map(|(_, &value)| value).sum()
     }
 
     /// The alters, and the value of each.
     #[inline]
-    pub fn entries(&self) -> (&[u32], &[f32]) {
+    pub fn entries(&self) -> (&[u32], &[f64]) {
         (&self.alters[..self.len as usize], &self.values[..self.len as usize])
     }
 }

@@ -217,7 +217,7 @@ impl Part {
                 row.fill(0.0);
                 let (alters, values) = near.entries();
                 for (&alter, &value) in alters.iter().zip(values) {
-                    row[alter as usize] += f64::from(value);
+                    row[alter as usize] += value;
                 }
             }
             _ => row.iter_mut().enumerate().for_each(|(j, cell)| *cell = self.value(ego, j)),

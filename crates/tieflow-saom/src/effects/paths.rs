@@ -1,6 +1,6 @@
 //! Following ties, and counting the two-paths from ego.
 
-use tieflow_graph::Neighbors;
+use tieflow_graph::{BLOCK, Neighbors};
 
 use crate::state::{Ego, State};
 
@@ -53,7 +53,7 @@ impl Step {
         self.list(state, node).iter().filter(move |&end| returned.is_none_or(|r| r.contains(end)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn degree(self, state: &State, node: usize) -> usize {
         let list = self.list(state, node);
         match self.side {
@@ -84,8 +84,10 @@ impl Route {
     #[inline]
     pub fn count(self, ego: &Ego, end: usize) -> usize {
         let (Self(first, second), state) = (self, ego.state);
-        if first.side != Side::Mutual && second.side != Side::Mutual {
-            return first.list(state, ego.actor).count_common(second.reversed().list(state, end));
+        let (middles, before_end) =
+            (first.list(state, ego.actor), second.reversed().list(state, end));
+        if first.side != Side::Mutual && second.side != Side::Mutual && before_end.len() <= BLOCK {
+            return middles.count_common(before_end);
         }
         first.ends(state, ego.actor).filter(|&middle| second.leads(state, middle, end)).count()
     }

@@ -150,7 +150,7 @@ impl NetworkEffect {
     }
 
     /// Adds a value for every alter, which costs a pass over them all.
-    pub fn row(self, fill: impl Fn(&Ego, &mut [f32]) + Shared) -> Self {
+    pub fn row(self, fill: impl Fn(&Ego, &mut [f64]) + Shared) -> Self {
         let walk = Walk::new([], move |ego, _, near| fill(ego, near.add_row(ego)));
         self.with(Part::Local(Walk { form: Form::Row, ..walk }))
     }

@@ -40,6 +40,14 @@ pub enum Error {
         /// The number of waves.
         waves: usize,
     },
+    /// Too many actors are absent at some time for a group of this size.
+    #[error("{found} actors join or leave, and in a group of this size at most {most} can")]
+    Passers {
+        /// Their number.
+        found: usize,
+        /// The limit.
+        most: usize,
+    },
     /// Conditional estimation was asked of a model in which time has a scale of its own.
     #[error(
         "a model with joiners, leavers or a fixed rate cannot be estimated conditionally; use the method `unconditional`"

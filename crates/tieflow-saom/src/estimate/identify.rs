@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use nalgebra::DMatrix;
+use nalgebra::{DMatrix, DVector};
 use tieflow_graph::Digraph;
 
 use crate::data::{Period, Trend};
@@ -97,7 +97,9 @@ fn collinear_effects<'m>(
 ) -> Option<Vec<&'m Parameter>> {
     let size = effects.parameters.len();
     let mut gram = DMatrix::zeros(size, size);
-    for actor in 0..model.groups.iter().map(|group| group.data.actors).max()? {
+    let largest = model.groups.iter().max_by_key(|group| group.data.actors)?;
+    let stride = largest.data.periods[0].start.stride(largest.data.actors);
+    for (seen, actor) in (1_usize..).zip((0..largest.data.actors).step_by(stride)) {
         for group in model.groups.iter().filter(|group| actor < group.data.actors) {
             for period in &group.data.periods {
                 for state in [&period.start, &period.end] {
@@ -107,9 +109,20 @@ fn collinear_effects<'m>(
             }
         }
         // A few actors usually settle it, which spares a large network the pass over all pairs.
-        if (actor + 1).is_power_of_two() {
+        if seen.is_power_of_two() {
             effects.dependence(&gram)?;
         }
     }
-    effects.dependence(&gram)
+    let collinear = effects.dependence(&gram)?;
+    // A sample may have missed the few actors who tell them apart, but the totals would then differ.
+    (stride == 1 || totals_follow(model, variable, effects, &gram)).then_some(collinear)
+}
+
+/// Whether the observed statistics obey a relation that the options of a sample of actors do.
+fn totals_follow(model: &Model, variable: usize, effects: &Estimated, gram: &DMatrix<f64>) -> bool {
+    let targets =
+        DVector::from_row_slice(&model.targets()[model.variables[variable].effect_parameters()]);
+    let with_targets =
+        gram + &targets * targets.transpose() * (gram.trace() / targets.norm_squared().max(1.0));
+    effects.dependence(&with_targets).is_some()
 }

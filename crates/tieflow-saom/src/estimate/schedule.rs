@@ -1,12 +1,13 @@
 //! How many simulations each batch of a fit gets, and when to give up.
 
-use crate::simulate::ROUND;
+use crate::simulate::HAND;
 
 const MAX_BATCHES: usize = 200;
 /// The search gives up after this many batches that do not get a tenth closer.
 const PATIENCE: usize = 20;
-/// It also gives up once it has used as many simulations as this many checks.
+/// It also gives up once it has used as many simulations as this many checks, and at least this many.
 const MAX_CHECKS: usize = 20;
+const LEAST_BUDGET: usize = 60_000;
 
 pub(super) struct Schedule {
     /// The size of the next batch.
@@ -21,6 +22,8 @@ pub(super) struct Schedule {
 impl Schedule {
     /// Beyond this overall ratio the search is far from the solution, and batches stay small.
     pub const FAR: f64 = 3.0;
+    /// From within this, one more step is likely to pass the check.
+    const NEAR: f64 = 0.25;
 
     pub fn new(parameters: usize) -> Self {
         let runs = Self::smallest(parameters);
@@ -34,12 +37,12 @@ impl Schedule {
     }
 
     fn smallest(parameters: usize) -> usize {
-        (5 * parameters).max(ROUND)
+        (5 * parameters).max(100)
     }
 
     /// The overall ratio has a noise floor of `sqrt(parameters / runs)`, which this holds to 0.07.
     fn check_runs(&self) -> usize {
-        (200 * self.parameters).max(3000).next_multiple_of(ROUND)
+        (200 * self.parameters).max(1000).next_multiple_of(HAND)
     }
 
     /// Whether the next batch is large enough to judge convergence.
@@ -52,7 +55,7 @@ impl Schedule {
     pub fn longer_check(&self, runs: usize, excess: f64) -> Option<usize> {
         let longest = (2 * self.check_runs()).max(24_000);
         let wanted = (runs as f64 * excess.powi(2).clamp(1.25, 3.0)) as usize;
-        (excess > 1.0 && runs < longest).then(|| wanted.next_multiple_of(ROUND).min(longest))
+        (excess > 1.0 && runs < longest).then(|| wanted.next_multiple_of(HAND).min(longest))
     }
 
     /// Sizes the batch after a step from an overall ratio of `distance`; false means give up.
@@ -69,17 +72,19 @@ impl Schedule {
             wanted = wanted.max(if stalled && !restrained { 2 * self.runs } else { self.runs });
         }
         let runs = wanted.min(4 * self.runs).max(Self::smallest(self.parameters));
-        // A check only follows a batch of half its size, whose own noise would otherwise fail it.
-        let half = self.check_runs() / 2;
-        self.runs = match (3 * runs > 2 * half, self.runs >= half) {
-            (false, _) => runs,
-            (true, false) => half,
-            (true, true) => self.check_runs(),
+        // A check only follows a large batch near the solution, whose own error would otherwise fail it.
+        let rehearsal = self.check_runs() / 3;
+        self.runs = if self.runs >= rehearsal && (distance < Self::NEAR || stalled) {
+            self.check_runs()
+        } else if 2 * runs > rehearsal {
+            rehearsal
+        } else {
+            runs
         };
 
         self.batches < MAX_BATCHES
             && self.batches - self.record.1 < PATIENCE
-            && simulations < MAX_CHECKS * self.check_runs()
+            && simulations < (MAX_CHECKS * self.check_runs()).max(LEAST_BUDGET)
     }
 }
 
@@ -94,7 +99,7 @@ mod tests {
             assert!(schedule.advance(distance, false, 0));
             schedule.runs
         });
-        assert_eq!(sizes, [260, 260, 260, 650, 2600, 5250, 10_500]);
+        assert_eq!(sizes, [260, 260, 260, 650, 3466, 10_400, 10_400]);
         assert!(schedule.is_check());
     }
 

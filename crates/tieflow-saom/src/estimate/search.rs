@@ -24,7 +24,7 @@ const RATE_CEILING: f64 = 30.0;
 const OVERDUE_SHARE: f64 = 0.01;
 /// The check goes on until each effect's standard error has this relative Monte Carlo error, and
 /// each rate's, which is never tested, twice as much.
-const SE_ERROR_GOAL: f64 = 0.04;
+const SE_ERROR_GOAL: f64 = 0.05;
 /// A standard error that keeps more than this cannot be told from infinity.
 const SE_ERROR_LIMIT: f64 = 0.2;
 

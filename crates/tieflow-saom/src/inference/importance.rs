@@ -20,16 +20,17 @@ pub struct Importance {
 }
 
 /// An effect's importance to an actor is the total change in the probabilities of the actor's
-/// options when its parameter is set to zero.
+/// options when its parameter is set to zero. In a large group, evenly spaced actors stand for all.
 pub fn relative_importance(model: &Model, theta: &[f64]) -> Result<Vec<Importance>, Error> {
     model.check_values(theta)?;
     let mut all = Vec::new();
     for (v, variable) in model.variables.iter().enumerate() {
         let own = DVector::from_row_slice(&theta[variable.effect_parameters()]);
         let of_period = |m: usize| {
-            let (group, actors) = (model.group_of(m), model.active(v, m).par_iter());
+            let (group, actors) = (model.group_of(m), model.active(v, m));
             let (period, state) = (group.period(m), &group.period(m).start);
-            let present = actors.filter(|actor| !state.absent.contains(actor));
+            let sample = actors.par_iter().step_by(state.stride(actors.len()));
+            let present = sample.filter(|actor| !state.absent.contains(actor));
             present
                 .filter_map(|&actor| shares(&Options::new(group, v, period, state, actor), &own))
                 .collect()

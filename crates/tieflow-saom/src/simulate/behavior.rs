@@ -7,6 +7,9 @@ use crate::data::Trend;
 use crate::effects::shape::{BehaviorEffect, Steps};
 use crate::state::{Scale, State};
 
+/// Below this, a log weight needs no rescaling.
+const MOST_LOG: f64 = 600.0;
+
 pub(super) struct ScoreChooser<'p> {
     pub scale: Scale,
     effects: &'p [BehaviorEffect],
@@ -40,8 +43,11 @@ impl<'p> ScoreChooser<'p> {
         let (may_fall, may_rise) = open_steps(state, self.scale, trend, actor);
         let open = |open, log| if open { log } else { f64::NEG_INFINITY };
         let logs = [open(may_fall, down), 0.0, open(may_rise, up)];
-        let largest = logs[0].max(logs[2]).max(0.0);
-        let [down, stay, up] = logs.map(|log| (log - largest).exp());
+        let [down, stay, up] = if logs[0].max(logs[2]) < MOST_LOG {
+            [logs[0].exp(), 1.0, logs[2].exp()]
+        } else {
+            logs.map(|log| (log - logs[0].max(logs[2])).exp())
+        };
         let share = (down + stay + up).recip();
         self.probabilities = Steps { down: down * share, up: up * share };
     }

@@ -7,9 +7,11 @@
 //! `j` less its probability, negated for a dissolution.
 
 use fearless_simd::{Level, Simd, dispatch};
+use tieflow_graph::Digraph;
 use tieflow_stats::Stream;
 
 use super::dense::DenseChooser;
+use super::kinds::Changed;
 use super::plan::{AlterPlan, Plan};
 use super::sparse::SparseChooser;
 use crate::data::Restrictions;
@@ -40,7 +42,7 @@ macro_rules! either {
 /// set of vector instructions.
 pub(super) trait Chooser {
     fn reset(&mut self, period: usize, state: &State);
-    fn refresh(&mut self, state: &State, node: usize);
+    fn refresh(&mut self, state: &State, node: usize, changed: Changed);
     fn weigh<S: Simd>(&mut self, simd: S, ego: &Ego, restrictions: &Restrictions);
     fn probability(&self, choice: Option<usize>) -> f64;
     fn draw<S: Simd>(&self, simd: S, stream: &mut Stream) -> Option<usize>;
@@ -82,8 +84,17 @@ impl<'p> TieChooser<'p> {
 
     /// Follows a change in a node's degrees or behaviour. The node may be of the other mode.
     #[inline(always)]
-    pub fn refresh(&mut self, state: &State, node: usize) {
-        either!(&mut self.way, chooser => chooser.refresh(state, node))
+    pub fn refresh(&mut self, state: &State, node: usize, changed: Changed) {
+        either!(&mut self.way, chooser => chooser.refresh(state, node, changed))
+    }
+
+    /// Learns who is likely to act next, whose ties a large network can meanwhile fetch from memory.
+    /// A conditional period also looks at those at its start.
+    #[inline(always)]
+    pub fn expect(&mut self, actor: usize, ties: &Digraph, start: &Digraph) {
+        if let Either::Sparse(chooser) = &mut self.way {
+            chooser.expect(actor, ties, start);
+        }
     }
 
     /// Weighs all of ego's options.

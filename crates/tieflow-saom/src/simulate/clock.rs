@@ -22,6 +22,8 @@ struct Source<'p> {
     /// The total rate of this variable, and that with those before it.
     total: f64,
     cumulative: f64,
+    /// One over `total`.
+    mean_wait: f64,
     /// The scores of the log basic rate and of each rate effect, whose waiting times are counted
     /// up to the clock's `settled`.
     scores: Vec<f64>,
@@ -101,6 +103,7 @@ impl<'p> Clock<'p> {
             }),
             total: 0.0,
             cumulative: 0.0,
+            mean_wait: 0.0,
             scores: vec![0.0; 1 + effects.len()],
         };
         let sources: Vec<_> = model.variables.iter().zip(&group.rate_effects).map(source).collect();
@@ -166,14 +169,17 @@ impl<'p> Clock<'p> {
             let total = source.rate * source.weight();
             source.total = if source.pairwise { total * total } else { total };
             self.total += source.total;
-            source.cumulative = self.total;
+            (source.cumulative, source.mean_wait) = (self.total, source.total.recip());
         }
     }
 
     /// Moves to the next opportunity. If none comes before `end`, moves there instead.
     #[inline(always)]
     pub fn advance(&mut self, end: f64, stream: &mut Stream) -> Option<Opportunity> {
-        let opportunity = self.upcoming.unwrap_or_else(|| self.draw(stream));
+        let opportunity = match self.upcoming {
+            Some(drawn) => drawn,
+            None => self.draw(stream),
+        };
         if opportunity.time < end {
             self.time = opportunity.time;
             self.sources[opportunity.variable].count(opportunity.actor, 1.0);
@@ -182,6 +188,12 @@ impl<'p> Clock<'p> {
         }
         (self.time, self.upcoming) = (end, Some(opportunity));
         None
+    }
+
+    /// Who acts next, if that is drawn and the rates stay as they are.
+    #[inline(always)]
+    pub fn next_actor(&self) -> Option<usize> {
+        Some(self.upcoming.as_ref()?.actor)
     }
 
     #[inline(always)]
@@ -195,7 +207,7 @@ impl<'p> Clock<'p> {
         Opportunity {
             time,
             variable,
-            actor: source.locate((source.cumulative - point) / source.total),
+            actor: source.locate((source.cumulative - point) * source.mean_wait),
         }
     }
 

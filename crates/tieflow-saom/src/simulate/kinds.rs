@@ -13,7 +13,23 @@ pub(super) enum Key {
     Degree(Step),
 }
 
+/// What may be different about a node.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Changed {
+    Ties,
+    /// Its score on the attribute with this index.
+    Score(usize),
+}
+
 impl Key {
+    #[inline(always)]
+    pub fn follows(&self, changed: Changed) -> bool {
+        match self {
+            Self::Behavior(scale) => changed == Changed::Score(scale.index),
+            Self::Degree(_) => changed == Changed::Ties,
+        }
+    }
+
     /// The key of a part that depends on the alter.
     pub fn of_part(part: &Part) -> Option<Self> {
         match part {

@@ -67,11 +67,29 @@ pub(super) fn exp2<S: Simd>(simd: S, x: f32x16<S>) -> f32x16<S> {
     power * f32x16::from_bits(rounded.to_bits() << 23)
 }
 
-/// Sets `sums` to `a + b`.
+/// Writes one number as part of its whole vector, which can then be read back without delay.
 #[inline(always)]
-pub(super) fn add<S: Simd>(simd: S, sums: &mut [Lanes], a: &[Lanes], b: &[Lanes]) {
-    for ((sum, a), b) in sums.iter_mut().zip(a).zip(b) {
-        (a.load(simd) + b.load(simd)).store_array(sum);
+pub(super) fn set<S: Simd>(simd: S, row: &mut [Lanes], place: usize, value: f32) {
+    let vector = &mut row[place / LANES];
+    let is_place = i32x16::from_fn(simd, |lane| lane as i32).simd_eq((place % LANES) as i32);
+    is_place.select(f32x16::splat(simd, value), vector.load(simd)).store_array(vector);
+}
+
+/// Writes the sum of some rows, or with `onto` adds it.
+#[inline(always)]
+pub(super) fn sum<S: Simd, const N: usize>(
+    simd: S,
+    sums: &mut [Lanes],
+    rows: [&[Lanes]; N],
+    onto: bool,
+) {
+    let rows: [_; N] = std::array::from_fn(|k| &rows[k][..sums.len()]);
+    for (k, sum) in sums.iter_mut().enumerate() {
+        let mut total = rows[0][k].load(simd);
+        for row in &rows[1..] {
+            total += row[k].load(simd);
+        }
+        if onto { total + sum.load(simd) } else { total }.store_array(sum);
     }
 }
 

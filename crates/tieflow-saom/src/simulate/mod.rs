@@ -35,7 +35,7 @@ pub(crate) use behavior::open_steps;
 pub(crate) use process::Stop;
 pub use process::{Change, Ministep, Process};
 pub use sample::Runs;
-pub(crate) use sample::{Design, ROUND, Sample};
+pub(crate) use sample::{Design, HAND, ROUND, Sample};
 pub use simulator::Simulator;
 pub(crate) use summary::Summary;
 pub(crate) use waves::simulate_groups;

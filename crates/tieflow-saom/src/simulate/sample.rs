@@ -18,8 +18,9 @@ use crate::work::Remote;
 
 /// The runs between two reports of progress, which are also what is held in memory at once.
 pub(crate) const ROUND: usize = 250;
-/// Rounds are dealt into this many folds, from which the jackknife gets Monte Carlo errors.
-const FOLDS: usize = 12;
+/// Runs are dealt this many at a time into folds, from which the jackknife gets Monte Carlo errors.
+pub(crate) const HAND: usize = 50;
+const FOLDS: usize = 20;
 /// The first this many runs keep their statistics one by one.
 const KEPT_RUNS: usize = 10_000;
 /// Workers are asked for as many rounds at once as have about this many numbers.
@@ -50,20 +51,25 @@ impl Process<'_> {
         let row_length = self.model.period_count() * width;
         let mut records = vec![0.0; runs.len() * row_length];
         let worker = || (self.simulators(scored).collect::<Vec<_>>(), scratch());
-        let rows = records.par_chunks_mut(row_length).zip(runs);
-        rows.try_for_each_init(worker, |(simulators, scratch), (row, run)| {
-            let mut stream = stream(seed, stage, run as u64);
-            for (m, record) in row.chunks_mut(width).enumerate() {
-                if monitor.is_cancelled() {
-                    return Err(Error::Cancelled);
+        // Threads take one run at a time, so that each sets up only once and none is left waiting.
+        let rows = records.chunks_mut(row_length).zip(runs).par_bridge();
+        rows.try_for_each_init(
+            || None,
+            |own, (row, run)| {
+                let (simulators, scratch) = own.get_or_insert_with(worker);
+                let mut stream = stream(seed, stage, run as u64);
+                for (m, record) in row.chunks_mut(width).enumerate() {
+                    if monitor.is_cancelled() {
+                        return Err(Error::Cancelled);
+                    }
+                    let simulator = &mut simulators[self.model.group_index(m)];
+                    simulator.restart(m)?;
+                    let time = simulator.run(stop, &mut stream);
+                    write(scratch, m, simulator, time, record);
                 }
-                let simulator = &mut simulators[self.model.group_index(m)];
-                simulator.restart(m)?;
-                let time = simulator.run(stop, &mut stream);
-                write(scratch, m, simulator, time, record);
-            }
-            Ok(())
-        })?;
+                Ok(())
+            },
+        )?;
         Ok(records)
     }
 }
@@ -156,8 +162,8 @@ impl<'p> Sample<'p> {
                 None => self.simulate(numbers, monitor)?,
             };
             let rows = ArrayView2::from_shape(shape, &records).map_err(|_| Error::OtherProduct)?;
-            // The sums are rounded alike only if they are taken in the same rounds.
-            rows.axis_chunks_iter(Axis(0), ROUND).for_each(|round| self.add(round));
+            // The sums are rounded alike only if they are taken in the same hands.
+            rows.axis_chunks_iter(Axis(0), HAND).for_each(|hand| self.add(hand));
         }
         Ok(())
     }
@@ -189,7 +195,7 @@ impl<'p> Sample<'p> {
 
     fn add(&mut self, records: ArrayView2<f64>) {
         let (model, width) = (self.process.model, self.width());
-        let fold = self.runs / ROUND % FOLDS;
+        let fold = self.runs / HAND % FOLDS;
         if fold == self.folds.len() {
             self.folds.push(vec![Moments::new(width); model.period_count()]);
         }

@@ -8,6 +8,7 @@ use super::behavior::ScoreChooser;
 use super::chooser::TieChooser;
 use super::clock::{Clock, Opportunity};
 use super::consent::PairChooser;
+use super::kinds::Changed;
 use super::plan::Plan;
 use super::process::{Change, Ministep, Process, Stop};
 use crate::data::{Passage, Period};
@@ -124,7 +125,9 @@ impl<'p> Simulator<'p> {
             self.state.leave(actor)
         }
         for node in 0..self.state.most_nodes() {
-            self.networks.iter_mut().for_each(|chooser| chooser.refresh(&self.state, node));
+            self.networks
+                .iter_mut()
+                .for_each(|chooser| chooser.refresh(&self.state, node, Changed::Ties));
         }
         self.clock.refresh_all(self.process.model, &self.state);
         Some(())
@@ -160,6 +163,9 @@ impl<'p> Simulator<'p> {
             Some(self.clock.draw_partner(x, stream))
                 .filter(|&alter| restrictions.allow(&ego, alter))?
         } else {
+            if let Some(next) = self.clock.next_actor() {
+                self.networks[x].expect(next, ego.ties, &self.period.start.networks[x]);
+            }
             self.networks[x].choose(&ego, restrictions, Some(stream), self.scored)?
         };
         let Some(pair) = pair.filter(|_| meets || !ego.names(alter)) else { return Some(alter) };
@@ -173,7 +179,7 @@ impl<'p> Simulator<'p> {
 
     #[inline(always)]
     pub(crate) fn apply(&mut self, Ministep { variable, actor, change }: Ministep) {
-        let alter = match change {
+        let (changed, alter) = match change {
             Change::None => return,
             Change::Toggle(alter) => {
                 self.state.networks[variable].toggle(actor, alter);
@@ -181,20 +187,20 @@ impl<'p> Simulator<'p> {
                     self.state.networks[variable].toggle(alter, actor);
                 }
                 for chooser in &mut self.networks {
-                    chooser.refresh(&self.state, alter);
+                    chooser.refresh(&self.state, alter, Changed::Ties);
                 }
-                Some(alter)
+                (Changed::Ties, Some(alter))
             }
             Change::Down | Change::Up => {
                 let scale = self.behaviors[variable - self.networks.len()].scale;
                 let value = &mut self.state.attributes[scale.index].values[actor];
                 let level = scale.level(*value);
                 *value = scale.value(if change == Change::Up { level + 1 } else { level - 1 });
-                None
+                (Changed::Score(scale.index), None)
             }
         };
         for chooser in &mut self.networks {
-            chooser.refresh(&self.state, actor);
+            chooser.refresh(&self.state, actor, changed);
         }
         if self.clock.varies {
             self.clock.refresh(&self.state, actor, alter);

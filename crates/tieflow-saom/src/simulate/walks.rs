@@ -45,7 +45,7 @@ impl<'p> Walks<'p> {
     pub fn lists<'a>(
         &'a self,
         places: &'a [u32],
-    ) -> impl Iterator<Item = (usize, &'a [f32], &'a [u32])> {
+    ) -> impl Iterator<Item = (usize, &'a [f64], &'a [u32])> {
         let mut start = 0;
         self.walks.iter().zip(&self.ends).map(move |(&(effect, _), &end)| {
             let span = std::mem::replace(&mut start, end)..end;
@@ -57,9 +57,11 @@ impl<'p> Walks<'p> {
     #[inline(always)]
     pub fn score(&self, places: &[u32], (scale, residuals): (f32, &[f32]), scores: &mut [f64]) {
         for (effect, values, places) in self.lists(places) {
-            let terms =
-                values.iter().zip(places).map(|(value, &at)| value * residuals[at as usize]);
-            scores[effect] += f64::from(scale * terms.sum::<f32>());
+            let terms = values
+                .iter()
+                .zip(places)
+                .map(|(value, &at)| value * f64::from(residuals[at as usize]));
+            scores[effect] += f64::from(scale) * terms.sum::<f64>();
         }
     }
 }

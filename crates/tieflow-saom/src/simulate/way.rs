@@ -13,8 +13,6 @@ use crate::parameter::Parameter;
 
 /// A sparse ministep takes as long as a dense one over this many alters, and this many for each class.
 const SPARSE_COST: [usize; 2] = [500, 12];
-/// The most cells in a dense table of the covariates' terms.
-const TABLE_CELLS: usize = 25_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Way {
@@ -36,7 +34,7 @@ impl Way {
     ) -> Result<Self, VariableError> {
         let start = &group.data.periods[0].start;
         let (actors, alters) = (group.data.actors, start.networks[network].alter_count());
-        if alters <= SPARSE_COST[0] && actors * alters <= TABLE_CELLS {
+        if alters <= SPARSE_COST[0] && actors * alters <= limits::STORED_PAIRS {
             return Ok(Self::Dense);
         }
         let Shapes { direct, .. } = Shapes::new(group, network, Self::Sparse);
@@ -60,7 +58,7 @@ impl Way {
         let mut starts = group.data.periods.iter().map(|period| &period.start);
         let fits = |start| {
             Kinds::new(start, network, &direct, Whose::Ego).representatives.len() * alters
-                <= TABLE_CELLS
+                <= limits::STORED_PAIRS
         };
         let is_dense = alters <= SPARSE_COST[0] + SPARSE_COST[1] * options && starts.all(fits);
         Ok(if is_dense { Self::Dense } else { Self::Sparse })

@@ -5,6 +5,7 @@ mod generator;
 mod likelihood;
 mod plain;
 mod registry;
+mod ways;
 
 use ndarray::Array2;
 use proptest::test_runner::{Config, RngSeed};

@@ -257,6 +257,6 @@ fn assortativity(a: &Arguments, of_ego: Side, of_alter: Side) -> NetworkEffect {
             (Out, false) => more * (sum + alter(ego, j)) - now * sum,
             _ => now * alter(ego, j),
         };
-        row.iter_mut().enumerate().for_each(|(j, cell)| *cell = change(j) as f32);
+        row.iter_mut().enumerate().for_each(|(j, cell)| *cell = change(j));
     })
 }

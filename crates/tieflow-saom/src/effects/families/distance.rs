@@ -55,8 +55,8 @@ fn distance_two(a: &Arguments) -> NetworkEffect {
     let (named, paths) = (Out.of(a.own), Route::within(a.own, Out, Out));
     // A tie brings all j's friends within reach, less those who are so without it. It also moves j
     // from distance two to one.
-    let reached = (Count::Ego + named + paths).then(In.of(a.own));
-    let lost = reached - strangers_beyond(a.own, 1).among(named) + Count::from(paths).at_least(1);
+    let reached = (Count::from(paths) + (Count::Ego + named)).then(In.of(a.own));
+    let lost = Count::from(paths).at_least(1) + reached - strangers_beyond(a.own, 1).among(named);
     indirect_ties(a, 1).alter_degree(named, |degree| degree).count(-1.0, lost)
 }
 

@@ -159,7 +159,7 @@ fn four_cycles(a: &Arguments) -> NetworkEffect {
             for (j, cell) in row.iter_mut().enumerate() {
                 let through = cycles_through(ego, j);
                 let without = if ego.names(j) { now - through } else { now };
-                *cell = ((without + through).sqrt() - without.sqrt()) as f32;
+                *cell = (without + through).sqrt() - without.sqrt();
             }
         });
     }
@@ -170,9 +170,11 @@ fn four_cycles(a: &Arguments) -> NetworkEffect {
         return effect.row(|ego, row| {
             row.fill(0.0);
             for overlaps in ego.outgoing().iter().filter_map(|h| ego.ties.overlaps(h)) {
-                row.iter_mut().zip(overlaps).for_each(|(cell, &both)| *cell += both as i32 as f32);
+                row.iter_mut()
+                    .zip(overlaps)
+                    .for_each(|(cell, &both)| *cell += f64::from(both as i32));
             }
-            let excess = |j| (ego.ties.incoming(j).len() + ego.outgoing().len() - 1) as f32;
+            let excess = |j| (ego.ties.incoming(j).len() + ego.outgoing().len() - 1) as f64;
             ego.outgoing().iter().for_each(|j| row[j] -= excess(j));
         });
     }

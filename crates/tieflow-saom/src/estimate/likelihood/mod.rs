@@ -20,7 +20,7 @@ use super::{Ending, Estimator, search_twice};
 use crate::activity::Activity;
 use crate::data::Period;
 use crate::error::Error;
-use crate::model::Model;
+use crate::model::{Group, Model};
 use batch::Batch;
 pub(crate) use chains::Chains;
 #[cfg(test)]
@@ -32,7 +32,9 @@ pub(crate) fn check(model: &Model, estimator: Estimator) -> Result<(), Error> {
     let networks = || model.periods().flat_map(|period| &period.networks);
     let rules = || networks().map(|network| &network.restrictions);
     let from_waves = estimator == Estimator::Likelihood;
+    let is_large = |group: &Group| group.data.periods[0].start.stride(group.data.actors) > 1;
     let kinds = [
+        (model.groups.iter().any(is_large), "a group of more than 5,000 actors"),
         (rules().any(|rules| rules.undirected), "an undirected network (`tie_rule`)"),
         (model.periods().any(Period::has_absences), "joiners and leavers (`composition`)"),
         (from_waves && rules().any(|rules| rules.max_degree < usize::MAX), "a `max_degree`"),

@@ -13,8 +13,10 @@ const DEGREES: usize = 8;
 /// A distribution is cut at no more points than this.
 const MOST_CUTS: usize = 20;
 const HOPS: usize = 5;
-/// Distances are from at most this many evenly spaced actors.
+/// Distances are from at most this many evenly spaced actors, and from fewer in a large group, as
+/// each search visits everyone.
 const SOURCES: usize = 500;
+const VISITS: usize = 2_500_000;
 
 /// What is compared between the data and the simulations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -129,8 +131,8 @@ impl Measure {
             Statistic::TriadCensus => triads::census(ties(), &linked(ties())).into(),
             Statistic::Geodesic => {
                 let actors = ties().actor_count();
-                let counts =
-                    linked(ties()).distance_counts((0..actors).step_by(actors.div_ceil(SOURCES)));
+                let sources = (0..actors).step_by(actors.div_ceil(SOURCES.min(VISITS / actors)));
+                let counts = linked(ties()).distance_counts(sources);
                 (1..=HOPS)
                     .chain([usize::MAX])
                     .map(|hops| counts.iter().take(hops).sum::<u64>() as f64)

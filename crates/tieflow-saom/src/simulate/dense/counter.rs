@@ -3,8 +3,8 @@
 use std::hint::select_unpredictable;
 
 use aligned_vec::{AVec, avec};
-use fearless_simd::i8x64;
 use fearless_simd::prelude::*;
+use fearless_simd::{i8x64, u8x64};
 use tieflow_graph::{CHUNK, MOST_CHUNKS, TieMatrix};
 
 use crate::effects::count::Count;
@@ -23,13 +23,21 @@ const SMALL: u32 = 15;
 enum Operation {
     Ego,
     Ties(Step),
-    /// Both steps of a two-path.
-    Route(Step, Step),
-    /// The middles, a step that leads to all of them if one is known, and the step from them.
-    Then(usize, Option<Step>, Step),
+    /// A step from some middles, added to an earlier result if there is one.
+    Then(Option<usize>, Middles, Step),
     Sum(usize, i8, usize),
     Where(usize, bool, usize),
     Within(usize, [i8; 2]),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Middles {
+    /// All to whom a step leads from ego.
+    Ends(Step),
+    /// Those of them who have a count in a register.
+    Among(Step, usize),
+    /// All who have one.
+    Counted(usize),
 }
 
 /// The operations behind some counts. One that several share is done once.
@@ -48,20 +56,15 @@ impl Program {
 
     /// The register that will hold a count, unless it cannot be found in this way.
     pub fn add(&mut self, count: &Count, state: &State) -> Option<usize> {
-        let chunks = self.chunks;
-        let suits = |step: &Step| {
-            let matrices = state.networks[step.network].matrices();
-            matrices.is_some_and(|[outgoing, _]| outgoing.chunks() == chunks)
-        };
         let byte = |count: &i32| i8::try_from(*count).unwrap_or(i8::MAX);
         let operation = match count {
             Count::Ego => Operation::Ego,
-            Count::Ties(step) => suits(step).then_some(Operation::Ties(*step))?,
-            Count::Then(_, step) if step.side == Side::Mutual || !suits(step) => return None,
-            Count::Then(middles, step) => match **middles {
-                Count::Ties(first) if first.side != Side::Mutual => Operation::Route(first, *step),
-                _ => Operation::Then(self.add(middles, state)?, middles.cover(), *step),
-            },
+            Count::Ties(step) => Operation::Ties(self.suited(*step, state)?),
+            Count::Then(middles, step) => self.then(None, middles, *step, state)?,
+            Count::Sum(a, 1, b) if let Count::Then(middles, step) = &**b => {
+                let onto = self.add(a, state)?;
+                self.then(Some(onto), middles, *step, state)?
+            }
             Count::Sum(a, sign, b) => {
                 Operation::Sum(self.add(a, state)?, *sign, self.add(b, state)?)
             }
@@ -75,6 +78,31 @@ impl Program {
         let known = self.operations.iter().position(|known| *known == operation);
         self.operations.extend(known.is_none().then_some(operation));
         known.or(Some(self.operations.len() - 1))
+    }
+
+    fn then(
+        &mut self,
+        onto: Option<usize>,
+        middles: &Count,
+        step: Step,
+        state: &State,
+    ) -> Option<Operation> {
+        let step = self.suited(step, state).filter(|step| step.side != Side::Mutual)?;
+        let middles = match (middles, middles.cover()) {
+            (&Count::Ties(first), _) if first.side == Side::Mutual => {
+                Middles::Among(first, self.add(&Side::In.of(first.network).into(), state)?)
+            }
+            (&Count::Ties(first), _) => Middles::Ends(first),
+            (_, Some(cover)) => Middles::Among(cover, self.add(middles, state)?),
+            (_, None) => Middles::Counted(self.add(middles, state)?),
+        };
+        Some(Operation::Then(onto, middles, step))
+    }
+
+    /// The step, if its network has matrices of the right width.
+    fn suited(&self, step: Step, state: &State) -> Option<Step> {
+        let [outgoing, _] = state.networks[step.network].matrices()?;
+        (outgoing.chunks() == self.chunks).then_some(step)
     }
 }
 
@@ -168,40 +196,12 @@ impl<'p> Counter<'p> {
                 }
                 1
             }
-            Operation::Route(first, second) => {
-                let (middles, rows) = (first.list(state, actor), rows(state, second)?);
-                for block in middles.blocks() {
-                    for &middle in block {
-                        result.add(&rows[(middle as usize).min(rows.len() - 1)]);
-                    }
+            Operation::Then(onto, middles, step) => {
+                if let Some(onto) = onto {
+                    each_chunk!(|onto| onto);
                 }
-                middles.len() as u32
-            }
-            Operation::Then(middles, Some(cover), step) => {
-                let (cover, rows) = (cover.list(state, actor), rows(state, step)?);
-                let middles = registers[middles].as_flattened();
-                let nobody = rows.len() - 1;
-                for block in cover.blocks() {
-                    for &node in block {
-                        let is_middle = middles[node as usize % middles.len()] != 0;
-                        result.add(
-                            &rows[select_unpredictable(is_middle, node as usize, nobody)
-                                .min(nobody)],
-                        );
-                    }
-                }
-                cover.len() as u32
-            }
-            Operation::Then(middles, None, step) => {
-                let rows = rows(state, step)?;
-                for (chunk, counts) in registers[middles][..N].iter().enumerate() {
-                    let mut nodes = i8x64::load_array_ref(simd, counts).simd_ne(zero).to_bitmask();
-                    while nodes != 0 {
-                        result.add(&rows[chunk * CHUNK + nodes.trailing_zeros() as usize]);
-                        nodes &= nodes - 1;
-                    }
-                }
-                u32::MAX
+                let added = result.add_from(ego, middles, registers, rows(state, step)?);
+                added + onto.map_or(0, |onto| bounds[onto])
             }
             Operation::Sum(a, sign, b) => {
                 match sign > 0 {
@@ -225,8 +225,7 @@ impl<'p> Counter<'p> {
     }
 }
 
-/// The rows that a step follows; for a mutual step, the outgoing ones. The last is of zeros, and
-/// stands in for the vacancies of a list, whose length a loop's branch could not predict.
+/// The rows that a step follows; for a mutual step, the outgoing ones.
 #[inline(always)]
 fn rows<const N: usize>(state: &State, step: Step) -> Option<&[[[i8; CHUNK]; N]]> {
     let matrices = state.networks[step.network].matrices()?;
@@ -241,6 +240,58 @@ impl<S: Simd, const N: usize> Counts<S, N> {
     fn add(&mut self, row: &[[i8; CHUNK]; N]) {
         for (counts, chunk) in self.0.iter_mut().zip(row) {
             *counts = counts.saturating_add(i8x64::load_array_ref(counts.simd, chunk));
+        }
+    }
+
+    /// Adds the row of each middle, and returns a bound on their number.
+    #[inline(always)]
+    fn add_from(
+        &mut self,
+        ego: &Ego,
+        middles: Middles,
+        registers: &[Register],
+        rows: &[[[i8; CHUNK]; N]],
+    ) -> u32 {
+        // The last row is of zeros. It stands in for the vacancies of a list, whose length the
+        // processor could not predict.
+        let Some(nobody) = rows.len().checked_sub(1) else { return 0 };
+        match middles {
+            Middles::Ends(step) => {
+                let ends = step.list(ego.state, ego.actor);
+                for block in ends.blocks() {
+                    for &end in block {
+                        self.add(&rows[nobody.min(end as usize)]);
+                    }
+                }
+                ends.len() as u32
+            }
+            Middles::Among(step, register) => {
+                let (ends, counts) =
+                    (step.list(ego.state, ego.actor), registers[register].as_flattened());
+                for block in ends.blocks() {
+                    for &end in block {
+                        let counts = counts[end as usize % counts.len()] != 0;
+                        self.add(
+                            &rows[nobody.min(select_unpredictable(counts, end as usize, nobody))],
+                        );
+                    }
+                }
+                ends.len() as u32
+            }
+            Middles::Counted(register) => {
+                let simd = self.0[0].simd;
+                let (mut nodes, mut found) = ([0; (MOST_CHUNKS + 1) * CHUNK], 0);
+                for (chunk, counts) in registers[register][..N].iter().enumerate() {
+                    let is_middle = i8x64::load_array_ref(simd, counts).simd_ne(0);
+                    let all = u8x64::from_fn(simd, |place| place as u8) + (chunk * CHUNK) as u8;
+                    all.compress(is_middle).store_slice(&mut nodes[found..found + CHUNK]);
+                    found += is_middle.to_bitmask().count_ones() as usize;
+                }
+                for &node in &nodes[..found] {
+                    self.add(&rows[usize::from(node)]);
+                }
+                (N * CHUNK) as u32
+            }
         }
     }
 

@@ -7,7 +7,7 @@ use aligned_vec::AVec;
 use tieflow_graph::Digraph;
 
 use crate::effects::part::Part;
-use crate::simulate::kinds::Key;
+use crate::simulate::kinds::{Changed, Key};
 use crate::simulate::lanes::{LANES, Lanes, binary, vectors_for, zeros};
 use crate::simulate::terms::Terms;
 use crate::state::{Scale, State, row_length};
@@ -109,8 +109,10 @@ impl<'p> KeyedTerms<'p> {
 
     /// Follows a change that may have given a node another key.
     #[inline(always)]
-    pub fn refresh(&mut self, state: &State, node: usize) {
-        if let Some(&old) = self.keys.get(node) {
+    pub fn refresh(&mut self, state: &State, node: usize, changed: Changed) {
+        if self.table.key.follows(changed)
+            && let Some(&old) = self.keys.get(node)
+        {
             let key = self.table.key.of(state, node);
             if key != old {
                 self.set_key(node, key);

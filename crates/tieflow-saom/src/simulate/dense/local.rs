@@ -30,7 +30,8 @@ pub(super) struct LocalPlan {
     /// The parameters, for logarithms to base two.
     theta: Vec<f32>,
     program: Program,
-    linear: Vec<Counted<f32>>,
+    /// With the worth of one, and that times the parameter.
+    linear: Vec<Counted<[f32; 2]>>,
     /// With the values for the smallest counts, and for all.
     tabulated: Vec<Counted<(Lanes, Arc<[f64]>)>>,
     rows: Vec<(usize, Walk)>,
@@ -70,7 +71,8 @@ impl LocalPlan {
     fn add_counted(&mut self, effect: usize, register: usize, worth: &Worth) {
         match worth {
             &Worth::Each(each) => {
-                self.linear.push(Counted { effect, register, worth: each as f32 })
+                let worth = [each as f32, each as f32 * self.theta[effect]];
+                self.linear.push(Counted { effect, register, worth })
             }
             Worth::Table(all) => {
                 let first = std::array::from_fn(|count| all.get(count).map_or(0.0, |&v| v as f32));
@@ -116,29 +118,34 @@ impl<'p> LocalTerms<'p> {
         self.scores.fill(0.0);
     }
 
+    /// Finds the contributions.
+    #[inline(always)]
+    pub fn find<S: Simd>(&mut self, simd: S, ego: &Ego) {
+        self.is_counted = self.counter.run(simd, ego);
+        let counted = self.plan.linear.len() + self.plan.tabulated.len();
+        self.walks.run(ego, if self.is_counted { counted } else { 0 });
+        self.fill_rows(simd, ego);
+    }
+
     /// Adds the terms to the log weights, and returns the sum of their largest sizes.
     #[inline(always)]
-    pub fn add<S: Simd>(&mut self, simd: S, ego: &Ego, logs: &mut [Lanes]) -> f32 {
+    pub fn add<S: Simd>(&self, simd: S, logs: &mut [Lanes]) -> f32 {
         let plan = self.plan;
-        self.is_counted = self.counter.run(simd, ego);
-        let counted = if self.is_counted { plan.linear.len() + plan.tabulated.len() } else { 0 };
-        self.walks.run(ego, counted);
         let mut reach = 0.0;
         for (effect, values, alters) in self.walks.lists(self.walks.alters()) {
             let (theta, logs, mut largest) = (plan.theta[effect], logs.as_flattened_mut(), 0);
-            for (&alter, value) in alters.iter().zip(values) {
+            for (&alter, &value) in alters.iter().zip(values) {
+                let value = value as f32;
                 logs[alter as usize] += theta * value;
                 largest = value.abs().to_bits().max(largest);
             }
             reach += theta.abs() * f32::from_bits(largest);
         }
-        for &Counted { effect, register, worth } in self.linear() {
-            let (theta, (counts, bound)) =
-                (plan.theta[effect] * worth, self.counter.counts(register));
+        for &Counted { register, worth: [_, theta], .. } in self.linear() {
+            let (counts, bound) = self.counter.counts(register);
             lanes::add_scaled(simd, logs, theta, counts);
             reach += theta.abs() * bound as f32;
         }
-        self.fill_rows(simd, ego);
         for (effect, row) in &self.rows {
             lanes::add_scaled(simd, logs, plan.theta[*effect], row);
             reach += plan.theta[*effect].abs() * lanes::magnitude(simd, row);
@@ -147,7 +154,7 @@ impl<'p> LocalTerms<'p> {
     }
 
     #[inline(always)]
-    fn linear(&self) -> &'p [Counted<f32>] {
+    fn linear(&self) -> &'p [Counted<[f32; 2]>] {
         if self.is_counted { &self.plan.linear } else { &[] }
     }
 
@@ -157,8 +164,8 @@ impl<'p> LocalTerms<'p> {
         for ((_, walk), (_, row)) in self.plan.rows.iter().zip(walked) {
             self.row.clear();
             (walk.run)(ego, &Paths::default(), &mut self.row);
-            let values = self.row.entries().1;
-            row.as_flattened_mut()[..values.len()].copy_from_slice(values);
+            let cells = row.as_flattened_mut().iter_mut().zip(self.row.entries().1);
+            cells.for_each(|(cell, &value)| *cell = value as f32);
         }
         for (Counted { register, worth: (first, all), .. }, (_, row)) in
             self.plan.tabulated.iter().zip(tabulated)
@@ -183,7 +190,7 @@ impl<'p> LocalTerms<'p> {
     /// Records the scores of the contributions that are rows.
     #[inline(always)]
     pub fn score_rows<S: Simd>(&mut self, simd: S, residuals: Residuals) {
-        for &Counted { effect, register, worth } in self.linear() {
+        for &Counted { effect, register, worth: [worth, _] } in self.linear() {
             residuals.add_products(
                 simd,
                 &mut self.lane_scores[effect],

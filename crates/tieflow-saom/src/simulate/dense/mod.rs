@@ -15,6 +15,7 @@ use tieflow_stats::Stream;
 
 use super::chooser::Chooser;
 use super::ego::EgoTerms;
+use super::kinds::Changed;
 use super::lanes::{self, LANES, Lanes, Load, Residuals, binary, exp2, vectors_for, widen, zeros};
 use super::lottery::Lottery;
 use super::plan::Plan;
@@ -160,34 +161,34 @@ impl Chooser for DenseChooser<'_> {
     }
 
     #[inline(always)]
-    fn refresh(&mut self, state: &State, node: usize) {
+    fn refresh(&mut self, state: &State, node: usize, changed: Changed) {
         for terms in &mut self.keyed {
-            terms.refresh(state, node);
+            terms.refresh(state, node, changed);
         }
     }
 
     #[inline(always)]
     fn weigh<S: Simd>(&mut self, simd: S, ego: &Ego, restrictions: &Restrictions) {
+        // These come first, as they seldom need to wait for the last ministep's change.
+        self.local.find(simd, ego);
         let (fixed, logs) = (self.fixed.logs(ego.actor), &mut *self.logs);
         let mut reach = self.fixed.reach;
-        match self.keyed.split_first() {
-            None => logs.copy_from_slice(fixed),
-            Some((first, others)) => {
-                lanes::add(simd, logs, fixed, first.logs(ego.actor));
-                reach += first.reach;
-                for terms in others {
-                    lanes::add_scaled(simd, logs, 1.0, terms.logs(ego.actor));
-                    reach += terms.reach;
-                }
-            }
+        let (first, pairs) = self.keyed.as_rchunks();
+        match first {
+            [terms] => lanes::sum(simd, logs, [fixed, terms.logs(ego.actor)], false),
+            _ => lanes::sum(simd, logs, [fixed], false),
         }
+        for [a, b] in pairs {
+            lanes::sum(simd, logs, [a.logs(ego.actor), b.logs(ego.actor)], true);
+        }
+        reach += self.keyed.iter().map(|terms| terms.reach).sum::<f32>();
+        lanes::set(simd, logs, ego.blank(), f32::NEG_INFINITY);
         let cells = logs.as_flattened_mut();
-        cells[ego.blank()] = f32::NEG_INFINITY;
         // The log weight of a dissolution is negated below.
         restrictions.rule_out(ego, |alter| {
             cells[alter] = if ego.names(alter) { f32::INFINITY } else { f32::NEG_INFINITY };
         });
-        reach += self.local.add(simd, ego, logs);
+        reach += self.local.add(simd, logs);
 
         let [create, keep] = self.ego.weigh(ego);
         let [create, keep] = [binary(create), binary(keep)];

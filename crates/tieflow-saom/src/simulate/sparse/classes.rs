@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::simulate::kinds::Key;
+use crate::simulate::kinds::{Changed, Key};
 use crate::state::State;
 
 #[derive(Default)]
@@ -42,10 +42,10 @@ impl<'p> Classes<'p> {
 
     /// Follows a change that may have put a node in another class.
     #[inline]
-    pub fn refresh(&mut self, state: &State, node: usize) {
-        if !self.keys.is_empty() && node < self.kinds.len() {
+    pub fn refresh(&mut self, state: &State, node: usize, changed: Changed) {
+        if self.keys.iter().any(|key| key.follows(changed)) && node < self.kinds.len() {
             let class = self.find(state, node);
-            if class != self.of(node) {
+            if class != self.class_of[node] as usize {
                 self.remove(node);
                 self.insert(node, class);
             }
@@ -74,7 +74,7 @@ impl<'p> Classes<'p> {
     }
 
     fn remove(&mut self, alter: usize) {
-        let (class, place) = (self.of(alter), self.places[alter]);
+        let (class, place) = (self.class_of[alter] as usize, self.places[alter]);
         let members = &mut self.members[class];
         members.swap_remove(place as usize);
         if let Some(&moved) = members.get(place as usize) {
@@ -83,9 +83,10 @@ impl<'p> Classes<'p> {
         }
     }
 
+    /// The class of each alter.
     #[inline(always)]
-    pub fn of(&self, alter: usize) -> usize {
-        self.class_of[alter] as usize
+    pub fn of_all(&self) -> &[u32] {
+        &self.class_of
     }
 
     /// By class.

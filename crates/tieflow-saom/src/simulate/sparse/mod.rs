@@ -9,11 +9,12 @@ mod singles;
 
 use fearless_simd::prelude::*;
 use rand::RngExt;
+use tieflow_graph::Digraph;
 use tieflow_stats::Stream;
 
 use super::chooser::Chooser;
 use super::ego::EgoTerms;
-use super::kinds::{Key, Kinds};
+use super::kinds::{Changed, Key, Kinds};
 use super::lanes::{LANES, Lanes, Load, binary, exp2, vectors_for};
 use super::lottery::Lottery;
 use super::plan::Plan;
@@ -74,9 +75,13 @@ pub(super) struct SparseChooser<'p> {
     /// By option: the log weight of each alter in it, and how many those are.
     logs: Vec<f64>,
     sizes: Vec<Lanes>,
+    /// By class, the members who are not singles.
+    left: Vec<u32>,
     lottery: Lottery,
     /// Each effect's score so far in the period.
     scores: Vec<f64>,
+    /// Who is likely to act next.
+    upcoming: usize,
 }
 
 impl<'p> SparseChooser<'p> {
@@ -93,9 +98,18 @@ impl<'p> SparseChooser<'p> {
             scratch: Vec::new(),
             logs: Vec::new(),
             sizes: Vec::new(),
+            left: Vec::new(),
             lottery: Lottery::new(0),
             scores: vec![0.0; plan.theta.len()],
+            upcoming: 0,
         }
+    }
+
+    #[inline(always)]
+    pub fn expect(&mut self, actor: usize, ties: &Digraph, start: &Digraph) {
+        start.outgoing(actor).prefetch();
+        self.upcoming = actor;
+        prefetch(ties, actor);
     }
 
     /// Writes the sizes of the options, and in the lottery their log weights less the largest.
@@ -104,11 +118,10 @@ impl<'p> SparseChooser<'p> {
     fn write_logs(&mut self, ego: &Ego, restrictions: &Restrictions) -> f32 {
         self.single_out(ego, restrictions);
         self.add_direct_terms(ego);
+        let logs = &mut self.logs[..];
         for (effect, values, places) in self.walks.lists(&self.places) {
-            let terms = places.iter().zip(values);
-            terms.for_each(|(&at, &value)| {
-                self.logs[at as usize] += self.theta[effect] * f64::from(value)
-            });
+            let theta = self.theta[effect];
+            places.iter().zip(values).for_each(|(&at, value)| logs[at as usize] += theta * value);
         }
         let [create, keep] = self.ego.weigh(ego);
         let create = if restrictions.may_create(ego) { create } else { f64::NEG_INFINITY };
@@ -116,9 +129,11 @@ impl<'p> SparseChooser<'p> {
         existing.iter_mut().for_each(|log| *log = -(*log + keep));
         new.iter_mut().for_each(|log| *log += create);
         self.restrict(ego, restrictions);
+        ego.ties.outgoing(self.upcoming).iter().for_each(|alter| prefetch(ego.ties, alter));
 
-        let largest =
-            self.logs.iter().fold(0.0, |largest, &log| if log > largest { log } else { largest });
+        // Positive floats are ordered as their bits are, and whole numbers are compared sooner.
+        let largest = self.logs.iter().fold(0, |largest, log| (log.to_bits() as i64).max(largest));
+        let largest = f64::from_bits(largest as u64);
         self.lottery.resize(self.sizes.len());
         let (weights, padding) =
             self.lottery.weights.as_flattened_mut().split_at_mut(self.logs.len());
@@ -136,13 +151,14 @@ impl<'p> SparseChooser<'p> {
         self.walks.run(ego, 0);
         let singles = &mut self.singles;
         singles.clear();
-        ego.outgoing().iter().for_each(|alter| _ = singles.add(alter));
+        ego.outgoing().iter().for_each(|alter| singles.add(alter));
         if !ego.ties.is_two_mode() {
             singles.add(ego.actor);
         }
-        restrictions.exceptions(ego, |alter| _ = singles.add(alter));
+        restrictions.exceptions(ego, |alter| singles.add(alter));
         self.places.clear();
-        self.places.extend(self.walks.alters().iter().map(|&alter| singles.add(alter as usize)));
+        self.places.extend_from_slice(self.walks.alters());
+        singles.renumber(&mut self.places);
     }
 
     /// Starts each option's log weight with the terms of its class, and finds its size.
@@ -165,16 +181,16 @@ impl<'p> SparseChooser<'p> {
                 .zip(values)
                 .for_each(|(log, value)| *log += self.theta[effect] * *value);
         }
-        let sizes = &mut self.sizes.as_flattened_mut()[singles.len()..options];
-        sizes
-            .iter_mut()
-            .zip(self.classes.members())
-            .for_each(|(size, all)| *size = all.len() as u32 as f32);
+        self.left.clear();
+        self.left.extend(self.classes.members().iter().map(|all| all.len() as u32));
+        let (class_of, left) = (self.classes.of_all(), &mut self.left[..]);
         for (log, &alter) in of_singles.iter_mut().zip(singles) {
-            let class = self.classes.of(alter as usize);
+            let class = class_of[alter as usize] as usize;
             *log = of_classes[class];
-            sizes[class] -= 1.0;
+            left[class] -= 1;
         }
+        let sizes = &mut self.sizes.as_flattened_mut()[singles.len()..];
+        sizes.iter_mut().zip(left).for_each(|(size, left)| *size = *left as f32);
     }
 
     /// Gives no weight to the options that are empty or ruled out.
@@ -187,10 +203,9 @@ impl<'p> SparseChooser<'p> {
         };
         forbid(ego.blank());
         restrictions.rule_out_among(ego, singles.iter().map(|&alter| alter as usize), forbid);
-        let classes =
-            self.classes.representatives().iter().zip(&self.sizes.as_flattened()[singles.len()..]);
-        for (log, (&alter, &size)) in of_classes.iter_mut().zip(classes) {
-            if size == 0.0 || !restrictions.suits_stranger(ego, alter as usize) {
+        let classes = self.classes.representatives().iter().zip(&self.left);
+        for (log, (&alter, &left)) in of_classes.iter_mut().zip(classes) {
+            if left == 0 || !restrictions.suits_stranger(ego, alter as usize) {
                 *log = f64::NEG_INFINITY;
             }
         }
@@ -201,7 +216,7 @@ impl<'p> SparseChooser<'p> {
     fn option(&self, alter: usize) -> usize {
         self.singles
             .number(alter)
-            .unwrap_or_else(|| self.singles.alters().len() + self.classes.of(alter))
+            .unwrap_or_else(|| self.singles.alters().len() + self.classes.of_all()[alter] as usize)
     }
 
     #[inline(never)]
@@ -216,19 +231,26 @@ impl<'p> SparseChooser<'p> {
         }
         self.walks.score(&self.places, (scale, residuals), &mut self.scores);
 
-        let singles = self.singles.alters();
-        let (of_singles, of_classes) = residuals.split_at_mut(singles.len());
-        for (residual, &alter) in of_singles.iter().zip(singles) {
-            of_classes[self.classes.of(alter as usize)] += residual;
-        }
-        let new = scale * of_classes.iter().sum::<f32>() - existing;
+        let (singles, class_of) = (self.singles.alters(), self.classes.of_all());
+        let (of_singles, of_classes) = residuals.split_at(singles.len());
+        let new = scale * residuals[ego.outgoing().len()..].iter().sum::<f32>();
         self.ego.score(ego, new.into(), existing.into());
-        for (&(effect, _), values) in
-            self.own.direct.iter().zip(self.values.chunks_exact(of_classes.len()))
-        {
-            let terms = values.iter().zip(&*of_classes).map(|(value, &r)| value * f64::from(r));
-            self.scores[effect] += f64::from(scale) * terms.sum::<f64>();
+        let rows = self.values.chunks_exact(of_classes.len());
+        for (&(effect, _), values) in self.own.direct.iter().zip(rows) {
+            let near = singles.iter().map(|&alter| values[class_of[alter as usize] as usize]);
+            let near: f64 = near.zip(of_singles).map(|(value, &r)| value * f64::from(r)).sum();
+            let far: f64 =
+                values.iter().zip(of_classes).map(|(value, &r)| value * f64::from(r)).sum();
+            self.scores[effect] += f64::from(scale) * (near + far);
         }
+    }
+}
+
+#[inline(always)]
+fn prefetch(ties: &Digraph, node: usize) {
+    if !ties.is_two_mode() {
+        ties.outgoing(node).prefetch();
+        ties.incoming(node).prefetch();
     }
 }
 
@@ -240,8 +262,8 @@ impl Chooser for SparseChooser<'_> {
     }
 
     #[inline(always)]
-    fn refresh(&mut self, state: &State, node: usize) {
-        self.classes.refresh(state, node);
+    fn refresh(&mut self, state: &State, node: usize, changed: Changed) {
+        self.classes.refresh(state, node, changed);
     }
 
     #[inline(always)]
@@ -279,6 +301,9 @@ impl Chooser for SparseChooser<'_> {
 
     #[inline(always)]
     fn score<S: Simd>(&mut self, _: S, ego: &Ego, choice: Option<usize>) {
+        if let Some(alter) = choice {
+            ego.ties.incoming(alter).prefetch();
+        }
         self.add_scores(ego, choice);
     }
 

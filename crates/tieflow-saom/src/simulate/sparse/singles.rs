@@ -23,15 +23,24 @@ impl Singles {
         }
     }
 
-    /// Gives an alter the next number unless it has one, without a branch, and returns its number.
     #[inline(always)]
-    pub fn add(&mut self, alter: usize) -> u32 {
-        let mark = &mut self.marks[alter];
-        let number = mark.wrapping_sub(self.base).min(self.len);
-        *mark = self.base + number;
-        self.alters[self.len as usize] = alter as u32;
-        self.len += u32::from(number == self.len);
-        number
+    pub fn add(&mut self, alter: usize) {
+        self.renumber(&mut [alter as u32]);
+    }
+
+    /// Replaces each alter by its number. One who has none gets the next, without a branch.
+    #[inline(always)]
+    pub fn renumber(&mut self, alters: &mut [u32]) {
+        let (marks, met, base, mut len) =
+            (&mut self.marks[..], &mut self.alters[..], self.base, self.len);
+        for alter in alters {
+            let mark = &mut marks[*alter as usize];
+            let number = mark.wrapping_sub(base).min(len);
+            *mark = base + number;
+            met[len as usize] = std::mem::replace(alter, number);
+            len += u32::from(number == len);
+        }
+        self.len = len;
     }
 
     #[inline(always)]
@@ -55,7 +64,9 @@ mod tests {
         let mut singles = Singles::new(4);
         singles.base = u32::MAX / 2 - 3;
         for _ in 0..4 {
-            assert_eq!([3, 1, 3, 0, 1].map(|alter| singles.add(alter)), [0, 1, 0, 2, 1]);
+            let mut alters = [3, 1, 3, 0, 1];
+            singles.renumber(&mut alters);
+            assert_eq!(alters, [0, 1, 0, 2, 1]);
             assert_eq!((singles.alters(), singles.number(2)), (&[3, 1, 0][..], None));
             singles.clear();
             assert_eq!(singles.number(3), None);

@@ -1,0 +1,119 @@
+//! The ways of weighing alters agree at sizes that the plain definitions could not reach, and each
+//! is chosen where it is quickest.
+
+use tieflow_graph::{Actors, Covariate, Digraph, Network, Panel};
+use tieflow_stats::stream;
+
+use super::{add_networks, random_panel, set_way};
+use crate::simulate::Way;
+use crate::{Error, FitSettings, Model, Process, Specification, VariableError, fit};
+
+/// The probabilities before each of some ministeps of the dense way, and then the scores.
+fn follow(models: &[Model; 2], theta: &[f64]) -> [Vec<f64>; 2] {
+    let processes = models.each_ref().map(|model| Process::new(model, theta).unwrap());
+    let (mut leader, mut stream) = (processes[0].simulator(false), stream(1, 0, 0));
+    let path: Vec<_> = (0..60).map_while(|_| leader.step(&mut stream)).collect();
+    processes.each_ref().map(|process| {
+        let (mut simulator, mut seen) = (process.simulator(true), Vec::new());
+        for &ministep in &path {
+            seen.extend(&simulator.probabilities(ministep.variable, ministep.actor));
+            simulator.score(ministep);
+            simulator.apply(ministep);
+        }
+        seen.extend(simulator.finish_scores());
+        seen
+    })
+}
+
+#[test]
+fn rows_of_every_width_agree_with_classes_even_if_counts_overflow() {
+    let effects = [
+        "density",
+        "recip",
+        "transTrip",
+        "transRecTrip",
+        "transTies",
+        "nbrDist2",
+        "gwespFF",
+        "gwespFF * recip",
+        "inPopSqrt",
+        "simX(z)",
+        "sameX(v)",
+        "from(m)",
+    ];
+    let specification =
+        Specification::default().effects("x", effects).effects("m", ["cycle4", "to(x)"]);
+    for (actors, density) in
+        [(64, 0.1), (65, 0.4), (129, 0.03), (192, 0.7), (256, 0.02), (300, 0.02)]
+    {
+        let mut panel = random_panel(actors, density, 1);
+        add_networks(&mut panel, 70, density, 1);
+        let models = [Way::Dense, Way::Sparse].map(|way| {
+            let mut model = Model::new(&panel, &specification).unwrap();
+            set_way(&mut model, way);
+            model
+        });
+        let value = |k| {
+            if models[0].is_basic_rate(k) {
+                1.0
+            } else {
+                (k as f64).sin() / (density * actors as f64)
+            }
+        };
+        let theta: Vec<_> = (0..models[0].parameters().len()).map(value).collect();
+        let [dense, sparse] = follow(&models, &theta);
+        let (probabilities, degree) =
+            (dense.len() - models[0].slot_count(), density * actors as f64);
+        assert!(probabilities > 10 * actors);
+        for (k, (a, b)) in dense.iter().zip(sparse).enumerate() {
+            // A score is a small sum of large terms.
+            let floor = if k < probabilities { 1e-12 } else { 1e-4 * degree.powi(2) };
+            assert!((a - b).abs() <= 1e-4 * a.abs() + floor, "{actors} actors, {k}: {a} {b}");
+        }
+    }
+}
+
+/// A ring that half the actors leave for a chord, with a covariate of two values and one of many.
+fn ring(actors: usize) -> Panel {
+    let wave = |m: usize| {
+        Digraph::from_ties(actors, (0..actors).map(|i| (i, (i + 1 + m * (i % 2)) % actors)))
+    };
+    let mut panel = Panel::new(Actors::numbered(actors));
+    panel.networks.push(Network::new("x", vec![wave(0).into(), wave(1).into()]));
+    for (name, values) in [("sex", 2), ("age", actors)] {
+        let column = (0..actors).map(|actor| Some((actor % values) as f64)).collect();
+        panel.covariates.push(Covariate::new(name, vec![column]));
+    }
+    panel
+}
+
+fn model(panel: &Panel, effects: &[&str]) -> Result<Model, Error> {
+    Model::new(panel, &Specification::default().effects("x", effects.iter().copied()))
+}
+
+#[test]
+fn the_way_follows_size_and_effects() {
+    let way =
+        |actors, effect| model(&ring(actors), &["density", effect]).unwrap().groups[0].ways[0];
+    assert_eq!(way(200, "sameX(sex)"), Way::Dense);
+    for effect in ["sameX(sex)", "egoX(age)", "inPopSqrt", "transTrip"] {
+        assert_eq!(way(2_000, effect), Way::Sparse, "{effect}");
+    }
+    for effect in ["simX(age)", "outInAss"] {
+        assert_eq!(way(2_000, effect), Way::Dense, "{effect}");
+    }
+    assert_eq!(way(6_000, "simX(age)"), Way::Sparse, "no table of all pairs");
+}
+
+#[test]
+fn a_large_model_that_could_never_be_fitted_is_refused() {
+    let panel = ring(21_000);
+    let Err(Error::Variable { cause: VariableError::TooManyOptions { effect, .. }, .. }) =
+        model(&panel, &["density", "simX(age)", "sameX(sex)"])
+    else {
+        panic!("accepted");
+    };
+    assert!(effect.contains("simX(age)"));
+    let collinear = model(&panel, &["density", "sameX(sex)", "unequalX(sex)"]).unwrap();
+    assert!(matches!(fit(&collinear, &FitSettings::default(), &()), Err(Error::Effect { .. })));
+}
