@@ -5,14 +5,18 @@ use foldhash::HashSet;
 use super::kinds::Kinds;
 use super::plan::Shapes;
 use super::sparse::class_keys;
+use crate::data::Period;
 use crate::effects::part::{Part, Whose};
 use crate::error::VariableError;
 use crate::limits;
 use crate::model::Group;
 use crate::parameter::Parameter;
 
-/// A sparse ministep takes as long as a dense one over this many alters, and this many for each class.
-const SPARSE_COST: [usize; 2] = [500, 12];
+/// The measured costs of a ministep, in those of one alter in a row: of the sparse way, of each class
+/// that it weighs, and of each row in the dense way's table of covariates.
+const SPARSE_COST: usize = 1_200;
+const CLASS_COST: usize = 30;
+const ROW_COST: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Way {
@@ -34,9 +38,6 @@ impl Way {
     ) -> Result<Self, VariableError> {
         let start = &group.data.periods[0].start;
         let (actors, alters) = (group.data.actors, start.networks[network].alter_count());
-        if alters <= SPARSE_COST[0] && actors * alters <= limits::STORED_PAIRS {
-            return Ok(Self::Dense);
-        }
         let Shapes { direct, .. } = Shapes::new(group, network, Self::Sparse);
         let effects = &group.network_effects[network];
         let passes = |k: usize| effects[k].parts.iter().any(Part::lists_everyone);
@@ -55,12 +56,13 @@ impl Way {
         }
 
         let Shapes { direct, .. } = Shapes::new(group, network, Self::Dense);
-        let mut starts = group.data.periods.iter().map(|period| &period.start);
-        let fits = |start| {
-            Kinds::new(start, network, &direct, Whose::Ego).representatives.len() * alters
-                <= limits::STORED_PAIRS
+        let rows = |period: &Period| {
+            Kinds::new(&period.start, network, &direct, Whose::Ego).representatives.len()
         };
-        let is_dense = alters <= SPARSE_COST[0] + SPARSE_COST[1] * options && starts.all(fits);
+        let rows = group.data.periods.iter().map(rows).max().unwrap_or(0);
+        let is_dense = start.networks[network].matrices().is_some()
+            || rows * alters <= limits::STORED_PAIRS
+                && alters + ROW_COST * rows <= SPARSE_COST + CLASS_COST * options;
         Ok(if is_dense { Self::Dense } else { Self::Sparse })
     }
 }

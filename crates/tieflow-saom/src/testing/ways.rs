@@ -97,7 +97,7 @@ fn the_way_follows_size_and_effects() {
         |actors, effect| model(&ring(actors), &["density", effect]).unwrap().groups[0].ways[0];
     assert_eq!(way(200, "sameX(sex)"), Way::Dense);
     for effect in ["sameX(sex)", "egoX(age)", "inPopSqrt", "transTrip"] {
-        assert_eq!(way(2_000, effect), Way::Sparse, "{effect}");
+        assert_eq!(way(3_000, effect), Way::Sparse, "{effect}");
     }
     for effect in ["simX(age)", "outInAss"] {
         assert_eq!(way(2_000, effect), Way::Dense, "{effect}");
