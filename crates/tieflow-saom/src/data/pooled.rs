@@ -55,7 +55,7 @@ impl Pooled {
             let blank = waves.iter().position(|wave| wave.iter().all(Option::is_none));
             let spread = match blank.filter(|_| panels.len() == 1) {
                 Some(wave) => Err(VariableError::AllMissing(wave + 1)),
-                None => spread(&waves, check_values),
+                None => spread(&waves, |_| Ok(())),
             };
             attributes.push(spread.map_err(|cause| Error::variable(&covariate.name, cause))?);
         }
@@ -102,21 +102,6 @@ fn check_scores(support: &[f64]) -> Result<(), VariableError> {
         Some(&[below, above]) => Err(VariableError::Gap { below, above }),
         _ => Ok(()),
     }
-}
-
-/// A value of all nines, far from the rest, is an undeclared code for missing.
-fn check_values(support: &[f64]) -> Result<(), VariableError> {
-    if let [first, second, .., before_last, last] | [first, second @ before_last, last] = *support {
-        for (code, [below, above], rest) in [
-            (first, [first, second], last - second),
-            (last, [before_last, last], before_last - first),
-        ] {
-            if [99.0, 999.0, 9999.0].contains(&code.abs()) && above - below > 10.0 * rest {
-                return Err(VariableError::Gap { below, above });
-            }
-        }
-    }
-    Ok(())
 }
 
 #[cfg(test)]

@@ -31,6 +31,12 @@ pub enum VariableError {
         limits::PAIRS
     )]
     TooManyOptions { actors: usize, options: usize, effect: String },
+    #[error(
+        "has a pairwise `tie_rule`, under which all pairs of {0} actors meet, and the limit is {max} pairs; \
+         use `forcing` or `confirmation`",
+        max = limits::PAIRS
+    )]
+    TooManyMeetings(usize),
     #[error("describes the second mode of `{0}`, which is not a two-mode network")]
     SecondMode(String),
     #[error("is two-mode, and so cannot have a `tie_rule`")]

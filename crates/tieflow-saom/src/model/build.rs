@@ -58,7 +58,7 @@ impl Model {
         model.hold_unchanged_periods()?;
         for group in &mut model.groups {
             for (x, variable) in model.variables[..group.network_effects.len()].iter().enumerate() {
-                let way = Way::choose(group, x, &model.parameters[variable.effect_parameters()]);
+                let way = Way::choose(group, x, variable, &model.parameters);
                 group.ways.push(way.map_err(|cause| Error::variable(&variable.name, cause))?);
             }
             group.weights = Weights::of_group(group, &model.variables);

@@ -9,7 +9,7 @@ use crate::data::Period;
 use crate::effects::part::{Part, Whose};
 use crate::error::VariableError;
 use crate::limits;
-use crate::model::Group;
+use crate::model::{Dependent, Group};
 use crate::parameter::Parameter;
 
 /// The measured costs of a ministep, in those of one alter in a row: of the sparse way, of each class
@@ -30,14 +30,18 @@ pub(crate) enum Way {
 }
 
 impl Way {
-    /// The way for a network, unless all would take too long. `parameters` are those of its effects.
+    /// The way for a network, unless all would take too long.
     pub fn choose(
         group: &Group,
         network: usize,
+        variable: &Dependent,
         parameters: &[Parameter],
     ) -> Result<Self, VariableError> {
         let start = &group.data.periods[0].start;
         let (actors, alters) = (group.data.actors, start.networks[network].alter_count());
+        if variable.is_pairwise() && actors * alters > limits::PAIRS {
+            return Err(VariableError::TooManyMeetings(actors));
+        }
         let Shapes { direct, .. } = Shapes::new(group, network, Self::Sparse);
         let effects = &group.network_effects[network];
         let passes = |k: usize| effects[k].parts.iter().any(Part::lists_everyone);
@@ -51,7 +55,9 @@ impl Way {
                 if passes(k) { alters } else { count_classes(group, network, &own) }
             };
             let worst = (0..effects.len()).max_by_key(|&k| own_options(k));
-            let effect = worst.map(|k| parameters[k].label()).unwrap_or_default();
+            let effect = worst
+                .map(|k| parameters[variable.effect_parameters()][k].label())
+                .unwrap_or_default();
             return Err(VariableError::TooManyOptions { actors, options, effect });
         }
 
