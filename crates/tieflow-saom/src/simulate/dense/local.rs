@@ -6,7 +6,8 @@ use aligned_vec::AVec;
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
-use super::counter::{Counter, Program};
+use super::counter::Counter;
+use super::program::Program;
 use crate::effects::count::Worth;
 use crate::effects::neighborhood::Near;
 use crate::effects::part::{Form, Walk};

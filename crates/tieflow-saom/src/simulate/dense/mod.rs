@@ -7,6 +7,7 @@ mod counter;
 mod fixed;
 mod keyed;
 mod local;
+mod program;
 
 use aligned_vec::{AVec, avec};
 use fearless_simd::f32x16;

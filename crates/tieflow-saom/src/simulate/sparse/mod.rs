@@ -5,6 +5,7 @@
 //! what is left of each class.
 
 mod classes;
+mod plan;
 mod singles;
 
 use fearless_simd::prelude::*;
@@ -14,51 +15,16 @@ use tieflow_stats::Stream;
 
 use super::chooser::Chooser;
 use super::ego::EgoTerms;
-use super::kinds::{Changed, Key, Kinds};
+use super::kinds::Changed;
 use super::lanes::{LANES, Lanes, Load, binary, exp2, vectors_for};
 use super::lottery::Lottery;
 use super::plan::Plan;
 use super::walks::Walks;
 use crate::data::Restrictions;
-use crate::effects::part::{Part, Walk, Whose};
-use crate::effects::paths::Side;
-use crate::model::Group;
 use crate::state::{Ego, State};
 use classes::Classes;
+pub(super) use plan::{SparsePlan, class_keys};
 use singles::Singles;
-
-/// Each part and walk is paired with its effect.
-pub(super) struct SparsePlan<'m> {
-    direct: Vec<(usize, &'m Part)>,
-    walks: Vec<(usize, Walk)>,
-    keys: Vec<Key>,
-    /// One for each of the group's periods.
-    kinds: Vec<Kinds>,
-}
-
-/// What can change an alter's class during a period.
-pub(super) fn class_keys(group: &Group, network: usize, direct: &[(usize, &Part)]) -> Vec<Key> {
-    let limits_alters = group.data.periods[0].networks[network].restrictions.limits_alters();
-    let limited = limits_alters.then_some(Key::Degree(Side::Out.of(network)));
-    let mut keys = Vec::new();
-    for key in direct.iter().filter_map(|(_, part)| Key::of_part(part)).chain(limited) {
-        keys.extend((!keys.contains(&key)).then_some(key));
-    }
-    keys
-}
-
-impl<'m> SparsePlan<'m> {
-    pub fn new(
-        group: &Group,
-        network: usize,
-        direct: Vec<(usize, &'m Part)>,
-        walks: Vec<(usize, Walk)>,
-    ) -> Self {
-        let starts = group.data.periods.iter().map(|period| &period.start);
-        let kinds = starts.map(|start| Kinds::new(start, network, &direct, Whose::Alter)).collect();
-        Self { keys: class_keys(group, network, &direct), kinds, direct, walks }
-    }
-}
 
 pub(super) struct SparseChooser<'p> {
     theta: &'p [f64],
