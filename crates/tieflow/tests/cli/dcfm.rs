@@ -69,7 +69,7 @@ fn events_are_counted_by_step_in_both_directions() {
     let later = study.json("dcfm fit events.csv --step week --from 2020-02-15", 0);
     assert_eq!(arrivals(&later), json!([["a", 1], ["b", 1], ["c", 1]]));
     assert_refused(&study, "dcfm fit events.csv", &["--step week"]);
-    for times in [["43862", "43890"], ["1580515200000", "1582934400000"]] {
+    for times in [["18293", "18321"], ["1580515200000", "1582934400000"]] {
         study.write("other.csv", &format!("from,to,time\na,b,{}\na,b,{}\n", times[0], times[1]));
         assert_refused(&study, "dcfm fit other.csv --step week", &["not in seconds"]);
     }
