@@ -64,7 +64,8 @@ fn tie_rule() -> impl TypedValueParser<Value = TieRule> {
 
 impl Command {
     pub fn run(self, output: &Output) -> Outcome<()> {
-        let log = read_events(&self.contacts, &self.events.format(Some(Habit::TimeFirst)))?;
+        let format = self.events.format(Some(Habit::TimeFirst));
+        let log = read_events(output.source(&self.contacts), &format)?;
         let window =
             log.window().between(self.from.unwrap_or(f64::MIN), self.to.unwrap_or(f64::MAX));
         if let ([], [first, ..], [.., last]) =

@@ -216,7 +216,7 @@ impl Fit {
         model.check()?;
         let known = self.known(output)?;
         let draws = self.draws.clone().or_else(|| output.path("dcfm-draws.h5"));
-        let history = self.history()?;
+        let history = self.history(output)?;
         draws.iter().try_for_each(|path| check_output(path))?;
         output.prepare("dcfm-fit")?;
 
@@ -250,8 +250,9 @@ impl Fit {
         }
     }
 
-    fn history(&self) -> Outcome<History> {
-        let events = read_weighted_events(&self.file, &self.events.format(Some(Habit::TimeLast)))?;
+    fn history(&self, output: &Output) -> Outcome<History> {
+        let format = self.events.format(Some(Habit::TimeLast));
+        let events = read_weighted_events(output.source(&self.file), &format)?;
         if events.weights.is_none() && self.step.is_none() {
             let cause = "there is no column `weight`, so these are events; give the length of a \
                  step, as in `--step week`, or name the columns, as in `--columns step,source,target,weight`";

@@ -6,7 +6,7 @@ use crate::graph::DAY;
 use crate::growth::{
     self, Error, FitSettings, History, Parameters, Resemblance, Schedule, Simulation, report,
 };
-use crate::io::{Habit, check_output, read_events};
+use crate::io::{EventFormat, Habit, check_output, read_events};
 use tieflow_stats::DEFAULT_SEED;
 
 use crate::cli::Outcome;
@@ -125,8 +125,10 @@ impl Reading {
         Ok(unit * time(text).map_err(|cause| format!("--cut {text}: {cause}"))?)
     }
 
-    fn history(&self, path: &Path) -> Outcome<History> {
-        let log = read_events(path, &self.events.format(Some(Habit::TimeLast)))?;
+    fn history(&self, path: &Path, output: &Output) -> Outcome<History> {
+        let has_unit = !matches!(self.time_unit, Unit::Seconds);
+        let format = EventFormat { has_unit, ..self.events.format(Some(Habit::TimeLast)) };
+        let log = read_events(output.source(path), &format)?;
         let advise = |error| unfit(path, format!("{error}; --time-unit gives the unit"));
         History::new(log.window(), self.seconds()).map_err(advise)
     }
@@ -138,7 +140,7 @@ impl Command {
         match task {
             Task::Fit { edges, reading, no_locality } => {
                 let settings = FitSettings { seed, locality: !no_locality };
-                let history = reading.history(&edges)?;
+                let history = reading.history(&edges, output)?;
                 output.prepare("growth")?;
                 let fit = growth::fit(&history, &settings, &Terminal::new(output)?)?;
                 output.emit("growth", &fit, &report::fit(&fit))
@@ -146,7 +148,7 @@ impl Command {
             Task::Simulate(simulate) => simulate.run(seed, output),
             Task::Forecast { edges, reading, cut, runs } => {
                 let cut = cut.map(|text| reading.moment(&text)).transpose()?;
-                let history = reading.history(&edges)?;
+                let history = reading.history(&edges, output)?;
                 output.prepare("growth-forecast")?;
                 let forecast = growth::forecast(&history, cut, runs, seed, &Terminal::new(output)?)
                     .map_err(|error| unfit(&edges, error))?;
@@ -158,7 +160,7 @@ impl Command {
 
 impl Simulate {
     fn run(self, seed: u64, output: &Output) -> Outcome<()> {
-        let real = self.like.as_ref().map(|path| self.reading.history(path)).transpose()?;
+        let real = self.like.as_ref().map(|path| self.reading.history(path, output)).transpose()?;
         self.output.iter().try_for_each(|path| check_output(path))?;
         output.prepare("growth-simulation")?;
         let (parameters, joint) = match (self.lambda, self.alpha, self.beta, &real) {

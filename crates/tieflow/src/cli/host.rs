@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use clap::{CommandFactory, Parser};
 
-use super::{Arguments, Status, dispatch};
+use super::{Arguments, Memory, Status, dispatch};
 use crate::io::Location;
 use crate::report::Document;
 use crate::saom::work::Workers;
@@ -14,6 +14,9 @@ use crate::{Error, ModelFileError, saom};
 
 /// Takes the place of the terminal, and of Ctrl-C.
 pub trait Host: Send + Sync {
+    /// The inputs that are not files.
+    fn memory(&self) -> &Memory;
+
     /// Takes the result, with its report if it has one.
     fn show(&self, json: String, report: Option<&Document>);
 

@@ -8,6 +8,7 @@ mod dcfm;
 mod events;
 mod growth;
 mod host;
+mod inputs;
 mod output;
 mod progress;
 mod saom;
@@ -19,6 +20,7 @@ use crate::report::printable;
 use clap::{Parser, Subcommand};
 
 pub use host::{Culprit, Host, Refusal, call, definition};
+pub use inputs::Memory;
 use output::Output;
 
 /// Models of how social networks change over time.

@@ -41,13 +41,17 @@ struct Flags {
 impl ValueFile {
     /// Reads the file.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let text = tieflow_io::read_text(path)?;
+        Self::parse(path, &tieflow_io::read_text(path)?)
+    }
+
+    /// Reads the text of a file that messages call `path`.
+    pub fn parse(path: &Path, text: &str) -> Result<Self, Error> {
         let syntax =
             |error: serde_json::Error| refuse(path, ModelFileError::Syntax(error.to_string()));
-        let values = serde_json::from_str(&text).map_err(syntax)?;
+        let values = serde_json::from_str(text).map_err(syntax)?;
         Ok(Self {
             path: path.into(),
-            record: serde_json::from_str(&text).map_err(syntax)?,
+            record: serde_json::from_str(text).map_err(syntax)?,
             ..values
         })
     }

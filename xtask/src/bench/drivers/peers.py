@@ -53,7 +53,7 @@ def networkx(nodes: str, edges_a_node: str) -> dict[str, object]:
 
     def work() -> int:
         graph = powerlaw_cluster_graph(int(nodes), int(edges_a_node), p=0.5, seed=1)
-        return graph.number_of_edges()
+        return int(graph.number_of_edges())
 
     return measure(work)
 

@@ -62,8 +62,9 @@ struct Fitted {
 }
 
 impl Source {
-    fn read(&self, runs: usize) -> Outcome<Fitted> {
-        let (file, saved) = (ModelFile::read(&self.model)?, ValueFile::read(&self.at)?);
+    fn read(&self, runs: usize, output: &Output) -> Outcome<Fitted> {
+        let (file, saved) =
+            (output.model_file(&self.model)?, ValueFile::parse(&self.at, &output.text(&self.at)?)?);
         let groups = file.groups()?;
         let model = file.model(&groups)?;
         let theta = saved.arrange_as_fit(&model, &Provenance::new(&file, &groups))?;
@@ -78,7 +79,7 @@ impl Source {
 
 impl Gof {
     pub fn run(self, output: &Output) -> Outcome<()> {
-        let Fitted { model, theta, settings, .. } = self.source.read(self.runs)?;
+        let Fitted { model, theta, settings, .. } = self.source.read(self.runs, output)?;
         output.prepare("gof")?;
         let gof = saom::goodness_of_fit(
             &model,
@@ -93,7 +94,8 @@ impl Gof {
 
 impl Test {
     pub fn run(self, output: &Output) -> Outcome<()> {
-        let Fitted { file, groups, model, saved, theta, settings } = self.source.read(self.runs)?;
+        let Fitted { file, groups, model, saved, theta, settings } =
+            self.source.read(self.runs, output)?;
         let wald_tests = self
             .wald
             .iter()

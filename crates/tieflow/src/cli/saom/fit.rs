@@ -3,9 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::saom::work::Study;
-use crate::saom::{
-    self, Error, Estimator, Fit, FitSettings, ModelFile, Provenance, Reason, report,
-};
+use crate::saom::{self, Error, Estimator, Fit, FitSettings, Provenance, Reason, report};
 use tieflow_stats::DEFAULT_SEED;
 
 use super::read_values;
@@ -37,8 +35,8 @@ impl Command {
     pub fn run(self, output: &Output) -> Outcome<Status> {
         let (path, from, seed) = (&self.model, self.from.as_deref(), self.seed);
         let terminal = Terminal::new(output)?.catching_interrupts()?;
-        let file = ModelFile::read(path)?;
-        let study = Study::new(file.groups()?, file.specification());
+        let file = output.model_file(path)?;
+        let study = Study::new(output.groups(&file)?, file.specification());
         let model = study.model().map_err(|error| file.trace(error))?;
         let from = from.map(|path| read_values(path, model, output)).transpose()?;
         let start = from.as_ref().map(|values| values.parameters.clone()).unwrap_or_default();

@@ -9,7 +9,7 @@ mod table;
 
 use std::path::{Path, PathBuf};
 
-use crate::saom::{self, Error, Model, ModelFile, ValueFile, VariableError, report};
+use crate::saom::{self, Error, Model, ValueFile, VariableError, report};
 
 use crate::cli::output::Output;
 use crate::cli::{Outcome, Status};
@@ -73,9 +73,8 @@ impl Command {
 }
 
 fn describe(path: &Path, output: &Output) -> Outcome<()> {
-    let file = ModelFile::read(path)?;
-    let groups = file.groups()?;
-    file.notes(&groups).iter().for_each(|note| output.tell("note", note));
+    let file = output.model_file(path)?;
+    let groups = output.groups(&file)?;
     match Model::new(&groups, &file.specification()) {
         // The description is how one finds a period without change.
         Ok(_) | Err(Error::Variable { cause: VariableError::NoChange { .. }, .. }) => {}
@@ -94,7 +93,7 @@ fn describe(path: &Path, output: &Output) -> Outcome<()> {
 }
 
 fn read_values(path: &Path, model: &Model, output: &Output) -> Outcome<ValueFile> {
-    let values = ValueFile::read(path)?;
+    let values = ValueFile::parse(path, &output.text(path)?)?;
     for value in values.unused(model) {
         output.tell(
             "note",

@@ -86,6 +86,7 @@ fn read_groups(file: &ModelFile, output: &Output) -> Outcome<Vec<Result<Panel, (
     if let Err(error @ Error::Effect { .. }) = Model::new(&read, &file.specification()) {
         return Err(file.trace(error).into());
     }
+    file.notes(&read).iter().for_each(|note| output.tell("note", note));
     let left_out = |name: String, error: crate::Error| {
         output.tell("note", format!("the group `{name}` is left out: {error}"));
         (name, error.to_string())
@@ -98,7 +99,7 @@ fn read_groups(file: &ModelFile, output: &Output) -> Outcome<Vec<Result<Panel, (
 
 impl Meta {
     pub fn run(self, output: &Output) -> Outcome<Status> {
-        let file = ModelFile::read(&self.model)?;
+        let file = output.model_file(&self.model)?;
         let (groups, specification) = (read_groups(&file, output)?, file.specification());
         output.prepare("meta")?;
         let settings = self.refits.settings(&file);
@@ -119,8 +120,8 @@ impl Meta {
 
 impl Power {
     pub fn run(self, output: &Output) -> Outcome<Status> {
-        let file = ModelFile::read(&self.model)?;
-        let template = Study::new(file.groups()?, file.specification());
+        let file = output.model_file(&self.model)?;
+        let template = Study::new(output.groups(&file)?, file.specification());
         let model = template.model().map_err(|error| file.trace(error))?;
         let theta = read_values(&self.at, model, output)?.arrange(model)?;
         output.prepare("power")?;

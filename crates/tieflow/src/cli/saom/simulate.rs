@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::saom::{self, ModelFile, SimulationSettings, report};
+use crate::saom::{self, SimulationSettings, report};
 use tieflow_stats::DEFAULT_SEED;
 
 use super::read_values;
@@ -36,8 +36,8 @@ pub struct Command {
 
 impl Command {
     pub fn run(self, output: &Output) -> Outcome<()> {
-        let file = ModelFile::read(&self.model)?;
-        let model = file.model(&file.groups()?)?;
+        let file = output.model_file(&self.model)?;
+        let model = file.model(&output.groups(&file)?)?;
         let theta = read_values(&self.at, &model, output)?.arrange(&model)?;
         output.prepare("simulation")?;
         if let Some(path) = &self.waves {

@@ -49,7 +49,7 @@ impl Command {
     pub fn run(self, output: &Output) -> Outcome<()> {
         let mut fits = Vec::new();
         for (path, name) in self.fits.iter().zip(self.names()?) {
-            let fit = SavedFit::read(path)?;
+            let fit = SavedFit::parse(path, &output.text(path)?)?;
             if fit.converged == Some(false) {
                 output.tell("note", format!("{} did not converge, and is marked", path.display()));
             }

@@ -45,7 +45,12 @@ pub struct SavedEstimate {
 impl SavedFit {
     /// Reads the JSON of a fit.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        serde_json::from_str(&tieflow_io::read_text(path)?).map_err(|error| Error::Model {
+        Self::parse(path, &tieflow_io::read_text(path)?)
+    }
+
+    /// Reads the text of a file that messages call `path`.
+    pub fn parse(path: &Path, text: &str) -> Result<Self, Error> {
+        serde_json::from_str(text).map_err(|error| Error::Model {
             location: Location { path: path.into(), line: None },
             cause: Box::new(ModelFileError::Syntax(format!("not the JSON of a fit: {error}"))),
         })

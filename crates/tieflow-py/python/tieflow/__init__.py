@@ -1,0 +1,42 @@
+"""Models of how social networks change over time.
+
+Each function runs the `tieflow` command of the same name in this process, and its keywords are
+that command's flags.
+"""
+
+from tieflow import dcfm, growth, saom
+from tieflow._call import example
+from tieflow._native import __version__
+from tieflow._result import Record, Result, Rows
+from tieflow.contacts import circle, circle_by_day
+from tieflow.errors import (
+    ArgumentError,
+    ClusterError,
+    ConvergenceWarning,
+    DataError,
+    Error,
+    InputError,
+    ModelError,
+    Note,
+)
+
+__all__ = [
+    "ArgumentError",
+    "ClusterError",
+    "ConvergenceWarning",
+    "DataError",
+    "Error",
+    "InputError",
+    "ModelError",
+    "Note",
+    "Record",
+    "Result",
+    "Rows",
+    "__version__",
+    "circle",
+    "circle_by_day",
+    "dcfm",
+    "example",
+    "growth",
+    "saom",
+]

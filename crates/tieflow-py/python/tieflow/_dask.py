@@ -1,0 +1,74 @@
+"""Jobs on Dask workers. A study and a task go out as bytes, and a product comes back."""
+
+from __future__ import annotations
+
+from itertools import cycle
+from queue import Empty, SimpleQueue
+from typing import TYPE_CHECKING, Any
+
+from tieflow._native import Study
+
+if TYPE_CHECKING:
+    from distributed import Client, Future
+
+#: A cluster that scales on demand has no workers until it is given tasks.
+LEAST_WIDTH = 4
+
+
+def perform(study: Study, task: bytes) -> bytes:
+    return study.perform(task)
+
+
+class Cluster:
+    """What the Rust side asks of a client."""
+
+    def __init__(self, client: Client) -> None:
+        self.client: Any = client
+        self.studies: list[Future[Study]] = []
+        self.pending: dict[Future[bytes], int] = {}
+        self.finished: SimpleQueue[Future[bytes]] = SimpleQueue()
+
+    def _slots(self) -> list[str]:
+        """The address of each thread's worker, the first threads of all workers first."""
+        threads = self.client.nthreads()
+        slots = [(k, worker) for worker, count in threads.items() for k in range(count)]
+        return [worker for _, worker in sorted(slots)]
+
+    def width(self) -> int:
+        return max(len(self._slots()), LEAST_WIDTH)
+
+    def share(self, study: bytes) -> Future[Study]:
+        """Sends a study as a task, which unlike scattered data outlives any worker."""
+        import dask
+
+        with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TiB"}):
+            self.studies.append(self.client.submit(Study, study, pure=False))
+        return self.studies[-1]
+
+    def submit(self, jobs: list[tuple[Future[Study], bytes]]) -> None:
+        slots = self._slots()
+        if len(jobs) > 2 * len(slots):
+            futures = self.client.map(perform, *zip(*jobs, strict=True), pure=False)
+        else:
+            # Dask would queue so few tasks on the one worker that has their study.
+            futures = [
+                self.client.submit(perform, *job, pure=False, workers=to, allow_other_workers=True)
+                for job, to in zip(jobs, cycle(slots))
+            ]
+        for index, future in enumerate(futures):
+            self.pending[future] = index
+            future.add_done_callback(self.finished.put)
+
+    def wait(self, seconds: float) -> tuple[int, bytes] | None:
+        """The index and the product of another job, if one is done in this time."""
+        try:
+            future = self.finished.get(timeout=seconds)
+        except Empty:
+            if self.client.status in ("closing", "closed"):
+                raise ConnectionError("the client is closed") from None
+            return None
+        return self.pending.pop(future), future.result()
+
+    def close(self) -> None:
+        """Cancels what is left, and frees the workers of the data."""
+        self.client.cancel([*self.studies, *self.pending])

@@ -1,0 +1,43 @@
+from collections.abc import Callable, Sequence
+from typing import Self, final
+
+from tieflow._dask import Cluster
+
+__all__ = ["Sheet", "Study", "__version__", "flags", "main", "run"]
+__version__: str
+
+def main(arguments: Sequence[str]) -> int: ...
+def flags(command: Sequence[str]) -> list[tuple[str, str]]: ...
+def run(
+    arguments: Sequence[str],
+    sheets: dict[str, Sheet],
+    texts: dict[str, str],
+    cluster: Cluster | None,
+    tell: Callable[[str, str], None],
+    show: Callable[[str, str, str, dict[str, list[str]]], None],
+) -> bool: ...
+
+@final
+class Sheet:
+    @staticmethod
+    def frame(name: str, header: Sequence[str], columns: Sequence[Sequence[str]]) -> Sheet: ...
+    @staticmethod
+    def matrix(
+        name: str,
+        shape: tuple[int, int],
+        cells: bytes,
+        labels: tuple[Sequence[str], Sequence[str]] | None,
+    ) -> Sheet: ...
+    @staticmethod
+    def graph(
+        name: str,
+        ids: Sequence[str],
+        second_mode: Sequence[str] | None,
+        ties: Sequence[tuple[int, int, float]],
+        directed: bool,
+    ) -> Sheet: ...
+
+@final
+class Study:
+    def __new__(cls, parcel: bytes) -> Self: ...
+    def perform(self, task: bytes) -> bytes: ...

@@ -1,0 +1,155 @@
+"""The JSON of a result as objects."""
+
+from __future__ import annotations
+
+import json
+import keyword
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from types import NoneType, UnionType
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    ClassVar,
+    TypeVar,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def attribute(key: str) -> str:
+    """A name that is a Python keyword gains a `_`."""
+    return key + "_" * keyword.iskeyword(key)
+
+
+class Record:
+    """A JSON object whose fields are attributes.
+
+    The annotations of a subclass give its fields their types. If the JSON leaves out a field
+    that is annotated, it is `None`, or empty if it is a list.
+    """
+
+    def __init__(self, fields: dict[str, Any]) -> None:
+        self._fields = fields
+        kind: type = type(self)
+        types = _field_types(kind)
+        given = {attribute(key): value for key, value in fields.items()}
+        for name in types | given:
+            vars(self)[name] = _convert(given.get(name), types.get(name, Any))
+
+    def __getitem__(self, key: str) -> Any:
+        """A field by its name in the JSON."""
+        return vars(self)[attribute(key)]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._fields)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Record) and self._fields == other._fields
+
+    def __repr__(self) -> str:
+        fields = ", ".join(f"{key}={self[key]!r}" for key in self)
+        return f"{type(self).__name__}({fields})"
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields as plain lists and dictionaries."""
+        fields: dict[str, Any] = json.loads(json.dumps(self._fields))
+        return fields
+
+
+class Fields(Record):
+    """A record whose fields are not annotated."""
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+
+
+R = TypeVar("R", bound=Record)
+
+
+class Rows(list[R]):
+    """A list of records."""
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each record. Nested fields become columns such as `friendliness.mean`."""
+        import pandas as pd
+
+        return pd.json_normalize([record.to_dict() for record in self])
+
+    def _repr_html_(self) -> str:
+        return self.to_frame().to_html(notebook=True)
+
+
+@cache
+def _field_types(record: type) -> dict[str, Any]:
+    hints = get_type_hints(record)
+    return {name: hint for name, hint in hints.items() if not name.startswith("_")}
+
+
+def _convert(value: Any, hint: Any) -> Any:
+    if get_origin(hint) in (UnionType, Union):
+        hint = next(option for option in get_args(hint) if option is not NoneType)
+        return None if value is None else _convert(value, hint)
+    container = get_origin(hint)
+    if container in (list, Rows):
+        return container(_convert(item, get_args(hint)[0]) for item in value or ())
+    if container is dict:
+        return {key: _convert(item, get_args(hint)[1]) for key, item in value.items()}
+    if isinstance(value, dict):
+        return (Fields if hint is Any else hint)(value)
+    if isinstance(value, list):
+        items = [_convert(item, Any) for item in value]
+        return Rows(items) if items and isinstance(items[0], Record) else items
+    return value
+
+
+@dataclass(frozen=True)
+class Report:
+    """A result in each of its written forms."""
+
+    json: str
+    text: str
+    html: str
+    #: By the extension of a format, each table.
+    tables: dict[str, list[str]]
+
+
+class Result(Record):
+    """What a command gives: the fields of its JSON, and its report."""
+
+    #: The field with the main table, if there is one.
+    _rows: ClassVar[str | None] = None
+
+    def __init__(self, report: Report) -> None:
+        super().__init__(json.loads(report.json))
+        self._report = report
+
+    def __repr__(self) -> str:
+        return self._report.text or super().__repr__()
+
+    def _repr_html_(self) -> str | None:
+        return self._report.html or None
+
+    def to_frame(self) -> pd.DataFrame:
+        """The main table, or else the result as one row. Any list of records has this too."""
+        rows: Rows[Record] = self[self._rows] if self._rows else Rows([self])
+        return rows.to_frame()
+
+    def to_json(self) -> str:
+        """What the command prints with `--json`."""
+        return self._report.json
+
+    def to_latex(self) -> str:
+        """The tables of the report, for the package booktabs."""
+        return "\n".join(self._report.tables["tex"])
+
+    def to_markdown(self) -> str:
+        """The tables of the report."""
+        return "\n".join(self._report.tables["md"])

@@ -1,0 +1,115 @@
+"""Arrays, frames and graphs as the sheets that tieflow's readers take in place of files."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, TypeGuard
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from tieflow._native import Sheet
+from tieflow.errors import DataError
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+def is_graph(data: object) -> TypeGuard[nx.Graph[Any]]:
+    networkx = sys.modules.get("networkx")
+    return networkx is not None and isinstance(data, networkx.Graph)
+
+
+def has_labels(index: pd.Index[Any]) -> bool:
+    """Whether an index holds data. Integers without a name may be left over from a selection."""
+    return any(name is not None for name in index.names) or index.dtype.kind not in "iu"
+
+
+def is_made_up(index: pd.Index[Any]) -> bool:
+    """Whether an index is what pandas makes where none is given."""
+    is_range = isinstance(index, pd.RangeIndex) and index.name is None
+    return is_range and index.equals(pd.RangeIndex(len(index)))
+
+
+def events(name: str, data: object) -> Sheet:
+    if is_graph(data):
+        kept = ("time", "step", "weight")
+        rows = [
+            {"source": source, "target": target, **{key: more[key] for key in kept if key in more}}
+            for source, target, more in data.edges(data=True)
+        ]
+        return table(name, pd.DataFrame(rows, dtype=object))
+    if isinstance(data, pd.DataFrame):
+        return table(name, data)
+    if isinstance(data, np.ndarray):
+        return array(name, data)
+    raise TypeError(f"{name}: expected a path, a frame, an array or a graph, not {type(data)}")
+
+
+def table(name: str, frame: pd.DataFrame) -> Sheet:
+    """An index that holds data becomes the first columns, unless they are there already."""
+    if not has_labels(frame.index) and is_made_up(frame.columns):
+        return _matrix(name, frame, None)
+    header, columns = _ids(frame.columns), [_cells(column) for _, column in frame.items()]
+    if has_labels(frame.index):
+        levels = [k for k, level in enumerate(frame.index.names) if level not in frame.columns]
+        header[:0] = [str(frame.index.names[k] or "") for k in levels]
+        columns[:0] = [_cells(frame.index.get_level_values(k).to_series()) for k in levels]
+    return Sheet.frame(name, header, columns)
+
+
+def pairs(name: str, frame: pd.DataFrame, two_mode: bool) -> Sheet:
+    """A matrix with its labels; or a list of ties, or any other table of them."""
+    rows, columns = _ids(frame.index), _ids(frame.columns)
+    is_matrix = set(rows) == set(columns) or (two_mode and frame.columns.dtype.kind in "iu")
+    if is_matrix and not all(map(is_made_up, frame.axes)):
+        return _matrix(name, frame, (rows, columns))
+    return table(name, frame)
+
+
+def array(name: str, cells: NDArray[Any]) -> Sheet:
+    if cells.ndim not in (1, 2):
+        raise DataError(f"{name}: an array needs 1 or 2 dimensions, not {cells.ndim}")
+    return table(name, pd.DataFrame(cells))
+
+
+def graph(name: str, network: nx.Graph[Any], two_mode: bool) -> Sheet:
+    """An edge's `weight` is its code or value, and the nodes of a second mode are `bipartite=1`."""
+    others = [node for node in network if two_mode and network.nodes[node].get("bipartite") == 1]
+    if two_mode and not others:
+        raise DataError(f"{name}: give the nodes of the second mode the attribute `bipartite=1`")
+    column = {node: k for k, node in enumerate(others)}
+    row = {node: k for k, node in enumerate(node for node in network if node not in column)}
+    ties = []
+    for source, target, more in network.edges(data=True):
+        actor, alter = (target, source) if source in column else (source, target)
+        if two_mode and (actor in column or alter in row):
+            raise DataError(f"{name}: the tie from `{source}` to `{target}` is within one mode")
+        weight = more.get("weight", 1)
+        ties.append((row[actor], (column or row)[alter], np.nan if pd.isna(weight) else weight))
+    return Sheet.graph(name, _ids(row), _ids(others) or None, ties, network.is_directed())
+
+
+def _matrix(name: str, frame: pd.DataFrame, labels: tuple[list[str], list[str]] | None) -> Sheet:
+    advice = "give a frame whose columns have names"
+    try:
+        cells = frame.to_numpy(np.float64, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        raise DataError(f"{name}: {error}; for anything but numbers, {advice}") from None
+    # As floats, long ids would run together.
+    if any(dtype.kind in "iuOMm" for dtype in frame.dtypes) and (np.abs(cells) >= 2**53).any():
+        raise DataError(f"{name}: for dates or for integers of over 15 digits, {advice}")
+    return Sheet.matrix(name, frame.shape, cells.tobytes(), labels)
+
+
+def _ids(labels: Iterable[object]) -> list[str]:
+    return [str(label) for label in labels]
+
+
+def _cells(column: pd.Series[Any]) -> list[str]:
+    """Each value as text: blank if it is missing, and in seconds if it is a duration."""
+    if column.dtype.kind == "m":
+        column = column.dt.total_seconds()
+    return column.astype(str).where(column.notna(), "").tolist()

@@ -1,0 +1,108 @@
+//! Both ends of a Dask cluster: the [`Workers`] that a command sees, and what a worker runs.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use pyo3::prelude::*;
+use pyo3::types::PyType;
+use tieflow::saom::Error;
+use tieflow::saom::parcel::{pack, unpack};
+use tieflow::saom::work::{self, Customer, Job, Workers};
+
+use crate::ClusterError;
+use crate::call::TICK;
+
+/// A study and the future that has it on the workers.
+type Shared = (Arc<work::Study>, Arc<Py<PyAny>>);
+
+/// A `tieflow._dask.Cluster`.
+pub struct Cluster {
+    object: Py<PyAny>,
+    /// The last one, which all the batches of a fit use.
+    shared: Mutex<Option<Shared>>,
+}
+
+/// Calls Python from the command's thread.
+fn python<T>(call: impl FnOnce(Python) -> PyResult<T>) -> Result<T, Error> {
+    Python::attach(|py| {
+        call(py).map_err(|error| Error::Workers(format!("on the cluster: {error}").into()))
+    })
+}
+
+impl Cluster {
+    pub fn new(object: Py<PyAny>) -> Self {
+        Self { object, shared: Mutex::default() }
+    }
+
+    pub fn close(&self) {
+        // If the scheduler is out of reach, it has dropped this client's tasks anyway.
+        _ = python(|py| self.object.call_method0(py, "close"));
+    }
+
+    fn share(&self, study: &Arc<work::Study>) -> Result<Arc<Py<PyAny>>, Error> {
+        let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, future)) = shared.as_ref().filter(|(last, _)| Arc::ptr_eq(last, study)) {
+            return Ok(future.clone());
+        }
+        let parcel = pack(&**study)?;
+        let future = python(|py| self.object.call_method1(py, "share", (parcel,)))?;
+        Ok(shared.insert((study.clone(), future.into())).1.clone())
+    }
+
+    fn collect(&self, mut jobs: usize, customer: &dyn Customer) -> Result<(), Error> {
+        while jobs > 0 {
+            if customer.is_cancelled() {
+                return Err(Error::Cancelled);
+            }
+            let wait = |py: Python| {
+                let done = self.object.bind(py).call_method1("wait", (TICK.as_secs_f64(),))?;
+                done.extract::<Option<(usize, Vec<u8>)>>()
+            };
+            if let Some((job, product)) = python(wait)? {
+                customer.deliver(job, unpack(&product)?);
+                jobs -= 1;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Workers for Cluster {
+    fn width(&self) -> Result<usize, Error> {
+        python(|py| self.object.bind(py).call_method0("width")?.extract())
+    }
+
+    fn perform(&self, jobs: &[Job], customer: &dyn Customer) -> Result<(), Error> {
+        let parcels = jobs.iter().map(|job| Ok((self.share(&job.study)?, pack(&job.task)?)));
+        let parcels = parcels.collect::<Result<Vec<_>, Error>>()?;
+        let parcels: Vec<_> = parcels.iter().map(|(study, task)| (&**study, &task[..])).collect();
+        python(|py| self.object.call_method1(py, "submit", (parcels,)))?;
+        self.collect(jobs.len(), customer)
+    }
+}
+
+/// Data and effects on a worker, which builds their model once.
+#[pyclass(frozen, module = "tieflow._native")]
+pub struct Study(work::Study);
+
+fn failed(error: impl ToString) -> PyErr {
+    ClusterError::new_err(error.to_string())
+}
+
+#[pymethods]
+impl Study {
+    #[new]
+    fn new(py: Python, parcel: &[u8]) -> PyResult<Self> {
+        py.detach(|| unpack(parcel)).map(Self).map_err(failed)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, (Vec<u8>,))> {
+        Ok((py.get_type::<Self>(), (py.detach(|| pack(&self.0)).map_err(failed)?,)))
+    }
+
+    /// Does a task on one thread, which is what Dask has set aside for it.
+    fn perform(&self, py: Python, task: &[u8]) -> PyResult<Vec<u8>> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().map_err(failed)?;
+        let perform = || Ok::<_, Error>(pack(&self.0.perform(&unpack(task)?, &())?)?);
+        py.detach(|| pool.install(perform)).map_err(failed)
+    }
+}
