@@ -56,12 +56,13 @@ def test_the_work_stops_too(endless):
 
 
 def test_an_interrupted_study_resumes(quick_fit):
-    whole = saom.power("quick.toml", quick_fit, panels=8)
+    whole = saom.power("quick.toml", quick_fit, panels=24)
     interrupt_when(lambda: kept("tieflow-unfinished"))
     with pytest.raises(KeyboardInterrupt):
-        saom.power("quick.toml", quick_fit, panels=8, threads=1)
-    with pytest.warns(tieflow.Note, match="[1-7] of 8 fits are taken from tieflow-unfinished"):
-        assert saom.power("quick.toml", quick_fit, panels=8) == whole
+        saom.power("quick.toml", quick_fit, panels=24, threads=1)
+    assert len(kept("tieflow-unfinished")) < 24
+    with pytest.warns(tieflow.Note, match="of 24 fits are taken from tieflow-unfinished"):
+        assert saom.power("quick.toml", quick_fit, panels=24) == whole
     assert not Path("tieflow-unfinished").exists()
 
 

@@ -42,7 +42,7 @@ PAIRS = {
     "growth fit edges.csv": lambda: growth.fit("edges.csv"),
     "growth forecast edges.csv --runs 3": lambda: growth.forecast("edges.csv", runs=3),
     "dcfm simulate --actors 20 --steps 20 --triadic 0": lambda: dcfm.simulate(
-        actors=20, steps=20, triadic=0
+        actors=20, steps=20, triadic=False
     ),
     "dcfm fit weights.csv --max-sweeps 40": lambda: dcfm.fit("weights.csv", max_sweeps=40),
 }

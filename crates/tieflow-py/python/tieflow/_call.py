@@ -156,7 +156,10 @@ def _keyword(flag: str) -> str:
 
 def _as_flags(keyword: str, value: object) -> Iterator[str]:
     flag = "--" + keyword.rstrip("_").replace("_", "-")
-    if value is True:
+    # Its flag takes 0 or 1, so `False` is not the same as leaving it out.
+    if keyword == "triadic" and isinstance(value, bool):
+        yield f"{flag}={value:d}"
+    elif value is True:
         yield flag
     elif isinstance(value, os.PathLike):
         yield f"{flag}={os.fspath(value)}"

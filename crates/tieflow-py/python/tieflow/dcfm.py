@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal, Unpack
+from typing import Unpack
 
 from tieflow._call import Call, Events, File, Reading, Seeded, Time, command
 from tieflow._result import Fields, Record, Result, Rows
@@ -82,7 +82,7 @@ class Parameters(Seeded, total=False):
     gamma_low: float | None
     epsilon: float | None
     weight_cap: int | None
-    triadic: Literal[0, 1] | None
+    triadic: bool | None
 
 
 class FitOptions(Parameters, Reading, total=False):
