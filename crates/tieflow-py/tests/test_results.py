@@ -137,6 +137,12 @@ def test_names_stay_text_in_a_notebook_and_a_table(quick_fit):
     assert "Model 2" in saom.table([quick_fit, quick_fit]).to_markdown()
 
 
+def test_fits_side_by_side_as_a_frame(quick_fit):
+    frame = saom.table({"a": quick_fit, "b": quick_fit}).to_frame()
+    assert frame.fit.tolist() == ["a"] * 3 + ["b"] * 3
+    assert frame.estimate.tolist() == [p.estimate for p in quick_fit.parameters] * 2
+
+
 def test_each_fault_has_its_exception(quick_fit):
     Path("bad.toml").write_text(Path("quick.toml").read_text().replace("recip", "recpi"))
     with pytest.raises(tieflow.ModelError, match="nearest is `recip`") as caught:

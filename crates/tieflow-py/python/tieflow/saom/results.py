@@ -248,6 +248,14 @@ class Catalogue(Result):
 class Comparison(Result, Fields):
     """Fits side by side."""
 
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each parameter of each fit."""
+        return Rows(
+            Record({"fit": fit.name, **parameter.to_dict()})
+            for fit in self["fits"]
+            for parameter in fit.parameters
+        ).to_frame()
+
     def to_csv(self) -> str:
         return self._report.tables["csv"][0]
 
