@@ -79,12 +79,12 @@ class Call:
         self.texts[MODEL] = ModelWriter(self.sheets).write(model)
         return MODEL
 
-    def events(self, name: str, events: Events | None) -> File | None:
+    def events(self, name: str, events: Events | None, directed: bool = False) -> File | None:
         if events is None or isinstance(events, str | os.PathLike):
             return events
         from tieflow import _sheets
 
-        self.sheets[f"<{name}>"] = _sheets.events(f"<{name}>", events)
+        self.sheets[f"<{name}>"] = _sheets.events(f"<{name}>", events, directed)
         return f"<{name}>"
 
     def values(self, name: str, values: Values | None) -> File | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -12,10 +12,12 @@ import tomli_w
 
 from tieflow import _sheets
 from tieflow._native import Sheet
-from tieflow.errors import DataError
+from tieflow._order import Order
 
 #: The keys under which a table has a row for each actor.
 TABLES = ("actors", "nodes", "file")
+#: A wave with one of these headers has its actors' ids in that column.
+ACTOR_COLUMNS = frozenset(("id", "source", "from", "ego", "sender"))
 
 
 class ModelWriter:
@@ -23,25 +25,42 @@ class ModelWriter:
 
     def __init__(self, sheets: dict[str, Sheet]) -> None:
         self.sheets = sheets
-        self.without_ids: list[str] = []
-        self.unsorted_graphs: list[str] = []
+        self.actors, self.nodes = Order("actors"), Order("nodes")
 
     def write(self, model: Mapping[str, Any]) -> str:
         groups = model.get("groups")
         if isinstance(groups, Mapping):
             model = {**model, "groups": [str(group) for group in groups]}
+            places = {file: (key, table) for file, key, table in reversed([*_files(model)])}
             for group, files in groups.items():
+                writer = ModelWriter(self.sheets)
                 for name, data in files.items():
-                    if found := _find(name, model):
-                        self._add(f"{group}/{name}", data, *found)
+                    if name in places:
+                        writer._add(f"{group}/{name}", data, *places[name])
+                writer._check_orders(model, in_memory=files)
         text = tomli_w.dumps(self._table("", model))
-        if self.without_ids and self.unsorted_graphs and model.get("actors") is None:
-            raise DataError(
-                f"{self.without_ids[0]}: these rows have no ids, and may follow either the numbers"
-                f" or the order of the nodes of {self.unsorted_graphs[0]}; give `actors` in the"
-                " order of the rows"
-            )
+        self._check_orders(model, in_memory=())
         return text
+
+    def _check_orders(self, model: Mapping[str, Any], in_memory: Container[str]) -> None:
+        self.actors.is_given = model.get("actors") is not None
+        networks = model.get("network")
+        self.nodes.is_given = isinstance(networks, Mapping) and any(
+            isinstance(network, Mapping) and network.get("nodes") is not None
+            for network in networks.values()
+        )
+        for file, key, table in _files(model):
+            if file not in in_memory and key in ("file", "waves") and "times" not in table:
+                for order in self._orders(key, table):
+                    order.unlabelled.append(file)
+        self.actors.check()
+        self.nodes.check()
+
+    def _orders(self, key: str, table: Mapping[str, Any]) -> list[Order]:
+        """That of the rows under this key and, if it is another, that of the columns."""
+        if key == "actors" or not (table.get("two_mode") or table.get("second_mode")):
+            return [self.actors]
+        return [self.actors, self.nodes] if key == "waves" else [self.nodes]
 
     def _table(self, prefix: str, table: Mapping[str, Any]) -> dict[str, Any]:
         given = ((str(key), value) for key, value in table.items() if value is not None)
@@ -66,49 +85,61 @@ class ModelWriter:
         return [name] if key == "waves" and table[key] is value else name
 
     def _add(self, name: str, data: Any, key: str, table: Mapping[str, Any]) -> None:
-        two_mode = bool(table.get("two_mode") or table.get("second_mode"))
+        orders = self._orders(key, table)
+        is_array = isinstance(data, np.ndarray)
+        if is_array and key in ("file", "waves"):
+            for order in orders:
+                order.unlabelled.append(name)
         if getattr(data, "ndim", None) == 1:
             data = pd.DataFrame({"value" if key == "file" else "id": data})
         if key == "events":
-            sheet = _sheets.events(name, data)
+            sheet = _sheets.events(name, data, directed=not table.get("tie_rule"))
         elif _sheets.is_graph(data):
-            sheet, nodes = _sheets.graph(name, data, two_mode), list(data)
-            if all(isinstance(node, int | np.integer) for node in nodes) and nodes != sorted(nodes):
-                self.unsorted_graphs.append(name)
+            modes = _sheets.modes(name, data, two_mode=len(orders) == 2)
+            sheet = _sheets.graph(name, data, *modes)
+            for order, nodes in zip(orders, modes, strict=False):
+                order.labelled[name] = pd.Index(nodes, tupleize_cols=False)
         elif isinstance(data, np.ndarray):
             sheet = _sheets.array(name, data)
-            self.without_ids.append(name)
         elif not isinstance(data, pd.DataFrame):
             raise TypeError(f"{name}: expected a frame, an array or a graph, not {type(data)}")
         elif key == "waves":
-            sheet = _sheets.pairs(name, data, two_mode)
-            self.without_ids += [name] * all(map(_sheets.is_made_up, data.axes))
+            sheet = _wave(name, data, orders, is_survey="nominations" in table)
         else:
-            # The file of `[changes]` is a list of events.
-            if key == "file" and "times" not in table:
-                self._check_rows(name, data)
             sheet = _sheets.table(name, data)
+            if key != "file":
+                orders[0].settle(name, data, is_array)
+            # The file of `[changes]` is a list of events.
+            elif not is_array and "times" not in table:
+                orders[0].add_table(name, data, np.ravel(table.get("columns", ())).tolist())
         self.sheets[name] = sheet
 
-    def _check_rows(self, name: str, frame: pd.DataFrame) -> None:
-        """A table without ids is matched to the actors by position, so that must be meant."""
-        if _sheets.has_labels(frame.index) or "id" in (str(c).lower() for c in frame.columns):
-            return
-        if not frame.index.equals(pd.RangeIndex(len(frame))):
-            raise DataError(
-                f"{name}: the index may be ids or old row numbers; name it, as with"
-                ' `.rename_axis("id")`, or drop it with `.reset_index(drop=True)`'
-            )
-        self.without_ids.append(name)
+
+def _wave(name: str, frame: pd.DataFrame, orders: list[Order], is_survey: bool) -> Sheet:
+    """A matrix with its labels; or a list of ties, or any other table of them."""
+    two_mode = len(orders) == 2
+    if _sheets.is_labelled_matrix(frame, two_mode):
+        for order, labels in zip(orders, frame.axes, strict=False):
+            order.labelled[name] = labels
+        return _sheets.labelled_matrix(name, frame)
+    is_bare = _sheets.is_made_up(frame.columns)
+    is_list = is_survey or not ACTOR_COLUMNS.isdisjoint(str(c).lower() for c in frame)
+    if not is_list and not frame.empty:
+        if _sheets.has_labels(frame.index):
+            orders[0].labelled[name] = frame.index
+        elif is_bare or (two_mode and not frame.iloc[:, 0].is_unique):
+            orders[0].matrices[name] = frame.index
+    return _sheets.table(name, frame)
 
 
-def _find(file: str, table: Mapping[str, Any]) -> tuple[str, Mapping[str, Any]] | None:
-    """The key under which a model names a file, and the table that has that key."""
+def _files(table: Mapping[str, Any]) -> Iterator[tuple[str, str, Mapping[str, Any]]]:
+    """Each file that a model names, with its key and the table that has that key."""
     for key, value in table.items():
-        if isinstance(value, Mapping) and (found := _find(file, value)):
-            return found
-        names = value if isinstance(value, list | tuple) else [value]
-        is_named = any(isinstance(name, str) and name == file for name in names)
-        if is_named and key in (*TABLES, "waves", "events"):
-            return key, table
-    return None
+        if isinstance(value, Mapping):
+            yield from _files(value)
+        elif key in (*TABLES, "waves", "events"):
+            # Under any other key, a list is the data.
+            names = value if key == "waves" and isinstance(value, list | tuple) else [value]
+            for name in names:
+                if isinstance(name, str | os.PathLike):
+                    yield os.fspath(name), key, table

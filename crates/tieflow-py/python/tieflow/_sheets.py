@@ -33,8 +33,14 @@ def is_made_up(index: pd.Index[Any]) -> bool:
     return is_range and index.equals(pd.RangeIndex(len(index)))
 
 
-def events(name: str, data: object) -> Sheet:
+def events(name: str, data: object, directed: bool) -> Sheet:
+    """They are `directed` if it matters which end of an event is its source."""
     if is_graph(data):
+        if directed and not data.is_directed():
+            raise DataError(
+                f"{name}: an undirected graph does not keep which end of an edge is its source;"
+                " give a DiGraph, a MultiDiGraph or a frame"
+            )
         kept = ("time", "step", "weight")
         rows = [
             {"source": source, "target": target, **{key: more[key] for key in kept if key in more}}
@@ -60,13 +66,14 @@ def table(name: str, frame: pd.DataFrame) -> Sheet:
     return Sheet.frame(name, header, columns)
 
 
-def pairs(name: str, frame: pd.DataFrame, two_mode: bool) -> Sheet:
-    """A matrix with its labels; or a list of ties, or any other table of them."""
-    rows, columns = _ids(frame.index), _ids(frame.columns)
-    is_matrix = set(rows) == set(columns) or (two_mode and frame.columns.dtype.kind in "iu")
-    if is_matrix and not all(map(is_made_up, frame.axes)):
-        return _matrix(name, frame, (rows, columns))
-    return table(name, frame)
+def is_labelled_matrix(frame: pd.DataFrame, two_mode: bool) -> bool:
+    is_square = set(_ids(frame.index)) == set(_ids(frame.columns))
+    is_matrix = is_square or (two_mode and frame.columns.dtype.kind in "iu")
+    return is_matrix and not all(map(is_made_up, frame.axes))
+
+
+def labelled_matrix(name: str, frame: pd.DataFrame) -> Sheet:
+    return _matrix(name, frame, (_ids(frame.index), _ids(frame.columns)))
 
 
 def array(name: str, cells: NDArray[Any]) -> Sheet:
@@ -75,17 +82,24 @@ def array(name: str, cells: NDArray[Any]) -> Sheet:
     return table(name, pd.DataFrame(cells))
 
 
-def graph(name: str, network: nx.Graph[Any], two_mode: bool) -> Sheet:
-    """An edge's `weight` is its code or value, and the nodes of a second mode are `bipartite=1`."""
-    others = [node for node in network if two_mode and network.nodes[node].get("bipartite") == 1]
-    if two_mode and not others:
+def modes(name: str, network: nx.Graph[Any], two_mode: bool) -> tuple[list[Any], list[Any]]:
+    """The actors, and the nodes of a second mode, which are `bipartite=1`."""
+    if not two_mode:
+        return list(network), []
+    is_other = {node: more.get("bipartite") == 1 for node, more in network.nodes(data=True)}
+    if not any(is_other.values()):
         raise DataError(f"{name}: give the nodes of the second mode the attribute `bipartite=1`")
+    return [v for v in network if not is_other[v]], [v for v in network if is_other[v]]
+
+
+def graph(name: str, network: nx.Graph[Any], actors: list[Any], others: list[Any]) -> Sheet:
+    """An edge's `weight` is its code or value."""
+    row = {node: k for k, node in enumerate(actors)}
     column = {node: k for k, node in enumerate(others)}
-    row = {node: k for k, node in enumerate(node for node in network if node not in column)}
     ties = []
     for source, target, more in network.edges(data=True):
         actor, alter = (target, source) if source in column else (source, target)
-        if two_mode and (actor in column or alter in row):
+        if others and (actor in column or alter in row):
             raise DataError(f"{name}: the tie from `{source}` to `{target}` is within one mode")
         weight = more.get("weight", 1)
         ties.append((row[actor], (column or row)[alter], np.nan if pd.isna(weight) else weight))

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from tieflow._call import Call, Events, File, Reading, Time, command
 from tieflow._result import Fields, Record, Result
+from tieflow.errors import ArgumentError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -96,11 +97,21 @@ class Options(Reading, total=False):
     time_unit: Literal["milliseconds", "seconds", "minutes", "hours", "days", "years"] | None
 
 
+def _edges(call: Call, name: str, edges: Events | None, options: Options) -> File | None:
+    import pandas as pd
+
+    # The readers get durations as seconds.
+    dtypes = [*edges.dtypes, edges.index.dtype] if isinstance(edges, pd.DataFrame) else []
+    if options.get("time_unit") not in (None, "seconds") and any(t.kind == "m" for t in dtypes):
+        raise ArgumentError(f"<{name}>: durations have their own unit, and take no time_unit")
+    return call.events(name, edges, directed=True)
+
+
 @command("growth fit")
 def fit(edges: Events, *, no_locality: bool = False, **options: Unpack[Options]) -> Fit:
     """Estimates arrivals, lifetimes, gaps, attachment and triangle closing."""
     call = Call("growth fit")
-    return call.run(Fit, call.events("edges", edges), no_locality=no_locality, **options)
+    return call.run(Fit, _edges(call, "edges", edges, options), no_locality=no_locality, **options)
 
 
 @command("growth simulate")
@@ -121,7 +132,7 @@ def simulate(
     import pandas as pd
 
     call = Call("growth simulate")
-    given = {"like": call.events("like", like), "compare": compare, **options}
+    given = {"like": _edges(call, "like", like, options), "compare": compare, **options}
     given |= {"nodes": nodes, "days": days, "growth": growth}
     given |= {"lambda_": lambda_, "alpha": alpha, "beta": beta}
     if output:
@@ -139,4 +150,4 @@ def forecast(
 ) -> Forecast:
     """Continues an observed network from a cut, and compares with what followed."""
     call = Call("growth forecast")
-    return call.run(Forecast, call.events("edges", edges), cut=cut, runs=runs, **options)
+    return call.run(Forecast, _edges(call, "edges", edges, options), cut=cut, runs=runs, **options)
