@@ -1,5 +1,6 @@
 //! Refusing, before any simulation, the models whose parameters the data cannot tell apart.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use nalgebra::{DMatrix, DVector};
@@ -14,7 +15,7 @@ use crate::options::Options;
 use crate::parameter::Parameter;
 use crate::state::State;
 
-pub(super) fn check(model: &Model) -> Result<(), Error> {
+pub(crate) fn check(model: &Model) -> Result<(), Error> {
     for (v, variable) in model.variables.iter().enumerate() {
         let symmetric = |state: &State| state.networks.get(v).is_some_and(Digraph::is_symmetric);
         if variable.kind == Kind::Directed
@@ -32,9 +33,9 @@ pub(super) fn check(model: &Model) -> Result<(), Error> {
             return Err(refuse(&model.parameters()[intercept], EffectError::CollinearWithRates));
         }
         let rates = Estimated::new(model, variable.rate_effect_parameters());
-        rates.judge(rates.dependence(&rate_gram(model, v)), EffectError::EqualRates)?;
+        judge(rates.dependence(&rate_gram(model, v)), EffectError::EqualRates)?;
         let effects = Estimated::new(model, variable.effect_parameters());
-        effects.judge(collinear_effects(model, v, &effects), EffectError::Inert)?;
+        judge(collinear_effects(model, v, &effects), EffectError::Inert)?;
     }
     Ok(())
 }
@@ -44,7 +45,8 @@ fn refuse(parameter: &Parameter, cause: EffectError) -> Error {
     Error::Effect { variable, function, effect, cause }
 }
 
-/// Those of a run of parameters that are not fixed.
+/// Some of a run of parameters, which are not fixed.
+#[derive(Clone)]
 struct Estimated<'m> {
     parameters: &'m [Parameter],
     free: Vec<usize>,
@@ -56,21 +58,35 @@ impl<'m> Estimated<'m> {
         Self { parameters: &model.parameters()[run], free }
     }
 
-    /// The earliest of them that are collinear, by the cross-products of the whole run.
-    fn dependence(&self, gram: &DMatrix<f64>) -> Option<Vec<&'m Parameter>> {
-        let found = first_dependence(&gram.select_rows(&self.free).select_columns(&self.free))?;
-        Some(found.into_iter().map(|k| &self.parameters[self.free[k]]).collect())
+    /// Their part of the cross-products of the whole run.
+    fn select(&self, gram: &DMatrix<f64>) -> DMatrix<f64> {
+        gram.select_rows(&self.free).select_columns(&self.free)
     }
 
-    fn judge(&self, collinear: Option<Vec<&Parameter>>, alone: EffectError) -> Result<(), Error> {
-        match collinear.as_deref() {
-            None | Some([]) => Ok(()),
-            Some([only]) => Err(refuse(only, alone)),
-            Some([first, last]) if first.is(last) => Err(refuse(last, EffectError::Repeated)),
-            Some([earlier @ .., last]) => {
-                let others = earlier.iter().map(|other| other.label()).collect();
-                Err(refuse(last, EffectError::Collinear(others)))
-            }
+    /// The earliest of them that are collinear, and so obey just one relation.
+    fn dependence(&self, gram: &DMatrix<f64>) -> Option<Self> {
+        let found = first_dependence(&self.select(gram))?;
+        Some(Self { free: found.into_iter().map(|k| self.free[k]).collect(), ..*self })
+    }
+
+    /// Whether the observed statistics obey that relation too.
+    fn totals_follow(&self, gram: &DMatrix<f64>, targets: &DVector<f64>) -> bool {
+        let (gram, targets) = (self.select(gram), targets.select_rows(&self.free));
+        let weight = gram.trace().max(1.0) / targets.norm_squared().max(1.0);
+        first_dependence(&(gram + &targets * targets.transpose() * weight)).is_some()
+    }
+}
+
+fn judge(collinear: Option<Estimated>, alone: EffectError) -> Result<(), Error> {
+    let Some(Estimated { parameters, free }) = collinear else { return Ok(()) };
+    let collinear: Vec<_> = free.into_iter().map(|k| &parameters[k]).collect();
+    match &collinear[..] {
+        [] => Ok(()),
+        [only] => Err(refuse(only, alone)),
+        [first, last] if first.is(last) => Err(refuse(last, EffectError::Repeated)),
+        [earlier @ .., last] => {
+            let others = earlier.iter().map(|other| other.label()).collect();
+            Err(refuse(last, EffectError::Collinear(others)))
         }
     }
 }
@@ -94,7 +110,7 @@ fn collinear_effects<'m>(
     model: &Model,
     variable: usize,
     effects: &Estimated<'m>,
-) -> Option<Vec<&'m Parameter>> {
+) -> Option<Estimated<'m>> {
     let size = effects.parameters.len();
     let mut gram = DMatrix::zeros(size, size);
     let largest = model.groups.iter().max_by_key(|group| group.data.actors)?;
@@ -113,16 +129,16 @@ fn collinear_effects<'m>(
             effects.dependence(&gram)?;
         }
     }
-    let collinear = effects.dependence(&gram)?;
-    // A sample may have missed the few actors who tell them apart, but the totals would then differ.
-    (stride == 1 || totals_follow(model, variable, effects, &gram)).then_some(collinear)
-}
-
-/// Whether the observed statistics obey a relation that the options of a sample of actors do.
-fn totals_follow(model: &Model, variable: usize, effects: &Estimated, gram: &DMatrix<f64>) -> bool {
-    let targets =
-        DVector::from_row_slice(&model.targets()[model.variables[variable].effect_parameters()]);
-    let with_targets =
-        gram + &targets * targets.transpose() * (gram.trace() / targets.norm_squared().max(1.0));
-    effects.dependence(&with_targets).is_some()
+    // A sample may have missed the few actors who tell some apart, but their totals would then differ.
+    let targets = LazyCell::new(|| {
+        DVector::from_row_slice(&model.targets()[model.variables[variable].effect_parameters()])
+    });
+    let mut suspects = effects.clone();
+    loop {
+        let collinear = suspects.dependence(&gram)?;
+        if stride == 1 || collinear.totals_follow(&gram, &targets) {
+            return Some(collinear);
+        }
+        suspects.free.retain(|k| Some(k) != collinear.free.last());
+    }
 }

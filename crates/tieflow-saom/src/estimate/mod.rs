@@ -2,7 +2,7 @@
 //! or by maximum likelihood.
 
 mod check;
-mod identify;
+pub(crate) mod identify;
 pub(crate) mod likelihood;
 mod result;
 mod schedule;

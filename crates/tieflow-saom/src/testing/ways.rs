@@ -5,6 +5,7 @@ use tieflow_graph::{Actors, Covariate, Digraph, Network, Panel};
 use tieflow_stats::stream;
 
 use super::{add_networks, random_panel, set_way};
+use crate::estimate::identify;
 use crate::simulate::Way;
 use crate::{Error, FitSettings, Model, Process, Specification, VariableError, fit};
 
@@ -116,4 +117,23 @@ fn a_large_model_that_could_never_be_fitted_is_refused() {
     assert!(effect.contains("simX(age)"));
     let collinear = model(&panel, &["density", "sameX(sex)", "unequalX(sex)"]).unwrap();
     assert!(matches!(fit(&collinear, &FitSettings::default(), &()), Err(Error::Effect { .. })));
+}
+
+#[test]
+fn effects_that_only_a_few_actors_tell_apart_are_not_refused() {
+    // The check for collinear effects visits every second one of these actors.
+    let mut panel = ring(6_000);
+    for (name, rare) in [("head", 1), ("deputy", 3)] {
+        let column = (0..6_000).map(|actor| Some(f64::from(actor == rare))).collect();
+        panel.covariates.push(Covariate::new(name, vec![column]));
+    }
+    let check = |more: &[&str]| {
+        let effects = [&["density", "egoX(head)", "egoX(deputy)"], more].concat();
+        identify::check(&model(&panel, &effects).unwrap())
+    };
+    assert!(check(&[]).is_ok());
+    let Err(Error::Effect { effect, .. }) = check(&["sameX(sex)", "unequalX(sex)"]) else {
+        panic!("accepted");
+    };
+    assert_eq!(effect, "unequalX(sex)");
 }
