@@ -5,6 +5,7 @@ mod generator;
 mod likelihood;
 mod plain;
 mod registry;
+mod restrictions;
 mod ways;
 
 use ndarray::Array2;

@@ -50,7 +50,10 @@ fn spellings(definition: &Definition) -> Vec<String> {
 
 type Use = (&'static str, Function, String);
 
-fn specification<'a>(uses: impl IntoIterator<Item = &'a Use>, rule: TieRule) -> Specification {
+pub(super) fn specification<'a>(
+    uses: impl IntoIterator<Item = &'a Use>,
+    rule: TieRule,
+) -> Specification {
     uses.into_iter()
         .fold(Specification::default().tie_rule("e", rule), |all, (name, function, text)| {
             all.function(name, *function, [text])
@@ -81,7 +84,7 @@ static USES: LazyLock<Vec<Vec<Use>>> = LazyLock::new(|| {
 });
 
 /// One use of each effect on each kind of variable. Rate effects would only lengthen the path.
-fn sample(seed: u64) -> Vec<&'static Use> {
+pub(super) fn sample(seed: u64) -> Vec<&'static Use> {
     let mut stream = stream(seed, 2, 0);
     let kinds = USES.iter().flat_map(|uses| uses.chunk_by(|a, b| a.0 == b.0));
     let picks = kinds.map(|uses| &uses[stream.random_range(0..uses.len())]);
@@ -100,7 +103,7 @@ fn interactions(seed: u64) -> Vec<Use> {
     (0..100).map(candidate).filter(is_defined).collect()
 }
 
-fn check_paths(model: &mut Model, size: f64, seed: u64) -> Result<(), TestCaseError> {
+pub(super) fn check_paths(model: &mut Model, size: f64, seed: u64) -> Result<(), TestCaseError> {
     WAYS.into_iter().try_for_each(|way| {
         set_way(model, way);
         check_path(model, size, seed)
