@@ -116,7 +116,9 @@ impl Neighbors {
     }
 
     fn count_common_by_search(&self, other: &Self) -> usize {
-        self.iter().filter(|&actor| other.contains(actor)).count()
+        // Going through a hub's list for each of its ties would cost the square of its degree.
+        let (shorter, longer) = if self.len <= other.len { (self, other) } else { (other, self) };
+        shorter.iter().filter(|&actor| longer.contains(actor)).count()
     }
 
     /// Removes an actor who is `present`, or inserts one who is not.
