@@ -57,7 +57,14 @@ pub(super) struct Precision {
     pub errors: Vec<f64>,
 }
 
-/// `D^-1 Sigma D^-T` (Snijders 2001), or the parameters that have no finite standard error.
+/// `D^-1`, and the estimates' covariance `D^-1 Sigma D^-T` (Snijders 2001), unless `D` is singular.
+fn sandwich(summary: &Summary) -> Option<(DMatrix<f64>, DMatrix<f64>)> {
+    let influence = summary.inverse_derivative()?;
+    let covariance = &influence * &summary.covariance * influence.transpose();
+    Some((influence, covariance))
+}
+
+/// The precision of the estimates, or the parameters that have no finite standard error.
 pub(super) fn precision(sample: &Sample, free: &[usize]) -> Result<Precision, Fault> {
     let summary = sample.summary().select(free);
     if let Some(constant) = first_dependence(&summary.covariance) {
@@ -67,8 +74,7 @@ pub(super) fn precision(sample: &Sample, free: &[usize]) -> Result<Precision, Fa
         let idle = first_dependence(&summary.information);
         (idle.unwrap_or_else(|| blame(&summary).0), Reason::Unidentified)
     };
-    let influence = summary.inverse_derivative().ok_or_else(unidentified)?;
-    let covariance = &influence * &summary.covariance * influence.transpose();
+    let (influence, covariance) = sandwich(&summary).ok_or_else(unidentified)?;
 
     // How each run, had it been the data, would have moved each estimate.
     let runs = &sample.deviations;
@@ -80,10 +86,8 @@ pub(super) fn precision(sample: &Sample, free: &[usize]) -> Result<Precision, Fa
     }
 
     let log_errors = |summary: Summary| {
-        let summary = summary.select(free);
-        let influence = summary.inverse_derivative()?;
-        let variances = (&influence * &summary.covariance * influence.transpose()).diagonal();
-        Some(variances.map(|variance| 0.5 * variance.ln()))
+        let (_, covariance) = sandwich(&summary.select(free))?;
+        Some(covariance.diagonal().map(|variance| 0.5 * variance.ln()))
     };
     let replicates: Option<Vec<DVector<f64>>> = sample.jackknife().map(log_errors).collect();
     let replicates = replicates.ok_or_else(unidentified)?;

@@ -15,7 +15,7 @@ use crate::model::Model;
 use crate::simulate::{Process, ROUND};
 use crate::state::State;
 pub use statistic::Statistic;
-use statistic::{Measure, censor};
+use statistic::{Measure, censor, count_all};
 
 /// How well a model reproduces features that it was not fitted to.
 #[derive(Clone, Debug, Serialize)]
@@ -78,9 +78,7 @@ pub fn goodness_of_fit(
     observed.iter_mut().enumerate().for_each(|(m, end)| censor(model, m, end));
     let measures = Measure::all(model, &observed);
     let width = measures.iter().map(|measure| measure.labels.len()).sum();
-    let counts = |m: usize, end: &State| -> Vec<_> {
-        measures.iter().flat_map(|measure| measure.counts(model, m, end)).collect()
-    };
+    let counts = |m: usize, end: &State| count_all(&measures, model, m, end);
 
     // The joined table and then each period's, with a column for the data and one for each run.
     let mut tables = vec![

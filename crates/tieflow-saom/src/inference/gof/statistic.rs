@@ -1,5 +1,7 @@
 //! The features of a wave that a model was not fitted to, as vectors of counts.
 
+use std::cell::OnceCell;
+
 use serde::Serialize;
 use tieflow_graph::{Digraph, WeightedGraph};
 
@@ -55,6 +57,16 @@ pub(super) fn censor(model: &Model, m: usize, end: &mut State) {
     for (scores, start) in behaviors.zip(&period.predictors.of_behaviors.attributes) {
         scores.restrict(start.known.iter().copied());
     }
+}
+
+/// The count under each label of each measure, for the censored end of a period.
+pub(super) fn count_all(measures: &[Measure], model: &Model, m: usize, end: &State) -> Vec<f64> {
+    let mut counts = Vec::new();
+    for of_variable in measures.chunk_by(|a, b| a.variable == b.variable) {
+        let links = OnceCell::new();
+        counts.extend(of_variable.iter().flat_map(|one| one.counts(model, m, end, &links)));
+    }
+    counts
 }
 
 impl Measure {
@@ -124,15 +136,22 @@ impl Measure {
         }
     }
 
-    /// The count under each label, for the censored end of a period.
-    pub fn counts(&self, model: &Model, m: usize, end: &State) -> Vec<f64> {
+    /// `links` keeps the [`linked`] graph for the variable's other measures.
+    fn counts(
+        &self,
+        model: &Model,
+        m: usize,
+        end: &State,
+        links: &OnceCell<WeightedGraph>,
+    ) -> Vec<f64> {
         let ties = || &end.networks[self.variable];
+        let links = || links.get_or_init(|| linked(ties()));
         match self.statistic {
-            Statistic::TriadCensus => triads::census(ties(), &linked(ties())).into(),
+            Statistic::TriadCensus => triads::census(ties(), links()).into(),
             Statistic::Geodesic => {
                 let actors = ties().actor_count();
                 let sources = (0..actors).step_by(actors.div_ceil(SOURCES.min(VISITS / actors)));
-                let counts = linked(ties()).distance_counts(sources);
+                let counts = links().distance_counts(sources);
                 (1..=HOPS)
                     .chain([usize::MAX])
                     .map(|hops| counts.iter().take(hops).sum::<u64>() as f64)
