@@ -105,7 +105,10 @@ impl<'a> Search<'a> {
     }
 
     pub fn run(&mut self, mut theta: Vec<f64>) -> Result<Verdict, Error> {
-        let (mut schedule, used_before) = (Schedule::new(self.free.len()), self.simulations);
+        let turnover = self.model.periods().flat_map(|period| &period.turnover);
+        let changes = turnover.map(|turnover| turnover.changes()).sum();
+        let (mut schedule, used_before) =
+            (Schedule::new(self.free.len(), changes), self.simulations);
         self.accepted = None;
         // The share of the full radius that a step may use, and the share of that which it did.
         let (mut trust, mut used): (f64, f64) = (1.0, 1.0);
