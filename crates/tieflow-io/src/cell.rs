@@ -92,6 +92,11 @@ pub(crate) fn is_missing(cell: &str) -> bool {
     MISSING.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
 
+/// Whether a cell has a spreadsheet's error, such as `#REF!`, in place of its value.
+pub(crate) fn is_error(cell: &str) -> bool {
+    ["#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!"].contains(&cell)
+}
+
 /// The number in a cell, taking a comma or a point as the decimal separator.
 pub(crate) fn number(cell: &str) -> Option<f64> {
     if let [digit @ b'0'..=b'9'] = cell.as_bytes() {

@@ -93,6 +93,10 @@ impl Fields {
         let mut characters = text.chars().peekable();
         while let Some(character) = characters.next() {
             match character {
+                // R's `write.table` puts a backslash before a quote within a field.
+                '\\' if self.quoted && self.separator.is_none() => {
+                    self.field.push(characters.next_if_eq(&'"').unwrap_or(character));
+                }
                 '"' if self.quoted && characters.next_if_eq(&'"').is_none() => self.quoted = false,
                 _ if self.quoted => self.field.push(character),
                 '"' if !self.has_begun() => (self.opened, self.quoted) = (true, true),

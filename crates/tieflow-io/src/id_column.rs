@@ -86,8 +86,19 @@ impl IdFinder<'_> {
         };
         match (named, others.find(is_rival)) {
             (None, Some(rival)) => Err(Cause::TwoIdColumns([1, rival + 1])),
-            _ => Ok(named),
+            _ => Ok(named.or_else(|| self.are_shuffled_beside_names().then_some(1))),
         }
+    }
+
+    /// Whether the first column only counts the rows, in any order, and the second names them.
+    fn are_shuffled_beside_names(&self) -> bool {
+        let mut counts: Vec<usize> = self.cells(0).filter_map(|cell| cell.parse().ok()).collect();
+        counts.sort_unstable();
+        let counts_from = |first| counts.iter().copied().eq(first..first + self.body.len());
+        (counts_from(0) || counts_from(1))
+            && self.columns().len() > 1
+            && self.cells(1).all(is_word)
+            && self.looks_like_ids(1)
     }
 
     /// The ids of a table that has a wave column.

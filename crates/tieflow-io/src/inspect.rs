@@ -100,10 +100,11 @@ pub fn inspect(source: impl Into<Source>) -> Result<Shape, Error> {
         return pairs(true).or(fault);
     }
     let table = Table::new(&path, sheet)?;
+    let is_of_list =
+        |error: &Error| matches!(error.cause, Cause::ListColumns(_) | Cause::BlankValues(_));
     if is_event_list(&table) {
         return Ok(Shape::Events);
-    } else if fault.as_ref().err().is_none_or(|error| matches!(error.cause, Cause::ListColumns(_)))
-    {
+    } else if fault.as_ref().err().is_none_or(is_of_list) {
         return fault;
     }
     let is_binary =

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use crate::cell::{Code, is_missing, number};
 use crate::dialect::Row;
 use crate::error::{Cause, Error};
-use crate::events::Clock;
+use crate::events::{Clock, parse_time};
 use crate::limits;
 use crate::table::Table;
 
@@ -88,10 +88,17 @@ impl WaveColumn {
             let place = order.iter().position(|code| table.has(row, column, code));
             return place.map(|k| k as f64).ok_or_else(|| Cause::UnlistedWave(text.into()));
         }
+        // As numbers, `9.2019` would follow `1.2020`, and `1.9` would follow `1.10`.
+        let decimals = text.split_once(['.', ',']).map_or("", |(_, decimals)| decimals);
+        if number(text).is_some_and(|rank| rank.fract() != 0.0) && decimals.len() > 1 {
+            return Err(Cause::WaveOrder(text.into()));
+        }
         let code = table.code(row, column).filter(|_| table.has_meaningful_codes(column));
         let word = text.trim_end_matches(|c: char| c.is_ascii_digit());
         let is_name = !word.contains(char::is_numeric);
-        let (own, rank) = match code.or_else(|| number(text)).or_else(|| clock?.read(text).ok()) {
+        let date = || clock?.read(text).ok();
+        let month = || parse_time(&format!("{text}-01"));
+        let (own, rank) = match code.or_else(|| number(text)).or_else(date).or_else(month) {
             Some(rank) => (String::new(), Some(rank)),
             None => (word.to_lowercase(), number(&text[word.len()..]).filter(|_| is_name)),
         };

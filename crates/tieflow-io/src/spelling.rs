@@ -12,8 +12,9 @@ const LETTERS: usize = 3;
 const LONGEST: usize = 64;
 /// Only the commonest words are searched for the one that was meant.
 const CANDIDATES: usize = 100;
-/// Beside categories of this size or more, a word that stands alone is out of place.
-const FILLED: usize = 4;
+/// These may be categories, but where they are rare they say why there is no answer.
+const ABSENCES: [&str; 8] =
+    ["absent", "away", "sick", "ill", "moved", "declined", "noresponse", "notapplicable"];
 const NON_ANSWERS: [&str; 8] =
     ["na", "n/a", "missing", "unknown", "refused", "refusal", "noanswer", "dontknow"];
 
@@ -60,8 +61,6 @@ pub(crate) struct Vocabulary {
     /// The commonest spelling of each bare word.
     spellings: HashMap<String, String>,
     commonest: Vec<String>,
-    /// All words but one or two fill their categories.
-    is_regular: bool,
 }
 
 impl Vocabulary {
@@ -72,9 +71,7 @@ impl Vocabulary {
         commonest.sort_by(|a, b| counts[b].cmp(&counts[a]).then(a.cmp(b)));
         let spellings = commonest.iter().rev().map(|word| (bare(word), word.clone())).collect();
         commonest.truncate(CANDIDATES);
-        let filled = counts.values().filter(|&&count| count >= FILLED).count();
-        let is_regular = filled >= 2 && counts.len() - filled <= RARE;
-        Self { counts, spellings, commonest, is_regular }
+        Self { counts, spellings, commonest }
     }
 
     fn count(&self, word: &str) -> usize {
@@ -89,9 +86,9 @@ impl Vocabulary {
         word != usual && (bare(&word) == bare(&usual) || is_rare && is_near(&word, &usual))
     }
 
-    /// Whether a word stands alone where the others are plainly categories.
-    pub fn is_stray(&self, word: &str) -> bool {
-        self.is_regular && self.count(&word.to_lowercase()) == 1
+    /// Whether a word is a rare remark that somebody was not there.
+    pub fn is_absence(&self, word: &str) -> bool {
+        self.count(&word.to_lowercase()) <= RARE && ABSENCES.contains(&bare(word).as_str())
     }
 
     /// The commoner word that this one may be another spelling of.

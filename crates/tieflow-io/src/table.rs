@@ -87,6 +87,9 @@ fn tidy(rows: &mut Vec<Row>, known: &mut Known) {
     let width = usual_width(rows).unwrap_or(0);
     let titles = rows.windows(2).take_while(|pair| is_title(&pair[0], &pair[1], width)).count();
     rows.drain(..titles);
+    // A title may start to the left of its table, or end to the right.
+    drop_empty_outer_columns(rows);
+    let width = usual_width(rows).unwrap_or(0);
 
     // R gives the row labels no name.
     if let [header, body @ ..] = &mut rows[..]

@@ -160,6 +160,7 @@ fn a_bad_row_is_refused_with_its_line() {
         ("x 1 2\n40 1 2\n60 1 2\n", "1: `x` is not a time"),
         ("t,i,j\n20,1,2\nNaN,1,2\n", "3: `NaN` is not a time"),
         ("t,i,j\n20,1,2\n40,NA,2\n", "3: an id is blank or missing"),
+        ("t,i,j\n20,1,2\n40,#REF!,2\n", "3: `#REF!` is a spreadsheet's error"),
         ("t,i,j\n03/04/20,1,2\n", "2: `03/04/20` is not a time"),
         ("t,i,j\n1700000000000000001,1,2\n", "2: the time 1.7e18 is beyond"),
         ("source,target,time\nann,bo\nann,cy,40\nbo,cy,60\n", "2: this row has 2 fields"),

@@ -52,10 +52,48 @@ fn a_wave_in_any_layout() {
         "Friendship at the first wave\n  0  1  0\r  0  0  9\r 11  0  0\r\u{1a}",
         "NA\t1\t0\n0\tNA\tNA\n11\t0\tNA\n",
         "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",0,1,0\n\"2\",0,0,9\n\"3\",11,0,0\n",
+        "Wave 1,,,,\n,,a,b,c\n,a,0,1,0\n,b,0,0,9\n,c,11,0,0\n",
+        "index,from,to,code,notes\n0,a,b,1,\n1,b,c,9,ill\n2,c,a,11,\n",
+        "Source,Target,Type,Id,Label,timeset,Weight\na,b,Directed,0,,,1\nb,c,Directed,1,,,9\nc,a,Directed,2,,,11\n",
+        "source,target,note\na,b,1\nb,c,9\nc,a,11\n",
         "source,target,\na,b,1\nb,a,0\nb,c,9\nc,a,11\n",
         "Target, Source, code\nb, a, TRUE\nc, b, 9\n a , \"c\", 11\nb, a, 1\nc, c, 1\n",
     ] {
         assert_eq!(wave("a b c", text), Ok(expected_wave()), "{text}");
+    }
+}
+
+#[test]
+fn remarks_and_row_numbers_are_no_values_of_a_list() {
+    for text in [
+        "source,target,notes\na,b,\nc,a,\n",
+        "source,target,Comment\na,b,\nc,a,sisters\n",
+        "index,source,target\n0,a,b\n1,c,a\n",
+        "source,target,id\na,b,10\nc,a,11\n",
+    ] {
+        assert_eq!(wave("a b c", text), wave("a b c", "source,target\na,b\nc,a\n"), "{text}");
+    }
+}
+
+#[test]
+fn columns_that_r_renamed() {
+    let text = "X3a a.b O.Neil\na-b 0 0 1\nO'Neil 9 0 0\n3a 0 11 0\n";
+    assert_eq!(wave("a-b O'Neil 3a", text), Ok(expected_wave()));
+}
+
+#[test]
+fn the_waves_of_a_long_list_are_in_order_or_refused() {
+    let order = |later: &str, earlier: &str| {
+        with_file(format!("from,to,wave\na,b,{later}\nb,a,{earlier}"), |path| {
+            Ok(PairFile::read_waves(path, false)?[0].wave_label().unwrap().text.clone())
+        })
+    };
+    for [later, earlier] in [["2020-01", "2019-09"], ["13/01/2020", "15/09/2019"], ["1.00", "0.5"]]
+    {
+        assert_eq!(order(later, earlier), Ok(earlier.into()));
+    }
+    for [later, earlier] in [["1.2020", "9.2019"], ["1.10", "1.9"], ["03/04/2020", "05/02/2020"]] {
+        assert!(order(later, earlier).unwrap_err().contains("`wave_order`"), "{later}");
     }
 }
 
@@ -100,7 +138,12 @@ fn a_bad_wave_is_refused_with_its_line() {
         ("0 1 0\n\n0 0\n1 0 0\n", "3: this row has 2 fields"),
         ("a,b\nb,c\nc,a\na,c\n", "1: the matrix has 3 rows"),
         ("source,target,x\na,b,1\na,b,0\n", "3: the pair from `a` to `b` is listed again"),
-        ("source,target,x,y\na,b,1,2\n", "1: a list has the columns"),
+        (
+            "source,target,x,y\na,b,1,2\n",
+            "1: a list has one column of values at most, and both `x`",
+        ),
+        ("source,target,weight\na,b,\nb,c,\n", "1: the column `weight` is blank"),
+        ("source,target,type\na,b,friend\nb,c,foe\n", "2: `friend` is not a number"),
         ("source,target\na,b,1\na,c,1\nb,c,1\n", "1: this row has 2 fields"),
         (",a,b,c\na,,1,\nb,,,1\nc,1,,\n", "3: the matrix has blanks and no zeros"),
         ("\n,,\n", "0: the file has no data"),
@@ -127,6 +170,7 @@ fn an_actor_variable_in_any_layout() {
         (",age,Id\n1,13,9\n2,12.5,7\n3,NA,8\n", name()),
         ("class,code,age\n1,9,13\n1,7,12.5\n2,8,NA\n", name()),
         ("\"\",age,number\n1,13,9\n2,12.5,7\n3,NA,8\n", name()),
+        ("id note age\n7 \"a \\\"b\\\" c\" 12.5\n8 x NA\n9 x 13\n", name()),
         ("age\n12.5\nNA\n13\n", name()),
         (" 1 12.5\n 2 NaN\n 1 13\n", ColumnName::Number(2)),
     ] {
@@ -146,6 +190,8 @@ fn the_actors_of_a_table() {
     {
         assert_eq!(ids(text), Ok("p1 p2".into()), "{text}");
     }
+    assert_eq!(ids(",who,age\n2,p1,3\n0,p2,3\n1,p3,4\n"), Ok("p1 p2 p3".into()));
+    assert_eq!(ids(",who\n12,p1\n11,p2\n"), Ok("12 11".into()));
     assert_eq!(ids(",age,pupil\n2,13,1\n1,12,2\n"), Ok("1 2".into()));
     assert!(ids(",code\n2,1\n1,2\n").unwrap_err().contains("columns 1 and 2 both hold"));
     assert!(ids("id,year\na,1\na,2\n").unwrap_err().contains("`wave_column`"));

@@ -92,9 +92,8 @@ impl ActorTable {
             let (cell, word) = (&row.cells[column], row.cells[column].to_owned());
             let doubt = match vocabulary.meant_by(cell) {
                 _ if !is_word(cell) => Cause::NumberAmongWords(word),
-                _ if is_non_answer(cell) => Cause::NonAnswer(word),
+                _ if is_non_answer(cell) || vocabulary.is_absence(cell) => Cause::NonAnswer(word),
                 Some(usual) => Cause::Spelling { word, usual: usual.clone() },
-                None if vocabulary.is_stray(cell) => Cause::StrayWord(word),
                 None => return Ok(cell.to_lowercase()),
             };
             let is_valid = valid.iter().any(|code| self.table.has(row, column, code));

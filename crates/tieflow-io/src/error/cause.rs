@@ -89,10 +89,6 @@ pub enum Cause {
         "`{0}` seems to sum up the others, and to be no actor or node; remove it, or rename it"
     )]
     Summary(String),
-    #[error(
-        "only one actor has `{0}`; correct it or list it under `missing`, or under `valid` if it is a category"
-    )]
-    StrayWord(String),
     #[error("`{0}` changes between the waves, so it cannot choose a subset")]
     ChangingSubset(String),
     #[error("this is an input, so it is not replaced; write elsewhere")]
@@ -150,9 +146,13 @@ pub enum Cause {
     )]
     NotSquare { rows: usize, columns: usize },
     #[error(
-        "a list has the columns `source` and `target` and at most two more, for the value and the `wave`; this one has {0}"
+        "a list has one column of values at most, and both `{}` and `{}` may be it; remove the other, or head it `notes` if it has remarks, or `wave` if it has the waves", .0[0], .0[1]
     )]
-    ListColumns(usize),
+    ListColumns([String; 2]),
+    #[error(
+        "the column `{0}` is blank, which would make every listed pair missing; fill it in, or remove it"
+    )]
+    BlankValues(String),
     #[error("a list does not show actors without ties; name an `actors` table that has them all")]
     ListWithoutActors,
     #[error(
@@ -173,6 +173,8 @@ pub enum Cause {
     TwoIdColumns([usize; 2]),
     #[error("an id is blank or missing")]
     BlankId,
+    #[error("`{0}` is a spreadsheet's error, and not an id; correct it")]
+    ErrorId(String),
     #[error(transparent)]
     DuplicateId(#[from] DuplicateId),
     #[error("unknown id `{id}`: it is not among the actors of {}{nearest}", roster.display())]

@@ -10,7 +10,7 @@ use super::fields::{fields, is_comment, is_time_of_day, split};
 use super::header::Heading;
 use super::time::{Clock, is_date};
 use super::weights::{WeightedEventsBuilder, whole};
-use crate::cell::{Notation, is_missing};
+use crate::cell::{Notation, is_error, is_missing};
 use crate::dialect::{self, Row};
 use crate::error::{Cause, Doubt};
 use crate::table::usual_width;
@@ -122,6 +122,8 @@ impl Layout {
         let [source, target] = self.columns.nodes.map(|column| &cells[column]);
         if is_missing(source) || is_missing(target) {
             return Err(Cause::BlankId);
+        } else if let Some(id) = [source, target].into_iter().find(|id| is_error(id)) {
+            return Err(Cause::ErrorId(id.into()));
         }
         let weight = self.columns.weight.map(|column| self.weight(&cells[column])).transpose()?;
         let time = self.clock.read(&cells[self.columns.time])?;

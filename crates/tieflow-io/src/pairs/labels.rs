@@ -1,8 +1,9 @@
 //! Whose the rows and columns of a matrix are.
 
+use std::collections::HashMap;
+
 use super::layout::{Layout, column_of_ids};
 use super::{Ends, PairFile, nodes};
-use crate::cell::is_word;
 use crate::dialect::Row;
 use crate::error::{Cause, Error};
 use crate::graph::Sides;
@@ -85,22 +86,27 @@ impl PairFile {
         self.header().is_some_and(|header| are_numbered(&header, "V") && !own_ids(&header))
     }
 
-    pub(super) fn column_labels(&self) -> Option<Vec<Label<'_>>> {
+    pub(super) fn column_labels<'a>(&'a self) -> Option<Vec<Label<'a>>> {
         if let Some(sides) = self.sides() {
             return sides.targets().ids.as_deref().map(nodes::labels);
         }
         let header = self.header().filter(|_| !self.has_default_header())?;
-        // Before a column name that is a number, R puts an X, and Stata an underscore.
-        let numeric_rows =
-            self.row_labels().is_some_and(|rows| rows.iter().all(|(id, _)| !is_word(id)));
-        let prefix: &[char] = if numeric_rows && !self.two_mode { &['X', '_'] } else { &[] };
-        Some(
-            header
-                .into_iter()
-                .map(|(id, line)| (id.strip_prefix(prefix).unwrap_or(id), line))
-                .collect(),
-        )
+        let rows = self.row_labels().filter(|_| !self.two_mode).unwrap_or_default();
+        // R and Stata change the names of columns, but not those of rows.
+        let mut ids = HashMap::new();
+        for &(id, _) in &rows {
+            ids.extend([(name_in_r(id), id), (format!("_{id}"), id)]);
+        }
+        ids.extend(rows.iter().map(|&(id, _)| (id.to_owned(), id)));
+        let restored = |(name, line): Label<'a>| (ids.get(name).copied().unwrap_or(name), line);
+        Some(header.into_iter().map(restored).collect())
     }
+}
+
+/// What R's `make.names` makes of an id that heads a column of a data frame: `Anne.Marie`, `X12`.
+fn name_in_r(id: &str) -> String {
+    let prefix = if id.starts_with(|c: char| c.is_alphabetic() || c == '.') { "" } else { "X" };
+    prefix.to_owned() + &id.replace(|c: char| !c.is_alphanumeric() && c != '_', ".")
 }
 
 fn are_numbered(labels: &[Label], prefix: &str) -> bool {

@@ -13,6 +13,9 @@ use crate::table::Table;
 const LIST_HEADERS: [[&str; 2]; 4] =
     [["source", "target"], ["from", "to"], ["ego", "alter"], ["sender", "receiver"]];
 
+/// Headers of remarks on a tie.
+const REMARKS: [&str; 6] = ["note", "notes", "comment", "comments", "remark", "remarks"];
+
 /// More distinct whole numbers than this are ids, and not codes.
 const CODES: usize = 5;
 
@@ -34,11 +37,36 @@ pub(crate) fn list_layout(table: &Table) -> Option<Result<Layout, Cause>> {
     let column = |name: &str| header.iter().position(|cell| cell.eq_ignore_ascii_case(name));
     let (source, target) =
         LIST_HEADERS.iter().find_map(|[from, to]| Some((column(from)?, column(to)?)))?;
-    // A first column with no name holds row numbers.
-    let mut others = (0..table.width)
-        .filter(|&k| k != source && k != target && (k > 0 || !header[k].is_empty()));
-    let layout = Layout::List { source, target, value: others.next() };
-    Some(if others.next().is_none() { Ok(layout) } else { Err(Cause::ListColumns(table.width)) })
+    let is_value = |&k: &usize| k != source && k != target && !is_aside(table, k);
+    let values: Vec<_> = (0..table.width).filter(is_value).collect();
+    let filled: Vec<_> = values.iter().copied().filter(|&k| !is_blank(table, k)).collect();
+    Some(match (&filled[..], values.first()) {
+        (&[value], _) => Ok(Layout::List { source, target, value: Some(value) }),
+        // A graph's values may all be missing, and a list without rows has none.
+        ([], Some(&blank)) if table.rows.len() > 1 && table.known.sides.is_none() => {
+            Err(Cause::BlankValues(header[blank].into()))
+        }
+        ([], value) => Ok(Layout::List { source, target, value: value.copied() }),
+        (&[a, b, ..], _) => Err(Cause::ListColumns([a, b].map(|k| header[k].into()))),
+    })
+}
+
+fn is_blank(table: &Table, column: usize) -> bool {
+    table.rows[1..].iter().all(|row| row.cells[column].is_empty())
+}
+
+/// Whether a column of a list says nothing of its ties: it counts the rows, has remarks, or is one
+/// that Gephi adds. Any other column of words may tell one relation from another.
+fn is_aside(table: &Table, column: usize) -> bool {
+    let cells = || table.rows[1..].iter().map(|row| &row.cells[column]);
+    match table.rows[0].cells[column].to_lowercase().as_str() {
+        "" | "index" => column == 0,
+        "id" => true,
+        "type" => cells().all(|cell| cell.eq_ignore_ascii_case("directed")),
+        "label" | "timeset" => is_blank(table, column),
+        // In French and German, a `note` is a mark.
+        name => REMARKS.contains(&name) && 2 * cells().filter_map(number).count() < cells().count(),
+    }
 }
 
 /// Moves a later column that is headed `id`, or has words and no header, to the front of a matrix, in place of any row numbers.

@@ -147,7 +147,7 @@ fn the_ids_of_a_two_mode_wave_are_not_a_node() {
 }
 
 #[test]
-fn a_stray_word_is_no_category_unless_it_is_valid() {
+fn a_lone_word_is_a_category_unless_it_is_a_slip_or_an_absence() {
     let study = study("[covariate.sex]\ncolumns = ['sex']\n");
     let actors = |last: &str| {
         let rows = (1..=10).map(|id| format!("{id},{}\n", ["fille", "garçon"][id % 2]));
@@ -158,7 +158,8 @@ fn a_stray_word_is_no_category_unless_it_is_valid() {
         assert_eq!(described(actors(unseen)), clean);
     }
     assert_refused(actors("garcon"), DESCRIBE, &["a.csv:12:", "spelling of `garçon`"]);
-    assert_refused(actors("absent"), DESCRIBE, &["a.csv:12:", "only one actor has `absent`"]);
+    assert_eq!(described(actors("autre"))["covariates"][0]["categories"][0], "autre");
+    assert_refused(actors("absent"), DESCRIBE, &["a.csv:12:", "`absent` may stand for a missing"]);
     study.edit("model.toml", "columns", "valid = ['absent']\ncolumns");
     assert_eq!(described(&study)["covariates"][0]["categories"][0], "absent");
     study.run("convert model.toml copy.toml", 0);
