@@ -59,6 +59,23 @@ fn codes_and_bare_tables_are_guessed_and_flagged() {
 }
 
 #[test]
+fn a_wave_under_another_name_is_pointed_out() {
+    let study = Study::new();
+    study.write("baseline.csv", &study.read("friendship1.csv"));
+    let command =
+        "saom init actors.csv baseline.csv friendship2.csv friendship3.csv --output m.toml";
+    let doubts = study.json(command, 0)["doubts"].to_string();
+    assert!(doubts.contains("baseline: It is taken as a covariate of pairs"), "{doubts}");
+}
+
+#[test]
+fn a_letter_names_a_behavior_beside_other_columns() {
+    let study = Study::new();
+    study.write("actors.csv", &study.read("actors.csv").replace("delinquency", "d"));
+    assert_eq!(start(&study, ".")["behavior"]["d"]["columns"][0], "d1");
+}
+
+#[test]
 fn undirected_and_two_mode_networks_get_their_own_effects() {
     let study = super::results::kinds();
     let model =

@@ -125,7 +125,10 @@ impl Table<'_> {
                 && (self.waves - 1..=self.waves).contains(&series.len())
                 && (!may_be_mixed || are_alike(&series) && !mentions(&file, &MIXED));
             if are_waves || series.len() == 1 {
-                found.push((if is_bare { file.clone() } else { name }, series));
+                // Beside other variables, even a letter says more than the file's name.
+                let has_letter =
+                    series.len() < columns.len() && name.starts_with(char::is_alphabetic);
+                found.push((if is_bare && !has_letter { file.clone() } else { name }, series));
                 continue;
             }
             found.extend(series.into_iter().zip(names).map(|(column, name)| {

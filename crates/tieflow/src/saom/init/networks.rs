@@ -9,7 +9,7 @@ use super::InitError;
 use super::codes::of_network;
 use super::columns::{heading, reference};
 use super::draft::{Role, Variable, numbers};
-use super::series::{common_name, families};
+use super::series::{common_name, families, is_order_open};
 use super::source::Source;
 
 /// Pairs with more distinct values than this are measurements, and not codes.
@@ -29,7 +29,13 @@ impl Relation<'_> {
 
     /// As one of the variables of a panel with so many waves.
     pub fn among(self, waves: usize) -> Variable {
-        let dyadic = Variable { role: Role::Dyadic, ..self.variable.clone() };
+        let mut dyadic = Variable { role: Role::Dyadic, ..self.variable.clone() };
+        if self.variable.role != Role::Dyadic {
+            dyadic = dyadic.doubting(
+                "It is taken as a covariate of pairs. If it is a wave of a network, move it to \
+                 its place among that network's `waves`.",
+            );
+        }
         let is_pairs = matches!(self.sources[0].shape, Ok(Shape::Pairs { .. }))
             && self.variable.role != Role::Network(Kind::TwoMode);
         match self.waves {
@@ -59,8 +65,15 @@ pub(super) fn relations(sources: &[Source]) -> Result<Vec<Relation<'_>>, InitErr
     for family in families(candidates.iter().map(|source| source.written.as_str())) {
         let has_groups = family.len() > 1 && family[0].len() > 1;
         for (k, series) in family.into_iter().enumerate() {
-            let found = of_series(series.into_iter().map(|k| candidates[k]).collect())?;
-            relations.extend(found.into_iter().map(|mut relation| {
+            let series: Vec<_> = series.into_iter().map(|k| candidates[k]).collect();
+            let is_open = is_order_open(series.iter().map(|source| source.written.as_str()));
+            relations.extend(of_series(series)?.into_iter().map(|mut relation| {
+                if is_open {
+                    relation.variable = relation.variable.doubting(
+                        "The dates in the names are read with the day first. With the month \
+                         first, the waves have another order.",
+                    );
+                }
                 if has_groups && k > 0 {
                     relation.variable = relation.variable.leave_out(
                         "these may be the waves of another group. To fit several, give each a \

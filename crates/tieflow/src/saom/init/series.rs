@@ -36,6 +36,15 @@ impl Numbered {
         Self { texts, numbers }
     }
 
+    /// The year, month and day of a name that ends as `15-09-2019` does, or with the month first.
+    fn date(&self, is_month_first: bool) -> Option<[u64; 3]> {
+        let &[.., a, b, year] = &self.numbers[..] else { return None };
+        let [month, day] = if is_month_first { [a, b] } else { [b, a] };
+        let is_joined = self.texts[self.numbers.len() - 2..][..2].iter().all(String::is_empty);
+        (is_joined && YEARS.contains(&year) && month <= 12 && day <= 31)
+            .then_some([year, month, day])
+    }
+
     /// Whether the number at this place follows a word such as `wave`.
     fn is_announced(&self, place: usize) -> bool {
         self.texts[place].rsplit(' ').next().is_some_and(|word| WAVE_WORDS.contains(&word))
@@ -62,7 +71,30 @@ pub(super) fn families<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<Vec<
     families.into_values().map(|family| split(&names, family)).collect()
 }
 
+/// A family in the order of its dates, if all are dates when read in this way, and nothing else
+/// tells them apart.
+fn by_date(names: &[Numbered], family: &[usize], is_month_first: bool) -> Option<Vec<usize>> {
+    let others = |k: usize| names[k].numbers.iter().rev().skip(3);
+    let dated = |&k: &usize| {
+        let date = names[k].date(is_month_first).filter(|_| others(k).eq(others(family[0])));
+        Some((date?, k))
+    };
+    let mut dates = family.iter().map(dated).collect::<Option<Vec<_>>>()?;
+    dates.sort_unstable();
+    Some(dates.into_iter().map(|(_, k)| k).collect())
+}
+
+/// Whether the order of some names depends on whether their dates have the day or the month first.
+pub(super) fn is_order_open<'a>(names: impl IntoIterator<Item = &'a str>) -> bool {
+    let names: Vec<_> = names.into_iter().map(Numbered::new).collect();
+    let all: Vec<_> = (0..names.len()).collect();
+    by_date(&names, &all, false).zip(by_date(&names, &all, true)).is_some_and(|(a, b)| a != b)
+}
+
 fn split(names: &[Numbered], mut family: Vec<usize>) -> Vec<Vec<usize>> {
+    if let Some(series) = by_date(names, &family, false).or_else(|| by_date(names, &family, true)) {
+        return vec![series];
+    }
     let first = &names[family[0]];
     let distinct = |place: usize| {
         family.iter().map(|&k| names[k].numbers[place]).collect::<HashSet<_>>().len()
@@ -133,6 +165,16 @@ mod tests {
         assert_eq!(series("net_post net_pre"), ["net_pre net_post"]);
         assert_eq!(series("2020-3 2019-9 2020-9 2019-3"), ["2019-3 2019-9 2020-3 2020-9"]);
         assert_eq!(series("03-2020 09-2019 09-2020"), ["09-2019 03-2020 09-2020"]);
+    }
+
+    #[test]
+    fn a_date_has_its_day_or_its_month_first() {
+        for dates in ["n_09-15-2019 n_10-01-2019 n_01-20-2020", "n_15.09.2019 n_01.10.2019"] {
+            let reversed: Vec<_> = dates.rsplit(' ').collect();
+            assert_eq!(series(&reversed.join(" ")), [dates]);
+            assert!(!is_order_open(reversed));
+        }
+        assert!(is_order_open(["n_03-04-2020", "n_05-02-2020"]));
     }
 
     #[test]
