@@ -75,5 +75,7 @@ fn what_is_no_fit_is_refused() {
         "saom table a.json model.toml",
         &["model.toml", "not the JSON of a fit"],
     );
+    study.write("none.json", r#"{"parameters": []}"#);
+    assert_refused(&study, "saom table none.json", &["none.json", "no parameters"]);
     assert_refused(&study, "saom table a.json b.json --name one", &["once for each"]);
 }

@@ -50,10 +50,12 @@ impl SavedFit {
 
     /// Reads the text of a file that messages call `path`.
     pub fn parse(path: &Path, text: &str) -> Result<Self, Error> {
-        serde_json::from_str(text).map_err(|error| Error::Model {
+        let refuse = |why: String| Error::Model {
             location: Location { path: path.into(), line: None },
-            cause: Box::new(ModelFileError::Syntax(format!("not the JSON of a fit: {error}"))),
-        })
+            cause: Box::new(ModelFileError::Syntax(format!("not the JSON of a fit: {why}"))),
+        };
+        let fit: Self = serde_json::from_str(text).map_err(|error| refuse(error.to_string()))?;
+        if fit.parameters.is_empty() { Err(refuse("it has no parameters".into())) } else { Ok(fit) }
     }
 
     pub(super) fn failed(&self) -> bool {
