@@ -83,6 +83,9 @@ fn undirected_and_two_mode_networks_get_their_own_effects() {
     assert_eq!(model["network"]["contact"]["tie_rule"], "confirmation");
     assert_eq!(model["network"]["contact"]["effects"], json!(["density", "gwesp"]));
     assert_eq!(model["network"]["clubs"]["two_mode"], true);
+    study.run("saom init north/contact1.csv north/contact2.csv --output m.toml", 0);
+    study.run("saom describe m.toml --out seen", 0);
+    assert!(study.read("seen/description.html").contains("counts as two ties"));
 }
 
 #[test]

@@ -78,6 +78,9 @@ fn add_network(document: &mut Document, network: &Described<NetworkWave, Network
                 .chain(counts),
         );
     }
+    if network.waves.iter().all(|wave| wave.asymmetric == Some(0)) {
+        waves = waves.with_note("A mutual or undirected pair counts as two ties, here and below.");
+    }
     document.table(waves.without_blank_columns());
 
     let header = ["period", "created", "dissolved", "kept", "Jaccard", "note"];
