@@ -121,13 +121,13 @@ impl Table<'_> {
             let is_bare = matches!(series[0].name, ColumnName::Number(_))
                 || series.len() > 1 && name.chars().count() < 2;
             let may_be_mixed = is_bare && !name.is_empty() || names[0].parse::<usize>().is_ok();
+            // Beside other variables, even a letter says more than the file's name.
+            let has_letter = series.len() < columns.len() && name.starts_with(char::is_alphabetic);
             let are_waves = !self.is_long
                 && (self.waves - 1..=self.waves).contains(&series.len())
-                && (!may_be_mixed || are_alike(&series) && !mentions(&file, &MIXED));
+                && (!may_be_mixed
+                    || are_alike(&series) && (has_letter || !mentions(&file, &MIXED)));
             if are_waves || series.len() == 1 {
-                // Beside other variables, even a letter says more than the file's name.
-                let has_letter =
-                    series.len() < columns.len() && name.starts_with(char::is_alphabetic);
                 found.push((if is_bare && !has_letter { file.clone() } else { name }, series));
                 continue;
             }
