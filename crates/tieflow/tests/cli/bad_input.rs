@@ -17,8 +17,8 @@ fn faults_in_the_model_file() {
             &["model.toml:8:", "unknown variable `sx`", "nearest is `sex`"],
         ),
         ("X(primary)", "X(sex)", &["model.toml:8:", "`sex` is not a dyadic covariate"]),
-        ("\"quad\"", "\"recip\"", &["model.toml:13:", "applies to a directed network"]),
-        ("\"quad\"", "\"effFrom(delinquency)\"", &["model.toml:13:", "cannot explain itself"]),
+        ("\"quad\"", "\"recip\"", &["model.toml:14:", "applies to a directed network"]),
+        ("\"quad\"", "\"effFrom(delinquency)\"", &["model.toml:14:", "cannot explain itself"]),
         (
             "\"cycle3\"",
             "\"avDeg\"",
@@ -29,7 +29,7 @@ fn faults_in_the_model_file() {
             "efects =",
             &["model.toml:6:", "unknown key `efects`", "nearest is `effects`"],
         ),
-        ("[behavior.", "[behaviour.", &["model.toml:11:", "nearest is `behavior`"]),
+        ("[behavior.", "[behaviour.", &["model.toml:12:", "nearest is `behavior`"]),
         (
             "effects =",
             "max_degree = 2\neffects =",
@@ -38,13 +38,13 @@ fn faults_in_the_model_file() {
         (
             "[dyadic",
             "[estimation]\nmethod = \"conditonal\"\n[dyadic",
-            &["model.toml:21:", "nearest is `conditional`"],
+            &["model.toml:22:", "nearest is `conditional`"],
         ),
-        ("[\"sex\"]", "[\"sexe\"]", &["model.toml:17:", "actors.csv:1:", "nearest is `sex`"]),
-        (", \"delinquency4\"", "", &["model.toml:11:", "has 3 waves, but `friendship` has 4"]),
+        ("[\"sex\"]", "[\"sexe\"]", &["model.toml:18:", "actors.csv:1:", "nearest is `sex`"]),
+        (", \"delinquency4\"", "", &["model.toml:12:", "has 3 waves, but `friendship` has 4"]),
         ("friendship2.csv", "absent.csv", &["model.toml:5:", "absent.csv"]),
         ("friendship3.csv", "friendship2.csv", &["model.toml:4:", "no change in period 2"]),
-        ("[covariate.sex]", "[covariate.primary]", &["model.toml:20:", "name of two variables"]),
+        ("[covariate.sex]", "[covariate.primary]", &["model.toml:21:", "name of two variables"]),
         ("actors = \"actors.csv\"", "actors = 3", &["model.toml:2:", "expected a string"]),
         ("actors = \"actors.csv\"", "", &["friendship1.csv", "`actors` table"]),
     ];
@@ -150,7 +150,7 @@ fn faults_in_the_data() {
         ("actors.csv", "\n3,", "\n2,", &["actors.csv:4:", "duplicate id `2`"]),
         ("actors.csv", "\n2,2,", "\n2,2,0.", &["actors.csv:3:", "fractional"]),
         ("actors.csv", "\n2,2,", "\n2,two,", &["actors.csv:3:", "`two` is not a number"]),
-        ("actors.csv", "\n2,2,", "\n2,-999,", &["model.toml:16:", "has the value -999"]),
+        ("actors.csv", "\n2,2,", "\n2,-999,", &["model.toml:17:", "has the value -999"]),
         ("actors.csv", "\n2,2,", "\n2,", &["actors.csv:3:", "5 fields"]),
         (
             "friendship2.csv",
@@ -183,7 +183,7 @@ fn faults_in_the_data() {
         "columns = [\"sex\"]",
         "file = \"same.dat\"",
     );
-    assert_refused(&study, "saom fit model.toml", &["model.toml:16:", "`sex` is constant"]);
+    assert_refused(&study, "saom fit model.toml", &["model.toml:17:", "`sex` is constant"]);
 }
 
 #[test]

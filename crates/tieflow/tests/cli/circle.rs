@@ -97,6 +97,7 @@ fn a_model_takes_its_waves_from_events() {
         .to_owned();
     let cuts = "events = 'events.csv'\ncuts = [2020-01-01, '2020-02-15', 2020-03-01T00:00:00Z, 1585699200, 2021-01-01]";
     study.write("events.csv", &events).edit("model.toml", &waves, cuts);
+    study.edit("model.toml", "non_respondents = []", "");
     assert_eq!(study.json("saom simulate model.toml --at truth.json --runs 20", 0), from_waves);
 
     assert_refused(

@@ -23,7 +23,7 @@ fn rsiena(study: &Study) -> Value {
 /// A model of the network alone, in two waves, which is quick to fit.
 fn quick_model(groups: &str) -> String {
     format!(
-        "{groups}\nactors = 'actors.csv'\n[network.friendship]\nwaves = ['friendship1.csv', 'friendship2.csv']\neffects = ['density', 'recip']\n"
+        "{groups}\nactors = 'actors.csv'\n[network.friendship]\nnon_respondents = []\nwaves = ['friendship1.csv', 'friendship2.csv']\neffects = ['density', 'recip']\n"
     )
 }
 
@@ -189,7 +189,7 @@ fn a_group_that_fails_is_listed_and_the_rest_are_pooled() {
     assert_refused(
         study.edit("m.toml", "recip", "recpi"),
         "saom meta m.toml",
-        &["m.toml:5", "recpi"],
+        &["m.toml:6", "recpi"],
     );
     assert_refused(&study, "saom meta small.toml", &["two or more `groups`"]);
 }
