@@ -34,6 +34,8 @@ pub(crate) struct Known {
     pub value_labels: Vec<Arc<ValueLabels>>,
     /// The nodes of a graph. Its rows are then a list of ties between their places.
     pub sides: Option<Arc<Sides>>,
+    /// A number of a graph's edges that was passed over, although they have no `weight`.
+    pub unread_number: Option<String>,
 }
 
 impl Sheet {

@@ -165,3 +165,15 @@ def test_simulated_networks_can_be_fitted():
     with pytest.warns(tieflow.ConvergenceWarning):
         fits = [dcfm.fit(w, max_sweeps=20) for w in ("weights.csv", pd.read_csv("weights.csv"))]
     assert fits[0] == fits[1]
+
+
+def test_a_covariate_under_another_name_than_weight_is_refused():
+    ring = nx.cycle_graph(6, create_using=nx.DiGraph)
+    distances = nx.complete_graph(6, create_using=nx.DiGraph)
+    nx.set_edge_attributes(distances, 2.5, "km")
+    model = {
+        "network": {"x": {"waves": [ring, ring.reverse()], "effects": ["density"]}},
+        "dyadic": {"distance": {"waves": distances}},
+    }
+    with pytest.raises(tieflow.DataError, match="`km` but no `weight`"):
+        saom.describe(model)

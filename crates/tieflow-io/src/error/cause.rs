@@ -159,6 +159,10 @@ pub enum Cause {
         "a list does not show the nodes that nobody chose; name a `nodes` table that has them all"
     )]
     ListWithoutNodes,
+    #[error(
+        "the edges have `{0}` but no `weight`; call it `weight` if it is the covariate, or give every edge the weight 1"
+    )]
+    Unweighted(String),
     #[error("the pair from `{from}` to `{to}` is listed again with another value")]
     ConflictingPair { from: String, to: String },
     #[error("the matrix has blanks and no zeros; write 0 for no tie, and NA for a missing value")]

@@ -215,6 +215,12 @@ impl Network {
 
         let places: HashMap<_, _> = own_ids().zip(0..).collect();
         let weight = named("edge", "weight").or(named("edge", "value"));
+        let is_number = |&key: &usize| {
+            let first = self.edges.iter().find_map(|edge| edge.value(keys, key));
+            first.and_then(number).is_some() && !keys[key].name.eq_ignore_ascii_case("id")
+        };
+        let unread = of("edge").filter(|_| weight.is_none()).find(is_number);
+        graph.sheet.known.unread_number = unread.map(|key| keys[key].name.clone());
         for edge in &self.edges {
             let ends = edge.ids.each_ref().map(|id| places.get(id).copied().unwrap_or(usize::MAX));
             let value = weight.and_then(|key| edge.value(keys, key)).unwrap_or("1");

@@ -163,6 +163,9 @@ impl PairFile {
         if shape.0.min(shape.1) > limits::MATRIX_ACTORS || shape.0 * shape.1 > limits::CELLS {
             return Err(Error::new(&self.table.path, None, Cause::LargeDyadic));
         }
+        if let Some(name) = &self.table.known.unread_number {
+            return Err(Error::new(&self.table.path, None, Cause::Unweighted(name.clone())));
+        }
         let mut matrix = Array2::zeros(shape);
         let is_one_way = self.visit(ends, missing, |source, target, value| {
             matrix[[source, target]] = value.unwrap_or(f64::NAN);

@@ -162,3 +162,16 @@ fn a_bad_network_is_refused() {
         assert_refused(waves(file(text).path(), None), expected);
     }
 }
+
+#[test]
+fn a_covariate_under_another_name_than_weight_is_refused() {
+    let read = |name: &str| {
+        let file = file(format!(
+            "<graphml><key id='k' for='edge' attr.name='{name}'/><graph><node id='a'/><node id='b'/>\
+             <edge source='a' target='b'><data key='k'>2.5</data></edge></graph></graphml>"
+        ));
+        tieflow_io::PairFile::read(file.path())?.matrix(&roster(&["a", "b"]), &[])
+    };
+    assert_eq!(read("weight").unwrap()[[0, 1]], 2.5);
+    assert_refused(read("km"), "have `km` but no `weight`");
+}

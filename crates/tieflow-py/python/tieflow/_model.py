@@ -25,15 +25,18 @@ class ModelWriter:
 
     def __init__(self, sheets: dict[str, Sheet]) -> None:
         self.sheets = sheets
+        self.dyadic: list[object] = []
         self.actors, self.nodes = Order("actors"), Order("nodes")
 
     def write(self, model: Mapping[str, Any]) -> str:
-        groups = model.get("groups")
+        groups, dyadic = model.get("groups"), model.get("dyadic")
+        self.dyadic = list(dyadic.values()) if isinstance(dyadic, Mapping) else []
         if isinstance(groups, Mapping):
             model = {**model, "groups": [str(group) for group in groups]}
             places = {file: (key, table) for file, key, table in reversed([*_files(model)])}
             for group, files in groups.items():
                 writer = ModelWriter(self.sheets)
+                writer.dyadic = self.dyadic
                 for name, data in files.items():
                     if name in places:
                         writer._add(f"{group}/{name}", data, *places[name])
@@ -95,6 +98,8 @@ class ModelWriter:
         if key == "events":
             sheet = _sheets.events(name, data, directed=not table.get("tie_rule"))
         elif _sheets.is_graph(data):
+            if any(table is covariate for covariate in self.dyadic):
+                _sheets.check_weighted(name, data)
             modes = _sheets.modes(name, data, two_mode=len(orders) == 2)
             sheet = _sheets.graph(name, data, *modes)
             for order, nodes in zip(orders, modes, strict=False):

@@ -92,6 +92,17 @@ def modes(name: str, network: nx.Graph[Any], two_mode: bool) -> tuple[list[Any],
     return [v for v in network if not is_other[v]], [v for v in network if is_other[v]]
 
 
+def check_weighted(name: str, network: nx.Graph[Any]) -> None:
+    """Refuses a covariate whose values may be under another name than `weight`."""
+    for *_, more in network.edges(data=True):
+        numbers = [key for key, value in more.items() if pd.api.types.is_number(value)]
+        if numbers and "weight" not in more:
+            raise DataError(
+                f"{name}: the edges have `{numbers[0]}` but no `weight`; call it `weight` if it is"
+                " the covariate, or give every edge the weight 1"
+            )
+
+
 def graph(name: str, network: nx.Graph[Any], actors: list[Any], others: list[Any]) -> Sheet:
     """An edge's `weight` is its code or value."""
     row = {node: k for k, node in enumerate(actors)}

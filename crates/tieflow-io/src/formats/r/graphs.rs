@@ -29,6 +29,13 @@ fn place(node: f64, first: f64) -> usize {
     if node >= first { (node - first) as usize } else { usize::MAX }
 }
 
+/// The name of a number among the attributes of edges, unless they have a `weight`.
+fn unread_number(attributes: &Object) -> Option<String> {
+    let names = attributes.attribute("names").filter(|_| attributes.item("weight").is_none())?;
+    let mut all = names.texts()?.into_iter().zip(attributes.items());
+    all.find(|(name, values)| name != "na" && values.numbers().is_some()).map(|(name, _)| name)
+}
+
 /// A network has its settings in `gal`, its vertices in `val` and its edges in `mel`.
 fn network(network: &Object) -> Result<Sheet, Cause> {
     if network.is("networkDynamic") {
@@ -53,6 +60,8 @@ fn network(network: &Object) -> Result<Sheet, Cause> {
             |name| need(edge.item(name).and_then(Object::number)).map(|node| place(node, 1.0));
         let own = |name| edge.item("atl")?.item(name)?.number();
         let value = if own("na") == Some(1.0) { f64::NAN } else { own("weight").unwrap_or(1.0) };
+        let unread = &mut graph.sheet.known.unread_number;
+        *unread = unread.take().or_else(|| unread_number(edge.item("atl")?));
         let ends = [end("outl")?, end("inl")?];
         graph.add(0, ends, &number_text(value), setting("directed").is_some())?;
     }
@@ -85,6 +94,8 @@ fn igraph(object: &Object) -> Result<Sheet, Cause> {
     let modes = numbers(false, "type").filter(|types| types.iter().all(|&t| t == 0.0 || t == 1.0));
     let is_second = |vertex: usize| modes.and_then(|modes| modes.get(vertex)) == Some(&1.0);
     let mut graph = Graph::new(ids, is_second, Vec::new())?;
+    let of_edges = object.items().get(8).and_then(|attributes| attributes.items().get(3));
+    graph.sheet.known.unread_number = of_edges.and_then(|attributes| unread_number(attributes));
     let weights = numbers(true, "weight").unwrap_or_default().iter().chain(std::iter::repeat(&1.0));
     for (ends, &weight) in edges.into_iter().zip(weights) {
         graph.add(0, ends, &number_text(weight), directed)?;
