@@ -3,7 +3,7 @@
 use ndarray::array;
 use tieflow_io::{Sheet, Source, parts, same_file};
 
-use super::{IDS, assert_refused, data, file, waves};
+use super::{IDS, assert_refused, data, file, roster, waves};
 
 const FIRST: &str = "01 10 20";
 const CLUBS: Option<&[&str]> = Some(&["art", "gym"]);
