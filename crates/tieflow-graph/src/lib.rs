@@ -14,6 +14,7 @@ mod events;
 mod matrix;
 mod names;
 mod neighbors;
+mod pair_values;
 mod panel;
 mod serial;
 
@@ -26,4 +27,5 @@ pub use events::{
 pub use matrix::{CHUNK, MOST_CHUNKS, TieMatrix};
 pub use names::{Actors, DuplicateId, Suggestion};
 pub use neighbors::{BLOCK, Neighbors};
+pub use pair_values::PairValues;
 pub use panel::{Behavior, Covariate, DyadicCovariate, Network, Panel, Spell, TieValue, Wave};

@@ -1,9 +1,8 @@
 //! Panel data exactly as observed: nothing is centred or filled in here.
 
-use ndarray::{Array2, Axis};
 use serde::{Deserialize, Serialize};
 
-use crate::{Actors, Changed, Digraph, TimedChange};
+use crate::{Actors, Changed, Digraph, PairValues, TimedChange};
 
 /// What is known of one tie variable in one wave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,22 +126,39 @@ pub struct DyadicCovariate {
     pub name: String,
     /// A matrix of sources by targets: one if constant, or else one for each period.
     /// NaN is missing, and the diagonal is ignored among actors.
-    #[serde(with = "crate::serial::matrices")]
-    pub periods: Vec<Array2<f64>>,
+    pub periods: Vec<PairValues>,
     /// The two-mode network whose columns are its targets.
     pub second_mode: Option<String>,
 }
 
 impl DyadicCovariate {
     /// A covariate of pairs of actors.
-    pub fn new(name: impl Into<String>, periods: Vec<Array2<f64>>) -> Self {
+    pub fn new(name: impl Into<String>, periods: Vec<impl Into<PairValues>>) -> Self {
+        let periods = periods.into_iter().map(Into::into).collect();
         Self { name: name.into(), periods, second_mode: None }
     }
 
-    /// The values of one of its matrices, without those that are ignored.
+    /// The values of one of its matrices, without those that are ignored. The common one comes last.
     pub fn values(&self, period: usize) -> impl Iterator<Item = f64> + Clone + '_ {
-        let cells = self.periods[period].indexed_iter();
-        cells.filter(|((i, j), _)| i != j || self.second_mode.is_some()).map(|(_, &value)| value)
+        let (listed, others) = self.split(period);
+        listed.chain(std::iter::repeat_n(self.periods[period].common(), others))
+    }
+
+    /// The values of all its matrices, with the common one of each only once.
+    pub fn listed_values(&self) -> impl Iterator<Item = f64> + Clone + '_ {
+        (0..self.periods.len()).flat_map(|period| {
+            let (listed, others) = self.split(period);
+            listed.chain((others > 0).then(|| self.periods[period].common()))
+        })
+    }
+
+    /// The listed values that are not ignored, and the number of the others.
+    fn split(&self, period: usize) -> (impl Iterator<Item = f64> + Clone + '_, usize) {
+        let (matrix, two_mode) = (&self.periods[period], self.second_mode.is_some());
+        let [sources, targets] = matrix.shape();
+        let pairs = sources * targets - if two_mode { 0 } else { sources.min(targets) };
+        let listed = matrix.listed().filter(move |((i, j), _)| i != j || two_mode);
+        (listed.clone().map(|(_, value)| value), pairs - listed.count())
     }
 }
 
@@ -176,6 +192,8 @@ pub struct Panel {
     pub spells: Vec<Spell>,
     /// Every change between the waves, in order of time, if they were observed.
     pub changes: Option<Vec<TimedChange>>,
+    /// What the readers assumed or found doubtful, as sentences. Every result repeats them.
+    pub notes: Vec<String>,
 }
 
 impl Panel {
@@ -190,6 +208,7 @@ impl Panel {
             dyadic: vec![],
             spells: vec![],
             changes: None,
+            notes: vec![],
         }
     }
 
@@ -216,11 +235,14 @@ impl Panel {
         let of_actors = self.covariates.iter_mut().filter(|v| v.second_mode.is_none());
         of_actors.flat_map(|v| &mut v.periods).for_each(|values| pick(values, kept));
         for covariate in &mut self.dyadic {
+            let two_mode = covariate.second_mode.is_some();
             for matrix in &mut covariate.periods {
-                *matrix = matrix.select(Axis(0), kept);
-                if covariate.second_mode.is_none() {
-                    *matrix = matrix.select(Axis(1), kept);
-                }
+                let renumber = |((i, j), value): ((usize, usize), f64)| {
+                    Some(([place[i]? as u32, if two_mode { j } else { place[j]? } as u32], value))
+                };
+                let shape = [kept.len(), if two_mode { matrix.shape()[1] } else { kept.len() }];
+                *matrix =
+                    PairValues::from_pairs(shape, matrix.listed().filter_map(renumber).collect());
             }
         }
         let renumber = |spell: &Spell| Some(Spell { actor: place[spell.actor]?, ..*spell });

@@ -1,4 +1,4 @@
-//! Graphs, ids and matrices for serde. Equal values are written alike, however they were built.
+//! Graphs and ids for serde. Equal values are written alike, however they were built.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -46,22 +46,5 @@ impl Serialize for Actors {
 impl<'de> Deserialize<'de> for Actors {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Self::new(Vec::<String>::deserialize(deserializer)?).map_err(Error::custom)
-    }
-}
-
-/// Each matrix as its shape, and its cells by row.
-pub(crate) mod matrices {
-    use ndarray::Array2;
-
-    use super::*;
-
-    pub fn serialize<S: Serializer>(all: &[Array2<f64>], serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(all.iter().map(|m| (m.dim(), m.iter().copied().collect::<Vec<_>>())))
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Array2<f64>>, D::Error> {
-        let all = Vec::<((usize, usize), Vec<f64>)>::deserialize(from)?;
-        let matrix = |(shape, cells)| Array2::from_shape_vec(shape, cells).map_err(Error::custom);
-        all.into_iter().map(matrix).collect()
     }
 }

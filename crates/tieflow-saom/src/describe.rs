@@ -22,6 +22,8 @@ pub struct Description {
     pub behaviors: Vec<Described<BehaviorWave, BehaviorChange>>,
     /// The actor covariates, then the dyadic ones.
     pub covariates: Vec<CovariateSummary>,
+    /// See [`Panel::notes`].
+    pub notes: Vec<String>,
 }
 
 /// One dependent variable.
@@ -125,6 +127,7 @@ pub fn describe(panel: &Panel) -> Result<Description, Error> {
         networks: panel.networks.iter().map(network).collect(),
         behaviors: panel.behaviors.iter().map(behavior).collect(),
         covariates: actor_covariates.chain(dyadic).collect(),
+        notes: panel.notes.clone(),
     })
 }
 

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use ndarray::Array2;
-use tieflow_graph::{Digraph, Neighbors};
+use tieflow_graph::{Digraph, Neighbors, PairValues};
 
 #[derive(Clone, Debug)]
 pub(crate) struct State {
@@ -19,7 +18,7 @@ pub(crate) struct State {
     /// The behaviours, then the actor covariates.
     pub attributes: Vec<Attribute>,
     /// The dyadic covariates, centred.
-    pub dyadic: Vec<Arc<Array2<f64>>>,
+    pub dyadic: Vec<Arc<PairValues>>,
 }
 
 /// A behaviour or actor covariate.

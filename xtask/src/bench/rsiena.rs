@@ -86,7 +86,7 @@ fn arrays(panel: &Panel) -> impl Iterator<Item = Array<'_>> {
         name: &w.name,
         kind: "dyadic",
         shape: [actors, actors, w.periods.len()],
-        values: w.periods.iter().flat_map(|matrix| matrix.t()).copied().collect(),
+        values: w.periods.iter().flat_map(|matrix| matrix.to_array().reversed_axes()).collect(),
     });
     let networks = panel.networks.iter().map(move |x| network(x, actors));
     networks.chain(behaviors).chain(covariates).chain(dyadic)

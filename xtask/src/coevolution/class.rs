@@ -58,9 +58,9 @@ fn add_pictures(report: &mut Document, panel: &Panel, is_girl: &[bool]) {
     };
 
     let legend = || vec![("girl".into(), color::YELLOW), ("boy".into(), color::GREEN)];
-    let primary = panel.dyadic[0].periods[0].indexed_iter();
+    let primary = panel.dyadic[0].periods[0].listed();
     let ties =
-        primary.filter(|&((i, j), &value)| i != j && value > 0.0).map(|(pair, _)| pair).collect();
+        primary.filter(|&((i, j), value)| i != j && value > 0.0).map(|(pair, _)| pair).collect();
     let picture = Sociogram { nodes: nodes(&vec![Some(1); is_girl.len()]), ties, legend: legend() };
     report.figure(picture.figure("Slide 5: friends at primary school"));
     for (m, (wave, scores)) in waves.iter().zip(&panel.behaviors[0].waves).enumerate() {

@@ -65,7 +65,7 @@ fn simulate(name: &str, mut panel: Panel) -> Result<()> {
         save(format!("friendship{m}"), list(wave.ties().ties()))?;
     }
     for covariate in &panel.dyadic {
-        let ones = covariate.periods[0].indexed_iter().filter(|&(_, &value)| value == 1.0);
+        let ones = covariate.periods[0].listed().filter(|&(_, value)| value == 1.0);
         save(covariate.name.clone(), list(ones.map(|(pair, _)| pair)))?;
     }
     Ok(save("actors".into(), actor_table(&panel))?)

@@ -9,8 +9,7 @@ mod open;
 mod summary;
 mod totals;
 
-use ndarray::Array2;
-use tieflow_graph::{Digraph, TieValue, Wave};
+use tieflow_graph::{Digraph, PairValues, TieValue, Wave};
 
 use self::halves::{ACTORS_TO_TELL, Square};
 use self::layout::Layout;
@@ -157,7 +156,7 @@ impl PairFile {
         &self,
         ends: impl Into<Ends<'a>>,
         missing: &[Code],
-    ) -> Result<Array2<f64>, Error> {
+    ) -> Result<PairValues, Error> {
         let ends = ends.into();
         let shape = (ends.actors.actors.len(), ends.targets().actors.len());
         if shape.0.min(shape.1) > limits::MATRIX_ACTORS || shape.0 * shape.1 > limits::CELLS {
@@ -166,15 +165,17 @@ impl PairFile {
         if let Some(name) = &self.table.known.unread_number {
             return Err(Error::new(&self.table.path, None, Cause::Unweighted(name.clone())));
         }
-        let mut matrix = Array2::zeros(shape);
+        let mut pairs = Vec::new();
         let is_one_way = self.visit(ends, missing, |source, target, value| {
-            matrix[[source, target]] = value.unwrap_or(f64::NAN);
+            if value != Some(0.0) {
+                pairs.push(([source as u32, target as u32], value.unwrap_or(f64::NAN)));
+            }
             Ok(())
         })?;
         // A value for every pair, such as a distance, is hardly meant for one direction.
-        let actors = matrix.nrows();
+        let (actors, matrix) = (shape.0, PairValues::from_pairs(shape.into(), pairs));
         let is_full = || {
-            let given = matrix.iter().filter(|&&value| value != 0.0).count();
+            let given = matrix.listed().count();
             actors >= ACTORS_TO_TELL && 2 * given == actors * (actors - 1)
         };
         if is_one_way && (self.undirected || is_full()) {

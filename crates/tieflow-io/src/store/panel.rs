@@ -2,7 +2,7 @@
 
 use ndarray::Array3;
 use tieflow_graph::{
-    Actors, Behavior, Covariate, Digraph, DyadicCovariate, Network, Panel, Spell, Wave,
+    Actors, Behavior, Covariate, Digraph, DyadicCovariate, Network, PairValues, Panel, Spell, Wave,
 };
 
 use super::dataset::{Dataset, Fault, Source, Values, index};
@@ -54,10 +54,10 @@ pub(super) fn datasets(panel: &Panel, model: &str) -> Vec<Dataset> {
         ));
     }
     for (k, w) in panel.dyadic.iter().enumerate() {
-        let values = w.periods.iter().flatten().copied();
+        let values = w.periods.iter().flat_map(PairValues::to_array);
         datasets.push(Dataset::new(
             format!("dyadic_{k}"),
-            &[w.periods.len(), n, w.periods.first().map_or(n, |matrix| matrix.ncols())],
+            &[w.periods.len(), n, w.periods.first().map_or(n, |matrix| matrix.shape()[1])],
             Values::Real(values.collect()),
         ));
     }
@@ -83,6 +83,9 @@ fn optional_datasets(panel: &Panel) -> Vec<Dataset> {
         for (k, texts) in variables.into_iter().enumerate().filter(|(_, texts)| !texts.is_empty()) {
             datasets.push(Dataset::texts(&format!("{kind}_{k}_{part}"), texts));
         }
+    }
+    if !panel.notes.is_empty() {
+        datasets.push(Dataset::texts("notes", &panel.notes));
     }
     if !panel.spells.is_empty() {
         let cells =
@@ -179,11 +182,12 @@ pub(super) fn read(store: &Source) -> Result<Panel, Fault> {
     }
     for (name, dataset) in variables("dyadic")? {
         let (shape, values) = store.numbers(&dataset, [None, Some(n), None])?;
-        let periods = Array3::from_shape_vec(shape, values)?
-            .outer_iter()
-            .map(|matrix| matrix.to_owned())
-            .collect();
+        let periods =
+            Array3::from_shape_vec(shape, values)?.outer_iter().map(PairValues::from).collect();
         panel.dyadic.push(DyadicCovariate { name, periods, second_mode: second_mode(&dataset)? });
+    }
+    if has(store, "notes") {
+        panel.notes = store.texts("notes")?;
     }
     if has(store, "spells") {
         for &[actor, from, to] in store.numbers("spells", [None, Some(3)])?.1.as_chunks().0 {

@@ -44,7 +44,7 @@ fn shapes(panel: &Panel) -> Result<[Vec<Shape<'_>>; 2], Error> {
     }
     for w in &panel.dyadic {
         let nodes = nodes(&w.name, &w.second_mode)?;
-        let shapes = w.periods.iter().map(|w| [[w.nrows(), actors], [w.ncols(), nodes]]);
+        let shapes = w.periods.iter().map(|w| [[w.shape()[0], actors], [w.shape()[1], nodes]]);
         explanatory.push((&w.name, shapes.collect()));
     }
     Ok([dependent, explanatory])

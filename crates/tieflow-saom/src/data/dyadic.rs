@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use ndarray::Array2;
-use tieflow_graph::DyadicCovariate;
+use tieflow_graph::{DyadicCovariate, PairValues};
 
 use super::check::{pooled_mean, wave_mean};
 use crate::error::Error;
@@ -12,9 +11,9 @@ use crate::error::Error;
 #[derive(Clone)]
 pub(super) struct Centred {
     /// For simulating: a missing value is the period's mean.
-    pub filled: Arc<Array2<f64>>,
+    pub filled: Arc<PairValues>,
     /// For statistics: a missing value adds nothing.
-    pub observed: Arc<Array2<f64>>,
+    pub observed: Arc<PairValues>,
 }
 
 /// The values of each period that are not missing.
@@ -35,11 +34,11 @@ pub(super) fn centre(
     let means = means.map_err(|cause| Error::variable(&covariate.name, cause))?;
     let mean = if centered { pooled_mean(&means) } else { 0.0 };
 
-    let centre = |(matrix, &(period_mean, _)): (&Array2<f64>, &(f64, usize))| {
+    let centre = |(matrix, &(period_mean, _)): (&PairValues, &(f64, usize))| {
         let with_missing_as = |fill: f64| {
-            let mut centred = matrix.mapv(|value| if value.is_nan() { fill } else { value - mean });
+            let mut centred = matrix.map(|value| if value.is_nan() { fill } else { value - mean });
             if covariate.second_mode.is_none() {
-                centred.diag_mut().fill(0.0);
+                centred.clear_diagonal();
             }
             Arc::new(centred)
         };

@@ -25,7 +25,7 @@ pub(crate) use composition::Passage;
 use composition::Presence;
 use network::Filled;
 pub(crate) use network::{NetworkPeriod, Norms};
-pub(crate) use pooled::Pooled;
+pub(crate) use pooled::{Pooled, notes_of};
 pub(crate) use restriction::{Exclusion, Restrictions};
 
 /// The directions in which a variable changed during a period, and so may change in simulation.

@@ -1,5 +1,7 @@
 //! What is found from all groups together.
 
+use std::collections::HashSet;
+
 use tieflow_graph::Panel;
 
 use super::attribute::{known, scores, support};
@@ -70,6 +72,21 @@ impl Pooled {
         }
         Ok(Self { attributes, exclusions: Exclusion::find(panels, specification) })
     }
+}
+
+/// The readers' notes. One that only some groups have names them.
+pub(crate) fn notes_of<'a>(panels: impl IntoIterator<Item = &'a Panel>) -> Vec<String> {
+    let panels: Vec<_> = panels.into_iter().collect();
+    let mut seen = HashSet::new();
+    let distinct = panels.iter().flat_map(|panel| &panel.notes).filter(|note| seen.insert(*note));
+    let attribute = |note: &String| {
+        let groups = panels.iter().filter(|panel| panel.notes.contains(note));
+        match groups.map(|panel| panel.group.as_str()).collect::<Vec<_>>() {
+            all if all.len() == panels.len() => note.clone(),
+            some => format!("In {}: {note}", some.join(", ")),
+        }
+    };
+    distinct.map(attribute).collect()
 }
 
 /// What the groups must have in common.

@@ -280,6 +280,8 @@ pub(crate) struct Arguments {
     pub most_nodes: usize,
     /// Whether the network has so few nodes that it knows how many actors each two share.
     pub keeps_overlaps: bool,
+    /// For each dyadic covariate, whether it stores only its listed pairs in every period.
+    pub sparse_dyadic: Vec<bool>,
 }
 
 impl Arguments {

@@ -205,10 +205,7 @@ impl Part {
                 let values = &ego.state.attributes[scale.index].values;
                 f(whose.pick(values, ego.actor, 0, 0.0)[0], values, row);
             }
-            Self::Dyadic(index) => {
-                let values = ego.state.dyadic[*index].row(ego.actor);
-                row.iter_mut().zip(values).for_each(|(cell, &value)| *cell = value);
-            }
+            Self::Dyadic(index) => ego.state.dyadic[*index].fill_row(ego.actor, row),
             Self::Local(walk) => {
                 let mut paths = Paths::new(walk.routes.iter().copied(), ego.state);
                 let mut near = Near::default();

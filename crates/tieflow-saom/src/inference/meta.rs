@@ -5,6 +5,7 @@ use tieflow_graph::Panel;
 use tieflow_stats::{Monitor, RandomEffects};
 
 use super::refits::{refits, reseeded};
+use crate::data::notes_of;
 use crate::error::Error;
 use crate::estimate::{Fit, FitSettings};
 use crate::parameter::Parameter;
@@ -20,6 +21,8 @@ pub struct MetaAnalysis {
     pub groups: Vec<GroupFit>,
     /// The seed.
     pub seed: u64,
+    /// The [notes](Panel::notes) of the groups' data.
+    pub notes: Vec<String>,
 }
 
 /// One group.
@@ -73,6 +76,7 @@ pub fn meta_analysis(
     if groups.len() < 2 {
         return Err(Error::OneGroup);
     }
+    let notes = notes_of(groups.iter().flatten());
     let (mut jobs, mut places, mut found) = (Vec::new(), Vec::new(), Vec::new());
     for (number, group) in groups.into_iter().enumerate() {
         let (group, failure) = match group {
@@ -104,7 +108,7 @@ pub fn meta_analysis(
         let pool = |(k, parameter)| pool(&found, parameter, model.is_basic_rate(k));
         parameters.extend(model.parameters().iter().enumerate().filter_map(pool));
     }
-    Ok(MetaAnalysis { parameters, groups: found, seed: settings.seed })
+    Ok(MetaAnalysis { parameters, groups: found, seed: settings.seed, notes })
 }
 
 /// A basic rate's error is in proportion to its estimate, so weights would favour the low ones.

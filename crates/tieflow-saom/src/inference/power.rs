@@ -27,6 +27,8 @@ pub struct PowerStudy {
     pub seed: u64,
     /// The periods simulated in one direction only, as they were in the template.
     pub constraints: Vec<Constraint>,
+    /// The [notes](crate::Model::notes) of the template.
+    pub notes: Vec<String>,
     /// Each estimated parameter; none if fewer than two fits converged.
     pub parameters: Vec<Power>,
 }
@@ -107,6 +109,7 @@ pub fn power_study(
         failures,
         seed: settings.seed,
         constraints: model.constraints(),
+        notes: model.notes().to_vec(),
         parameters,
     })
 }

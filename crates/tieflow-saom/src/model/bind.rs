@@ -103,6 +103,9 @@ impl Binder<'_> {
             most_nodes: start.most_nodes(),
             keeps_overlaps: (start.networks.get(self.variable))
                 .is_some_and(|x| x.overlaps(0).is_some()),
+            sparse_dyadic: (0..start.dyadic.len())
+                .map(|w| self.data.periods.iter().all(|period| period.start.dyadic[w].is_sparse()))
+                .collect(),
             ..Arguments::default()
         };
         let own = self.panel.networks.get(self.variable);

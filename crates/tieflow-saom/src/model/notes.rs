@@ -3,11 +3,11 @@
 use tieflow_graph::Panel;
 
 use super::Model;
-use crate::data::Exclusion;
+use crate::data::{Exclusion, notes_of};
 
 impl Model {
     pub(super) fn write_notes(&self, panels: &[Panel]) -> Vec<String> {
-        let mut notes = Vec::new();
+        let mut notes = notes_of(panels);
         if self.groups.len() > 1 {
             let periods = self.groups.iter().map(|group| {
                 match (group.periods.start + 1, group.periods.end) {

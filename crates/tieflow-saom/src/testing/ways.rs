@@ -1,7 +1,7 @@
 //! The ways of weighing alters agree at sizes that the plain definitions could not reach, and each
 //! is chosen where it is quickest.
 
-use tieflow_graph::{Actors, Covariate, Digraph, Network, Panel};
+use tieflow_graph::{Actors, Covariate, Digraph, DyadicCovariate, Network, PairValues, Panel};
 use tieflow_stats::stream;
 
 use super::{add_networks, random_panel, set_way};
@@ -136,4 +136,40 @@ fn effects_that_only_a_few_actors_tell_apart_are_not_refused() {
         panic!("accepted");
     };
     assert_eq!(effect, "unequalX(sex)");
+}
+
+#[test]
+fn a_short_list_of_pairs_gives_the_process_of_its_matrix() {
+    let actors = 1_100;
+    let value = |i: u32| if i == 9 { f64::NAN } else { f64::from(i % 5) };
+    let pairs = (0..actors as u32).map(|i| ([i, (i + 1 + i % 3) % actors as u32], value(i)));
+    let list = PairValues::from_pairs([actors; 2], pairs.collect());
+    // Centring takes the shift off again.
+    let matrix = PairValues::from(list.to_array() + 1.0);
+    assert!(list.is_sparse() && !matrix.is_sparse());
+    let models = [list, matrix].map(|values| {
+        let mut panel = ring(actors);
+        panel.dyadic.push(DyadicCovariate::new("w", vec![values]));
+        let specification = Specification::default()
+            .effects("x", ["density", "X(w)", "XRecip(w)", "X(w) * egoX(sex)"])
+            .function("x", crate::Function::Endowment, ["X(w)"]);
+        Model::new(&panel, &specification).unwrap()
+    });
+    let [listed, full] = follow(&models, &[1.0, -3.0, 0.8, 0.5, -0.4, 0.3]);
+    let targets = models[0].targets().into_iter().zip(models[1].targets());
+    for (a, b) in listed.into_iter().zip(full).chain(targets) {
+        assert!((a - b).abs() <= 1e-4 * a.abs().max(1e-2), "{a} {b}");
+    }
+}
+
+#[test]
+fn a_note_names_its_group_unless_all_have_it() {
+    let group = |name: &str, notes: &[&str]| Panel {
+        group: name.into(),
+        notes: notes.iter().map(|&note| note.into()).collect(),
+        ..ring(10)
+    };
+    let groups = [group("a", &["Shared."]), group("b", &["Shared.", "Own."])];
+    let model = Model::new(&groups[..], &Specification::default()).unwrap();
+    assert_eq!(model.notes()[..2], ["Shared.", "In b: Own."]);
 }

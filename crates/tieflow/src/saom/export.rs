@@ -187,8 +187,7 @@ impl Export<'_> {
         for (k, w) in (1..).zip(&panel.dyadic) {
             let network = panel.networks.iter().find(|x| Some(&x.name) == w.second_mode.as_ref());
             let periods = (1..).zip(&w.periods).map(|(m, matrix)| {
-                let cells = matrix.indexed_iter().filter(|&(_, &value)| value != 0.0);
-                let pairs = cells.map(|((i, j), &v)| (i, j, (!v.is_nan()).then_some(v)));
+                let pairs = matrix.listed().map(|((i, j), v)| (i, j, (!v.is_nan()).then_some(v)));
                 self.add_list(
                     format!("dyadic{k}-wave{m}"),
                     network.and_then(|x| x.nodes.as_ref()),
@@ -197,8 +196,7 @@ impl Export<'_> {
             });
             let periods: Vec<_> = periods.collect();
             self.set(&["dyadic", &w.name, "waves"], periods);
-            let values = (0..w.periods.len()).flat_map(|m| w.values(m));
-            self.set_valid("dyadic", &w.name, likely_codes(values));
+            self.set_valid("dyadic", &w.name, likely_codes(w.listed_values()));
             if let Some(network) = network {
                 self.set(&["dyadic", &w.name, "second_mode"], network.name.as_str());
             }

@@ -147,7 +147,7 @@ impl Hashes {
                 actors.iter().flat_map(|&i| nodes_of(&w.second_mode).iter().map(move |&j| (i, j)));
             let pairs = pairs.filter(|(i, j)| i != j || w.second_mode.is_some());
             for matrix in &w.periods {
-                self.add(&w.name, pairs.clone().map(|pair| matrix.get(pair).copied()));
+                self.add(&w.name, pairs.clone().map(|(i, j)| matrix[[i, j]]));
             }
         }
     }

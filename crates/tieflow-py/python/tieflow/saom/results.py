@@ -84,6 +84,7 @@ class Panel(Record):
     networks: Rows[Variable]
     behaviors: Rows[Variable]
     covariates: Rows[Fields]
+    notes: list[str]
 
 
 class Description(Result, Panel):
@@ -206,6 +207,7 @@ class MetaAnalysis(Result):
     parameters: Rows[Pooled]
     groups: Rows[GroupFit]
     seed: int
+    notes: list[str]
 
 
 class Power(Parameter):
@@ -225,6 +227,7 @@ class PowerStudy(Result):
     failures: dict[str, int]
     seed: int
     constraints: Rows[Constraint]
+    notes: list[str]
     parameters: Rows[Power]
 
 

@@ -189,8 +189,15 @@ fn higher(a: &Arguments) -> NetworkEffect {
 
 fn dyadic(a: &Arguments) -> NetworkEffect {
     let w = a.dyadic[0];
-    NetworkEffect::over_ties(move |ego, j| ego.state.dyadic[w][[ego.actor, j]])
-        .with(Part::Dyadic(w))
+    let effect = NetworkEffect::over_ties(move |ego, j| ego.state.dyadic[w][[ego.actor, j]]);
+    if !a.sparse_dyadic[w] {
+        return effect.with(Part::Dyadic(w));
+    }
+    // The simulator then needs no table of all pairs either.
+    effect.ego(move |ego, _| ego.state.dyadic[w].common()).walk(move |ego, near| {
+        let values = &ego.state.dyadic[w];
+        values.listed_from(ego.actor).for_each(|(j, value)| near.add(j, value - values.common()));
+    })
 }
 
 fn returned(a: &Arguments, effect: NetworkEffect) -> NetworkEffect {

@@ -79,16 +79,10 @@ impl<'a> Loader<'a> {
             let periods = self.pair_files(&table.waves, ends, |file| {
                 file.undirected(any_undirected).matrix(ends, &table.missing)
             })?;
-            let is_pair = |(i, j)| i != j || ends.nodes.is_some();
-            let cells = periods.iter().flat_map(|matrix| matrix.indexed_iter());
-            let values = cells.filter(|&(pair, _)| is_pair(pair)).map(|(_, &value)| value);
-            self.file.check_codes(name, values, &table.valid)?;
             let second_mode = table.second_mode.clone().map(Name::into_inner);
-            panel.dyadic.push(DyadicCovariate {
-                name: name.as_ref().clone(),
-                periods,
-                second_mode,
-            });
+            let covariate = DyadicCovariate { name: name.as_ref().clone(), periods, second_mode };
+            self.file.check_codes(name, covariate.listed_values(), &table.valid)?;
+            panel.dyadic.push(covariate);
         }
         tables.add_to(&mut panel)?;
         self.add_changes(&mut panel, &roster, &modes)?;

@@ -48,6 +48,7 @@ fn add_panel(document: &mut Document, description: &Description) {
             super::some_of(&v.categories, MOST_CATEGORIES, ", ")
         ));
     }
+    super::add_remarks(document, &description.notes, &[]);
 }
 
 fn remark(changes: usize, trend: Trend) -> Cell {

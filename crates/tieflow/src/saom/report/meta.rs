@@ -44,6 +44,7 @@ pub fn meta(meta: &MetaAnalysis) -> Document {
     if meta.parameters.is_empty() {
         document.warning("Nothing is pooled, as fewer than two groups were fitted.");
     }
+    super::add_remarks(&mut document, &meta.notes, &[]);
     document.table(failed);
     let mut one_way = Table::new(
         "Periods simulated in one direction",

@@ -41,7 +41,7 @@ pub fn power(study: &PowerStudy) -> Document {
          Coverage is of the 95% intervals. It and the rest are of the fits that converged.",
         0.5 / (study.panels as f64).sqrt()
     )));
-    super::add_remarks(&mut document, &[], &study.constraints);
+    super::add_remarks(&mut document, &study.notes, &study.constraints);
     let mut table = Table::new("Fits that failed", ["panels", "reason"]);
     study
         .failures
