@@ -11,6 +11,7 @@
 mod changes;
 mod digraph;
 mod events;
+mod formula;
 mod matrix;
 mod names;
 mod neighbors;
@@ -24,6 +25,7 @@ pub use events::{
     DAY, Encounter, Event, EventError, EventLog, EventLogBuilder, Records, Timelines,
     WeightedGraph, Window,
 };
+pub use formula::{escape_formula, unescape_formula};
 pub use matrix::{CHUNK, MOST_CHUNKS, TieMatrix};
 pub use names::{Actors, DuplicateId, Suggestion};
 pub use neighbors::{BLOCK, Neighbors};

@@ -1,6 +1,7 @@
 //! Splitting text into rows of fields, whatever separates them.
 
 use csv::StringRecord;
+use tieflow_graph::unescape_formula;
 
 use crate::cell::clean;
 
@@ -61,8 +62,10 @@ pub(crate) fn split_line(line: &str, separator: Option<u8>, cells: &mut StringRe
             fields.read(line);
             *cells = fields.finish();
         }
-        Some(separator) => cells.extend(line.split([separator]).map(str::trim_ascii)),
-        None => cells.extend(line.split_ascii_whitespace()),
+        Some(separator) => {
+            cells.extend(line.split([separator]).map(str::trim_ascii).map(unescape_formula))
+        }
+        None => cells.extend(line.split_ascii_whitespace().map(unescape_formula)),
     }
 }
 
@@ -115,7 +118,7 @@ impl Fields {
     }
 
     fn end_field(&mut self) {
-        self.cells.push_field(&clean(&self.field));
+        self.cells.push_field(unescape_formula(&clean(&self.field)));
         self.field.clear();
         self.opened = false;
     }

@@ -1,7 +1,7 @@
-//! Whole files, in and out.
+//! Reading whole files.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -65,50 +65,4 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, Cause> {
 /// Whether two paths lead to one existing file, or to sheets or objects of one.
 pub fn same_file(a: &Path, b: &Path) -> bool {
     file_of(a).canonicalize().is_ok_and(|a| file_of(b).canonicalize().is_ok_and(|b| a == b))
-}
-
-/// Writes a file whole or not at all, making its folder if need be.
-pub fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<(), Error> {
-    write_file_with(path, |draft| std::fs::write(draft, content))
-}
-
-/// [`write_file`], for content that `write` puts in the draft file that it is given.
-pub(crate) fn write_file_with(
-    path: &Path,
-    write: impl FnOnce(&Path) -> std::io::Result<()>,
-) -> Result<(), Error> {
-    let folder = path.parent().unwrap_or(Path::new(""));
-    // A path such as `new/../input.csv` leads to a file only once its folder is there.
-    std::fs::create_dir_all(folder).map_err(|error| Error::new(path, None, error))?;
-    inputs::check_output(path)?;
-    let write = || -> std::io::Result<()> {
-        // Unlike a temporary file's, these permissions are the user's usual ones.
-        let draft = tempfile::Builder::new()
-            .make_in(folder, |path| File::create_new(path))?
-            .into_temp_path();
-        write(&draft)?;
-        Ok(draft.persist(path)?)
-    };
-    write().map_err(|error| Error::new(path, None, error))
-}
-
-/// Writes rows as CSV, whole or not at all, and gzipped if the name ends in `.gz`.
-pub fn write_csv<R: IntoIterator<Item = impl AsRef<[u8]>>>(
-    path: &Path,
-    rows: impl IntoIterator<Item = R>,
-) -> Result<(), Error> {
-    let write = |output: &mut dyn Write| {
-        let mut writer = csv::Writer::from_writer(output);
-        rows.into_iter().try_for_each(|row| writer.write_record(row))?;
-        writer.flush()
-    };
-    write_file_with(path, |draft| {
-        let mut file = File::create(draft)?;
-        if path.extension().is_none_or(|extension| extension != "gz") {
-            return write(&mut file);
-        }
-        let mut gzip = flate2::write::GzEncoder::new(file, flate2::Compression::default());
-        write(&mut gzip)?;
-        gzip.try_finish()
-    })
 }

@@ -1,53 +1,55 @@
 //! An output never replaces an input.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::error::{Cause, Error};
-
-struct Inputs {
-    protections: usize,
-    /// Canonical paths.
-    files: BTreeSet<PathBuf>,
+thread_local! {
+    /// The canonical paths of what this thread has read under a [`Protection`].
+    static INPUTS: RefCell<Option<BTreeSet<PathBuf>>> = const { RefCell::new(None) };
 }
 
-fn inputs() -> MutexGuard<'static, Inputs> {
-    static INPUTS: Mutex<Inputs> = Mutex::new(Inputs { protections: 0, files: BTreeSet::new() });
-    INPUTS.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// While one of these lives, no writer of this crate replaces a file that a reader has opened.
+/// While this lives, its thread replaces no file that it has read.
 #[must_use = "the protection ends when this is dropped"]
-pub struct Protection(());
+pub struct Protection {
+    is_outermost: bool,
+    _of_one_thread: PhantomData<*const ()>,
+}
 
-/// Protects the files that any thread reads from now on.
+/// Protects the files that this thread reads from now on. Calls on other threads have their own.
 pub fn protect_inputs() -> Protection {
-    inputs().protections += 1;
-    Protection(())
+    INPUTS.with_borrow_mut(|inputs| {
+        let is_outermost = inputs.is_none();
+        inputs.get_or_insert_default();
+        Protection { is_outermost, _of_one_thread: PhantomData }
+    })
 }
 
 impl Drop for Protection {
     fn drop(&mut self) {
-        let mut inputs = inputs();
-        inputs.protections -= 1;
-        if inputs.protections == 0 {
-            inputs.files.clear();
+        if self.is_outermost {
+            INPUTS.set(None);
         }
     }
 }
 
-pub(crate) fn record(path: &Path) {
-    let mut inputs = inputs();
-    if inputs.protections > 0 {
-        inputs.files.extend(path.canonicalize());
+/// Ends the protection of a file that its own successor may replace, such as the fit that a fit
+/// starts from.
+pub fn release_input(path: &Path) {
+    if let Ok(file) = path.canonicalize() {
+        INPUTS.with_borrow_mut(|inputs| inputs.as_mut().map(|inputs| inputs.remove(&file)));
     }
 }
 
-/// Refuses the path of a file that was read under a [`Protection`].
-pub fn check_output(path: &Path) -> Result<(), Error> {
-    match path.canonicalize() {
-        Ok(file) if inputs().files.contains(&file) => Err(Error::new(path, None, Cause::IsInput)),
-        _ => Ok(()),
-    }
+pub(crate) fn record(path: &Path) {
+    INPUTS.with_borrow_mut(|inputs| {
+        inputs.iter_mut().for_each(|all| all.extend(path.canonicalize()))
+    });
+}
+
+pub(crate) fn is_input(path: &Path) -> bool {
+    let is_among =
+        |inputs: &BTreeSet<_>| path.canonicalize().is_ok_and(|file| inputs.contains(&file));
+    INPUTS.with_borrow(|inputs| inputs.as_ref().is_some_and(is_among))
 }

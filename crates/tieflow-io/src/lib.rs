@@ -28,6 +28,7 @@ mod inputs;
 mod inspect;
 pub mod limits;
 mod long;
+mod output;
 mod pairs;
 mod roster;
 mod sheet;
@@ -46,12 +47,13 @@ pub use events::{
     change_rows, parse_time, read_events, read_weighted_events, write_events,
     write_weighted_events,
 };
-pub use file::{read_bytes, read_text, same_file, write_csv, write_file};
+pub use file::{read_bytes, read_text, same_file};
 pub use formats::{RArray, RData};
-pub use inputs::{Protection, check_output, protect_inputs};
+pub use inputs::{Protection, protect_inputs, release_input};
 pub use inspect::{ColumnKind, ColumnSummary, Shape, inspect};
 pub use limits::BYTES as MAX_BYTES;
 pub use long::{WaveColumn, WaveLabel};
+pub use output::{Halt, Replace, Staging, check_output, halt_writing, write_csv, write_file};
 pub use pairs::{Ends, PairFile};
 pub use roster::Roster;
 pub use sheet::Sheet;

@@ -59,10 +59,10 @@ impl Cell {
         }
     }
 
-    /// The cell as a field of CSV: a number in full, and text that is never a formula.
+    /// The cell as a field of CSV: a number in full, and text as it is.
     pub fn saved(&self) -> String {
         match self {
-            Self::Text(text) => inert(text),
+            Self::Text(text) => text.clone(),
             Self::Number(value, 0) => value.to_string(),
             Self::Number(value, _) | Self::Bracketed(value, _) | Self::Probability(value) => {
                 format!("{value:?}")
@@ -70,13 +70,6 @@ impl Cell {
             Self::Mark(_) | Self::Blank => self.shown(),
         }
     }
-}
-
-/// Text that a spreadsheet will not run as a formula.
-fn inert(text: &str) -> String {
-    let is_number = text.parse().is_ok_and(f64::is_finite);
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && !is_number;
-    if is_formula { format!("'{text}") } else { text.into() }
 }
 
 impl From<&str> for Cell {

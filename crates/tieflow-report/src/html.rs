@@ -26,6 +26,11 @@ impl Document {
         )
     }
 
+    /// Whether a text is a page that [`html`](Self::html) wrote.
+    pub fn is_page(text: &str) -> bool {
+        text.contains("</head>\n<body class=\"tieflow\">\n")
+    }
+
     /// The report as one element with its styles, for a notebook or another page.
     pub fn html_fragment(&self) -> String {
         fragment(&format!("<h3>{}</h3>\n{}", encode_text(&self.title), self.html_blocks()))

@@ -1,5 +1,7 @@
 //! Tables of text and numbers.
 
+use tieflow_graph::escape_formula;
+
 use crate::cell::Cell;
 use crate::{html, latex, markdown, terminal};
 
@@ -192,7 +194,8 @@ impl Table {
         let mut writer = csv::Writer::from_writer(Vec::new());
         let mut write = |section: &str, cells: &[Cell]| {
             let section = self.has_sections().then(|| Cell::from(section));
-            writer.write_record(section.iter().chain(cells).map(Cell::saved))
+            let field = |cell: &Cell| escape_formula(&cell.saved()).into_owned();
+            writer.write_record(section.iter().chain(cells).map(field))
         };
         let heading = |Heading { name, group }: &Heading| match group {
             Some((_, group)) => format!("{group}: {name}").into(),

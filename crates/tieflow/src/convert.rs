@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use tieflow_io::store::{self, Content, Kind};
 use tieflow_io::{
-    Cause, EventFormat, WeightedEvents, check_output, file_of, protect_inputs, read_events,
-    read_weighted_events, same_file, write_weighted_events,
+    Cause, EventFormat, Replace, Staging, WeightedEvents, check_output, file_of, protect_inputs,
+    read_events, read_weighted_events, same_file, write_weighted_events,
 };
 
 use crate::error::Error;
@@ -51,6 +51,20 @@ pub fn convert(
     replace: bool,
 ) -> Result<Conversion, Error> {
     let _protection = protect_inputs();
+    let staging = Staging::default();
+    let conversion = stage_conversion(&staging, input, output, format, replace)?;
+    staging.commit()?;
+    Ok(conversion)
+}
+
+/// Stages the files of [`convert`].
+pub(crate) fn stage_conversion(
+    staging: &Staging,
+    input: &Path,
+    output: &Path,
+    format: &EventFormat,
+    replace: bool,
+) -> Result<Conversion, Error> {
     let of_panel = match store::is_store(input) {
         true => store::kind(input)? == Kind::Panel,
         false => has_extension(input, &["toml"]),
@@ -59,14 +73,14 @@ pub fn convert(
     let refuse = |path: &Path, reason| Err(Error::Output { path: path.into(), reason });
     let is_alike = |old| old != Kind::Draws && (old == Kind::Panel) == of_panel;
     let is_older_store = |path: &Path| to_store && store::kind(path).is_ok_and(is_alike);
-    let check = |path: &Path| match path.exists() {
+    let rule = |path: &Path| match path.is_file() {
         true if same_file(input, path) => refuse(path, "this is the input"),
-        true if !replace && !is_older_store(path) => {
-            refuse(path, "the file exists; --force replaces it")
-        }
-        _ => Ok(check_output(path)?),
+        true if replace || is_older_store(path) => Ok(Replace::Anything),
+        true => refuse(path, "the file exists; --force replaces it"),
+        false => Ok(Replace::Nothing),
     };
-    check(output)?;
+    check_output(output, Replace::Anything)?;
+    let replace = rule(output)?;
     if !of_panel && (has_extension(output, &["toml"]) || names_another_format(output)) {
         refuse(output, "events are written as a store (.h5) or as CSV (.csv or .csv.gz)")?;
     }
@@ -79,12 +93,10 @@ pub fn convert(
         if to_store && panel.changes.is_some() {
             refuse(output, "a store does not hold timed changes; write a model file (.toml)")?;
         } else if to_store {
-            store::write(
-                output,
-                &Content::Panel { panel, model: export::effects(&file).to_string() },
-            )?;
+            let content = Content::Panel { panel, model: export::effects(&file).to_string() };
+            staging.write(output, replace, |draft| store::write(draft, &content))?;
         } else if has_extension(output, &["toml"]) {
-            files = export::write_checked(&file, &panel, output, check)?;
+            files = export::stage_study(staging, &file, &panel, output, rule)?;
         } else {
             refuse(output, "a panel is written as a store (.h5) or as a model file (.toml)")?;
         }
@@ -102,10 +114,9 @@ pub fn convert(
     let times = events.first().zip(events.last()).map(|(first, last)| [first.time, last.time]);
     let conversion =
         Conversion { nodes: log.ids().len(), events: Some(events.len()), times, files };
-    if to_store {
-        store::write_weighted(output, &weighted)?
-    } else {
-        write_weighted_events(output, log, weighted.weights.as_deref())?
-    }
+    staging.write(output, replace, |draft| match to_store {
+        true => store::write_weighted(draft, &weighted),
+        false => write_weighted_events(draft, log, weighted.weights.as_deref()),
+    })?;
     Ok(conversion)
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use tieflow_io::write_file;
+use tieflow_io::{Replace, Staging};
 
 use crate::error::Error;
 
@@ -37,7 +37,9 @@ pub fn write_example(folder: &Path) -> Result<Vec<PathBuf>, Error> {
             }
         }
     }
-    absent.iter().try_for_each(|(path, content)| write_file(path, content))?;
+    let staging = Staging::default();
+    absent.iter().try_for_each(|(path, text)| staging.write_bytes(path, Replace::Nothing, text))?;
+    staging.commit()?;
     Ok(FILES.iter().map(|(name, _)| folder.join(name)).collect())
 }
 

@@ -24,5 +24,5 @@ mod save;
 pub use convert::{Conversion, convert};
 pub use error::{Error, ModelFileError};
 pub use example::write_example;
-pub use save::{TABLE_FORMATS, save};
+pub use save::{ResultFolder, TABLE_FORMATS, UNFINISHED, save_under_free_name};
 pub use {tieflow_graph as graph, tieflow_io as io, tieflow_report as report};

@@ -93,6 +93,8 @@ pub enum Cause {
     ChangingSubset(String),
     #[error("this is an input, so it is not replaced; write elsewhere")]
     IsInput,
+    #[error("{0}")]
+    Output(&'static str),
     #[error("the file has no data")]
     Empty,
     #[error("this row has {found} fields, and the others have {expected}")]

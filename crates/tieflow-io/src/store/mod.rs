@@ -15,8 +15,8 @@ use tieflow_graph::{EventLog, Panel};
 
 use crate::error::{Cause, Error};
 use crate::events::WeightedEvents;
-use crate::file::write_file_with;
 use crate::inputs;
+use crate::output::write_file_with;
 use dataset::{Dataset, Fault, Source};
 pub use draws::{Array, write_draws};
 

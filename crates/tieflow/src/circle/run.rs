@@ -1,7 +1,5 @@
 //! All that was asked of one window, or of each of its days.
 
-use std::path::Path;
-
 use serde::Serialize;
 use tieflow_circle::{
     Baselines, Forecast, Measures, NullTest, SensorPoint, Settings, Study, TieRule,
@@ -12,6 +10,7 @@ use tieflow_stats::Monitor;
 use super::plots::Plots;
 use super::tables;
 use crate::error::Error;
+use crate::save::ResultFolder;
 
 /// What to compute beyond the paper's measures.
 #[derive(Clone, Debug, Default)]
@@ -26,8 +25,8 @@ pub struct Options<'a> {
     pub sensors: bool,
     /// By day only: forecasts of each day from the one before.
     pub predict: bool,
-    /// A folder for the tables of egos and pairs.
-    pub tables: Option<&'a Path>,
+    /// Where the tables of egos and pairs are staged.
+    pub tables: Option<&'a ResultFolder>,
 }
 
 /// The results of one window.
@@ -50,9 +49,6 @@ pub struct Outcome {
     /// The points of the figures.
     #[serde(skip)]
     pub plots: Plots,
-    /// The names of the tables that were written.
-    #[serde(skip)]
-    pub tables: Vec<String>,
 }
 
 /// The results of each day that has contacts.
@@ -142,14 +138,11 @@ fn outcome(
     if monitor.is_cancelled() {
         return Err(tieflow_circle::Error::Cancelled.into());
     }
-    let mut written = Vec::new();
     if let Some(folder) = options.tables {
-        written = vec![format!("{stem}-egos.csv"), format!("{stem}-pairs.csv")];
-        tables::write_egos(&folder.join(&written[0]), &analysis)?;
-        tables::write_pairs(&folder.join(&written[1]), &analysis)?;
+        folder.add(format!("{stem}-egos.csv"), |draft| tables::write_egos(draft, &analysis));
+        folder.add(format!("{stem}-pairs.csv"), |draft| tables::write_pairs(draft, &analysis));
     }
     Ok(Outcome {
-        tables: written,
         plots: Plots::of(&analysis),
         measures: analysis.measures,
         step: options.settings.step,

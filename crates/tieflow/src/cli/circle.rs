@@ -78,16 +78,15 @@ impl Command {
         if self.ties == TieRule::Paper && !log.has_integer_ids() {
             output.tell("note", "the ids are not integers, so the tie rule is `all`");
         }
-        let folder = output.path("");
+        output.prepare("circle")?;
         let options = Options {
             settings: Settings { step: self.step, ties: self.ties, seed: self.seed },
             baselines: self.baselines,
             shuffles: self.shuffles.unwrap_or(0) as usize,
             sensors: self.sensors,
             predict: self.predict,
-            tables: folder.as_deref(),
+            tables: output.folder(),
         };
-        output.prepare("circle")?;
         let locate = |error| match error {
             crate::Error::Circle(cause) => unfit(&self.contacts, cause),
             located => located.into(),
@@ -101,17 +100,11 @@ impl Command {
         if self.by_day || self.predict {
             let daily = circle::run_by_day(window, origin, &options, &terminal).map_err(locate)?;
             drop(terminal);
-            let tables = daily.days.iter().flat_map(|day| day.outcome.tables.clone()).collect();
-            output.emit_beside("circle", &daily, &report::daily(&daily), tables)
+            output.emit("circle", &daily, &report::daily(&daily))
         } else {
             let outcome = circle::run(window, &options, &terminal).map_err(locate)?;
             drop(terminal);
-            output.emit_beside(
-                "circle",
-                &outcome,
-                &report::window(&outcome),
-                outcome.tables.clone(),
-            )
+            output.emit("circle", &outcome, &report::window(&outcome))
         }
     }
 }

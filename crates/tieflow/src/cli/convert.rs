@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::convert::stage_conversion;
 use crate::report::Document;
 
 use crate::cli::Outcome;
@@ -24,8 +25,10 @@ pub struct Command {
 
 impl Command {
     pub fn run(self, output: &Output) -> Outcome<()> {
-        let conversion =
-            crate::convert(&self.input, &self.converted, &self.events.format(None), self.force)?;
+        output.prepare("conversion")?;
+        let Self { input, converted, events, force } = self;
+        let format = events.format(None);
+        let conversion = stage_conversion(&output.staging, &input, &converted, &format, force)?;
         let mut report = Document::new(match conversion.events.zip(conversion.times) {
             Some((events, [first, last])) => format!(
                 "{events} events among {} nodes, from time {first} to {last}",

@@ -1,12 +1,13 @@
 //! `tieflow dcfm`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use crate::UNFINISHED;
 use crate::dcfm::{
     self, Design, FitSettings, History, Known, Model, Population, Simulation, report,
 };
 use crate::graph::DAY;
-use crate::io::{Habit, check_output, read_weighted_events};
+use crate::io::{Habit, Replace, check_output, read_weighted_events};
 use tieflow_stats::DEFAULT_SEED;
 
 use crate::cli::events::{EventOptions, time};
@@ -17,6 +18,8 @@ use crate::cli::{Outcome, Status};
 
 /// Without `--out`, a fit lists this many actors.
 const ACTORS_SHOWN: usize = 15;
+/// What `--output` may replace.
+const WEIGHTS: Replace = Replace::Earlier("dcfm-weights");
 /// A later time, past the year 5000, is in a smaller unit than seconds.
 const LATEST_SECOND: f64 = 1e11;
 
@@ -202,7 +205,9 @@ impl Simulate {
         dcfm::check_size(&population, &model, self.replicates)?;
         output.prepare("dcfm-simulation")?;
         if let Some(path) = &self.weights {
-            dcfm::write_weights(path, Simulation::new(&population, &model, seed, 0)?)?;
+            check_output(path, WEIGHTS)?;
+            let run = Simulation::new(&population, &model, seed, 0)?;
+            output.staging.write(path, WEIGHTS, |draft| dcfm::write_weights(draft, run))?;
         }
         let summary =
             dcfm::simulate(&population, &model, self.replicates, seed, &Terminal::new(output)?)?;
@@ -215,21 +220,34 @@ impl Fit {
         let (model, seed) = (self.parameters.model(), self.parameters.seed);
         model.check()?;
         let known = self.known(output)?;
-        let draws = self.draws.clone().or_else(|| output.path("dcfm-draws.h5"));
+        let draws = || self.draws.clone().or_else(|| output.path("dcfm-draws.h5"));
         let history = self.history(output)?;
-        draws.iter().try_for_each(|path| check_output(path))?;
+        draws().iter().try_for_each(|path| check_output(path, dcfm::draws_replace(path)))?;
         output.prepare("dcfm-fit")?;
 
         let Self { chains, ess, max_sweeps, .. } = self;
         let settings = FitSettings { known, chains, ess, max_sweeps, seed };
         let fit =
-            dcfm::fit(&history, &model, &settings, &Terminal::new(output)?.catching_interrupts()?)
+            dcfm::fit(&history, &model, &settings, &Terminal::new(output)?.catching_interrupts())
                 .map_err(|error| self.locate(error))?;
 
-        let saved = draws.map(|path| dcfm::write_draws(&path, &fit)).transpose();
+        output.set_finished(fit.converged);
+        let mut draws = draws();
+        let is_diverted = !fit.converged && self.draws.as_deref().is_some_and(Path::exists);
+        if let Some(path) = &mut draws {
+            if is_diverted {
+                // Draws do not say whether their chains converged, so none are replaced.
+                *path = path.with_file_name(UNFINISHED).join(path.file_name().unwrap_or_default());
+            }
+            let write = |draft: &Path| dcfm::write_draws(draft, &fit);
+            let staged = output.staging.write(path, dcfm::draws_replace(path), write);
+            staged.unwrap_or_else(|refusal| output.staging.fail(refusal));
+        }
         let actors = if output.path("").is_some() { usize::MAX } else { ACTORS_SHOWN };
         output.emit("dcfm-fit", &fit, &report::fit(&fit, actors))?;
-        saved?;
+        if let Some(path) = draws.filter(|_| is_diverted) {
+            output.tell("saved", format!("the unfinished draws are in {}", path.display()));
+        }
         Ok(if fit.converged { Status::Done } else { Status::NotConverged })
     }
 

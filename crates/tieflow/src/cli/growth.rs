@@ -6,7 +6,7 @@ use crate::graph::DAY;
 use crate::growth::{
     self, Error, FitSettings, History, Parameters, Resemblance, Schedule, Simulation, report,
 };
-use crate::io::{EventFormat, Habit, check_output, read_events};
+use crate::io::{EventFormat, Habit, Replace, check_output, read_events};
 use tieflow_stats::DEFAULT_SEED;
 
 use crate::cli::Outcome;
@@ -14,6 +14,9 @@ use crate::cli::events::{EventOptions, time};
 use crate::cli::host::unfit;
 use crate::cli::output::Output;
 use crate::cli::progress::Terminal;
+
+/// What `--output` may replace.
+const EDGES: Replace = Replace::Earlier("growth-edges");
 
 #[derive(clap::Args)]
 pub struct Command {
@@ -161,7 +164,7 @@ impl Command {
 impl Simulate {
     fn run(self, seed: u64, output: &Output) -> Outcome<()> {
         let real = self.like.as_ref().map(|path| self.reading.history(path, output)).transpose()?;
-        self.output.iter().try_for_each(|path| check_output(path))?;
+        self.output.iter().try_for_each(|path| check_output(path, EDGES))?;
         output.prepare("growth-simulation")?;
         let (parameters, joint) = match (self.lambda, self.alpha, self.beta, &real) {
             (Some(lambda), Some(alpha), Some(beta), _) => {
@@ -183,7 +186,9 @@ impl Simulate {
             )?,
         };
         let edges = growth::grow(parameters, &schedule, seed)?;
-        self.output.iter().try_for_each(|path| growth::write_edges(path, &edges))?;
+        if let Some(path) = &self.output {
+            output.staging.write(path, EDGES, |draft| growth::write_edges(draft, &edges))?;
+        }
 
         let compares = self.compare || real.is_some() || output.path("").is_some();
         let simulation = Simulation {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use clap::{CommandFactory, Parser};
 
 use super::{Arguments, Memory, Status, dispatch};
-use crate::io::Location;
+use crate::io::{Cause, Location};
 use crate::report::Document;
 use crate::saom::work::Workers;
 use crate::{Error, ModelFileError, saom};
@@ -93,8 +93,8 @@ pub fn call(
 fn refusal(error: &(dyn std::error::Error + 'static)) -> Refusal {
     let (culprit, location) = if let Some(error) = error.downcast_ref() {
         blame(error)
-    } else if let Some(crate::io::Error { location, .. }) = error.downcast_ref() {
-        (Culprit::Data, Some(location.clone()))
+    } else if let Some(error) = error.downcast_ref() {
+        blame_in_file(error)
     } else if let Some(Unfit { path, .. }) = error.downcast_ref() {
         (Culprit::Data, Some(Location { path: path.clone(), line: None }))
     } else {
@@ -105,7 +105,7 @@ fn refusal(error: &(dyn std::error::Error + 'static)) -> Refusal {
 
 fn blame(error: &Error) -> (Culprit, Option<Location>) {
     match error {
-        Error::File(error) => (Culprit::Data, Some(error.location.clone())),
+        Error::File(error) => blame_in_file(error),
         Error::Model { location, cause } => match &**cause {
             ModelFileError::Data(error) => (Culprit::Data, Some(error.location.clone())),
             ModelFileError::Saom(error) => (blame_in_model(error), Some(location.clone())),
@@ -113,6 +113,11 @@ fn blame(error: &Error) -> (Culprit, Option<Location>) {
         },
         _ => (Culprit::Argument, None),
     }
+}
+
+fn blame_in_file(error: &crate::io::Error) -> (Culprit, Option<Location>) {
+    let is_output = matches!(error.cause, Cause::Output(_));
+    (if is_output { Culprit::Argument } else { Culprit::Data }, Some(error.location.clone()))
 }
 
 fn blame_in_model(error: &saom::Error) -> Culprit {

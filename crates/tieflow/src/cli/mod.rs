@@ -1,7 +1,5 @@
 //! The `tieflow` command, which the Python package also installs. It alone prints.
 
-#![expect(clippy::print_stderr, reason = "the command talks to its user")]
-
 mod circle;
 mod convert;
 mod dcfm;
@@ -12,8 +10,10 @@ mod inputs;
 mod output;
 mod progress;
 mod saom;
+mod signals;
 
 use std::ffi::OsString;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::report::printable;
@@ -84,7 +84,12 @@ type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 /// Runs the command once in this process, and gives its exit status. The first argument is its name.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let arguments = Arguments::parse_from(arguments);
-    match arguments.pool().build_global().map_err(Into::into).and_then(|()| dispatch(arguments)) {
+    let run = || {
+        signals::watch()?;
+        arguments.pool().build_global()?;
+        dispatch(arguments)
+    };
+    match run() {
         Ok(Status::Done) => 0,
         Ok(Status::NotConverged) => 3,
         Err(error) => {
@@ -129,7 +134,7 @@ fn completions(shell: clap_complete::Shell, output: &Output) -> Outcome<()> {
     output.print(&serde_json::json!({ "script": script }), script)
 }
 
-/// Writes a line to standard error.
+/// Writes a line to standard error. If nobody is there to read it, the work goes on.
 fn print_line(label: &str, message: impl std::fmt::Display) {
-    eprintln!("{label}: {}", printable(&message.to_string()));
+    _ = writeln!(std::io::stderr(), "{label}: {}", printable(&message.to_string()));
 }

@@ -1,15 +1,12 @@
 //! Progress on a terminal, and Ctrl-C.
 
 use std::fmt::Display;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tieflow_stats::{Monitor, Progress};
 
 use crate::cli::output::Output;
-use crate::cli::{Host, Outcome};
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+use crate::cli::{Host, Outcome, signals};
 
 /// A bar on standard error, which draws nothing unless that is a terminal, and goes when dropped.
 pub struct Terminal<'a> {
@@ -26,17 +23,10 @@ impl<'a> Terminal<'a> {
         Ok(Self { bar, host: output.host.as_deref() })
     }
 
-    /// Makes the first Ctrl-C cancel the computation, and the second end the program. A host
-    /// handles its own signals.
-    pub fn catching_interrupts(self) -> Outcome<Self> {
-        if self.host.is_none() {
-            ctrlc::set_handler(|| {
-                if INTERRUPTED.swap(true, Ordering::Relaxed) {
-                    std::process::exit(130);
-                }
-            })?;
-        }
-        Ok(self)
+    /// Makes a signal cancel the computation, and not end the program. A host handles its own.
+    pub fn catching_interrupts(self) -> Self {
+        signals::defer();
+        self
     }
 }
 
@@ -48,6 +38,6 @@ impl<A: Display> Monitor<A> for Terminal<'_> {
     }
 
     fn is_cancelled(&self) -> bool {
-        self.host.map_or_else(|| INTERRUPTED.load(Ordering::Relaxed), Host::is_cancelled)
+        self.host.map_or_else(signals::is_stopped, Host::is_cancelled)
     }
 }

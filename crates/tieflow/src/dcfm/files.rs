@@ -3,11 +3,10 @@
 use std::path::Path;
 
 use tieflow_dcfm::{Fit, Simulation};
-use tieflow_io::store::{self, Array};
-use tieflow_io::{Location, WeightedEventsBuilder, write_csv};
+use tieflow_io::store::{self, Array, Kind};
+use tieflow_io::{Cause, Error, Location, Replace, WeightedEventsBuilder, write_csv};
 
 use crate::convert::{names_a_store, names_another_format};
-use crate::error::Error;
 
 /// Runs a new simulation, and writes `step,source,target,weight` for each link of each step: as a
 /// store if the name ends in `.h5`, and otherwise as CSV.
@@ -15,25 +14,23 @@ use crate::error::Error;
 /// A row of an actor with itself, of weight 0, marks its arrival. One more marks a last step that
 /// would have no row.
 pub fn write_weights(path: &Path, simulation: Simulation) -> Result<(), Error> {
+    let located = |cause| Error { location: Location { path: path.into(), line: None }, cause };
     if names_another_format(path) {
         let reason = "weights are written as a store (.h5) or as CSV (.csv or .csv.gz)";
-        return Err(Error::Output { path: path.into(), reason });
+        return Err(located(Cause::Output(reason)));
     }
     if !names_a_store(path) {
         let header = std::iter::once(["step", "source", "target", "weight"].map(String::from));
         let rows = rows(simulation).map(|row| row.map(|number| number.to_string()));
-        return Ok(write_csv(path, header.chain(rows))?);
+        return write_csv(path, header.chain(rows));
     }
     let mut events = WeightedEventsBuilder::default();
     for [step, source, target, weight] in rows(simulation) {
         let added =
             events.push(step as f64, [&source.to_string(), &target.to_string()], Some(weight));
-        added.map_err(|cause| tieflow_io::Error {
-            location: Location { path: path.into(), line: None },
-            cause: cause.into(),
-        })?;
+        added.map_err(|cause| located(cause.into()))?;
     }
-    Ok(store::write_weighted(path, &events.finish())?)
+    store::write_weighted(path, &events.finish())
 }
 
 fn rows(mut simulation: Simulation) -> impl Iterator<Item = [u64; 4]> {
@@ -65,5 +62,12 @@ pub fn write_draws(path: &Path, fit: &Fit) -> Result<(), Error> {
         ("contexts", Array::Integer(fit.draws.contexts.view().into_dyn())),
         ("shared_context", Array::Real(fit.shared_context.view().into_dyn())),
     ];
-    Ok(store::write_draws(path, &ids, &arrays)?)
+    store::write_draws(path, &ids, &arrays)
+}
+
+/// Draws replace only earlier draws.
+pub(crate) fn draws_replace(path: &Path) -> Replace {
+    let has_draws =
+        store::is_store(path) && store::kind(path).is_ok_and(|kind| kind == Kind::Draws);
+    if has_draws { Replace::Anything } else { Replace::Nothing }
 }

@@ -3,5 +3,6 @@
 mod files;
 pub mod report;
 
+pub(crate) use files::draws_replace;
 pub use files::{write_draws, write_weights};
 pub use tieflow_dcfm::*;

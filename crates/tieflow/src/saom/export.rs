@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use tieflow_graph::{Actors, Covariate, Panel};
-use tieflow_io::{change_rows, coded_ties, write_csv, write_file};
+use tieflow_io::{Replace, Staging, change_rows, coded_ties, write_csv};
 use toml::{Table, Value};
 
 use super::load::likely_codes;
@@ -55,27 +55,26 @@ pub(crate) fn effects(file: &ModelFile) -> Table {
 /// Writes a panel with the effects of `file` as a new model file, with CSV files beside it, and
 /// returns all their paths. No file is replaced.
 pub fn write_study(file: &ModelFile, panel: &Panel, path: &Path) -> Result<Vec<PathBuf>, Error> {
-    write_checked(file, panel, path, |path| match path.exists() {
-        true => Err(Error::Output { path: path.into(), reason: "the file exists" }),
-        false => Ok(()),
-    })
+    let staging = Staging::default();
+    let paths = stage_study(&staging, file, panel, path, |_| Ok(Replace::Nothing))?;
+    staging.commit()?;
+    Ok(paths)
 }
 
-/// [`write_study`], if `check` allows every path.
-pub(crate) fn write_checked(
+/// Stages the files of [`write_study`]. `replace` says what each may replace.
+pub(crate) fn stage_study(
+    staging: &Staging,
     file: &ModelFile,
     panel: &Panel,
     path: &Path,
-    check: impl Fn(&Path) -> Result<(), Error>,
+    replace: impl Fn(&Path) -> Result<Replace, Error>,
 ) -> Result<Vec<PathBuf>, Error> {
     let (model, tables) = as_text(file, panel, path);
-    let paths: Vec<_> = std::iter::once(path.to_owned())
-        .chain(tables.iter().map(|table| table.0.clone()))
-        .collect();
-    paths.iter().try_for_each(|path| check(path))?;
-    tables.iter().try_for_each(|(path, rows)| write_csv(path, rows))?;
-    write_file(path, model)?;
-    Ok(paths)
+    staging.write_bytes(path, replace(path)?, model)?;
+    for (path, rows) in &tables {
+        staging.write(path, replace(path)?, |draft| write_csv(draft, rows))?;
+    }
+    Ok(std::iter::once(path.into()).chain(tables.into_iter().map(|table| table.0)).collect())
 }
 
 /// A model file for `path`, and the data files that it names.

@@ -50,7 +50,7 @@ fn simulated_waves_are_a_study_and_replace_no_file() {
     study.run(SIMULATE, 0);
     study.run("saom describe new.toml", 0);
     assert_refused(&study, SIMULATE, &["new.toml", "exists"]);
-    assert_refused(&study, &SIMULATE.replace("new.", "model."), &["model.toml", "exists"]);
+    assert_refused(&study, &SIMULATE.replace("new.", "model."), &["model.toml", "an input"]);
 }
 
 #[test]

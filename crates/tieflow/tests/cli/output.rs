@@ -30,8 +30,10 @@ fn assert_kept(study: &Study, source: &str, input: &str, command: &str) {
     study.write(input, &content);
     let message = study.run(&format!("{command} --out ."), 2).stderr;
     let message = String::from_utf8(message).unwrap();
-    assert!(message.contains(&format!("{input}: this is an input")), "{message}");
+    let says = |reason| message.contains(&format!("{input}: {reason}"));
+    assert!(says("this is an input") || says("the file exists"), "{message}");
     assert_eq!(study.read(input), content);
+    std::fs::remove_file(study.0.path().join(input)).unwrap();
 }
 
 #[test]

@@ -1,13 +1,15 @@
 //! `tieflow saom fit`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use crate::ResultFolder;
+use crate::io::release_input;
 use crate::saom::work::Study;
 use crate::saom::{self, Error, Estimator, Fit, FitSettings, Provenance, Reason, report};
 use tieflow_stats::DEFAULT_SEED;
 
 use super::read_values;
-use crate::cli::output::{Output, to_json};
+use crate::cli::output::{Output, save_anywhere, to_json};
 use crate::cli::progress::Terminal;
 use crate::cli::{Outcome, Status};
 
@@ -34,12 +36,13 @@ struct Saved<'a> {
 impl Command {
     pub fn run(self, output: &Output) -> Outcome<Status> {
         let (path, from, seed) = (&self.model, self.from.as_deref(), self.seed);
-        let terminal = Terminal::new(output)?.catching_interrupts()?;
         let file = output.model_file(path)?;
         let study = Study::new(output.groups(&file)?, file.specification());
         let model = study.model().map_err(|error| file.trace(error))?;
+        let terminal = Terminal::new(output)?.catching_interrupts();
         let from = from.map(|path| read_values(path, model, output)).transpose()?;
         let start = from.as_ref().map(|values| values.parameters.clone()).unwrap_or_default();
+        self.from.iter().for_each(|path| release_input(path));
         output.prepare("fit")?;
         let settings = FitSettings { method: file.method(), seed, start };
         if output.workers().is_some() && settings.method.estimator() != Estimator::Moments {
@@ -56,28 +59,26 @@ impl Command {
         })?;
 
         let saved = Saved { fit: &fit, provenance: Provenance::new(&file, study.groups()) };
+        output.set_finished(fit.converged);
+        // A host is shown the estimates, and can start from them.
+        let is_resumable = output.host.is_none()
+            && fit.failure.as_ref().is_some_and(|failure| failure.reason == Reason::Interrupted);
+        // They are saved before they are printed, which fails if the terminal is gone.
+        let resume_from = match output.folder().map(ResultFolder::json) {
+            _ if !is_resumable => None,
+            Some(json) => Some(Ok(json)),
+            None => {
+                let stem = path.file_stem().unwrap_or_default().display();
+                Some(save_anywhere(&format!("{stem}.interrupted"), &to_json(&saved)?))
+            }
+        };
         output.emit("fit", &saved, &report::fit(&fit))?;
         let Some(failure) = &fit.failure else { return Ok(Status::Done) };
         output.tell("not converged", failure);
-        // A host has been shown the estimates, and can start from them.
-        if failure.reason == Reason::Interrupted && output.host.is_none() {
-            let saved =
-                output.path("fit.json").map_or_else(|| save_interrupted(path, &saved), Ok)?;
-            output.tell(
-                "to resume",
-                format!("tieflow saom fit {} --from {}", path.display(), saved.display()),
-            );
+        if let Some(saved) = resume_from.transpose()? {
+            let command = format!("tieflow saom fit {} --from {}", path.display(), saved.display());
+            output.tell("to resume", command);
         }
         Ok(Status::NotConverged)
     }
-}
-
-/// Saves the estimates in the working directory, under a name that is still free.
-fn save_interrupted(model: &Path, fit: &Saved) -> Outcome<PathBuf> {
-    let stem = model.file_stem().unwrap_or_default().to_string_lossy();
-    let numbers = std::iter::once(String::new()).chain((2..).map(|k: u32| format!("-{k}")));
-    let mut names = numbers.map(|number| PathBuf::from(format!("{stem}.interrupted{number}.json")));
-    let path = names.find(|path| !path.exists()).ok_or("no file name is free")?;
-    crate::io::write_file(&path, to_json(fit)?)?;
-    Ok(path)
 }

@@ -57,6 +57,7 @@ impl Command {
             Self::Power(command) => return command.run(output),
             Self::Table(command) => command.run(output)?,
             Self::Effects { name } => {
+                output.prepare("effects")?;
                 let effects = match name {
                     Some(name) => vec![saom::definition(&name)?],
                     None => saom::catalogue().collect(),
@@ -75,6 +76,7 @@ impl Command {
 fn describe(path: &Path, output: &Output) -> Outcome<()> {
     let file = output.model_file(path)?;
     let groups = output.groups(&file)?;
+    output.prepare("description")?;
     match Model::new(&groups, &file.specification()) {
         // The description is how one finds a period without change.
         Ok(_) | Err(Error::Variable { cause: VariableError::NoChange { .. }, .. }) => {}

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::graph::Panel;
+use crate::io::{Replace, check_output};
 use crate::saom::work::{Study, Threads, Workers};
 use crate::saom::{self, Error, FitSettings, Kept, Model, ModelFile, report};
 use tieflow_stats::DEFAULT_SEED;
@@ -60,9 +61,7 @@ impl Refits {
         study: impl FnOnce(&dyn Workers) -> Outcome<bool>,
     ) -> Outcome<Status> {
         if let Some(folder) = &self.keep {
-            std::fs::create_dir_all(folder).map_err(|error| {
-                format!("{}: the folder cannot be made: {error}", folder.display())
-            })?;
+            check_output(&folder.join("each.fit"), Replace::Anything)?;
         }
         let folder = self.keep.clone().or(output.path(UNFINISHED)).unwrap_or(UNFINISHED.into());
         let note = |message| output.tell("note", message);
@@ -112,6 +111,7 @@ impl Meta {
                 &Terminal::new(output)?,
             );
             let meta = meta.map_err(|error| file.trace(error))?;
+            output.set_finished(!meta.parameters.is_empty());
             output.emit("meta", &meta, &report::meta(&meta))?;
             Ok(!meta.parameters.is_empty())
         })
@@ -135,6 +135,7 @@ impl Power {
                 &settings,
                 &Terminal::new(output)?,
             )?;
+            output.set_finished(!study.parameters.is_empty());
             output.emit("power", &study, &report::power(&study))?;
             Ok(!study.parameters.is_empty())
         })

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::io::{Replace, check_output};
+use crate::saom::export::stage_study;
 use crate::saom::{self, SimulationSettings, report};
 use tieflow_stats::DEFAULT_SEED;
 
@@ -41,9 +43,11 @@ impl Command {
         let theta = read_values(&self.at, &model, output)?.arrange(&model)?;
         output.prepare("simulation")?;
         if let Some(path) = &self.waves {
+            check_output(path, Replace::Nothing)?;
             let simulate = if self.changes { saom::simulate_changes } else { saom::simulate_waves };
             let panel = simulate(&file.panel()?, &file.specification(), &theta, self.seed);
-            saom::write_study(&file, &panel.map_err(|error| file.trace(error))?, path)?;
+            let panel = panel.map_err(|error| file.trace(error))?;
+            stage_study(&output.staging, &file, &panel, path, |_| Ok(Replace::Nothing))?;
         }
         let settings =
             SimulationSettings { runs: self.runs as usize, scores: self.scores, seed: self.seed };

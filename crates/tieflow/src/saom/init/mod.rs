@@ -15,7 +15,7 @@ mod trial;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use tieflow_io::{Shape, write_file};
+use tieflow_io::{Replace, Shape, Staging, check_output};
 
 use crate::error::Error;
 use networks::Relation;
@@ -53,9 +53,8 @@ pub fn write_starting_model(data: &[PathBuf], path: &Path) -> Result<StartingMod
         return Err(InitError::Exists(path.into()));
     }
     let folder = path.parent().unwrap_or(Path::new(""));
-    // Paths in the model start from its folder, so it must be there to try them.
-    let unmade = |_| Error::Output { path: folder.into(), reason: "the folder cannot be made" };
-    std::fs::create_dir_all(folder).map_err(unmade)?;
+    // This makes the folder, from which the paths in the model are tried.
+    check_output(path, Replace::Nothing).map_err(Error::from)?;
     let sources = source::gather(data, folder);
     let absent = sources.iter().filter(|source| !tieflow_io::file_of(&source.path).exists());
     if let Some(error) = absent.filter_map(|source| source.shape.as_ref().err()).next() {
@@ -65,7 +64,8 @@ pub fn write_starting_model(data: &[PathBuf], path: &Path) -> Result<StartingMod
     let first =
         relations.next().filter(Relation::is_network).ok_or_else(|| no_network(&sources))?;
 
-    let (mut draft, made) = roster::start(&first, &sources, path)?;
+    let staging = Staging::default();
+    let (mut draft, made) = roster::start(&first, &sources, path, &staging)?;
     columns::add_all(&mut draft, &sources, first.waves);
     relations.for_each(|relation| draft.add(relation.among(first.waves)));
     draft.unused.extend(sources.iter().filter_map(|source| match &source.shape {
@@ -81,7 +81,8 @@ pub fn write_starting_model(data: &[PathBuf], path: &Path) -> Result<StartingMod
         doubts.push(format!("Files or variables left out: {left_out}. The model file says why."));
     }
     let text = draft.text();
-    write_file(path, &text).map_err(Error::from)?;
+    staging.write_bytes(path, Replace::Nothing, &text).map_err(Error::from)?;
+    staging.commit().map_err(Error::from)?;
     Ok(StartingModel { files: std::iter::once(path.into()).chain(made).collect(), text, doubts })
 }
 

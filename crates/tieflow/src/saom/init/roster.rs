@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 use tieflow_graph::Actors;
-use tieflow_io::{Shape, write_csv};
+use tieflow_io::{Shape, Staging, write_csv};
 use tieflow_saom::Kind;
 
 use super::InitError;
@@ -19,6 +19,7 @@ pub(super) fn start(
     network: &Relation,
     sources: &[Source],
     path: &Path,
+    staging: &Staging,
 ) -> Result<(Draft, Vec<PathBuf>), InitError> {
     let has_ids =
         |source: &&Source| matches!(source.shape, Ok(Shape::Actors { has_ids: true, .. }));
@@ -40,24 +41,28 @@ pub(super) fn start(
         if let Ok(draft) = first_to_load(drafts.collect(), path) {
             return Ok((draft, made));
         }
-        let nodes = make(network, path, "nodes", &[1], &mut made)?;
+        let nodes = make(network, path, "nodes", &[1], staging, &mut made)?;
         base.variables[0].keys.push(("nodes", nodes.into()));
     }
     let mut drafts: Vec<_> = tables.iter().map(|table| with(table, None, &base)).collect();
     if !are_lists {
         drafts.push(base);
     } else if drafts.is_empty() {
-        let table =
-            make(network, path, "actors", if needs_nodes { &[0] } else { &[0, 1] }, &mut made)?;
+        let table = make(
+            network,
+            path,
+            "actors",
+            if needs_nodes { &[0] } else { &[0, 1] },
+            staging,
+            &mut made,
+        )?;
         base.doubts.push(format!(
             "A list does not show actors without ties. {table} has all who have a tie in some wave: \
              add any others to it."
         ));
         drafts.push(with(&table, None, &base));
     }
-    first_to_load(drafts, path).map(|draft| (draft, made.clone())).inspect_err(|_| {
-        made.iter().for_each(|file| drop(std::fs::remove_file(file)));
-    })
+    first_to_load(drafts, path).map(|draft| (draft, made))
 }
 
 /// Or else the first one's fault.
@@ -79,6 +84,7 @@ fn make(
     model: &Path,
     what: &str,
     ends: &[usize],
+    staging: &Staging,
     made: &mut Vec<PathBuf>,
 ) -> Result<String, InitError> {
     let name = format!("{}-{what}.csv", model.file_stem().unwrap_or_default().to_string_lossy());
@@ -94,7 +100,7 @@ fn make(
         ids.extend(ends.iter().flat_map(|&end| &wave[end]).filter(is_new).cloned());
     }
     let rows = std::iter::once("id").chain(ids.iter().map(String::as_str)).map(|id| [id]);
-    write_csv(&path, rows).map_err(Error::from)?;
+    staging.write_early(&path, |draft| write_csv(draft, rows)).map_err(Error::from)?;
     made.push(path);
     Ok(name)
 }

@@ -1,0 +1,60 @@
+//! Files that are written whole or not at all, alone or several together.
+
+mod drafts;
+mod replace;
+mod staging;
+
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+
+use tieflow_graph::escape_formula;
+
+use crate::error::Error;
+pub use drafts::{Halt, halt_writing};
+pub use replace::Replace;
+pub use staging::{Staging, check_output};
+
+/// Writes a file whole or not at all, making its folder if need be.
+pub fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<(), Error> {
+    write_file_with(path, |draft| std::fs::write(draft, content))
+}
+
+/// [`write_file`], for content that `write` puts in the draft file that it is given.
+pub(crate) fn write_file_with(
+    path: &Path,
+    write: impl FnOnce(&Path) -> std::io::Result<()>,
+) -> Result<(), Error> {
+    let staging = Staging::default();
+    staging.write(path, Replace::Anything, |draft| {
+        write(draft).map_err(|error| Error::new(draft, None, error))
+    })?;
+    staging.commit()
+}
+
+/// Writes rows as CSV, whole or not at all, and gzipped if the name ends in `.gz`. Text that a
+/// spreadsheet would run is [escaped](escape_formula).
+pub fn write_csv<R: IntoIterator<Item = impl AsRef<str>>>(
+    path: &Path,
+    rows: impl IntoIterator<Item = R>,
+) -> Result<(), Error> {
+    let write = |output: &mut dyn Write| {
+        let mut writer = csv::Writer::from_writer(output);
+        for row in rows {
+            for field in row {
+                writer.write_field(escape_formula(field.as_ref()).as_bytes())?;
+            }
+            writer.write_record(None::<&[u8]>)?;
+        }
+        writer.flush()
+    };
+    write_file_with(path, |draft| {
+        let mut file = File::create(draft)?;
+        if path.extension().is_none_or(|extension| extension != "gz") {
+            return write(&mut file);
+        }
+        let mut gzip = flate2::write::GzEncoder::new(file, flate2::Compression::default());
+        write(&mut gzip)?;
+        gzip.try_finish()
+    })
+}
