@@ -22,6 +22,8 @@ pub struct DataSource {
     cache: Option<PathBuf>,
 }
 
+const MANIFEST: &str = include_str!("../../fixtures/downloads.toml");
+
 /// Files by their path in the data folder.
 type Manifest = IndexMap<String, Download>;
 
@@ -48,7 +50,7 @@ pub fn synthetic_warning(subject: &str, reason: &anyhow::Error) -> String {
 impl DataSource {
     /// Finds the files of the data set in subfolder `name`, or says why they cannot be had.
     pub fn find(&self, name: &str) -> Result<Found> {
-        let mut manifest: Manifest = toml::from_str(include_str!("../../fixtures/downloads.toml"))?;
+        let mut manifest: Manifest = toml::from_str(MANIFEST)?;
         manifest.retain(|path, _| Path::new(path).starts_with(name));
         self.find_all(&manifest)
     }
@@ -80,12 +82,22 @@ impl DataSource {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::download::Digest;
     use crate::download::tests::{HELLO_DIGEST, serve};
 
     fn manifest(url: &str) -> Manifest {
         let download =
-            Download { url: url.into(), member: None, sha256: Some(HELLO_DIGEST.into()) };
+            Download { url: url.into(), member: None, digest: Digest::Bytes(HELLO_DIGEST.into()) };
         Manifest::from([("set/a.txt".into(), download)])
+    }
+
+    #[test]
+    fn every_download_has_a_digest() {
+        for download in toml::from_str::<Manifest>(MANIFEST).unwrap().values() {
+            let (Digest::Bytes(digest) | Digest::Values(digest)) = &download.digest;
+            assert_eq!(digest.len(), 64);
+        }
+        assert!(toml::from_str::<Manifest>("[a]\nurl = 'a'").is_err());
     }
 
     #[test]

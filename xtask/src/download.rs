@@ -8,31 +8,57 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
-use sha2::{Digest, Sha256};
-use tieflow::io::{MAX_BYTES, read_bytes, write_file};
+use sha2::{Digest as _, Sha256};
+use tieflow::io::{MAX_BYTES, Replace, Staging, read_bytes, write_file};
 use ureq::tls::TlsConfig;
 
 /// Where a file is published.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Download {
     pub url: String,
     /// Its name in the archive at `url`.
     pub member: Option<String>,
-    /// The digest of its content after decompression.
-    pub sha256: Option<String>,
+    #[serde(flatten)]
+    pub digest: Digest,
+}
+
+/// A SHA-256 digest of a file after decompression, in hexadecimal.
+#[derive(Deserialize)]
+pub enum Digest {
+    /// Of its bytes.
+    #[serde(rename = "sha256")]
+    Bytes(String),
+    /// Of its rows of numbers, for a file that is known only from a copy with other spacing.
+    #[serde(rename = "values_sha256")]
+    Values(String),
 }
 
 impl Download {
-    /// Whether a file has the published digest, if there is one.
+    /// Whether a file has the digest.
     pub fn matches(&self, path: &Path) -> bool {
-        let digest = |bytes| {
-            Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>()
+        let bytes = read_bytes(path).ok();
+        let (expected, content) = match &self.digest {
+            Digest::Bytes(expected) => (expected, bytes),
+            Digest::Values(expected) => (expected, bytes.and_then(|bytes| values(&bytes))),
         };
-        self.sha256
-            .as_ref()
-            .is_none_or(|expected| read_bytes(path).is_ok_and(|bytes| digest(bytes) == *expected))
+        let hex = |byte: &u8| format!("{byte:02x}");
+        content.is_some_and(|content| {
+            Sha256::digest(content).iter().map(hex).collect::<String>() == *expected
+        })
     }
+}
+
+/// Each row of numbers in their shortest form, with a space between them and a line feed after.
+fn values(bytes: &[u8]) -> Option<Vec<u8>> {
+    let mut rows = String::new();
+    // DOS programs end a file with U+001A.
+    let lines = str::from_utf8(bytes).ok()?.split(['\n', '\r', '\u{1a}']);
+    for line in lines.filter(|line| !line.trim().is_empty()) {
+        let numbers =
+            line.split_whitespace().map(|cell| Some(cell.parse::<f64>().ok()?.to_string()));
+        rows += &(numbers.collect::<Option<Vec<_>>>()?.join(" ") + "\n");
+    }
+    Some(rows.into())
 }
 
 pub struct Downloader {
@@ -62,19 +88,16 @@ impl Downloader {
             self.fetched
                 .insert(url.clone(), body.with_config().limit(MAX_BYTES as u64).read_to_vec()?);
         }
-        let unchecked = path.with_added_extension("unchecked");
-        match &download.member {
-            Some(member) => write_file(&unchecked, extract(&self.fetched[url], member)?)?,
-            None => write_file(&unchecked, &self.fetched[url])?,
-        }
-        let matches = download.matches(&unchecked);
-        if matches {
-            std::fs::rename(unchecked, path)?
-        } else {
-            std::fs::remove_file(unchecked)?
-        }
-        ensure!(matches, "its SHA-256 digest is not the published one");
-        Ok(())
+        let fetched = &self.fetched[url];
+        let member = download.member.as_ref().map(|member| extract(fetched, member)).transpose()?;
+        let (staging, mut differs) = (Staging::default(), false);
+        staging.write(path, Replace::Anything, |draft| {
+            write_file(draft, member.as_ref().unwrap_or(fetched))?;
+            differs = !download.matches(draft);
+            Ok(())
+        })?;
+        ensure!(!differs, "its SHA-256 digest is not the published one");
+        Ok(staging.commit()?)
     }
 }
 
@@ -141,9 +164,12 @@ pub mod tests {
 
     /// What ends up in the cache; a failure must leave nothing there.
     fn save(url: String, member: Option<&str>) -> Result<Vec<u8>, String> {
+        save_checked(url, member, Digest::Bytes(HELLO_DIGEST.into()))
+    }
+
+    fn save_checked(url: String, member: Option<&str>, digest: Digest) -> Result<Vec<u8>, String> {
         let cache = tempfile::tempdir().unwrap();
-        let download =
-            Download { url, member: member.map(Into::into), sha256: Some(HELLO_DIGEST.into()) };
+        let download = Download { url, member: member.map(Into::into), digest };
         let saved = Downloader::new().save(&download, &cache.path().join("file"));
         assert_eq!(cache.path().read_dir().unwrap().count(), usize::from(saved.is_ok()));
         saved
@@ -156,6 +182,19 @@ pub mod tests {
         let mut gzip = GzEncoder::new(Vec::new(), flate2::Compression::default());
         gzip.write_all(b"hello").unwrap();
         assert_eq!(save(serve("200 OK", gzip.finish().unwrap()), None).unwrap(), b"hello");
+    }
+
+    #[test]
+    fn a_digest_of_values_ignores_their_spacing_and_nothing_else() {
+        // The digest of "0 1\n10 9\n".
+        let digest = "47b36728e2994367079c2daf93d085421f0cd8e50e0a8c916a0182a76f5d6c92";
+        let save = |text: &str| {
+            save_checked(serve("200 OK", text.into()), None, Digest::Values(digest.into()))
+        };
+        assert!(save("  0\t1.0 \r\n 10  9\r\n\r\n\u{1a}").is_ok());
+        for other in ["0 1\n10 8\n", "0 1 10 9\n", "0 1\n", "<html>Moved</html>", ""] {
+            assert!(save(other).unwrap_err().contains("SHA-256"), "{other}");
+        }
     }
 
     #[test]

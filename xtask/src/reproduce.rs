@@ -4,10 +4,10 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::ValueEnum;
 use serde::Serialize;
-use tieflow::io::write_file;
+use tieflow::io::{Replace, Staging, check_output, write_file};
 use tieflow::report::Document;
 
 use crate::data::DataSource;
@@ -69,7 +69,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         .num_threads(options.threads.map_or(0, usize::from))
         .build_global()?;
     let out = options.out.clone().unwrap_or_else(|| workspace("target/reproduce"));
-    std::fs::create_dir_all(&out).with_context(|| out.display().to_string())?;
+    check_output(&out.join("index.html"), Replace::Anything)?;
 
     let mut index = Document::new("Published results, reproduced by tieflow");
     let (mut all, mut converged) = (serde_json::Map::new(), true);
@@ -88,9 +88,11 @@ pub fn run(options: &Options) -> Result<ExitCode> {
             (format!("{name}.html"), report.html()),
             (format!("{name}.json"), format!("{json:#}\n")),
         ];
+        let staging = Staging::default();
         for (file, content) in report.markdown_files(name).into_iter().chain(whole) {
-            write_file(&out.join(file), content)?;
+            staging.write_bytes(&out.join(file), Replace::Anything, content)?;
         }
+        staging.commit()?;
 
         index.heading(name);
         warnings.iter().for_each(|warning| index.warning(warning));

@@ -95,7 +95,9 @@ pub fn run(
     let (sender, events) = mpsc::channel();
     let is_cancelled = Arc::new(AtomicBool::new(false));
     let sheets = sheets.into_iter().map(|(name, sheet)| (name, sheet.0)).collect();
-    let (memory, cluster) = (Memory { sheets, texts }, cluster.map(Cluster::new));
+    let notes = sender.clone();
+    let note = move |note| _ = notes.send(Event::Told("note", note));
+    let (memory, cluster) = (Memory { sheets, texts }, cluster.map(|it| Cluster::new(it, note)));
     let caller =
         Arc::new(Caller { events: sender, is_cancelled: is_cancelled.clone(), memory, cluster });
     std::thread::Builder::new().spawn(move || {
@@ -109,6 +111,12 @@ pub fn run(
         is_cancelled.store(true, Ordering::Relaxed);
         listener.wind_down();
     })
+}
+
+/// Removes the files that calls have not finished writing, before the process ends.
+#[pyfunction]
+pub fn discard_drafts(py: Python) {
+    py.detach(|| drop(tieflow::io::halt_writing()));
 }
 
 struct Listener<'a, 'py> {

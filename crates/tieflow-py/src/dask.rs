@@ -19,6 +19,14 @@ pub struct Cluster {
     object: Py<PyAny>,
     /// The last one, which all the batches of a fit use.
     shared: Mutex<Option<Shared>>,
+    tell: Box<dyn Fn(String) + Send + Sync>,
+}
+
+/// What `Cluster.wait` has to report.
+#[derive(FromPyObject)]
+enum News {
+    Product(usize, Vec<u8>),
+    Note(String),
 }
 
 /// Calls Python from the command's thread.
@@ -29,8 +37,9 @@ fn python<T>(call: impl FnOnce(Python) -> PyResult<T>) -> Result<T, Error> {
 }
 
 impl Cluster {
-    pub fn new(object: Py<PyAny>) -> Self {
-        Self { object, shared: Mutex::default() }
+    /// `tell` hears why the jobs are waiting.
+    pub fn new(object: Py<PyAny>, tell: impl Fn(String) + Send + Sync + 'static) -> Self {
+        Self { object, shared: Mutex::default(), tell: Box::new(tell) }
     }
 
     pub fn close(&self) {
@@ -55,11 +64,15 @@ impl Cluster {
             }
             let wait = |py: Python| {
                 let done = self.object.bind(py).call_method1("wait", (TICK.as_secs_f64(),))?;
-                done.extract::<Option<(usize, Vec<u8>)>>()
+                done.extract::<Option<News>>()
             };
-            if let Some((job, product)) = python(wait)? {
-                customer.deliver(job, unpack(&product)?);
-                jobs -= 1;
+            match python(wait)? {
+                Some(News::Product(job, product)) => {
+                    customer.deliver(job, unpack(&product)?);
+                    jobs -= 1;
+                }
+                Some(News::Note(note)) => (self.tell)(note),
+                None => {}
             }
         }
         Ok(())

@@ -41,7 +41,7 @@ fn flags(command: Vec<String>) -> PyResult<Vec<(String, String)>> {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{call::run, command, dask::Study, flags, sheet::Sheet};
+    use super::{call::discard_drafts, call::run, command, dask::Study, flags, sheet::Sheet};
 
     #[pymodule_export]
     #[expect(non_upper_case_globals, reason = "Python's name for it")]

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -109,3 +110,40 @@ def test_losing_the_client_ends_a_study_and_keeps_its_fits(client, quick_fit):
         with pytest.raises(tieflow.ClusterError):
             study.result(timeout=60)
     assert kept("tieflow-unfinished")
+
+
+@pytest.mark.parametrize("then", ["ctrl_c", "a_new_worker"])
+def test_a_run_whose_workers_are_gone_says_so(quick_fit, then, monkeypatch):
+    """The only worker goes with a finished product, before that is fetched."""
+    cluster = LocalCluster(
+        n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    )
+    fetch, notes = _dask.Cluster._fetch, []
+
+    def fetch_too_late(self):
+        self.finished.put(self.finished.get())
+        cluster.scale(0)
+        wait_until(lambda: not cluster.scheduler.workers)
+        fetch(self)
+
+    def hear(note, *_):
+        if "no workers" in str(note):
+            notes.append(note)
+            if then == "ctrl_c":
+                os.kill(os.getpid(), signal.SIGINT)
+            else:
+                cluster.scale(1)
+
+    monkeypatch.setattr(_dask.Cluster, "_fetch", fetch_too_late)
+    monkeypatch.setattr(_dask, "PATIENCE", 0.25)
+    monkeypatch.setattr(warnings, "showwarning", hear)
+    warnings.simplefilter("always", tieflow.Note)
+    with cluster, Client(cluster, set_as_default=False) as client:
+        if then == "ctrl_c":
+            with pytest.raises(KeyboardInterrupt) as caught:
+                saom.fit("quick.toml", client=client)
+            assert caught.value.partial.failure.reason == "interrupted"
+        else:
+            assert saom.fit("quick.toml", client=client).parameters == quick_fit.parameters
+        wait_until(lambda: not cluster.scheduler.tasks, seconds=30)
+    assert notes

@@ -1,6 +1,7 @@
 """The Python examples of the docs run."""
 
 import re
+import warnings
 from pathlib import Path
 
 import dask
@@ -15,6 +16,7 @@ ROOT = Path(__file__).parents[3]
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/clusters.md"])
 def test_examples(page, monkeypatch, tmp_path):
+    warnings.filterwarnings("ignore", "the cluster has no workers", tieflow.Note)
     scripts = []
 
     class Slurm(distributed.LocalCluster):

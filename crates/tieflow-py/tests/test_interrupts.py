@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -89,3 +90,28 @@ def test_the_command_takes_ctrl_c_as_the_native_one_does(words, status):
             process.kill()
     assert process.returncode == status and b"Traceback" not in errors
     assert Path("out/fit.json").exists() == (status == 3)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_stopped_script_leaves_no_file(stop):
+    script = "import tieflow; tieflow.circle('contacts.csv', shuffles=10**6, out='out', threads=1)"
+    with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.DEVNULL) as process:
+        try:
+            wait_until(lambda: list(Path("out").glob(".*.csv")))
+            process.send_signal(stop)
+            assert process.wait(timeout=60) == -stop
+        finally:
+            process.kill()
+    assert not os.listdir("out")
+
+
+def test_a_result_that_cannot_be_saved_is_kept(quick_fit):
+    Path("out/fit-parameters.csv").mkdir(parents=True)
+    with (
+        pytest.warns(tieflow.Note, match="fit.rescued.json"),
+        pytest.raises(tieflow.InputError, match="fit-parameters.csv") as caught,
+    ):
+        saom.fit("quick.toml", out="out")
+    assert caught.value.partial == quick_fit
+    assert Path("fit.rescued.json").read_text() == quick_fit.to_json()
+    assert os.listdir("out") == ["fit-parameters.csv"]

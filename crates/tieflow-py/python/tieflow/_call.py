@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import atexit
 import inspect
 import json
 import os
 import re
+import signal
+import threading
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import date
 from functools import cache
 from pathlib import Path
@@ -101,7 +105,7 @@ class Call:
         return f"<{name}>"
 
     def run(self, result: type[R], /, *operands: File | None, **options: object) -> R:
-        """Runs the command. An interruption gets what there is so far as its `partial`."""
+        """Runs the command. An exception gets what there is so far as its `partial`."""
         known = [_keyword(flag) for flag, _ in _flags_of(*self.command)]
         if unknown := set(options).difference(known):
             raise TypeError(f"unexpected keyword {min(unknown)!r}; there are {', '.join(known)}")
@@ -122,14 +126,16 @@ class Call:
             reports.append(Report(*forms))
 
         try:
-            converged = _native.run(arguments, self.sheets, self.texts, self.cluster, tell, show)
-        except Error as error:
-            error.args = (self._reword(str(error)),)
+            with _leaving_no_drafts():
+                converged = _native.run(
+                    arguments, self.sheets, self.texts, self.cluster, tell, show
+                )
+        except BaseException as error:
+            vars(error)["partial"] = result(reports[0]) if reports else None
+            if isinstance(error, Error):
+                error.args = (self._reword(str(error)),)
             if isinstance(error, InputError) and error.path in [*self.texts, *self.sheets]:
                 error.path, error.line = None, None
-            raise
-        except KeyboardInterrupt as interruption:
-            vars(interruption)["partial"] = result(reports[0]) if reports else None
             raise
         if not converged:
             warnings.warn(failure, ConvergenceWarning, stacklevel=_depth())
@@ -142,6 +148,34 @@ class Call:
             message = re.sub(f"`--{flag} ([^`]+)`", rf'`{keyword}="\1"`', message)
             message = re.sub(rf"--{flag}(?![\w-])( <[^>]+>)?", keyword, message)
         return re.sub(rf"{MODEL}(:\d+)?: ", "", message)
+
+
+@contextmanager
+def _leaving_no_drafts() -> Iterator[None]:
+    """Removes a call's unfinished files if the process ends before the call does."""
+
+    def end(number: int, _frame: object) -> None:
+        _native.discard_drafts()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    # Only the main thread can set a handler, and one that the program has set stays.
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
+    fatal = [number for number in numbers if is_main and signal.getsignal(number) == signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, end)
+    try:
+        yield
+    except BaseException as error:
+        if not isinstance(error, Error):
+            # The work may go on in the background.
+            atexit.unregister(_native.discard_drafts)
+            atexit.register(_native.discard_drafts)
+        raise
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
 
 
 @cache

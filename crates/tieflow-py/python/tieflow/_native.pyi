@@ -3,10 +3,11 @@ from typing import Self, final
 
 from tieflow._dask import Cluster
 
-__all__ = ["Sheet", "Study", "__version__", "flags", "main", "run"]
+__all__ = ["Sheet", "Study", "__version__", "discard_drafts", "flags", "main", "run"]
 __version__: str
 
 def main(arguments: Sequence[str]) -> int: ...
+def discard_drafts() -> None: ...
 def flags(command: Sequence[str]) -> list[tuple[str, str]]: ...
 def run(
     arguments: Sequence[str],

@@ -1,8 +1,13 @@
 """What tieflow raises, and what it warns of."""
 
+from typing import Any
+
 
 class Error(Exception):
     """The base of tieflow's exceptions."""
+
+    #: The result, if it was computed and could not be saved.
+    partial: Any = None
 
 
 class InputError(Error, ValueError):

@@ -23,7 +23,7 @@ pub trait Host: Send + Sync {
     /// Takes a line that would go to standard error, such as one labelled `note`.
     fn tell(&self, label: &'static str, message: String);
 
-    /// Asked often, and from any thread. Once it is true, `--out` is left as it was.
+    /// Asked often, and from any thread. Once it is true, no file of the result is written.
     fn is_cancelled(&self) -> bool;
 
     /// Who does the jobs of `saom fit`, `meta` and `power`, if not this process.

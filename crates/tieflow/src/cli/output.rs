@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use crate::io::Staging;
 use crate::report::{Document, Format};
@@ -31,6 +31,8 @@ pub struct Output {
     /// Takes the place of `prepared`, for an unfinished result.
     #[arg(skip)]
     diverted: OnceLock<ResultFolder>,
+    #[arg(skip)]
+    notes: Mutex<Vec<String>>,
 }
 
 impl Output {
@@ -64,6 +66,17 @@ impl Output {
             Some(host) => host.tell(label, message.to_string()),
             None => print_line(label, message),
         }
+    }
+
+    /// Tells a note that is to [travel with the result](Self::add_notes).
+    pub fn note(&self, note: String) {
+        self.tell("note", &note);
+        self.notes.lock().unwrap_or_else(PoisonError::into_inner).push(note);
+    }
+
+    /// Moves the notes so far to a result's own.
+    pub fn add_notes(&self, notes: &mut Vec<String>) {
+        notes.append(&mut self.notes.lock().unwrap_or_else(PoisonError::into_inner));
     }
 
     /// Those of the host, if it has any.

@@ -12,6 +12,7 @@ use crate::cli::{Host, Outcome, signals};
 pub struct Terminal<'a> {
     bar: ProgressBar,
     host: Option<&'a dyn Host>,
+    catches_signals: bool,
 }
 
 impl<'a> Terminal<'a> {
@@ -20,13 +21,13 @@ impl<'a> Terminal<'a> {
             "{elapsed:>4} {bar:16} {human_pos}/{human_len} {wide_msg}",
         )?;
         let bar = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
-        Ok(Self { bar, host: output.host.as_deref() })
+        Ok(Self { bar, host: output.host.as_deref(), catches_signals: false })
     }
 
     /// Makes a signal cancel the computation, and not end the program. A host handles its own.
     pub fn catching_interrupts(self) -> Self {
         signals::defer();
-        self
+        Self { catches_signals: true, ..self }
     }
 }
 
@@ -38,6 +39,6 @@ impl<A: Display> Monitor<A> for Terminal<'_> {
     }
 
     fn is_cancelled(&self) -> bool {
-        self.host.map_or_else(signals::is_stopped, Host::is_cancelled)
+        self.host.map_or_else(|| self.catches_signals && signals::is_stopped(), Host::is_cancelled)
     }
 }

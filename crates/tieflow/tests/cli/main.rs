@@ -12,6 +12,8 @@ mod init;
 mod likelihood;
 #[cfg(unix)]
 mod manual;
+#[cfg(unix)]
+mod mishaps;
 mod output;
 mod results;
 mod store;

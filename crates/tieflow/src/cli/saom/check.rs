@@ -65,7 +65,7 @@ impl Source {
     fn read(&self, runs: usize, output: &Output) -> Outcome<Fitted> {
         let (file, saved) =
             (output.model_file(&self.model)?, ValueFile::parse(&self.at, &output.text(&self.at)?)?);
-        let groups = file.groups()?;
+        let groups = output.groups(&file)?;
         let model = file.model(&groups)?;
         let theta = saved.arrange_as_fit(&model, &Provenance::new(&file, &groups))?;
         let settings = CheckSettings {

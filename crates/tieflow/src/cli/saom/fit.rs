@@ -53,11 +53,12 @@ impl Command {
             None => saom::fit(model, &settings, &terminal),
         };
         drop(terminal);
-        let fit = fit.map_err(|error| match (&error, from) {
+        let mut fit = fit.map_err(|error| match (&error, from) {
             (Error::Value { .. }, Some(values)) => values.trace(error),
             _ => file.trace(error),
         })?;
 
+        output.add_notes(&mut fit.notes);
         let saved = Saved { fit: &fit, provenance: Provenance::new(&file, study.groups()) };
         output.set_finished(fit.converged);
         // A host is shown the estimates, and can start from them.

@@ -97,10 +97,7 @@ fn describe(path: &Path, output: &Output) -> Outcome<()> {
 fn read_values(path: &Path, model: &Model, output: &Output) -> Outcome<ValueFile> {
     let values = ValueFile::parse(path, &output.text(path)?)?;
     for value in values.unused(model) {
-        output.tell(
-            "note",
-            format!("`{}` of {} is not in the model", value.parameter, path.display()),
-        );
+        output.note(format!("`{}` of {} is not in the model", value.parameter, path.display()));
     }
     Ok(values)
 }

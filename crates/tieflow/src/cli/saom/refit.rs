@@ -64,6 +64,7 @@ impl Refits {
             check_output(&folder.join("each.fit"), Replace::Anything)?;
         }
         let folder = self.keep.clone().or(output.path(UNFINISHED)).unwrap_or(UNFINISHED.into());
+        // A result does not say how it was resumed, so that it is the same either way.
         let note = |message| output.tell("note", message);
         let kept = Kept::new(&folder, output.workers().unwrap_or(&Threads), &note);
         let has_result = study(&kept)?;
@@ -87,7 +88,7 @@ fn read_groups(file: &ModelFile, output: &Output) -> Outcome<Vec<Result<Panel, (
     }
     file.notes(&read).iter().for_each(|note| output.tell("note", note));
     let left_out = |name: String, error: crate::Error| {
-        output.tell("note", format!("the group `{name}` is left out: {error}"));
+        output.note(format!("the group `{name}` is left out: {error}"));
         (name, error.to_string())
     };
     Ok(groups
@@ -110,7 +111,8 @@ impl Meta {
                 &settings,
                 &Terminal::new(output)?,
             );
-            let meta = meta.map_err(|error| file.trace(error))?;
+            let mut meta = meta.map_err(|error| file.trace(error))?;
+            output.add_notes(&mut meta.notes);
             output.set_finished(!meta.parameters.is_empty());
             output.emit("meta", &meta, &report::meta(&meta))?;
             Ok(!meta.parameters.is_empty())
@@ -127,7 +129,7 @@ impl Power {
         output.prepare("power")?;
         let (panels, settings) = (self.panels, self.refits.settings(&file));
         self.refits.resumably(output, |workers| {
-            let study = saom::power_study(
+            let mut study = saom::power_study(
                 workers,
                 &template,
                 &theta,
@@ -135,6 +137,7 @@ impl Power {
                 &settings,
                 &Terminal::new(output)?,
             )?;
+            output.add_notes(&mut study.notes);
             output.set_finished(!study.parameters.is_empty());
             output.emit("power", &study, &report::power(&study))?;
             Ok(!study.parameters.is_empty())

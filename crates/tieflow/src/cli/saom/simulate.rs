@@ -51,7 +51,8 @@ impl Command {
         }
         let settings =
             SimulationSettings { runs: self.runs as usize, scores: self.scores, seed: self.seed };
-        let simulation = saom::simulate(&model, &theta, &settings, &Terminal::new(output)?)?;
+        let mut simulation = saom::simulate(&model, &theta, &settings, &Terminal::new(output)?)?;
+        output.add_notes(&mut simulation.notes);
         output.emit("simulation", &simulation, &report::simulation(&simulation))
     }
 }

@@ -45,13 +45,20 @@ enum Printed {
     Csv,
 }
 
+#[derive(serde::Serialize)]
+struct Noted {
+    #[serde(flatten)]
+    comparison: Comparison,
+    notes: Vec<String>,
+}
+
 impl Command {
     pub fn run(self, output: &Output) -> Outcome<()> {
         let mut fits = Vec::new();
         for (path, name) in self.fits.iter().zip(self.names()?) {
             let fit = SavedFit::parse(path, &output.text(path)?)?;
             if fit.converged == Some(false) {
-                output.tell("note", format!("{} did not converge, and is marked", path.display()));
+                output.note(format!("{} did not converge, and is marked", path.display()));
             }
             fits.push((name, fit));
         }
@@ -71,7 +78,10 @@ impl Command {
             Printed::Csv => Format::Csv,
         };
         let text = comparison.table(&style).render(format);
-        output.emit_table("table", &comparison, &comparison.document(&style), text)
+        let (mut report, mut notes) = (comparison.document(&style), Vec::new());
+        output.add_notes(&mut notes);
+        notes.iter().for_each(|note| report.paragraph(note));
+        output.emit_table("table", &Noted { comparison, notes }, &report, text)
     }
 
     fn names(&self) -> Outcome<Vec<String>> {
