@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use tieflow_graph::{Behavior, Digraph, Network, Panel, TieValue, Wave};
 
-use crate::data::{Trend, Turnover, period_count};
+use crate::data::{Trend, Turnover, notes_of, period_count};
 use crate::error::Error;
 
 /// A panel, wave by wave and period by period.
@@ -22,7 +22,7 @@ pub struct Description {
     pub behaviors: Vec<Described<BehaviorWave, BehaviorChange>>,
     /// The actor covariates, then the dyadic ones.
     pub covariates: Vec<CovariateSummary>,
-    /// See [`Panel::notes`].
+    /// What is doubtful in the data, including the [notes](Panel::notes) of their readers.
     pub notes: Vec<String>,
 }
 
@@ -127,7 +127,7 @@ pub fn describe(panel: &Panel) -> Result<Description, Error> {
         networks: panel.networks.iter().map(network).collect(),
         behaviors: panel.behaviors.iter().map(behavior).collect(),
         covariates: actor_covariates.chain(dyadic).collect(),
-        notes: panel.notes.clone(),
+        notes: notes_of([panel]),
     })
 }
 

@@ -50,6 +50,45 @@ pub(crate) fn first_dependence(covariance: &DMatrix<f64>) -> Option<Vec<usize>> 
     dependence(size).and_then(|_| (1..=size).find_map(dependence))
 }
 
+/// A direction in which no row is negative and some are positive, if there is one. It weighs the
+/// columns as if each had length one.
+///
+/// By Stiemke's lemma there is none just if positive weights sum the rows to zero. The shortest
+/// sum with weights of at least one is found by non-negative least squares (Lawson and Hanson
+/// 1974), and is such a direction unless it is zero.
+pub(crate) fn separating_direction(mut rows: DMatrix<f64>) -> Option<DVector<f64>> {
+    const TOLERANCE: f64 = 1e-9;
+    rows.column_iter_mut().for_each(|mut column| _ = column.try_normalize_mut(0.0));
+    rows.row_iter_mut().for_each(|mut row| _ = row.try_normalize_mut(0.0));
+    let mean = rows.row_sum_tr() / rows.nrows() as f64;
+    let (mut used, mut weights) = (Vec::new(), DVector::zeros(0));
+    for _ in 0..50 * rows.ncols() {
+        let direction =
+            (&mean + rows.select_rows(&used).tr_mul(&weights)).try_normalize(TOLERANCE)?;
+        let (worst, least) = (&rows * &direction).argmin();
+        if least > -1e-7 {
+            return Some(direction);
+        }
+        used.push(worst);
+        weights = weights.push(0.0);
+        while !used.is_empty() {
+            let free =
+                rows.select_rows(&used).transpose().svd(true, true).solve(&-&mean, 1e-12).ok()?;
+            // Move towards the unconstrained weights, until one reaches zero.
+            let blocked = (0..used.len()).filter(|&k| free[k] <= 0.0);
+            let shares =
+                blocked.map(|k| (k, weights[k] / (weights[k] - free[k]).max(f64::MIN_POSITIVE)));
+            let Some((first, share)) = shares.min_by(|a, b| a.1.total_cmp(&b.1)) else {
+                weights = free;
+                break;
+            };
+            weights = weights.lerp(&free, share).remove_row(first);
+            used.remove(first);
+        }
+    }
+    None
+}
+
 /// The inverse of a derivative, computed with rows and columns brought to one scale.
 pub(crate) fn inverse(
     derivative: &DMatrix<f64>,
@@ -71,6 +110,16 @@ mod tests {
     use nalgebra::dmatrix;
 
     use super::*;
+
+    #[test]
+    fn rows_on_one_side_of_a_plane_are_separated_from_zero() {
+        let rows = dmatrix![1.0, 1.0, 2.0; -1.0, -1.0, 3.0; 1.0, 1.0, -4.0; -2.0, -2.0, -1.0; 1.0, 0.0, 5.0];
+        let direction = separating_direction(rows.clone()).unwrap();
+        assert!(direction[0] > 0.5 && direction[1] < -0.5 && direction[2].abs() < 1e-6);
+        let mut surrounded = rows.insert_row(0, 0.0);
+        surrounded[(0, 0)] = -1.0;
+        assert_eq!(separating_direction(surrounded), None);
+    }
 
     #[test]
     fn a_dependence_names_only_the_variables_in_it() {

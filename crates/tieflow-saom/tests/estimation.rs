@@ -187,6 +187,51 @@ fn a_statistic_at_its_boundary_has_no_estimate() {
 }
 
 #[test]
+fn a_boundary_at_the_last_wave_alone_is_named() {
+    let specification = network_effects(["density", "recip", "sameX(v)"]);
+    let mut panel = ordinary_panel();
+    remove_ties(&mut panel.networks[0].waves[1], |_, i, j| i % 2 != j % 2);
+    let failure = fit_by(Method::Auto, &panel, &specification).unwrap().failure.unwrap();
+    assert_eq!((failure.reason, failure.parameters.len()), (Reason::Boundary, 1), "{failure}");
+    assert_eq!(failure.parameters[0].label(), "sameX(v)");
+
+    // No tie within one category: only a combination of four statistics is at its least.
+    let mut panel = ordinary_panel();
+    remove_ties(&mut panel.networks[0].waves[1], |_, i, j| i % 2 + j % 2 == 0);
+    let fit = fit_by(Method::Auto, &panel, &specification.effects("x", ["egoX(v)", "altX(v)"]));
+    let failure = fit.unwrap().failure.unwrap();
+    assert_eq!((failure.reason, failure.parameters.len()), (Reason::Boundary, 3), "{failure}");
+}
+
+#[test]
+fn effects_with_one_statistic_are_called_collinear() {
+    // In an undirected network, ego's and alter's covariate have the same sum over the ties.
+    let mut panel = ordinary_panel();
+    for wave in &mut panel.networks[0].waves {
+        let upper = wave.ties().ties().filter(|(i, j)| i < j);
+        *wave = Digraph::from_ties(40, upper.flat_map(|(i, j)| [(i, j), (j, i)])).into();
+    }
+    let specification =
+        network_effects(["density", "egoX(v)", "altX(v)"]).tie_rule("x", TieRule::Forcing);
+    for effect in ["egoX(v)", "altX(v)"] {
+        assert_fails(fit_by(Method::Auto, &panel, &specification), &[Reason::Collinear], effect);
+    }
+}
+
+#[test]
+fn an_absent_actor_who_changes_is_named() {
+    let mut panel = ordinary_panel();
+    add_behavior(&mut panel, |m, actor| (actor + m * usize::from(actor > 0)) % 3);
+    remove_ties(&mut panel.networks[0].waves[1], |_, i, j| i < 2 || j < 2);
+    panel.spells = [0, 1, 2].map(|actor| Spell { actor, from: 1.0, to: 1.5 }).into();
+    panel.behaviors[0].waves[1][2] = None;
+    let stranger = (3..40).find(|&j| !panel.networks[0].waves[0].ties().has_tie(2, j)).unwrap();
+    panel.networks[0].waves[1].set(2, stranger, TieValue::Observed(true));
+    let model = Model::new(&panel, &Specification::default()).unwrap();
+    assert!(model.notes()[0].contains(": `2` at wave 2, `3` at wave 2."), "{:?}", model.notes());
+}
+
+#[test]
 fn one_step_inside_the_boundary_is_enough() {
     let mut panel = ordinary_panel();
     for wave in &mut panel.networks[0].waves {

@@ -6,6 +6,7 @@ mod check;
 mod composition;
 mod dyadic;
 mod network;
+mod notes;
 mod pooled;
 mod restriction;
 
@@ -25,7 +26,8 @@ pub(crate) use composition::Passage;
 use composition::Presence;
 use network::Filled;
 pub(crate) use network::{NetworkPeriod, Norms};
-pub(crate) use pooled::{Pooled, notes_of};
+pub(crate) use notes::notes_of;
+pub(crate) use pooled::Pooled;
 pub(crate) use restriction::{Exclusion, Restrictions};
 
 /// The directions in which a variable changed during a period, and so may change in simulation.

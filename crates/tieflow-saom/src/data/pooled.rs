@@ -1,7 +1,5 @@
 //! What is found from all groups together.
 
-use std::collections::HashSet;
-
 use tieflow_graph::Panel;
 
 use super::attribute::{known, scores, support};
@@ -9,7 +7,6 @@ use super::check::{extent, period_count, wave_mean};
 use super::{Exclusion, dyadic};
 use crate::error::{Error, VariableError};
 use crate::limits;
-use crate::specification::Specification;
 
 /// A gap this wide in a behaviour's scores is an undeclared code for missing, such as 99.
 const SUSPECT_GAP: f64 = 30.0;
@@ -30,7 +27,7 @@ pub(crate) struct Pooled {
 
 impl Pooled {
     /// Checks that the groups have the same variables, and that each varies somewhere.
-    pub fn new(panels: &[Panel], specification: &Specification) -> Result<Self, Error> {
+    pub fn new(panels: &[Panel]) -> Result<Self, Error> {
         let first = panels.first().ok_or(Error::NoDependentVariable)?;
         let mut groups = Vec::new();
         for panel in panels {
@@ -70,23 +67,8 @@ impl Pooled {
             let varies = wave_mean(values(), 0).and_then(|_| extent(values()));
             varies.map_err(|cause| Error::variable(&covariate.name, cause))?;
         }
-        Ok(Self { attributes, exclusions: Exclusion::find(panels, specification) })
+        Ok(Self { attributes, exclusions: Exclusion::find(panels) })
     }
-}
-
-/// The readers' notes. One that only some groups have names them.
-pub(crate) fn notes_of<'a>(panels: impl IntoIterator<Item = &'a Panel>) -> Vec<String> {
-    let panels: Vec<_> = panels.into_iter().collect();
-    let mut seen = HashSet::new();
-    let distinct = panels.iter().flat_map(|panel| &panel.notes).filter(|note| seen.insert(*note));
-    let attribute = |note: &String| {
-        let groups = panels.iter().filter(|panel| panel.notes.contains(note));
-        match groups.map(|panel| panel.group.as_str()).collect::<Vec<_>>() {
-            all if all.len() == panels.len() => note.clone(),
-            some => format!("In {}: {note}", some.join(", ")),
-        }
-    };
-    distinct.map(attribute).collect()
 }
 
 /// What the groups must have in common.

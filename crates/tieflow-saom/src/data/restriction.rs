@@ -3,7 +3,6 @@
 use tieflow_graph::{Digraph, Panel, TieValue, Wave};
 
 use super::Trend;
-use crate::specification::Specification;
 use crate::state::Ego;
 
 /// Two networks never have this pair of values for one tie variable.
@@ -15,19 +14,17 @@ pub(crate) struct Exclusion {
 
 impl Exclusion {
     /// Those that hold in every wave of every group, for each network against each other.
-    pub fn find(panels: &[Panel], specification: &Specification) -> Vec<Self> {
+    pub fn find(panels: &[Panel]) -> Vec<Self> {
         let count = panels[0].networks.len();
         let pairs = (0..count).flat_map(|x| (0..count).map(move |y| [x, y]));
         let values = [[true, true], [true, false], [false, true], [false, false]];
         let all = pairs.flat_map(|networks| values.map(|values| Self { networks, values }));
-        all.filter(|rule| panels.iter().all(|panel| rule.holds(panel, specification))).collect()
+        all.filter(|rule| panels.iter().all(|panel| rule.holds(panel))).collect()
     }
 
-    fn holds(&self, panel: &Panel, specification: &Specification) -> bool {
+    fn holds(&self, panel: &Panel) -> bool {
         let [x, y] = self.networks.map(|index| &panel.networks[index]);
-        let [x_rule, y_rule] = [x, y].map(|network| specification.rules_of(&network.name).0);
-        let comparable =
-            x.name != y.name && x.nodes == y.nodes && x_rule.is_some() == y_rule.is_some();
+        let comparable = x.name != y.name && x.nodes == y.nodes;
         let has = |wave: &Wave, (i, j), value| {
             wave.get(i, j) != TieValue::Missing && wave.ties().has_tie(i, j) == value
         };
@@ -90,7 +87,9 @@ impl Restrictions {
     /// The restrictions that can only be checked alter by alter.
     fn suits_pair(&self, ego: &Ego, alter: usize, creates: bool) -> bool {
         let is_excluded = |&Exclusion { networks: [_, other], values }: &Exclusion| {
-            values == [creates, ego.state.networks[other].has_tie(ego.actor, alter)]
+            let occurs = |i, j| values == [creates, ego.state.networks[other].has_tie(i, j)];
+            // An undirected tie changes in both directions, in which the other network may differ.
+            occurs(ego.actor, alter) || self.undirected && occurs(alter, ego.actor)
         };
         !(creates && self.is_full(ego, alter) || self.exclusions.iter().any(is_excluded))
     }
@@ -118,7 +117,11 @@ impl Restrictions {
     pub fn exceptions(&self, ego: &Ego, mut visit: impl FnMut(usize)) {
         self.frozen(ego, &mut visit);
         for rule in &self.exclusions {
-            ego.state.networks[rule.networks[1]].outgoing(ego.actor).iter().for_each(&mut visit);
+            let other = &ego.state.networks[rule.networks[1]];
+            other.outgoing(ego.actor).iter().for_each(&mut visit);
+            if self.undirected {
+                other.incoming(ego.actor).iter().for_each(&mut visit);
+            }
         }
     }
 

@@ -40,6 +40,13 @@ pub(crate) fn split_fixed(text: &str) -> Result<(&str, Option<f64>), EffectError
 
 /// The factors of an effect: one, unless it is an interaction.
 pub(crate) fn factors(text: &str) -> Result<Vec<Term>, EffectError> {
+    // A `p` outside all brackets has lost its value to `split_fixed`.
+    let bare: String = text.split_whitespace().collect();
+    let has_loose_p =
+        text.trim_end().strip_suffix('p').is_some_and(|rest| rest.ends_with([' ', ',', ')']));
+    if bare.contains('*') && (bare.starts_with('(') || bare.contains(")(") || has_loose_p) {
+        return Err(EffectError::WholeInteraction);
+    }
     text.split('*').map(Term::parse).collect()
 }
 
@@ -108,6 +115,19 @@ mod tests {
         assert_eq!(split_fixed("outTrunc(p=2)").unwrap(), ("outTrunc(p=2)", None));
         assert_eq!(split_fixed("outTrunc(p=2) = -1.5").unwrap(), ("outTrunc(p=2)", Some(-1.5)));
         assert!(split_fixed("recip = much").is_err());
+    }
+
+    #[test]
+    fn p_on_a_whole_interaction_is_explained() {
+        for text in [
+            "(recip * gwespFF)(p=1)",
+            "(recip * gwespFF, p=1)",
+            "recip * from(y)(p=1)",
+            "recip * gwespFF, p=1",
+        ] {
+            let refusal = factors(split_fixed(text).unwrap().0);
+            assert!(matches!(refusal, Err(EffectError::WholeInteraction)), "{text}");
+        }
     }
 
     #[test]

@@ -102,6 +102,10 @@ pub enum EffectError {
     NotImplemented(String),
     #[error("`p` must be {0}")]
     InternalParameter(InternalParameter),
+    #[error(
+        "brackets and `p` belong to each effect of an interaction, and not to the whole, as in `gwespFF(p=30) * outTrunc(p=2)`"
+    )]
+    WholeInteraction,
     #[error("a parameter is fixed by `=` and a number, as in `recip = 1.5`")]
     FixedValue,
     #[error("the periods are numbered 1 to {0}")]

@@ -2,6 +2,7 @@
 //! or by maximum likelihood.
 
 mod check;
+mod diagnose;
 pub(crate) mod identify;
 pub(crate) mod likelihood;
 mod result;
@@ -115,10 +116,27 @@ fn estimate(
         }
     }
     let (values, seed) = ([&start[..], &defaults], settings.seed);
-    let ending = match estimator {
+    let mut ending = match estimator {
         Estimator::Moments => match_moments(model, conditioned, values, seed, remote, monitor)?,
         _ => likelihood::estimate(model, estimator, values, seed, monitor)?,
     };
+    if let Err(
+        fault @ (
+            _,
+            Reason::Boundary
+            | Reason::RateUnbounded
+            | Reason::Unidentified
+            | Reason::TargetNotReached,
+        ),
+    ) = &mut ending.verdict
+        && estimator != Estimator::Continuous
+    {
+        match diagnose::diagnose(model, estimator, &defaults, seed, monitor) {
+            Ok(Some(cause)) => *fault = cause,
+            Ok(None) | Err(Error::Cancelled) => {}
+            Err(error) => return Err(error),
+        }
+    }
     let mut fit = assemble(model, ending, seed);
     (fit.selection, fit.influence) = (model.selection_tables(&fit), model.influence_tables(&fit));
     Ok(fit)
@@ -260,21 +278,22 @@ fn assemble(model: &Model, ending: Ending, seed: u64) -> Fit {
         covariance: verdict.is_ok().then(|| crate::linalg::rows(&covariance)),
         failure: verdict.err().map(|(parameters, reason)| Failure {
             reason,
-            parameters: culprits(model, &parameters),
+            parameters: culprits(model, &parameters, reason),
         }),
         selection: Vec::new(),
         influence: Vec::new(),
     }
 }
 
-/// The parameters at fault. An intercept moves with every other effect, so it is named only alone.
-fn culprits(model: &Model, faulty: &[usize]) -> Vec<Parameter> {
+/// The parameters at fault. An intercept moves with every other effect, so it is named only alone,
+/// or as one of some collinear ones.
+fn culprits(model: &Model, faulty: &[usize], reason: Reason) -> Vec<Parameter> {
     let is_intercept =
         |k: usize| model.variables.iter().any(|variable| variable.intercept == Some(k));
-    let only_intercepts = faulty.iter().all(|&k| is_intercept(k));
+    let names_intercepts = reason == Reason::Collinear || faulty.iter().all(|&k| is_intercept(k));
     faulty
         .iter()
-        .filter(|&&k| only_intercepts || !is_intercept(k))
+        .filter(|&&k| names_intercepts || !is_intercept(k))
         .map(|&k| model.parameters()[k].clone())
         .collect()
 }

@@ -130,6 +130,8 @@ pub enum Reason {
     Interrupted,
     /// An observed statistic is as extreme as it can be, so the estimate is infinite.
     Boundary,
+    /// Some statistics are collinear, though the effects weigh the options differently.
+    Collinear,
     /// No rate gives as much change as was observed.
     RateUnbounded,
     /// The statistics hardly respond to a parameter.
@@ -148,6 +150,10 @@ impl fmt::Display for Failure {
             Reason::Boundary => write!(
                 f,
                 "no finite estimate exists for {names}: in this respect the data are as extreme as the model can be, or beyond it. Drop or replace the effect"
+            ),
+            Reason::Collinear => write!(
+                f,
+                "the statistics of {names} are collinear, so the method of moments cannot tell these effects apart. Drop one"
             ),
             Reason::RateUnbounded => write!(
                 f,

@@ -27,7 +27,7 @@ impl Model {
     }
 
     fn of_groups(panels: &[Panel], specification: &Specification) -> Result<Self, Error> {
-        let pooled = Pooled::new(panels, specification)?;
+        let pooled = Pooled::new(panels)?;
         let names = check_names(&panels[0], specification)?;
         let mut model = Self {
             groups: Vec::new(),

@@ -112,16 +112,16 @@ impl Situation<'_> {
         let (before, after) = (self.state.ego(x, actor), result.ego(x, actor));
         let creates = after.names(alter);
         let is_too_many = |node| result.networks[x].outgoing(node).len() > rules.max_degree;
-        let values =
-            |networks: [usize; 2]| networks.map(|y| result.networks[y].has_tie(actor, alter));
+        let is_excluded = |(i, j)| {
+            let values = |networks: [usize; 2]| networks.map(|y| result.networks[y].has_tie(i, j));
+            rules.exclusions.iter().any(|rule| values(rule.networks) == rule.values)
+        };
         if !self.trend_allows(creates)
             || rules.fixed.has_tie(actor, alter)
             || !before.ties.is_two_mode() && (alter == actor || self.state.absent.contains(&alter))
             || creates && (is_too_many(actor) || rules.undirected && is_too_many(alter))
-            || rules
-                .exclusions
-                .iter()
-                .any(|exclusion| values(exclusion.networks) == exclusion.values)
+            || is_excluded((actor, alter))
+            || rules.undirected && is_excluded((alter, actor))
         {
             return None;
         }

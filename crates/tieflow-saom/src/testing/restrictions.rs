@@ -97,6 +97,34 @@ proptest! {
 }
 
 #[test]
+fn a_directed_network_keeps_its_relation_to_an_undirected_one() {
+    for (excluded, rule) in
+        [[true, true], [true, false], [false, true], [false, false]].into_iter().zip(super::RULES)
+    {
+        let mut panel = random_panel(12, 0.4, 1);
+        add_networks(&mut panel, 3, 0.4, 1);
+        (0..3).for_each(|m| exclude(&mut panel, [(E, m), (X, m)], excluded));
+        let mut model = Model::new(&panel, &Specification::default().tie_rule("e", rule)).unwrap();
+        assert!(model.notes().iter().any(|note| note.contains("`x`") && note.contains("`e`")));
+        let theta = vec![2.0; model.parameters().len()];
+        for way in WAYS {
+            set_way(&mut model, way);
+            let process = Process::new(&model, &theta).unwrap();
+            let (mut simulator, mut stream) = (process.simulator(false), stream(1, 0, 0));
+            let start = simulator.state.networks.clone();
+            while simulator.step(&mut stream).is_some() {
+                let ties = &simulator.state.networks;
+                let values = |(i, j)| [E, X].map(|x| ties[x].has_tie(i, j));
+                assert!(
+                    pairs(&ties[X]).filter(|(i, j)| i != j).all(|pair| values(pair) != excluded)
+                );
+            }
+            assert!([E, X].iter().all(|&x| simulator.state.networks[x] != start[x]));
+        }
+    }
+}
+
+#[test]
 fn a_run_does_not_depend_on_those_before_it() {
     let mut panel = panel(20, 5, [true; 2], false, 1);
     panel.spells.push(Spell { actor: 4, from: 1.4, to: 2.7 });
