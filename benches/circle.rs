@@ -4,7 +4,7 @@ use std::error::Error;
 
 use criterion::{Criterion, Throughput};
 use tieflow::circle::{Settings, Study};
-use tieflow::io::{Habit, read_events};
+use tieflow::io::{Purpose, read_events};
 use tieflow_benches::contacts;
 
 /// A run as a test only checks that the benchmarks work.
@@ -21,7 +21,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             if !path.exists() {
                 contacts::write(size, &path)?;
             }
-            let load = || read_events(&path, &Habit::TimeFirst.into());
+            let load = || read_events(&path, &Purpose::Contacts.into());
             let load_and_link = || {
                 Ok::<_, tieflow::Error>(
                     Study::new(load()?.window(), &Settings::default())?.link_measures(),

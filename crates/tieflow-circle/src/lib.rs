@@ -30,6 +30,7 @@ mod null;
 mod prediction;
 mod ranking;
 mod sensors;
+mod settings;
 mod study;
 
 pub use analysis::{Analysis, EgoRow, Measures, PairRow};
@@ -39,4 +40,5 @@ pub use null::{NullTest, Shuffle};
 pub use prediction::{Baselines, Candidates, Forecast, Predictor};
 pub use ranking::{CurvePoint, Performance};
 pub use sensors::SensorPoint;
-pub use study::{LinkMeasures, Settings, Study};
+pub use settings::Settings;
+pub use study::{LinkMeasures, Study};

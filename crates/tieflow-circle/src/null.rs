@@ -86,7 +86,7 @@ impl Study<'_> {
 
     fn shuffled(&self, shuffle: Shuffle, stream: &mut Stream) -> Timelines {
         if shuffle == Shuffle::Times {
-            let mut starts = self.window.records(self.settings.step).starts;
+            let mut starts = self.window.records(self.step).starts;
             let mut pairs: Vec<_> =
                 starts.iter().map(|r| (r.time.to_bits(), (r.source, r.target))).collect();
             deal_again(&mut pairs, stream);

@@ -9,23 +9,7 @@ use crate::ego::EgoLinks;
 use crate::error::Error;
 use crate::limits;
 use crate::links::{TieRule, consecutive_groups, order_groups};
-
-/// How contacts become links.
-#[derive(Clone, Copy, Debug)]
-pub struct Settings {
-    /// The longest pause within one record, in the unit of the times.
-    pub step: f64,
-    /// The tie rule. Where ids are not integers, [`TieRule::Paper`] gives way to [`TieRule::All`].
-    pub ties: TieRule,
-    /// The seed of anything random.
-    pub seed: u64,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self { step: 20.0, ties: TieRule::default(), seed: tieflow_stats::DEFAULT_SEED }
-    }
-}
+use crate::settings::Settings;
 
 /// The measures whose cost is in proportion to the records. `None` is undefined.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -101,6 +85,7 @@ pub struct Study<'a> {
     pub(crate) window: Window<'a>,
     /// With the tie rule that is used.
     pub(crate) settings: Settings,
+    pub(crate) step: f64,
     /// Without their starts, which the timelines replace.
     pub(crate) records: Records,
     pub(crate) timelines: Timelines,
@@ -111,30 +96,25 @@ pub struct Study<'a> {
 impl<'a> Study<'a> {
     /// Merges the contacts into records, and links each ego's partners.
     pub fn new(window: Window<'a>, settings: &Settings) -> Result<Self, Error> {
-        let mut settings = *settings;
-        if settings.step.is_nan() || settings.step < 0.0 {
-            return Err(Error::Step(settings.step));
-        }
-        if settings.ties == TieRule::Paper && !window.log().has_integer_ids() {
-            settings.ties = TieRule::All;
-        }
-        let mut records = window.records(settings.step);
+        let settings = Settings { ties: settings.tie_rule(window.log()), ..*settings };
+        let step = settings.step(window.log())?.0;
+        let mut records = window.records(step);
         if records.contacts == 0 {
             return Err(Error::NoContacts);
         }
         let timelines =
             ordered_timelines(records.nodes.len(), &std::mem::take(&mut records.starts));
-        if settings.ties == TieRule::All {
-            let groups =
-                (0..timelines.node_count()).flat_map(|ego| consecutive_groups(timelines.of(ego)));
-            let links = groups.map(|(group, next)| (group.len() * next.len()) as u64).sum();
-            if links > limits::LINKS {
-                return Err(Error::TooManyLinks(links));
-            }
-        }
         let graph = timelines.aggregate();
+        if settings.ties == TieRule::All {
+            check_links(&graph, &timelines)?;
+        }
         let linked = Linked::new(&graph, &timelines, settings.ties);
-        Ok(Self { window, settings, records, timelines, graph, linked })
+        Ok(Self { window, settings, step, records, timelines, graph, linked })
+    }
+
+    /// The longest pause within a record.
+    pub fn step(&self) -> f64 {
+        self.step
     }
 
     /// The measures that need only the links.
@@ -144,6 +124,28 @@ impl<'a> Study<'a> {
 
     pub(crate) fn id(&self, node: usize) -> &'a str {
         &self.window.log().ids()[self.records.nodes[node] as usize]
+    }
+}
+
+/// Refuses groups so large that linking all of each to all of the next takes too long, or too much memory.
+fn check_links(graph: &WeightedGraph, timelines: &Timelines) -> Result<(), Error> {
+    let (mut links, mut kept) = (0, 0);
+    for ego in 0..timelines.node_count() {
+        let groups = consecutive_groups(timelines.of(ego));
+        let own: u64 = groups.map(|(group, next)| (group.len() * next.len()) as u64).sum();
+        links += own;
+        // Equal links are kept once, and up to four for each record are in proportion to the input.
+        let distinct = own.min((graph.neighbors(ego).len() as u64).pow(2));
+        kept += distinct.saturating_sub(4 * timelines.of(ego).len() as u64);
+    }
+    match (links > limits::LINKS, kept > limits::DISTINCT_LINKS) {
+        (true, _) => Err(Error::TooManyLinks { links, which: "", limit: limits::LINKS }),
+        (_, true) => Err(Error::TooManyLinks {
+            links: kept,
+            which: " distinct",
+            limit: limits::DISTINCT_LINKS,
+        }),
+        _ => Ok(()),
     }
 }
 

@@ -23,7 +23,7 @@ fn log(contacts: &[(u32, usize, usize)]) -> EventLog {
 }
 
 fn study(log: &EventLog, ties: TieRule) -> Study<'_> {
-    Study::new(log.window(), &Settings { ties, ..Settings::default() }).unwrap()
+    Study::new(log.window(), &Settings { ties, step: Some(20.0), ..Settings::default() }).unwrap()
 }
 
 fn contacts() -> impl Strategy<Value = Contacts> {

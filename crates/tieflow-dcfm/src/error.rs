@@ -25,6 +25,16 @@ pub enum Error {
         ids[0], ids[1], weights[0], weights[1]
     )]
     TwoWeights { ids: [String; 2], weights: [u64; 2], step: usize },
+    #[error(
+        "there is no column `weight`, so these are events; give the length of a step, as in `--step week`, or name the weights with --columns"
+    )]
+    NoStepLength,
+    #[error(
+        "a spell with a weight lasts for several steps, and the weight may be that of each or of all; leave out the weights or the ends with a `_` under --columns"
+    )]
+    WeightedSpell,
+    #[error(transparent)]
+    Time(#[from] tieflow_graph::TimeError),
     #[error("{name} is {given}, but the data have {found}")]
     FewerThanData { name: &'static str, given: usize, found: usize },
     #[error(

@@ -26,6 +26,8 @@ pub struct History {
     pub(crate) links: Vec<Vec<Link>>,
     /// Whether some actor's arrival is known only from its first link.
     pub(crate) arrivals_assumed: bool,
+    /// What was left out or assumed in making it.
+    pub(crate) notes: Vec<String>,
 }
 
 /// What is known of a history beyond its rows.
@@ -55,7 +57,7 @@ impl History {
             links.push(simulation.links().to_vec());
         }
         let ids = (1..=simulation.present()).map(|id| id.to_string()).collect();
-        Self { ids, start: 0, present, links, arrivals_assumed: false }
+        Self { ids, start: 0, present, links, arrivals_assumed: false, notes: Vec::new() }
     }
 
     /// The history of some rows, each an event among the nodes with these ordered `ids`, and its weight.
@@ -105,7 +107,7 @@ impl History {
                 Error::TwoWeights { ids, weights: [a.weight, b.weight], step: start + step }
             })?;
         }
-        Ok(Self { ids, start, present, links, arrivals_assumed })
+        Ok(Self { ids, start, present, links, arrivals_assumed, notes: Vec::new() })
     }
 
     /// Each actor's id, in order of arrival.
@@ -157,8 +159,7 @@ impl Row {
         let first = rows.iter().map(|(event, _)| event.time).fold(f64::INFINITY, f64::min);
         let from = design.from.unwrap_or(first);
         let step = |time: f64| match design.step_length {
-            // Decimal fractions are rounded, so 0.3 / 0.1 is just below 3.
-            Some(length) => Ok(((time - from) / length + 1e-9 + 1.0).min(LAST_STEP) as usize),
+            Some(length) => Ok(step_of(time - from, length)),
             None if (0.0..=LAST_STEP).contains(&time) && time.fract() == 0.0 => Ok(time as usize),
             None => Err(Error::NotAStep(time)),
         };
@@ -171,6 +172,12 @@ impl Row {
         };
         rows.iter().map(row).collect()
     }
+}
+
+/// The step, from 1, in which this much time has passed; 0 before the first.
+pub(crate) fn step_of(elapsed: f64, length: f64) -> usize {
+    // Decimal fractions are rounded, so 0.3 / 0.1 is just below 3.
+    (elapsed / length + 1e-9 + 1.0).min(LAST_STEP) as usize
 }
 
 /// The step to take as given: the first with a row. Its links may be of any age, and to count them as

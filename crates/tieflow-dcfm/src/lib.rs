@@ -23,6 +23,7 @@ pub mod limits;
 mod links;
 mod model;
 mod simulate;
+mod steps;
 
 use std::fmt;
 
@@ -38,6 +39,7 @@ pub use model::{Model, Population};
 pub use simulate::{
     Estimate, Simulation, Snapshot, Summary, Turnover, check_size, replicate, simulate,
 };
+pub use steps::StepLength;
 
 /// What a long computation is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -22,6 +22,8 @@ pub const PATH_SOURCES: usize = 32;
 pub const FIT_ACTORS: usize = 3_000;
 /// Steps of a fit.
 pub const FIT_STEPS: usize = 20_000;
+/// The steps that spells overlap after their first, summed over the spells.
+pub const SPELL_STEPS: usize = 5_000_000;
 /// Actors times blocks of a fit.
 pub const FIT_CONTEXT_DRAWS: usize = 1_000_000;
 /// The work of a sweep: in each block, actors × (actors + 10 × contexts).

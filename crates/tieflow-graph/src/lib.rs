@@ -22,8 +22,8 @@ mod serial;
 pub use changes::{Changed, ImpossibleChange, Moment, TimedChange};
 pub use digraph::Digraph;
 pub use events::{
-    DAY, Encounter, Event, EventError, EventLog, EventLogBuilder, Records, Timelines,
-    WeightedGraph, Window,
+    DAY, Encounter, Event, EventError, EventLog, EventLogBuilder, EventRow, Extent, Records,
+    Sampling, TimeError, TimeUnit, Timelines, WeightedGraph, When, Window,
 };
 pub use formula::{escape_formula, unescape_formula};
 pub use matrix::{CHUNK, MOST_CHUNKS, TieMatrix};

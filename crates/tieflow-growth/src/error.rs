@@ -12,7 +12,7 @@ use crate::limits;
 pub enum Error {
     /// The times are not in the unit that was given.
     #[error(
-        "read in this unit, the times run from {first:e} to {last:e} seconds, and the limits are {:e} seconds and a span of {} days",
+        "read in this unit, the times run from {first:e} to {last:e} seconds, and the limits are {:e} seconds and a span of {} days; --time-unit gives the unit",
         limits::SECONDS,
         limits::DAYS
     )]
@@ -22,6 +22,9 @@ pub enum Error {
         /// The last.
         last: f64,
     },
+    /// The times leave their unit, or the extent of the record, open.
+    #[error(transparent)]
+    Record(#[from] tieflow_graph::TimeError),
     /// A parameter is impossible.
     #[error("{name} is {value}, and must be {range}")]
     Parameter {

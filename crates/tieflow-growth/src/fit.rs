@@ -35,6 +35,8 @@ impl Default for FitSettings {
 pub struct Fit {
     /// The data.
     pub counts: Counts,
+    /// What was left out or assumed in reading the data.
+    pub notes: Vec<String>,
     /// The seed.
     pub seed: u64,
     /// Lifetimes, gaps and the predicted exponent.
@@ -95,6 +97,7 @@ pub fn fit(
     let ((activity, arrivals, observed_gamma, attachment), local) = (of_nodes?, local?);
     Ok(Fit {
         counts: history.counts(),
+        notes: history.notes().into(),
         seed,
         activity,
         observed_gamma,

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use foldhash::HashMap;
 use serde::Serialize;
-use tieflow_graph::{DAY, Encounter, Event, Timelines, Window};
+use tieflow_graph::{DAY, Encounter, Event, EventLog, Extent, Timelines, When, Window};
 
 use crate::error::Error;
 use crate::limits;
@@ -40,6 +40,9 @@ pub struct History {
     pub(crate) start: f64,
     pub(crate) end: f64,
     counts: Counts,
+    notes: Vec<String>,
+    /// The seconds in a unit of the data's times.
+    unit: f64,
     edge_of_pair: HashMap<(u32, u32), u32>,
     timelines: OnceLock<Timelines>,
 }
@@ -55,7 +58,21 @@ pub(crate) fn node_count(edges: &[Event]) -> usize {
 }
 
 impl History {
-    /// The history of a window whose times are in units of `unit` seconds.
+    /// The history of part of a log. It is refused if the unit of the times is not plain, or if the
+    /// record has a stray time or a hole.
+    pub fn of_log(log: &EventLog, extent: &Extent) -> Result<Self, Error> {
+        let (window, unit) = (log.select(extent)?, log.time_unit()?);
+        let mut notes = log.unweighted_notes();
+        notes.extend(log.time_unit_note());
+        notes.extend(window.check_silence(extent)?);
+        notes.extend(
+            log.has_ends()
+                .then(|| "the ends of ties are not used: an edge stays once it has come".into()),
+        );
+        Ok(Self { notes, ..Self::new(window, unit.seconds())? })
+    }
+
+    /// The history of a window, as it is, whose times are in units of `unit` seconds.
     pub fn new(window: Window, unit: f64) -> Result<Self, Error> {
         Error::unless(unit > 0.0, "the unit of time", unit, "positive")?;
         Self::of_events(window.events(), window.log().ids().len(), unit)
@@ -107,7 +124,17 @@ impl History {
             span_days: (end - start) / DAY,
             resolution_seconds: least_step.map_or(1.0, |step| step.max(1.0)),
         };
-        Ok(Self { edges, births, start, end, counts, edge_of_pair, timelines: OnceLock::new() })
+        Ok(Self {
+            edges,
+            births,
+            start,
+            end,
+            counts,
+            notes: Vec::new(),
+            unit,
+            edge_of_pair,
+            timelines: OnceLock::new(),
+        })
     }
 
     /// The history as it was known just before a time.
@@ -121,6 +148,16 @@ impl History {
     /// The numbers of events, nodes and edges.
     pub fn counts(&self) -> Counts {
         self.counts
+    }
+
+    /// What was left out or assumed in making it.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// A time in the seconds of its edges.
+    pub fn seconds(&self, when: When) -> f64 {
+        when.in_unit(self.unit) * self.unit
     }
 
     /// The edges, with times in seconds.

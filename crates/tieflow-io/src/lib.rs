@@ -43,9 +43,8 @@ pub use actor_table::{ActorTable, Choice, ColumnName, NominationCodes, Nominatio
 pub use cell::Code;
 pub use error::{Cause, Doubt, Error, Location, Naming};
 pub use events::{
-    ChangeFile, Columns, EventFormat, Habit, IdCase, WeightedEvents, WeightedEventsBuilder,
-    change_rows, parse_time, read_events, read_weighted_events, write_events,
-    write_weighted_events,
+    ChangeFile, Columns, EventFormat, IdCase, Purpose, UnknownIds, change_rows, parse_time,
+    parse_when, read_events, write_events,
 };
 pub use file::{read_bytes, read_text, same_file};
 pub use formats::{RArray, RData};

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use tieflow_io::store::{self, Content, Kind};
 use tieflow_io::{
-    Cause, EventFormat, Replace, Staging, WeightedEvents, check_output, file_of, protect_inputs,
-    read_events, read_weighted_events, same_file, write_weighted_events,
+    EventFormat, Replace, Staging, check_output, protect_inputs, read_events, same_file,
+    write_events,
 };
 
 use crate::error::Error;
@@ -17,12 +17,14 @@ use crate::saom::{ModelFile, export};
 pub struct Conversion {
     /// The nodes or actors.
     pub nodes: usize,
-    /// The events; none for a panel.
+    /// The events, without rows of weight 0; none for a panel.
     pub events: Option<usize>,
     /// The earliest and latest time of the events.
     pub times: Option<[f64; 2]>,
     /// The files.
     pub files: Vec<PathBuf>,
+    /// What was left out or assumed in reading the data.
+    pub notes: Vec<String>,
 }
 
 pub(crate) fn names_a_store(path: &Path) -> bool {
@@ -89,6 +91,7 @@ pub(crate) fn stage_conversion(
     if of_panel {
         let file = ModelFile::read(input)?;
         let panel = file.panel()?;
+        let notes = panel.notes.clone();
         let nodes = tieflow_saom::describe(&panel).map_err(|error| file.trace(error))?.actors;
         if to_store && panel.changes.is_some() {
             refuse(output, "a store does not hold timed changes; write a model file (.toml)")?;
@@ -100,23 +103,20 @@ pub(crate) fn stage_conversion(
         } else {
             refuse(output, "a panel is written as a store (.h5) or as a model file (.toml)")?;
         }
-        return Ok(Conversion { nodes, events: None, times: None, files });
+        return Ok(Conversion { nodes, events: None, times: None, files, notes });
     }
-    let weighted = match read_weighted_events(input, format) {
-        // Weights that are not counts are one more column that events do not keep.
-        Err(error) if matches!(error.cause, Cause::Weight { .. }) && file_of(input).is_file() => {
-            WeightedEvents { log: read_events(input, format)?, weights: None }
-        }
-        read => read?,
+    let log = read_events(input, format)?;
+    let times = log.rows().map(|row| row.event.time);
+    let conversion = Conversion {
+        nodes: log.ids().len(),
+        events: Some(log.window().events().len()),
+        times: times.clone().next().zip(times.last()).map(Into::into),
+        files,
+        notes: log.notes.clone(),
     };
-    let log = &weighted.log;
-    let events = log.window().events();
-    let times = events.first().zip(events.last()).map(|(first, last)| [first.time, last.time]);
-    let conversion =
-        Conversion { nodes: log.ids().len(), events: Some(events.len()), times, files };
     staging.write(output, replace, |draft| match to_store {
-        true => store::write_weighted(draft, &weighted),
-        false => write_weighted_events(draft, log, weighted.weights.as_deref()),
+        true => store::write(draft, &Content::Events(log)),
+        false => write_events(draft, &log),
     })?;
     Ok(conversion)
 }

@@ -18,6 +18,7 @@ pub mod dcfm;
 mod error;
 mod example;
 pub mod growth;
+mod notes;
 pub mod saom;
 mod save;
 

@@ -7,7 +7,7 @@ use anyhow::Result;
 use cpu_time::ProcessTime;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tieflow::io::{Habit, read_events};
+use tieflow::io::{Purpose, read_events};
 use tieflow::saom::{self, ModelFile, SimulationSettings, ValueFile};
 use tieflow::{circle, dcfm, growth};
 use tieflow_benches::{Case, edges, weights};
@@ -96,7 +96,7 @@ impl Job {
                 time(|| study(&contacts, |study| Ok(study.analyse()?.measures)))
             }
             Self::GrowthFit { edges, locality } => time(|| {
-                let read = || read_events(&edges, &Habit::TimeLast.into());
+                let read = || read_events(&edges, &Purpose::Edges.into());
                 let history = growth::History::new(read()?.window(), 1.0)?;
                 Ok(growth::fit(
                     &history,
@@ -131,7 +131,7 @@ pub fn values(case: &Case, model: &saom::Model, zeroed: Option<&str>) -> Result<
 }
 
 fn study<T>(contacts: &Path, measure: impl Fn(&circle::Study) -> Result<T>) -> Result<T> {
-    let log = read_events(contacts, &Habit::TimeFirst.into())?;
+    let log = read_events(contacts, &Purpose::Contacts.into())?;
     measure(&circle::Study::new(log.window(), &circle::Settings::default())?)
 }
 

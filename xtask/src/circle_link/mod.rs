@@ -10,7 +10,8 @@ use anyhow::Result;
 use serde::Serialize;
 use tieflow::circle::report::{self, Named};
 use tieflow::circle::{self, Daily, Settings};
-use tieflow::io::{Habit, read_events};
+use tieflow::graph::When;
+use tieflow::io::{Purpose, read_events};
 use tieflow::report::Document;
 
 use crate::reproduce::{Options, Reproduction, announce};
@@ -52,19 +53,25 @@ impl DataSet {
         seed: u64,
     ) -> Result<Self> {
         announce(&format!("Linking the contacts of {name}"));
-        let settings = Settings { seed, ..Settings::default() };
+        let settings = Settings { seed, step: Some(20.0), ..Settings::default() };
         let options = circle::Options {
             settings,
             baselines: true,
             shuffles: SHUFFLES,
             sensors: true,
-            predict: true,
-            tables: None,
+            // A data set of several files has a day in each.
+            predict: files.len() == 1,
+            ..circle::Options::default()
         };
-        let mut daily = Daily { ties: settings.ties, days: Vec::new(), forecasts: Vec::new() };
+        let mut daily = Daily {
+            ties: settings.ties,
+            days: Vec::new(),
+            forecasts: Vec::new(),
+            notes: Vec::new(),
+        };
         for file in files {
-            let log = read_events(&folder.join(file), &Habit::TimeFirst.into())?;
-            let mut part = circle::run_by_day(log.window(), origin, &options, &())?;
+            let log = read_events(&folder.join(file), &Purpose::Contacts.into())?;
+            let mut part = circle::run_by_day(&log, When::Number(origin), &options, &())?;
             part.days.iter_mut().for_each(|day| day.day += daily.days.len());
             daily.days.append(&mut part.days);
             daily.forecasts.append(&mut part.forecasts);

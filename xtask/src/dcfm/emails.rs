@@ -5,10 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use tieflow::dcfm::{Design, History, Model, Population, Simulation, write_weights};
-use tieflow::graph::DAY;
-use tieflow::io::{
-    Habit, RData, WeightedEvents, WeightedEventsBuilder, parse_time, read_weighted_events,
-};
+use tieflow::graph::{DAY, EventLog, EventLogBuilder};
+use tieflow::io::{Purpose, RData, parse_time, read_events};
 use tieflow_stats::DEFAULT_SEED;
 
 use crate::workspace;
@@ -34,24 +32,24 @@ impl Emails {
             distinct
                 .extend((time >= EARLIEST && ends[0] != ends[1]).then_some((time as i64, ends)));
         }
-        let mut events = WeightedEventsBuilder::default();
+        let mut events = EventLogBuilder::default();
         for (time, [from, to]) in distinct {
-            events.push(time as f64, [&from.to_string(), &to.to_string()], None)?;
+            events.push(time as f64, &from.to_string(), &to.to_string())?;
         }
         Self::new(&events.finish(), Some(7.0 * DAY), Model::default())
     }
 
     pub fn stand_in() -> Result<Self> {
-        let events = read_weighted_events(&workspace(STAND_IN), &Habit::TimeFirst.into())?;
+        let events = read_events(&workspace(STAND_IN), &Purpose::Counts.into())?;
         Self::new(&events, None, stand_in_model())
     }
 
-    fn new(events: &WeightedEvents, step_length: Option<f64>, model: Model) -> Result<Self> {
-        let rows: Vec<_> = events.rows().collect();
+    fn new(events: &EventLog, step_length: Option<f64>, model: Model) -> Result<Self> {
+        let rows: Vec<_> = events.rows().map(|row| (row.event, row.weight as u64)).collect();
         let design = Design { step_length, ..Design::default() };
         Ok(Self {
             rows: rows.len(),
-            history: History::of_rows(events.log.ids(), &rows, &design)?,
+            history: History::of_rows(events.ids(), &rows, &design)?,
             model,
         })
     }

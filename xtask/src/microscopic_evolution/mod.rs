@@ -7,7 +7,7 @@ use serde::Serialize;
 use tieflow::growth::{
     self, Fit, FitSettings, Forecast, History, Parameters, Resemblance, Schedule, report,
 };
-use tieflow::io::{Habit, read_events};
+use tieflow::io::{Purpose, read_events};
 use tieflow::report::Document;
 
 use crate::reproduce::{Options, Reproduction, announce};
@@ -128,7 +128,7 @@ pub fn reproduce(options: &Options) -> Result<Reproduction> {
         Ok(found) => {
             let study = |&(name, file, about): &(_, &str, _)| {
                 let log =
-                    read_events(&found.folder.join("growth").join(file), &Habit::TimeLast.into())?;
+                    read_events(&found.folder.join("growth").join(file), &Purpose::Edges.into())?;
                 Study::new(name, about, &History::new(log.window(), 1.0)?, options.seed)
             };
             let studies = PUBLIC.iter().map(study).collect::<Result<Vec<_>>>()?;

@@ -136,6 +136,8 @@ pub struct Fit {
     pub model: Model,
     /// The observed weights above the cap.
     pub capped_weights: usize,
+    /// What was left out or assumed in reading the data.
+    pub notes: Vec<String>,
     /// What the data cannot tell.
     pub unidentified: Vec<Unidentified>,
     /// The data beside simulations from the posterior.
@@ -183,6 +185,7 @@ impl Fit {
             seed: settings.seed,
             model: Model { gamma_high: gamma_high.mean, gamma_low: gamma_low.mean, ..*model },
             capped_weights: weights.filter(|&weight| weight > model.weight_cap).count(),
+            notes: history.notes.clone(),
             unidentified: Vec::new(),
             checks: checks::run(history, &traces, settings.seed),
             actors: (0..history.ids.len()).into_par_iter().map(actor).collect(),

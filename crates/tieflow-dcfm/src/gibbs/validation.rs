@@ -78,7 +78,8 @@ impl Experiment {
             met.push(simulation.met.clone());
         }
         let (ids, present) = (vec![String::new(); state.friendliness.len()], self.present.clone());
-        let history = History { ids, start: 0, present, links, arrivals_assumed: false };
+        let history =
+            History { ids, start: 0, present, links, arrivals_assumed: false, notes: Vec::new() };
         let data = Data::new(&history, &self.model);
         let entry_meetings = data.entrants.iter().map(|entrant| {
             let pairs = met[history.arrival(entrant.actor)].iter().map(|pair| pair.actors());

@@ -1,32 +1,42 @@
 //! The event store: 16 bytes an event, and each id once.
 
-use foldhash::HashMap;
-
-use super::{Event, Window};
-
-/// Above this, not every whole number is an `f64`.
-const LATEST: f64 = (1_u64 << 53) as f64;
-
-/// An event that cannot be stored.
-#[derive(Debug, thiserror::Error)]
-pub enum EventError {
-    /// The time is not finite, or would lose digits.
-    #[error("the time {0:e} is beyond ±2^53; use a larger unit")]
-    Time(f64),
-    /// The log is full.
-    #[error("there are more than the limit of {} events", EventLog::MAX_EVENTS)]
-    TooMany,
-}
+use super::{Event, TimeUnit, Window};
 
 /// Events in order of time; those at one time stay in the order in which they came.
 ///
 /// Nodes are numbered in the order of their ids: numerically if all are integers, and otherwise
-/// as text.
+/// as text. A row of weight 0 is no event, and only [`rows`](Self::rows) has it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct EventLog {
-    ids: Vec<String>,
-    integer_ids: bool,
-    events: Vec<Event>,
+    pub(super) ids: Vec<String>,
+    pub(super) integer_ids: bool,
+    pub(super) events: Vec<Event>,
+    pub(super) weights: Option<Vec<f64>>,
+    pub(super) ends: Option<Vec<f64>>,
+    /// The rows of weight 0.
+    pub(super) zeros: Vec<Event>,
+    /// The unit of the times, if dates, a header or the user gave it.
+    pub unit: Option<TimeUnit>,
+    /// What was left out or assumed in reading it. Every result made from it repeats them.
+    pub notes: Vec<String>,
+}
+
+/// An event with all that is known of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct EventRow {
+    /// The event.
+    pub event: Event,
+    /// Its weight; 1 in a log without any.
+    pub weight: f64,
+    /// The end of its spell, which is not part of it; its own time in a log without any.
+    pub end: f64,
+}
+
+impl EventRow {
+    /// Whether any of it is at or after a time.
+    pub fn reaches(&self, time: f64) -> bool {
+        self.event.time >= time || self.end > time
+    }
 }
 
 impl EventLog {
@@ -43,88 +53,68 @@ impl EventLog {
         self.integer_ids
     }
 
+    /// Whether the events have weights.
+    pub fn has_weights(&self) -> bool {
+        self.weights.is_some()
+    }
+
+    /// Whether they are spells, with an end.
+    pub fn has_ends(&self) -> bool {
+        self.ends.is_some()
+    }
+
     /// All the events.
     pub fn window(&self) -> Window<'_> {
-        Window { log: self, events: &self.events }
-    }
-}
-
-/// Collects events in any order.
-#[derive(Default)]
-pub struct EventLogBuilder {
-    /// Most ids are plain numbers, which are found without following a pointer.
-    numbers: HashMap<u64, u32>,
-    words: HashMap<String, u32>,
-    events: Vec<Event>,
-}
-
-impl EventLogBuilder {
-    /// Adds an event.
-    pub fn push(&mut self, time: f64, source: &str, target: &str) -> Result<(), EventError> {
-        if time.is_nan() || time.abs() >= LATEST {
-            return Err(EventError::Time(time));
-        }
-        if self.events.len() == EventLog::MAX_EVENTS {
-            return Err(EventError::TooMany);
-        }
-        // Adding zero turns -0 into 0, so that equal times sort as equal.
-        let event =
-            Event { time: time + 0.0, source: self.node(source), target: self.node(target) };
-        self.events.push(event);
-        Ok(())
+        Window { log: self, events: &self.events, first: 0 }
     }
 
-    fn node(&mut self, id: &str) -> u32 {
-        let next = (self.numbers.len() + self.words.len()) as u32;
-        if let (Some(b'1'..=b'9'), Ok(number)) = (id.bytes().next(), id.parse()) {
-            return *self.numbers.entry(number).or_insert(next);
-        }
-        self.words.get(id).copied().unwrap_or_else(|| *self.words.entry(id.into()).or_insert(next))
+    /// All the events, and the rows of weight 0, in order of time.
+    pub fn rows(&self) -> impl Iterator<Item = EventRow> + Clone {
+        let (mut events, mut zeros) =
+            (self.window().rows().peekable(), self.zeros.iter().peekable());
+        std::iter::from_fn(move || {
+            let next = events.peek().map_or(f64::INFINITY, |row| row.event.time);
+            let zero = zeros.next_if(|zero| zero.time <= next);
+            zero.map(|&event| EventRow { event, weight: 0.0, end: event.time })
+                .or_else(|| events.next())
+        })
     }
 
-    /// Sorts the nodes and the events.
-    pub fn finish(self) -> EventLog {
-        let Self { numbers, words, mut events } = self;
-        let mut ranks = vec![0; numbers.len() + words.len()];
-
-        let integer_ids = words.keys().all(|id| integer(id).is_some());
-        let ids = if integer_ids {
-            let words = words.iter().filter_map(|(id, &node)| Some((integer(id)?, node)));
-            rank(
-                numbers.into_iter().map(|(id, node)| (id.into(), node)).chain(words).collect(),
-                &mut ranks,
-            )
-        } else {
-            rank(
-                numbers.into_iter().map(|(id, node)| (id.to_string(), node)).chain(words).collect(),
-                &mut ranks,
-            )
-        };
-        for event in &mut events {
-            (event.source, event.target) =
-                (ranks[event.source as usize], ranks[event.target as usize]);
+    #[inline]
+    pub(super) fn row(&self, place: usize) -> EventRow {
+        let event = self.events[place];
+        EventRow {
+            event,
+            weight: self.weights.as_ref().map_or(1.0, |weights| weights[place]),
+            end: self.ends.as_ref().map_or(event.time, |ends| ends[place]),
         }
-        events.sort_by(|a, b| a.time.total_cmp(&b.time));
-        events.shrink_to_fit();
-        EventLog { ids, integer_ids, events }
     }
-}
 
-/// An id as an integer, however a program wrote it: `7`, `007`, `7.0` or `7.000e+00`.
-fn integer(id: &str) -> Option<i128> {
-    let is_whole = |value: &f64| {
-        value.fract() == 0.0 && value.abs() < LATEST && id.to_lowercase().contains("e+")
-    };
-    let scientific = || id.parse().ok().filter(is_whole).map(|value| value as i128);
-    id.strip_suffix(".0").unwrap_or(id).parse().ok().or_else(scientific)
-}
+    /// The notes of a result in which each event counts once, whatever its weight.
+    pub fn unweighted_notes(&self) -> Vec<String> {
+        let (mut notes, zeros) = (self.notes.clone(), self.zeros.len());
+        notes.extend(
+            (zeros > 0).then(|| format!("rows of weight 0 are no events: {zeros} left out")),
+        );
+        if self.weights.iter().flatten().any(|&weight| weight != 1.0) {
+            notes.push("the weights are not used: each event counts once".into());
+        }
+        notes
+    }
 
-/// The distinct ids in order, with each node's place among them written to `ranks`.
-fn rank<T: Ord + ToString>(mut nodes: Vec<(T, u32)>, ranks: &mut [u32]) -> Vec<String> {
-    nodes.sort_unstable();
-    let id = |(rank, spellings): (u32, &[(T, u32)])| {
-        spellings.iter().for_each(|&(_, node)| ranks[node as usize] = rank);
-        spellings[0].0.to_string()
-    };
-    (0..).zip(nodes.chunk_by(|a, b| a.0 == b.0)).map(id).collect()
+    /// Forgets weights that are all 1.
+    pub fn drop_unit_weights(&mut self) {
+        self.weights
+            .take_if(|all| self.zeros.is_empty() && all.iter().all(|&weight| weight == 1.0));
+    }
+
+    /// Keeps the events that are marked.
+    pub(super) fn retain(&mut self, is_kept: &[bool]) {
+        fn keep<T>(values: &mut Vec<T>, is_kept: &[bool]) {
+            let mut marks = is_kept.iter();
+            values.retain(|_| marks.next() == Some(&true));
+        }
+        keep(&mut self.events, is_kept);
+        self.weights.iter_mut().chain(&mut self.ends).for_each(|values| keep(values, is_kept));
+    }
 }

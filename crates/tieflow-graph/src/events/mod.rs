@@ -1,13 +1,22 @@
 //! Time-ordered events between nodes, and what is derived from them.
 
+mod builder;
+mod extent;
 mod log;
 mod records;
+mod sampling;
+mod spells;
 mod structure;
+mod time;
 mod timelines;
 mod weighted;
 
-pub use log::{EventError, EventLog, EventLogBuilder};
+pub use builder::{EventError, EventLogBuilder};
+pub use extent::Extent;
+pub use log::{EventLog, EventRow};
 pub use records::Records;
+pub use sampling::Sampling;
+pub use time::{TimeError, TimeUnit, When};
 pub use timelines::{Encounter, Timelines};
 pub use weighted::WeightedGraph;
 
@@ -32,6 +41,8 @@ pub struct Event {
 pub struct Window<'a> {
     log: &'a EventLog,
     events: &'a [Event],
+    /// The place of its first event in the log.
+    first: usize,
 }
 
 impl<'a> Window<'a> {
@@ -45,24 +56,37 @@ impl<'a> Window<'a> {
         self.events
     }
 
+    /// The events, each with its weight and end.
+    pub fn rows(&self) -> impl Iterator<Item = EventRow> + Clone + use<'a> {
+        let log = self.log;
+        (self.first..self.first + self.events.len()).map(move |place| log.row(place))
+    }
+
     /// The events with `from <= time < to`.
     pub fn between(&self, from: f64, to: f64) -> Self {
-        let later = &self.events[self.events.partition_point(|event| event.time < from)..];
-        Self { events: &later[..later.partition_point(|event| event.time < to)], ..*self }
+        let earlier = self.events.partition_point(|event| event.time < from);
+        let later = &self.events[earlier..];
+        let events = &later[..later.partition_point(|event| event.time < to)];
+        Self { events, first: self.first + earlier, ..*self }
     }
 
-    /// Each day that has events, with the time at which it starts. One of them starts at `origin`.
-    pub fn days(&self, origin: f64) -> impl Iterator<Item = (f64, Self)> + use<'a> {
-        let log = self.log;
-        let start = move |event: &Event| origin + ((event.time - origin) / DAY).floor() * DAY;
-        let days = self.events.chunk_by(move |a, b| start(a) == start(b));
-        days.map(move |events| (start(&events[0]), Self { log, events }))
+    /// Each day that has events, with the time at which it starts. One of them starts at `origin`,
+    /// and each lasts `length`.
+    pub fn days(&self, origin: f64, length: f64) -> impl Iterator<Item = (f64, Self)> + use<'a> {
+        let (log, mut next) = (self.log, self.first);
+        let start = move |event: &Event| origin + ((event.time - origin) / length).floor() * length;
+        self.events.chunk_by(move |a, b| start(a) == start(b)).map(move |events| {
+            next += events.len();
+            (start(&events[0]), Self { log, events, first: next - events.len() })
+        })
     }
 
-    /// A wave between each two cut points, with a tie wherever there is an event.
+    /// A wave between each two cut points, with a tie wherever there is an event or part of a spell.
     pub fn waves(&self, cuts: &[f64]) -> Vec<Digraph> {
         let wave = |span: &[f64]| {
-            let events = self.between(span[0], span[1]).events.iter();
+            let from = if self.log.has_ends() { f64::MIN } else { span[0] };
+            let rows = self.between(from, span[1]).rows();
+            let events = rows.filter(|row| row.reaches(span[0])).map(|row| row.event);
             Digraph::from_ties(
                 self.log.ids().len(),
                 events.map(|e| (e.source as usize, e.target as usize)),
@@ -102,7 +126,7 @@ mod tests {
         assert_eq!(log.window().between(0.0, DAY).events().len(), 1);
         assert!(log.window().between(DAY, 0.0).events().is_empty());
         let days: Vec<_> =
-            log.window().days(-1.0).map(|(start, day)| (start, day.events().len())).collect();
+            log.window().days(-1.0, DAY).map(|(start, day)| (start, day.events().len())).collect();
         assert_eq!(days, [(-1.0, 2), (DAY - 1.0, 1), (3.0 * DAY - 1.0, 1)]);
         let waves = log.window().waves(&[-1.0, DAY, 4.0 * DAY]);
         assert_eq!(

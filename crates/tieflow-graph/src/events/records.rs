@@ -19,34 +19,42 @@ pub struct Records {
     pub self_contacts: usize,
 }
 
+/// Whether a contact at `time` belongs to a record that has lasted until `end`.
+pub(super) fn continues(end: f64, time: f64, step: f64) -> bool {
+    // Decimal fractions are rounded, so 0.8 - 0.7 is just above 0.1.
+    time - end <= step + 2.0 * f64::EPSILON * (time.abs() + step)
+}
+
 impl Window<'_> {
     /// Takes the events as undirected contacts, and merges those of a pair that are at most `step`
-    /// apart.
+    /// apart. After a spell, the pause counts from its end.
     pub fn records(&self, step: f64) -> Records {
         let mut records = Records::default();
-        let mut last_seen: HashMap<(u32, u32), f64> = HashMap::default();
-        let mut forget_at = 1024;
+        // The time of each pair's last contact, and the end of its record so far.
+        let mut last_seen: HashMap<(u32, u32), [f64; 2]> = HashMap::default();
+        let (mut forget_at, mut ends) = (1024, self.rows().map(|row| row.end));
         for moment in self.events.chunk_by(|a, b| a.time == b.time) {
             let (time, first) = (moment[0].time, records.starts.len());
-            // Decimal fractions are rounded, so 0.8 - 0.7 is just above 0.1.
-            let is_open = |last: f64| time - last <= step + f64::EPSILON * (time.abs() + step);
-            for event in moment {
+            let is_open = |end: f64| continues(end, time, step);
+            for (event, end) in moment.iter().zip(&mut ends) {
                 let (source, target) =
                     (event.source.min(event.target), event.source.max(event.target));
                 if source == target {
                     records.self_contacts += 1;
                     continue;
                 }
-                match last_seen.insert((source, target), time) {
-                    Some(last) if last == time => records.repeats += 1,
-                    Some(last) if is_open(last) => {}
-                    _ => records.starts.push(Event { time, source, target }),
+                let seen = last_seen.entry((source, target)).or_insert([f64::NAN; 2]);
+                if seen[0] == time {
+                    records.repeats += 1;
+                } else if !is_open(seen[1]) {
+                    records.starts.push(Event { time, source, target });
                 }
+                *seen = [time, seen[1].max(end)];
             }
             records.starts[first..].sort_unstable_by_key(|record| (record.source, record.target));
             // Only open records need remembering, which keeps the map small.
             if last_seen.len() > forget_at {
-                last_seen.retain(|_, last| is_open(*last));
+                last_seen.retain(|_, seen| is_open(seen[1]));
                 forget_at = forget_at.max(2 * last_seen.len());
             }
         }

@@ -46,6 +46,8 @@ pub struct Forecast {
     pub runs: usize,
     /// The seed.
     pub seed: u64,
+    /// What was left out or assumed in reading the data.
+    pub notes: Vec<String>,
     /// Each measure of the edges after the cut.
     pub measures: IndexMap<&'static str, Outcome>,
     /// Days after the cut, each with the edges since then.
@@ -143,6 +145,7 @@ pub fn forecast(
         .enumerate()
         .map(|(k, &days)| (days, outcome(&|run| Some(run.edges_by_day[k] as f64), false)));
     Ok(Forecast {
+        notes: history.notes().into(),
         cut,
         span_days: history.counts().span_days,
         horizon_days,

@@ -221,8 +221,6 @@ pub enum Cause {
         "this row has {found} fields, and the header names {named}; put quotes around a field that has a separator in it"
     )]
     WideRow { found: usize, named: usize },
-    #[error("the weight `{cell}` is {fault}; a weight is a count, so a whole number from 0")]
-    Weight { cell: String, fault: &'static str },
     #[error("a quote is not closed on this line")]
     OpenQuote,
     #[error(

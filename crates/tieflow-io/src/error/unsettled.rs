@@ -10,9 +10,18 @@ pub enum Naming {
 }
 
 impl Naming {
+    fn name(self, name: &str) -> String {
+        match self {
+            Self::Options => format!("`--{name}`"),
+            Self::Keys => format!("`{}`", name.replace('-', "_")),
+        }
+    }
+
     fn setting(self, name: &str, value: &str) -> String {
         match self {
-            Self::Options if value.contains('%') => format!("`--{name} '{value}'`"),
+            Self::Options if value.contains(['%', ';', '|', '&', ' ']) => {
+                format!("`--{name} '{value}'`")
+            }
             Self::Options => format!("`--{name} {value}`"),
             Self::Keys => format!("`{} = \"{value}\"`", name.replace('-', "_")),
         }
@@ -25,25 +34,57 @@ impl Naming {
 pub enum Doubt {
     NotATime(String),
     NotADate(String),
-    AmbiguousDate { cell: String, formats: [String; 2] },
+    AmbiguousDate {
+        cell: String,
+        formats: [String; 2],
+    },
     SerialDates([f64; 2]),
     PackedDates([f64; 2]),
-    UnknownHeader { example: String },
-    ColumnOrder { assumed: String, likely: String },
-    UnclearColumns(String),
-    SplitTime(String),
+    UnknownHeader,
+    ColumnOrder(String),
+    UnclearColumns,
+    /// A column that is not read may bear on the result. Each of the `choices` has the columns that
+    /// settle it, and what they mean.
+    Unread {
+        why: String,
+        choices: Vec<[String; 2]>,
+    },
+    Cell {
+        role: &'static str,
+        cell: String,
+        fault: &'static str,
+    },
+    StoredWeight {
+        weight: f64,
+        fault: &'static str,
+    },
+    DurationUnit,
+    NoSuchKind(String),
+    RemovalsFirst(usize),
+    NoDurations,
+    MinDuration(f64),
     IdCase([String; 2]),
+    BlankId,
+    Placeholder(String),
+    SeveralIds {
+        id: String,
+        separator: &'static str,
+    },
 }
 
 impl Doubt {
     pub(super) fn message(&self, naming: Naming) -> String {
         let columns = |value: &str| naming.setting("columns", value);
         let dates = |value: &str| naming.setting("date-format", value);
+        let list = naming.name("columns");
+        let how = format!(
+            "give {list}, a list that calls each column `time`, `source`, `target`, or `_` to leave it out"
+        );
+        let unknown = |value: &str| naming.setting("unknown-ids", value);
         match self {
-            Self::NotATime(cell) => format!(
-                "`{cell}` is not a time; if the times are in another column, say so as in {}",
-                columns("source,target,_,time")
-            ),
+            Self::NotATime(cell) => {
+                format!("`{cell}` is not a time; if the times are in another column, {how}")
+            }
             Self::NotADate(cell) => format!(
                 "`{cell}` is not a time; if it is a date, say how it is written, as in {}",
                 dates("%d/%m/%y")
@@ -63,21 +104,59 @@ impl Doubt {
                 dates("%Y%m%d"),
                 dates("number")
             ),
-            Self::UnknownHeader { example } => format!(
-                "the header does not name one column each for time, source and target; say which they are, as in {}",
-                columns(example)
+            Self::UnknownHeader => {
+                format!(
+                    "the header does not name one column each for time, source and target; {how}"
+                )
+            }
+            Self::ColumnOrder(likely) => {
+                format!(
+                    "the columns are in no usual order; if they are `{likely}`, say so with {}",
+                    columns(likely)
+                )
+            }
+            Self::UnclearColumns => format!("the values do not show which column is which; {how}"),
+            Self::Unread { why, choices } => {
+                let choices =
+                    choices.iter().map(|[columns, meaning]| format!("as `{columns}` {meaning}"));
+                format!("{why}; give {list} {}", choices.collect::<Vec<_>>().join(", or "))
+            }
+            Self::Cell { role, cell, fault } => format!(
+                "the {role} `{cell}` is {fault}; correct it, or leave its column out with a `_` under {list}"
             ),
-            Self::ColumnOrder { assumed, likely } => format!(
-                "the columns do not look like `{assumed}`; if they are `{likely}`, say so with {}",
-                columns(likely)
+            Self::StoredWeight { weight, fault } => format!(
+                "the weight `{weight}` is {fault}; convert the events again, with a `_` for the weights under {list}"
             ),
-            Self::UnclearColumns(assumed) => format!(
-                "the columns do not look like `{assumed}`; say what they are, with `_` for one to skip, as in {}",
-                columns("source,target,_,time")
+            Self::DurationUnit => format!(
+                "the durations may be in another unit than the times; in the header or under {list}, call them `duration_seconds`, `duration_minutes` or the like, and times that are numbers `time_seconds` or the like"
             ),
-            Self::SplitTime(date_alone) => format!(
-                "the date and the time of day are in two columns; join them, or give {} to use the date alone",
-                columns(date_alone)
+            Self::NoSuchKind(kind) => format!("no row has `{kind}`, which {list} asks for"),
+            Self::RemovalsFirst(count) => format!(
+                "{count} rows remove a tie that no earlier row adds, so the waves before them are unknown; add those ties, or count every row as an event with a `_` for the changes under {list}"
+            ),
+            Self::NoDurations => format!(
+                "the events have no ends and do not repeat at a fixed interval, so {} cannot tell how long they last; name a column `end` or `duration`",
+                naming.name("min-duration")
+            ),
+            Self::MinDuration(least) => format!(
+                "{} is {least}, and must be zero or more, and no longer than the longest contact",
+                naming.name("min-duration")
+            ),
+            Self::BlankId => {
+                format!(
+                    "an id is blank or missing; give {} to leave such rows out",
+                    unknown("drop")
+                )
+            }
+            Self::Placeholder(id) => format!(
+                "the id `{id}` may stand for anyone who is not known; give {} to leave such rows out, and {} if it is one node",
+                unknown("drop"),
+                unknown("keep")
+            ),
+            Self::SeveralIds { id, separator } => format!(
+                "`{id}` may list several ids; give {} if it does, and {} if it is one",
+                naming.setting("id-separator", separator),
+                naming.setting("id-separator", "none")
             ),
             Self::IdCase([one, other]) => format!(
                 "the ids `{one}` and `{other}` differ only in letter case or the like; give {} if they are one node, and {} if they are two",

@@ -1,215 +1,205 @@
-//! Which columns hold the time and the two nodes.
+//! What each column of an event file is read as.
 
 use std::collections::HashSet;
 use std::fmt;
 use std::str::FromStr;
 
 use csv::StringRecord;
+use tieflow_graph::TimeUnit;
 
-use super::fields::is_time_of_day;
-use super::time::{is_date, parse_time};
+use super::names::{self, Name};
+use super::time::{is_date, time_of_day};
 use crate::dialect::Row;
-use crate::error::{Cause, Doubt};
+use crate::error::Cause;
 
-const TIME_NAMES: &[&str] = &["time", "t", "timestamp", "ts", "datetime", "date", "start"];
-/// These name the time only if none of the above does.
-const STEP_NAMES: &[&str] = &["step"];
-const WEIGHT_NAMES: &[&str] = &["weight", "weights", "w", "count"];
-const NODE_NAMES: [[&str; 2]; 11] = [
-    ["source", "target"],
-    ["from", "to"],
-    ["ego", "alter"],
-    ["sender", "receiver"],
-    ["sender", "recipient"],
-    ["src", "dst"],
-    ["i", "j"],
-    ["u", "v"],
-    ["a", "b"],
-    ["id1", "id2"],
-    ["node1", "node2"],
-];
-
-/// Fewer rows than this say too little about which columns share their values.
-const ROWS_TO_COMPARE: usize = 20;
-
-/// A field's usual order of columns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Habit {
-    /// `time source target ...`, as SocioPatterns has it.
-    TimeFirst,
-    /// `source target ... time`, as SNAP and KONECT have it.
-    TimeLast,
+/// What one column is read as.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Skipped,
+    /// Beside a day, the time of day.
+    Time,
+    /// A date, or the number of a day.
+    Day,
+    Source,
+    Target,
+    /// Another target, which may be blank.
+    Copied,
+    Weight,
+    End,
+    Duration(Option<TimeUnit>),
+    /// Whether the row adds its tie or removes it.
+    Change,
+    /// Only rows with one of these values, divided by `|`, are read.
+    Kind(String),
 }
 
-/// The places of the columns, from 0. It is written as in `source,target,_,time`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The role of each column. It is written as in `source,target,_,time`.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Columns {
+    pub(super) roles: Vec<Role>,
     pub(super) time: usize,
     pub(super) nodes: [usize; 2],
-    pub(super) weight: Option<usize>,
+    /// The unit that the name of the time gives.
+    pub(super) unit: Option<TimeUnit>,
 }
 
 impl FromStr for Columns {
     type Err = Cause;
 
     fn from_str(text: &str) -> Result<Self, Cause> {
-        Self::of_header(&text.split(',').map(str::trim).collect())
+        let role = |word: &str| match word.split_once('=') {
+            Some((_, values)) => Role::Kind(values.trim().into()),
+            None if word.eq_ignore_ascii_case("cc") => Role::Copied,
+            None if word.eq_ignore_ascii_case("change") => Role::Change,
+            None => Role::Skipped,
+        };
+        let words: Vec<_> = text.split(',').map(str::trim).collect();
+        let mut roles: Vec<_> = words.iter().copied().map(role).collect();
+        let name = |(word, role): (&&str, &Role)| {
+            Name::new(if *role == Role::Skipped { word } else { "" })
+        };
+        let names: Vec<_> = words.iter().zip(&roles).map(name).collect();
+        let times = time_candidates(&names);
+        let day = only(&names, |name| name.is(&["day", "date"]));
+        let time = match times.iter().filter(|&&k| Some(k) != day).collect::<Vec<_>>()[..] {
+            [] => day,
+            [&time] => {
+                day.into_iter().for_each(|day| roles[day] = Role::Day);
+                Some(time)
+            }
+            _ => only(&names, |name| name.is(names::TIME)),
+        };
+        time.and_then(|time| Self::named(&names, roles, time))
             .ok_or_else(|| Cause::Columns(text.into()))
     }
 }
 
 impl fmt::Display for Columns {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut names = vec!["_"; self.width()];
-        (names[self.time], names[self.nodes[0]], names[self.nodes[1]]) =
-            ("time", "source", "target");
-        self.weight.into_iter().for_each(|place| names[place] = "weight");
-        f.write_str(&names.join(","))
+        let with_unit = |word: &str, unit: Option<TimeUnit>| {
+            unit.map_or(word.into(), |unit| format!("{word}_{}", unit.name()))
+        };
+        let word = |role: &Role| match role {
+            Role::Skipped => "_".into(),
+            Role::Time => with_unit("time", self.unit),
+            Role::Day => "day".into(),
+            Role::Source => "source".into(),
+            Role::Target => "target".into(),
+            Role::Copied => "cc".into(),
+            Role::Weight => "weight".into(),
+            Role::End => "end".into(),
+            Role::Duration(unit) => with_unit("duration", *unit),
+            Role::Change => "change".into(),
+            Role::Kind(values) => format!("kind={values}"),
+        };
+        f.write_str(&self.roles.iter().map(word).collect::<Vec<String>>().join(","))
     }
 }
 
 impl Columns {
+    /// The columns with these roles, if those include the time and both nodes.
+    pub(super) fn new(roles: Vec<Role>) -> Option<Self> {
+        let place = |role: Role| roles.iter().position(|own| *own == role);
+        let (time, nodes) = (place(Role::Time)?, [place(Role::Source)?, place(Role::Target)?]);
+        Some(Self { roles, time, nodes, unit: None })
+    }
+
+    pub(super) fn place(&self, role: &Role) -> Option<usize> {
+        self.roles.iter().position(|own| own == role)
+    }
+
     /// The fields that a row needs.
     pub(super) fn width(&self) -> usize {
-        1 + self.time.max(self.nodes[0]).max(self.nodes[1]).max(self.weight.unwrap_or(0))
+        let is_needed = |role: &Role| !matches!(role, Role::Skipped | Role::Copied | Role::End);
+        self.roles.iter().rposition(is_needed).map_or(0, |last| last + 1)
     }
 
-    /// The columns that a header names. One with both a date and a time names none.
-    pub(super) fn of_header(header: &StringRecord) -> Option<Self> {
-        let only = |names: &[&str]| {
-            let is_named =
-                |&k: &usize| names.iter().any(|name| name.eq_ignore_ascii_case(&header[k]));
-            let mut places = (0..header.len()).filter(is_named);
-            places.next().filter(|_| places.next().is_none())
-        };
-        let nodes = NODE_NAMES
-            .iter()
-            .find_map(|&[source, target]| Some([only(&[source])?, only(&[target])?]))?;
-        let time = only(TIME_NAMES).or_else(|| only(&[TIME_NAMES, STEP_NAMES].concat()))?;
-        let weight = WEIGHT_NAMES.iter().find_map(|&name| only(&[name]));
-        Some(Self { time, nodes, weight })
+    /// These columns, with another role for one.
+    pub(super) fn with(&self, place: usize, role: Role) -> Self {
+        let mut columns = self.clone();
+        columns.roles.resize(self.roles.len().max(place + 1), Role::Skipped);
+        columns.roles[place] = role;
+        columns
     }
 
-    fn of_habit(habit: Habit, width: usize) -> Self {
-        match habit {
-            Habit::TimeFirst => Self { time: 0, nodes: [1, 2], weight: None },
-            Habit::TimeLast => Self { time: width.max(3) - 1, nodes: [0, 1], weight: None },
-        }
+    /// These columns, in rows that have the day and the time of day in one field at this place.
+    pub(super) fn joined_at(&self, place: Option<usize>) -> Self {
+        let mut roles = self.roles.clone();
+        let day = self.place(&Role::Day).filter(|&day| Some(day) == place && self.time == day + 1);
+        day.and_then(|day| Self::new((roles.remove(day), roles).1)).unwrap_or_else(|| self.clone())
     }
 
-    /// The columns of rows without a header: those of the habit, unless the rows plainly differ.
-    pub(super) fn of_rows(rows: &[Row], width: usize, habit: Option<Habit>) -> Result<Self, Cause> {
-        let skipped = usize::from(has_row_numbers(rows, width));
-        let rows: Vec<_> =
-            rows.iter().map(|row| &row.cells).filter(|row| row.len() >= width).collect();
-        let width = (0..width)
-            .rfind(|&k| rows.iter().any(|row| !row[k].is_empty()))
-            .map_or(0, |last| last + 1);
-        let profiles: Vec<_> =
-            (0..width).map(|k| Profile::of(rows.iter().map(|row| &row[k]).collect())).collect();
-        let [first, last] =
-            [Habit::TimeFirst, Habit::TimeLast].map(|habit| Self::of_habit(habit, width));
-        if width < 3 {
-            return Ok(first);
+    /// The columns that a header names. The rows under it tell a date from its time of day, and
+    /// which of several times is the finest.
+    pub(super) fn of_header(header: &StringRecord, body: &[Row]) -> Option<Self> {
+        let names: Vec<_> = header.iter().map(Name::new).collect();
+        let cells = |k: usize| body.iter().filter_map(move |row| row.cells.get(k));
+        let first = |k: usize| cells(k).find(|cell| !cell.is_empty()).unwrap_or_default();
+        let (times, mut roles) = (time_candidates(&names), vec![Role::Skipped; names.len()]);
+        if times.is_empty() {
+            return None;
         }
-        let assumed = match habit {
-            Some(habit) => Self::of_habit(habit, width),
-            None if !first.fit(&profiles) => last,
-            None if !last.fit(&profiles) || profiles[0].rises => first,
-            None => last,
+
+        let may_be_clock = |name: &Name| !name.is_end() && !name.is_length();
+        let mut clocks = (0..names.len())
+            .filter(|&k| may_be_clock(&names[k]) && time_of_day(first(k)).is_some());
+        let clock = clocks.clone().find(|k| times.contains(k)).or_else(|| clocks.next());
+        let is_day = |&k: &usize| match is_date(first(k)) {
+            true => times.contains(&k) || names[k].has(&["day"]),
+            false => names[k].is(&["day", "date"]),
         };
-        // Without another column that could be the time, the fault is in the times themselves.
-        let rivals = (skipped..width).filter(|&k| k != assumed.time && profiles[k].could_be_time);
-        let uses_row_numbers = skipped == 1 && assumed.nodes.contains(&0);
-        if !uses_row_numbers && (assumed.fit(&profiles) || rivals.clone().next().is_none()) {
-            return Ok(assumed);
-        }
-        let with_time_in = |time: usize| {
-            let mut nodes = (skipped..width).filter(|&k| k != time);
-            Some(Self { time, nodes: [nodes.next()?, nodes.next()?], weight: None })
-        };
-        let own = uses_row_numbers.then_some(assumed.time);
-        let likely =
-            rivals.chain(own).filter_map(with_time_in).filter(|other| other.fit(&profiles));
-        let likely = likely
-            .max_by_key(|other| (profiles[other.time].is_stamp, profiles[other.time].values.len()));
-        Err(match likely {
-            Some(likely) => {
-                Doubt::ColumnOrder { assumed: assumed.to_string(), likely: likely.to_string() }
+        let is_timed =
+            |k: usize| cells(k).any(|cell| cell.contains(':') && !cell.contains("00:00:00"));
+        let day = (0..names.len()).filter(is_day).find(|&k| !is_timed(k));
+        let time = match day.zip(clock) {
+            Some((day, clock)) => {
+                roles[day] = Role::Day;
+                clock
             }
-            None => Doubt::UnclearColumns(assumed.to_string()),
-        }
-        .into())
-    }
-
-    /// Whether nothing plainly speaks against this order.
-    fn fit(&self, profiles: &[Profile]) -> bool {
-        let (time, [a, b]) = (&profiles[self.time], self.nodes.map(|k| &profiles[k]));
-        // The two nodes come from one population, and the time does not.
-        let (between_nodes, with_time) = (a.overlap(b), time.overlap(a).max(time.overlap(b)));
-        let time_is_an_id = time.rows >= ROWS_TO_COMPARE
-            && match time.rises {
-                true => between_nodes < 0.05 && with_time > 0.3,
-                false => {
-                    with_time > 2.0 * between_nodes + 0.05
-                        || (a.rises || b.rises) && with_time > between_nodes
-                }
-            };
-        let is_a_time = |id: &Profile| {
-            let is_telling = id.values.len() >= ROWS_TO_COMPARE
-                || id.rows >= 3 && !time.rises && with_time > 0.0;
-            id.is_time_of_day || id.rises && between_nodes < 0.05 && is_telling
+            None => {
+                let fineness = |&&k: &&usize| {
+                    let is_clock = time_of_day(first(k)).is_some();
+                    (!is_clock, names[k].is(names::TIME), cells(k).collect::<HashSet<_>>().len())
+                };
+                *times.iter().rev().max_by_key(fineness)?
+            }
         };
-        // Long ids look like Unix times, but then both columns do, or they share values.
-        let mut others = (0..profiles.len()).filter(|k| !self.nodes.contains(k));
-        let is_stamp_elsewhere = a.is_stamp != b.is_stamp && between_nodes < 0.05
-            || !time.is_stamp && others.any(|k| profiles[k].is_stamp);
-        time.could_be_time && !(time_is_an_id || is_a_time(a) || is_a_time(b) || is_stamp_elsewhere)
+        Self::named(&names, roles, time)
     }
-}
 
-/// Whether the first of more columns than events need only counts the rows.
-pub(super) fn has_row_numbers(rows: &[Row], width: usize) -> bool {
-    let counts_from =
-        |first: u32| (first..).zip(rows).all(|(k, row)| row.cells[0] == k.to_string());
-    width > 3 && rows.len() > 2 && (counts_from(0) || counts_from(1))
-}
-
-/// What one column of a sample looks like.
-struct Profile<'a> {
-    rows: usize,
-    values: HashSet<&'a str>,
-    /// Most of its first values are numbers or dates.
-    could_be_time: bool,
-    /// Most of them are dates, or as large as Unix times.
-    is_stamp: bool,
-    is_time_of_day: bool,
-    /// It never falls, and does not stay the same.
-    rises: bool,
-}
-
-impl<'a> Profile<'a> {
-    fn of(cells: Vec<&'a str>) -> Self {
-        let first = &cells[..cells.len().min(25)];
-        let mostly = |test: fn(&str) -> bool| {
-            2 * first.iter().filter(|cell| test(cell)).count() > first.len()
-        };
-        let times: Vec<_> = cells.iter().filter_map(|cell| parse_time(cell)).collect();
-        Self {
-            rows: cells.len(),
-            values: cells.iter().copied().collect(),
-            could_be_time: mostly(|cell| crate::cell::number(cell).is_some() || is_date(cell)),
-            is_stamp: mostly(|cell| {
-                cell.parse::<f64>().map_or_else(|_| is_date(cell), |time| time >= 1e8)
-            }),
-            is_time_of_day: mostly(is_time_of_day),
-            rises: times.is_sorted() && times.first() < times.last(),
+    /// Gives the other roles that names have to the columns that have none yet.
+    fn named(names: &[Name], mut roles: Vec<Role>, time: usize) -> Option<Self> {
+        roles[time] = Role::Time;
+        let [source, target] = names::NODES.iter().find_map(|pair| {
+            let [source, target] = pair.map(|own| only(names, |name| name.is(&[own])));
+            Some([source?, target?])
+        })?;
+        (roles[source], roles[target]) = (Role::Source, Role::Target);
+        let weight = names::WEIGHT.iter().find_map(|&own| only(names, |name| name.is(&[own])));
+        let lasting = only(names, Name::is_end).map(|k| (k, Role::End)).or_else(|| {
+            only(names, Name::is_duration).map(|k| (k, Role::Duration(names[k].unit())))
+        });
+        for (place, role) in weight.map(|k| (k, Role::Weight)).into_iter().chain(lasting) {
+            roles[place] = role;
         }
+        Some(Self { unit: names[time].unit(), ..Self::new(roles)? })
     }
+}
 
-    /// The values in both columns, as a share of those in either.
-    fn overlap(&self, other: &Self) -> f64 {
-        self.values.intersection(&other.values).count() as f64
-            / self.values.union(&other.values).count().max(1) as f64
+/// The one column with such a name.
+fn only(names: &[Name], is_wanted: impl Fn(&Name) -> bool) -> Option<usize> {
+    let mut places = (0..names.len()).filter(|&k| is_wanted(&names[k]));
+    places.next().filter(|_| places.next().is_none())
+}
+
+/// The columns that are called a time or, if none is, a step or a unit of time.
+fn time_candidates(names: &[Name]) -> Vec<usize> {
+    let places = |test: fn(&Name) -> bool| (0..names.len()).filter(move |&k| test(&names[k]));
+    let times: Vec<_> = places(Name::is_time).collect();
+    match times.is_empty() {
+        true => {
+            places(|name| name.is(&["step", "year", "week", "day", "hour", "minute"])).collect()
+        }
+        false => times,
     }
 }

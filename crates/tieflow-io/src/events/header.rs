@@ -1,8 +1,11 @@
 //! What stands above the events: titles, and perhaps a header. A row in doubt is an event, so that
 //! it is read or refused, and never dropped.
 
-use super::columns::{Columns, has_row_numbers};
+use csv::StringRecord;
+
+use super::columns::Columns;
 use super::fields::{fields, is_comment};
+use super::order::has_row_numbers;
 use super::time::{is_date, parse_spelled};
 use crate::cell::is_word;
 use crate::dialect::Row;
@@ -14,8 +17,8 @@ const MOST_ROWS: usize = 20;
 pub(super) struct Heading {
     /// The rows above the first event.
     pub rows: usize,
-    /// The columns that a header names.
-    pub columns: Option<Columns>,
+    /// The names of the columns, if there are any.
+    pub names: Option<StringRecord>,
     /// The line of a header with other names.
     pub unknown: Option<usize>,
     /// The fields that the header has names for.
@@ -46,8 +49,8 @@ impl Heading {
             !has_an_id && (words.len() == filled || is_prose)
         };
 
-        let header =
-            rows.iter().take(MOST_ROWS).position(|row| Columns::of_header(&row.cells).is_some());
+        let is_known = |names: &StringRecord| Columns::of_header(names, &[]).is_some();
+        let header = rows.iter().take(MOST_ROWS).position(|row| is_known(&row.cells));
         if let Some(k) = header {
             let (names, body) = (&rows[k].cells, &rows[k + 1..]);
             // R's header has no name for its row names, which it quotes or counts from 1.
@@ -58,13 +61,9 @@ impl Heading {
                 (1..).zip(body).all(|(number, row): (usize, _)| row.cells[0] == number.to_string());
             let has_row_names = usual_width(body) == Some(names.len() + 1)
                 && (are_counted || body.first().is_some_and(is_quoted));
-            let names = has_row_names.then_some("").into_iter().chain(names).collect();
-            return Self {
-                rows: k + 1,
-                columns: Columns::of_header(&names),
-                unknown: None,
-                widest: names.len(),
-            };
+            let names: StringRecord =
+                has_row_names.then_some("").into_iter().chain(names).collect();
+            return Self { rows: k + 1, widest: names.len(), names: Some(names), unknown: None };
         }
 
         let titles = rows.iter().take(MOST_ROWS).enumerate().take_while(is_title).count();
@@ -75,12 +74,15 @@ impl Heading {
                 || row.cells.len() + 1 == width && has_row_numbers(&rows[titles..], width))
                 && row.cells.iter().filter(|cell| is_text(cell)).count() >= 3
         };
+        let unknown = rows[..titles].last().filter(is_header);
+        let names =
+            comment.map(|(_, text)| fields(text.trim_start_matches(['#', '%', ' ']), separator));
+        let names = names.filter(is_known);
         Self {
             rows: titles,
-            columns: comment.and_then(|(_, text)| {
-                Columns::of_header(&fields(text.trim_start_matches(['#', '%', ' ']), separator))
-            }),
-            unknown: rows[..titles].last().filter(is_header).map(|row| row.line),
+            unknown: unknown.filter(|_| names.is_none()).map(|row| row.line),
+            names: names
+                .or(unknown.filter(|row| row.cells.len() == width).map(|row| row.cells.clone())),
             widest: usize::MAX,
         }
     }

@@ -2,92 +2,129 @@
 
 mod changes;
 mod columns;
-mod doubts;
 mod fields;
 mod header;
+mod ids;
+mod konect;
 mod layout;
 mod lines;
+mod names;
+mod order;
+mod reader;
+mod sample;
+mod serial_dates;
 mod time;
-pub(crate) mod weights;
+mod timing;
+mod unread;
 
 use std::path::Path;
 
-use csv::StringRecord;
-use tieflow_graph::EventLog;
+use tieflow_graph::{EventLog, EventRow, TimeUnit};
 
-use crate::error::Error;
+use crate::error::{Cause, Doubt, Error};
 use crate::source::Source;
 use crate::store;
 use crate::table::Table;
 pub use changes::{ChangeFile, change_rows};
-pub use columns::{Columns, Habit};
-pub use doubts::IdCase;
+pub use columns::Columns;
+pub use ids::{IdCase, UnknownIds};
 use layout::Layout;
 use lines::Lines;
+use names::Name;
+use reader::Reader;
 pub(crate) use time::Clock;
-pub use time::parse_time;
-pub use weights::{WeightedEvents, WeightedEventsBuilder};
+pub use time::{parse_time, parse_when};
 
 /// The layout is judged from this many lines.
 const SAMPLE_LINES: usize = 5000;
 
-/// What is known of an event file beforehand.
+/// What events are read for. It decides which columns bear on the result, and their order where
+/// the values allow two.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Purpose {
+    /// To be written again.
+    #[default]
+    Copy,
+    /// As contacts between people.
+    Contacts,
+    /// As the arrivals of edges.
+    Edges,
+    /// To be counted, with whole weights.
+    Counts,
+    /// As the ties of waves.
+    Waves,
+}
+
+impl Purpose {
+    fn fault_of_weight(self, weight: Option<f64>) -> Option<&'static str> {
+        match (weight, self) {
+            (None, _) => Some("not a number"),
+            (_, Self::Copy) => None,
+            (Some(weight), _) if weight < 0.0 => Some("negative, so its row may be no tie"),
+            // Above this, not every whole number is an `f64`.
+            (Some(weight), Self::Counts) if weight >= (1_u64 << 53) as f64 => Some("2^53 or more"),
+            (Some(weight), Self::Counts) if weight.fract() != 0.0 => {
+                Some("fractional, and no count")
+            }
+            _ => None,
+        }
+    }
+}
+
+/// What is known of an event file beforehand. What is `None` comes from the data, or is refused.
 #[derive(Clone, Debug, Default)]
 pub struct EventFormat {
-    /// The columns to assume if there is no header; `None` takes the habit that fits.
-    pub habit: Option<Habit>,
+    /// What the events are for.
+    pub purpose: Purpose,
     /// The columns, whatever the header says.
     pub columns: Option<Columns>,
     /// How dates are written: such as `%d/%m/%Y`, `excel` for a spreadsheet's numbers of days, or
     /// `number` for times that are no dates.
     pub date_format: Option<String>,
-    /// What ids are that differ only in letter case. `None` refuses them.
+    /// The unit of times that are numbers.
+    pub time_unit: Option<TimeUnit>,
+    /// What ids are that differ only in letter case.
     pub id_case: Option<IdCase>,
-    /// The caller will scale the times by a unit, so dates are refused.
-    pub has_unit: bool,
+    /// What divides several ids in one cell, or `none`.
+    pub id_separator: Option<String>,
+    /// What ids are such as `-` and `unknown`.
+    pub unknown_ids: Option<UnknownIds>,
+    /// Contacts that last less than this, in the unit of the times, are left out.
+    pub min_duration: Option<f64>,
+    /// For `min_duration`, the longest pause within a contact.
+    pub step: Option<f64>,
 }
 
-impl From<Habit> for EventFormat {
-    fn from(habit: Habit) -> Self {
-        Self { habit: Some(habit), ..Self::default() }
+impl From<Purpose> for EventFormat {
+    fn from(purpose: Purpose) -> Self {
+        Self { purpose, ..Self::default() }
     }
 }
 
-/// Reads a list of events, or a store of them. Any weights are ignored.
+/// Reads a list of events, or a store of them. The log's notes say what was left out.
 pub fn read_events(source: impl Into<Source>, format: &EventFormat) -> Result<EventLog, Error> {
-    Ok(read(&source.into(), format, false)?.log)
-}
-
-/// [`read_events`], with the weights if a column is named for them.
-pub fn read_weighted_events(
-    source: impl Into<Source>,
-    format: &EventFormat,
-) -> Result<WeightedEvents, Error> {
-    read(&source.into(), format, true)
-}
-
-fn read(
-    source: &Source,
-    format: &EventFormat,
-    with_weights: bool,
-) -> Result<WeightedEvents, Error> {
+    let source = source.into();
     let path = source.path();
-    if source.sheet.is_none() && store::is_store(path) {
-        return store::read_events(path);
-    }
-    let mut lines = Lines::open(source)?;
-    let mut sample = Vec::new();
+    let log = match source.sheet.is_none() && store::is_store(path) {
+        true => stored(store::read_events(path)?, format),
+        false => Ok(listed(&source, format)?),
+    };
+    log.and_then(|log| lasting(log, format)).map_err(|cause| Error::new(path, None, cause))
+}
+
+fn listed(source: &Source, format: &EventFormat) -> Result<EventLog, Error> {
+    let (path, mut lines, mut sample) = (source.path(), Lines::open(source)?, Vec::new());
     while sample.len() < SAMPLE_LINES
         && let Some((number, line)) = lines.next()?
     {
         sample.push((number, line.to_owned()));
     }
-    let layout = Layout::of(&sample, format, with_weights)
-        .map_err(|(line, cause)| Error::new(path, line, cause))?;
+    let layout =
+        Layout::of(&sample, format).map_err(|(line, cause)| Error::new(path, line, cause))?;
 
-    let (mut builder, mut cells) = (WeightedEventsBuilder::default(), StringRecord::new());
+    let mut reader = Reader::new(&layout, format);
     let mut add = |number: usize, line: &str| {
-        layout.add(line, &mut cells, &mut builder).map_err(|cause| Error::new(path, number, cause))
+        reader.add(line).map_err(|cause| Error::new(path, number, cause))
     };
     sample
         .iter()
@@ -96,40 +133,61 @@ fn read(
     while let Some((number, line)) = lines.next()? {
         add(number, line)?;
     }
-    let events = builder.finish();
-    match layout.doubt(&events.log) {
-        Some(doubt) => Err(Error::new(path, None, doubt)),
-        None => Ok(events),
-    }
+    reader.finish().map_err(|cause| Error::new(path, None, cause))
 }
 
-/// Whether a table has the header of events, or no header and a column of dates or Unix times.
+/// The doubts of a store were settled when it was made, but it may have been made for another purpose.
+fn stored(mut log: EventLog, format: &EventFormat) -> Result<EventLog, Cause> {
+    log.unit = format.time_unit.or(log.unit);
+    for weight in log.window().rows().map(|row| row.weight) {
+        if let Some(fault) = format.purpose.fault_of_weight(Some(weight)) {
+            return Err(Doubt::StoredWeight { weight, fault }.into());
+        }
+    }
+    ids::settle(log, format)
+}
+
+fn lasting(mut log: EventLog, format: &EventFormat) -> Result<EventLog, Cause> {
+    let Some(least) = format.min_duration else { return Ok(log) };
+    let short = log.keep_lasting(least, format.step).ok_or(Doubt::NoDurations)?;
+    if least < 0.0 || log.window().events().is_empty() {
+        return Err(Doubt::MinDuration(least).into());
+    }
+    log.notes.push(format!("rows of contacts that last less than {least}: {short} left out"));
+    Ok(log)
+}
+
+/// Whether a table has the header of events, or no header and a column of dates or Unix times. A list
+/// of ties with a `day` or `year` may as well be one of waves.
 pub(crate) fn is_event_list(table: &Table) -> bool {
     let first = &table.rows[0].cells;
     let is_stamp =
         |cell: &str| cell.parse::<f64>().map_or_else(|_| time::is_date(cell), |t| t >= 1e8);
-    Columns::of_header(first).is_some() || table.width >= 3 && first.iter().any(is_stamp)
+    let is_time = |cell: &str| Name::new(cell).is(&[names::TIME, &["step"]].concat());
+    Columns::of_header(first, &[]).is_some() && first.iter().any(is_time)
+        || table.width >= 3 && first.iter().any(is_stamp)
 }
 
-/// Writes events as CSV with the header `time,source,target`.
+/// Writes events as CSV with the header `time,source,target`, and `weight` and `end` if they have them.
+/// A unit other than seconds is kept in the name of the time, as in `time_days`.
 pub fn write_events(path: &Path, log: &EventLog) -> Result<(), Error> {
-    write_weighted_events(path, log, None)
-}
-
-/// [`write_events`], with a column `weight` if there are weights.
-pub fn write_weighted_events(
-    path: &Path,
-    log: &EventLog,
-    weights: Option<&[u64]>,
-) -> Result<(), Error> {
+    let cells = |cells: [String; 5]| {
+        let is_written = [true, true, true, log.has_weights(), log.has_ends()];
+        cells
+            .into_iter()
+            .zip(is_written)
+            .filter_map(|(cell, is_written)| is_written.then_some(cell))
+    };
     let id = |node: u32| log.ids()[node as usize].clone();
-    let rows = log.window().events().iter().enumerate().map(|(k, event)| {
-        let weight = weights.and_then(|weights| weights.get(k)).map(u64::to_string);
-        [event.time.to_string(), id(event.source), id(event.target)].into_iter().chain(weight)
+    let number =
+        |value: f64, is_written: bool| if is_written { value.to_string() } else { String::new() };
+    let rows = log.rows().map(|EventRow { event, weight, end }| {
+        let [weight, end] =
+            [number(weight, log.has_weights()), number(end, log.has_ends() && end.is_finite())];
+        cells([event.time.to_string(), id(event.source), id(event.target), weight, end])
     });
-    let header = ["time", "source", "target"].map(String::from).into_iter();
-    crate::write_csv(
-        path,
-        std::iter::once(header.chain(weights.map(|_| "weight".into()))).chain(rows),
-    )
+    let unit = log.unit.filter(|&unit| unit != TimeUnit::Seconds);
+    let time = unit.map_or("time".into(), |unit| format!("time_{}", unit.name()));
+    let header = [time.as_str(), "source", "target", "weight", "end"].map(String::from);
+    crate::write_csv(path, std::iter::once(cells(header)).chain(rows))
 }

@@ -3,6 +3,7 @@
 use jiff::civil::DateTime;
 use jiff::fmt::strtime;
 use jiff::{SignedDuration, Timestamp};
+use tieflow_graph::When;
 
 use crate::cell::{Notation, number};
 use crate::error::{Cause, Doubt};
@@ -40,6 +41,18 @@ pub fn parse_time(text: &str) -> Option<f64> {
     let instant = text.parse::<Timestamp>().ok().map(|instant| instant.as_duration());
     let civil = || text.strip_suffix(" UTC").unwrap_or(text).parse().ok().map(since_1970);
     instant.or_else(civil).map(|duration| duration.as_secs_f64())
+}
+
+/// [`parse_time`], for a time that is to be compared with those of a log.
+pub fn parse_when(text: &str) -> Option<When> {
+    parse_time(text).map(if text.parse::<f64>().is_ok() { When::Number } else { When::Date })
+}
+
+/// The seconds since midnight of `8:00`, `08:00:20.5` or `8:00 AM`.
+pub(super) fn time_of_day(text: &str) -> Option<f64> {
+    let parse = |format| strtime::parse(format, text).ok()?.to_time().ok();
+    let time = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S %p", "%I:%M %p"].into_iter().find_map(parse)?;
+    Some(time.duration_since(jiff::civil::Time::midnight()).as_secs_f64())
 }
 
 fn since_1970(time: DateTime) -> SignedDuration {
@@ -110,6 +123,10 @@ impl Clock {
     }
 
     pub fn read(&self, cell: &str) -> Result<f64, Cause> {
+        // Most times are whole, and an integer is far quicker to parse.
+        if let (Self::Numbers(_), Ok(whole)) = (self, cell.parse::<i64>()) {
+            return Ok(whole as f64);
+        }
         let number = |notation: &Notation| match cell.contains([',', '.']) && number(cell).is_some()
         {
             true => notation.value(cell, &[]),

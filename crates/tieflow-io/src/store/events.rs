@@ -1,49 +1,64 @@
 //! Events as datasets.
 
-use tieflow_graph::{Actors, Event, EventLog};
+use tieflow_graph::{Actors, EventLog, EventLogBuilder, EventRow};
 
 use super::dataset::{Dataset, Fault, Source, Values, index};
-use crate::events::weights::{WeightedEvents, WeightedEventsBuilder, whole};
 
-pub(super) fn datasets(log: &EventLog, weights: Option<&[u64]>) -> Vec<Dataset> {
-    let events = log.window().events();
-    let nodes = |node: fn(&Event) -> u32| {
-        Values::Integer(events.iter().map(|event| node(event) as i32).collect())
-    };
-    let weights = weights.map(|weights| {
-        let values = weights.iter().map(|&weight| weight as f64).collect();
-        Dataset::new("weight", &[weights.len()], Values::Real(values))
-    });
-    let datasets = [
-        Dataset::texts("kind", [if weights.is_some() { "weights" } else { "events" }]),
-        Dataset::texts("ids", log.ids()),
+pub(super) fn datasets(log: &EventLog) -> Vec<Dataset> {
+    let count = [log.rows().count()];
+    let nodes = |name, node: fn(EventRow) -> u32| {
         Dataset::new(
-            "time",
-            &[events.len()],
-            Values::Real(events.iter().map(|event| event.time).collect()),
-        ),
-        Dataset::new("source", &[events.len()], nodes(|event| event.source)),
-        Dataset::new("target", &[events.len()], nodes(|event| event.target)),
+            name,
+            &count,
+            Values::Integer(log.rows().map(|row| node(row) as i32).collect()),
+        )
+    };
+    let reals = |name, value: fn(EventRow) -> f64| {
+        Dataset::new(name, &count, Values::Real(log.rows().map(value).collect()))
+    };
+    // A reader that does not know a kind refuses it, and so never takes spells for instants.
+    let kind = match (log.has_ends(), log.has_weights()) {
+        (true, _) => "spells",
+        (false, true) => "weights",
+        (false, false) => "events",
+    };
+    let mut datasets = vec![
+        Dataset::texts("kind", [kind]),
+        Dataset::texts("ids", log.ids()),
+        reals("time", |row| row.event.time),
+        nodes("source", |row| row.event.source),
+        nodes("target", |row| row.event.target),
     ];
-    datasets.into_iter().chain(weights).collect()
+    datasets.extend(log.has_weights().then(|| reals("weight", |row| row.weight)));
+    datasets.extend(log.has_ends().then(|| reals("end", |row| row.end)));
+    datasets.extend(log.unit.map(|unit| Dataset::texts("time_unit", [unit.name()])));
+    datasets.extend((!log.notes.is_empty()).then(|| Dataset::texts("notes", &log.notes)));
+    datasets
 }
 
-pub(super) fn read(store: &Source, has_weights: bool) -> Result<WeightedEvents, Fault> {
-    let nodes = Actors::new(store.texts("ids")?)?;
+pub(super) fn read(store: &Source) -> Result<EventLog, Fault> {
+    let (nodes, kind) = (Actors::new(store.texts("ids")?)?, store.text("kind")?);
     let ids = nodes.ids();
     let ([count], times) = store.numbers("time", [None])?;
-    let ((_, sources), (_, targets)) =
-        (store.numbers("source", [Some(count)])?, store.numbers("target", [Some(count)])?);
-    let weights = has_weights.then(|| store.numbers("weight", [Some(count)])).transpose()?;
-    let mut weights = weights.into_iter().flat_map(|(_, weights)| weights);
-    let mut builder = WeightedEventsBuilder::default();
-    for ((time, source), target) in times.into_iter().zip(sources).zip(targets) {
-        let weight = weights.next().map(|weight| whole(Some(weight), weight)).transpose()?;
-        builder.push(
-            time,
-            [&ids[index(source, ids.len())?], &ids[index(target, ids.len())?]],
-            weight,
-        )?;
+    let column = |name: &str| store.numbers(name, [Some(count)]).map(|(_, values)| values);
+    let has = |name: &str| store.0.shape(name).is_ok();
+    let optional = |name: &str, of_kind: &str| {
+        let values = (kind == of_kind || has(name)).then(|| column(name)).transpose();
+        values.map(|values| values.into_iter().flatten())
+    };
+    let (mut weights, mut ends) = (optional("weight", "weights")?, optional("end", "spells")?);
+    let mut builder = EventLogBuilder::default();
+    for ((time, source), target) in times.into_iter().zip(column("source")?).zip(column("target")?)
+    {
+        let nodes = [&ids[index(source, ids.len())?], &ids[index(target, ids.len())?]];
+        builder.push_row(time, nodes.map(String::as_str), weights.next(), ends.next())?;
     }
-    Ok(builder.finish())
+    let mut log = builder.finish();
+    if has("time_unit") {
+        log.unit = Some(store.text("time_unit")?.parse()?);
+    }
+    if has("notes") {
+        log.notes = store.texts("notes")?;
+    }
+    Ok(log)
 }

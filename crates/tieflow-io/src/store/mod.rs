@@ -14,7 +14,6 @@ use std::path::Path;
 use tieflow_graph::{EventLog, Panel};
 
 use crate::error::{Cause, Error};
-use crate::events::WeightedEvents;
 use crate::inputs;
 use crate::output::write_file_with;
 use dataset::{Dataset, Fault, Source};
@@ -66,12 +65,12 @@ pub fn is_store(path: &Path) -> bool {
         && &start == b"\x89HDF"
 }
 
-/// Reads a store. Any weights of its events are ignored.
+/// Reads a store.
 pub fn read(path: &Path) -> Result<Content, Error> {
     inputs::record(path);
     let content = open(path, |source, kind| {
         Ok(match kind {
-            Kind::Events | Kind::Weights => Some(Content::Events(events::read(source, false)?.log)),
+            Kind::Events | Kind::Weights => Some(Content::Events(events::read(source)?)),
             Kind::Panel => {
                 Some(Content::Panel { panel: panel::read(source)?, model: source.text("model")? })
             }
@@ -83,13 +82,13 @@ pub fn read(path: &Path) -> Result<Content, Error> {
 }
 
 /// Reads a store that must hold events.
-pub(crate) fn read_events(path: &Path) -> Result<WeightedEvents, Error> {
+pub(crate) fn read_events(path: &Path) -> Result<EventLog, Error> {
     inputs::record(path);
     let events = open(path, |source, kind| {
         Ok(match kind {
             Kind::Panel => Err("a panel"),
             Kind::Draws => Err("draws"),
-            _ => Ok(events::read(source, kind == Kind::Weights)?),
+            _ => Ok(events::read(source)?),
         })
     })?;
     events.map_err(|found| Error::new(path, None, Cause::StoreKind { found, needed: "events" }))
@@ -112,7 +111,7 @@ fn open<T>(path: &Path, read: impl FnOnce(&Source, Kind) -> Result<T, Fault>) ->
             other => return Err(format!("there is no format version {other}").into()),
         }
         let kind = match source.text("kind")?.as_str() {
-            "events" => Kind::Events,
+            "events" | "spells" => Kind::Events,
             "weights" => Kind::Weights,
             "panel" => Kind::Panel,
             "draws" => Kind::Draws,
@@ -128,14 +127,9 @@ fn open<T>(path: &Path, read: impl FnOnce(&Source, Kind) -> Result<T, Fault>) ->
 /// Writes a store whole or not at all.
 pub fn write(path: &Path, content: &Content) -> Result<(), Error> {
     match content {
-        Content::Events(log) => save(path, &events::datasets(log, None)),
+        Content::Events(log) => save(path, &events::datasets(log)),
         Content::Panel { panel, model } => save(path, &panel::datasets(panel, model)),
     }
-}
-
-/// [`write()`], for events that may have weights.
-pub fn write_weighted(path: &Path, events: &WeightedEvents) -> Result<(), Error> {
-    save(path, &events::datasets(&events.log, events.weights.as_deref()))
 }
 
 fn save(path: &Path, datasets: &[Dataset]) -> Result<(), Error> {

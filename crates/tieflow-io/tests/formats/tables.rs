@@ -1,7 +1,7 @@
 //! Actor tables and lists of events.
 
 use tieflow_io::{
-    ActorTable, Choice, Code, ColumnKind, ColumnName, Error, EventFormat, Habit, IdCase, Shape,
+    ActorTable, Choice, Code, ColumnKind, ColumnName, Error, EventFormat, IdCase, Purpose, Shape,
     inspect, read_events,
 };
 
@@ -83,7 +83,7 @@ fn events_with_dates() {
         "1246233600 1 2;1246320000 3 1;"
     );
     assert_refused(events(&data("wave.net"), &format), "not a list of events");
-    let in_days = EventFormat { has_unit: true, ..format };
+    let in_days = EventFormat { time_unit: "days".parse().ok(), ..format };
     assert_refused(events(&data("mail.dta"), &in_days), "take no unit");
 }
 
@@ -91,7 +91,7 @@ fn events_with_dates() {
 fn numbers_that_may_be_dates() {
     let read = |text: &str, date_format: Option<&str>| {
         let date_format = date_format.map(String::from);
-        events(file(text).path(), &EventFormat { date_format, ..Habit::TimeFirst.into() })
+        events(file(text).path(), &EventFormat { date_format, ..Purpose::Contacts.into() })
     };
     let serials = "t;i;j\n39993,33333;1;2\n39994,33333;3;1";
     assert_refused(read(serials, None), "`--date-format excel` if they are");
@@ -115,26 +115,6 @@ fn ids_that_differ_in_letter_case() {
     assert_refused(read(None), "`Ann` and `ann` differ only in letter case");
     assert_eq!(read(Some(IdCase::Ignore)).unwrap(), "1 ann bo;2 ann bo;");
     assert_eq!(read(Some(IdCase::Keep)).unwrap(), "1 Ann bo;2 ann bo;");
-}
-
-#[test]
-fn row_numbers_are_left_out_of_a_suggestion() {
-    for (text, habit, columns) in [
-        (
-            "1,1246262400,5,7\n2,1246262420,7,9\n3,1246262440,9,5",
-            Habit::TimeFirst,
-            "_,time,source,target",
-        ),
-        (
-            "0,5,7,1246262400\n1,7,9,1246262420\n2,9,5,1246262440",
-            Habit::TimeLast,
-            "_,source,target,time",
-        ),
-        (",who,whom,when\n1,5,7,20\n2,7,9,40\n3,9,5,60", Habit::TimeLast, "_,source,target,time"),
-        ("who whom when\n1 5 7 20\n2 7 9 40\n3 9 5 60", Habit::TimeLast, "_,source,target,time"),
-    ] {
-        assert_refused(events(file(text).path(), &habit.into()), &format!("`--columns {columns}`"));
-    }
 }
 
 #[test]

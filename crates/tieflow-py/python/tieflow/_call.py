@@ -31,6 +31,9 @@ if TYPE_CHECKING:
 File: TypeAlias = str | os.PathLike[str]
 #: A number, or a date.
 Time: TypeAlias = float | str | date
+TimeUnit: TypeAlias = Literal[
+    "microseconds", "milliseconds", "seconds", "minutes", "hours", "days", "weeks", "years"
+]
 #: A file, a table, or a graph whose edges have the attribute `time`.
 Events: TypeAlias = "File | pd.DataFrame | NDArray[Any] | nx.Graph[Any]"
 #: A model file, or its tables as dictionaries, with data in place of the names of files.
@@ -63,7 +66,11 @@ class Reading(Seeded, total=False):
 
     columns: str | None
     date_format: str | None
+    time_unit: TimeUnit | None
     id_case: Literal["keep", "ignore"] | None
+    id_separator: str | None
+    unknown_ids: Literal["keep", "drop"] | None
+    min_duration: float | None
 
 
 class Call:

@@ -41,11 +41,8 @@ def events(name: str, data: object, directed: bool) -> Sheet:
                 f"{name}: an undirected graph does not keep which end of an edge is its source;"
                 " give a DiGraph, a MultiDiGraph or a frame"
             )
-        kept = ("time", "step", "weight")
-        rows = [
-            {"source": source, "target": target, **{key: more[key] for key in kept if key in more}}
-            for source, target, more in data.edges(data=True)
-        ]
+        edges = data.edges(data=True)
+        rows = [{**more, "source": source, "target": target} for source, target, more in edges]
         return table(name, pd.DataFrame(rows, dtype=object))
     if isinstance(data, pd.DataFrame):
         return table(name, data)

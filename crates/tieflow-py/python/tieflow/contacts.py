@@ -71,6 +71,8 @@ class Measures(Record):
 class Circle(Result, Measures):
     """The measures of one window."""
 
+    notes: list[str]
+
 
 class Day(Measures):
     day: int
@@ -97,6 +99,7 @@ class Daily(Result):
     ties: TieRule
     days: Rows[Day]
     forecasts: Rows[Forecast]
+    notes: list[str]
 
 
 class Options(Reading, total=False):

@@ -54,6 +54,7 @@ class Fit(Result):
     seed: int
     model: Fields
     capped_weights: int
+    notes: list[str]
     unidentified: Rows[Fields]
     checks: Rows[Check]
     actors: Rows[Actor]
@@ -89,6 +90,7 @@ class FitOptions(Parameters, Reading, total=False):
     step: str | float | None
     from_: Time | None
     to: Time | None
+    keep_silence: bool
     fix_rates: bool
     chains: int | None
     ess: int | None

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any, Literal, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from tieflow._call import Call, Events, File, Reading, Time, command
 from tieflow._result import Fields, Record, Result
@@ -30,6 +30,7 @@ class Counts(Record):
 
 class Fit(Result):
     counts: Counts
+    notes: list[str]
     seed: int
     joint: Fields
     joint_rounded: Fields | None
@@ -55,6 +56,7 @@ class Simulation(Result):
     seed: int
     nodes: int
     edges: int
+    notes: list[str]
     comparison: Fields | None
 
     _edge_list: Any = None
@@ -89,12 +91,15 @@ class Forecast(Result):
     arrivals_per_day: float
     runs: int
     seed: int
+    notes: list[str]
     measures: dict[str, Outcome]
     edges_by_day: list[Any]
 
 
 class Options(Reading, total=False):
-    time_unit: Literal["milliseconds", "seconds", "minutes", "hours", "days", "years"] | None
+    from_: Time | None
+    to: Time | None
+    keep_silence: bool
 
 
 def _edges(call: Call, name: str, edges: Events | None, options: Options) -> File | None:

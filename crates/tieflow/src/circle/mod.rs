@@ -6,5 +6,5 @@ mod run;
 mod tables;
 
 pub use plots::Plots;
-pub use run::{Daily, Day, DayForecast, Options, Outcome, run, run_by_day};
+pub use run::{Daily, Day, DayForecast, Options, Outcome, Whole, run, run_by_day};
 pub use tieflow_circle::*;

@@ -3,7 +3,8 @@
 use tieflow_circle::{Candidates, Measures, Shuffle};
 use tieflow_report::{Axis, Cell, Chart, Document, Table};
 
-use super::run::{Daily, DayForecast, Outcome};
+use super::run::{Daily, DayForecast, Outcome, Whole};
+use crate::notes::add_notes;
 
 /// A window's name and results.
 pub type Named<'a> = (String, &'a Outcome);
@@ -57,8 +58,8 @@ const ROWS: [Row; 28] = [
 ];
 
 /// One window, with its charts.
-pub fn window(outcome: &Outcome) -> Document {
-    let mut document = windows(&[("all contacts".into(), outcome)]);
+pub fn window(Whole { outcome, notes }: &Whole) -> Document {
+    let mut document = windows(&[("all contacts".into(), outcome)], notes);
     outcome.plots.add_to(&mut document, "Contacts");
     document
 }
@@ -67,7 +68,7 @@ pub fn window(outcome: &Outcome) -> Document {
 pub fn daily(daily: &Daily) -> Document {
     let named: Vec<_> =
         daily.days.iter().map(|day| (format!("day {}", day.day), &day.outcome)).collect();
-    let mut document = windows(&named);
+    let mut document = windows(&named, &daily.notes);
     let mut table = Table::new("Days", ["day", "from", "to"]);
     daily.days.iter().for_each(|day| {
         table.row([day.day.into(), Cell::number(day.from, 0), Cell::number(day.to, 0)])
@@ -77,15 +78,16 @@ pub fn daily(daily: &Daily) -> Document {
     document
 }
 
-fn windows(named: &[Named]) -> Document {
+fn windows(named: &[Named], notes: &[String]) -> Document {
     let mut document = Document::new("Circle links");
     if let Some((_, first)) = named.first() {
         let rule = first.measures.ties.name();
         document.paragraph(format!(
-            "Tie rule: {rule}. A record is broken by a pause of more than {} seconds.",
+            "Tie rule: {rule}. A record is broken by a pause of more than {}, in the unit of the times.",
             first.step
         ));
     }
+    add_notes(&mut document, notes);
     for some in named.chunks(DAYS_TO_A_TABLE) {
         add_measures(&mut document, some);
     }

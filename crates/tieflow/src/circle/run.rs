@@ -4,7 +4,7 @@ use serde::Serialize;
 use tieflow_circle::{
     Baselines, Forecast, Measures, NullTest, SensorPoint, Settings, Study, TieRule,
 };
-use tieflow_graph::{DAY, Window};
+use tieflow_graph::{DAY, EventLog, Extent, When, Window};
 use tieflow_stats::Monitor;
 
 use super::plots::Plots;
@@ -15,6 +15,8 @@ use crate::save::ResultFolder;
 /// What to compute beyond the paper's measures.
 #[derive(Clone, Debug, Default)]
 pub struct Options<'a> {
+    /// The part of the contacts to analyse.
+    pub extent: Extent,
     /// How contacts become links.
     pub settings: Settings,
     /// The AUC of circle links and of three baselines.
@@ -51,6 +53,16 @@ pub struct Outcome {
     pub plots: Plots,
 }
 
+/// The results of the contacts as a whole.
+#[derive(Clone, Debug, Serialize)]
+pub struct Whole {
+    /// The results.
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    /// What was left out or assumed in reading the data.
+    pub notes: Vec<String>,
+}
+
 /// The results of each day that has contacts.
 #[derive(Clone, Debug, Serialize)]
 pub struct Daily {
@@ -61,6 +73,8 @@ pub struct Daily {
     /// Each day predicted from the last one before it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub forecasts: Vec<DayForecast>,
+    /// What was left out or assumed in reading the data.
+    pub notes: Vec<String>,
 }
 
 /// One day.
@@ -87,31 +101,44 @@ pub struct DayForecast {
     pub forecast: Forecast,
 }
 
-/// Analyses a window as a whole.
+/// Analyses the contacts as a whole.
 pub fn run(
-    window: Window,
+    log: &EventLog,
     options: &Options,
     monitor: &dyn Monitor<&'static str>,
-) -> Result<Outcome, Error> {
-    outcome(&Study::new(window, &options.settings)?, options, "circle", monitor)
+) -> Result<Whole, Error> {
+    let window = log.select(&options.extent).map_err(tieflow_circle::Error::from)?;
+    let (settings, notes) = options.settings.settled(log)?;
+    Ok(Whole {
+        outcome: outcome(&Study::new(window, &settings)?, options, "circle", monitor)?,
+        notes,
+    })
 }
 
-/// Analyses each day apart. Times are seconds, and one of the days starts at `origin`.
+/// Analyses each day apart. One of the days starts at `origin`.
 pub fn run_by_day(
-    window: Window,
-    origin: f64,
+    log: &EventLog,
+    origin: When,
     options: &Options,
     monitor: &dyn Monitor<&'static str>,
 ) -> Result<Daily, Error> {
-    let (mut days, mut forecasts, mut yesterday) = (Vec::new(), Vec::new(), None::<Study>);
+    let timed = log.select(&options.extent).and_then(|window| Ok((window, log.time_unit()?)));
+    let (window, unit) = timed.map_err(tieflow_circle::Error::from)?;
+    let (settings, mut notes) = options.settings.settled(log)?;
+    notes.extend(log.time_unit_note());
+    let length = DAY / unit.seconds();
     let has_contacts = |day: &Window| day.events().iter().any(|event| event.source != event.target);
-    for (day, (from, window)) in (1..).zip(window.days(origin).filter(|(_, day)| has_contacts(day)))
-    {
-        let study = Study::new(window, &options.settings)?;
+    let windows = || window.days(log.time_of(origin), length).filter(|(_, day)| has_contacts(day));
+    if options.predict && windows().take(2).count() == 1 {
+        return Err(tieflow_circle::Error::OneDay.into());
+    }
+    let (mut days, mut forecasts, mut yesterday) = (Vec::new(), Vec::new(), None::<Study>);
+    for (day, (from, window)) in (1..).zip(windows()) {
+        let study = Study::new(window, &settings)?;
         days.push(Day {
             day,
             from,
-            to: from + DAY,
+            to: from + length,
             outcome: outcome(&study, options, &format!("circle-day-{day}"), monitor)?,
         });
         if let Some(yesterday) = yesterday.filter(|_| options.predict) {
@@ -125,7 +152,7 @@ pub fn run_by_day(
         yesterday = Some(study);
     }
     let ties = days.first().ok_or(tieflow_circle::Error::NoContacts)?.outcome.measures.ties;
-    Ok(Daily { ties, days, forecasts })
+    Ok(Daily { ties, days, forecasts, notes })
 }
 
 fn outcome(
@@ -145,7 +172,7 @@ fn outcome(
     Ok(Outcome {
         plots: Plots::of(&analysis),
         measures: analysis.measures,
-        step: options.settings.step,
+        step: study.step(),
         baselines: options.baselines.then(|| study.baselines()).transpose()?,
         null_tests: if options.shuffles > 0 {
             study.null_tests(options.shuffles, monitor)?

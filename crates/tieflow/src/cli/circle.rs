@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use crate::circle::{self, Options, Settings, TieRule, report};
-use crate::io::{Habit, read_events};
+use crate::graph::{Extent, When};
+use crate::io::{EventFormat, Purpose, read_events};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tieflow_stats::DEFAULT_SEED;
 
 use crate::cli::Outcome;
-use crate::cli::events::{EventOptions, time};
+use crate::cli::events::{EventOptions, tell_notes, time};
 use crate::cli::host::unfit;
 use crate::cli::output::Output;
 use crate::cli::progress::Terminal;
@@ -16,19 +17,19 @@ use crate::cli::progress::Terminal;
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true, group = clap::ArgGroup::new("daily").multiple(true))]
 pub struct Command {
-    /// A list of contacts, `time source target` unless it has a header; or a store
+    /// An event file of contacts, or a store
     contacts: PathBuf,
     #[command(flatten)]
     events: EventOptions,
     /// Keep the contacts from this time or date on
     #[arg(long, value_name = "T", value_parser = time)]
-    from: Option<f64>,
+    from: Option<When>,
     /// Keep the contacts before this time or date
     #[arg(long, value_name = "T", value_parser = time)]
-    to: Option<f64>,
-    /// The longest pause within one record
-    #[arg(long, value_name = "SECONDS", default_value_t = Settings::default().step)]
-    step: f64,
+    to: Option<When>,
+    /// The longest pause within one record, in the unit of the times [default: the interval at which contacts were logged]
+    #[arg(long, value_name = "LENGTH")]
+    step: Option<f64>,
     /// How to link partners whose records start together. Without integer ids, `paper` becomes `all`
     #[arg(long, value_name = "RULE", default_value = "paper", value_parser = tie_rule())]
     ties: TieRule,
@@ -49,7 +50,7 @@ pub struct Command {
     predict: bool,
     /// A time at which some day starts [default: 0, which for dates is midnight UTC]
     #[arg(long, value_name = "T", value_parser = time, requires = "daily")]
-    day_start: Option<f64>,
+    day_start: Option<When>,
     /// The seed of the random numbers
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
@@ -64,22 +65,11 @@ fn tie_rule() -> impl TypedValueParser<Value = TieRule> {
 
 impl Command {
     pub fn run(self, output: &Output) -> Outcome<()> {
-        let format = self.events.format(Some(Habit::TimeFirst));
+        let format = EventFormat { step: self.step, ..self.events.format(Purpose::Contacts) };
         let log = read_events(output.source(&self.contacts), &format)?;
-        let window =
-            log.window().between(self.from.unwrap_or(f64::MIN), self.to.unwrap_or(f64::MAX));
-        if let ([], [first, ..], [.., last]) =
-            (window.events(), log.window().events(), log.window().events())
-        {
-            let cause =
-                format!("the window is empty; the times run from {} to {}", first.time, last.time);
-            return Err(unfit(&self.contacts, cause));
-        }
-        if self.ties == TieRule::Paper && !log.has_integer_ids() {
-            output.tell("note", "the ids are not integers, so the tie rule is `all`");
-        }
         output.prepare("circle")?;
         let options = Options {
+            extent: Extent { from: self.from, to: self.to, ..Extent::default() },
             settings: Settings { step: self.step, ties: self.ties, seed: self.seed },
             baselines: self.baselines,
             shuffles: self.shuffles.unwrap_or(0) as usize,
@@ -91,20 +81,18 @@ impl Command {
             crate::Error::Circle(cause) => unfit(&self.contacts, cause),
             located => located.into(),
         };
-        let origin = self.day_start.unwrap_or(0.0);
-        if self.predict && window.days(origin).nth(1).is_none() {
-            let cause = "a prediction needs two days, and the contacts are all on one";
-            return Err(unfit(&self.contacts, cause));
-        }
+        let origin = self.day_start.unwrap_or(When::Number(0.0));
         let terminal = Terminal::new(output)?;
         if self.by_day || self.predict {
-            let daily = circle::run_by_day(window, origin, &options, &terminal).map_err(locate)?;
+            let daily = circle::run_by_day(&log, origin, &options, &terminal).map_err(locate)?;
             drop(terminal);
+            tell_notes(output, &daily.notes);
             output.emit("circle", &daily, &report::daily(&daily))
         } else {
-            let outcome = circle::run(window, &options, &terminal).map_err(locate)?;
+            let whole = circle::run(&log, &options, &terminal).map_err(locate)?;
             drop(terminal);
-            output.emit("circle", &outcome, &report::window(&outcome))
+            tell_notes(output, &whole.notes);
+            output.emit("circle", &whole, &report::window(&whole))
         }
     }
 }

@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use crate::convert::stage_conversion;
+use crate::io::Purpose;
+use crate::notes::add_notes;
 use crate::report::Document;
 
 use crate::cli::Outcome;
-use crate::cli::events::EventOptions;
+use crate::cli::events::{EventOptions, tell_notes};
 use crate::cli::output::Output;
 
 #[derive(clap::Args)]
@@ -27,7 +29,7 @@ impl Command {
     pub fn run(self, output: &Output) -> Outcome<()> {
         output.prepare("conversion")?;
         let Self { input, converted, events, force } = self;
-        let format = events.format(None);
+        let format = events.format(Purpose::Copy);
         let conversion = stage_conversion(&output.staging, &input, &converted, &format, force)?;
         let mut report = Document::new(match conversion.events.zip(conversion.times) {
             Some((events, [first, last])) => format!(
@@ -39,6 +41,8 @@ impl Command {
         let files: Vec<_> =
             conversion.files.iter().map(|path| path.display().to_string()).collect();
         report.paragraph(format!("Wrote {}", files.join(", ")));
+        add_notes(&mut report, &conversion.notes);
+        tell_notes(output, &conversion.notes);
         output.emit("conversion", &conversion, &report)
     }
 }

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use crate::UNFINISHED;
 use crate::dcfm::{
-    self, Design, FitSettings, History, Known, Model, Population, Simulation, report,
+    self, Design, FitSettings, History, Known, Model, Population, Simulation, StepLength, report,
 };
-use crate::graph::DAY;
-use crate::io::{Habit, Replace, check_output, read_weighted_events};
+use crate::graph::{Extent, When};
+use crate::io::{Purpose, Replace, check_output, read_events};
 use tieflow_stats::DEFAULT_SEED;
 
-use crate::cli::events::{EventOptions, time};
+use crate::cli::events::{EventOptions, tell_notes, time};
 use crate::cli::host::unfit;
 use crate::cli::output::Output;
 use crate::cli::progress::Terminal;
@@ -20,15 +20,13 @@ use crate::cli::{Outcome, Status};
 const ACTORS_SHOWN: usize = 15;
 /// What `--output` may replace.
 const WEIGHTS: Replace = Replace::Earlier("dcfm-weights");
-/// A later time, past the year 5000, is in a smaller unit than seconds.
-const LATEST_SECOND: f64 = 1e11;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Simulate the model, and average the statistics of its networks
     Simulate(Simulate),
     /// Estimate the rates, friendliness and contexts by Gibbs sampling
-    Fit(Fit),
+    Fit(Box<Fit>),
 }
 
 #[derive(clap::Args)]
@@ -53,14 +51,17 @@ pub struct Fit {
     events: EventOptions,
     /// Count events in steps of this length: `week`, `day`, `2 weeks`, `12h`, or a number in the
     /// unit of the times
-    #[arg(long, value_name = "LENGTH", value_parser = length, alias = "step-length")]
-    step: Option<Length>,
+    #[arg(long, value_name = "LENGTH", alias = "step-length")]
+    step: Option<StepLength>,
     /// Fit the rows from this time or date on. With --step, step 1 begins here
     #[arg(long, value_name = "T", value_parser = time)]
-    from: Option<f64>,
+    from: Option<When>,
     /// Keep the rows before this time or date
     #[arg(long, value_name = "T", value_parser = time)]
-    to: Option<f64>,
+    to: Option<When>,
+    /// Take a long time without events as observed, and not as a hole in the record
+    #[arg(long)]
+    keep_silence: bool,
     /// Hold --gamma-high and --gamma-low at their values, where given, and do not estimate them
     #[arg(long)]
     fix_rates: bool,
@@ -161,34 +162,6 @@ impl Parameters {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Length {
-    value: f64,
-    /// It had a unit, so it is in seconds, and the times must be too.
-    in_seconds: bool,
-}
-
-/// A number, a unit of time, or both.
-fn length(text: &str) -> Result<Length, &'static str> {
-    let text = text.trim().to_lowercase();
-    let count = text.trim_end_matches(char::is_alphabetic);
-    let in_seconds = count.len() < text.len();
-    let seconds = match &text[count.len()..] {
-        "" | "s" | "second" | "seconds" => Some(1.0),
-        "min" | "minute" | "minutes" => Some(60.0),
-        "h" | "hour" | "hours" | "hourly" => Some(3600.0),
-        "d" | "day" | "days" | "daily" => Some(DAY),
-        "w" | "week" | "weeks" | "weekly" => Some(7.0 * DAY),
-        _ => None,
-    };
-    let count = if count.is_empty() { Some(1.0) } else { count.trim().parse().ok() };
-    let value = count.zip(seconds).map(|(count, seconds)| count * seconds);
-    let value = value.filter(|value: &f64| *value > 0.0 && value.is_finite());
-    value.map(|value| Length { value, in_seconds }).ok_or(
-        "expected a positive number, or seconds, minutes, hours, days or weeks, as in `week` or `30d`",
-    )
-}
-
 impl Command {
     pub fn run(self, output: &Output) -> Outcome<Status> {
         match self {
@@ -231,6 +204,7 @@ impl Fit {
             dcfm::fit(&history, &model, &settings, &Terminal::new(output)?.catching_interrupts())
                 .map_err(|error| self.locate(error))?;
 
+        tell_notes(output, &fit.notes);
         output.set_finished(fit.converged);
         let mut draws = draws();
         let is_diverted = !fit.converged && self.draws.as_deref().is_some_and(Path::exists);
@@ -269,36 +243,11 @@ impl Fit {
     }
 
     fn history(&self, output: &Output) -> Outcome<History> {
-        let format = self.events.format(Some(Habit::TimeLast));
-        let events = read_weighted_events(output.source(&self.file), &format)?;
-        if events.weights.is_none() && self.step.is_none() {
-            let cause = "there is no column `weight`, so these are events; give the length of a \
-                 step, as in `--step week`, or name the columns, as in `--columns step,source,target,weight`";
-            return Err(unfit(&self.file, cause));
-        }
-        let to = self.to.unwrap_or(f64::MAX);
-        let rows: Vec<_> = events.rows().filter(|(event, _)| event.time < to).collect();
-        let window = &rows[rows.partition_point(|(event, _)| Some(event.time) < self.from)..];
-        if let ([], all @ [first, ..]) = (window, events.log.window().events()) {
-            let (first, last) = (first.time, all[all.len() - 1].time);
-            let cause = format!("the window is empty; the times run from {first} to {last}");
-            return Err(unfit(&self.file, cause));
-        }
-        if let (Some(Length { value, in_seconds: true }), [(first, _), .., (last, _)]) =
-            (self.step, window)
-            && (last.time - first.time < value || last.time > LATEST_SECOND)
-        {
-            let (first, last) = (first.time, last.time);
-            let cause = format!(
-                "the times run from {first} to {last}, which is within one step or is not in \
-                 seconds; give --step as a plain number in their unit, such as 7 for days"
-            );
-            return Err(unfit(&self.file, cause));
-        }
+        let log = read_events(output.source(&self.file), &self.events.format(Purpose::Counts))?;
+        let extent = Extent { from: self.from, to: self.to, keep_silence: self.keep_silence };
         let Parameters { actors, steps, initial_actors, arrivals, .. } = self.parameters;
-        let (step_length, from) = (self.step.map(|step| step.value), self.from);
-        let design = Design { step_length, from, actors, steps, initial_actors, arrivals };
-        History::of_rows(events.log.ids(), &rows, &design).map_err(|error| self.locate(error))
+        let design = Design { actors, steps, initial_actors, arrivals, ..Design::default() };
+        History::of_log(&log, self.step, &extent, &design).map_err(|error| self.locate(error))
     }
 
     fn locate(&self, error: dcfm::Error) -> Box<dyn std::error::Error> {

@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::graph::DAY;
+use crate::graph::{Extent, When};
 use crate::growth::{
     self, Error, FitSettings, History, Parameters, Resemblance, Schedule, Simulation, report,
 };
-use crate::io::{EventFormat, Habit, Replace, check_output, read_events};
+use crate::io::{Purpose, Replace, check_output, read_events};
 use tieflow_stats::DEFAULT_SEED;
 
 use crate::cli::Outcome;
-use crate::cli::events::{EventOptions, time};
+use crate::cli::events::{EventOptions, tell_notes, time};
 use crate::cli::host::unfit;
 use crate::cli::output::Output;
 use crate::cli::progress::Terminal;
@@ -30,8 +30,9 @@ pub struct Command {
 #[derive(clap::Subcommand)]
 enum Task {
     /// Estimate arrivals, lifetimes, gaps, attachment and triangle closing
+    #[command(allow_negative_numbers = true)]
     Fit {
-        /// A list of edges, `source target ... time` unless it has a header; or a store
+        /// An event file of edges, or a store
         edges: PathBuf,
         #[command(flatten)]
         reading: Reading,
@@ -44,13 +45,13 @@ enum Task {
     /// Continue an observed network from a cut, and compare with what followed
     #[command(allow_negative_numbers = true)]
     Forecast {
-        /// A list of edges, `source target ... time` unless it has a header; or a store
+        /// An event file of edges, or a store
         edges: PathBuf,
         #[command(flatten)]
         reading: Reading,
         /// The time or date of the cut [default: four fifths of the way from the first time to the last]
-        #[arg(long, value_name = "T")]
-        cut: Option<String>,
+        #[arg(long, value_name = "T", value_parser = time)]
+        cut: Option<When>,
         /// The number of simulations
         #[arg(long, value_name = "N", default_value_t = 100)]
         runs: usize,
@@ -95,45 +96,24 @@ struct Simulate {
 struct Reading {
     #[command(flatten)]
     events: EventOptions,
-    /// The unit of the file's times. Leave it out if they are dates
-    #[arg(long, value_name = "UNIT", default_value = "seconds")]
-    time_unit: Unit,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Unit {
-    Milliseconds,
-    Seconds,
-    Minutes,
-    Hours,
-    Days,
-    Years,
+    /// Keep the rows from this time or date on
+    #[arg(long, value_name = "T", value_parser = time)]
+    from: Option<When>,
+    /// Keep the rows before this time or date
+    #[arg(long, value_name = "T", value_parser = time)]
+    to: Option<When>,
+    /// Take a long time without rows as observed, and not as a hole in the record
+    #[arg(long)]
+    keep_silence: bool,
 }
 
 impl Reading {
-    fn seconds(&self) -> f64 {
-        match self.time_unit {
-            Unit::Milliseconds => 1e-3,
-            Unit::Seconds => 1.0,
-            Unit::Minutes => 60.0,
-            Unit::Hours => 3600.0,
-            Unit::Days => DAY,
-            Unit::Years => 365.25 * DAY,
-        }
-    }
-
-    /// A time in seconds. A number is in the unit of the file, and a date is not.
-    fn moment(&self, text: &str) -> Outcome<f64> {
-        let unit = if text.parse::<f64>().is_ok() { self.seconds() } else { 1.0 };
-        Ok(unit * time(text).map_err(|cause| format!("--cut {text}: {cause}"))?)
-    }
-
     fn history(&self, path: &Path, output: &Output) -> Outcome<History> {
-        let has_unit = !matches!(self.time_unit, Unit::Seconds);
-        let format = EventFormat { has_unit, ..self.events.format(Some(Habit::TimeLast)) };
-        let log = read_events(output.source(path), &format)?;
-        let advise = |error| unfit(path, format!("{error}; --time-unit gives the unit"));
-        History::new(log.window(), self.seconds()).map_err(advise)
+        let log = read_events(output.source(path), &self.events.format(Purpose::Edges))?;
+        let extent = Extent { from: self.from, to: self.to, keep_silence: self.keep_silence };
+        let history = History::of_log(&log, &extent).map_err(|error| unfit(path, error))?;
+        tell_notes(output, history.notes());
+        Ok(history)
     }
 }
 
@@ -150,8 +130,8 @@ impl Command {
             }
             Task::Simulate(simulate) => simulate.run(seed, output),
             Task::Forecast { edges, reading, cut, runs } => {
-                let cut = cut.map(|text| reading.moment(&text)).transpose()?;
                 let history = reading.history(&edges, output)?;
+                let cut = cut.map(|cut| history.seconds(cut));
                 output.prepare("growth-forecast")?;
                 let forecast = growth::forecast(&history, cut, runs, seed, &Terminal::new(output)?)
                     .map_err(|error| unfit(&edges, error))?;
@@ -198,6 +178,7 @@ impl Simulate {
             seed,
             nodes: schedule.nodes(),
             edges: edges.len(),
+            notes: real.as_ref().map_or(Vec::new(), |real| real.notes().into()),
             comparison: compares
                 .then(|| Resemblance::new(&edges, &schedule, real.as_ref(), seed))
                 .transpose()?,

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use tieflow_dcfm::{Fit, Simulation};
-use tieflow_io::store::{self, Array, Kind};
-use tieflow_io::{Cause, Error, Location, Replace, WeightedEventsBuilder, write_csv};
+use tieflow_graph::EventLogBuilder;
+use tieflow_io::store::{self, Array, Content, Kind};
+use tieflow_io::{Cause, Error, Location, Replace, write_csv};
 
 use crate::convert::{names_a_store, names_another_format};
 
@@ -24,13 +25,17 @@ pub fn write_weights(path: &Path, simulation: Simulation) -> Result<(), Error> {
         let rows = rows(simulation).map(|row| row.map(|number| number.to_string()));
         return write_csv(path, header.chain(rows));
     }
-    let mut events = WeightedEventsBuilder::default();
+    let mut events = EventLogBuilder::default();
     for [step, source, target, weight] in rows(simulation) {
-        let added =
-            events.push(step as f64, [&source.to_string(), &target.to_string()], Some(weight));
+        let added = events.push_row(
+            step as f64,
+            [&source.to_string(), &target.to_string()],
+            Some(weight as f64),
+            None,
+        );
         added.map_err(|cause| located(cause.into()))?;
     }
-    store::write_weighted(path, &events.finish())
+    store::write(path, &Content::Events(events.finish()))
 }
 
 fn rows(mut simulation: Simulation) -> impl Iterator<Item = [u64; 4]> {

@@ -25,6 +25,8 @@ pub struct Simulation {
     pub nodes: usize,
     /// The edges.
     pub edges: usize,
+    /// What was left out or assumed in reading the data.
+    pub notes: Vec<String>,
     /// Its network beside others, if that was asked for.
     pub comparison: Option<Resemblance>,
 }

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use tieflow_graph::{Actors, Digraph, EventLog, Wave};
-use tieflow_io::{EventFormat, Habit, Location, Roster, parse_time, read_events};
+use tieflow_graph::{Actors, Digraph, EventLog, EventRow, Wave};
+use tieflow_io::{EventFormat, Location, Purpose, Roster, parse_time, parse_when, read_events};
 
 use super::load::Loader;
 use super::schema::{Name, NetworkTable};
@@ -15,10 +15,18 @@ pub(super) fn rising_times(
     values: &[toml::Value],
     count: RangeInclusive<usize>,
 ) -> Option<Vec<f64>> {
-    let time = |value: &toml::Value| {
-        parse_time(&value.as_str().map_or_else(|| value.to_string(), Into::into))
-    };
-    let times: Vec<f64> = values.iter().map(time).collect::<Option<_>>()?;
+    rising(values.iter().map(|value| parse_time(&text(value))), count)
+}
+
+fn text(value: &toml::Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), Into::into)
+}
+
+fn rising(
+    times: impl Iterator<Item = Option<f64>>,
+    count: RangeInclusive<usize>,
+) -> Option<Vec<f64>> {
+    let times: Vec<f64> = times.collect::<Option<_>>()?;
     (count.contains(&times.len()) && times.is_sorted_by(|a, b| a < b)).then_some(times)
 }
 
@@ -26,6 +34,8 @@ pub(super) struct EventWaves {
     path: PathBuf,
     log: EventLog,
     waves: Vec<Digraph>,
+    /// What was left out or assumed, as sentences.
+    pub notes: Vec<String>,
 }
 
 impl EventWaves {
@@ -35,15 +45,14 @@ impl EventWaves {
             |span: std::ops::Range<usize>, cause| loader.file.error(Some(span.start), cause);
         let has_waves = !table.waves.is_empty() || table.nominations.is_some();
         let (file, cuts) = match (&table.events, &table.cuts, has_waves) {
-            (None, None, true) if table.columns.is_none() => return Ok(None),
+            (None, None, true) if table.columns.is_none() && table.min_duration.is_none() => {
+                return Ok(None);
+            }
             (Some(file), Some(cuts), false) if !table.has_codes() && !table.two_mode => {
                 (file, cuts)
             }
             _ => return Err(refuse(name.span(), ModelFileError::NoWaves(name.as_ref().clone()))),
         };
-        let times = rising_times(cuts.as_ref(), 3..=tieflow_saom::limits::WAVES + 1)
-            .ok_or_else(|| refuse(cuts.span(), ModelFileError::Cuts))?;
-
         let columns = table.columns.as_ref().map(|text| {
             let syntax = |cause: tieflow_io::Cause| {
                 refuse(text.span(), ModelFileError::Syntax(cause.to_string()))
@@ -54,9 +63,15 @@ impl EventWaves {
             columns: columns.transpose()?,
             date_format: table.date_format.clone(),
             id_case: table.id_case,
-            ..Habit::TimeLast.into()
+            id_separator: table.id_separator.clone(),
+            unknown_ids: table.unknown_ids,
+            min_duration: table.min_duration,
+            ..Purpose::Waves.into()
         };
         let log = loader.open(file, |source| read_events(source, &format))?;
+        let times = cuts.as_ref().iter().map(|cut| Some(log.time_of(parse_when(&text(cut))?)));
+        let times = rising(times, 3..=tieflow_saom::limits::WAVES + 1)
+            .ok_or_else(|| refuse(cuts.span(), ModelFileError::Cuts))?;
         let mut waves = log.window().waves(&times);
         for wave in waves.iter_mut().filter(|_| table.tie_rule.is_some()) {
             *wave = wave.with_ties(wave.ties().flat_map(|(i, j)| [(i, j), (j, i)]));
@@ -64,7 +79,16 @@ impl EventWaves {
         if let Some(empty) = waves.iter().position(|wave| wave.tie_count() == 0) {
             return Err(refuse(cuts.span(), ModelFileError::EmptyWave(empty + 1)));
         }
-        Ok(Some(Self { path: loader.folder.join(file.as_ref()), log, waves }))
+        let is_outside =
+            |row: &EventRow| !row.reaches(times[0]) || row.event.time >= times[times.len() - 1];
+        let (mut notes, outside) =
+            (log.unweighted_notes(), log.window().rows().filter(is_outside).count());
+        notes.extend((outside > 0).then(|| format!("events outside the cuts: {outside} left out")));
+        let notes = notes
+            .iter()
+            .map(|note| format!("In the events of {}, {note}.", name.as_ref()))
+            .collect();
+        Ok(Some(Self { path: loader.folder.join(file.as_ref()), log, waves, notes }))
     }
 
     /// The nodes that have a tie in some wave.

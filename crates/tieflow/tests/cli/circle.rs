@@ -27,7 +27,9 @@ fn a_day_is_the_window_between_its_bounds() {
     let day = &study.json("circle contacts.csv --by-day --day-start 40000", 0)["days"][1];
     let window = study.json("circle contacts.csv --from 40000 --to 1970-01-02T11:06:40", 0);
     assert_eq!(day["from"], 40_000.0);
-    assert!(window.as_object().unwrap().iter().all(|(key, value)| day[key] == *value));
+    assert!(
+        window.as_object().unwrap().iter().all(|(key, value)| key == "notes" || day[key] == *value)
+    );
 }
 
 #[test]
@@ -61,11 +63,11 @@ fn bad_contacts_are_refused() {
         ("20 1 2\n\n40 1\n60 2 3\n", ["c.txt:3:", "has 2 fields"]),
         ("20 1 2\nnoon 1 3\n60 2 3\n", ["c.txt:2:", "`noon` is not a time"]),
         ("20 1 1\n", ["c.txt:", "no contact between two"]),
-        ("1 2 1082040961\n3 4 1082155839\n", ["c.txt:1:", "--columns source,target,time"]),
+        ("1 1082040961 2\n3 1082155839 4\n", ["c.txt:1:", "--columns source,time,target"]),
     ] {
         assert_refused(study.write("c.txt", text), "circle c.txt", &expected);
     }
-    assert_eq!(study.json("circle c.txt --columns source,target,time", 0)["nodes"], 4);
+    assert_eq!(study.json("circle c.txt --columns source,time,target", 0)["nodes"], 4);
     assert_refused(
         &study,
         "circle contacts.csv --from -20 --to 5",
@@ -73,6 +75,79 @@ fn bad_contacts_are_refused() {
     );
     assert_refused(&study, "circle contacts.csv --step -1", &["zero or more"]);
     assert_refused(&study, "circle contacts.csv --predict --to 86400", &["needs two days"]);
+}
+
+/// Sixty talks of one to five contacts in a row, with the time of each contact's number.
+fn talks(time: impl Fn(u64) -> f64) -> String {
+    let contacts =
+        (0..60).flat_map(|talk| (0..=talk * talk % 5).map(move |k| (talk, 9 * talk + k)));
+    let rows =
+        contacts.map(|(talk, tick)| format!("{},{},{}\n", time(tick), talk % 4, 4 + talk % 3));
+    std::iter::once("time,source,target\n".into()).chain(rows).collect()
+}
+
+#[test]
+fn the_step_is_the_interval_at_which_contacts_were_logged() {
+    let study = Study::new();
+    for (start, tick) in [(1.6e9, 20.0), (1.6e12, 20_000.0), (1.6e9, 60.0), (0.0, 1.0), (7.0, 0.1)]
+    {
+        study.write("c.csv", &talks(|k| start + tick * k as f64));
+        let result = study.json("circle c.csv", 0);
+        assert_eq!((&result["records"], &result["step"]), (&60.into(), &tick.into()));
+        assert_eq!(result["notes"].as_array().unwrap().is_empty(), tick == 20.0);
+    }
+    assert_refused(&study, "circle c.csv --by-day", &["--time-unit"]);
+    assert_eq!(study.json("circle c.csv --by-day --time-unit hours", 0)["days"][2]["from"], 48.0);
+    study.write("c.csv", &talks(|k| (1_600_000_000 + 60 * k + k * k * k % 11) as f64));
+    assert_refused(&study, "circle c.csv", &["--step"]);
+    assert_eq!(study.json("circle c.csv --step 90", 0)["records"], 60);
+
+    study.write("c.csv", &talks(|k| 1.6e12 + 300_000.0 * k as f64));
+    assert_eq!(study.json("circle c.csv --by-day", 0)["days"].as_array().unwrap().len(), 3);
+    assert_eq!(study.json("circle c.csv --min-duration 600000", 0)["records"], 48);
+    study.write("c.csv", &(talks(|k| 1.6e9 + 20.0 * k as f64) + "0,1,2\n"));
+    assert_refused(&study, "circle c.csv", &["1970-01-01", "--from"]);
+    assert_eq!(study.json("circle c.csv --from 1", 0)["records"], 60);
+}
+
+#[test]
+fn spells_and_weights_reach_the_result() {
+    let study = Study::new();
+    let rows = "0,100,1,2,2\n50,60,1,2,1\n100,110,2,1,1\n115,120,1,2,1\n130,140,1,3,0\n";
+    let result = study
+        .write("c.csv", &format!("start,end,i,j,weight\n{rows}"))
+        .json("circle c.csv --out out", 0);
+    assert_eq!((&result["nodes"], &result["records"]), (&2.into(), &2.into()));
+    for text in [result["notes"].to_string(), study.read("out/circle.html")] {
+        assert!(
+            text.contains("weight 0 are no events: 1 left out")
+                && text.contains("weights are not used")
+        );
+    }
+
+    let spells = "1,2,0,28,1\n2,3,1,10,1\n3,4,10,10,1\n4,5,3,,1\n1,3,12,26,0\n5,6,-9,-5,1\n";
+    study.write("e.csv", &format!("source,target,start,end,weight\n{spells}"));
+    study.write(
+        "e.toml",
+        "[network.x]\nevents = 'e.csv'\ncuts = [0, 10, 20, 30]\neffects = ['density']\n",
+    );
+    let ties = |result: &serde_json::Value| {
+        [0, 1, 2].map(|m| result["networks"][0]["waves"][m]["ties"].clone())
+    };
+    let described = study.json("saom describe e.toml", 0);
+    assert_eq!(ties(&described), [3, 3, 2]);
+    assert!(described["notes"].to_string().contains("outside the cuts: 1 left out"));
+    study.edit("e.toml", "effects", "min_duration = 10\neffects");
+    assert_eq!(ties(&study.json("saom describe e.toml", 0)), [2, 2, 2]);
+}
+
+#[test]
+fn a_mass_mail_is_refused_before_it_is_linked() {
+    let mails =
+        [0, 86_400].iter().flat_map(|time| (0..4000).map(move |k| format!("{time},office,u{k}\n")));
+    let study = Study::new();
+    study.write("c.csv", &format!("time,source,target\n{}", mails.collect::<String>()));
+    assert_refused(&study, "circle c.csv", &["distinct circle links", "--ties chain"]);
 }
 
 #[test]

@@ -69,10 +69,48 @@ fn events_are_counted_by_step_in_both_directions() {
     let later = study.json("dcfm fit events.csv --step week --from 2020-02-15", 0);
     assert_eq!(arrivals(&later), json!([["a", 1], ["b", 1], ["c", 1]]));
     assert_refused(&study, "dcfm fit events.csv", &["--step week"]);
-    for times in [["18293", "18321"], ["1580515200000", "1582934400000"]] {
-        study.write("other.csv", &format!("from,to,time\na,b,{}\na,b,{}\n", times[0], times[1]));
-        assert_refused(&study, "dcfm fit other.csv --step week", &["not in seconds"]);
+    study.write("other.csv", "from,to,time\na,b,18293\na,b,18321\n");
+    assert_refused(&study, "dcfm fit other.csv --step week", &["--time-unit"]);
+}
+
+#[test]
+fn a_step_that_the_record_covers_in_part_is_left_out() {
+    let study = Study::new();
+    // Two messages on each working day, from a Monday on.
+    let weights = |days: std::ops::Range<u32>, options: &str| {
+        let rows = days.filter(|day| day % 7 < 5).map(|day| format!("a,b,{day}\nb,a,{day}\n"));
+        study.write("e.csv", &format!("from,to,day\n{}", rows.collect::<String>()));
+        let fit = study.json(&format!("dcfm fit e.csv --step week --ess 20{options}"), 0);
+        (fit["start"].clone(), fit["steps"].clone(), fit["notes"].to_string())
+    };
+    assert_eq!(weights(0..26, ""), (json!(1), json!(3), "[]".into()));
+    assert_eq!(weights(0..40, " --to 26"), (json!(1), json!(3), "[]".into()));
+    for (days, options) in
+        [(0..29, ""), (0..29, " --to 29"), (0..40, " --to 31"), (0..29, " --to 99")]
+    {
+        let (_, steps, notes) = weights(days, options);
+        assert!(steps == 3 && notes.contains("the last step is left out"), "{notes}");
     }
+    assert_eq!(weights(0..29, " --to 35").1, 4, "the rest of the week is said to be observed");
+    let (start, steps, notes) = weights(4..28, " --from 0");
+    assert!(start == 2 && steps == 2 && notes.contains("the first step is left out"), "{notes}");
+
+    let rows = (0..40).chain(70..99).map(|day| format!("a,b,{day}\n"));
+    study.write("e.csv", &format!("from,to,day\n{}", rows.collect::<String>()));
+    assert_refused(&study, "dcfm fit e.csv --step week", &["--keep-silence"]);
+}
+
+#[test]
+fn a_spell_counts_in_each_step_that_it_overlaps() {
+    let study = Study::new();
+    study.write("spells.csv", "i,j,start,end\na,b,0,20\nb,c,10,\na,c,20,40\na,b,10,11\n");
+    let steps = "1,a,b,1\n2,a,b,2\n2,b,c,1\n3,b,c,1\n3,a,c,1\n4,b,c,1\n4,a,c,1\n";
+    study.write("w.csv", &format!("step,source,target,weight\n{steps}"));
+    let [spells, weights] =
+        ["spells.csv --step 10", "w.csv"].map(|input| study.json(&format!("dcfm fit {input}"), 0));
+    assert_eq!((&spells["steps"], &spells["checks"]), (&json!(3), &weights["checks"]));
+    study.write("spells.csv", "i,j,start,end\na,b,0,1e12\n");
+    assert_refused(&study, "dcfm fit spells.csv --step 1", &["steps of spells"]);
 }
 
 #[test]

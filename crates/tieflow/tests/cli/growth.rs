@@ -21,7 +21,7 @@ fn fit_of(rows: impl IntoIterator<Item = (usize, usize, usize)>) -> Value {
     let study = Study::new();
     let fit = study
         .write("edges.csv", &format!("source,target,time\n{text}"))
-        .json("growth fit edges.csv --out out", 0);
+        .json("growth fit edges.csv --time-unit seconds --out out", 0);
     assert!(!study.read("out/growth.html").contains("NaN"));
     fit
 }
@@ -74,11 +74,47 @@ fn times_in_another_unit_are_converted_or_refused() {
         "growth forecast ms.txt --time-unit milliseconds --cut 2030-01-01",
         &["after"],
     );
-    assert_refused(&study, "growth fit ms.txt", &["ms.txt", "--time-unit"]);
+    assert_refused(&study, "growth fit ms.txt --time-unit seconds", &["ms.txt", "--time-unit"]);
+    assert_eq!(
+        study.json("growth fit ms.txt", 0)["joint"],
+        study.json("growth fit s.txt", 0)["joint"]
+    );
     assert_eq!(
         study.json("growth fit s.txt", 0),
         study.json("growth fit ms.txt --time-unit milliseconds", 0)
     );
+}
+
+#[test]
+fn the_unit_and_the_extent_of_a_record_are_plain_or_refused() {
+    let study = grown();
+    let text = study.read("edges.csv");
+    let retime = |name: &str, time: &dyn Fn(f64) -> f64| {
+        let rows = text.lines().skip(1).filter_map(|line| line.rsplit_once(','));
+        let rows = rows
+            .map(|(pair, seconds)| format!("{pair},{}\n", time(seconds.parse().unwrap()).floor()));
+        study.write("other.csv", &format!("source,target,{name}\n{}", rows.collect::<String>()));
+    };
+    let fit =
+        |options: &str| study.json(&format!("growth fit other.csv --no-locality{options}"), 0);
+    let days = |fit: Value| fit["counts"]["span_days"].as_f64().unwrap().round();
+    for (unit, seconds) in [("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0), ("ms", 1e-3)]
+    {
+        retime("time", &|time| time / seconds);
+        assert_refused(&study, "growth fit other.csv", &["--time-unit"]);
+        let given = fit(&format!(" --time-unit {unit}"));
+        retime(&format!("time_{unit}"), &|time| time / seconds);
+        assert_eq!(fit(""), given);
+        assert!((299.0..=300.0).contains(&days(given)));
+    }
+
+    retime("time", &|time| if time < 2e6 { 0.0 } else { 1.6e9 + time });
+    assert_refused(&study, "growth fit other.csv", &["1970-01-01", "--from"]);
+    assert!((270.0..=277.0).contains(&days(fit(" --from 2020-01-01"))));
+    retime("time", &|time| 1.6e9 + time + if time > 2e7 { 1e7 } else { 0.0 });
+    assert_refused(&study, "growth forecast other.csv", &["no events between", "--keep-silence"]);
+    assert!((229.0..=232.0).contains(&days(fit(" --to 1625000000"))));
+    assert!(fit(" --keep-silence")["notes"][0].as_str().unwrap().contains("taken as observed"));
 }
 
 #[test]

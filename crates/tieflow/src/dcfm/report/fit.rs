@@ -3,6 +3,8 @@
 use tieflow_dcfm::{Fit, MAX_RHAT, Posterior};
 use tieflow_report::{Axis, Cell, Chart, Document, Table, Vertical};
 
+use crate::notes::add_notes;
+
 pub(super) const POSTERIOR_COLUMNS: [&str; 6] = ["mean", "sd", "2.5%", "97.5%", "R-hat", "ESS"];
 
 pub(super) fn cells(posterior: &Posterior) -> impl Iterator<Item = Cell> + use<> {
@@ -39,6 +41,7 @@ pub fn add_estimates(report: &mut Document, fit: &Fit) {
     }
     let fixed = super::fixed_parameters(&fit.model);
     report.paragraph(format!("{} actors in the {steps} steps after step {start}, which is taken as given. Fixed: {fixed}.", fit.actors.len()));
+    add_notes(report, &fit.notes);
     if fit.capped_weights > 0 {
         let (count, cap) = (fit.capped_weights, fit.model.weight_cap);
         report.warning(format!(

@@ -4,8 +4,8 @@ use tieflow_growth::{Forecast, Outcome};
 use tieflow_report::{Axis, Cell, Chart, Document, Table};
 
 use super::activity::add_misfit;
-use super::add_unit_warning;
 use super::simulation::in_words;
+use crate::notes::add_notes;
 
 /// The report of a forecast.
 pub fn forecast(forecast: &Forecast) -> Document {
@@ -22,7 +22,7 @@ pub fn add_forecast(document: &mut Document, forecast: &Forecast) {
          The next {horizon_days:.1} days are simulated {runs} times.",
         in_words(&forecast.joint.parameters())
     ));
-    add_unit_warning(document, forecast.span_days);
+    add_notes(document, &forecast.notes);
     add_misfit(document, &forecast.joint);
     let mut table = Table::new(
         "After the cut",

@@ -11,6 +11,7 @@ mod simulation;
 use tieflow_growth::{Counts, Estimate, Fit};
 use tieflow_report::Document;
 
+use crate::notes::add_notes;
 pub use forecast::{add_forecast, forecast};
 pub use simulation::{add_resemblance, simulation};
 
@@ -24,6 +25,7 @@ pub fn fit(fit: &Fit) -> Document {
 /// Adds every part of a fit, under headings that start with `prefix`.
 pub fn add_fit(document: &mut Document, fit: &Fit, prefix: &str) {
     add_counts(document, &fit.counts);
+    add_notes(document, &fit.notes);
     document.heading(format!("{prefix}Lifetimes, gaps and the exponent"));
     activity::add_estimates(document, &fit.activity);
     nodes::add_exponents(document, fit);
@@ -73,14 +75,5 @@ fn add_counts(document: &mut Document, counts: &Counts) {
             "{simultaneous_edges} edges have the same time as the one before. Attachment, hops and closing take \
              them in the order of the file, and mean little unless that is the order in which they came."
         ));
-    }
-    add_unit_warning(document, span_days);
-}
-
-fn add_unit_warning(document: &mut Document, days: f64) {
-    if days > 0.0 && days < 1.0 {
-        document.warning(
-            "The record is shorter than a day. If its times are not seconds, give their unit.",
-        );
     }
 }

@@ -6,6 +6,7 @@ use tieflow_report::{Axis, Cell, Chart, Document, Table, Vertical};
 use super::activity::add_misfit;
 use super::nodes::{distribution_chart, shares};
 use crate::growth::Simulation;
+use crate::notes::add_notes;
 
 /// The report of a simulation.
 pub fn simulation(simulation: &Simulation) -> Document {
@@ -15,6 +16,7 @@ pub fn simulation(simulation: &Simulation) -> Document {
         "{nodes} nodes and {edges} edges, from {}, so that gamma is {gamma:.2}.",
         in_words(parameters)
     ));
+    add_notes(&mut document, &simulation.notes);
     simulation.joint.iter().for_each(|joint| add_misfit(&mut document, joint));
     simulation
         .comparison

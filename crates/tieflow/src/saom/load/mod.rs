@@ -66,7 +66,10 @@ impl<'a> Loader<'a> {
             let nodes = self.nodes(&modes, Some(name).filter(|_| table.two_mode))?;
             let ends = Ends { actors: &roster, nodes };
             let waves = match events {
-                Some(events) => events.waves(&roster)?,
+                Some(events) => {
+                    panel.notes.extend_from_slice(&events.notes);
+                    events.waves(&roster)?
+                }
                 None => tables.waves(name, table, ends)?,
             };
             let nodes = nodes.map(|nodes| nodes.actors.clone());

@@ -66,6 +66,9 @@ pub(super) struct NetworkTable {
     pub columns: Option<Name>,
     pub date_format: Option<String>,
     pub id_case: Option<IdCase>,
+    pub id_separator: Option<String>,
+    pub unknown_ids: Option<tieflow_io::UnknownIds>,
+    pub min_duration: Option<f64>,
     pub nominations: Option<Spanned<NominationColumns>>,
     #[serde(default)]
     pub nobody: Vec<Code>,

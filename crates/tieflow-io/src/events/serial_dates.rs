@@ -1,12 +1,8 @@
-//! What shows only once all the events have been read.
+//! Numbers that may have been meant as dates.
 
-use std::collections::HashMap;
 use std::ops::RangeInclusive;
-use std::str::FromStr;
 
-use serde::Deserialize;
 use tieflow_graph::EventLog;
-use unicode_normalization::UnicodeNormalization;
 
 use crate::error::Doubt;
 
@@ -16,39 +12,6 @@ const RECENT_DAYS: RangeInclusive<f64> = 32_874.0..=51_135.0;
 const DAYS: RangeInclusive<f64> = 10_000.0..=80_000.0;
 /// SocioPatterns counts the seconds of a day in steps of 20, which run through the same numbers.
 const SENSOR_STEP: f64 = 20.0;
-
-/// What ids are that differ only in letter case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum IdCase {
-    /// Different nodes.
-    Keep,
-    /// One node, whose id is in lower case.
-    Ignore,
-}
-
-impl FromStr for IdCase {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text {
-            "keep" => Ok(Self::Keep),
-            "ignore" => Ok(Self::Ignore),
-            _ => Err("expected `keep` or `ignore`"),
-        }
-    }
-}
-
-/// An id without its letter case, the width of its letters, or a last full stop.
-pub(super) fn caseless(id: &str) -> String {
-    id.strip_suffix('.').unwrap_or(id).nfkc().collect::<String>().to_lowercase()
-}
-
-pub(super) fn ids_alike(log: &EventLog) -> Option<Doubt> {
-    let mut seen = HashMap::new();
-    let mut words = log.ids().iter().filter(|_| !log.has_integer_ids());
-    words.find_map(|id| Some(Doubt::IdCase([seen.insert(caseless(id), id)?.clone(), id.clone()])))
-}
 
 /// Whether times that are numbers may have been meant as dates.
 pub(super) fn dates_as_numbers(log: &EventLog, is_headed_date: bool) -> Option<Doubt> {
@@ -60,7 +23,8 @@ pub(super) fn dates_as_numbers(log: &EventLog, is_headed_date: bool) -> Option<D
         let (month, day) = (time as u32 / 100 % 100, time as u32 % 100);
         time.fract() == 0.0 && (1..=12).contains(&month) && (1..=31).contains(&day)
     };
-    if is_headed_date && within(DAYS) || within(RECENT_DAYS) && !is_sensed() {
+    let are_serials = is_headed_date && within(DAYS) || within(RECENT_DAYS) && !is_sensed();
+    if are_serials && log.unit.is_none() {
         Some(Doubt::SerialDates(span))
     } else if within(19e6..=21e6) && events.iter().all(|event| is_packed(event.time)) {
         Some(Doubt::PackedDates(span))

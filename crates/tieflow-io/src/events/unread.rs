@@ -1,0 +1,200 @@
+//! The one check of the columns that are not read. Each adds nothing to those that are, or is only a
+//! remark and gets a note, or may bear on the result and is refused.
+
+use std::collections::HashSet;
+
+use csv::StringRecord;
+use tieflow_graph::DAY;
+
+use super::Purpose;
+use super::columns::{Columns, Role};
+use super::sample::{Column, STAMP, Sample, restarts};
+use super::time::{is_date, time_of_day};
+use crate::cell::{is_missing, number};
+use crate::error::Doubt;
+
+/// A column of words with more values than this is text, and no list of kinds.
+const MOST_KINDS: usize = 12;
+/// What is known of a file beside its rows.
+pub(super) struct Context<'a> {
+    pub columns: &'a Columns,
+    pub names: Option<&'a StringRecord>,
+    pub purpose: Purpose,
+    /// The times are dates.
+    pub has_dates: bool,
+    /// KONECT says that the third column rates each event, so that no value undoes it.
+    pub has_ratings: bool,
+    /// The user has listed the columns, and so has chosen those to leave out.
+    pub is_settled: bool,
+}
+
+enum Verdict {
+    /// It follows from the columns that are read.
+    Redundant,
+    /// It describes the events, and changes neither which happened nor when.
+    Remark,
+    /// Why it may bear on the result, and the role that would read it with what that means.
+    Open(String, Option<(Role, &'static str)>),
+}
+
+impl Context<'_> {
+    /// A note on the columns that were left out, if they are not all redundant.
+    pub fn check(&self, mut sample: Sample) -> Result<Option<String>, Doubt> {
+        let width = sample.rows.iter().map(|(_, cells)| cells.len()).max().unwrap_or(0);
+        let restarts: Vec<_> = (0..width).map(|place| restarts(&sample.rows, place)).collect();
+        sample.rows.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (rows, mut left_out, mut open) = (&sample.rows[..], Vec::new(), Vec::new());
+        let is_read =
+            |k: usize| self.columns.roles.get(k).is_some_and(|role| *role != Role::Skipped);
+        for place in (0..width).filter(|&k| !is_read(k)) {
+            let name = self.names.and_then(|names| names.get(place)).unwrap_or_default();
+            let label =
+                if name.is_empty() { format!("{}", place + 1) } else { format!("`{name}`") };
+            match self.judge(&Column::new(name, place, rows, restarts[place]), rows) {
+                Verdict::Redundant => {}
+                Verdict::Open(why, role) if !self.is_settled => {
+                    open.push((place, label, why, role))
+                }
+                _ => left_out.push(label),
+            }
+        }
+        let mut open = open.into_iter();
+        let Some((place, label, mut why, role)) = open.next() else {
+            return Ok(match &left_out[..] {
+                [] => None,
+                [one] => Some(format!("column {one} is not used")),
+                [some @ .., last] => {
+                    Some(format!("columns {} and {last} are not used", some.join(", ")))
+                }
+            });
+        };
+        why.extend(open.map(|(_, label, ..)| format!(", and column {label} may matter too")));
+        let choice = |(role, meaning): (Role, &str)| {
+            [self.columns.with(place, role).to_string(), meaning.into()]
+        };
+        let choices =
+            role.into_iter().chain([(Role::Skipped, "to leave it out")]).map(choice).collect();
+        Err(Doubt::Unread { why: format!("column {label} {why}"), choices })
+    }
+
+    fn judge(&self, column: &Column, rows: &[(f64, StringRecord)]) -> Verdict {
+        let Column { name, cells, values, .. } = column;
+        let is_lasting = (name.is_end() || name.is_length()) && !name.is_remark();
+        let is_copied = name.is(&["cc", "bcc"]);
+        if values.is_empty()
+            || cells.iter().all(|cell| *cell == cells[0]) && !is_lasting && !is_copied
+        {
+            return Verdict::Redundant;
+        }
+        let times: Vec<_> = rows.iter().map(|row| row.0).collect();
+        let [sources, targets] =
+            self.columns.nodes.map(|k| rows.iter().map(|row| &row.1[k]).collect::<Vec<_>>());
+        // A name such as `type` counts for more than a pattern that a short file may have by chance.
+        let describes = |nodes: &[&str]| {
+            let least = if name.is_kind() || is_lasting { 20 } else { 0 };
+            column.follows(nodes).is_some_and(|repeats| repeats >= least)
+        };
+        let is_time = name.is_time() || name.is_period();
+        let is_of_a_node = describes(&sources) || describes(&targets);
+        let ids: HashSet<_> = sources.iter().chain(&targets).copied().collect();
+        let names_nodes = column.mostly(|cell| number(cell).is_none() && ids.contains(cell));
+
+        if is_copied || names_nodes && !name.is_remark() && *cells != sources && *cells != targets {
+            Verdict::Open(
+                "names further nodes".into(),
+                Some((Role::Copied, "if they are targets too")),
+            )
+        } else if is_of_a_node
+            && !is_time
+            && !is_lasting
+            && !column.has_numbers_below(0.0)
+            && !column.has_stamps()
+        {
+            Verdict::Redundant
+        } else if is_lasting || column.may_end(&times) {
+            let role = if name.is_length() { Role::Duration(name.unit()) } else { Role::End };
+            match self.purpose {
+                Purpose::Edges => Verdict::Remark,
+                _ => Verdict::Open(
+                    "may say how long each event lasts".into(),
+                    Some((role, "if it does")),
+                ),
+            }
+        } else if name.is(&[""]) && column.may_start(&times) {
+            Verdict::Open("may be the start of each event, and the time its end".into(), None)
+        } else if is_time || column.mostly(|cell| is_date(cell) || time_of_day(cell).is_some()) {
+            self.judge_time(column, &times)
+        } else if is_of_a_node && !column.has_numbers_below(0.0) || column.counts_rows() {
+            Verdict::Redundant
+        } else if name.is_kind() {
+            as_kinds(column)
+        } else if name.is_remark() {
+            Verdict::Remark
+        } else if column.restarts && times[0] < STAMP && !self.has_dates && !self.has_ratings {
+            Verdict::Open("may be part of the time, which starts again with it".into(), None)
+        } else if column.mostly(|cell| number(cell).is_some()) {
+            self.judge_numbers(column)
+        } else if values.len() <= MOST_KINDS
+            && cells.iter().filter(|c| !is_missing(c)).count() >= 2 * values.len()
+        {
+            as_kinds(column)
+        } else {
+            Verdict::Remark
+        }
+    }
+
+    /// A second time adds nothing if the first is the finer, and does not start again with it.
+    fn judge_time(&self, column: &Column, times: &[f64]) -> Verdict {
+        let (first, last) = (times[0], times[times.len() - 1]);
+        let why = "may be part of the time".to_owned();
+        if self.has_dates || times[times.len() / 2] >= STAMP {
+            let is_finer = column.name.has(&["time", "hour", "minute", "second"])
+                && !column.mostly(is_date)
+                || column.mostly(|cell| time_of_day(cell).is_some());
+            let is_open = is_finer && times.iter().all(|time| time % DAY == 0.0);
+            return if is_open { Verdict::Open(why, None) } else { Verdict::Redundant };
+        }
+        let changes = column.cells.windows(2).filter(|two| two[0] != two[1]).count();
+        let falls = column.readings().windows(2).filter(|two| two[1] < two[0]).count();
+        // A day of the week or month starts again now and then.
+        let days = ((last - first) / DAY) as usize;
+        if changes < column.values.len().max(days + 2) && falls <= 1 + days / 7 {
+            return Verdict::Redundant;
+        }
+        let is_day = column.name.has(&["day", "date"]) && self.columns.place(&Role::Day).is_none();
+        Verdict::Open(
+            why,
+            is_day.then_some((Role::Day, "if the times are seconds within that day")),
+        )
+    }
+
+    /// Numbers may be weights, of which 0 is no event, or signs.
+    fn judge_numbers(&self, column: &Column) -> Verdict {
+        let is_signed = column.has_numbers_below(0.0);
+        let is_open = match self.purpose {
+            Purpose::Counts => true,
+            Purpose::Waves => column.has_numbers_below(f64::MIN_POSITIVE),
+            _ if self.has_ratings => false,
+            _ if is_signed => column.values.len() <= 3,
+            _ => column.has_numbers_below(f64::MIN_POSITIVE),
+        };
+        let is_binary =
+            column.values.iter().all(|cell| number(cell).is_some_and(|n| n.abs() == 1.0));
+        let (why, role) = match is_signed {
+            _ if !is_open => return Verdict::Remark,
+            true if is_binary => ("may hold signs", Some((Role::Change, "if -1 removes a tie"))),
+            true => ("has negative numbers, which may be no ties", None),
+            false => ("may hold weights", Some((Role::Weight, "if it does, and 0 is no event"))),
+        };
+        Verdict::Open(why.into(), role)
+    }
+}
+
+fn as_kinds(column: &Column) -> Verdict {
+    let shown: Vec<_> = column.values.iter().take(3).map(|value| format!("`{value}`")).collect();
+    let why = format!("may hold kinds of event, such as {}", shown.join(", "));
+    Verdict::Open(
+        why,
+        Some((Role::Kind(column.values[0].into()), "to read only rows of that kind")),
+    )
+}
