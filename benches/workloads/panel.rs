@@ -47,7 +47,7 @@ fn simulate(actors: usize, seed: u64) -> Result<Panel> {
     template.covariates.push(Covariate::new("sex", vec![sexes]));
 
     let (names, values): (Vec<_>, Vec<_>) = effects(actors).into_iter().unzip();
-    let specification = Specification::default().effects(NETWORK, names);
+    let specification = Specification::new().parse(NETWORK, Function::Evaluation, names)?;
     let theta = [vec![BURN_IN, RATE], values].concat();
     let mut panel = simulate_waves(&template, &specification, &theta, seed)?;
     panel.networks[0].waves.remove(0);
@@ -100,7 +100,7 @@ columns = ["sex"]
 
 fn truth(actors: usize) -> Vec<Value> {
     let value = |function, (effect, estimate): (&str, f64)| Value {
-        parameter: Parameter { variable: NETWORK.into(), function, effect: effect.into() },
+        parameter: Parameter::new(NETWORK, function, effect),
         estimate,
     };
     let effects = effects(actors).map(|effect| value(Function::Evaluation, effect));

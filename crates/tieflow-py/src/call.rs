@@ -11,7 +11,7 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use tieflow::cli::{self, Culprit, Host, Memory, Refusal};
 use tieflow::report::{Document, Format};
-use tieflow::saom::work::Workers;
+use tieflow::saom::jobs::Workers;
 
 use crate::dask::Cluster;
 use crate::sheet::Sheet;

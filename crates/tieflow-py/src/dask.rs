@@ -4,15 +4,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use pyo3::prelude::*;
 use pyo3::types::PyType;
-use tieflow::saom::Error;
-use tieflow::saom::parcel::{pack, unpack};
-use tieflow::saom::work::{self, Customer, Job, Workers};
+use tieflow::saom::RunError;
+use tieflow::saom::jobs::{self, Job, ResultSink, Workers};
+use tieflow::saom::message::{pack, unpack};
 
 use crate::ClusterError;
 use crate::call::TICK;
 
 /// A study and the future that has it on the workers.
-type Shared = (Arc<work::Study>, Arc<Py<PyAny>>);
+type Shared = (Arc<jobs::Study>, Arc<Py<PyAny>>);
 
 /// A `tieflow._dask.Cluster`.
 pub struct Cluster {
@@ -25,14 +25,14 @@ pub struct Cluster {
 /// What `Cluster.wait` has to report.
 #[derive(FromPyObject)]
 enum News {
-    Product(usize, Vec<u8>),
+    JobOutput(usize, Vec<u8>),
     Note(String),
 }
 
 /// Calls Python from the command's thread.
-fn python<T>(call: impl FnOnce(Python) -> PyResult<T>) -> Result<T, Error> {
+fn python<T>(call: impl FnOnce(Python) -> PyResult<T>) -> Result<T, RunError> {
     Python::attach(|py| {
-        call(py).map_err(|error| Error::Workers(format!("on the cluster: {error}").into()))
+        call(py).map_err(|error| RunError::Workers(format!("on the cluster: {error}").into()))
     })
 }
 
@@ -47,28 +47,28 @@ impl Cluster {
         _ = python(|py| self.object.call_method0(py, "close"));
     }
 
-    fn share(&self, study: &Arc<work::Study>) -> Result<Arc<Py<PyAny>>, Error> {
+    fn share(&self, study: &Arc<jobs::Study>) -> Result<Arc<Py<PyAny>>, RunError> {
         let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, future)) = shared.as_ref().filter(|(last, _)| Arc::ptr_eq(last, study)) {
             return Ok(future.clone());
         }
-        let parcel = pack(&**study)?;
-        let future = python(|py| self.object.call_method1(py, "share", (parcel,)))?;
+        let message = pack(&**study)?;
+        let future = python(|py| self.object.call_method1(py, "share", (message,)))?;
         Ok(shared.insert((study.clone(), future.into())).1.clone())
     }
 
-    fn collect(&self, mut jobs: usize, customer: &dyn Customer) -> Result<(), Error> {
+    fn collect(&self, mut jobs: usize, sink: &dyn ResultSink) -> Result<(), RunError> {
         while jobs > 0 {
-            if customer.is_cancelled() {
-                return Err(Error::Cancelled);
+            if sink.is_cancelled() {
+                return Err(RunError::Cancelled);
             }
             let wait = |py: Python| {
                 let done = self.object.bind(py).call_method1("wait", (TICK.as_secs_f64(),))?;
                 done.extract::<Option<News>>()
             };
             match python(wait)? {
-                Some(News::Product(job, product)) => {
-                    customer.deliver(job, unpack(&product)?);
+                Some(News::JobOutput(job, output)) => {
+                    sink.deliver(job, unpack(&output)?);
                     jobs -= 1;
                 }
                 Some(News::Note(note)) => (self.tell)(note),
@@ -80,22 +80,22 @@ impl Cluster {
 }
 
 impl Workers for Cluster {
-    fn width(&self) -> Result<usize, Error> {
+    fn width(&self) -> Result<usize, RunError> {
         python(|py| self.object.bind(py).call_method0("width")?.extract())
     }
 
-    fn perform(&self, jobs: &[Job], customer: &dyn Customer) -> Result<(), Error> {
-        let parcels = jobs.iter().map(|job| Ok((self.share(&job.study)?, pack(&job.task)?)));
-        let parcels = parcels.collect::<Result<Vec<_>, Error>>()?;
-        let parcels: Vec<_> = parcels.iter().map(|(study, task)| (&**study, &task[..])).collect();
-        python(|py| self.object.call_method1(py, "submit", (parcels,)))?;
-        self.collect(jobs.len(), customer)
+    fn perform(&self, jobs: &[Job], sink: &dyn ResultSink) -> Result<(), RunError> {
+        let messages = jobs.iter().map(|job| Ok((self.share(&job.study)?, pack(&job.task)?)));
+        let messages = messages.collect::<Result<Vec<_>, RunError>>()?;
+        let messages: Vec<_> = messages.iter().map(|(study, task)| (&**study, &task[..])).collect();
+        python(|py| self.object.call_method1(py, "submit", (messages,)))?;
+        self.collect(jobs.len(), sink)
     }
 }
 
 /// Data and effects on a worker, which builds their model once.
 #[pyclass(frozen, module = "tieflow._native")]
-pub struct Study(work::Study);
+pub struct Study(jobs::Study);
 
 fn failed(error: impl ToString) -> PyErr {
     ClusterError::new_err(error.to_string())
@@ -104,8 +104,8 @@ fn failed(error: impl ToString) -> PyErr {
 #[pymethods]
 impl Study {
     #[new]
-    fn new(py: Python, parcel: &[u8]) -> PyResult<Self> {
-        py.detach(|| unpack(parcel)).map(Self).map_err(failed)
+    fn new(py: Python, message: &[u8]) -> PyResult<Self> {
+        py.detach(|| unpack(message)).map(Self).map_err(failed)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, (Vec<u8>,))> {
@@ -115,7 +115,7 @@ impl Study {
     /// Does a task on one thread, which is what Dask has set aside for it.
     fn perform(&self, py: Python, task: &[u8]) -> PyResult<Vec<u8>> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().map_err(failed)?;
-        let perform = || Ok::<_, Error>(pack(&self.0.perform(&unpack(task)?, &())?)?);
+        let perform = || Ok::<_, RunError>(pack(&self.0.perform(&unpack(task)?, &())?)?);
         py.detach(|| pool.install(perform)).map_err(failed)
     }
 }

@@ -17,61 +17,58 @@
 //!
 //! let mut panel = Panel::new(Actors::numbered(40));
 //! panel.networks.push(Network::new("advice", vec![first.into(), second.into()]));
-//! let model = Model::new(&panel, &Specification::default().effects("advice", ["density", "recip"]))?;
+//! let model = Model::new(&panel, &Specification::new().evaluation("advice", ["density".parse()?, "recip".parse()?]))?;
 //!
 //! let fit = fit(&model, &FitSettings::default(), &())?;
 //! assert!(fit.converged && fit.parameters[2].estimate > 0.0);
 //! # Ok::<(), tieflow_saom::Error>(())
 //! ```
 
-mod activity;
 mod data;
-mod describe;
 mod effects;
-mod error;
+mod engine;
 mod estimate;
 mod inference;
+pub mod jobs;
 pub mod limits;
-mod linalg;
 mod model;
-mod options;
-mod parameter;
-mod simulate;
-mod specification;
+mod paths;
+mod sample;
 mod state;
-mod statistics;
-mod tables;
+mod study;
+mod terms;
 #[cfg(test)]
 mod testing;
-pub mod work;
 
-pub use activity::Activity;
-pub use data::Trend;
-pub use describe::{
-    BehaviorChange, BehaviorWave, CovariateSummary, Described, Description, NetworkChange,
-    NetworkWave, describe,
+pub use data::{
+    BehaviorChange, BehaviorWave, Constraint, CovariateSummary, DataError, Described, Description,
+    NetworkChange, NetworkWave, Trend, VariableError, describe,
 };
-pub use effects::term::definition;
 pub use effects::{
-    Argument, Definition, Dependence, FAMILIES, Family, InternalParameter, Kind, catalogue,
+    Argument, Definition, Dependence, FAMILIES, Family, Function, InternalParameter, Kind,
+    catalogue,
 };
-pub use error::{EffectError, Error, ValueError, VariableError};
+pub use engine::{Process, Simulator};
 pub use estimate::{
-    Contrast, Estimate, Estimator, Failure, Fit, FitSettings, MAX_CONVERGENCE_RATIO, MAX_T_RATIO,
-    Method, Reason, fit, fit_on,
+    Contrast, Estimate, Estimator, Failure, Fit, FitError, FitSettings, InfluenceTable,
+    MAX_CONVERGENCE_RATIO, MAX_T_RATIO, Reason, SelectionTable,
 };
 pub use inference::{
-    Category, CheckSettings, ChiSquared, EffectOverTime, GofTest, GoodnessOfFit, GroupFit,
-    Importance, MetaAnalysis, Pooled, Power, PowerStudy, ScoreTest, ScoreTests, Simulated,
-    Statistic, TimeTest, WaldTerm, WaldTest, goodness_of_fit, meta_analysis, power_study,
-    relative_importance, score_tests, wald_test,
+    Category, CheckSettings, ChiSquared, EffectOverTime, GofTest, GoodnessOfFit, Importance,
+    ScoreTest, ScoreTests, Simulated, Statistic, TestError, TimeTest, WaldTerm, WaldTest,
+    goodness_of_fit, relative_importance, score_tests, wald_test,
 };
-pub use model::Model;
-pub use parameter::{Constraint, Function, Parameter, Value};
-pub use simulate::{
-    Change, Ministep, Process, SimulatedStatistic, Simulation, SimulationSettings, Simulator,
-    simulate, simulate_changes, simulate_waves,
+pub use jobs::{GroupFit, MetaAnalysis, Pooled, Power, PowerStudy};
+pub use model::{EffectError, Model, ModelError, ValueError};
+pub use paths::{Observed, PathError};
+pub use sample::{
+    Activity, RunError, SimulatedStatistic, Simulation, SimulationSettings, simulate,
+    simulate_changes, simulate_waves,
 };
-pub use specification::{Specification, TieRule};
-pub use tables::{InfluenceTable, SelectionTable};
+pub use state::{Change, Ministep, VariableId};
+pub use study::{Error, fit, fit_on, meta_analysis, power_study};
+pub use terms::{
+    Effect, Hypothesis, ListedEffectError, Method, Parameter, ParseError, Specification, TieRule,
+    Value, definition,
+};
 pub use tieflow_stats::{Monitor, Progress};

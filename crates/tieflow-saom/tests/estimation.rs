@@ -7,10 +7,35 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rand::RngExt;
 use tieflow_graph::{Actors, Behavior, Covariate, Digraph, Network, Panel, Spell, TieValue, Wave};
 use tieflow_saom::{
-    EffectError, Error, Fit, FitSettings, Function, Method, Model, Monitor, Reason, Specification,
-    TieRule, Trend, VariableError, fit, simulate_waves,
+    DataError, EffectError, Error, Fit, FitSettings, Function, ListedEffectError, Method, Model,
+    ModelError, Monitor, Reason, Specification, TieRule, Trend, VariableError, fit, simulate_waves,
 };
 use tieflow_stats::stream;
+
+/// Effects from text that is known to be right.
+trait Texts: Sized {
+    fn listed<T: Into<String>>(
+        self,
+        of: &str,
+        function: Function,
+        texts: impl IntoIterator<Item = T>,
+    ) -> Self;
+
+    fn effects<T: Into<String>>(self, of: &str, texts: impl IntoIterator<Item = T>) -> Self {
+        self.listed(of, Function::Evaluation, texts)
+    }
+}
+
+impl Texts for Specification {
+    fn listed<T: Into<String>>(
+        self,
+        of: &str,
+        function: Function,
+        texts: impl IntoIterator<Item = T>,
+    ) -> Self {
+        self.parse(of, function, texts).unwrap()
+    }
+}
 
 /// Two unrelated waves of a network `x` with three ties per actor, and a covariate `v`.
 fn random_panel(actors: usize) -> Panel {
@@ -153,7 +178,7 @@ fn exposure_is_recovered() {
     let mut template = random_panel(400);
     add_behavior(&mut template, |m, actor| usize::from(actor % 4 <= m));
     let specification =
-        network_effects(["density"]).function("z", Function::Rate, ["totExposure(x)"]);
+        network_effects(["density"]).listed("z", Function::Rate, ["totExposure(x)"]);
     let truth = [1.0, -2.4, 0.5, 0.7];
     let panel = simulate_waves(&template, &specification, &truth, 1).unwrap();
     let fit = fit_by(Method::Auto, &panel, &specification).unwrap();
@@ -166,7 +191,7 @@ fn assert_fails(fit: Result<Fit, Error>, reasons: &[Reason], effect: &str) {
     let fit = fit.unwrap();
     let failure = fit.failure.unwrap();
     assert!(reasons.contains(&failure.reason), "{failure}");
-    assert!(failure.parameters.iter().any(|parameter| parameter.effect == effect), "{failure}");
+    assert!(failure.parameters.iter().any(|parameter| parameter.name() == effect), "{failure}");
     assert!(
         !fit.converged && fit.parameters.iter().all(|e| e.estimate.is_finite() && e.se.is_none())
     );
@@ -263,7 +288,13 @@ fn a_network_that_only_grows_has_no_density() {
     let waves = &mut panel.networks[0].waves;
     waves[1] = Digraph::from_ties(40, waves.iter().flat_map(|wave| wave.ties().ties())).into();
     let refusal = fit_by(Method::Auto, &panel, &network_effects(["density", "recip"]));
-    assert!(matches!(refusal, Err(Error::Effect { cause: EffectError::CollinearWithRates, .. })));
+    assert!(matches!(
+        refusal,
+        Err(Error::Model(ModelError::Effect(ListedEffectError {
+            cause: EffectError::CollinearWithRates,
+            ..
+        })))
+    ));
     let fit = fit_by(Method::Auto, &panel, &network_effects(["recip"])).unwrap();
     assert!(fit.converged && fit.constraints[0].trend == Trend::UpOnly);
 }
@@ -282,7 +313,10 @@ fn unidentified_models_are_refused() {
             Digraph::from_ties(40, wave.ties().ties().flat_map(|(i, j)| [(i, j), (j, i)])).into();
     }
     let refusal = fit_by(Method::Auto, &panel, &network_effects(["density"]));
-    assert!(matches!(refusal, Err(Error::Variable { cause: VariableError::Symmetric, .. })));
+    assert!(matches!(
+        refusal,
+        Err(Error::Data(DataError::Variable { cause: VariableError::Symmetric, .. }))
+    ));
 }
 
 #[test]
@@ -314,7 +348,7 @@ fn a_cancelled_fit_keeps_its_progress() {
         fit(&model, &FitSettings { start: stopped.values(), ..FitSettings::default() }, &())
             .unwrap();
     let effects = stopped.parameters.iter().zip(&resumed.parameters);
-    for (early, last) in effects.filter(|(e, _)| e.parameter.function == Function::Evaluation) {
+    for (early, last) in effects.filter(|(e, _)| e.parameter.function() == Function::Evaluation) {
         assert!((early.estimate - last.estimate).abs() < last.se.unwrap());
     }
 }

@@ -123,7 +123,7 @@ impl Job {
 pub fn values(case: &Case, model: &saom::Model, zeroed: Option<&str>) -> Result<Vec<f64>> {
     let mut theta = ValueFile::read(&case.values)?.arrange(model)?;
     for (value, parameter) in theta.iter_mut().zip(model.parameters()) {
-        if parameter.effect.split('(').next() == zeroed {
+        if parameter.name().split('(').next() == zeroed {
             *value = 0.0;
         }
     }

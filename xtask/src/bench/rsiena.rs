@@ -111,7 +111,8 @@ fn network(x: &Network, actors: usize) -> Array<'_> {
 
 /// A row for each factor of a parameter's effect.
 fn factors((index, parameter): (usize, &Parameter)) -> Result<Vec<[String; 6]>> {
-    let Parameter { variable, function, effect } = parameter;
+    let (variable, function, effect) =
+        (parameter.variable(), parameter.function(), parameter.name());
     ensure!(!effect.contains(['=', ',']), "the driver for RSiena cannot pass on {effect}");
     let function = match function {
         Function::Rate => "rate",
@@ -119,11 +120,14 @@ fn factors((index, parameter): (usize, &Parameter)) -> Result<Vec<[String; 6]>> 
         Function::Endowment => "endow",
         Function::Creation => "creation",
     };
-    let (index, period) = (index.to_string(), effect.strip_prefix("period ").unwrap_or_default());
+    let (index, period) = match parameter {
+        Parameter::BasicRate { period, .. } => (index.to_string(), period.to_string()),
+        _ => (index.to_string(), String::new()),
+    };
     let row = |factor: &str| {
         let (name, argument) = factor.split_once('(').unwrap_or((factor, ""));
         let argument = argument.trim_end_matches([')', ' ']);
-        [&index, variable, function, period, name, argument].map(|text| text.trim().into())
+        [&index, variable, function, &period, name, argument].map(|text| text.trim().into())
     };
     Ok(effect.split('*').map(row).collect())
 }

@@ -26,12 +26,12 @@ pub struct Options {
 }
 
 fn spread(parameter: &Parameter) -> f64 {
-    SPREADS.iter().find(|(effect, _)| *effect == parameter.effect).map_or(0.0, |&(_, sd)| sd)
+    SPREADS.iter().find(|(effect, _)| *effect == parameter.name()).map_or(0.0, |&(_, sd)| sd)
 }
 
 pub fn run(&Options { count, seed }: &Options) -> Result<()> {
     let file = ModelFile::read(&fixture("class").join("small.toml"))?;
-    let (template, specification) = (file.panel()?, file.specification());
+    let (template, specification) = (file.panel()?, file.specification()?);
     let model = file.model(&template)?;
     let means = model
         .label(&ValueFile::read(&fixture("class").join("small.expected.json"))?.arrange(&model)?);
@@ -46,7 +46,7 @@ pub fn run(&Options { count, seed }: &Options) -> Result<()> {
     };
     let classes = (1..=count).map(class).collect::<Result<Vec<_>>>()?;
     let meta = meta_analysis(
-        &tieflow::saom::work::Threads,
+        &tieflow::saom::jobs::Threads,
         classes.into_iter().map(Ok).collect(),
         &specification,
         &FitSettings { seed, ..FitSettings::default() },

@@ -46,7 +46,9 @@ pub fn reproduce(options: &Options) -> Result<Reproduction> {
     school::describe(&mut report, &school, comparison.as_ref())?;
     report.heading("The effects");
     let effects = [&class, &school].into_iter().flat_map(|study| &study.fit.parameters);
-    let names: Vec<_> = effects.filter_map(|e| e.parameter.effect.split('(').next()).collect();
+    let names: Vec<_> = effects
+        .filter_map(|e| e.parameter.effect()?.definitions().next().map(|d| d.name))
+        .collect();
     add_effects(
         &mut report,
         &catalogue().filter(|effect| names.contains(&effect.name)).collect::<Vec<_>>(),

@@ -57,7 +57,7 @@ fn simulate(name: &str, mut panel: Panel) -> Result<()> {
     for round in 0..WARM_UP {
         panel.networks.iter_mut().for_each(|network| network.waves.reverse());
         panel.behaviors.iter_mut().for_each(|behavior| behavior.waves.reverse());
-        panel = simulate_waves(&panel, &file.specification(), &theta, DEFAULT_SEED + round)?;
+        panel = simulate_waves(&panel, &file.specification()?, &theta, DEFAULT_SEED + round)?;
     }
 
     let save = |file: String, text: String| write_file(&fixture(name).join(file + ".csv"), text);

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 
 use tieflow_graph::{Behavior, Covariate};
 
-use super::Turnover;
 use super::check::{extent, wave_mean};
 use super::pooled::Spread;
-use crate::error::Error;
+use super::{DataError, Turnover};
 use crate::state::{Attribute, Scale};
 
 /// A behaviour at each wave, or an actor covariate in each period.
@@ -28,14 +27,14 @@ impl Column {
         passed: impl Iterator<Item = f64>,
         index: usize,
         pooled: Spread,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, DataError> {
         let observed = scores(behavior);
         let means = observed
             .iter()
             .enumerate()
             .map(|(m, wave)| wave_mean(wave.iter().flatten().copied(), m));
         let means: Result<Vec<_>, _> = means.collect();
-        let means = means.map_err(|cause| Error::variable(&behavior.name, cause))?;
+        let means = means.map_err(|cause| DataError::variable(&behavior.name, cause))?;
         let mean = means.iter().map(|wave| wave.0).sum::<f64>() / means.len() as f64;
         let (lowest, highest) =
             extent(known(&observed).chain(passed)).unwrap_or((pooled.lowest, pooled.highest));
@@ -177,7 +176,7 @@ fn mean_similarity(waves: &[Vec<Option<f64>>], range: f64) -> f64 {
 mod tests {
     use super::*;
 
-    fn column(waves: &[[i32; 4]]) -> Result<Column, Error> {
+    fn column(waves: &[[i32; 4]]) -> Result<Column, DataError> {
         let waves = waves.iter().map(|wave| wave.map(|z| (z != 0).then_some(z)).to_vec()).collect();
         Column::of_behavior(
             &Behavior { name: "z".into(), waves },

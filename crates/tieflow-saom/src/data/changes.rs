@@ -2,18 +2,19 @@
 
 use tieflow_graph::{Changed, Moment, Panel, TieValue, TimedChange};
 
-use super::Period;
-use crate::error::{Error, VariableError};
-use crate::simulate::{Change, Ministep};
+use super::{DataError, Period, VariableError};
+use crate::state::{Change, Ministep, VariableId};
 
 /// Refuses a panel with a missing value, from which no change could be told.
-pub(crate) fn check_complete(panel: &Panel) -> Result<(), Error> {
+pub(crate) fn check_complete(panel: &Panel) -> Result<(), DataError> {
     let networks = (panel.networks.iter())
         .map(|x| (&x.name, x.waves.iter().position(|wave| wave.missing().tie_count() > 0)));
     let behaviors = (panel.behaviors.iter())
         .map(|z| (&z.name, z.waves.iter().position(|wave| wave.contains(&None))));
     match networks.chain(behaviors).find_map(|(name, wave)| Some((name, wave?))) {
-        Some((name, m)) => Err(Error::variable(name, VariableError::MissingBesideChanges(m + 1))),
+        Some((name, m)) => {
+            Err(DataError::variable(name, VariableError::MissingBesideChanges(m + 1)))
+        }
         None => Ok(()),
     }
 }
@@ -27,12 +28,12 @@ pub(super) fn scores(panel: &Panel, z: usize) -> impl Iterator<Item = f64> + '_ 
 }
 
 /// Gives each period its changes, which must lead from its first wave to its second.
-pub(super) fn add(panel: &Panel, periods: &mut [Period]) -> Result<(), Error> {
+pub(super) fn add(panel: &Panel, periods: &mut [Period]) -> Result<(), DataError> {
     let Some(mut rest) = panel.changes.as_deref() else { return Ok(()) };
     check_complete(panel)?;
     let study = 1.0..=1.0 + periods.len() as f64;
     if !rest.is_sorted_by_key(|c| c.time) || !rest.iter().all(|c| study.contains(&c.time)) {
-        return Err(Error::ChangeTimes);
+        return Err(DataError::ChangeTimes);
     }
     for (m, period) in periods.iter_mut().enumerate() {
         let own;
@@ -41,21 +42,23 @@ pub(super) fn add(panel: &Panel, periods: &mut [Period]) -> Result<(), Error> {
         let mut ministeps = Vec::new();
         let mut counts = vec![0_usize; period.turnover.len()];
         for change @ &TimedChange { time, actor, value } in own {
-            let rose = moment.apply(change).map_err(|cause| Error::Change { time, cause })?;
+            let rose = moment.apply(change).map_err(|cause| DataError::Change { time, cause })?;
             let (variable, change) = match value {
-                Changed::Tie { network, alter, .. } => (network, Change::Toggle(alter)),
+                Changed::Tie { network, alter, .. } => {
+                    (VariableId::Network(network), Change::Toggle(alter))
+                }
                 Changed::Score { behavior, .. } => {
-                    (panel.networks.len() + behavior, if rose { Change::Up } else { Change::Down })
+                    (VariableId::Behavior(behavior), if rose { Change::Up } else { Change::Down })
                 }
             };
-            counts[variable] += 1;
+            counts[variable.index(panel.networks.len())] += 1;
             ministeps.push((time - (m + 1) as f64, Ministep { variable, actor, change }));
-            if let Change::Toggle(_) = change
-                && moment.networks[variable].ties().outgoing(actor).len()
-                    > period.networks[variable].restrictions.max_degree
+            if let VariableId::Network(x) = variable
+                && moment.networks[x].ties().outgoing(actor).len()
+                    > period.networks[x].restrictions.max_degree
             {
                 let cause = VariableError::ChangeAboveMaxDegree(panel.actors.ids()[actor].clone());
-                return Err(Error::variable(&panel.networks[variable].name, cause));
+                return Err(DataError::variable(&panel.networks[x].name, cause));
             }
         }
         check_end(panel, &moment, m + 1)?;
@@ -71,7 +74,7 @@ pub(super) fn add(panel: &Panel, periods: &mut [Period]) -> Result<(), Error> {
 }
 
 /// That the changes have led to a wave. Structural values come and go by design, unlisted.
-fn check_end(panel: &Panel, moment: &Moment, wave: usize) -> Result<(), Error> {
+fn check_end(panel: &Panel, moment: &Moment, wave: usize) -> Result<(), DataError> {
     let networks = panel.networks.iter().zip(&moment.networks).map(|(network, reached)| {
         let seen = &network.waves[wave];
         let differs = |&(i, j): &(usize, usize)| match (seen.get(i, j), reached.get(i, j)) {
@@ -86,7 +89,7 @@ fn check_end(panel: &Panel, moment: &Moment, wave: usize) -> Result<(), Error> {
     match networks.chain(behaviors).find_map(|(name, actor)| Some((name, actor?))) {
         Some((name, actor)) => {
             let actor = panel.actors.ids()[actor].clone();
-            Err(Error::variable(name, VariableError::ChangesMissWave { wave: wave + 1, actor }))
+            Err(DataError::variable(name, VariableError::ChangesMissWave { wave: wave + 1, actor }))
         }
         None => Ok(()),
     }

@@ -4,14 +4,14 @@ use std::collections::HashSet;
 
 use tieflow_graph::{Actors, Digraph, Network, Panel, TieValue};
 
-use crate::error::{Error, VariableError};
+use super::{DataError, VariableError};
 use crate::limits;
 
 /// A variable's name and, for each wave or period, each length with the length that it must have.
 type Shape<'a> = (&'a String, Vec<[[usize; 2]; 2]>);
 
 /// The shapes of the dependent variables, and of the explanatory ones.
-fn shapes(panel: &Panel) -> Result<[Vec<Shape<'_>>; 2], Error> {
+fn shapes(panel: &Panel) -> Result<[Vec<Shape<'_>>; 2], DataError> {
     let actors = panel.actors.len();
     let nodes = |name: &String, second_mode: &Option<String>| {
         let Some(network) = second_mode else { return Ok(actors) };
@@ -19,7 +19,7 @@ fn shapes(panel: &Panel) -> Result<[Vec<Shape<'_>>; 2], Error> {
             panel.networks.iter().find(|x| x.name == *network).and_then(|x| x.nodes.as_ref());
         nodes
             .map(Actors::len)
-            .ok_or_else(|| Error::variable(name, VariableError::SecondMode(network.clone())))
+            .ok_or_else(|| DataError::variable(name, VariableError::SecondMode(network.clone())))
     };
     let (mut dependent, mut explanatory) = (Vec::new(), Vec::new());
     for x in &panel.networks {
@@ -29,7 +29,7 @@ fn shapes(panel: &Panel) -> Result<[Vec<Shape<'_>>; 2], Error> {
         if x.nodes.is_some() && !(1..=limits::NODES).contains(&alters)
             || graphs.clone().any(is_misbuilt)
         {
-            return Err(Error::variable(&x.name, VariableError::NodeCount(alters)));
+            return Err(DataError::variable(&x.name, VariableError::NodeCount(alters)));
         }
         let shape = |ties: &Digraph| [[ties.actor_count(), actors], [ties.alter_count(), alters]];
         dependent.push((&x.name, graphs.map(shape).collect()));
@@ -51,15 +51,15 @@ fn shapes(panel: &Panel) -> Result<[Vec<Shape<'_>>; 2], Error> {
 }
 
 /// The number of periods of a panel whose variables agree on actors and waves.
-pub(crate) fn period_count(panel: &Panel) -> Result<usize, Error> {
+pub(crate) fn period_count(panel: &Panel) -> Result<usize, DataError> {
     let [dependent, explanatory] = shapes(panel)?;
-    let (first, waves) = dependent.first().ok_or(Error::NoDependentVariable)?;
+    let (first, waves) = dependent.first().ok_or(DataError::NoDependentVariable)?;
     let waves = waves.len();
     if !(2..=limits::WAVES).contains(&waves) {
-        return Err(Error::variable(first, VariableError::WaveCount(waves)));
+        return Err(DataError::variable(first, VariableError::WaveCount(waves)));
     }
     if !(2..=limits::ACTORS).contains(&panel.actors.len()) {
-        return Err(Error::ActorCount(panel.actors.len()));
+        return Err(DataError::ActorCount(panel.actors.len()));
     }
 
     let mut names = HashSet::new();
@@ -76,7 +76,7 @@ pub(crate) fn period_count(panel: &Panel) -> Result<usize, Error> {
         } else {
             continue;
         };
-        return Err(Error::variable(name, cause));
+        return Err(DataError::variable(name, cause));
     }
     Ok(waves - 1)
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use tieflow_graph::{DyadicCovariate, PairValues};
 
+use super::DataError;
 use super::check::{pooled_mean, wave_mean};
-use crate::error::Error;
 
 /// A dyadic covariate in one period, centred on the mean of all its group's periods.
 #[derive(Clone)]
@@ -28,10 +28,10 @@ pub(super) fn centre(
     covariate: &DyadicCovariate,
     periods: usize,
     centered: bool,
-) -> Result<Vec<Centred>, Error> {
+) -> Result<Vec<Centred>, DataError> {
     let means = known(covariate, periods).enumerate().map(|(m, values)| wave_mean(values, m));
     let means: Result<Vec<_>, _> = means.collect();
-    let means = means.map_err(|cause| Error::variable(&covariate.name, cause))?;
+    let means = means.map_err(|cause| DataError::variable(&covariate.name, cause))?;
     let mean = if centered { pooled_mean(&means) } else { 0.0 };
 
     let centre = |(matrix, &(period_mean, _)): (&PairValues, &(f64, usize))| {

@@ -4,7 +4,9 @@ mod attribute;
 mod changes;
 mod check;
 mod composition;
+mod describe;
 mod dyadic;
+mod error;
 mod network;
 mod notes;
 mod pooled;
@@ -15,17 +17,20 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tieflow_graph::{Digraph, Panel};
 
-use crate::error::Error;
-use crate::simulate::Ministep;
-use crate::specification::Specification;
-use crate::state::{Scale, State};
+use crate::state::{Ministep, NetworkCentring, Scale, State, VariableId};
+use crate::terms::Specification;
 pub(crate) use attribute::{Column, frequencies, support};
 pub(crate) use changes::check_complete;
 pub(crate) use check::period_count;
-pub(crate) use composition::Passage;
+pub(crate) use composition::CompositionChange;
 use composition::Presence;
+pub use describe::{
+    BehaviorChange, BehaviorWave, CovariateSummary, Described, Description, NetworkChange,
+    NetworkWave, describe,
+};
+pub use error::{DataError, VariableError};
 use network::Filled;
-pub(crate) use network::{NetworkPeriod, Norms};
+pub(crate) use network::NetworkPeriod;
 pub(crate) use notes::notes_of;
 pub(crate) use pooled::Pooled;
 pub(crate) use restriction::{Exclusion, Restrictions};
@@ -40,6 +45,17 @@ pub enum Trend {
     UpOnly,
     /// No tie was made, or no score rose.
     DownOnly,
+}
+
+/// A period in which a variable is simulated as only rising, or only falling.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Constraint {
+    /// The dependent variable.
+    pub variable: String,
+    /// The period, from 1.
+    pub period: usize,
+    /// The one direction of change.
+    pub trend: Trend,
 }
 
 /// The observed change of one variable in one period, in ties or in steps of a behaviour.
@@ -84,15 +100,21 @@ pub(crate) struct Period {
     pub networks: Vec<NetworkPeriod>,
     /// For each dependent variable: the networks, then the behaviours.
     pub turnover: Vec<Turnover>,
-    pub passages: Vec<Passage>,
+    pub composition_changes: Vec<CompositionChange>,
     /// Every change, with its time from 0 to 1, if they were observed.
     pub changes: Option<Vec<(f64, Ministep)>>,
 }
 
 impl Period {
+    /// The directions in which a variable may change.
+    #[inline]
+    pub fn trend(&self, variable: VariableId) -> Trend {
+        self.turnover[variable.index(self.networks.len())].trend()
+    }
+
     /// Whether anyone is absent for some of the time.
     pub fn has_absences(&self) -> bool {
-        !self.start.absent.is_empty() || !self.passages.is_empty()
+        !self.start.absent.is_empty() || !self.composition_changes.is_empty()
     }
 }
 
@@ -113,16 +135,8 @@ pub(crate) struct Data {
     pub everyone: Vec<usize>,
     /// The behaviours, then the actor covariates.
     pub columns: Vec<Column>,
-    pub norms: Vec<Norms>,
+    pub centring: Vec<NetworkCentring>,
     pub periods: Vec<Period>,
-}
-
-/// The constants that centre one group's effects, where they are not to come from its own waves.
-#[derive(Clone, Debug)]
-pub(crate) struct Centring {
-    pub first_period: usize,
-    pub behaviors: Vec<Scale>,
-    pub norms: Vec<Norms>,
 }
 
 /// All waves of a group, from which each period is cut.
@@ -141,7 +155,7 @@ impl Data {
         specification: &Specification,
         pooled: &Pooled,
         first_period: usize,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, DataError> {
         let (actors, periods) = (panel.actors.len(), period_count(panel)?);
         let presence = Presence::new(panel, periods)?;
         let mut columns = Vec::new();
@@ -167,11 +181,11 @@ impl Data {
             .map(|w| dyadic::centre(w, periods, !specification.uncentered.contains(&w.name)))
             .collect::<Result<_, _>>()?;
 
-        let (mut networks, mut norms) = (Vec::new(), Vec::new());
+        let (mut networks, mut centring) = (Vec::new(), Vec::new());
         for (x, network) in panel.networks.iter().enumerate() {
             let (tie_rule, max_degree) = specification.rules_of(&network.name);
             check::follows_rules(network, &panel.actors, tie_rule.is_some(), max_degree)
-                .map_err(|cause| Error::variable(&network.name, cause))?;
+                .map_err(|cause| DataError::variable(&network.name, cause))?;
             let rules = Restrictions {
                 fixed: Digraph::new(0),
                 trend: Trend::Both,
@@ -185,7 +199,12 @@ impl Data {
                     .collect(),
             };
             let filled = network::fill_missing(network, &presence);
-            norms.push(given.map_or_else(|| Norms::new(network, &filled), |given| given.norms[x]));
+            centring.push(
+                given.map_or_else(
+                    || NetworkCentring::new(network, &filled),
+                    |given| given.centring[x],
+                ),
+            );
             networks.push((filled, rules));
         }
         let waves = Waves {
@@ -198,7 +217,7 @@ impl Data {
         let mut periods: Vec<_> =
             (0..periods).map(|m| waves.period(m, first_period + m, actors)).collect();
         changes::add(panel, &mut periods)?;
-        Ok(Self { actors, everyone: (0..actors).collect(), columns, norms, periods })
+        Ok(Self { actors, everyone: (0..actors).collect(), columns, centring, periods })
     }
 
     pub fn scale(&self, attribute: usize) -> Scale {
@@ -258,7 +277,7 @@ impl Waves<'_> {
             predictors,
             networks,
             turnover,
-            passages: self.presence.passages(m),
+            composition_changes: self.presence.composition_changes(m),
             changes: None,
         }
     }

@@ -6,6 +6,7 @@ use tieflow_graph::{Digraph, Network, TieValue, Wave};
 
 use super::composition::Presence;
 use super::{Restrictions, Turnover};
+use crate::state::NetworkCentring;
 
 /// A wave with a value for every tie variable.
 pub(super) struct Filled {
@@ -45,17 +46,7 @@ pub(super) fn fill_missing(network: &Network, presence: &Presence) -> Vec<Filled
     filled
 }
 
-/// The constants that centre the effects of a network.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Norms {
-    /// The mean degrees over all waves.
-    pub outdegree: f64,
-    pub indegree: f64,
-    /// The share of pairs of actors who differ in their tie to a third, the last wave aside.
-    pub disagreement: f64,
-}
-
-impl Norms {
+impl NetworkCentring {
     pub(super) fn new(network: &Network, filled: &[Filled]) -> Self {
         let shape = network.waves[0].ties();
         let ties: usize = filled.iter().map(|filled| filled.wave.ties().tie_count()).sum();
@@ -99,7 +90,7 @@ pub(crate) struct NetworkPeriod {
     /// The ties that statistics take as present whatever the simulation did.
     imposed: Vec<(usize, usize)>,
     /// The starting ties whose loss counts for endowment, and whether a structural zero ends each.
-    pub at_stake: Vec<((usize, usize), bool)>,
+    pub losable: Vec<((usize, usize), bool)>,
     pub turnover: Turnover,
 }
 
@@ -124,7 +115,7 @@ impl NetworkPeriod {
         let can_be_lost = |&(i, j): &(usize, usize)| {
             !held.has_tie(i, j) && !waves[1].missing.has_tie(i, j) && !is_imposed(&(i, j))
         };
-        let at_stake = shape.ties().filter(can_be_lost);
+        let losable = shape.ties().filter(can_be_lost);
         let can_change = |&(i, j): &(usize, usize)| !fixed.has_tie(i, j);
         let alters = shape.pair_count() / shape.actor_count();
         let mut period = Self {
@@ -138,7 +129,7 @@ impl NetworkPeriod {
             predictor: ties_outside(&missing),
             known_start: ties_outside(&waves[0].missing),
             imposed: censored.ties().filter(is_imposed).collect(),
-            at_stake: at_stake.map(|(i, j)| ((i, j), end.structural().has_tie(i, j))).collect(),
+            losable: losable.map(|(i, j)| ((i, j), end.structural().has_tie(i, j))).collect(),
             missing: Arc::new(missing),
             baseline: shape.clone(),
             turnover: Turnover::new(0, 0),

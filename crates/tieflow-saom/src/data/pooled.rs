@@ -4,8 +4,7 @@ use tieflow_graph::Panel;
 
 use super::attribute::{known, scores, support};
 use super::check::{extent, period_count, wave_mean};
-use super::{Exclusion, dyadic};
-use crate::error::{Error, VariableError};
+use super::{DataError, Exclusion, VariableError, dyadic};
 use crate::limits;
 
 /// A gap this wide in a behaviour's scores is an undeclared code for missing, such as 99.
@@ -27,13 +26,13 @@ pub(crate) struct Pooled {
 
 impl Pooled {
     /// Checks that the groups have the same variables, and that each varies somewhere.
-    pub fn new(panels: &[Panel]) -> Result<Self, Error> {
-        let first = panels.first().ok_or(Error::NoDependentVariable)?;
+    pub fn new(panels: &[Panel]) -> Result<Self, DataError> {
+        let first = panels.first().ok_or(DataError::NoDependentVariable)?;
         let mut groups = Vec::new();
         for panel in panels {
             groups.push((panel, period_count(panel).map_err(|error| error.in_group(panel))?));
             if signature(panel) != signature(first) {
-                return Err(Error::UnlikeGroups.in_group(panel));
+                return Err(DataError::UnlikeGroups.in_group(panel));
             }
         }
         let mut attributes = Vec::new();
@@ -42,7 +41,7 @@ impl Pooled {
                 panels.iter().flat_map(|panel| scores(&panel.behaviors[z])).collect();
             attributes.push(
                 spread(&waves, check_scores)
-                    .map_err(|cause| Error::variable(&behavior.name, cause))?,
+                    .map_err(|cause| DataError::variable(&behavior.name, cause))?,
             );
         }
         for (v, covariate) in first.covariates.iter().enumerate() {
@@ -56,7 +55,7 @@ impl Pooled {
                 Some(wave) => Err(VariableError::AllMissing(wave + 1)),
                 None => spread(&waves, |_| Ok(())),
             };
-            attributes.push(spread.map_err(|cause| Error::variable(&covariate.name, cause))?);
+            attributes.push(spread.map_err(|cause| DataError::variable(&covariate.name, cause))?);
         }
         for (w, covariate) in first.dyadic.iter().enumerate() {
             let values = || {
@@ -65,7 +64,7 @@ impl Pooled {
                 })
             };
             let varies = wave_mean(values(), 0).and_then(|_| extent(values()));
-            varies.map_err(|cause| Error::variable(&covariate.name, cause))?;
+            varies.map_err(|cause| DataError::variable(&covariate.name, cause))?;
         }
         Ok(Self { attributes, exclusions: Exclusion::find(panels) })
     }

@@ -97,7 +97,7 @@ impl Restrictions {
     /// The same for an alter of that degree who is neither named nor among the
     /// [`exceptions`](Self::exceptions).
     #[inline(always)]
-    pub fn suits_stranger(&self, ego: &Ego, alter: usize) -> bool {
+    pub fn allows_distant(&self, ego: &Ego, alter: usize) -> bool {
         !self.is_full(ego, alter) && self.exclusions.iter().all(|rule| rule.values != [true, false])
     }
 
@@ -112,7 +112,7 @@ impl Restrictions {
         }
     }
 
-    /// Visits the alters for whom a restriction may differ from that for any other stranger.
+    /// Visits the alters for whom a restriction may differ from that for any other whom ego does not name.
     #[inline(always)]
     pub fn exceptions(&self, ego: &Ego, mut visit: impl FnMut(usize)) {
         self.frozen(ego, &mut visit);

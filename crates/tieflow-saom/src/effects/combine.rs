@@ -8,7 +8,7 @@ use super::neighborhood::Near;
 use super::part::{Form, Part, Walk, Whose};
 use super::paths::{Paths, Side};
 use super::shape::{BehaviorEffect, NetworkEffect, OfTie, Plain, Steps};
-use crate::parameter::Function;
+use crate::effects::Function;
 use crate::state::{Ego, State};
 
 /// A contribution, sorted into the parts that have a value for any one alter and those that walk.

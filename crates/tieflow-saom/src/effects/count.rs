@@ -7,7 +7,7 @@ use std::ops::{Add, RangeInclusive, Sub};
 use std::sync::Arc;
 
 use super::neighborhood::Near;
-use super::paths::{Route, Side, Step};
+use super::paths::{Route, Side, TieStep};
 use crate::state::{Ego, State};
 
 /// A whole number for each node, which is zero for those far from ego.
@@ -16,9 +16,9 @@ pub(crate) enum Count {
     /// One for ego.
     Ego,
     /// One for each node to which a step leads from ego.
-    Ties(Step),
+    Ties(TieStep),
     /// The nodes with a count from which a step leads to this one.
-    Then(Box<Count>, Step),
+    Then(Box<Count>, TieStep),
     /// The first plus the second times a sign.
     Sum(Box<Count>, i8, Box<Count>),
     /// The first, but zero unless the second is not zero (if true) or is zero (if false).
@@ -27,8 +27,8 @@ pub(crate) enum Count {
     Within(Box<Count>, RangeInclusive<i32>),
 }
 
-impl From<Step> for Count {
-    fn from(step: Step) -> Self {
+impl From<TieStep> for Count {
+    fn from(step: TieStep) -> Self {
         Self::Ties(step)
     }
 }
@@ -57,7 +57,7 @@ impl<C: Into<Count>> Sub<C> for Count {
 
 impl Count {
     /// One step further from each node that has a count, whatever its size.
-    pub fn then(self, step: Step) -> Self {
+    pub fn then(self, step: TieStep) -> Self {
         Self::Then(self.into(), step)
     }
 
@@ -80,7 +80,7 @@ impl Count {
     }
 
     /// A step that leads to all nodes with a count, if there is one.
-    pub fn cover(&self) -> Option<Step> {
+    pub fn cover(&self) -> Option<TieStep> {
         match self {
             Self::Ties(step) => Some(*step),
             Self::Where(count, true, other) => count.cover().or_else(|| other.cover()),
@@ -155,7 +155,7 @@ impl Count {
 }
 
 #[inline(always)]
-fn add_ends(near: &mut Near, state: &State, step: Step, from: usize, value: f64) {
+fn add_ends(near: &mut Near, state: &State, step: TieStep, from: usize, value: f64) {
     match step.side {
         Side::Mutual => step.ends(state, from).for_each(|end| near.add(end, value)),
         _ => near.add_all(step.list(state, from), value),
@@ -164,7 +164,7 @@ fn add_ends(near: &mut Near, state: &State, step: Step, from: usize, value: f64)
 
 /// What a count adds to a contribution.
 #[derive(Clone)]
-pub(crate) enum Worth {
+pub(crate) enum Weighting {
     /// The same for each.
     Each(f64),
     /// A value for each count, which must not be negative. That of zero is zero.
@@ -175,7 +175,7 @@ pub(crate) enum Worth {
 #[derive(Clone)]
 pub(crate) struct Tally {
     pub count: Count,
-    pub worth: Worth,
+    pub weighting: Weighting,
 }
 
 impl Tally {
@@ -183,18 +183,18 @@ impl Tally {
     #[inline]
     pub fn at(&self, ego: &Ego, alter: usize) -> f64 {
         let count = self.count.at(ego, alter);
-        match &self.worth {
-            Worth::Each(each) => each * f64::from(count),
-            Worth::Table(values) => values[count as usize],
+        match &self.weighting {
+            Weighting::Each(each) => each * f64::from(count),
+            Weighting::Table(values) => values[count as usize],
         }
     }
 
     /// Adds the contributions of all alters.
     #[inline]
     pub fn list(&self, ego: &Ego, near: &mut Near) {
-        match &self.worth {
-            Worth::Each(each) => self.count.list(ego, *each, near),
-            Worth::Table(values) => {
+        match &self.weighting {
+            Weighting::Each(each) => self.count.list(ego, *each, near),
+            Weighting::Table(values) => {
                 let mark = near.mark();
                 self.count.list(ego, 1.0, near);
                 near.merge_since(ego, mark, |count| values[count as usize]);
@@ -203,16 +203,16 @@ impl Tally {
     }
 
     /// The step along which it is one, if it is zero elsewhere.
-    pub fn as_tie(&self) -> Option<Step> {
-        match (&self.count, &self.worth) {
-            (Count::Ties(step), Worth::Each(1.0)) => Some(*step),
+    pub fn as_tie(&self) -> Option<TieStep> {
+        match (&self.count, &self.weighting) {
+            (Count::Ties(step), Weighting::Each(1.0)) => Some(*step),
             _ => None,
         }
     }
 
     /// The same for those to whom a step leads from ego, or for the others, and zero for the rest.
-    pub fn restricted(&self, step: Step, among: bool) -> Self {
+    pub fn restricted(&self, step: TieStep, among: bool) -> Self {
         let count = Count::Where(self.count.clone().into(), among, Count::Ties(step).into());
-        Self { count, worth: self.worth.clone() }
+        Self { count, weighting: self.weighting.clone() }
     }
 }

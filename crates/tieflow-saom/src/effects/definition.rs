@@ -2,12 +2,10 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::shape::{BehaviorEffect, NetworkEffect, RateEffect};
-use super::term;
-use crate::data::Norms;
-use crate::state::Scale;
+use crate::state::{NetworkCentring, Scale};
 
 /// An effect, as the catalogue lists it.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -29,6 +27,12 @@ pub struct Definition {
     pub applies_to: &'static [Kind],
     /// Which interactions it can enter.
     pub depends_on: Dependence,
+    /// Whether an actor's change statistics depend only on the ties of the actor and its neighbours.
+    #[serde(skip)]
+    pub(crate) is_local: bool,
+    /// Whether its statistic is the plain sum of all changes, like the intercept of a regression.
+    #[serde(skip)]
+    pub(crate) is_intercept: bool,
     #[serde(rename = "is_rate")]
     pub(crate) build: Build,
 }
@@ -69,6 +73,8 @@ impl Definition {
             p: None,
             applies_to,
             depends_on,
+            is_local: false,
+            is_intercept: false,
             build,
         }
     }
@@ -106,6 +112,16 @@ impl Definition {
         Self { depends_on, ..self }
     }
 
+    /// Lets the sampler of paths skip the actors who are far from a changed tie. An effect that
+    /// lacks this only costs more time.
+    pub(super) const fn local(self) -> Self {
+        Self { is_local: true, ..self }
+    }
+
+    pub(super) const fn intercept(self) -> Self {
+        Self { is_intercept: true, ..self }
+    }
+
     /// Gives it an internal parameter with a few choices, of which the first is the default.
     pub(super) const fn p_among(self, choices: &'static [f64]) -> Self {
         Self { p: Some(InternalParameter { default: choices[0], choices, least: None }), ..self }
@@ -121,15 +137,25 @@ impl Definition {
         self.build.into()
     }
 
-    /// Whether its statistic is the plain sum of all changes, like the intercept of a regression.
-    pub(crate) fn is_intercept(&self) -> bool {
-        ["density", "linear"].contains(&self.name)
-    }
-
     /// How the effect is written, such as `simX(ATTRIBUTE)` or `gwespFF(p=69)`.
     pub fn usage(&self) -> String {
         let placeholders = self.arguments.iter().map(|argument| argument.placeholder());
-        term::spell(self.name, placeholders, self.p.map(|p| p.default))
+        self.spell(placeholders, self.p.map(|p| p.default))
+    }
+
+    /// The effect with these variables and this internal parameter.
+    pub(crate) fn spell<'a>(
+        &self,
+        variables: impl Iterator<Item = &'a str>,
+        p: Option<f64>,
+    ) -> String {
+        let words: Vec<_> =
+            variables.map(String::from).chain(p.map(|p| format!("p={p}"))).collect();
+        if words.is_empty() {
+            self.name.into()
+        } else {
+            format!("{}({})", self.name, words.join(", "))
+        }
     }
 }
 
@@ -158,6 +184,20 @@ impl fmt::Display for InternalParameter {
             None => f.write_str(&choices.join(" or ")),
         }
     }
+}
+
+/// The function of the model that an effect belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Function {
+    /// How often actors get an opportunity for change.
+    Rate,
+    /// Which change they then prefer.
+    Evaluation,
+    /// What they weigh only when breaking a tie, or lowering a score.
+    Endowment,
+    /// What they weigh only when making a tie, or raising a score.
+    Creation,
 }
 
 /// A kind of dependent variable.
@@ -274,7 +314,7 @@ pub(crate) struct Arguments {
     /// The scale of the dependent variable, if it is a behaviour.
     pub behavior: Option<Scale>,
     /// The constants of each network.
-    pub norms: Vec<Norms>,
+    pub centring: Vec<NetworkCentring>,
     pub actors: usize,
     /// The size of the largest set of nodes, which bounds every count and degree.
     pub most_nodes: usize,

@@ -12,9 +12,8 @@ pub(crate) mod neighborhood;
 pub(crate) mod part;
 pub(crate) mod paths;
 pub(crate) mod shape;
-pub(crate) mod term;
 
-pub use definition::{Argument, Definition, Dependence, InternalParameter, Kind};
+pub use definition::{Argument, Definition, Dependence, Function, InternalParameter, Kind};
 pub(crate) use definition::{Arguments, Build};
 pub use families::{FAMILIES, Family};
 

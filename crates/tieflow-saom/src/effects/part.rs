@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::count::Tally;
 use super::neighborhood::Near;
-use super::paths::{Paths, Route, Side, Step};
+use super::paths::{Paths, Route, Side, TieStep};
 use crate::state::{Ego, Scale};
 
 pub(crate) type OfDegree = Arc<dyn Fn(f64) -> f64 + Send + Sync>;
@@ -31,7 +31,7 @@ pub(crate) enum Part {
     /// The product of parts that are constant during a period.
     Product(Vec<Part>),
     /// A function of a degree of the alter. An indegree in ego's own network leaves out ego's tie.
-    AlterDegree(Step, OfDegree),
+    AlterDegree(TieStep, OfDegree),
     /// Zero for all but the alters that a walk from ego lists.
     Local(Walk),
 }
@@ -175,7 +175,7 @@ impl Part {
 
     /// Writes the value for each of some alters, as if ego named none of them.
     #[inline]
-    pub fn fill_for_strangers(
+    pub fn fill_for_unnamed(
         &self,
         ego: &Ego,
         alters: &[u32],

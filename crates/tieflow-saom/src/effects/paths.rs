@@ -17,18 +17,18 @@ pub(crate) enum Side {
 
 /// One step along the ties of a network.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Step {
+pub(crate) struct TieStep {
     pub network: usize,
     pub side: Side,
 }
 
 impl Side {
-    pub fn of(self, network: usize) -> Step {
-        Step { network, side: self }
+    pub fn of(self, network: usize) -> TieStep {
+        TieStep { network, side: self }
     }
 }
 
-impl Step {
+impl TieStep {
     pub fn reversed(self) -> Self {
         let side = match self.side {
             Side::Out => Side::In,
@@ -72,7 +72,7 @@ impl Step {
 
 /// The two steps of a two-path from ego.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Route(pub Step, pub Step);
+pub(crate) struct Route(pub TieStep, pub TieStep);
 
 impl Route {
     /// Two steps in one network.

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::count::{Count, Tally, Worth};
+use super::count::{Count, Tally, Weighting};
 use super::neighborhood::Near;
 use super::part::{Form, Part, Walk, Whose};
-use super::paths::{PathCounts, Route, Step};
+use super::paths::{PathCounts, Route, TieStep};
 use crate::state::{Ego, Scale, State};
 
 type OfEgo = Arc<dyn Fn(&Ego) -> f64 + Send + Sync>;
@@ -124,13 +124,13 @@ impl NetworkEffect {
         self.with(Part::Ego(Arc::new(f)))
     }
 
-    pub fn alter_degree(self, step: Step, f: impl Fn(f64) -> f64 + Shared) -> Self {
+    pub fn alter_degree(self, step: TieStep, f: impl Fn(f64) -> f64 + Shared) -> Self {
         self.with(Part::AlterDegree(step, Arc::new(f)))
     }
 
     /// Adds `each` times a count of paths.
     pub fn count(self, each: f64, count: impl Into<Count>) -> Self {
-        self.with(Tally { count: count.into(), worth: Worth::Each(each) }.into())
+        self.with(Tally { count: count.into(), weighting: Weighting::Each(each) }.into())
     }
 
     pub fn walk(self, walk: impl Fn(&Ego, &mut Near) + Shared) -> Self {

@@ -4,8 +4,8 @@ use nalgebra::{DMatrix, DVector};
 use tieflow_stats::{central_moment, jackknife_error, skewness};
 
 use super::result::Reason;
-use crate::linalg::{first_dependence, whitener};
-use crate::simulate::{Sample, Summary};
+use crate::sample::linalg::{first_dependence, whitener};
+use crate::sample::{Sample, Summary};
 
 /// The overall convergence ratio of a converged fit is below this.
 pub const MAX_CONVERGENCE_RATIO: f64 = 0.15;
@@ -13,7 +13,7 @@ pub const MAX_CONVERGENCE_RATIO: f64 = 0.15;
 pub const MAX_T_RATIO: f64 = 0.1;
 
 /// Parameters, by their place among the free ones, and what is wrong with them.
-pub(super) type Fault = (Vec<usize>, Reason);
+pub(super) type Diagnosis = (Vec<usize>, Reason);
 
 pub(super) fn meets_criteria(summary: &Summary) -> bool {
     let matches =
@@ -22,8 +22,8 @@ pub(super) fn meets_criteria(summary: &Summary) -> bool {
         && summary.length(&summary.deviation) < MAX_CONVERGENCE_RATIO
 }
 
-/// The parameters most to blame where the criteria are not met.
-pub(super) fn blame(summary: &Summary) -> Fault {
+/// The parameters that are furthest from their targets, where the criteria are not met.
+pub(super) fn diagnosis(summary: &Summary) -> Diagnosis {
     if let Some(constant) = first_dependence(&summary.covariance) {
         return (constant, Reason::Boundary);
     }
@@ -65,14 +65,14 @@ fn sandwich(summary: &Summary) -> Option<(DMatrix<f64>, DMatrix<f64>)> {
 }
 
 /// The precision of the estimates, or the parameters that have no finite standard error.
-pub(super) fn precision(sample: &Sample, free: &[usize]) -> Result<Precision, Fault> {
+pub(super) fn precision(sample: &Sample, free: &[usize]) -> Result<Precision, Diagnosis> {
     let summary = sample.summary().select(free);
     if let Some(constant) = first_dependence(&summary.covariance) {
         return Err((constant, Reason::Boundary));
     }
     let unidentified = || {
         let idle = first_dependence(&summary.information);
-        (idle.unwrap_or_else(|| blame(&summary).0), Reason::Unidentified)
+        (idle.unwrap_or_else(|| diagnosis(&summary).0), Reason::Unidentified)
     };
     let (influence, covariance) = sandwich(&summary).ok_or_else(unidentified)?;
 

@@ -10,15 +10,14 @@ use rand::RngExt;
 use rayon::prelude::*;
 use tieflow_stats::{Monitor, Progress, stream};
 
-use super::check::Fault;
+use super::check::Diagnosis;
 use super::result::{Estimator, Reason};
-use crate::activity::Activity;
 use crate::data::Trend;
-use crate::error::Error;
-use crate::linalg::{first_dependence, separating_direction};
+use crate::engine::Stop;
 use crate::model::Model;
-use crate::simulate::{Change, Design, Ministep, Process, Sample, Stop};
-use crate::state::State;
+use crate::sample::linalg::{first_dependence, separating_direction};
+use crate::sample::{Activity, Design, RunError, Sample};
+use crate::state::{Change, Ministep, State, VariableId};
 
 /// The simulations that add ends far from the observed one.
 const RUNS: usize = 200;
@@ -34,10 +33,9 @@ pub(super) fn diagnose(
     theta: &[f64],
     seed: u64,
     monitor: &dyn Monitor<Activity>,
-) -> Result<Option<Fault>, Error> {
-    let process = Process::new(model, theta)?;
+) -> Result<Option<Diagnosis>, RunError> {
     let design = Design { stop: Stop::Unconditional, scored: false, seed, stage: STAGE };
-    let mut sample = Sample::new(&process, design);
+    let mut sample = Sample::new(model, theta, design);
     sample.extend(Progress::new(Activity::Checking, RUNS), monitor)?;
 
     for (v, variable) in model.variables.iter().enumerate() {
@@ -64,14 +62,14 @@ pub(super) fn diagnose(
         let (rates, effects): (Vec<_>, Vec<_>) = all.iter().partition(|&&k| model.is_basic_rate(k));
         let intercept = variable.intercept.filter(|k| effects.contains(k));
         let turnover: Vec<_> = rates.iter().copied().chain(intercept).collect();
-        for (among, blamed, reason) in [
+        for (among, named, reason) in [
             (&effects, &effects, Reason::Boundary),
             (&turnover, &rates, Reason::RateUnbounded),
             (&all, &effects, Reason::Boundary),
         ] {
             let Some(direction) = separating_direction(table(among)) else { continue };
             let mut extreme = pick(among, weighty(&direction));
-            extreme.retain(|k| blamed.contains(k));
+            extreme.retain(|k| named.contains(k));
             if !extreme.is_empty() {
                 return Ok(Some((extreme, reason)));
             }
@@ -91,22 +89,23 @@ fn neighbours(
     v: usize,
     seed: u64,
     monitor: &dyn Monitor<Activity>,
-) -> Result<Option<Vec<Vec<f64>>>, Error> {
+) -> Result<Option<Vec<Vec<f64>>>, RunError> {
     let (variable, mut rows) = (&model.variables[v], Vec::new());
     for (m, period) in model.periods().enumerate() {
         if model.fixed[variable.rate_parameter(m)] == Some(0.0) {
             continue;
         }
-        let Some(changes) = single_changes(model, v, m, seed) else { return Ok(None) };
+        let Some(changes) = single_changes(model, variable.id, m, seed) else { return Ok(None) };
         let (targets, parameters) = (model.period_targets(m), model.slot_parameters(m));
         let buffers = || (period.predictors.clone(), period.end.clone());
         let found = changes.par_iter().map_init(buffers, |(predictors, end), &change| {
             if monitor.is_cancelled() {
-                return Err(Error::Cancelled);
+                return Err(RunError::Cancelled);
             }
             end.copy_from(&period.end);
             apply(model, m, end, change);
-            let (mut statistics, mut row) = (targets.clone(), vec![0.0; variable.parameters.len()]);
+            let (mut statistics, mut row) =
+                (targets.to_vec(), vec![0.0; variable.parameters.len()]);
             model.measure(m, predictors, end, &mut statistics);
             for slot in variable.slots.clone() {
                 row[parameters[slot] - variable.parameters.start] =
@@ -120,32 +119,37 @@ fn neighbours(
 }
 
 fn apply(model: &Model, m: usize, end: &mut State, Ministep { variable, actor, change }: Ministep) {
-    if let Some(z) = model.behavior_of(variable) {
+    if let Some(z) = variable.behavior() {
         let (scale, value) =
             (model.group_of(m).data.scale(z), &mut end.attributes[z].values[actor]);
         let level = scale.level(*value);
         *value = scale.value(if change == Change::Up { level + 1 } else { level - 1 });
     } else if let Change::Toggle(alter) = change {
-        end.networks[variable].toggle(actor, alter);
-        if model.variables[variable].tie_rule.is_some() {
-            end.networks[variable].toggle(alter, actor);
+        end.networks[variable.position()].toggle(actor, alter);
+        if model.variables[variable.position()].tie_rule.is_some() {
+            end.networks[variable.position()].toggle(alter, actor);
         }
     }
 }
 
 /// The changes to the observed end of a period that lead to another end that its start can reach.
 /// In a large network they are the loss of every tie, and a sample of the new ones.
-fn single_changes(model: &Model, variable: usize, m: usize, seed: u64) -> Option<Vec<Ministep>> {
+fn single_changes(
+    model: &Model,
+    variable: VariableId,
+    m: usize,
+    seed: u64,
+) -> Option<Vec<Ministep>> {
     let (group, most) = (model.group_of(m), MOST_CHANGES / model.period_count().min(10));
     let (period, actors) = (group.period(m), 0..group.data.actors);
     // A step against the trend must take back one that was observed.
-    let is_open = |up: bool, since_start: isize| match period.turnover[variable].trend() {
+    let is_open = |up: bool, since_start: isize| match period.trend(variable) {
         Trend::UpOnly => up || since_start > 0,
         Trend::DownOnly => !up || since_start < 0,
         Trend::Both => true,
     };
     let mut changes = Vec::new();
-    if let Some(z) = model.behavior_of(variable) {
+    if let Some(z) = variable.behavior() {
         let scale = group.data.scale(z);
         for actor in actors {
             let level = |state: &State| scale.level(state.attributes[z].values[actor]) as isize;
@@ -158,7 +162,8 @@ fn single_changes(model: &Model, variable: usize, m: usize, seed: u64) -> Option
         }
         return (changes.len() <= most).then_some(changes);
     }
-    let [start, end] = [&period.start, &period.end].map(|state| &state.networks[variable]);
+    let [start, end] =
+        [&period.start, &period.end].map(|state| &state.networks[variable.position()]);
     let mut pairs: Vec<_> = end.ties().collect();
     if 2 * pairs.len() > most {
         return None;
@@ -169,7 +174,7 @@ fn single_changes(model: &Model, variable: usize, m: usize, seed: u64) -> Option
         let mut any = |count| stream.random_range(0..count);
         pairs.extend((0..most / 2).map(|_| (any(end.actor_count()), any(end.alter_count()))));
     }
-    let rules = &period.networks[variable].restrictions;
+    let rules = &period.networks[variable.position()].restrictions;
     let has_room = |node| end.outgoing(node).len() < rules.max_degree;
     for (actor, alter) in pairs.into_iter().filter(|(i, j)| i != j || end.is_two_mode()) {
         let [before, now] = [start, end].map(|ties| ties.has_tie(actor, alter));

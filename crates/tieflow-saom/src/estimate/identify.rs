@@ -6,22 +6,20 @@ use std::ops::Range;
 use nalgebra::{DMatrix, DVector};
 use tieflow_graph::Digraph;
 
-use crate::data::{Period, Trend};
+use crate::data::{DataError, Period, Trend, VariableError};
 use crate::effects::Kind;
-use crate::error::{EffectError, Error, VariableError};
-use crate::linalg::first_dependence;
-use crate::model::Model;
-use crate::options::Options;
-use crate::parameter::Parameter;
+use crate::model::{EffectError, Model, ModelError, Options};
+use crate::sample::linalg::first_dependence;
 use crate::state::State;
+use crate::terms::{ListedEffectError, Parameter};
 
-pub(crate) fn check(model: &Model) -> Result<(), Error> {
+pub(crate) fn check(model: &Model) -> Result<(), ModelError> {
     for (v, variable) in model.variables.iter().enumerate() {
         let symmetric = |state: &State| state.networks.get(v).is_some_and(Digraph::is_symmetric);
         if variable.kind == Kind::Directed
             && model.periods().all(|period| symmetric(&period.start) && symmetric(&period.end))
         {
-            return Err(Error::variable(&variable.name, VariableError::Symmetric));
+            return Err(DataError::variable(&variable.name, VariableError::Symmetric).into());
         }
         let is_one_way = |(m, period): (usize, &Period)| {
             let rate = model.fixed[variable.rate_parameter(m)];
@@ -40,9 +38,9 @@ pub(crate) fn check(model: &Model) -> Result<(), Error> {
     Ok(())
 }
 
-fn refuse(parameter: &Parameter, cause: EffectError) -> Error {
-    let Parameter { variable, function, effect } = parameter.clone();
-    Error::Effect { variable, function, effect, cause }
+fn refuse(parameter: &Parameter, cause: EffectError) -> ModelError {
+    let (variable, function) = (parameter.variable().into(), parameter.function());
+    ListedEffectError { variable, function, effect: parameter.name(), cause }.into()
 }
 
 /// Some of a run of parameters, which are not fixed.
@@ -77,7 +75,7 @@ impl<'m> Estimated<'m> {
     }
 }
 
-fn judge(collinear: Option<Estimated>, alone: EffectError) -> Result<(), Error> {
+fn judge(collinear: Option<Estimated>, alone: EffectError) -> Result<(), ModelError> {
     let Some(Estimated { parameters, free }) = collinear else { return Ok(()) };
     let collinear: Vec<_> = free.into_iter().map(|k| &parameters[k]).collect();
     match &collinear[..] {
@@ -119,7 +117,9 @@ fn collinear_effects<'m>(
         for group in model.groups.iter().filter(|group| actor < group.data.actors) {
             for period in &group.data.periods {
                 for state in [&period.start, &period.end] {
-                    let changes = Options::new(group, variable, period, state, actor).changes;
+                    let changes =
+                        Options::new(group, model.variables[variable].id, period, state, actor)
+                            .changes;
                     gram += changes.tr_mul(&changes);
                 }
             }

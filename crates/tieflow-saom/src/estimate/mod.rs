@@ -3,6 +3,8 @@
 
 mod check;
 mod diagnose;
+mod error;
+mod estimable;
 pub(crate) mod identify;
 pub(crate) mod likelihood;
 mod result;
@@ -10,41 +12,25 @@ mod schedule;
 mod search;
 mod start;
 mod step;
-
-use std::sync::Arc;
+#[cfg(test)]
+mod toy;
 
 use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
-use tieflow_stats::Monitor;
-use tieflow_stats::two_sided_p;
+use tieflow_stats::{Monitor, two_sided_p};
 
-use crate::activity::Activity;
 use crate::data::Period;
-use crate::error::Error;
 use crate::model::{Dependent, Model};
-use crate::parameter::{Parameter, Value};
-use crate::work::{Remote, Study, Workers};
+use crate::paths::{self, Observed};
+use crate::sample::{Activity, RunError, Simulate};
+use crate::terms::{Method, Parameter, Value};
 pub use check::{MAX_CONVERGENCE_RATIO, MAX_T_RATIO};
-pub use result::{Contrast, Estimate, Estimator, Failure, Fit, Reason};
-use search::{Search, Verdict};
-
-/// How to estimate: by the method of moments, whose simulated periods end in one of two ways, or
-/// by maximum likelihood.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Method {
-    /// Conditional with one dependent variable, and unconditional with more, or with joiners,
-    /// leavers or a fixed rate.
-    #[default]
-    Auto,
-    /// A period ends when the first dependent variable has changed as much as in the data.
-    Conditional,
-    /// A period ends after one unit of time.
-    Unconditional,
-    /// Maximum likelihood, from the waves.
-    Likelihood,
-    /// Maximum likelihood, from the panel's timed changes.
-    Continuous,
-}
+pub use error::FitError;
+use estimable::Estimable;
+pub use result::{
+    Contrast, Estimate, Estimator, Failure, Fit, InfluenceTable, Reason, SelectionTable,
+};
+use search::{Convergence, Search};
 
 impl Method {
     /// The principle behind it.
@@ -57,7 +43,7 @@ impl Method {
     }
 }
 
-/// How to [`fit`].
+/// How to fit.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FitSettings {
     /// The method.
@@ -74,35 +60,23 @@ impl Default for FitSettings {
     }
 }
 
-/// Fits a model, continuing until it has converged or is found unable to.
-pub fn fit(
+/// Fits a model, continuing until it has converged or is found unable to. `source` makes the
+/// simulations of the method of moments.
+pub(crate) fn estimate(
     model: &Model,
+    source: &dyn Simulate,
     settings: &FitSettings,
     monitor: &dyn Monitor<Activity>,
-) -> Result<Fit, Error> {
-    estimate(model, settings, None, monitor)
-}
-
-/// The same [`fit`], with the simulations of the method of moments done by `workers`. The chains of
-/// maximum likelihood still run here.
-pub fn fit_on(
-    workers: &dyn Workers,
-    study: &Arc<Study>,
-    settings: &FitSettings,
-    monitor: &dyn Monitor<Activity>,
-) -> Result<Fit, Error> {
-    estimate(study.model()?, settings, Some(Remote { workers, study }), monitor)
-}
-
-fn estimate(
-    model: &Model,
-    settings: &FitSettings,
-    remote: Option<Remote>,
-    monitor: &dyn Monitor<Activity>,
-) -> Result<Fit, Error> {
+) -> Result<Fit, FitError> {
     let estimator = settings.method.estimator();
-    if estimator != Estimator::Moments {
-        likelihood::check(model, estimator)?;
+    let observed = match estimator {
+        Estimator::Moments => None,
+        Estimator::Likelihood => Some(Observed::Waves),
+        Estimator::Continuous => Some(Observed::Changes),
+    };
+    if let Some(observed) = observed {
+        paths::check(model, observed)?;
+        paths::check_data(model, observed)?;
     }
     identify::check(model)?;
     let defaults = start::default_values(model);
@@ -116,39 +90,37 @@ fn estimate(
         }
     }
     let (values, seed) = ([&start[..], &defaults], settings.seed);
-    let mut ending = match estimator {
-        Estimator::Moments => match_moments(model, conditioned, values, seed, remote, monitor)?,
-        _ => likelihood::estimate(model, estimator, values, seed, monitor)?,
+    let mut ending = match observed {
+        None => match_moments(model, conditioned, values, seed, source, monitor)?,
+        Some(observed) => likelihood::estimate(model, observed, values, seed, monitor)?,
     };
     if let Err(
-        fault @ (
+        diagnosis @ (
             _,
             Reason::Boundary
             | Reason::RateUnbounded
             | Reason::Unidentified
             | Reason::TargetNotReached,
         ),
-    ) = &mut ending.verdict
+    ) = &mut ending.convergence
         && estimator != Estimator::Continuous
     {
         match diagnose::diagnose(model, estimator, &defaults, seed, monitor) {
-            Ok(Some(cause)) => *fault = cause,
-            Ok(None) | Err(Error::Cancelled) => {}
-            Err(error) => return Err(error),
+            Ok(Some(cause)) => *diagnosis = cause,
+            Ok(None) | Err(RunError::Cancelled) => {}
+            Err(error) => return Err(error.into()),
         }
     }
-    let mut fit = assemble(model, ending, seed);
-    (fit.selection, fit.influence) = (model.selection_tables(&fit), model.influence_tables(&fit));
-    Ok(fit)
+    Ok(assemble(model, ending, seed))
 }
 
 /// Where a search ended.
 struct Ending {
     estimator: Estimator,
     theta: Vec<f64>,
-    /// The parameters that were solved for, which the verdict and the t-ratios follow.
+    /// The parameters that were solved for, which the convergence and the t-ratios follow.
     free: Vec<usize>,
-    verdict: Verdict,
+    convergence: Convergence,
     t_ratios: Vec<Option<f64>>,
     ratio: Option<f64>,
     simulations: usize,
@@ -157,18 +129,18 @@ struct Ending {
     durations: Vec<(f64, f64)>,
 }
 
-/// A failure is only blamed on the data if it also comes from the default start.
+/// A failure is put down to the data only if it also comes from the default start.
 fn search_twice(
     start: &[f64],
     defaults: &[f64],
-    mut search: impl FnMut(Vec<f64>) -> Result<Verdict, Error>,
-) -> Result<Verdict, Error> {
+    mut search: impl FnMut(Vec<f64>) -> Result<Convergence, RunError>,
+) -> Result<Convergence, RunError> {
     let mut outcome = search(start.to_vec());
     if matches!(outcome, Ok(Err(_))) && start != defaults {
         outcome = search(defaults.to_vec());
     }
     match outcome {
-        Err(Error::Cancelled) => Ok(Err((Vec::new(), Reason::Interrupted))),
+        Err(RunError::Cancelled) => Ok(Err((Vec::new(), Reason::Interrupted))),
         outcome => outcome,
     }
 }
@@ -178,11 +150,11 @@ fn match_moments(
     conditioned: Vec<usize>,
     [start, defaults]: [&[f64]; 2],
     seed: u64,
-    remote: Option<Remote>,
+    source: &dyn Simulate,
     monitor: &dyn Monitor<Activity>,
-) -> Result<Ending, Error> {
-    let mut search = Search::new(model, defaults, conditioned, seed, remote, monitor);
-    let verdict = search_twice(start, defaults, |start| search.run(start))?;
+) -> Result<Ending, RunError> {
+    let mut search = Search::new(model, defaults, conditioned, seed, source, monitor);
+    let convergence = search_twice(start, defaults, |start| search.run(start))?;
     let Search { free, conditioned, simulations, accepted, .. } = search;
     let summary = accepted.as_ref().map(|point| &point.summary);
     Ok(Ending {
@@ -192,7 +164,7 @@ fn match_moments(
         ratio: summary.map(|summary| summary.length(&summary.deviation)),
         durations: conditioned.iter().filter_map(|&m| Some(summary?.durations[m])).collect(),
         free,
-        verdict,
+        convergence,
         simulations,
         conditioned,
     })
@@ -200,7 +172,7 @@ fn match_moments(
 
 /// The rates that are found from the time that periods take, if any. They are the first
 /// variable's, so each one's index is also that of its period.
-pub(crate) fn conditioned_rates(model: &Model, method: Method) -> Result<Vec<usize>, Error> {
+pub(crate) fn conditioned_rates(model: &Model, method: Method) -> Result<Vec<usize>, FitError> {
     let estimated = |k: &usize| model.fixed[*k].is_none();
     let free = (0..model.parameters().len()).filter(estimated).count();
     let rates: Vec<_> = model.variables[0].rate_parameters().filter(estimated).collect();
@@ -209,8 +181,8 @@ pub(crate) fn conditioned_rates(model: &Model, method: Method) -> Result<Vec<usi
     let is_timed =
         all_rates.any(|k| model.fixed[k] > Some(0.0)) || model.periods().any(Period::has_absences);
     match method {
-        _ if free == 0 => Err(Error::AllFixed),
-        Method::Conditional if is_timed => Err(Error::NotConditional),
+        _ if free == 0 => Err(FitError::AllFixed),
+        Method::Conditional if is_timed => Err(FitError::NotConditional),
         _ if is_timed || free == rates.len() => Ok(Vec::new()),
         Method::Conditional => Ok(rates),
         Method::Auto if model.variables.len() == 1 => Ok(rates),
@@ -238,11 +210,11 @@ fn rescale(
 }
 
 fn assemble(model: &Model, ending: Ending, seed: u64) -> Fit {
-    let Ending { estimator, mut theta, free, verdict, conditioned, .. } = ending;
+    let Ending { estimator, mut theta, free, convergence, conditioned, .. } = ending;
     let size = model.parameters().len();
     let place = |k: usize| free.binary_search(&k).ok();
 
-    let precision = verdict.as_ref().ok();
+    let precision = convergence.as_ref().ok();
     let entry = |i, j| Some(precision?.covariance[(place(i)?, place(j)?)]);
     let mut covariance = DMatrix::from_fn(size, size, |i, j| entry(i, j).unwrap_or(0.0));
     for (&m, &duration) in conditioned.iter().zip(&ending.durations) {
@@ -252,7 +224,7 @@ fn assemble(model: &Model, ending: Ending, seed: u64) -> Fit {
     let targets = model.targets();
     let estimate = |(k, parameter): (usize, &Parameter)| {
         let fixed = model.fixed[k].is_some();
-        let se = (verdict.is_ok() && !fixed).then(|| covariance[(k, k)].sqrt());
+        let se = (convergence.is_ok() && !fixed).then(|| covariance[(k, k)].sqrt());
         Estimate {
             parameter: parameter.clone(),
             estimate: theta[k],
@@ -269,16 +241,16 @@ fn assemble(model: &Model, ending: Ending, seed: u64) -> Fit {
         estimator,
         parameters: model.parameters().iter().enumerate().map(estimate).collect(),
         max_convergence_ratio: ending.ratio,
-        converged: verdict.is_ok(),
+        converged: convergence.is_ok(),
         simulations: ending.simulations,
         conditioned_on: (!conditioned.is_empty()).then(|| model.variables[0].name.clone()),
         seed,
         constraints: model.constraints(),
         notes: model.notes().to_vec(),
-        covariance: verdict.is_ok().then(|| crate::linalg::rows(&covariance)),
-        failure: verdict.err().map(|(parameters, reason)| Failure {
+        covariance: convergence.is_ok().then(|| crate::sample::linalg::rows(&covariance)),
+        failure: convergence.err().map(|(parameters, reason)| Failure {
             reason,
-            parameters: culprits(model, &parameters, reason),
+            parameters: involved(model, &parameters, reason),
         }),
         selection: Vec::new(),
         influence: Vec::new(),
@@ -287,7 +259,7 @@ fn assemble(model: &Model, ending: Ending, seed: u64) -> Fit {
 
 /// The parameters at fault. An intercept moves with every other effect, so it is named only alone,
 /// or as one of some collinear ones.
-fn culprits(model: &Model, faulty: &[usize], reason: Reason) -> Vec<Parameter> {
+fn involved(model: &Model, faulty: &[usize], reason: Reason) -> Vec<Parameter> {
     let is_intercept =
         |k: usize| model.variables.iter().any(|variable| variable.intercept == Some(k));
     let names_intercepts = reason == Reason::Collinear || faulty.iter().all(|&k| is_intercept(k));

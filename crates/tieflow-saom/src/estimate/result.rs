@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::parameter::{Constraint, Parameter, Value};
-use crate::tables::{InfluenceTable, SelectionTable};
+use crate::data::Constraint;
+use crate::terms::{Parameter, Value};
 
 /// A fitted model. Unless it has `converged`, its estimates are only where the search stopped.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -90,6 +90,36 @@ pub struct Contrast {
     pub estimate: f64,
     /// Its standard error.
     pub se: f64,
+}
+
+/// What a tie adds to ego's objective function, by ego's and alter's value of one variable.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SelectionTable {
+    /// The network.
+    pub network: String,
+    /// The covariate or behaviour.
+    pub attribute: String,
+    /// Its values, as in the data.
+    pub values: Vec<f64>,
+    /// A row for each value of ego, and a column for each value of alter.
+    pub cells: Vec<Vec<Contrast>>,
+}
+
+/// An actor's objective function for a behaviour when all its friends have the same score.
+///
+/// It holds the shape and influence effects; other actor variables are at their means.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct InfluenceTable {
+    /// The behaviour.
+    pub behavior: String,
+    /// The network.
+    pub network: String,
+    /// The number of friends: the mean outdegree, rounded.
+    pub friends: usize,
+    /// The scores.
+    pub values: Vec<f64>,
+    /// A row for each score of the friends, and a column for each score of the actor.
+    pub cells: Vec<Vec<Contrast>>,
 }
 
 impl Fit {

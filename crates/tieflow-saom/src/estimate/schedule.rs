@@ -1,6 +1,6 @@
 //! How many simulations each batch of a fit gets, and when to give up.
 
-use crate::simulate::HAND;
+use crate::sample::BLOCK_SIZE;
 
 const MAX_BATCHES: usize = 200;
 /// The search gives up after this many batches that do not get a tenth closer.
@@ -47,7 +47,7 @@ impl Schedule {
 
     /// The overall ratio has a noise floor of `sqrt(parameters / runs)`, which this holds to 0.07.
     fn check_runs(&self) -> usize {
-        (200 * self.parameters).max(self.least_check).next_multiple_of(HAND)
+        (200 * self.parameters).max(self.least_check).next_multiple_of(BLOCK_SIZE)
     }
 
     /// Whether the next batch is large enough to judge convergence.
@@ -60,7 +60,7 @@ impl Schedule {
     pub fn longer_check(&self, runs: usize, excess: f64) -> Option<usize> {
         let longest = (2 * self.check_runs()).max(24_000);
         let wanted = (runs as f64 * excess.powi(2).clamp(1.25, 3.0)) as usize;
-        (excess > 1.0 && runs < longest).then(|| wanted.next_multiple_of(HAND).min(longest))
+        (excess > 1.0 && runs < longest).then(|| wanted.next_multiple_of(BLOCK_SIZE).min(longest))
     }
 
     /// Sizes the batch after a step from an overall ratio of `distance`; false means give up.
@@ -78,11 +78,11 @@ impl Schedule {
         }
         let runs = wanted.min(4 * self.runs).max(Self::smallest(self.parameters));
         // A check only follows a large batch near the solution, whose own error would otherwise fail it.
-        let rehearsal = self.check_runs() / 3;
-        self.runs = if self.runs >= rehearsal && (distance < Self::NEAR || stalled) {
+        let pilot = self.check_runs() / 3;
+        self.runs = if self.runs >= pilot && (distance < Self::NEAR || stalled) {
             self.check_runs()
-        } else if 2 * runs > rehearsal {
-            rehearsal
+        } else if 2 * runs > pilot {
+            pilot
         } else {
             runs
         };

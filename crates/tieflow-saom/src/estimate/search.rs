@@ -1,17 +1,17 @@
-//! The search for the estimate: damped Newton steps on batches that grow as the solution nears.
+//! The search for the moment estimate: damped Newton steps on batches that grow as the solution
+//! nears.
+
 use tieflow_stats::{Monitor, Progress};
 
-use super::check::{self, Fault, Precision};
+use super::Estimable;
+use super::check::{self, Diagnosis, Precision};
 use super::result::Reason;
 use super::schedule::Schedule;
-use super::step::{self, Block, Step};
-use crate::activity::Activity;
-use crate::error::Error;
+use super::step::{self, Block, NewtonStep};
+use crate::engine::Stop;
 use crate::limits;
-use crate::linalg::first_dependence;
-use crate::model::{Dependent, Model};
-use crate::simulate::{Design, Process, Sample, Stop, Summary};
-use crate::work::Remote;
+use crate::sample::linalg::first_dependence;
+use crate::sample::{Activity, Design, RunError, Sample, Simulate, Summary};
 
 /// A step's radius per root of the number of ministeps: it then changes the average choice by a
 /// Kullback-Leibler divergence of 0.02.
@@ -62,12 +62,12 @@ impl Point {
 }
 
 /// The precision of the free parameters' estimates, or what prevents convergence.
-pub(super) type Verdict = Result<Precision, Fault>;
+pub(super) type Convergence = Result<Precision, Diagnosis>;
 
 pub(super) struct Search<'a> {
-    model: &'a Model,
+    model: &'a dyn Estimable,
     monitor: &'a dyn Monitor<Activity>,
-    remote: Option<Remote<'a>>,
+    source: &'a dyn Simulate,
     design: Design,
     defaults: &'a [f64],
     /// The parameters that are solved for: all but those fixed or conditioned on.
@@ -80,21 +80,21 @@ pub(super) struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(
-        model: &'a Model,
+        model: &'a dyn Estimable,
         defaults: &'a [f64],
         conditioned: Vec<usize>,
         seed: u64,
-        remote: Option<Remote<'a>>,
+        source: &'a dyn Simulate,
         monitor: &'a dyn Monitor<Activity>,
     ) -> Self {
         let stop = Stop::given(&conditioned);
-        let is_free = |k: &usize| model.fixed[*k].is_none() && !conditioned.contains(k);
-        let free = (0..model.parameters().len()).filter(is_free).collect();
+        let is_free = |k: &usize| model.fixed()[*k].is_none() && !conditioned.contains(k);
+        let free = (0..defaults.len()).filter(is_free).collect();
         let design = Design { stop, scored: true, seed, stage: 0 };
         Self {
             model,
             monitor,
-            remote,
+            source,
             design,
             defaults,
             free,
@@ -104,17 +104,14 @@ impl<'a> Search<'a> {
         }
     }
 
-    pub fn run(&mut self, mut theta: Vec<f64>) -> Result<Verdict, Error> {
-        let turnover = self.model.periods().flat_map(|period| &period.turnover);
-        let changes = turnover.map(|turnover| turnover.changes()).sum();
+    pub fn run(&mut self, mut theta: Vec<f64>) -> Result<Convergence, RunError> {
         let (mut schedule, used_before) =
-            (Schedule::new(self.free.len(), changes), self.simulations);
+            (Schedule::new(self.free.len(), self.model.changes()), self.simulations);
         self.accepted = None;
         // The share of the full radius that a step may use, and the share of that which it did.
         let (mut trust, mut used): (f64, f64) = (1.0, 1.0);
         loop {
-            let process = Process::new(self.model, &theta)?;
-            let mut sample = Sample::new(&process, self.design).on(self.remote);
+            let mut sample = Sample::new(self.source, &theta, self.design);
             let progress = Progress::new(self.activity(&schedule), schedule.runs);
             let mut point = self.observe(&mut sample, &theta, progress)?;
             self.design.stage += 1;
@@ -124,7 +121,7 @@ impl<'a> Search<'a> {
                 && theta != self.defaults
                 && first_dependence(&point.summary.covariance).is_some()
             {
-                return Ok(Err(self.fault(check::blame(&point.summary))));
+                return Ok(Err(self.diagnosis(check::diagnosis(&point.summary))));
             }
             if let Some(previous) = self.accepted.as_ref().filter(|old| point.is_worse_than(old)) {
                 point = previous.clone();
@@ -133,18 +130,18 @@ impl<'a> Search<'a> {
                 trust = (2.0 * trust).min(1.0);
                 self.accepted = Some(point.clone());
                 if schedule.is_check()
-                    && let Some(verdict) = self.check(&mut sample, &mut point, &schedule)?
+                    && let Some(convergence) = self.check(&mut sample, &mut point, &schedule)?
                 {
-                    return Ok(verdict);
+                    return Ok(convergence);
                 }
             }
 
-            if let Some(fault) = self.runaway_rate(&point) {
-                return Ok(Err(fault));
+            if let Some(diagnosis) = self.runaway_rate(&point) {
+                return Ok(Err(diagnosis));
             }
             let step = self.step(&point, trust);
             if !schedule.advance(point.distance, step.restrained, self.simulations - used_before) {
-                return Ok(Err(self.fault(check::blame(&point.summary))));
+                return Ok(Err(self.diagnosis(check::diagnosis(&point.summary))));
             }
             used = step.share;
             theta = point.theta;
@@ -163,7 +160,7 @@ impl<'a> Search<'a> {
         sample: &mut Sample,
         theta: &[f64],
         progress: Progress<Activity>,
-    ) -> Result<Point, Error> {
+    ) -> Result<Point, RunError> {
         let before = sample.runs;
         let extended = sample.extend(progress, self.monitor);
         self.simulations += sample.runs - before;
@@ -171,26 +168,26 @@ impl<'a> Search<'a> {
         let summary = sample.summary().select(&self.free);
         let distance = summary.length(&summary.controlled);
         let is_overdue = |&m: &usize| sample.overdue[m] as f64 > OVERDUE_SHARE * sample.runs as f64;
-        let overdue = (0..self.model.period_count()).filter(is_overdue).collect();
+        let overdue = (0..sample.overdue.len()).filter(is_overdue).collect();
         Ok(Point { theta: theta.to_vec(), summary, distance, overdue })
     }
 
-    /// The verdict on a point that meets the criteria, once its standard errors are precise.
+    /// The convergence on a point that meets the criteria, once its standard errors are precise.
     fn check(
         &mut self,
         sample: &mut Sample,
         point: &mut Point,
         schedule: &Schedule,
-    ) -> Result<Option<Verdict>, Error> {
+    ) -> Result<Option<Convergence>, RunError> {
         while check::meets_criteria(&point.summary) {
             if !point.overdue.is_empty() {
                 return Ok(Some(Err((point.overdue.clone(), Reason::RateUnbounded))));
             }
             let precision = match check::precision(sample, &self.free) {
                 Ok(precision) => precision,
-                Err(fault) => return Ok(Some(Err(self.fault(fault)))),
+                Err(diagnosis) => return Ok(Some(Err(self.diagnosis(diagnosis)))),
             };
-            let goal = |k| if self.is_rate(k) { 2.0 * SE_ERROR_GOAL } else { SE_ERROR_GOAL };
+            let goal = |k| if self.model.is_rate(k) { 2.0 * SE_ERROR_GOAL } else { SE_ERROR_GOAL };
             let excesses =
                 self.free.iter().zip(&precision.errors).map(|(&k, error)| error / goal(k));
             let Some(runs) = schedule.longer_check(sample.runs, excesses.fold(0.0, f64::max))
@@ -205,26 +202,22 @@ impl<'a> Search<'a> {
 
     /// The parameters whose standard errors cannot be pinned down. A rate that the statistics
     /// hardly respond to blurs the others' too, and is then named alone.
-    fn unidentified(&self, precision: &Precision) -> Option<Fault> {
+    fn unidentified(&self, precision: &Precision) -> Option<Diagnosis> {
         let blurred =
             self.free.iter().zip(&precision.errors).filter(|&(_, &error)| error > SE_ERROR_LIMIT);
         let (rates, effects): (Vec<_>, Vec<_>) =
-            blurred.map(|(&k, _)| k).partition(|&k| self.is_rate(k));
-        let culprits = if rates.is_empty() { effects } else { rates };
-        (!culprits.is_empty()).then_some((culprits, Reason::Unidentified))
+            blurred.map(|(&k, _)| k).partition(|&k| self.model.is_rate(k));
+        let involved = if rates.is_empty() { effects } else { rates };
+        (!involved.is_empty()).then_some((involved, Reason::Unidentified))
     }
 
     /// Renumbers a fault's parameters from the free ones to the model's.
-    fn fault(&self, (parameters, reason): Fault) -> Fault {
+    fn diagnosis(&self, (parameters, reason): Diagnosis) -> Diagnosis {
         (parameters.into_iter().map(|k| self.free[k]).collect(), reason)
     }
 
-    fn is_rate(&self, parameter: usize) -> bool {
-        self.model.is_basic_rate(parameter)
-    }
-
     /// Rates past their ceiling whose variables still change too little.
-    fn runaway_rate(&self, point: &Point) -> Option<Fault> {
+    fn runaway_rate(&self, point: &Point) -> Option<Diagnosis> {
         let is_past_ceiling = |k: usize| {
             let ceiling =
                 |limit: f64| (RATE_CEILING * self.defaults[k].max(1.0)).min(limit / RATE_FACTOR);
@@ -236,26 +229,16 @@ impl<'a> Search<'a> {
         (!runaway.is_empty()).then_some((runaway, Reason::RateUnbounded))
     }
 
-    fn step(&self, point: &Point, trust: f64) -> Step {
+    fn step(&self, point: &Point, trust: f64) -> NewtonStep {
         let place = |k: usize| self.free.partition_point(|&free| free < k);
-        let block = |(v, variable): (usize, &Dependent)| {
-            let periods = self.model.periods().zip(&point.summary.durations).enumerate();
-            let ministeps =
-                periods.map(|(m, (period, (duration, _)))| match variable.is_pairwise() {
-                    // Most pairs that meet have no real choice to make.
-                    true => period.turnover[v].distance() as f64,
-                    false => {
-                        duration
-                            * point.theta[variable.rate_parameter(m)]
-                            * self.model.active(v, m).len() as f64
-                    }
-                });
-            Block {
-                parameters: place(variable.parameters.start)..place(variable.parameters.end),
-                radius: trust * RADIUS * ministeps.sum::<f64>().max(25.0).sqrt(),
-            }
+        let durations: Vec<_> = point.summary.durations.iter().map(|&(mean, _)| mean).collect();
+        let block = |(k, parameters): (usize, std::ops::Range<usize>)| Block {
+            parameters: place(parameters.start)..place(parameters.end),
+            radius: trust
+                * RADIUS
+                * self.model.choices(k, &point.theta, &durations).max(25.0).sqrt(),
         };
-        let blocks: Vec<_> = self.model.variables.iter().enumerate().map(block).collect();
+        let blocks: Vec<_> = self.model.blocks().into_iter().enumerate().map(block).collect();
         let bounds = self.free.iter().map(|&k| {
             let value = point.theta[k];
             let (lowest, highest) = match self.model.rate_limit(k) {

@@ -2,7 +2,7 @@
 
 use crate::data::{NetworkPeriod, Trend};
 use crate::model::Model;
-use crate::specification::TieRule;
+use crate::terms::TieRule;
 
 pub(super) fn default_values(model: &Model) -> Vec<f64> {
     let mut theta = vec![0.0; model.parameters().len()];
@@ -18,7 +18,7 @@ pub(super) fn default_values(model: &Model) -> Vec<f64> {
                 Some(_) => pairwise_rate(&period.networks[v]),
             };
         }
-        if let (Some(k), None) = (variable.intercept, model.behavior_of(v)) {
+        if let (Some(k), None) = (variable.intercept, variable.id.behavior()) {
             theta[k] = density_of_turnover(model, v);
         }
     }

@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use nalgebra::{DMatrix, DVector};
 
-use crate::linalg::whitener;
-use crate::simulate::Summary;
+use crate::sample::Summary;
+use crate::sample::linalg::whitener;
 
 /// The derivative between variables is used once there are this many runs per parameter.
 const RUNS_PER_PARAMETER_TO_COUPLE: usize = 30;
@@ -20,7 +20,7 @@ pub(super) struct Block {
     pub radius: f64,
 }
 
-pub(super) struct Step {
+pub(super) struct NewtonStep {
     pub change: DVector<f64>,
     /// The largest share of its radius that a block uses.
     pub share: f64,
@@ -34,9 +34,9 @@ pub(super) fn newton(
     blocks: &[Block],
     bounds: &[Range<f64>],
     near: bool,
-) -> Step {
+) -> NewtonStep {
     let size = summary.deviation.len();
-    let mut step = Step { change: DVector::zeros(size), share: 0.0, restrained: false };
+    let mut step = NewtonStep { change: DVector::zeros(size), share: 0.0, restrained: false };
     // From afar, or from few runs, the entries between variables add more noise than they remove.
     let coupled = near && summary.runs >= RUNS_PER_PARAMETER_TO_COUPLE * size;
     for group in blocks.chunks(if coupled { blocks.len() } else { 1 }) {
@@ -53,7 +53,7 @@ fn solve(
     group: &[Block],
     span: Range<usize>,
     bounds: &[Range<f64>],
-    step: &mut Step,
+    step: &mut NewtonStep,
 ) {
     let part = summary.select(&span.clone().collect::<Vec<_>>());
     let (statistics, scores) = (whitener(&part.covariance), whitener(&part.information));
@@ -106,7 +106,7 @@ mod tests {
         }
     }
 
-    fn step_within(radius: f64) -> Step {
+    fn step_within(radius: f64) -> NewtonStep {
         let unbounded = f64::MIN..f64::MAX;
         let blocks = [Block { parameters: 0..2, radius }];
         newton(&linear_model(), &blocks, &[unbounded.clone(), unbounded], true)

@@ -6,10 +6,10 @@ use tieflow_graph::Suggestion;
 use tieflow_stats::two_sided_p;
 
 use super::ChiSquared;
-use crate::effects::term::split_fixed;
-use crate::error::Error;
-use crate::linalg::quadratic_form;
-use crate::parameter::{Parameter, Value};
+use crate::inference::TestError;
+use crate::model::ModelError;
+use crate::sample::linalg::quadratic_form;
+use crate::terms::{Combination, Hypothesis, Parameter, Value};
 
 /// The test that all of some linear combinations have their stated values.
 #[derive(Clone, Debug, Serialize)]
@@ -36,33 +36,34 @@ pub struct WaldTerm {
     pub p: f64,
 }
 
-/// Tests a hypothesis such as `egoX(v); altX(v)` or `recip + 2 * density = 1`: combinations, apart
-/// by semicolons, that are each zero unless a value is given. `covariance` follows `estimates`.
+/// Tests a linear hypothesis. `covariance` follows `estimates`.
 pub fn wald_test(
     estimates: &[Value],
     covariance: &[Vec<f64>],
-    hypothesis: &str,
-) -> Result<WaldTest, Error> {
+    hypothesis: &Hypothesis,
+) -> Result<WaldTest, TestError> {
     let size = estimates.len();
     if let Some(found) =
         covariance.iter().map(Vec::len).chain([covariance.len()]).find(|&found| found != size)
     {
-        return Err(Error::ValueCount { expected: size, found });
+        return Err(ModelError::ValueCount { expected: size, found }.into());
     }
     let covariance = DMatrix::from_fn(size, size, |i, j| covariance[i][j]);
     let theta = DVector::from_iterator(size, estimates.iter().map(|value| value.estimate));
     let (mut rows, mut gaps, mut terms) = (Vec::new(), Vec::new(), Vec::new());
-    for text in hypothesis.split(';').map(str::trim) {
-        let refuse = |why| Error::Hypothesis { text: text.into(), why };
-        let (sum, stated) = split_fixed(text).map_err(|_| refuse("has no number after its `=`"))?;
-        let weights = weights(estimates, sum)?;
+    for Combination { text, terms: named, value } in &hypothesis.combinations {
+        let refuse = |why| TestError::Hypothesis { text: text.into(), why };
+        let mut weights = DVector::zeros(size);
+        for (weight, name, parameter) in named {
+            weights[position(estimates, name, parameter)?] += weight;
+        }
         let (estimate, variance) = (weights.dot(&theta), weights.dot(&(&covariance * &weights)));
         if variance.is_nan() || variance <= 0.0 {
             return Err(refuse(
                 "has no standard error: it cancels out, or is fixed and has a score test",
             ));
         }
-        let (gap, se) = (estimate - stated.unwrap_or(0.0), variance.sqrt());
+        let (gap, se) = (estimate - value, variance.sqrt());
         terms.push(WaldTerm { combination: text.into(), estimate, se, p: two_sided_p(gap / se) });
         rows.push(weights.transpose());
         gaps.push(gap);
@@ -71,36 +72,18 @@ pub fn wald_test(
     let spread = &weights * covariance * weights.transpose();
     let test = ChiSquared::new(quadratic_form(&gaps.into(), &spread, &spread.diagonal()));
     if test.df < terms.len() {
-        return Err(Error::Hypothesis {
-            text: hypothesis.into(),
+        return Err(TestError::Hypothesis {
+            text: hypothesis.text.clone(),
             why: "has a part that repeats or contradicts the others",
         });
     }
-    Ok(WaldTest { hypothesis: hypothesis.into(), test, terms })
+    Ok(WaldTest { hypothesis: hypothesis.text.clone(), test, terms })
 }
 
-/// Names may hold hyphens, so a sign counts only at the start or between spaces.
-fn weights(estimates: &[Value], sum: &str) -> Result<DVector<f64>, Error> {
-    let mut weights = DVector::zeros(estimates.len());
-    for term in sum.replace(" - ", " + -").split(" + ").map(str::trim) {
-        let (sign, term) =
-            term.strip_prefix('-').map_or((1.0, term), |rest| (-1.0, rest.trim_start()));
-        let scaled = term.split_once(['*', ' ']).and_then(|(number, name)| {
-            Some((
-                number.parse().ok().filter(|x: &f64| x.is_finite())?,
-                name.trim_start_matches(['*', ' ']),
-            ))
-        });
-        let (factor, name) = scaled.unwrap_or((1.0, term));
-        weights[position(estimates, name)?] += sign * factor;
-    }
-    Ok(weights)
-}
-
-fn position(estimates: &[Value], name: &str) -> Result<usize, Error> {
+fn position(estimates: &[Value], name: &str, named: &Parameter) -> Result<usize, TestError> {
     let is_named = |&k: &usize| {
         let known = &estimates[k].parameter;
-        Parameter::parse(name, &known.variable).is(known)
+        named.is_like(known) && ["", known.variable()].contains(&named.variable())
     };
     match (0..estimates.len()).filter(is_named).collect::<Vec<_>>()[..] {
         [only] => Ok(only),
@@ -108,12 +91,12 @@ fn position(estimates: &[Value], name: &str) -> Result<usize, Error> {
             let known = estimates
                 .iter()
                 .flat_map(|value| [value.parameter.label(), value.parameter.to_string()]);
-            Err(Error::UnknownParameter {
+            Err(TestError::UnknownParameter {
                 name: name.into(),
                 nearest: Suggestion::nearest(name, known),
             })
         }
-        _ => Err(Error::Hypothesis {
+        _ => Err(TestError::Hypothesis {
             text: name.into(),
             why: "is in several variables; write `VARIABLE: ` before it",
         }),
@@ -124,7 +107,7 @@ fn position(estimates: &[Value], name: &str) -> Result<usize, Error> {
 mod tests {
     use super::*;
 
-    fn test(hypothesis: &str) -> Result<WaldTest, Error> {
+    fn test(hypothesis: &str) -> Result<WaldTest, TestError> {
         let names = [
             ("x: recip", 2.0),
             ("x: endowment, recip", 1.0),
@@ -135,7 +118,7 @@ mod tests {
             names.map(|(name, estimate)| Value { parameter: Parameter::parse(name, ""), estimate });
         let covariance =
             [[1.0, 0.5, 0.0, 0.0], [0.5, 1.0, 0.0, 0.0], [0.0, 0.0, 4.0, 0.0], [0.0; 4]];
-        wald_test(&values, &covariance.map(Vec::from), hypothesis)
+        wald_test(&values, &covariance.map(Vec::from), &hypothesis.parse().unwrap())
     }
 
     #[test]

@@ -4,10 +4,9 @@ use nalgebra::DVector;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::error::Error;
-use crate::model::Model;
-use crate::options::Options;
-use crate::parameter::Parameter;
+use crate::inference::TestError;
+use crate::model::{Model, Options};
+use crate::terms::Parameter;
 
 /// How much one effect shapes actors' choices, beside the variable's other effects.
 #[derive(Clone, Debug, Serialize)]
@@ -21,7 +20,7 @@ pub struct Importance {
 
 /// An effect's importance to an actor is the total change in the probabilities of the actor's
 /// options when its parameter is set to zero. In a large group, evenly spaced actors stand for all.
-pub fn relative_importance(model: &Model, theta: &[f64]) -> Result<Vec<Importance>, Error> {
+pub fn relative_importance(model: &Model, theta: &[f64]) -> Result<Vec<Importance>, TestError> {
     model.check_values(theta)?;
     let mut all = Vec::new();
     for (v, variable) in model.variables.iter().enumerate() {
@@ -32,7 +31,9 @@ pub fn relative_importance(model: &Model, theta: &[f64]) -> Result<Vec<Importanc
             let sample = actors.par_iter().step_by(state.stride(actors.len()));
             let present = sample.filter(|actor| !state.absent.contains(actor));
             present
-                .filter_map(|&actor| shares(&Options::new(group, v, period, state, actor), &own))
+                .filter_map(|&actor| {
+                    shares(&Options::new(group, variable.id, period, state, actor), &own)
+                })
                 .collect()
         };
         let periods: Vec<Vec<_>> = (0..model.period_count()).map(of_period).collect();

@@ -1,28 +1,27 @@
-//! What follows the parameter table: fit, tests, importance, many groups, and power.
+//! What follows the parameter table: goodness of fit, tests, importance, and selection and
+//! influence tables.
 
 mod contrast;
+mod error;
 mod gof;
 mod importance;
-mod meta;
-mod power;
-mod refits;
 mod score;
+mod tables;
 
 use serde::Serialize;
 use tieflow_stats::chi_squared_p;
 
-use crate::error::Error;
-use crate::estimate::{Method, conditioned_rates};
+use crate::data::Constraint;
+use crate::engine::Stop;
+use crate::estimate::{FitError, conditioned_rates};
 use crate::limits;
 use crate::model::Model;
-use crate::parameter::Constraint;
-use crate::simulate::{Design, Stop};
+use crate::sample::{Design, check_count};
+use crate::terms::Method;
 pub use contrast::{WaldTerm, WaldTest, wald_test};
+pub use error::TestError;
 pub use gof::{Category, GofTest, GoodnessOfFit, Statistic, goodness_of_fit};
 pub use importance::{Importance, relative_importance};
-pub use meta::{GroupFit, MetaAnalysis, Pooled, meta_analysis};
-pub use power::{Power, PowerStudy, power_study};
-pub(crate) use refits::{refit, replicate};
 pub use score::{EffectOverTime, ScoreTest, ScoreTests, TimeTest, score_tests};
 
 /// How to simulate a fitted model in order to check it.
@@ -38,10 +37,10 @@ pub struct CheckSettings {
 
 impl CheckSettings {
     /// The design of the simulations, and the rates that they are conditioned on.
-    fn design(&self, model: &Model, scored: bool) -> Result<(Design, Vec<usize>), Error> {
+    fn design(&self, model: &Model, scored: bool) -> Result<(Design, Vec<usize>), TestError> {
         check_count("runs", self.runs, limits::CHECK_RUNS)?;
         let conditioned = match conditioned_rates(model, self.method) {
-            Err(Error::AllFixed) => Vec::new(),
+            Err(FitError::AllFixed) => Vec::new(),
             rates => rates?,
         };
         // A stage that no fit reaches, so that a check never sees the runs that found the estimate.
@@ -78,14 +77,6 @@ impl Simulated {
             constraints: model.constraints(),
             notes: model.notes().to_vec(),
         }
-    }
-}
-
-fn check_count(what: &'static str, found: usize, range: [usize; 2]) -> Result<(), Error> {
-    if (range[0]..=range[1]).contains(&found) {
-        Ok(())
-    } else {
-        Err(Error::Count { what, found, range })
     }
 }
 

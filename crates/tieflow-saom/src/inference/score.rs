@@ -6,13 +6,12 @@ use serde::Serialize;
 use tieflow_stats::{Monitor, Progress};
 
 use super::{CheckSettings, ChiSquared, Simulated};
-use crate::activity::Activity;
-use crate::error::Error;
+use crate::inference::TestError;
 use crate::limits;
-use crate::linalg::quadratic_form;
 use crate::model::Model;
-use crate::parameter::{Parameter, Value};
-use crate::simulate::{Process, Sample, Summary};
+use crate::sample::linalg::quadratic_form;
+use crate::sample::{Activity, Sample, Summary};
+use crate::terms::{Parameter, Value};
 
 /// The tests of a model's fixed effects, and of its estimated ones over time.
 #[derive(Clone, Debug, Serialize)]
@@ -80,10 +79,10 @@ pub fn score_tests(
     theta: &[f64],
     settings: &CheckSettings,
     monitor: &dyn Monitor<Activity>,
-) -> Result<ScoreTests, Error> {
+) -> Result<ScoreTests, TestError> {
     let (design, conditioned) = settings.design(model, true)?;
-    let process = Process::new(model, theta)?;
-    let mut sample = Sample::new(&process, design);
+    model.check_values(theta)?;
+    let mut sample = Sample::new(model, theta, design);
     sample.extend(Progress::new(Activity::Simulating, settings.runs), monitor)?;
 
     let (size, periods) = (theta.len(), model.period_count());
@@ -96,7 +95,7 @@ pub fn score_tests(
     }
     let dummies: Vec<_> = timed.iter().flat_map(|&k| (0..periods).map(move |m| (k, m))).collect();
     let summary = sample.summary_with_dummies(&dummies);
-    let residuals = Residuals::new(&summary, &free).ok_or(Error::Singular)?;
+    let residuals = Residuals::new(&summary, &free).ok_or(TestError::Singular)?;
 
     let of_effect = |&k: &usize| {
         let test = residuals.test(&[k]);

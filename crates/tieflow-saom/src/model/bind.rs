@@ -2,14 +2,13 @@
 
 use tieflow_graph::{Actors, Panel, Suggestion};
 
+use super::EffectError;
 use super::build::kind_of;
 use crate::data::Data;
 use crate::effects::shape::{BehaviorEffect, NetworkEffect, RateEffect};
-use crate::effects::term::Term;
-use crate::effects::{Argument, Arguments, Build, Dependence, Kind};
-use crate::error::EffectError;
-use crate::parameter::Function;
-use crate::specification::Specification;
+use crate::effects::{Argument, Arguments, Build, Dependence, Function, Kind};
+use crate::state::VariableId;
+use crate::terms::{ParseError, Specification, Term};
 
 pub(super) enum Built {
     Network(NetworkEffect),
@@ -21,8 +20,7 @@ pub(super) struct Binder<'a> {
     pub panel: &'a Panel,
     pub specification: &'a Specification,
     pub data: &'a Data,
-    /// The dependent variable, counting the networks and then the behaviours.
-    pub variable: usize,
+    pub variable: VariableId,
     pub kind: Kind,
     /// The number of periods in the model.
     pub periods: usize,
@@ -75,7 +73,7 @@ impl Binder<'_> {
         if function != Function::Evaluation && effect.share.is_none() {
             return Err(EffectError::NotOfTies);
         }
-        Ok(Built::Network(effect.in_function(function, self.variable)))
+        Ok(Built::Network(effect.in_function(function, self.variable.position())))
     }
 
     /// RSiena's rules: all factors but one depend on ego alone, or none is more than dyadic.
@@ -91,29 +89,28 @@ impl Binder<'_> {
 
     /// Finds the variables that a term names.
     fn arguments(&self, term: &Term) -> Result<Arguments, EffectError> {
-        let behavior = self.variable.checked_sub(self.panel.networks.len());
+        let (behavior, position) = (self.variable.behavior(), self.variable.position());
         let start = &self.data.periods[0].start;
         let mut arguments = Arguments {
             p: term.p.unwrap_or_default(),
-            own: behavior.unwrap_or(self.variable),
+            own: position,
             kind: self.kind,
             behavior: behavior.map(|z| self.data.scale(z)),
-            norms: self.data.norms.clone(),
+            centring: self.data.centring.clone(),
             actors: self.data.actors,
             most_nodes: start.most_nodes(),
-            keeps_overlaps: (start.networks.get(self.variable))
-                .is_some_and(|x| x.overlaps(0).is_some()),
+            keeps_overlaps: behavior.is_none() && start.networks[position].overlaps(0).is_some(),
             sparse_dyadic: (0..start.dyadic.len())
                 .map(|w| self.data.periods.iter().all(|period| period.start.dyadic[w].is_sparse()))
                 .collect(),
             ..Arguments::default()
         };
-        let own = self.panel.networks.get(self.variable);
+        let own = behavior.is_none().then(|| &self.panel.networks[position]);
         let mut names = term.variables.iter().chain(own.map(|network| &network.name));
         let named = term.definition.arguments.iter().map(|&needed| Some((names.next()?, needed)));
         let named: Vec<_> = named
             .collect::<Option<_>>()
-            .ok_or_else(|| EffectError::Usage(term.definition.usage()))?;
+            .ok_or_else(|| ParseError::Usage(term.definition.usage()))?;
         // Ties lead to the alters of the dependent network or, for a behaviour, of the one named.
         let network =
             own.or_else(|| self.panel.networks.iter().find(|x| term.variables.contains(&x.name)));
@@ -128,7 +125,7 @@ impl Binder<'_> {
                     return Err(EffectError::OwnVariable);
                 }
                 _ if !needed.is_network() => arguments.attributes.push(self.data.scale(index)),
-                _ if index == self.variable && !term.definition.is_rate() => {
+                _ if VariableId::Network(index) == self.variable && !term.definition.is_rate() => {
                     return Err(EffectError::OwnNetwork);
                 }
                 _ => arguments.networks.push(index),

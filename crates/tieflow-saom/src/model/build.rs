@@ -2,16 +2,14 @@
 
 use tieflow_graph::{Panel, Suggestion};
 
+use super::backend::Backend;
 use super::bind::{Binder, Built};
-use super::{Dependent, Group, Model};
-use crate::data::{Data, Pooled};
-use crate::effects::Kind;
-use crate::effects::term::{self, Term};
-use crate::error::{EffectError, Error, VariableError};
-use crate::parameter::{Function, Parameter};
-use crate::simulate::Way;
-use crate::specification::Specification;
-use crate::statistics::Weights;
+use super::statistics::Weights;
+use super::{Dependent, EffectError, Group, Model, ModelError};
+use crate::data::{Data, DataError, Pooled, VariableError};
+use crate::effects::{Function, Kind};
+use crate::state::VariableId;
+use crate::terms::{Listed, Parameter, Specification, Term};
 
 const FUNCTIONS: [Function; 4] =
     [Function::Rate, Function::Evaluation, Function::Endowment, Function::Creation];
@@ -22,11 +20,11 @@ impl Model {
     pub fn new(
         groups: &(impl AsRef<[Panel]> + ?Sized),
         specification: &Specification,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, ModelError> {
         Self::of_groups(groups.as_ref(), specification)
     }
 
-    fn of_groups(panels: &[Panel], specification: &Specification) -> Result<Self, Error> {
+    fn of_groups(panels: &[Panel], specification: &Specification) -> Result<Self, ModelError> {
         let pooled = Pooled::new(panels)?;
         let names = check_names(&panels[0], specification)?;
         let mut model = Self {
@@ -36,6 +34,7 @@ impl Model {
             fixed: Vec::new(),
             exclusions: pooled.exclusions.clone(),
             notes: Vec::new(),
+            targets: Default::default(),
         };
         for panel in panels {
             let first = model.period_count();
@@ -46,20 +45,23 @@ impl Model {
                 periods: first..first + data.periods.len(),
                 data,
                 network_effects: vec![Vec::new(); panel.networks.len()],
-                ways: Vec::new(),
+                backends: Vec::new(),
                 behavior_effects: vec![Vec::new(); panel.behaviors.len()],
                 rate_effects: names.iter().map(|_| Vec::new()).collect(),
                 weights: Vec::new(),
             });
         }
-        for name in names {
-            model.add_variable(panels, specification, name)?;
+        let networks = (0..panels[0].networks.len()).map(VariableId::Network);
+        for (id, name) in networks.chain((0..).map(VariableId::Behavior)).zip(names) {
+            model.add_variable(panels, specification, id, name)?;
         }
         model.hold_unchanged_periods()?;
         for group in &mut model.groups {
             for (x, variable) in model.variables[..group.network_effects.len()].iter().enumerate() {
-                let way = Way::choose(group, x, variable, &model.parameters);
-                group.ways.push(way.map_err(|cause| Error::variable(&variable.name, cause))?);
+                let backend = Backend::choose(group, x, variable, &model.parameters);
+                group
+                    .backends
+                    .push(backend.map_err(|cause| DataError::variable(&variable.name, cause))?);
             }
             group.weights = Weights::of_group(group, &model.variables);
         }
@@ -71,13 +73,16 @@ impl Model {
         &mut self,
         panels: &[Panel],
         specification: &Specification,
+        id: VariableId,
         name: &str,
-    ) -> Result<(), Error> {
+    ) -> Result<(), ModelError> {
         let (slot, first) = (self.slot_count(), self.parameters.len());
         for period in 1..=self.period_count() {
-            self.add_parameter(name, Function::Rate, format!("period {period}"), None);
+            self.parameters.push(Parameter::BasicRate { variable: name.into(), period });
+            self.fixed.push(None);
         }
         let mut variable = Dependent {
+            id,
             name: name.into(),
             kind: kind_of(&panels[0], specification, name),
             tie_rule: specification.rules_of(name).0,
@@ -89,32 +94,14 @@ impl Model {
             influenced_by: None,
         };
         for function in FUNCTIONS {
-            for (.., text) in
-                specification.effects.iter().filter(|e| e.0 == name && e.1 == function)
-            {
-                self.add_effect(panels, specification, &mut variable, function, text).map_err(
-                    |cause| Error::Effect {
-                        variable: name.into(),
-                        function,
-                        effect: text.clone(),
-                        cause,
-                    },
-                )?;
+            let is_own = |p: &Parameter| p.variable() == name && p.function() == function;
+            for listed in specification.effects.iter().filter(|listed| is_own(&listed.parameter)) {
+                let added = self.add_effect(panels, specification, &mut variable, listed);
+                added.map_err(|cause| listed.refuse(cause))?;
             }
         }
         self.variables.push(variable);
         Ok(())
-    }
-
-    fn add_parameter(
-        &mut self,
-        variable: &str,
-        function: Function,
-        effect: String,
-        fixed: Option<f64>,
-    ) {
-        self.parameters.push(Parameter { variable: variable.into(), function, effect });
-        self.fixed.push(fixed);
     }
 
     /// Adds an effect to the variable that is being added.
@@ -123,39 +110,35 @@ impl Model {
         panels: &[Panel],
         specification: &Specification,
         variable: &mut Dependent,
-        function: Function,
-        text: &str,
+        Listed { parameter, fixed, .. }: &Listed,
     ) -> Result<(), EffectError> {
-        let (text, fixed) = term::split_fixed(text)?;
-        let is_named =
-            |&k: &usize| function == Function::Rate && self.parameters[k].effect == text.trim();
-        if let Some(rate) = variable.rate_parameters().find(is_named) {
-            self.fixed[rate] = Some(fixed.ok_or(EffectError::FixedValue)?);
+        let (index, periods) = (self.variables.len(), self.period_count());
+        let Parameter::Effect { function, ref effect, .. } = *parameter else {
+            let rate = variable.rate_parameters().find(|&k| self.parameters[k].is(parameter));
+            self.fixed[rate.ok_or(EffectError::Period(periods))?] = *fixed;
             return Ok(());
-        }
-
-        let (factors, index, periods) =
-            (term::factors(text)?, self.variables.len(), self.period_count());
+        };
+        let factors = &effect.factors;
         for (group, panel) in self.groups.iter_mut().zip(panels) {
             let binder = Binder {
                 panel,
                 specification,
                 data: &group.data,
-                variable: index,
+                variable: variable.id,
                 kind: variable.kind,
                 periods,
             };
-            match binder.build(&factors, function)? {
+            match binder.build(factors, function)? {
                 Built::Network(effect) => group.network_effects[index].push(effect),
                 Built::Behavior(effect) => {
-                    group.behavior_effects[index - panel.networks.len()].push(effect)
+                    group.behavior_effects[variable.id.position()].push(effect)
                 }
                 Built::Rate(effect) => group.rate_effects[index].push(effect),
             }
         }
         if function == Function::Evaluation {
             let is_intercept =
-                matches!(factors[..], [Term { definition, .. }] if definition.is_intercept());
+                matches!(factors[..], [Term { definition, .. }] if definition.is_intercept);
             variable.intercept =
                 variable.intercept.or(is_intercept.then_some(self.parameters.len()));
             let is_used = |name| factors.iter().any(|term| term.variables.contains(name));
@@ -169,13 +152,14 @@ impl Model {
         }
         variable.slots.end += 1;
         variable.parameters.end += 1;
-        self.add_parameter(&variable.name, function, text.into(), fixed);
+        self.parameters.push(parameter.clone());
+        self.fixed.push(*fixed);
         Ok(())
     }
 
     /// A period without change has a rate of zero. Other groups can make up for it; a lone panel
     /// with such a period is more likely to have one wave twice.
-    fn hold_unchanged_periods(&mut self) -> Result<(), Error> {
+    fn hold_unchanged_periods(&mut self) -> Result<(), DataError> {
         for (v, variable) in self.variables.iter().enumerate() {
             let unchanged =
                 self.periods().enumerate().filter(|(_, period)| period.turnover[v].changes() == 0);
@@ -184,7 +168,7 @@ impl Model {
             for m in unchanged {
                 let rate = &mut self.fixed[variable.rate_parameter(m)];
                 if rate.is_none() && !is_excused {
-                    return Err(Error::variable(
+                    return Err(DataError::variable(
                         &variable.name,
                         VariableError::NoChange { period: m + 1 },
                     ));
@@ -209,23 +193,23 @@ pub(super) fn kind_of(panel: &Panel, specification: &Specification, name: &str) 
 fn check_names<'a>(
     panel: &'a Panel,
     specification: &Specification,
-) -> Result<Vec<&'a String>, Error> {
-    let networks: Vec<_> = panel.networks.iter().map(|network| &network.name).collect();
+) -> Result<Vec<&'a str>, DataError> {
+    let networks: Vec<_> = panel.networks.iter().map(|network| &*network.name).collect();
     let dependent: Vec<_> =
-        networks.iter().copied().chain(panel.behaviors.iter().map(|z| &z.name)).collect();
-    let covariates = panel.covariates.iter().map(|v| &v.name);
-    let covariates: Vec<_> = covariates.chain(panel.dyadic.iter().map(|w| &w.name)).collect();
+        networks.iter().copied().chain(panel.behaviors.iter().map(|z| &*z.name)).collect();
+    let covariates = panel.covariates.iter().map(|v| &*v.name);
+    let covariates: Vec<_> = covariates.chain(panel.dyadic.iter().map(|w| &*w.name)).collect();
 
     let uses = (specification
         .effects
         .iter()
-        .map(|effect| (&effect.0, &dependent, "a network or behaviour")))
-    .chain(specification.ruled_networks().map(|name| (name, &networks, "a network")))
-    .chain(specification.uncentered.iter().map(|name| (name, &covariates, "a covariate")));
+        .map(|effect| (effect.parameter.variable(), &dependent, "a network or behaviour")))
+    .chain(specification.ruled_networks().map(|name| (name.as_str(), &networks, "a network")))
+    .chain(specification.uncentered.iter().map(|name| (name.as_str(), &covariates, "a covariate")));
     for (name, known, needed) in uses {
         if !known.contains(&name) {
             let nearest = Suggestion::nearest(name, known);
-            return Err(Error::variable(name, VariableError::Unknown { needed, nearest }));
+            return Err(DataError::variable(name, VariableError::Unknown { needed, nearest }));
         }
     }
     Ok(dependent)

@@ -1,22 +1,31 @@
 //! Panels joined with the effects that are to explain them.
 
+pub(crate) mod backend;
 mod bind;
 mod build;
+mod error;
 mod notes;
+mod options;
+mod statistics;
+mod values;
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
-use crate::data::{Data, Exclusion, Period, Trend};
-use crate::effects::Kind;
+use crate::data::{Constraint, Data, Exclusion, Period, Trend};
 use crate::effects::shape::{BehaviorEffect, NetworkEffect, RateEffect};
+use crate::effects::{Function, Kind};
 use crate::limits;
-use crate::parameter::{Constraint, Function, Parameter};
-use crate::simulate::Way;
-use crate::specification::TieRule;
-use crate::statistics::Weights;
+use crate::state::VariableId;
+use crate::terms::{Parameter, TieRule};
+use backend::Backend;
+pub use error::{EffectError, ModelError, ValueError};
+pub(crate) use options::{Options, open_steps};
+use statistics::Weights;
 
 /// A network or behaviour, as far as both are alike.
 pub(crate) struct Dependent {
+    pub id: VariableId,
     pub name: String,
     pub kind: Kind,
     pub tie_rule: Option<TieRule>,
@@ -28,7 +37,7 @@ pub(crate) struct Dependent {
     pub rate_effects: usize,
     /// The function of each effect on the choice.
     pub functions: Vec<Function>,
-    /// The parameter of `density` or `linear` in the evaluation function.
+    /// The parameter of the intercept in the evaluation function.
     pub intercept: Option<usize>,
     /// For a behaviour, the first one-mode network that its evaluation function uses.
     pub influenced_by: Option<usize>,
@@ -72,8 +81,8 @@ pub(crate) struct Group {
     /// Its periods among the model's.
     pub periods: Range<usize>,
     pub network_effects: Vec<Vec<NetworkEffect>>,
-    /// How each network's alters are weighed.
-    pub ways: Vec<Way>,
+    /// The back end that weighs each network's alters.
+    pub backends: Vec<Backend>,
     pub behavior_effects: Vec<Vec<BehaviorEffect>>,
     /// For each dependent variable.
     pub rate_effects: Vec<Vec<RateEffect>>,
@@ -100,6 +109,8 @@ pub struct Model {
     pub(crate) fixed: Vec<Option<f64>>,
     exclusions: Vec<Exclusion>,
     notes: Vec<String>,
+    /// By period and slot, once they are needed.
+    targets: OnceLock<Vec<Vec<f64>>>,
 }
 
 impl Model {
@@ -124,7 +135,7 @@ impl Model {
         &self.notes
     }
 
-    /// The periods in which a variable only rose or only fell, and is simulated that way.
+    /// The periods in which a variable only rose or only fell, and is simulated that back end.
     pub fn constraints(&self) -> Vec<Constraint> {
         let mut constraints = Vec::new();
         for (v, variable) in self.variables.iter().enumerate() {
@@ -155,9 +166,10 @@ impl Model {
         self.groups[0].network_effects.len()
     }
 
-    /// Which behaviour a dependent variable is, unless it is a network.
-    pub(crate) fn behavior_of(&self, variable: usize) -> Option<usize> {
-        variable.checked_sub(self.network_count())
+    /// A dependent variable's place among all of them.
+    #[inline]
+    pub(crate) fn index(&self, variable: VariableId) -> usize {
+        variable.index(self.network_count())
     }
 
     pub(crate) fn slot_count(&self) -> usize {
@@ -188,6 +200,6 @@ impl Model {
     }
 
     pub(crate) fn is_basic_rate(&self, parameter: usize) -> bool {
-        self.rate_limit(parameter).is_some()
+        self.parameters[parameter].is_basic_rate()
     }
 }

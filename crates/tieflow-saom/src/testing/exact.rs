@@ -3,8 +3,8 @@
 use tieflow_graph::{Digraph, Panel, Spell, TieValue};
 
 use super::generator::{Endings, Generator, RUNS, check_unconditional};
-use super::{RULES, add_networks, random_panel};
-use crate::simulate::Stop;
+use super::{RULES, Texts, add_networks, random_panel};
+use crate::engine::Stop;
 use crate::{Function, Model, Specification, TieRule, Trend};
 
 /// The first period of a random panel, with its first `behaviors` behaviours on three levels.
@@ -105,10 +105,10 @@ fn every_tie_rule() {
     for rule in RULES {
         let specification = Specification::default()
             .tie_rule("e", rule)
-            .function("e", Function::Rate, ["outRate"])
+            .listed("e", Function::Rate, ["outRate"])
             .effects("e", ["density", "transTriads", "inPop", "egoX(v)"])
-            .function("e", Function::Endowment, ["X(w)"])
-            .function("e", Function::Creation, ["altX(v)"]);
+            .listed("e", Function::Endowment, ["X(w)"])
+            .listed("e", Function::Creation, ["altX(v)"]);
         let theta =
             [if rule.is_pairwise() { 0.7 } else { 1.5 }, 0.15, -0.3, 0.6, -0.2, 0.5, 0.9, -0.4];
         check_unconditional(Model::new(&networks(&["e"], 4, 2), &specification).unwrap(), &theta);
@@ -128,7 +128,7 @@ fn a_two_mode_network_with_more_columns_than_actors() {
 fn a_directed_and_a_two_mode_network() {
     let specification = Specification::default()
         .effects("x", ["density", "from(m)", "outPopIntn(m)"])
-        .function("m", Function::Rate, ["inRate(x)"])
+        .listed("m", Function::Rate, ["inRate(x)"])
         .effects("m", ["density", "to(x)", "outActIntn(x)"]);
     let model = Model::new(&networks(&["x", "m"], 3, 2), &specification).unwrap();
     check_unconditional(model, &[1.2, -0.4, 0.8, 0.5, 0.9, 0.3, -0.2, 0.9, -0.5]);
@@ -157,13 +157,13 @@ fn networks_that_exclude_each_other() {
 #[test]
 fn rates_endowment_and_creation() {
     let specification = Specification::default()
-        .function("x", Function::Rate, ["recipRate", "RateX(z)"])
+        .listed("x", Function::Rate, ["recipRate", "RateX(z)"])
         .effects("x", ["density"])
-        .function("x", Function::Endowment, ["recip"])
-        .function("x", Function::Creation, ["egoX(z) * inPop"])
-        .function("z", Function::Rate, ["avExposure(x)", "RateX(v)"])
-        .function("z", Function::Endowment, ["linear"])
-        .function("z", Function::Creation, ["avSim(x) * effFrom(v)"]);
+        .listed("x", Function::Endowment, ["recip"])
+        .listed("x", Function::Creation, ["egoX(z) * inPop"])
+        .listed("z", Function::Rate, ["avExposure(x)", "RateX(v)"])
+        .listed("z", Function::Endowment, ["linear"])
+        .listed("z", Function::Creation, ["avSim(x) * effFrom(v)"]);
     let theta = [1.0, 0.3, 0.1, -0.3, 0.9, 0.4, 0.8, 0.25, -0.4, 0.6, 1.1];
     check_unconditional(Model::new(&tiny_panel(3, 1), &specification).unwrap(), &theta);
 }

@@ -6,9 +6,10 @@ use std::collections::HashMap;
 use tieflow_stats::stream;
 
 use super::plain::Situation;
-use super::set_way;
-use crate::data::Passage;
-use crate::simulate::{Stop, Way};
+use super::set_backend;
+use crate::data::CompositionChange;
+use crate::engine::Stop;
+use crate::model::backend::Backend;
 use crate::state::State;
 use crate::{Model, Process, SimulationSettings, simulate};
 
@@ -29,18 +30,18 @@ pub struct Generator {
     index: HashMap<Key, usize>,
     transitions: Vec<(usize, usize, f64)>,
     /// When each actor joins or leaves, and the state that this makes of each other.
-    passages: Vec<(f64, Vec<(usize, usize)>)>,
+    composition_changes: Vec<(f64, Vec<(usize, usize)>)>,
 }
 
 impl Generator {
-    /// The absent actors must differ after each passage from those before any.
+    /// The absent actors must differ after each composition change from those before any.
     pub fn new(model: &Model, theta: &[f64]) -> Self {
         let (mut generator, period) = (Self::default(), model.groups[0].period(0));
         let mut start = State { absent: Vec::new(), ..period.start.clone() };
         period.start.absent.iter().for_each(|&actor| start.leave(actor));
         generator.place(start);
         let mut explored = generator.explore(model, theta, 0);
-        for &Passage { time, actor, joins } in &period.passages {
+        for &CompositionChange { time, actor, joins } in &period.composition_changes {
             let first = explored.end;
             let moves = explored.map(|from| {
                 let mut state = generator.states[from].clone();
@@ -52,7 +53,7 @@ impl Generator {
                 (from, generator.place(state))
             });
             let moves = moves.collect();
-            generator.passages.push((time, moves));
+            generator.composition_changes.push((time, moves));
             explored = generator.explore(model, theta, first);
         }
         generator
@@ -127,7 +128,7 @@ impl Generator {
 
     fn at_time_one(&self) -> Vec<f64> {
         let (mut chain, mut now, free) = (self.start(), 0.0, vec![false; self.states.len()]);
-        for (time, moves) in &self.passages {
+        for (time, moves) in &self.composition_changes {
             chain = self.evolve(chain, time - now, &free).0;
             moves.iter().for_each(|&(from, to)| chain[to] += std::mem::take(&mut chain[from]));
             now = *time;
@@ -186,15 +187,15 @@ impl Endings {
     }
 }
 
-/// Holds the dense and the sparse way to the exact process.
+/// Holds the dense and the sparse back end to the exact process.
 pub fn check_unconditional(mut model: Model, theta: &[f64]) {
-    for way in [Way::Dense, Way::Sparse] {
-        set_way(&mut model, way);
-        check_one_way(&model, theta);
+    for backend in [Backend::Dense, Backend::Sparse] {
+        set_backend(&mut model, backend);
+        check_one_backend(&model, theta);
     }
 }
 
-fn check_one_way(model: &Model, theta: &[f64]) {
+fn check_one_backend(model: &Model, theta: &[f64]) {
     let generator = Generator::new(model, theta);
     let (exact, statistics) = (generator.at_time_one(), generator.statistics(model));
     let endings = Endings::new(model, theta, &generator, Stop::Unconditional);

@@ -5,9 +5,9 @@ use tieflow_graph::{Actors, Digraph, Network, Panel, TieValue};
 
 use super::exact::{networks, tiny_panel};
 use super::generator::Generator;
-use super::random_panel;
-use crate::estimate::likelihood::{Chains, LOCAL_EFFECTS, feels};
-use crate::simulate::{Change, Ministep};
+use super::{Texts, random_panel};
+use crate::estimate::likelihood::{Chains, ScoreDraws};
+use crate::paths::Observed;
 use crate::state::State;
 use crate::{
     Activity, FitSettings, Function, Method, Model, Process, Specification, fit, simulate_changes,
@@ -103,15 +103,15 @@ fn check_derivatives(panel: &Panel, specification: &Specification, theta: &[f64]
     let (score, information) = differentiate(&model, theta, |theta| of_waves(&model, panel, theta));
     let exact = side_by_side(&score, information);
 
-    let mut chains = Chains::new(&model, false, 1);
+    let mut chains = Chains::new(&model, Observed::Waves, 1);
     chains.extend(theta, 1000, Activity::Checking, &()).unwrap();
-    let (free, count): (Vec<_>, _) = ((0..theta.len()).collect(), chains.count as f64);
+    let (free, count): (Vec<_>, _) = ((0..theta.len()).collect(), chains.count() as f64);
     let of = |chain: Option<usize>| {
-        let found = chains.derivatives(&free, |other| chain.is_none_or(|chain| chain == other));
+        let found = chains.derivatives(&free, &|other| chain.is_none_or(|chain| chain == other));
         side_by_side(&found.score, found.complete - found.missing)
     };
     let drawn = of(None);
-    let squares = (0..chains.count).map(|chain| (of(Some(chain)) - &drawn).map(|d| d * d));
+    let squares = (0..chains.count()).map(|chain| (of(Some(chain)) - &drawn).map(|d| d * d));
     let errors = squares.sum::<DMatrix<f64>>().map(|sum| (sum / count / (count - 1.0)).sqrt());
     assert!(errors.column(0).max() < 0.05, "the test has no power: {errors}");
     let excess = (&drawn - &exact).abs() - 5.0 * errors;
@@ -126,7 +126,7 @@ fn coevolution() -> Specification {
 
 const THETA: [f64; 7] = [2.5, -0.4, 0.6, 1.1, 1.6, 0.2, 0.7];
 
-/// Three actors, whose behaviour has three levels and goes both ways.
+/// Three actors, whose behaviour has three levels and goes both back ends.
 fn trio() -> Panel {
     let mut panel = tiny_panel(3, 1);
     panel.behaviors[0].waves =
@@ -161,10 +161,10 @@ fn rate_effects_endowment_and_a_behaviour_that_only_rises() {
     let mut panel = trio();
     panel.behaviors[0].waves = vec![vec![Some(1), Some(1), Some(1)], vec![Some(2), Some(1), None]];
     let specification = Specification::default()
-        .function("x", Function::Rate, ["outRate"])
+        .listed("x", Function::Rate, ["outRate"])
         .effects("x", ["density", "inPop"])
-        .function("x", Function::Endowment, ["recip"])
-        .function("z", Function::Rate, ["avExposure(x)", "RateX(v)"]);
+        .listed("x", Function::Endowment, ["recip"])
+        .listed("z", Function::Rate, ["avExposure(x)", "RateX(v)"]);
     check_derivatives(&panel, &specification, &[1.5, 0.4, -0.5, 0.3, 0.9, 1.2, 0.6, -0.4]);
 }
 
@@ -234,50 +234,18 @@ fn the_estimate_from_changes_is_the_exact_maximum() {
 }
 
 #[test]
-fn putting_off_distant_toggles_changes_no_draw() {
+fn deferring_distant_toggles_changes_no_draw() {
     let mut panel = random_panel(20, 0.08, 1);
     panel.behaviors.truncate(1);
     panel.networks[0].waves[1].set(2, 3, TieValue::Missing);
     let scores = |specification: Specification| {
         let model = Model::new(&panel, &specification).unwrap();
         let theta = [2.0, 2.0, -1.0, 0.6, 1.1, 0.0, 1.6, 1.6, 0.2, 0.7];
-        let mut chains = Chains::new(&model, false, 1);
+        let mut chains = Chains::new(&model, Observed::Waves, 1);
         chains.extend(&theta, 2, Activity::Checking, &()).unwrap();
-        chains.derivatives(&[0, 1, 2, 3, 4, 6, 7, 8, 9], |_| true).score
+        chains.derivatives(&[0, 1, 2, 3, 4, 6, 7, 8, 9], &|_| true).score
     };
     // An effect without weight makes no difference, but for whether the model counts as local.
     let [local, global] = ["cycle3", "nbrDist2"].map(|e| scores(coevolution().effects("x", [e])));
     assert!((&local - &global).amax() < 1e-3, "{local} for {global}");
-}
-
-#[test]
-fn a_local_effect_ignores_the_ties_that_an_actor_does_not_feel() {
-    let mut panel = random_panel(14, 0.15, 1);
-    panel.behaviors.truncate(1);
-    let mut specification = Specification::default();
-    for name in LOCAL_EFFECTS {
-        let spellings = ["", "(z)", "(x)", "(v)", "(w)"].map(|of| format!("{name}{of}"));
-        let options = ["x", "z"].into_iter().flat_map(|of| spellings.iter().map(move |s| (of, s)));
-        let extended = options.map(|(of, text)| specification.clone().effects(of, [text]));
-        let valid = extended.into_iter().find(|extended| Model::new(&panel, extended).is_ok());
-        specification = valid.unwrap_or_else(|| panic!("{name} is no effect"));
-    }
-    let model = Model::new(&panel, &specification).unwrap();
-    let process = Process::new(&model, &vec![0.1; model.parameters().len()]).unwrap();
-    let (mut simulator, mut skipped) = (process.simulator(false), 0);
-    for (actor, alter) in (0..14).flat_map(|i| (0..14).map(move |j| (i, j))) {
-        let toggle = Ministep { variable: 0, actor, change: Change::Toggle(alter) };
-        for ego in (0..14).filter(|&ego| ego != actor && actor != alter) {
-            if !feels(&simulator.state, ego, toggle) {
-                let [before, after] = [(); 2].map(|()| {
-                    let choices = [0, 1].map(|variable| simulator.probabilities(variable, ego));
-                    simulator.apply(toggle);
-                    choices
-                });
-                assert!(before.iter().zip(after).all(|(a, b)| (a - b).amax() < 1e-6));
-                skipped += 1;
-            }
-        }
-    }
-    assert!(skipped > 500);
 }

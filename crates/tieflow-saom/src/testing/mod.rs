@@ -1,12 +1,12 @@
 //! Tests of the whole simulator against the plain definitions, and what they share.
 
+mod backends;
 mod exact;
 mod generator;
 mod likelihood;
 mod plain;
 mod registry;
 mod restrictions;
-mod ways;
 
 use ndarray::Array2;
 use proptest::test_runner::{Config, RngSeed};
@@ -14,13 +14,38 @@ use rand::RngExt;
 use tieflow_graph::{Actors, Behavior, Covariate, Digraph, DyadicCovariate, Network, Panel, Wave};
 use tieflow_stats::stream;
 
-use crate::simulate::Way;
-use crate::{Model, TieRule};
+use crate::model::backend::Backend;
+use crate::{Function, Model, Specification, TieRule};
 
-const WAYS: [Way; 3] = [Way::Dense, Way::Listed, Way::Sparse];
+/// Effects from text that is known to be right.
+trait Texts: Sized {
+    fn listed<T: Into<String>>(
+        self,
+        of: &str,
+        function: Function,
+        texts: impl IntoIterator<Item = T>,
+    ) -> Self;
 
-fn set_way(model: &mut Model, way: Way) {
-    model.groups.iter_mut().for_each(|group| group.ways.fill(way));
+    fn effects<T: Into<String>>(self, of: &str, texts: impl IntoIterator<Item = T>) -> Self {
+        self.listed(of, Function::Evaluation, texts)
+    }
+}
+
+impl Texts for Specification {
+    fn listed<T: Into<String>>(
+        self,
+        of: &str,
+        function: Function,
+        texts: impl IntoIterator<Item = T>,
+    ) -> Self {
+        self.parse(of, function, texts).unwrap()
+    }
+}
+
+const BACKENDS: [Backend; 3] = [Backend::Dense, Backend::Listed, Backend::Sparse];
+
+fn set_backend(model: &mut Model, backend: Backend) {
+    model.groups.iter_mut().for_each(|group| group.backends.fill(backend));
 }
 
 const RULES: [TieRule; 5] = [

@@ -161,7 +161,7 @@ impl Situation<'_> {
             differences,
             probability: 0.0,
         }];
-        if let Some(z) = self.model.behavior_of(self.variable) {
+        if let Some(z) = variable.id.behavior() {
             options.extend(
                 [Change::Down, Change::Up].into_iter().filter_map(|c| self.step(z, actor, c)),
             );

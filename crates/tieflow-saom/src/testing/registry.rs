@@ -8,10 +8,12 @@ use tieflow_graph::Panel;
 use tieflow_stats::stream;
 
 use super::plain::Situation;
-use super::{RULES, WAYS, add_networks, random_panel, seeded, set_way};
+use super::{BACKENDS, RULES, Texts, add_networks, random_panel, seeded, set_backend};
+use crate::model::Options;
+use crate::paths::locality::is_affected;
 use crate::{
-    Argument, Change, Definition, Function, Kind, Ministep, Model, Process, Specification, TieRule,
-    catalogue,
+    Argument, Change, Definition, Effect, Function, Kind, Ministep, Model, Process, Specification,
+    TieRule, VariableId, catalogue,
 };
 
 /// The variable of each kind that gets effects.
@@ -56,13 +58,14 @@ pub(super) fn specification<'a>(
 ) -> Specification {
     uses.into_iter()
         .fold(Specification::default().tie_rule("e", rule), |all, (name, function, text)| {
-            all.function(name, *function, [text])
+            all.listed(name, *function, [text])
         })
 }
 
 fn is_defined(candidate: &Use) -> bool {
     static PANEL: LazyLock<Panel> = LazyLock::new(|| panel(3, 0.5, 0));
-    Model::new(&*PANEL, &specification([candidate], TieRule::Forcing)).is_ok()
+    Effect::new(&candidate.2).is_ok()
+        && Model::new(&*PANEL, &specification([candidate], TieRule::Forcing)).is_ok()
 }
 
 /// For each effect, every use that a model accepts: in any function, on any kind of variable.
@@ -104,17 +107,17 @@ fn interactions(seed: u64) -> Vec<Use> {
 }
 
 pub(super) fn check_paths(model: &mut Model, size: f64, seed: u64) -> Result<(), TestCaseError> {
-    WAYS.into_iter().try_for_each(|way| {
-        set_way(model, way);
+    BACKENDS.into_iter().try_for_each(|backend| {
+        set_backend(model, backend);
         check_path(model, size, seed)
-            .map_err(|error| TestCaseError::fail(format!("{way:?}: {error}")))
+            .map_err(|error| TestCaseError::fail(format!("{backend:?}: {error}")))
     })
 }
 
 /// Follows one period, comparing each ministep and the final scores with the plain definitions.
 fn check_path(model: &Model, size: f64, seed: u64) -> Result<(), TestCaseError> {
     let mut stream = stream(seed, 1, 0);
-    let value = |k: usize| match model.parameters()[k].function {
+    let value = |k: usize| match model.parameters()[k].function() {
         _ if model.is_basic_rate(k) => 0.6,
         Function::Rate => 0.05 * stream.random_range(-1.0..1.0),
         _ => size * stream.random_range(-1.0..1.0),
@@ -126,7 +129,8 @@ fn check_path(model: &Model, size: f64, seed: u64) -> Result<(), TestCaseError> 
 
     let mut scores = vec![[0.0, 1.0]; model.slot_count()];
     let mut before = simulator.state.clone();
-    while let Some(Ministep { variable, actor, change }) = simulator.step(&mut stream) {
+    while let Some(Ministep { variable: id, actor, change }) = simulator.step(&mut stream) {
+        let variable = model.index(id);
         let state = std::mem::replace(&mut before, simulator.state.clone());
         if model.variables[variable].functions.is_empty() {
             continue;
@@ -147,7 +151,7 @@ fn check_path(model: &Model, size: f64, seed: u64) -> Result<(), TestCaseError> 
             (Situation { model, theta: &theta, state: &before, variable }).alternatives(actor)
         {
             let fast =
-                simulator.probability(Ministep { variable, actor, change: option.change })?;
+                simulator.probability(Ministep { variable: id, actor, change: option.change })?;
             // Under a tie rule, doing nothing has what the toggles leave of one.
             let is_remainder =
                 option.change == Change::None && model.variables[variable].tie_rule.is_some();
@@ -175,6 +179,54 @@ fn check_path(model: &Model, size: f64, seed: u64) -> Result<(), TestCaseError> 
         }
     }
     Ok(())
+}
+
+#[test]
+fn an_intercept_counts_each_step_up_as_one() {
+    let panel = panel(8, 0.4, 1);
+    for (kind, name) in VARIABLES {
+        let mut intercepts = catalogue().filter(|d| d.is_intercept && d.applies_to.contains(&kind));
+        let uses = [(name, Function::Evaluation, intercepts.next().unwrap().name.to_owned())];
+        assert!(intercepts.next().is_none(), "{kind} has two intercepts");
+        let model = Model::new(&panel, &specification(&uses, TieRule::Forcing)).unwrap();
+        let variable = model.variables.iter().find(|variable| variable.name == name).unwrap();
+        let (group, period) = (&model.groups[0], model.groups[0].period(0));
+        let changes = Options::new(group, variable.id, period, &period.start, 5).changes;
+        assert!(changes.amax() == 1.0 && changes.iter().all(|c| [-1.0, 0.0, 1.0].contains(c)));
+    }
+}
+
+#[test]
+fn a_local_effect_ignores_distant_ties() {
+    let panel = random_panel(14, 0.15, 1);
+    let variables = [VariableId::Network(0), VariableId::Behavior(0)];
+    for (definition, uses) in catalogue().zip(&*USES).filter(|(definition, _)| definition.is_local)
+    {
+        let add = |all: Specification, (name, function, text): &Use| {
+            let more = all.clone().listed(name, *function, [text]);
+            if Model::new(&panel, &more).is_ok() { more } else { all }
+        };
+        let specification = uses.iter().fold(Specification::new(), add);
+        assert!(!specification.effects.is_empty(), "{} is never tested", definition.name);
+        let model = Model::new(&panel, &specification).unwrap();
+        let process = Process::new(&model, &vec![0.1; model.parameters().len()]).unwrap();
+        let (mut simulator, mut skipped) = (process.simulator(false), 0);
+        for [actor, alter, ego] in (0..14 * 14 * 14).map(|k| [k / 196, k / 14 % 14, k % 14]) {
+            let toggle = Ministep { variable: variables[0], actor, change: Change::Toggle(alter) };
+            if ego != actor && actor != alter && !is_affected(&simulator.state, ego, toggle) {
+                let [before, after] = [(); 2].map(|()| {
+                    let choices = variables.map(|variable| simulator.probabilities(variable, ego));
+                    let rates = variables.map(|variable| simulator.rate(variable, ego));
+                    simulator.apply(toggle);
+                    (choices, rates)
+                });
+                let are_alike = before.0.iter().zip(after.0).all(|(a, b)| (a - b).amax() < 1e-6);
+                assert!(are_alike && before.1 == after.1, "{} is not local", definition.name);
+                skipped += 1;
+            }
+        }
+        assert!(skipped > 500);
+    }
 }
 
 proptest! {

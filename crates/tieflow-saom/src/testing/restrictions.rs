@@ -1,12 +1,12 @@
-//! Every way obeys every restriction, all at once and beside every effect.
+//! Every back end obeys every restriction, all at once and beside every effect.
 
 use proptest::prelude::*;
 use tieflow_graph::{Digraph, Panel, Spell, TieValue};
 use tieflow_stats::stream;
 
 use super::registry::{check_paths, sample, specification};
-use super::{WAYS, add_networks, random_panel, seeded, set_way};
-use crate::simulate::{Simulator, Stop};
+use super::{BACKENDS, Texts, add_networks, random_panel, seeded, set_backend};
+use crate::engine::{Simulator, Stop};
 use crate::{Function, Model, Process, Specification, TieRule};
 
 const MAX_UNDIRECTED_DEGREE: usize = 3;
@@ -107,8 +107,8 @@ fn a_directed_network_keeps_its_relation_to_an_undirected_one() {
         let mut model = Model::new(&panel, &Specification::default().tie_rule("e", rule)).unwrap();
         assert!(model.notes().iter().any(|note| note.contains("`x`") && note.contains("`e`")));
         let theta = vec![2.0; model.parameters().len()];
-        for way in WAYS {
-            set_way(&mut model, way);
+        for backend in BACKENDS {
+            set_backend(&mut model, backend);
             let process = Process::new(&model, &theta).unwrap();
             let (mut simulator, mut stream) = (process.simulator(false), stream(1, 0, 0));
             let start = simulator.state.networks.clone();
@@ -129,12 +129,12 @@ fn a_run_does_not_depend_on_those_before_it() {
     let mut panel = panel(20, 5, [true; 2], false, 1);
     panel.spells.push(Spell { actor: 4, from: 1.4, to: 2.7 });
     let effects = specification(sample(1), TieRule::Confirmation);
-    let effects = effects.function("x", Function::Rate, ["outRateLog(x)"]);
+    let effects = effects.listed("x", Function::Rate, ["outRateLog(x)"]);
     let mut model = Model::new(&panel, &limited(effects, &panel)).unwrap();
     let value = |k| if model.is_basic_rate(k) { 2.0 } else { 0.03 * (k as f64).sin() };
     let theta: Vec<_> = (0..model.parameters().len()).map(value).collect();
-    for way in WAYS {
-        set_way(&mut model, way);
+    for backend in BACKENDS {
+        set_backend(&mut model, backend);
         let process = Process::new(&model, &theta).unwrap();
         let outcome = |simulator: &mut Simulator, run: u64| {
             simulator.restart(run as usize % 2).unwrap();
@@ -144,7 +144,7 @@ fn a_run_does_not_depend_on_those_before_it() {
         let mut used = process.simulator(true);
         for run in 0..4 {
             let fresh = outcome(&mut process.simulator(true), run);
-            assert!(outcome(&mut used, run) == fresh, "{way:?}, run {run}");
+            assert!(outcome(&mut used, run) == fresh, "{backend:?}, run {run}");
         }
     }
 }

@@ -9,7 +9,8 @@ use clap::{CommandFactory, Parser};
 use super::{Arguments, Memory, Status, dispatch};
 use crate::io::{Cause, Location};
 use crate::report::Document;
-use crate::saom::work::Workers;
+use crate::saom::RunError;
+use crate::saom::jobs::Workers;
 use crate::{Error, ModelFileError, saom};
 
 /// Takes the place of the terminal, and of Ctrl-C.
@@ -122,8 +123,8 @@ fn blame_in_file(error: &crate::io::Error) -> (Culprit, Option<Location>) {
 
 fn blame_in_model(error: &saom::Error) -> Culprit {
     match error {
-        saom::Error::Workers(_) | saom::Error::OtherProduct => Culprit::Workers,
-        saom::Error::Count { .. } | saom::Error::TooFewRuns => Culprit::Argument,
+        saom::Error::Run(RunError::Workers(_) | RunError::OtherOutput) => Culprit::Workers,
+        saom::Error::Run(RunError::Count { .. } | RunError::TooFewRuns) => Culprit::Argument,
         _ => Culprit::Model,
     }
 }

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use crate::io::Staging;
 use crate::report::{Document, Format};
-use crate::saom::work::Workers;
+use crate::saom::jobs::Workers;
 use crate::{ResultFolder, TABLE_FORMATS, save_under_free_name};
 use serde::Serialize;
 

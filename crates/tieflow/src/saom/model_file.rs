@@ -7,7 +7,9 @@ use std::sync::Arc;
 
 use tieflow_graph::{Panel, Suggestion};
 use tieflow_io::{Location, Sheet};
-use tieflow_saom::{Method, Model, Specification};
+use tieflow_saom::{
+    DataError, FitError, ListedEffectError, Method, Model, ModelError, PathError, Specification,
+};
 use toml::Spanned;
 
 use super::load::Loader;
@@ -137,14 +139,12 @@ impl ModelFile {
     }
 
     /// The effects, and the rules of change.
-    pub fn specification(&self) -> Specification {
+    pub fn specification(&self) -> Result<Specification, Error> {
         let mut specification = Specification::default();
         for Listing { variable, function, effects, .. } in self.schema.listings() {
-            specification = specification.function(
-                variable.as_ref(),
-                function,
-                effects.iter().map(Name::as_ref),
-            );
+            let texts = effects.iter().map(Name::as_ref);
+            let longer = specification.parse(variable.as_ref(), function, texts);
+            specification = longer.map_err(|error| self.trace(error))?;
         }
         for (name, network) in &self.schema.network {
             if let Some(rule) = network.tie_rule {
@@ -154,42 +154,48 @@ impl ModelFile {
                 specification = specification.max_degree(name.as_ref(), degree);
             }
         }
-        self.schema
-            .uncentered()
-            .fold(specification, |so_far, (_, name)| so_far.uncentered(name.as_ref()))
+        let uncentered = self.schema.uncentered();
+        Ok(uncentered.fold(specification, |so_far, (_, name)| so_far.uncentered(name.as_ref())))
     }
 
     /// The file's effects on a panel, or on several groups.
     pub fn model(&self, groups: &(impl AsRef<[Panel]> + ?Sized)) -> Result<Model, Error> {
-        Model::new(groups, &self.specification()).map_err(|error| self.trace(error))
+        Model::new(groups, &self.specification()?).map_err(|error| self.trace(error))
     }
 
     /// Adds to an error the line of the variable or effect that it is about.
-    pub fn trace(&self, error: tieflow_saom::Error) -> Error {
-        self.error(self.culprit(&error).map(|span| span.start), error)
+    pub fn trace(&self, error: impl Into<tieflow_saom::Error>) -> Error {
+        let error = error.into();
+        self.error(self.span_of(&error).map(|span| span.start), error)
     }
 
-    fn culprit(&self, error: &tieflow_saom::Error) -> Option<Range<usize>> {
-        use tieflow_saom::Error::{
-            Effect, Group, NoChanges, NotConditional, NotCovered, Spell, Variable,
-        };
+    fn span_of(&self, error: &tieflow_saom::Error) -> Option<Range<usize>> {
+        use tieflow_saom::Error::{Data, Fit, Model, Path};
+        match error {
+            Data(error) => self.span_in_data(error),
+            Fit(FitError::NotConditional)
+            | Path(PathError::NotCovered { .. } | PathError::NoChanges) => {
+                self.schema.estimation.method.as_ref().map(Name::span)
+            }
+            Model(ModelError::Effect(ListedEffectError { variable, function, effect, .. })) => {
+                let mut listings = self.schema.listings();
+                let own = listings
+                    .find(|l| l.variable.as_ref() == variable && l.function == *function)?;
+                own.effects.iter().rfind(|text| text.as_ref() == effect).map(Name::span)
+            }
+            _ => None,
+        }
+    }
+
+    fn span_in_data(&self, error: &DataError) -> Option<Range<usize>> {
         let schema = &self.schema;
         match error {
-            Group { cause, .. } => self.culprit(cause),
-            Spell { .. } => schema.composition.as_ref().map(Spanned::span),
-            NotConditional | NotCovered { .. } | NoChanges => {
-                schema.estimation.method.as_ref().map(Name::span)
-            }
-            Variable { variable, .. } => {
+            DataError::Group { cause, .. } => self.span_in_data(cause),
+            DataError::Spell { .. } => schema.composition.as_ref().map(Spanned::span),
+            DataError::Variable { variable, .. } => {
                 let names = (schema.network.keys().chain(schema.behavior.keys()))
                     .chain(schema.covariate.keys().chain(schema.dyadic.keys()));
                 names.rev().find(|name| name.as_ref() == variable).map(Name::span)
-            }
-            Effect { variable, function, effect, .. } => {
-                let listing = schema
-                    .listings()
-                    .find(|l| l.variable.as_ref() == variable && l.function == *function)?;
-                listing.effects.iter().rfind(|text| text.as_ref() == effect).map(Name::span)
             }
             _ => None,
         }

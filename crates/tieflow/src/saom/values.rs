@@ -114,12 +114,14 @@ impl ValueFile {
             .covariance
             .as_ref()
             .ok_or_else(|| refuse(&self.path, ModelFileError::NoCovariance))?;
-        wald_test(&self.parameters, covariance, hypothesis).map_err(|error| self.trace(error))
+        let hypothesis =
+            hypothesis.parse().map_err(|error: tieflow_saom::ParseError| self.trace(error))?;
+        wald_test(&self.parameters, covariance, &hypothesis).map_err(|error| self.trace(error))
     }
 
     /// Adds this file's name to an error about its values.
-    pub fn trace(&self, error: tieflow_saom::Error) -> Error {
-        refuse(&self.path, error.into())
+    pub fn trace(&self, error: impl Into<tieflow_saom::Error>) -> Error {
+        refuse(&self.path, error.into().into())
     }
 
     /// The values that belong to no parameter of a model.

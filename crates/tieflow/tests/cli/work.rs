@@ -3,25 +3,25 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use tieflow::saom::parcel::{pack, unpack};
-use tieflow::saom::work::{Customer, Job, Study, Workers};
+use tieflow::saom::jobs::{Job, ResultSink, Study, Workers};
+use tieflow::saom::message::{pack, unpack};
 use tieflow::saom::{
-    Error, FitSettings, ModelFile, Parameter, SimulationSettings, fit, fit_on, simulate,
+    FitSettings, ModelFile, Parameter, RunError, SimulationSettings, fit, fit_on, simulate,
 };
 
-/// Shares nothing with its customer but parcels, and does the last job first.
+/// Shares nothing with its sink but messages, and does the last job first.
 struct Distant;
 
 impl Workers for Distant {
-    fn width(&self) -> Result<usize, Error> {
+    fn width(&self) -> Result<usize, RunError> {
         Ok(7)
     }
 
-    fn perform(&self, jobs: &[Job], customer: &dyn Customer) -> Result<(), Error> {
+    fn perform(&self, jobs: &[Job], sink: &dyn ResultSink) -> Result<(), RunError> {
         let study: Study = unpack(&pack(&*jobs[0].study)?)?;
         for (index, job) in jobs.iter().enumerate().rev() {
-            let product = study.perform(&unpack(&pack(&job.task)?)?, &())?;
-            customer.deliver(index, unpack(&pack(&product)?)?);
+            let output = study.perform(&unpack(&pack(&job.task)?)?, &())?;
+            sink.deliver(index, unpack(&pack(&output)?)?);
         }
         Ok(())
     }
@@ -30,7 +30,7 @@ impl Workers for Distant {
 fn study(name: &str) -> Arc<Study> {
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/coevolution");
     let file = ModelFile::read(&fixtures.join(name)).unwrap();
-    Study::new(file.groups().unwrap(), file.specification())
+    Study::new(file.groups().unwrap(), file.specification().unwrap())
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn every_kind_of_study_arrives_whole() {
         let arrived: Study = unpack(&pack(&*sent).unwrap()).unwrap();
         let [sent, arrived] = [&*sent, &arrived].map(|study| {
             let model = study.model().unwrap();
-            let value = |p: &Parameter| if p.effect.starts_with("period ") { 0.5 } else { -0.1 };
+            let value = |p: &Parameter| if p.is_basic_rate() { 0.5 } else { -0.1 };
             let theta: Vec<_> = model.parameters().iter().map(value).collect();
             let settings = SimulationSettings { runs: 5, ..SimulationSettings::default() };
             pack(&simulate(model, &theta, &settings, &()).unwrap()).unwrap()

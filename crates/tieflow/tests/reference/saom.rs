@@ -73,7 +73,7 @@ fn fits_as_rsiena(case: &Path, distance: f64, factor: f64) -> Result<(), Failed>
             "estimate of {name}"
         );
         let se_agrees = (se / their_se).ln().abs() < factor.ln();
-        assert!(se_agrees || name.function == Function::Rate, "standard error of {name}");
+        assert!(se_agrees || name.function() == Function::Rate, "standard error of {name}");
     }
     Ok(())
 }

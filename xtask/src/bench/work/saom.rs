@@ -152,7 +152,7 @@ fn same_target(parameter: &Parameter, targets: [Option<f64>; 2]) -> Result<()> {
 fn simulation(harness: &Harness, name: &str, runs: usize) -> Attempt<Figure> {
     let study = Study::new(harness, name, None)?;
     let (rounds, means) = study.simulate(harness.rounds, runs)?;
-    let check = if study.parameters.iter().any(|parameter| parameter.effect.starts_with(FAULTY)) {
+    let check = if study.parameters.iter().any(|parameter| parameter.name().starts_with(FAULTY)) {
         // Only with that parameter at 0 do the two programs simulate the same process.
         let study = Study::new(harness, name, Some(FAULTY))?;
         let (_, without) = study.simulate(1, runs * harness.rounds as usize)?;

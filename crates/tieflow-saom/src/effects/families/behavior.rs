@@ -11,18 +11,23 @@ pub(super) const EFFECTS: &[Definition] = &[
     Definition::behavior("linear", "linear shape", |z, _| BehaviorEffect::of_slope(z, |_, _| 1.0))
         .formula("z_i")
         .meaning("Actors tend towards high scores. This is the intercept of the behaviour.")
+        .local()
+        .intercept()
         .depends_on(Dependence::Ego),
     Definition::behavior("quad", "quadratic shape", quadratic_shape)
         .formula("z_i^2")
-        .meaning("Actors tend towards the ends of the scale."),
+        .meaning("Actors tend towards the ends of the scale.")
+        .local(),
     Definition::behavior("avAlt", "average alter", |z, a| alters(z, a, Out, Average))
         .formula("z_i (sum_j x_ij z_j) / x_i+")
         .meaning("Actors whose friends score high on average tend upwards.")
+        .local()
         .takes(&[Argument::OneMode])
         .depends_on(Dependence::Ego),
     Definition::behavior("totAlt", "total alter", |z, a| alters(z, a, Out, Total))
         .formula("z_i sum_j x_ij z_j")
         .meaning("Actors with many friends who score high tend upwards.")
+        .local()
         .takes(&[Argument::OneMode])
         .depends_on(Dependence::Ego),
     Definition::behavior("avInAlt", "average in-alter", |z, a| alters(z, a, In, Average))
@@ -64,12 +69,14 @@ pub(super) const EFFECTS: &[Definition] = &[
     })
     .formula("(sum_j x_ij sim(z_i, z_j)) / x_i+")
     .meaning("Actors move towards their friends, however many they have.")
+    .local()
     .takes(&[Argument::OneMode]),
     Definition::behavior("totSim", "total similarity", |z, a| {
         similarity(z, a, (Out, Total), [true, true])
     })
     .formula("sum_j x_ij sim(z_i, z_j)")
     .meaning("Actors move towards their friends, the more so the more they have.")
+    .local()
     .takes(&[Argument::OneMode]),
     Definition::behavior("avSimRecip", "average similarity to mutual friends", |z, a| {
         similarity(z, a, (Mutual, Average), [true, true])
@@ -98,11 +105,13 @@ pub(super) const EFFECTS: &[Definition] = &[
     Definition::behavior("indeg", "indegree", |z, a| degree(z, a, In, |degree| degree as f64))
         .formula("z_i x_+i")
         .meaning("Actors whom many name tend upwards.")
+        .local()
         .takes(&[Argument::OneMode])
         .depends_on(Dependence::Ego),
     Definition::behavior("outdeg", "outdegree", |z, a| degree(z, a, Out, |degree| degree as f64))
         .formula("z_i x_i+")
         .meaning("Actors who name many tend upwards.")
+        .local()
         .takes(&[Argument::Network])
         .depends_on(Dependence::Ego),
     Definition::behavior("isolate", "in-isolate", |z, a| {
@@ -115,6 +124,7 @@ pub(super) const EFFECTS: &[Definition] = &[
     Definition::behavior("effFrom", "main effect of a covariate or behaviour", main_effect)
         .formula("z_i v_i")
         .meaning("Actors with high values of the other variable tend upwards.")
+        .local()
         .takes(&[Argument::Attribute])
         .depends_on(Dependence::Ego),
     Definition::behavior("avXAlt", "alters' average covariate", |z, a| {

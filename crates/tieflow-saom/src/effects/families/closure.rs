@@ -11,7 +11,8 @@ use crate::state::Ego;
 pub(super) const EFFECTS: &[Definition] = &[
     Definition::network("transTrip", "transitive triplets", transitive_triplets)
         .formula("sum_jh x_ij x_ih x_hj")
-        .meaning("Actors name their friends' friends, the more so the more paths lead there."),
+        .meaning("Actors name their friends' friends, the more so the more paths lead there.")
+        .local(),
     Definition::network("transTrip1", "transitive triplets, closing a two-path", |a| {
         two_paths(Route::within(a.own, Out, Out))
     })
@@ -31,6 +32,7 @@ pub(super) const EFFECTS: &[Definition] = &[
     Definition::network("transMedTrip", "transitive mediated triplets", mediated_triplets)
         .formula("sum_jh x_ij x_hi x_hj")
         .meaning("Actors name those whom their admirers name.")
+        .local()
         .depends_on(Dependence::Dyadic),
     Definition::network(
         "transRecTrip",
@@ -38,14 +40,17 @@ pub(super) const EFFECTS: &[Definition] = &[
         transitive_reciprocated_triplets,
     )
     .formula("sum_jh x_ij x_ji x_ih x_hj")
-    .meaning("Reciprocity and transitivity strengthen each other."),
+    .meaning("Reciprocity and transitivity strengthen each other.")
+    .local(),
     Definition::network("cycle3", "three-cycles", three_cycles)
         .formula("sum_jh x_ij x_jh x_hi")
         .meaning("Actors close cycles: exchange is generalised, and not hierarchical.")
+        .local()
         .depends_on(Dependence::Dyadic),
     Definition::network("transTies", "transitive ties", transitive_ties)
         .formula("sum_j x_ij max_h(x_ih x_hj)")
         .meaning("Actors name their friends' friends; one path counts as much as many.")
+        .local()
         .on(Kind::ONE_MODE),
     Definition::network("denseTriads", "dense triads", dense_triads)
         .formula("sum_jh x_ij [i, j and h have at least p ties]")

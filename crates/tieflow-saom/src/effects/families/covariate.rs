@@ -10,6 +10,7 @@ pub(super) const EFFECTS: &[Definition] = &[
     Definition::network("egoX", "covariate ego", |a| scores(a, Whose::Ego, |ego, _| ego))
         .formula("sum_j x_ij v_i")
         .meaning("Actors with high values name more others.")
+        .local()
         .takes(&[Argument::Attribute])
         .on(Kind::NETWORKS)
         .depends_on(Dependence::Ego),
@@ -24,6 +25,7 @@ pub(super) const EFFECTS: &[Definition] = &[
     Definition::network("altX", "covariate alter", |a| scores(a, Whose::Alter, |_, alter| alter))
         .formula("sum_j x_ij v_j")
         .meaning("Those with high values are named more often.")
+        .local()
         .takes(&[Argument::AlterAttribute])
         .on(Kind::NETWORKS)
         .depends_on(Dependence::Dyadic),
@@ -46,12 +48,14 @@ pub(super) const EFFECTS: &[Definition] = &[
     Definition::network("simX", "covariate similarity", similarity)
         .formula("sum_j x_ij sim(v_i, v_j)")
         .meaning("Actors name those with values near their own.")
+        .local()
         .takes(&[Argument::Attribute])
         .on(Kind::ONE_MODE)
         .depends_on(Dependence::Dyadic),
     Definition::network("sameX", "same covariate", |a| equality(a, true))
         .formula("sum_j x_ij [v_i = v_j]")
         .meaning("Actors name those with the same value as their own.")
+        .local()
         .takes(&[Argument::Category])
         .on(Kind::ONE_MODE)
         .depends_on(Dependence::Dyadic),
@@ -96,6 +100,7 @@ pub(super) const EFFECTS: &[Definition] = &[
     })
     .formula("sum_j x_ij v_i v_j")
     .meaning("Actors name those on their own side of the mean.")
+    .local()
     .takes(&[Argument::Attribute])
     .on(Kind::ONE_MODE)
     .depends_on(Dependence::Dyadic),
@@ -143,6 +148,7 @@ pub(super) const EFFECTS: &[Definition] = &[
     Definition::network("X", "dyadic covariate", dyadic)
         .formula("sum_j x_ij w_ij")
         .meaning("Actors name those with whom they have a high value.")
+        .local()
         .takes(&[Argument::Dyadic])
         .on(Kind::NETWORKS)
         .depends_on(Dependence::Dyadic),

@@ -13,11 +13,14 @@ pub(super) const EFFECTS: &[Definition] = &[
     })
     .formula("sum_j x_ij")
     .meaning("Actors like having ties, to anyone. This is the intercept of the network.")
+    .local()
+    .intercept()
     .on(Kind::NETWORKS)
     .depends_on(Dependence::Ego),
     Definition::network("recip", "reciprocity", reciprocity)
         .formula("sum_j x_ij x_ji")
         .meaning("Actors name those who name them.")
+        .local()
         .depends_on(Dependence::Dyadic),
     Definition::network("inPop", "indegree popularity", |a| indegree_popularity(a, identity))
         .formula("sum_j x_ij x_+j")
@@ -61,6 +64,7 @@ pub(super) const EFFECTS: &[Definition] = &[
     Definition::network("inAct", "indegree activity", |a| indegree_activity(a, identity))
         .formula("x_i+ x_+i; p as in outPop")
         .meaning("Actors whom many name want more ties.")
+        .local()
         .p_among(&[1.0, 0.0, -1.0])
         .depends_on(Dependence::Ego),
     Definition::network("inActSqrt", "indegree activity (square root)", |a| {
@@ -68,17 +72,20 @@ pub(super) const EFFECTS: &[Definition] = &[
     })
     .formula("x_i+ sqrt(x_+i); p as in outPop")
     .meaning("Actors whom many name want more ties, with diminishing returns.")
+    .local()
     .p_among(&[1.0, 0.0, -1.0])
     .depends_on(Dependence::Ego),
     Definition::network("outAct", "outdegree activity", |_| outdegree_activity(identity))
         .formula("x_i+^2")
         .meaning("Actors with many ties want more.")
+        .local()
         .on(Kind::NETWORKS),
     Definition::network("outActSqrt", "outdegree activity (square root)", |_| {
         outdegree_activity(f64::sqrt)
     })
     .formula("x_i+^1.5")
     .meaning("Actors with many ties want more, with diminishing returns.")
+    .local()
     .on(Kind::NETWORKS),
     Definition::network("reciAct", "reciprocal degree activity", reciprocal_activity)
         .formula("x_i+ r_i^(1/p)")
@@ -92,6 +99,7 @@ pub(super) const EFFECTS: &[Definition] = &[
     Definition::network("outTrunc", "truncated outdegree", truncated_outdegree)
         .formula("min(x_i+, p)")
         .meaning("Actors want their first p ties more than further ones.")
+        .local()
         .on(Kind::NETWORKS)
         .p_from(1.0, 1.0),
     Definition::network("outInv", "inverse outdegree", |&Arguments { p, .. }| {

@@ -82,7 +82,7 @@ fn betweenness(a: &Arguments) -> NetworkEffect {
 }
 
 fn balance(a: &Arguments) -> NetworkEffect {
-    let (mean, actors) = (a.norms[a.own].disagreement, a.actors);
+    let (mean, actors) = (a.centring[a.own].disagreement, a.actors);
     let agreement = move |ego: &Ego, j| {
         let (i, unknown) = (ego.actor, ego.unknown());
         let [own, theirs] = [i, j].map(|actor| unknown.outgoing(actor));

@@ -2,7 +2,7 @@
 
 use super::shared::{of_two_paths, two_paths};
 use crate::effects::paths::Side::{self, In, Mutual, Out};
-use crate::effects::paths::{Route, Step};
+use crate::effects::paths::{Route, TieStep};
 use crate::effects::shape::NetworkEffect;
 use crate::effects::{Argument, Arguments, Definition, Dependence, Kind};
 
@@ -131,9 +131,9 @@ fn paths(a: &Arguments, route: Route) -> NetworkEffect {
     of_two_paths(route, (0..=a.most_nodes).map(|count| f(count.min(most) as f64)).collect())
 }
 
-fn mean_degree(a: &Arguments, step: Step) -> f64 {
-    let norms = a.norms[step.network];
-    if step.side == In { norms.indegree } else { norms.outdegree }
+fn mean_degree(a: &Arguments, step: TieStep) -> f64 {
+    let centring = a.centring[step.network];
+    if step.side == In { centring.indegree } else { centring.outdegree }
 }
 
 /// A degree in the other network, centred on its mean over all waves.

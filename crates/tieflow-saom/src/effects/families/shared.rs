@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::effects::count::{Tally, Worth};
+use crate::effects::count::{Tally, Weighting};
 use crate::effects::paths::Side::{self, In, Mutual, Out};
 use crate::effects::paths::{PathCounts, Route};
 use crate::effects::shape::NetworkEffect;
@@ -15,11 +15,13 @@ pub(super) const EFFECTS: &[Definition] = &[
     })
     .formula("sum_j x_ij g(sum_h x_ih x_hj); elementary")
     .meaning("Actors name their friends' friends; each further path counts for less.")
+    .local()
     .p_from(0.0, 69.0)
     .depends_on(Dependence::Dyadic),
     Definition::network("gwespBB", "GWESP, cyclic", |a| gwesp(a, In, In))
         .formula("sum_j x_ij g(sum_h x_hi x_jh); elementary")
         .meaning("Actors close cycles; each further path counts for less.")
+        .local()
         .p_from(0.0, 69.0)
         .depends_on(Dependence::Dyadic),
     Definition::network("gwespFB", "GWESP, shared outgoing ties", |a| gwesp(a, Out, In))
@@ -85,7 +87,7 @@ pub(super) fn two_paths(route: Route) -> NetworkEffect {
 
 /// The elementary effect of a value for each number of two-paths, which is zero for none.
 pub(super) fn of_two_paths(route: Route, values: Arc<[f64]>) -> NetworkEffect {
-    let tally = Tally { count: route.into(), worth: Worth::Table(Arc::clone(&values)) };
+    let tally = Tally { count: route.into(), weighting: Weighting::Table(Arc::clone(&values)) };
     NetworkEffect::elementary(move |ego, j| values[route.count(ego, j)]).with(tally.into())
 }
 

@@ -3,15 +3,15 @@
 use nalgebra::{DMatrix, DVector};
 use tieflow_stats::jackknife_error;
 
-use super::chains::{Chains, Derivatives};
+use super::{Derivatives, ScoreDraws};
 use crate::estimate::check::{MAX_CONVERGENCE_RATIO, MAX_T_RATIO, Precision};
-use crate::linalg::whitener;
+use crate::sample::linalg::whitener;
 
 /// No step takes the data to have less of the complete information than this.
 const LEAST_SHARE: f64 = 0.01;
 
 /// All of it is for the free parameters, with basic rates as logarithms.
-pub(super) struct Batch {
+pub(crate) struct Batch {
     pub derivatives: Derivatives,
     /// The largest t-ratio of any linear combination of the scores.
     pub ratio: f64,
@@ -50,19 +50,19 @@ impl Spectrum {
 }
 
 impl Batch {
-    pub fn new(chains: &Chains, free: &[usize]) -> Self {
-        let derivatives = chains.derivatives(free, |_| true);
+    pub fn new(chains: &dyn ScoreDraws, free: &[usize]) -> Self {
+        let derivatives = chains.derivatives(free, &|_| true);
         let white = whitener(&derivatives.missing);
-        let scatter = (0..chains.count).map(|chain| {
-            let own = chains.derivatives(free, |other| other == chain).score;
+        let scatter = (0..chains.count()).map(|chain| {
+            let own = chains.derivatives(free, &|other| other == chain).score;
             white.tr_mul(&(own - &derivatives.score)).norm_squared()
         });
-        let residual = chains.derivatives(free, |chain| chain % 2 == 0).score - &derivatives.score;
+        let residual = chains.derivatives(free, &|chain| chain % 2 == 0).score - &derivatives.score;
         Self {
             residual_ratio: white.tr_mul(&residual).norm(),
             residual,
             ratio: white.tr_mul(&derivatives.score).norm(),
-            noise: (scatter.sum::<f64>() / (chains.count * (chains.count - 1)) as f64).sqrt(),
+            noise: (scatter.sum::<f64>() / (chains.count() * (chains.count() - 1)) as f64).sqrt(),
             spectrum: Spectrum::new(&derivatives),
             derivatives,
         }
@@ -110,12 +110,12 @@ impl Batch {
     }
 
     /// The inverse of the observed information, if that is positive without any one chain too.
-    pub fn precision(&self, chains: &Chains, free: &[usize]) -> Option<Precision> {
+    pub(super) fn precision(&self, chains: &dyn ScoreDraws, free: &[usize]) -> Option<Precision> {
         let without = |chain: usize| {
-            let spectrum = Spectrum::new(&chains.derivatives(free, |other| other != chain));
+            let spectrum = Spectrum::new(&chains.derivatives(free, &|other| other != chain));
             Some(spectrum.covariance()?.diagonal().map(|variance| 0.5 * variance.ln()))
         };
-        let replicates: Vec<_> = (0..chains.count).map(without).collect::<Option<_>>()?;
+        let replicates: Vec<_> = (0..chains.count()).map(without).collect::<Option<_>>()?;
         let error = |k| jackknife_error(&replicates.iter().map(|logs| logs[k]).collect::<Vec<_>>());
         let errors = (0..free.len()).map(error).collect();
         Some(Precision { covariance: self.spectrum.covariance()?, errors })

@@ -3,13 +3,12 @@
 use nalgebra::DVector;
 use tieflow_stats::Monitor;
 
+use super::ScoreDraws;
 use super::batch::Batch;
-use super::chains::Chains;
-use crate::activity::Activity;
-use crate::error::Error;
+use crate::estimate::Estimable;
 use crate::estimate::result::Reason;
-use crate::estimate::search::Verdict;
-use crate::model::Model;
+use crate::estimate::search::Convergence;
+use crate::sample::{Activity, RunError};
 
 /// Each chain's draws in the first batches.
 const FIRST_DRAWS: usize = 4;
@@ -30,12 +29,12 @@ const MOST_RATE: f64 = 10.0;
 /// An estimate runs off to infinity if its variance has grown this many times.
 const RUNAWAY: f64 = 1e4;
 
-pub(super) struct Search<'a> {
-    model: &'a Model,
+pub(in crate::estimate) struct Search<'a> {
+    model: &'a dyn Estimable,
     defaults: &'a [f64],
     monitor: &'a dyn Monitor<Activity>,
     pub free: Vec<usize>,
-    pub chains: Chains<'a>,
+    chains: &'a mut dyn ScoreDraws,
     pub theta: Vec<f64>,
     /// The last batch. Only a converged search has taken its step.
     pub batch: Option<Batch>,
@@ -43,27 +42,27 @@ pub(super) struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(
-        model: &'a Model,
-        chains: Chains<'a>,
+        model: &'a dyn Estimable,
+        chains: &'a mut dyn ScoreDraws,
         defaults: &'a [f64],
         monitor: &'a dyn Monitor<Activity>,
     ) -> Self {
-        let free = (0..defaults.len()).filter(|&k| model.fixed[k].is_none()).collect();
+        let free = (0..defaults.len()).filter(|&k| model.fixed()[k].is_none()).collect();
         Self { model, defaults, monitor, free, chains, theta: defaults.to_vec(), batch: None }
     }
 
-    fn draw(&mut self, draws: usize, activity: Activity) -> Result<Batch, Error> {
+    fn draw(&mut self, draws: usize, activity: Activity) -> Result<Batch, RunError> {
         self.chains.extend(&self.theta, draws, activity, self.monitor)?;
-        Ok(Batch::new(&self.chains, &self.free))
+        Ok(Batch::new(&*self.chains, &self.free))
     }
 
-    pub fn run(&mut self, start: Vec<f64>) -> Result<Verdict, Error> {
+    pub fn run(&mut self, start: Vec<f64>) -> Result<Convergence, RunError> {
         // The first batch is always at the defaults, where it sets the scale of each parameter.
         (self.theta, self.batch) = (start, None);
         self.chains.clear();
         let starting = Activity::Searching { steps: 0, ratio: None };
         self.chains.extend(self.defaults, FIRST_DRAWS, starting, self.monitor)?;
-        let origin = Batch::new(&self.chains, &self.free);
+        let origin = Batch::new(&*self.chains, &self.free);
 
         let (mut draws, mut judged, mut ratio, mut stay) = (FIRST_DRAWS, 0, None, 0);
         let mut steps = 0;
@@ -78,17 +77,17 @@ impl<'a> Search<'a> {
             {
                 batch = self.draw(needed.max(draws), Activity::Checking)?;
             }
-            if self.chains.draws >= needed {
+            if self.chains.draws() >= needed {
                 judged += 1;
-                if let Some(verdict) = self.judge(&mut batch, &origin)? {
+                if let Some(convergence) = self.judge(&mut batch, &origin)? {
                     self.batch = Some(batch);
-                    return Ok(verdict);
+                    return Ok(convergence);
                 }
             }
             let is_last = steps + 1 == MOST_BATCHES || judged == MOST_JUDGED;
-            if let Some(fault) = self.fault(&batch, &origin, is_last) {
+            if let Some(diagnosis) = self.diagnosis(&batch, &origin, is_last) {
                 self.batch = Some(batch);
-                return Ok(Err(fault));
+                return Ok(Err(diagnosis));
             }
             self.take_step(&batch, batch.step());
             (ratio, steps, stay) = (Some(batch.ratio), steps + 1, stay + 1);
@@ -99,11 +98,11 @@ impl<'a> Search<'a> {
     }
 
     fn draws_to_judge(&self, batch: &Batch) -> usize {
-        let variables = 0..self.model.variables.len();
-        let ministeps: f64 = variables.map(|v| self.chains.ministeps(v)).sum();
-        let by_noise = self.chains.draws as f64 * (batch.noise / JUDGING_NOISE).powi(2);
+        let variables = 0..self.model.blocks().len();
+        let ministeps: f64 = variables.map(|v| self.chains.choices(v)).sum();
+        let by_noise = self.chains.draws() as f64 * (batch.noise / JUDGING_NOISE).powi(2);
         let paths = (JUDGING_MINISTEPS / ministeps.max(10.0)).max(1000.0);
-        by_noise.max(paths / self.chains.count as f64).ceil() as usize
+        by_noise.max(paths / self.chains.count() as f64).ceil() as usize
     }
 
     /// On the way to infinity the score and its t-ratio vanish, but the steps do not shrink.
@@ -113,10 +112,10 @@ impl<'a> Search<'a> {
 
     /// The most that a step changes the average ministep of any variable, by a batch's information.
     fn step_size(&self, step: &DVector<f64>, batch: &Batch) -> f64 {
-        let sizes = self.model.variables.iter().enumerate().map(|(v, variable)| {
-            let is_own = |k: usize| variable.parameters.contains(&self.free[k]);
+        let sizes = self.model.blocks().into_iter().enumerate().map(|(v, block)| {
+            let is_own = |k: usize| block.contains(&self.free[k]);
             let own = step.map_with_location(|k, _, change| if is_own(k) { change } else { 0.0 });
-            own.dot(&(&batch.derivatives.complete * &own)) / self.chains.ministeps(v).max(1.0)
+            own.dot(&(&batch.derivatives.complete * &own)) / self.chains.choices(v).max(1.0)
         });
         sizes.fold(0.0, f64::max).sqrt()
     }
@@ -131,19 +130,23 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Takes the last step, if it is short, or else gives no verdict. The batch may first grow to
+    /// Takes the last step, if it is short, or else gives no convergence. The batch may first grow to
     /// twice its size for more precise standard errors, and to eight times for finite ones.
-    fn judge(&mut self, batch: &mut Batch, origin: &Batch) -> Result<Option<Verdict>, Error> {
-        let (model, first) = (self.model, self.chains.draws);
+    fn judge(
+        &mut self,
+        batch: &mut Batch,
+        origin: &Batch,
+    ) -> Result<Option<Convergence>, RunError> {
+        let (model, first) = (self.model, self.chains.draws());
         while batch.is_short(&batch.full_step()) && self.is_at_rest(batch, origin) {
-            let precision = batch.precision(&self.chains, &self.free);
+            let precision = batch.precision(&*self.chains, &self.free);
             let is_within = |factor: f64| {
-                let goal = |k: usize| SE_ERROR_GOALS[usize::from(model.is_basic_rate(k))];
+                let goal = |k: usize| SE_ERROR_GOALS[usize::from(model.is_rate(k))];
                 let is_met = |(&error, &k): (&f64, &usize)| error < factor * goal(k);
                 precision.as_ref().is_some_and(|p| p.errors.iter().zip(&self.free).all(is_met))
             };
             let (is_precise, is_finite) = (is_within(1.0), is_within(3.0));
-            let growth = self.chains.draws / first;
+            let growth = self.chains.draws() / first;
             if batch.meets_criteria() && (is_precise || is_finite && growth >= 2) {
                 self.take_step(batch, batch.full_step());
                 return Ok(precision.map(Ok));
@@ -151,7 +154,7 @@ impl<'a> Search<'a> {
             if growth >= 8 {
                 return Ok((!is_finite).then(|| Err(self.unidentified(batch))));
             }
-            *batch = self.draw((self.chains.draws * 4).div_ceil(3), Activity::Checking)?;
+            *batch = self.draw((self.chains.draws() * 4).div_ceil(3), Activity::Checking)?;
         }
         Ok(None)
     }
@@ -161,23 +164,31 @@ impl<'a> Search<'a> {
     }
 
     /// Why the search should stop. After the last batch there is always a reason.
-    fn fault(&self, batch: &Batch, origin: &Batch, is_last: bool) -> Option<(Vec<usize>, Reason)> {
+    fn diagnosis(
+        &self,
+        batch: &Batch,
+        origin: &Batch,
+        is_last: bool,
+    ) -> Option<(Vec<usize>, Reason)> {
         let growth = batch.complete_variances().component_div(&origin.complete_variances());
-        let blame = |reason, is_guilty: &dyn Fn(usize, usize) -> bool| {
-            let guilty = self.free.iter().enumerate().filter(|&(place, &k)| is_guilty(place, k));
-            let guilty: Vec<_> = guilty.map(|(_, &k)| k).collect();
-            (!guilty.is_empty()).then_some((guilty, reason))
+        let involving = |reason, is_involved: &dyn Fn(usize, usize) -> bool| {
+            let involved =
+                self.free.iter().enumerate().filter(|&(place, &k)| is_involved(place, k));
+            let involved: Vec<_> = involved.map(|(_, &k)| k).collect();
+            (!involved.is_empty()).then_some((involved, reason))
         };
         let most_rate = |k: usize| MOST_RATE * self.defaults[k].max(1.0);
         let runs_off = growth.max() > if is_last { RUNAWAY.sqrt() } else { RUNAWAY };
         let is_off = |place: usize| batch.t_ratio(place).is_some_and(|t| t.abs() > JUDGING_NOISE);
-        blame(Reason::RateUnbounded, &|_, k| {
-            self.model.is_basic_rate(k) && self.theta[k] > most_rate(k)
+        involving(Reason::RateUnbounded, &|_, k| {
+            self.model.is_rate(k) && self.theta[k] > most_rate(k)
         })
         .or_else(|| {
-            blame(Reason::Boundary, &|place, _| runs_off && growth[place] > growth.max().powf(0.7))
+            involving(Reason::Boundary, &|place, _| {
+                runs_off && growth[place] > growth.max().powf(0.7)
+            })
         })
-        .or_else(|| blame(Reason::TargetNotReached, &|place, _| is_last && is_off(place)))
+        .or_else(|| involving(Reason::TargetNotReached, &|place, _| is_last && is_off(place)))
         .or_else(|| is_last.then(|| self.unidentified(batch)))
     }
 }

@@ -8,11 +8,11 @@ use serde::Serialize;
 use tieflow_stats::{Monitor, Progress, quantile};
 
 use super::{CheckSettings, Simulated};
-use crate::activity::Activity;
-use crate::error::Error;
-use crate::linalg::whitener;
+use crate::engine::Process;
+use crate::inference::TestError;
 use crate::model::Model;
-use crate::simulate::{Process, ROUND};
+use crate::sample::linalg::whitener;
+use crate::sample::{Activity, ROUND};
 use crate::state::State;
 pub use statistic::Statistic;
 use statistic::{Measure, censor, count_all};
@@ -72,7 +72,7 @@ pub fn goodness_of_fit(
     settings: &CheckSettings,
     by_period: bool,
     monitor: &dyn Monitor<Activity>,
-) -> Result<GoodnessOfFit, Error> {
+) -> Result<GoodnessOfFit, TestError> {
     let (process, (design, _)) = (Process::new(model, theta)?, settings.design(model, false)?);
     let mut observed: Vec<_> = model.periods().map(|period| period.end.clone()).collect();
     observed.iter_mut().enumerate().for_each(|(m, end)| censor(model, m, end));

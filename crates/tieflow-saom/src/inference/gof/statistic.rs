@@ -53,7 +53,7 @@ pub(super) fn linked(ties: &Digraph) -> WeightedGraph {
 pub(super) fn censor(model: &Model, m: usize, end: &mut State) {
     let period = model.group_of(m).period(m);
     period.networks.iter().zip(&mut end.networks).for_each(|(network, ties)| network.censor(ties));
-    let behaviors = end.attributes.iter_mut().take(model.variables.len() - period.networks.len());
+    let behaviors = end.attributes.iter_mut().take(model.group_of(m).behavior_effects.len());
     for (scores, start) in behaviors.zip(&period.predictors.of_behaviors.attributes) {
         scores.restrict(start.known.iter().copied());
     }
@@ -120,7 +120,7 @@ impl Measure {
     /// The degrees or scores whose distribution this is.
     fn values(&self, model: &Model, m: usize, end: &State) -> Vec<f64> {
         let v = self.variable;
-        match (self.statistic, model.behavior_of(v)) {
+        match (self.statistic, model.variables[v].id.behavior()) {
             (_, Some(z)) => {
                 let (scores, mean) = (&end.attributes[z], model.group_of(m).data.scale(z).mean);
                 let known = scores.values.iter().zip(&scores.known).filter(|&(_, &known)| known);

@@ -101,18 +101,16 @@ impl Test {
             .iter()
             .map(|hypothesis| saved.wald_test(hypothesis))
             .collect::<Result<_, _>>()?;
-        let mut specification = file.specification();
+        let mut specification = file.specification()?;
         let mut known = model.parameters().to_vec();
         for text in &self.add {
-            let added = Parameter::parse(text, &model.parameters()[0].variable);
+            let added = Parameter::parse(text, model.parameters()[0].variable());
             if known.iter().any(|known| known.is(&added)) {
                 return Err(format!("`{added}` is in the model already").into());
             }
-            specification = specification.function(
-                &added.variable,
-                added.function,
-                [format!("{} = 0", added.effect)],
-            );
+            specification = specification
+                .parse(added.variable(), added.function(), [format!("{} = 0", added.name())])
+                .map_err(|error| format!("--add: {error}"))?;
             known.push(added);
         }
         let larger =

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::ResultFolder;
 use crate::io::release_input;
-use crate::saom::work::Study;
+use crate::saom::jobs::Study;
 use crate::saom::{self, Error, Estimator, Fit, FitSettings, Provenance, Reason, report};
 use tieflow_stats::DEFAULT_SEED;
 
@@ -37,7 +37,7 @@ impl Command {
     pub fn run(self, output: &Output) -> Outcome<Status> {
         let (path, from, seed) = (&self.model, self.from.as_deref(), self.seed);
         let file = output.model_file(path)?;
-        let study = Study::new(output.groups(&file)?, file.specification());
+        let study = Study::new(output.groups(&file)?, file.specification()?);
         let model = study.model().map_err(|error| file.trace(error))?;
         let terminal = Terminal::new(output)?.catching_interrupts();
         let from = from.map(|path| read_values(path, model, output)).transpose()?;
@@ -54,7 +54,7 @@ impl Command {
         };
         drop(terminal);
         let mut fit = fit.map_err(|error| match (&error, from) {
-            (Error::Value { .. }, Some(values)) => values.trace(error),
+            (Error::Model(saom::ModelError::Value { .. }), Some(values)) => values.trace(error),
             _ => file.trace(error),
         })?;
 

@@ -9,7 +9,7 @@ mod table;
 
 use std::path::{Path, PathBuf};
 
-use crate::saom::{self, Error, Model, ValueFile, VariableError, report};
+use crate::saom::{self, DataError, Model, ModelError, ValueFile, VariableError, report};
 
 use crate::cli::output::Output;
 use crate::cli::{Outcome, Status};
@@ -77,9 +77,13 @@ fn describe(path: &Path, output: &Output) -> Outcome<()> {
     let file = output.model_file(path)?;
     let groups = output.groups(&file)?;
     output.prepare("description")?;
-    match Model::new(&groups, &file.specification()) {
+    match Model::new(&groups, &file.specification()?) {
         // The description is how one finds a period without change.
-        Ok(_) | Err(Error::Variable { cause: VariableError::NoChange { .. }, .. }) => {}
+        Ok(_)
+        | Err(ModelError::Data(DataError::Variable {
+            cause: VariableError::NoChange { .. },
+            ..
+        })) => {}
         Err(error) => return Err(file.trace(error).into()),
     }
     match &groups.iter().map(saom::describe).collect::<Result<Vec<_>, _>>()?[..] {

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use crate::graph::Panel;
 use crate::io::{Replace, check_output};
-use crate::saom::work::{Study, Threads, Workers};
-use crate::saom::{self, Error, FitSettings, Kept, Model, ModelFile, report};
+use crate::saom::jobs::{Study, Threads, Workers};
+use crate::saom::{self, Cache, FitSettings, Model, ModelError, ModelFile, report};
 use tieflow_stats::DEFAULT_SEED;
 
 use super::read_values;
@@ -66,10 +66,10 @@ impl Refits {
         let folder = self.keep.clone().or(output.path(UNFINISHED)).unwrap_or(UNFINISHED.into());
         // A result does not say how it was resumed, so that it is the same either way.
         let note = |message| output.tell("note", message);
-        let kept = Kept::new(&folder, output.workers().unwrap_or(&Threads), &note);
-        let has_result = study(&kept)?;
+        let cache = Cache::new(&folder, output.workers().unwrap_or(&Threads), &note);
+        let has_result = study(&cache)?;
         if self.keep.is_none() {
-            kept.discard();
+            cache.discard();
         }
         Ok(if has_result { Status::Done } else { Status::NotConverged })
     }
@@ -83,7 +83,7 @@ fn read_groups(file: &ModelFile, output: &Output) -> Outcome<Vec<Result<Panel, (
         groups.remove(0).1?;
     }
     let read: Vec<_> = groups.iter().flat_map(|(_, panel)| panel).cloned().collect();
-    if let Err(error @ Error::Effect { .. }) = Model::new(&read, &file.specification()) {
+    if let Err(error @ ModelError::Effect(_)) = Model::new(&read, &file.specification()?) {
         return Err(file.trace(error).into());
     }
     file.notes(&read).iter().for_each(|note| output.tell("note", note));
@@ -100,7 +100,7 @@ fn read_groups(file: &ModelFile, output: &Output) -> Outcome<Vec<Result<Panel, (
 impl Meta {
     pub fn run(self, output: &Output) -> Outcome<Status> {
         let file = output.model_file(&self.model)?;
-        let (groups, specification) = (read_groups(&file, output)?, file.specification());
+        let (groups, specification) = (read_groups(&file, output)?, file.specification()?);
         output.prepare("meta")?;
         let settings = self.refits.settings(&file);
         self.refits.resumably(output, |workers| {
@@ -123,7 +123,7 @@ impl Meta {
 impl Power {
     pub fn run(self, output: &Output) -> Outcome<Status> {
         let file = output.model_file(&self.model)?;
-        let template = Study::new(output.groups(&file)?, file.specification());
+        let template = Study::new(output.groups(&file)?, file.specification()?);
         let model = template.model().map_err(|error| file.trace(error))?;
         let theta = read_values(&self.at, model, output)?.arrange(model)?;
         output.prepare("power")?;

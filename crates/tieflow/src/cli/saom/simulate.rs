@@ -45,7 +45,7 @@ impl Command {
         if let Some(path) = &self.waves {
             check_output(path, Replace::Nothing)?;
             let simulate = if self.changes { saom::simulate_changes } else { saom::simulate_waves };
-            let panel = simulate(&file.panel()?, &file.specification(), &theta, self.seed);
+            let panel = simulate(&file.panel()?, &file.specification()?, &theta, self.seed);
             let panel = panel.map_err(|error| file.trace(error))?;
             stage_study(&output.staging, &file, &panel, path, |_| Ok(Replace::Nothing))?;
         }

@@ -58,7 +58,7 @@ impl<'a> Loader<'a> {
             Tables { loader: self, actors: actors.as_ref(), roster: &roster, modes: &modes };
         let kept = tables.subset()?;
         if kept.len() > limits::ACTORS {
-            return Err(self.file.trace(tieflow_saom::Error::ActorCount(kept.len())));
+            return Err(self.file.trace(tieflow_saom::DataError::ActorCount(kept.len())));
         }
 
         let mut panel = Panel::new(roster.actors.clone());
@@ -104,7 +104,7 @@ impl<'a> Loader<'a> {
             if count > limits::NODES {
                 let (variable, cause) =
                     (name.as_ref().clone(), tieflow_saom::VariableError::NodeCount(count));
-                return Err(self.file.trace(tieflow_saom::Error::Variable { variable, cause }));
+                return Err(self.file.trace(tieflow_saom::DataError::Variable { variable, cause }));
             }
             let is_same = |other: &&Roster| {
                 other.actors.len() == count
@@ -184,7 +184,7 @@ impl<'a> Loader<'a> {
             Some(own) => {
                 self.file.error(Some(own.span().start), ModelFileError::NeedsActors("nominations"))
             }
-            None => self.file.trace(tieflow_saom::Error::NoDependentVariable),
+            None => self.file.trace(tieflow_saom::DataError::NoDependentVariable),
         };
         Ok(fallback.ok_or_else(nothing)??)
     }

@@ -70,10 +70,10 @@ impl Comparison {
                 });
             }
         }
-        let variables: Vec<_> = rows.iter().map(|row| row.variable.clone()).collect();
+        let variables: Vec<_> = rows.iter().map(|row| row.variable().to_owned()).collect();
         rows.sort_by_cached_key(|row| {
-            let variable = variables.iter().position(|name| *name == row.variable);
-            (variable, row.function != Function::Rate, !row.is_basic_rate())
+            let variable = variables.iter().position(|name| *name == row.variable());
+            (variable, row.function() != Function::Rate, !row.is_basic_rate())
         });
         Self { fits: fits.into_iter().map(|(name, fit)| Named { name, fit }).collect(), rows }
     }
@@ -92,8 +92,8 @@ impl Comparison {
             let name = if fit.failed() { format!("{name} (not converged)") } else { name.clone() };
             table = table.with_group(&name, &["estimate", "mark", "s.e."]);
         }
-        for rows in self.rows.chunk_by(|a, b| a.variable == b.variable) {
-            table.section(&rows[0].variable);
+        for rows in self.rows.chunk_by(|a, b| a.variable() == b.variable()) {
+            table.section(rows[0].variable());
             for row in rows.iter().filter(|row| style.rates || !row.is_basic_rate()) {
                 let cells = self.fits.iter().flat_map(|named| cells(&named.fit, row, style));
                 table.row(std::iter::once(row.title().into()).chain(cells));

@@ -14,8 +14,10 @@ pub(super) fn add_estimates(document: &mut Document, fit: &Fit) {
         let bounds = [estimate - margin, estimate + margin];
         Some(Interval { label: parameter.title(), estimate, bounds })
     };
-    for estimates in fit.parameters.chunk_by(|a, b| a.parameter.variable == b.parameter.variable) {
-        let variable = &estimates[0].parameter.variable;
+    for estimates in
+        fit.parameters.chunk_by(|a, b| a.parameter.variable() == b.parameter.variable())
+    {
+        let variable = estimates[0].parameter.variable();
         document.figure(Interval::forest(
             estimates.iter().filter_map(row).collect(),
             None,

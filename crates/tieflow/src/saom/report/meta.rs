@@ -86,6 +86,6 @@ fn add_forest(document: &mut Document, groups: &[GroupFit], pooled: &Pooled) {
         rows,
         Some(mean),
         "estimate, with its 95% interval",
-        format!("{}: {}", pooled.parameter.variable, pooled.parameter.title()),
+        format!("{}: {}", pooled.parameter.variable(), pooled.parameter.title()),
     ));
 }

@@ -26,7 +26,7 @@ use tieflow_report::{Cell, Document};
 use tieflow_saom::{Constraint, Parameter, Simulated, Trend};
 
 fn parameter_cells(parameter: &Parameter) -> [Cell; 2] {
-    [parameter.variable.as_str().into(), parameter.label().into()]
+    [parameter.variable().into(), parameter.label().into()]
 }
 
 fn probability(p: Option<f64>) -> Cell {

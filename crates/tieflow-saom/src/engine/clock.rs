@@ -1,0 +1,259 @@
+//! The rate function: when the next opportunity for change comes, and whose it is.
+
+use rand::RngExt;
+use rand_distr::Exp1;
+use tieflow_stats::Stream;
+
+use super::intensity::Intensity;
+use crate::model::{Dependent, Group, Model};
+use crate::state::{State, VariableId};
+
+/// One variable's opportunities in a period.
+///
+/// Under a pairwise rule each ordered pair gets them at the product of its actors' rates. The two
+/// are drawn independently, and an actor who draws itself does nothing.
+struct Source<'p> {
+    id: VariableId,
+    /// The basic rate.
+    rate: f64,
+    pairwise: bool,
+    active: &'p [usize],
+    /// None if all who are active have the basic rate.
+    intensity: Option<Intensity<'p>>,
+    /// The total rate of this variable, and that with those before it.
+    total: f64,
+    cumulative: f64,
+    /// One over `total`.
+    mean_wait: f64,
+    /// The scores of the log basic rate and of each rate effect, whose waiting times are counted
+    /// up to the clock's `flushed`.
+    scores: Vec<f64>,
+}
+
+impl Source<'_> {
+    fn weight(&self) -> f64 {
+        self.intensity.as_ref().map_or(self.active.len() as f64, Intensity::total)
+    }
+
+    /// The actor at a point in `[0, 1]`.
+    #[inline(always)]
+    fn locate(&self, point: f64) -> usize {
+        match &self.intensity {
+            Some(intensity) => intensity.locate(point),
+            None => {
+                let place = (point * self.active.len() as f64) as u32 as usize;
+                self.active.get(place).or(self.active.last()).map_or(0, |&actor| actor)
+            }
+        }
+    }
+
+    #[inline]
+    fn count(&mut self, actor: usize, times: f64) {
+        self.scores[0] += times;
+        if let Some(intensity) = &self.intensity {
+            self.scores[1..]
+                .iter_mut()
+                .zip(intensity.values(actor))
+                .for_each(|(s, value)| *s += times * value);
+        }
+    }
+
+    /// Takes the expected counts of a time without change in the rates off the scores.
+    fn wait(&mut self, time: f64) {
+        let expected = time * self.total * if self.pairwise { 2.0 } else { 1.0 };
+        self.scores[0] -= expected;
+        if let Some(intensity) = self.intensity.as_ref().filter(|_| expected > 0.0) {
+            let scores = self.scores[1..].iter_mut().zip(intensity.weighted_values());
+            scores.for_each(|(score, sum)| *score -= expected * (sum / intensity.total()));
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Opportunity {
+    time: f64,
+    /// Its place among all dependent variables.
+    pub variable: usize,
+    pub actor: usize,
+}
+
+pub(super) struct Clock<'p> {
+    sources: Vec<Source<'p>>,
+    pub total: f64,
+    pub time: f64,
+    flushed: f64,
+    /// Whether a ministep can change any rate.
+    pub varies: bool,
+    /// Drawn one ministep ahead, so that the processor need not wait for it. A change in the rates
+    /// may simply discard it, as waiting times have no memory.
+    upcoming: Option<Opportunity>,
+}
+
+impl<'p> Clock<'p> {
+    pub fn new(model: &'p Model, group: &'p Group, theta: &'p [f64]) -> Self {
+        let has_absences = group.data.periods.iter().any(|period| period.has_absences());
+        let source = |(variable, effects): (&Dependent, &'p Vec<_>)| Source {
+            id: variable.id,
+            rate: 0.0,
+            pairwise: variable.is_pairwise(),
+            active: &[],
+            intensity: (has_absences || !effects.is_empty()).then(|| {
+                Intensity::new(
+                    effects,
+                    &theta[variable.rate_effect_parameters()],
+                    group.data.actors,
+                )
+            }),
+            total: 0.0,
+            cumulative: 0.0,
+            mean_wait: 0.0,
+            scores: vec![0.0; 1 + effects.len()],
+        };
+        let sources: Vec<_> = model.variables.iter().zip(&group.rate_effects).map(source).collect();
+        let varies =
+            sources.iter().flat_map(|source| &source.intensity).any(|intensity| intensity.varies);
+        Self { sources, total: 0.0, time: 0.0, flushed: 0.0, varies, upcoming: None }
+    }
+
+    /// Starts the period that `state` is in.
+    pub fn reset(&mut self, model: &'p Model, theta: &[f64], state: &State) {
+        (self.time, self.flushed) = (0.0, 0.0);
+        for (v, (source, variable)) in self.sources.iter_mut().zip(&model.variables).enumerate() {
+            source.rate = theta[variable.rate_parameter(state.period)];
+            source.active = model.active(v, state.period);
+            source.scores.fill(0.0);
+        }
+        self.refresh_all(model, state);
+    }
+
+    /// Follows any change of state, such as an actor who joins or leaves.
+    pub fn refresh_all(&mut self, model: &Model, state: &State) {
+        self.flush();
+        for (source, variable) in self.sources.iter_mut().zip(&model.variables) {
+            if let Some(intensity) = &mut source.intensity {
+                let limit = model.rate_limit(variable.rate_parameter(state.period));
+                intensity.reset(
+                    state,
+                    source.active,
+                    (limit.unwrap_or(0.0) / source.rate).min(1e30),
+                );
+            }
+        }
+        self.add_up();
+    }
+
+    /// Follows a change of the tie from an actor to an alter or, without one, of the actor's score.
+    pub fn refresh(&mut self, state: &State, actor: usize, alter: Option<usize>) {
+        self.flush();
+        let intensities = self.sources.iter_mut().flat_map(|source| &mut source.intensity);
+        for intensity in intensities.filter(|intensity| intensity.varies) {
+            intensity.refresh(state, actor);
+            match alter {
+                Some(alter) => intensity.refresh(state, alter),
+                None => intensity.exposed_networks().for_each(|network| {
+                    state.networks[network]
+                        .incoming(actor)
+                        .iter()
+                        .for_each(|i| intensity.refresh(state, i));
+                }),
+            }
+        }
+        self.add_up();
+    }
+
+    fn flush(&mut self) {
+        let waited = self.time - std::mem::replace(&mut self.flushed, self.time);
+        self.sources.iter_mut().for_each(|source| source.wait(waited));
+    }
+
+    fn add_up(&mut self) {
+        (self.total, self.upcoming) = (0.0, None);
+        for source in &mut self.sources {
+            let total = source.rate * source.weight();
+            source.total = if source.pairwise { total * total } else { total };
+            self.total += source.total;
+            (source.cumulative, source.mean_wait) = (self.total, source.total.recip());
+        }
+    }
+
+    /// Moves to the next opportunity. If none comes before `end`, moves there instead.
+    #[inline(always)]
+    pub fn advance(&mut self, end: f64, stream: &mut Stream) -> Option<Opportunity> {
+        let opportunity = match self.upcoming {
+            Some(drawn) => drawn,
+            None => self.draw(stream),
+        };
+        if opportunity.time < end {
+            self.time = opportunity.time;
+            self.sources[opportunity.variable].count(opportunity.actor, 1.0);
+            self.upcoming = Some(self.draw(stream));
+            return Some(opportunity);
+        }
+        (self.time, self.upcoming) = (end, Some(opportunity));
+        None
+    }
+
+    /// The variable with this place among all dependent ones.
+    #[inline(always)]
+    pub fn id(&self, variable: usize) -> VariableId {
+        self.sources[variable].id
+    }
+
+    /// Who acts next, if that is drawn and the rates stay as they are.
+    #[inline(always)]
+    pub fn next_actor(&self) -> Option<usize> {
+        Some(self.upcoming.as_ref()?.actor)
+    }
+
+    #[inline(always)]
+    fn draw(&self, stream: &mut Stream) -> Opportunity {
+        let time = self.time + stream.sample::<f64, _>(Exp1) / self.total;
+        let point = stream.random::<f64>() * self.total;
+        let earlier = &self.sources[..self.sources.len() - 1];
+        let variable = earlier.iter().filter(|source| source.cumulative <= point).count();
+        let source = &self.sources[variable];
+        // How far the point is from the end of its variable's share is uniform too.
+        Opportunity {
+            time,
+            variable,
+            actor: source.locate((source.cumulative - point) * source.mean_wait),
+        }
+    }
+
+    /// The rate of an active actor.
+    #[inline]
+    pub fn rate(&self, variable: usize, actor: usize) -> f64 {
+        let source = &self.sources[variable];
+        source.rate * source.intensity.as_ref().map_or(1.0, |intensity| intensity.weight(actor))
+    }
+
+    /// Adds to the scores an opportunity that was not drawn or, with -1, takes off one that was.
+    pub fn count(&mut self, variable: usize, actor: usize, times: f64) {
+        self.sources[variable].count(actor, times);
+    }
+
+    /// Whom an actor meets under a pairwise rule.
+    pub fn draw_partner(&mut self, variable: usize, stream: &mut Stream) -> usize {
+        let source = &mut self.sources[variable];
+        let partner = source.locate(stream.random());
+        source.count(partner, 1.0);
+        partner
+    }
+
+    /// The probability that [`draw_partner`](Self::draw_partner) gives this actor.
+    pub fn share(&self, variable: usize, actor: usize) -> f64 {
+        let source = &self.sources[variable];
+        let uniform = || f64::from(source.active.binary_search(&actor).is_ok());
+        source.intensity.as_ref().map_or_else(uniform, |i| i.weight(actor)) / source.weight()
+    }
+
+    /// Writes the scores of each variable's basic rate and rate effects, so far.
+    pub fn write_scores(&mut self, variables: &[Dependent], scores: &mut [f64]) {
+        self.flush();
+        for (source, variable) in self.sources.iter().zip(variables) {
+            scores[variable.slots.start] =
+                if source.rate > 0.0 { source.scores[0] / source.rate } else { 0.0 };
+            scores[variable.rate_effect_slots()].copy_from_slice(&source.scores[1..]);
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! The terms of a tie's log weight that depend on ego alone, and so are the same for all alters.
+
+use super::terms::Terms;
+use crate::effects::part::Part;
+use crate::state::Ego;
+
+/// Those terms at one parameter value. Each part is paired with its effect.
+pub(super) struct EgoPlan<'m> {
+    /// By ego's outdegree without the tie.
+    by_outdegree: Terms,
+    /// What only an existing tie has.
+    if_existing: Vec<(usize, f64)>,
+    /// By ego's outdegree, the sum of those two for a new tie and for an existing one.
+    logs: Vec<[f64; 2]>,
+    others: Vec<(usize, &'m Part)>,
+    theta: Vec<f64>,
+}
+
+impl<'m> EgoPlan<'m> {
+    pub fn new(
+        degrees: usize,
+        parts: Vec<(usize, &'m Part)>,
+        if_existing: Vec<(usize, f64)>,
+        theta: &[f64],
+    ) -> Self {
+        let (mut by_outdegree, mut others) = (Terms::default(), Vec::new());
+        for (effect, part) in parts {
+            match part {
+                Part::EgoOutdegree(f) => by_outdegree.add_by_degree(effect, degrees, &**f),
+                _ => others.push((effect, part)),
+            }
+        }
+        let logs = by_outdegree.logs(degrees, theta);
+        let extra: f64 = if_existing.iter().map(|&(effect, value)| theta[effect] * value).sum();
+        let logs = (0..degrees).map(|d| [logs[d], logs[d.saturating_sub(1)] + extra]).collect();
+        Self { by_outdegree, if_existing, logs, others, theta: theta.to_vec() }
+    }
+}
+
+pub(super) struct EgoTerms<'p> {
+    plan: &'p EgoPlan<'p>,
+    /// Each of the other parts' values for a new tie and for an existing one.
+    values: Vec<[f64; 2]>,
+    /// By ego's outdegree without the tie.
+    residuals: Vec<f64>,
+    /// Those of the existing ties.
+    existing: f64,
+    /// For each of the other parts.
+    scores: Vec<f64>,
+}
+
+impl<'p> EgoTerms<'p> {
+    pub fn new(plan: &'p EgoPlan<'p>) -> Self {
+        let (values, scores) = (vec![[0.0; 2]; plan.others.len()], vec![0.0; plan.others.len()]);
+        Self { plan, values, residuals: vec![0.0; plan.logs.len()], existing: 0.0, scores }
+    }
+
+    pub fn reset(&mut self) {
+        self.residuals.fill(0.0);
+        self.existing = 0.0;
+        self.scores.fill(0.0);
+    }
+
+    /// The sum of the terms for a new tie, and for an existing one.
+    #[inline(always)]
+    pub fn weigh(&mut self, ego: &Ego) -> [f64; 2] {
+        let degree = ego.outgoing().len();
+        let [mut create, mut keep] = self.plan.logs[degree];
+        for (&(effect, part), values) in self.plan.others.iter().zip(&mut self.values) {
+            *values = part.of_new_and_existing(ego, degree);
+            create += self.plan.theta[effect] * values[0];
+            keep += self.plan.theta[effect] * values[1];
+        }
+        [create, keep]
+    }
+
+    /// Records the summed residuals of the new ties and of the existing ones.
+    #[inline(always)]
+    pub fn score(&mut self, ego: &Ego, new: f64, existing: f64) {
+        let degree = ego.outgoing().len();
+        self.residuals[degree] += new;
+        self.residuals[degree.saturating_sub(1)] += existing;
+        self.existing += existing;
+        for (score, values) in self.scores.iter_mut().zip(&self.values) {
+            *score += new * values[0] + existing * values[1];
+        }
+    }
+
+    /// Adds the period's scores.
+    pub fn flush(&self, scores: &mut [f64]) {
+        self.plan.by_outdegree.flush(&self.residuals, scores);
+        for &(effect, value) in &self.plan.if_existing {
+            scores[effect] += value * self.existing;
+        }
+        for (&(effect, _), score) in self.plan.others.iter().zip(&self.scores) {
+            scores[effect] += score;
+        }
+    }
+}

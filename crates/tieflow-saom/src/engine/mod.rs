@@ -1,0 +1,24 @@
+//! The ministep loop, with a dense and a sparse back end for the choice of a tie.
+
+mod aliases;
+mod behavior;
+mod chooser;
+mod clock;
+mod dense;
+mod ego;
+mod intensity;
+mod lanes;
+mod multinomial;
+mod plan;
+mod probability;
+mod process;
+mod replay;
+mod simulator;
+mod sparse;
+mod terms;
+mod tie_rule;
+mod walks;
+
+pub use process::Process;
+pub(crate) use process::Stop;
+pub use simulator::Simulator;

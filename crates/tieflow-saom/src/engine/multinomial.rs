@@ -1,0 +1,141 @@
+//! Drawing one of a row of weighted options, with no branch on the weights.
+
+use aligned_vec::AVec;
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, i32x16};
+use rand::RngExt;
+use tieflow_stats::Stream;
+
+use super::lanes::{LANES, Lanes, Load, zeros};
+
+pub(super) struct Multinomial {
+    /// The weight of each option, negated if it dissolves a tie.
+    pub weights: AVec<Lanes>,
+    /// Running sums of the absolute weights down each lane.
+    pub down: AVec<Lanes>,
+    /// Running sums across the lanes' totals; zero for a lane without weight, so that rounding
+    /// cannot give it any.
+    across: Lanes,
+    /// The weight of all options, and that with the option of changing nothing.
+    options: f32,
+    pub total: f32,
+    stay: f32,
+}
+
+impl Multinomial {
+    pub fn new(vectors: usize) -> Self {
+        let (weights, down) = (zeros(vectors), zeros(vectors));
+        Self { weights, down, across: [0.0; LANES], options: 0.0, total: 1.0, stay: 1.0 }
+    }
+
+    #[inline(always)]
+    pub fn resize(&mut self, vectors: usize) {
+        self.weights.resize(vectors, [0.0; LANES]);
+        self.down.resize(vectors, [0.0; LANES]);
+    }
+
+    /// Makes ready to draw, once the weights are written.
+    #[inline(always)]
+    pub fn sum<S: Simd>(&mut self, simd: S, stay: f32) {
+        let mut totals = f32x16::splat(simd, 0.0);
+        for (sums, weights) in self.down.iter_mut().zip(&*self.weights) {
+            totals += weights.load(simd).abs();
+            totals.store_array(sums);
+        }
+        self.close(simd, totals, stay);
+    }
+
+    /// Makes ready to draw, once `down` is written too. It ends in `totals`.
+    #[inline(always)]
+    pub fn close<S: Simd>(&mut self, simd: S, totals: f32x16<S>, stay: f32) {
+        let zero = f32x16::splat(simd, 0.0);
+        let mut sums = totals + zero.slide::<15>(totals);
+        sums += zero.slide::<14>(sums);
+        sums += zero.slide::<12>(sums);
+        sums += zero.slide::<8>(sums);
+        totals.simd_gt(zero).select(sums, zero).store_array(&mut self.across);
+        (self.options, self.total, self.stay) = (sums[LANES - 1], sums[LANES - 1] + stay, stay);
+    }
+
+    /// The weight of all options that change a tie.
+    #[inline(always)]
+    pub fn options(&self) -> f32 {
+        self.options
+    }
+
+    /// The probability of an option, or of changing nothing.
+    pub fn probability(&self, option: Option<usize>) -> f64 {
+        let weight = option.map_or(self.stay, |option| self.weights.as_flattened()[option].abs());
+        f64::from(weight) / f64::from(self.total)
+    }
+
+    /// An option, or none to change nothing.
+    #[inline(always)]
+    pub fn draw<S: Simd>(&self, simd: S, stream: &mut Stream) -> Option<usize> {
+        self.locate(simd, stream.random::<f32>() * self.total)
+    }
+
+    /// The option at a point in `[0, total)`. It never has weight zero.
+    #[inline(always)]
+    fn locate<S: Simd>(&self, simd: S, point: f32) -> Option<usize> {
+        let (ends, totals) = (self.across.load(simd), self.down.last()?.load(simd));
+        // Where the point would lie in each lane, which rounding can take it out of. Positive floats
+        // are ordered as their bits are.
+        let (within, totals): (i32x16<S>, i32x16<S>) =
+            ((totals - (ends - point)).bitcast(), totals.bitcast());
+        let within = within.max(0).min(totals - 1);
+        let mut options = i32x16::from_fn(simd, |lane| lane as i32);
+        for sums in &*self.down {
+            let sums: i32x16<S> = sums.load(simd).bitcast();
+            options = sums.simd_gt(within).select(options, options + LANES as i32);
+        }
+        let lane = ends.simd_gt(point).to_bitmask().trailing_zeros() as usize;
+        options.to_array().get(lane).map(|&option| option as usize)
+    }
+
+    /// The factor that makes a weight its residual, unless that option is chosen.
+    #[inline(always)]
+    pub fn scale(&self) -> f32 {
+        -self.total.recip()
+    }
+
+    /// Changes the weight of the chosen option, so that the [`scale`](Self::scale) holds for it too.
+    #[inline(always)]
+    pub fn settle_on(&mut self, choice: Option<usize>) {
+        if let Some(option) = choice {
+            let weight = &mut self.weights.as_flattened_mut()[option];
+            *weight -= self.total.copysign(*weight);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(64))]
+
+        #[test]
+        fn each_option_covers_its_share_of_the_total(
+            weights in prop::collection::vec(prop_oneof![Just(0.0), -10.0..10.0_f32], 2 * LANES),
+        ) {
+            let (level, mut multinomial) = (Level::new(), Multinomial::new(2));
+            multinomial.weights.as_flattened_mut().copy_from_slice(&weights);
+            dispatch!(level, simd => multinomial.sum(simd, 3.0));
+            let locate = |point: f32| dispatch!(level, simd => multinomial.locate(simd, point));
+            let found: Vec<_> = (0..10_000).map(|k| locate(k as f32 / 1e4 * multinomial.total)).collect();
+            for option in (0..weights.len()).map(Some).chain([None]) {
+                let hits = found.iter().filter(|&&found| found == option).count();
+                prop_assert!((hits as f64 - 1e4 * multinomial.probability(option)).abs() < 1.01);
+            }
+            for edge in multinomial.across.into_iter().flat_map(|end| [end, end.next_down().max(0.0)]) {
+                prop_assert!(locate(edge).is_none_or(|option| weights[option] != 0.0));
+            }
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! A network's effects sorted by shape, with everything precomputed that a parameter value allows.
+
+use super::dense::DensePlan;
+use super::ego::EgoPlan;
+use super::sparse::SparsePlan;
+use crate::effects::shape::NetworkEffect;
+use crate::model::Group;
+use crate::model::backend::{Backend, Shapes};
+
+pub(super) struct Plan<'m> {
+    pub network: usize,
+    pub effects: &'m [NetworkEffect],
+    pub theta: Vec<f64>,
+    pub ego: EgoPlan<'m>,
+    pub alters: AlterPlan<'m>,
+}
+
+/// The terms that differ between alters.
+pub(super) enum AlterPlan<'m> {
+    Dense(DensePlan<'m>),
+    Sparse(SparsePlan<'m>),
+}
+
+impl<'m> Plan<'m> {
+    pub fn new(group: &'m Group, network: usize, theta: &[f64]) -> Self {
+        let (effects, backend) = (&group.network_effects[network], group.backends[network]);
+        let Shapes { ego, direct, walks, if_existing } = Shapes::new(group, network, backend);
+        let degrees = group.data.periods[0].start.most_nodes() + 1;
+        let alters = match backend {
+            Backend::Sparse => AlterPlan::Sparse(SparsePlan::new(group, network, direct, walks)),
+            _ => AlterPlan::Dense(DensePlan::new(group, network, direct, walks, theta)),
+        };
+        let ego = EgoPlan::new(degrees, ego, if_existing, theta);
+        Self { network, effects, theta: theta.to_vec(), ego, alters }
+    }
+}

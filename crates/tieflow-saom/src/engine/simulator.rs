@@ -1,0 +1,278 @@
+//! The ministep loop, which every command runs.
+
+use std::ops::Range;
+
+use tieflow_stats::Stream;
+
+use super::behavior::BehaviorChooser;
+use super::chooser::TieChooser;
+use super::clock::{Clock, Opportunity};
+use super::plan::Plan;
+use super::process::{Process, Stop};
+use super::tie_rule::PairChooser;
+use crate::data::{CompositionChange, Period};
+use crate::model::backend::Changed;
+use crate::model::{Group, ModelError};
+use crate::state::{Change, Ministep, State, VariableId};
+use crate::terms::TieRule;
+
+/// One path of a [`Process`] in one group.
+pub struct Simulator<'p> {
+    pub(super) process: &'p Process<'p>,
+    pub(crate) group: &'p Group,
+    pub(super) period: &'p Period,
+    /// Those still to come in the period.
+    composition_changes: &'p [CompositionChange],
+    pub(crate) state: State,
+    pub(super) clock: Clock<'p>,
+    pub(super) networks: Vec<TieChooser<'p>>,
+    /// For each network, if it is undirected.
+    pub(super) pairs: Vec<Option<PairChooser<'p>>>,
+    pub(super) behaviors: Vec<BehaviorChooser<'p>>,
+    scored: bool,
+    pub(super) scores: Vec<f64>,
+}
+
+impl<'p> Simulator<'p> {
+    pub(super) fn new(
+        process: &'p Process,
+        group: &'p Group,
+        plans: &'p [Plan],
+        scored: bool,
+    ) -> Self {
+        let (model, theta, period) = (process.model, &process.theta, &group.data.periods[0]);
+        let behaviors = group.behavior_effects.iter().zip(&model.variables[plans.len()..]);
+        let behaviors = behaviors.enumerate().map(|(z, (effects, variable))| {
+            BehaviorChooser::new(group.data.scale(z), effects, &theta[variable.effect_parameters()])
+        });
+        let pairs = plans.iter().zip(&model.variables).map(|(plan, variable)| {
+            variable.tie_rule.map(|rule| PairChooser::new(plan, rule, &period.start))
+        });
+        let mut simulator = Self {
+            process,
+            group,
+            period,
+            composition_changes: &[],
+            state: period.start.clone(),
+            clock: Clock::new(model, group, theta),
+            networks: plans.iter().map(|plan| TieChooser::new(plan, &period.start)).collect(),
+            pairs: pairs.collect(),
+            behaviors: behaviors.collect(),
+            scored,
+            scores: vec![0.0; model.slot_count()],
+        };
+        simulator.resume(group.periods.start);
+        simulator
+    }
+
+    /// The group's periods among the model's, counted from 0.
+    pub fn periods(&self) -> Range<usize> {
+        self.group.periods.clone()
+    }
+
+    /// Goes to the observed start of one of its [`periods`](Self::periods).
+    pub fn restart(&mut self, period: usize) -> Result<(), ModelError> {
+        if !self.periods().contains(&period) {
+            return Err(ModelError::OutOfRange);
+        }
+        self.state.copy_from(&self.group.period(period).start);
+        self.resume(period);
+        Ok(())
+    }
+
+    /// Starts a period from the present state.
+    pub(crate) fn resume(&mut self, period: usize) {
+        self.period = self.group.period(period);
+        (self.state.period, self.composition_changes) = (period, &self.period.composition_changes);
+        self.state.absent.clear();
+        self.period.start.absent.iter().for_each(|&actor| self.state.leave(actor));
+        self.clock.reset(self.process.model, &self.process.theta, &self.state);
+        let within_group = period - self.group.periods.start;
+        self.networks.iter_mut().for_each(|chooser| chooser.reset(within_group, &self.state));
+        self.scores.fill(0.0);
+    }
+
+    /// The time since the start of the period.
+    pub fn time(&self) -> f64 {
+        self.clock.time
+    }
+
+    /// A variable's place among all dependent ones.
+    #[inline(always)]
+    pub(super) fn index(&self, variable: VariableId) -> usize {
+        variable.index(self.networks.len())
+    }
+
+    /// Makes the next ministep, unless the period reaches time 1 first.
+    pub fn step(&mut self, stream: &mut Stream) -> Option<Ministep> {
+        self.step_before(1.0, stream)
+    }
+
+    fn step_before(&mut self, end: f64, stream: &mut Stream) -> Option<Ministep> {
+        let Opportunity { variable, actor, .. } = loop {
+            let pause = self.composition_changes.first().map_or(end, |change| change.time);
+            match self.clock.advance(pause, stream) {
+                Some(opportunity) => break opportunity,
+                None => self.change_composition()?,
+            }
+        };
+        let id = self.clock.id(variable);
+        let change = match id {
+            VariableId::Behavior(z) => self.choose_behavior(variable, z, actor, stream),
+            VariableId::Network(x) => {
+                self.choose_tie(x, actor, stream).map_or(Change::None, Change::Toggle)
+            }
+        };
+        let ministep = Ministep { variable: id, actor, change };
+        self.apply(ministep);
+        Some(ministep)
+    }
+
+    /// Lets the next actor join or leave, if any is still to.
+    #[cold]
+    fn change_composition(&mut self) -> Option<()> {
+        let &CompositionChange { actor, joins, .. } = self.composition_changes.split_off_first()?;
+        if joins {
+            self.state.join(actor, &self.period.start)
+        } else {
+            self.state.leave(actor)
+        }
+        for node in 0..self.state.most_nodes() {
+            self.networks
+                .iter_mut()
+                .for_each(|chooser| chooser.refresh(&self.state, node, Changed::Ties));
+        }
+        self.clock.refresh_all(self.process.model, &self.state);
+        Some(())
+    }
+
+    #[inline]
+    fn choose_behavior(
+        &mut self,
+        variable: usize,
+        z: usize,
+        actor: usize,
+        stream: &mut Stream,
+    ) -> Change {
+        let chooser = &mut self.behaviors[z];
+        chooser.weigh(&self.state, self.period.turnover[variable].trend(), actor);
+        let step = chooser.draw(stream);
+        if self.scored {
+            chooser.score(
+                step,
+                &mut self.scores[self.process.model.variables[variable].effect_slots()],
+            );
+        }
+        [Change::Down, Change::None, Change::Up][(step + 1) as usize]
+    }
+
+    /// Ego chooses an alter, or meets a random one under a pairwise rule. In an undirected network,
+    /// the tie rule then decides whether the tie changes.
+    #[inline(always)]
+    fn choose_tie(&mut self, x: usize, actor: usize, stream: &mut Stream) -> Option<usize> {
+        let (ego, restrictions) = (self.state.ego(x, actor), &self.period.networks[x].restrictions);
+        let pair = self.pairs[x].as_mut().filter(|pair| pair.rule != TieRule::Forcing);
+        let meets = pair.as_ref().is_some_and(|pair| pair.rule.is_pairwise());
+        let alter = if meets {
+            Some(self.clock.draw_partner(x, stream))
+                .filter(|&alter| restrictions.allow(&ego, alter))?
+        } else {
+            if let Some(next) = self.clock.next_actor() {
+                self.networks[x].expect(next, ego.ties, &self.period.start.networks[x]);
+            }
+            self.networks[x].choose(&ego, restrictions, Some(stream), self.scored)?
+        };
+        let Some(pair) = pair.filter(|_| meets || !ego.names(alter)) else { return Some(alter) };
+        pair.weigh(&ego, alter);
+        let toggled = pair.draw(stream);
+        if self.scored {
+            pair.score(toggled, &mut self.scores[self.process.model.variables[x].effect_slots()]);
+        }
+        toggled.then_some(alter)
+    }
+
+    #[inline(always)]
+    pub(crate) fn apply(&mut self, Ministep { variable, actor, change }: Ministep) {
+        let variable = variable.position();
+        let (changed, alter) = match change {
+            Change::None => return,
+            Change::Toggle(alter) => {
+                self.state.networks[variable].toggle(actor, alter);
+                if self.pairs[variable].is_some() {
+                    self.state.networks[variable].toggle(alter, actor);
+                }
+                for chooser in &mut self.networks {
+                    chooser.refresh(&self.state, alter, Changed::Ties);
+                }
+                (Changed::Ties, Some(alter))
+            }
+            Change::Down | Change::Up => {
+                let scale = self.behaviors[variable].scale;
+                let value = &mut self.state.attributes[scale.index].values[actor];
+                let level = scale.level(*value);
+                *value = scale.value(if change == Change::Up { level + 1 } else { level - 1 });
+                (Changed::Behavior(scale.index), None)
+            }
+        };
+        for chooser in &mut self.networks {
+            chooser.refresh(&self.state, actor, changed);
+        }
+        if self.clock.varies {
+            self.clock.refresh(&self.state, actor, alter);
+        }
+    }
+
+    /// Runs to the end of the period, and returns the time that it took.
+    pub(crate) fn run(&mut self, stop: Stop, stream: &mut Stream) -> f64 {
+        let distance = self.period.turnover[0].distance() as isize;
+        let (end, mut to_go) = match stop {
+            Stop::Conditional { deadline } if distance > 0 => (deadline, Some(distance)),
+            _ => (1.0, None),
+        };
+        let first = self.clock.id(0);
+        while to_go != Some(0)
+            && let Some(made) = self.step_before(end, stream)
+        {
+            if let Some(to_go) = to_go.as_mut().filter(|_| made.variable == first) {
+                *to_go -= self.distance_added(made);
+            }
+        }
+        self.clock.time
+    }
+
+    /// How much further from the start of the period the ministep just made has led.
+    fn distance_added(&self, Ministep { variable, actor, change }: Ministep) -> isize {
+        let (start, variable) = (&self.period.start, variable.position());
+        let (size, led_away) = match change {
+            Change::None => return 0,
+            Change::Toggle(alter) => {
+                let has_tie = |state: &State| state.networks[variable].has_tie(actor, alter);
+                let counts = self.period.networks[variable].counts(actor, alter);
+                (
+                    isize::from(counts) * (1 + isize::from(self.pairs[variable].is_some())),
+                    has_tie(&self.state) != has_tie(start),
+                )
+            }
+            Change::Down | Change::Up => {
+                let z = variable;
+                let moved =
+                    self.state.attributes[z].values[actor] - start.attributes[z].values[actor];
+                let counts = self.period.predictors.of_behaviors.attributes[z].known[actor];
+                (isize::from(counts), if change == Change::Up { moved > 0.0 } else { moved < 0.0 })
+            }
+        };
+        size * if led_away { 1 } else { -1 }
+    }
+
+    /// The score in each slot, once the period has ended.
+    pub(crate) fn finish_scores(&mut self) -> &[f64] {
+        if self.scored {
+            let variables = &self.process.model.variables;
+            self.clock.write_scores(variables, &mut self.scores);
+            for (variable, chooser) in variables.iter().zip(&mut self.networks) {
+                chooser.flush(&self.state, &mut self.scores[variable.effect_slots()]);
+            }
+        }
+        &self.scores
+    }
+}

@@ -1,0 +1,28 @@
+//! Why a fit was not begun.
+
+use crate::model::ModelError;
+use crate::paths::PathError;
+use crate::sample::RunError;
+
+/// A model that cannot be fitted. Failure to converge is not an error, but a
+/// [`Fit`](crate::Fit) that says so.
+#[derive(Debug, thiserror::Error)]
+pub enum FitError {
+    /// The model or its starting values are at fault.
+    #[error(transparent)]
+    Model(#[from] ModelError),
+    /// The likelihood does not cover the model.
+    #[error(transparent)]
+    Path(#[from] PathError),
+    /// The simulations could not be run.
+    #[error(transparent)]
+    Run(#[from] RunError),
+    /// Conditional estimation was asked of a model in which time has a scale of its own.
+    #[error(
+        "a model with joiners, leavers or a fixed rate cannot be estimated conditionally; use the method `unconditional`"
+    )]
+    NotConditional,
+    /// A fit was asked of a model with no free parameter.
+    #[error("every parameter is fixed, so there is nothing to estimate")]
+    AllFixed,
+}

@@ -1,0 +1,57 @@
+//! All that the searches know of a model.
+
+use std::ops::Range;
+
+use crate::model::Model;
+
+/// A model's parameters, as both estimators see them. The method of moments also needs a
+/// [`Simulate`](crate::sample::Simulate), and maximum likelihood
+/// [`ScoreDraws`](super::likelihood::ScoreDraws).
+pub(crate) trait Estimable {
+    /// For each parameter, its value if it is not estimated.
+    fn fixed(&self) -> &[Option<f64>];
+
+    /// The most that a parameter can be, if it is a positive rate.
+    fn rate_limit(&self, parameter: usize) -> Option<f64>;
+
+    /// Consecutive parameters that share a trust region: those of one dependent variable.
+    fn blocks(&self) -> Vec<Range<usize>>;
+
+    /// The expected number of choices that a block governs, given each period's mean duration.
+    fn choices(&self, block: usize, theta: &[f64], durations: &[f64]) -> f64;
+
+    /// The number of observed changes, to which the cost of a run is proportional.
+    fn changes(&self) -> usize;
+
+    fn is_rate(&self, parameter: usize) -> bool {
+        self.rate_limit(parameter).is_some()
+    }
+}
+
+impl Estimable for Model {
+    fn fixed(&self) -> &[Option<f64>] {
+        &self.fixed
+    }
+
+    fn rate_limit(&self, parameter: usize) -> Option<f64> {
+        Model::rate_limit(self, parameter)
+    }
+
+    fn blocks(&self) -> Vec<Range<usize>> {
+        self.variables.iter().map(|variable| variable.parameters.clone()).collect()
+    }
+
+    fn choices(&self, v: usize, theta: &[f64], durations: &[f64]) -> f64 {
+        let (variable, periods) = (&self.variables[v], self.periods().zip(durations).enumerate());
+        let ministeps = periods.map(|(m, (period, duration))| match variable.is_pairwise() {
+            // Most pairs that meet have no real choice to make.
+            true => period.turnover[v].distance() as f64,
+            false => duration * theta[variable.rate_parameter(m)] * self.active(v, m).len() as f64,
+        });
+        ministeps.sum()
+    }
+
+    fn changes(&self) -> usize {
+        self.periods().flat_map(|period| &period.turnover).map(|turnover| turnover.changes()).sum()
+    }
+}

@@ -1,0 +1,249 @@
+//! Long computations as jobs that can be done anywhere.
+//!
+//! A job's [`JobOutput`] depends only on its [`Study`] and [`Task`], and all three go through serde.
+//! [`Workers`] can therefore send jobs to other machines, repeat them, or look them up on disk,
+//! without changing a result.
+
+mod meta;
+mod power;
+mod refits;
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use tieflow_graph::Panel;
+use tieflow_stats::{Monitor, Progress};
+
+use crate::estimate::{Fit, FitError, FitSettings, estimate};
+use crate::model::{Model, ModelError};
+pub use crate::sample::Runs;
+use crate::sample::{Activity, Layout, RunError, Simulate};
+use crate::terms::Specification;
+pub(crate) use meta::meta_analysis;
+pub use meta::{GroupFit, MetaAnalysis, Pooled};
+pub(crate) use power::power_study;
+pub use power::{Power, PowerStudy};
+use refits::{refit, replicate};
+
+/// Workers are asked for as many rounds at once as have about this many numbers.
+const REMOTE_NUMBERS: usize = 1 << 23;
+
+/// A fit with its selection and influence tables.
+pub(crate) fn fit(
+    model: &Model,
+    source: &dyn Simulate,
+    settings: &FitSettings,
+    monitor: &dyn Monitor<Activity>,
+) -> Result<Fit, FitError> {
+    let mut fit = estimate(model, source, settings, monitor)?;
+    (fit.selection, fit.influence) = (model.selection_tables(&fit), model.influence_tables(&fit));
+    Ok(fit)
+}
+
+/// The data and effects that jobs share.
+#[derive(Serialize, Deserialize)]
+pub struct Study {
+    groups: Vec<Panel>,
+    specification: Specification,
+    #[serde(skip)]
+    model: OnceLock<Model>,
+}
+
+impl Study {
+    /// Nothing is checked until the [`model`](Self::model) is needed.
+    pub fn new(groups: Vec<Panel>, specification: Specification) -> Arc<Self> {
+        Arc::new(Self { groups, specification, model: OnceLock::new() })
+    }
+
+    /// The data.
+    pub fn groups(&self) -> &[Panel] {
+        &self.groups
+    }
+
+    /// The effects.
+    pub fn specification(&self) -> &Specification {
+        &self.specification
+    }
+
+    /// The model, which is built on first use.
+    pub fn model(&self) -> Result<&Model, ModelError> {
+        if let Some(model) = self.model.get() {
+            return Ok(model);
+        }
+        let model = Model::new(&self.groups, &self.specification)?;
+        Ok(self.model.get_or_init(|| model))
+    }
+
+    /// Does a task here, in rayon's current pool.
+    pub fn perform(
+        &self,
+        task: &Task,
+        monitor: &dyn Monitor<Activity>,
+    ) -> Result<JobOutput, RunError> {
+        match task {
+            Task::Simulate(runs) => {
+                let progress = Progress::new(Activity::Simulating, runs.numbers.len());
+                self.model()?.simulate(runs, progress, monitor).map(JobOutput::Records)
+            }
+            Task::Fit(settings) => refit(&self.groups, &self.specification, settings, monitor),
+            Task::Replicate { theta, settings } => replicate(self, theta, settings, monitor),
+        }
+    }
+}
+
+/// What to do with a [`Study`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Task {
+    /// Simulate part of a fit's batch.
+    Simulate(Runs),
+    /// Fit it, as one group of a meta-analysis.
+    Fit(FitSettings),
+    /// Simulate its later waves and fit those, as one panel of a power study.
+    Replicate {
+        /// The values to simulate at.
+        theta: Vec<f64>,
+        /// How to fit. The seed is also that of the waves.
+        settings: FitSettings,
+    },
+}
+
+/// A task with its study.
+#[derive(Clone)]
+pub struct Job {
+    /// The study.
+    pub study: Arc<Study>,
+    /// The task.
+    pub task: Task,
+}
+
+/// What a [`Job`] gives.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum JobOutput {
+    /// The statistics and scores of each run.
+    Records(Vec<f64>),
+    /// A fit that converged.
+    Fit(Box<Fit>),
+    /// Why there is none.
+    NoFit(String),
+}
+
+/// Receives the outputs of jobs.
+pub trait ResultSink: Sync {
+    /// Takes the output of the job with this index.
+    fn deliver(&self, job: usize, output: JobOutput);
+
+    /// Whether the remaining jobs are no longer wanted.
+    fn is_cancelled(&self) -> bool;
+}
+
+/// Whatever does jobs.
+pub trait Workers: Sync {
+    /// Into how many jobs a batch of simulations is best split.
+    fn width(&self) -> Result<usize, RunError>;
+
+    /// Delivers each job's output as soon as it is done, in any order. It ends early only with an
+    /// error, such as [`RunError::Cancelled`].
+    fn perform(&self, jobs: &[Job], sink: &dyn ResultSink) -> Result<(), RunError>;
+}
+
+/// The threads of rayon's current pool.
+pub struct Threads;
+
+impl Workers for Threads {
+    fn width(&self) -> Result<usize, RunError> {
+        Ok(rayon::current_num_threads())
+    }
+
+    fn perform(&self, jobs: &[Job], sink: &dyn ResultSink) -> Result<(), RunError> {
+        jobs.par_iter().enumerate().try_for_each(|(index, Job { study, task })| {
+            sink.deliver(index, study.perform(task, &CancellationOnly(sink))?);
+            Ok(())
+        })
+    }
+}
+
+/// Passes on cancellation, but not the progress of a single job.
+struct CancellationOnly<'a>(&'a dyn ResultSink);
+
+impl<A> Monitor<A> for CancellationOnly<'_> {
+    fn is_cancelled(&self) -> bool {
+        self.0.is_cancelled()
+    }
+}
+
+/// Puts outputs in the order of their jobs, and reports progress.
+struct Collector<'a, A> {
+    jobs: &'a [Job],
+    outputs: Vec<OnceLock<JobOutput>>,
+    progress: Progress<A>,
+    done: AtomicUsize,
+    monitor: &'a dyn Monitor<A>,
+}
+
+impl<A: Copy + Sync> ResultSink for Collector<'_, A> {
+    fn deliver(&self, job: usize, output: JobOutput) {
+        if self.outputs.get(job).is_some_and(|place| place.set(output).is_ok()) {
+            let size = match &self.jobs[job].task {
+                Task::Simulate(runs) => runs.numbers.len(),
+                Task::Fit(_) | Task::Replicate { .. } => 1,
+            };
+            let done = size + self.done.fetch_add(size, Ordering::Relaxed);
+            self.monitor.report(&Progress { done, ..self.progress });
+        }
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.monitor.is_cancelled()
+    }
+}
+
+/// The output of each job.
+pub(crate) fn gather<A: Copy + Sync>(
+    workers: &dyn Workers,
+    jobs: &[Job],
+    progress: Progress<A>,
+    monitor: &dyn Monitor<A>,
+) -> Result<Vec<JobOutput>, RunError> {
+    monitor.report(&progress);
+    let outputs = vec![OnceLock::new(); jobs.len()];
+    let collector = Collector { jobs, outputs, progress, done: progress.done.into(), monitor };
+    workers.perform(jobs, &collector)?;
+    let outputs = collector.outputs.into_iter();
+    outputs.map(|output| output.into_inner().ok_or(RunError::OtherOutput)).collect()
+}
+
+/// Where the simulations of a fit are done, if not in its own process.
+#[derive(Clone, Copy)]
+pub(crate) struct Remote<'a> {
+    pub workers: &'a dyn Workers,
+    pub study: &'a Arc<Study>,
+    pub model: &'a Model,
+}
+
+impl Simulate for Remote<'_> {
+    fn layout(&self) -> Layout {
+        self.model.layout()
+    }
+
+    fn least_numbers(&self) -> usize {
+        REMOTE_NUMBERS
+    }
+
+    fn simulate(
+        &self,
+        runs: &Runs,
+        progress: Progress<Activity>,
+        monitor: &dyn Monitor<Activity>,
+    ) -> Result<Vec<f64>, RunError> {
+        let job = |runs| Job { study: self.study.clone(), task: Task::Simulate(runs) };
+        let jobs: Vec<_> = runs.split(self.workers.width()?).map(job).collect();
+        let mut records = Vec::new();
+        for output in gather(self.workers, &jobs, progress, monitor)? {
+            let JobOutput::Records(part) = output else { return Err(RunError::OtherOutput) };
+            records.extend(part);
+        }
+        Ok(records)
+    }
+}

@@ -1,0 +1,89 @@
+//! Covariate profiles: the actors whom a model's effects cannot tell apart.
+
+use foldhash::{HashMap, HashMapExt};
+
+use crate::effects::part::{Part, Whose};
+use crate::effects::paths::TieStep;
+use crate::state::{Scale, State};
+
+/// A small whole number of an alter that changes during a period, and on which a part depends.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Key {
+    Behavior(Scale),
+    Degree(TieStep),
+}
+
+/// What may be different about a node.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Changed {
+    Ties,
+    /// Its score on the attribute with this index.
+    Behavior(usize),
+}
+
+impl Key {
+    #[inline(always)]
+    pub fn follows(&self, changed: Changed) -> bool {
+        match self {
+            Self::Behavior(scale) => changed == Changed::Behavior(scale.index),
+            Self::Degree(_) => changed == Changed::Ties,
+        }
+    }
+
+    /// The key of a part that depends on the alter.
+    pub fn of_part(part: &Part) -> Option<Self> {
+        match part {
+            Part::Scores(scale, ..) if scale.changes => Some(Self::Behavior(*scale)),
+            Part::AlterDegree(step, _) => Some(Self::Degree(*step)),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn of(self, state: &State, node: usize) -> usize {
+        match self {
+            Self::Behavior(scale) => scale.level(state.attributes[scale.index].values[node]),
+            Self::Degree(step) => step.degree(state, node),
+        }
+    }
+}
+
+/// Egos, or alters, grouped by the covariates that some parts see of them in one period.
+pub(crate) struct Profiles {
+    pub of_node: Vec<u32>,
+    /// The first node with each profile.
+    pub representatives: Vec<usize>,
+}
+
+impl Profiles {
+    /// `side` is ego or alter. Each part is paired with its effect.
+    pub fn new(state: &State, network: usize, parts: &[(usize, &Part)], side: Whose) -> Self {
+        let ties = &state.networks[network];
+        let nodes = if side == Whose::Ego { ties.actor_count() } else { ties.alter_count() };
+        let (mut known, mut profile) = (HashMap::<Vec<u64>, u32>::new(), Vec::new());
+        let mut representatives = Vec::new();
+        let number = |node| {
+            profile.clear();
+            parts.iter().for_each(|(_, part)| describe(part, state, node, side, &mut profile));
+            known.get(&profile).copied().unwrap_or_else(|| {
+                representatives.push(node);
+                *known.entry(profile.clone()).or_insert(representatives.len() as u32 - 1)
+            })
+        };
+        Self { of_node: (0..nodes).map(number).collect(), representatives }
+    }
+}
+
+/// Adds what a part sees of a node that stays the same during the period.
+fn describe(part: &Part, state: &State, node: usize, side: Whose, profile: &mut Vec<u64>) {
+    match part {
+        Part::Scores(scale, whose, _) if !scale.changes && [side, Whose::Both].contains(whose) => {
+            profile.push(state.attributes[scale.index].values[node].to_bits());
+        }
+        Part::Product(parts) => {
+            parts.iter().for_each(|part| describe(part, state, node, side, profile))
+        }
+        Part::Dyadic(_) => profile.push(node as u64),
+        _ => {}
+    }
+}

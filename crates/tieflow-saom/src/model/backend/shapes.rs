@@ -1,0 +1,69 @@
+//! The parts of a network's effects, sorted by how a back end applies them.
+
+use super::{Backend, Key};
+use crate::effects::part::{Part, Walk};
+use crate::effects::paths::Side;
+use crate::model::Group;
+
+/// Each list pairs a part with the index of its effect.
+#[derive(Default)]
+pub(crate) struct Shapes<'m> {
+    pub ego: Vec<(usize, &'m Part)>,
+    /// Those that have a value for any alter, as if ego did not name it.
+    pub direct: Vec<(usize, &'m Part)>,
+    pub walks: Vec<(usize, Walk)>,
+    /// What each existing tie adds.
+    pub if_existing: Vec<(usize, f64)>,
+}
+
+impl<'m> Shapes<'m> {
+    pub fn new(group: &'m Group, network: usize, backend: Backend) -> Self {
+        let (ties, mut shapes) = (&group.data.periods[0].start.networks[network], Self::default());
+        for (k, effect) in group.network_effects[network].iter().enumerate() {
+            for part in &effect.parts {
+                // Where a row has room for what depends on ego, it comes at no cost.
+                let fits_row =
+                    part.is_fixed() || matches!(part, Part::Scores(..)) && !ties.is_two_mode();
+                match part {
+                    Part::Local(walk) => shapes.walks.push((k, walk.clone())),
+                    _ if part.is_of_ego() && (backend == Backend::Sparse || !fits_row) => {
+                        shapes.ego.push((k, part))
+                    }
+                    _ => shapes.direct.push((k, part)),
+                }
+                if let Part::AlterDegree(step, f) = part
+                    && *step == Side::In.of(network)
+                {
+                    shapes.leave_out_own_tie(
+                        k,
+                        (0..=ties.actor_count()).map(|d| f(d as f64)).collect(),
+                    );
+                }
+            }
+        }
+        shapes
+    }
+
+    /// Takes ego's own tie off the indegree of those whom it names, for an effect with these values.
+    fn leave_out_own_tie(&mut self, effect: usize, by_indegree: Vec<f64>) {
+        let steps: Vec<_> = by_indegree.windows(2).map(|pair| pair[0] - pair[1]).collect();
+        if steps.iter().all(|&step| step == steps[0]) {
+            return self.if_existing.push((effect, steps[0]));
+        }
+        let walk = Walk::new([], move |ego, _, near| {
+            ego.outgoing().iter().for_each(|j| near.add(j, steps[ego.ties.incoming(j).len() - 1]));
+        });
+        self.walks.push((effect, walk));
+    }
+}
+
+/// What can change an alter's class during a period.
+pub(crate) fn class_keys(group: &Group, network: usize, direct: &[(usize, &Part)]) -> Vec<Key> {
+    let limits_alters = group.data.periods[0].networks[network].restrictions.limits_alters();
+    let limited = limits_alters.then_some(Key::Degree(Side::Out.of(network)));
+    let mut keys = Vec::new();
+    for key in direct.iter().filter_map(|(_, part)| Key::of_part(part)).chain(limited) {
+        keys.extend((!keys.contains(&key)).then_some(key));
+    }
+    keys
+}

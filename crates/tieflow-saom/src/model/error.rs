@@ -1,0 +1,118 @@
+//! Why effects do not suit their data, or values their model.
+
+use tieflow_graph::Suggestion;
+
+use crate::data::DataError;
+use crate::effects::{Argument, Definition, Kind};
+use crate::limits;
+use crate::terms::{ListedEffectError, ParseError};
+
+/// A model that cannot be built, or values that it cannot take.
+#[derive(Debug, thiserror::Error)]
+pub enum ModelError {
+    /// The data are at fault.
+    #[error(transparent)]
+    Data(#[from] DataError),
+    /// One effect is at fault.
+    #[error(transparent)]
+    Effect(#[from] ListedEffectError<EffectError>),
+    /// A parameter's value is absent or out of range.
+    #[error("`{parameter}` {cause}")]
+    Value {
+        /// The parameter.
+        parameter: String,
+        /// What is wrong with its value.
+        cause: ValueError,
+    },
+    /// A list of values does not have one for each parameter.
+    #[error("{found} values were given for {expected} parameters")]
+    ValueCount {
+        /// The number of parameters.
+        expected: usize,
+        /// The number of values.
+        found: usize,
+    },
+    /// A ministep names a period, variable or actor that the model does not have.
+    #[error("the model has no such period, variable or actor")]
+    OutOfRange,
+}
+
+impl From<ListedEffectError<ParseError>> for ModelError {
+    fn from(
+        ListedEffectError { variable, function, effect, cause }: ListedEffectError<ParseError>,
+    ) -> Self {
+        Self::Effect(ListedEffectError { variable, function, effect, cause: cause.into() })
+    }
+}
+
+fn either(kinds: &[Kind]) -> String {
+    kinds.iter().map(Kind::to_string).collect::<Vec<_>>().join(" or ")
+}
+
+/// What can be wrong with an effect.
+#[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum EffectError {
+    #[error(transparent)]
+    Parse(#[from] ParseError),
+    #[error("the periods are numbered 1 to {0}")]
+    Period(usize),
+    #[error("`{}` applies to {}, and this is {found}", definition.name, either(definition.applies_to))]
+    WrongKind { definition: &'static Definition, found: Kind },
+    #[error("`{}` {} under `rate`", definition.name, if definition.is_rate() { "belongs" } else { "does not belong" })]
+    WrongFunction { definition: &'static Definition },
+    #[error("its statistic is not a sum over ties, so it can only be under `effects`")]
+    NotOfTies,
+    #[error("an interaction of rate effects is not defined")]
+    RateInteraction,
+    #[error("an interaction of more than three effects is not defined")]
+    LongInteraction,
+    #[error(
+        "this interaction is not defined: all its effects but one must be of type ego, or all of type ego or dyadic; the catalogue of effects has the types"
+    )]
+    NetworkInteraction,
+    #[error(
+        "this interaction is not defined: all its effects but one must be of type ego, which is linear in the actor's score; the catalogue of effects has the types"
+    )]
+    BehaviorInteraction,
+    #[error(
+        "`{name}` has {count} categories, which have no order; use `sameX`, or give them numbers under `codes`"
+    )]
+    Categorical { name: String, count: usize },
+    #[error("it needs another network than the one that it explains")]
+    OwnNetwork,
+    #[error("unknown variable `{name}`, where {needed} is needed{nearest}")]
+    UnknownVariable { name: String, needed: Argument, nearest: Suggestion },
+    #[error("`{name}` is not {needed}")]
+    WrongVariable { name: String, needed: Argument },
+    #[error("a behaviour cannot explain itself; use `quad`")]
+    OwnVariable,
+    #[error("it is listed twice, and so is collinear with itself")]
+    Repeated,
+    #[error("it is collinear with `{}`, so the data cannot tell them apart; drop one", .0.join("`, `"))]
+    Collinear(Vec<String>),
+    #[error(
+        "it is collinear with the rates, as the variable only rises or only falls in each period; drop it"
+    )]
+    CollinearWithRates,
+    #[error("no possible change in any wave alters it, so the data say nothing about it; drop it")]
+    Inert,
+    #[error(
+        "it is the same for all actors of a period, and so is collinear with the basic rates; drop it"
+    )]
+    EqualRates,
+}
+
+/// What can be wrong with a parameter's value. Each message follows the parameter's name.
+#[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum ValueError {
+    #[error("has no value")]
+    Absent,
+    #[error("has two values")]
+    Repeated,
+    #[error("is {value}, and this rate must be above 0 and at most {most}")]
+    Rate { value: f64, most: f64 },
+    #[error("is {0:e}, and a parameter must be within ±{max:e}", max = limits::MAGNITUDE)]
+    Magnitude(f64),
+}

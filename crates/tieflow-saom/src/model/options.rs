@@ -1,0 +1,57 @@
+//! One actor's options, written out in full. The simulator never needs them so.
+
+use nalgebra::{DMatrix, DVector};
+
+use crate::data::{Period, Trend};
+use crate::model::Group;
+use crate::state::{Scale, State, VariableId, row_length};
+
+/// Whether an actor may go down, and up.
+#[inline]
+pub(crate) fn open_steps(state: &State, scale: Scale, trend: Trend, actor: usize) -> (bool, bool) {
+    let level = scale.level(state.attributes[scale.index].values[actor]);
+    (level > 0 && trend != Trend::UpOnly, level + 1 < scale.levels() && trend != Trend::DownOnly)
+}
+
+pub(crate) struct Options {
+    /// The change that each option (row) makes to each effect (column); zero if it is not open.
+    pub changes: DMatrix<f64>,
+    is_open: Vec<bool>,
+}
+
+impl Options {
+    pub fn new(
+        group: &Group,
+        variable: VariableId,
+        period: &Period,
+        state: &State,
+        actor: usize,
+    ) -> Self {
+        let (is_open, columns): (_, Vec<_>) = if let Some(z) = variable.behavior() {
+            let trend = period.trend(variable);
+            let (may_fall, may_rise) = open_steps(state, group.data.scale(z), trend, actor);
+            let steps =
+                group.behavior_effects[z].iter().map(|effect| (effect.change)(state, actor));
+            (vec![may_fall, may_rise], steps.map(|step| vec![step.down, step.up]).collect())
+        } else {
+            let x = variable.position();
+            let ego = state.ego(x, actor);
+            let mut is_open = vec![true; row_length(ego.ties)];
+            period.networks[x].restrictions.forbid(&ego, &mut is_open, false);
+            (is_open, group.network_effects[x].iter().map(|effect| effect.changes(&ego)).collect())
+        };
+        let change =
+            |option: usize, k: usize| if is_open[option] { columns[k][option] } else { 0.0 };
+        Self { changes: DMatrix::from_fn(is_open.len(), columns.len(), change), is_open }
+    }
+
+    /// The probability of each option at these utilities, and last that of changing nothing.
+    pub fn probabilities(&self, utilities: &DVector<f64>) -> DVector<f64> {
+        let open = |option: usize, _, utility| {
+            if self.is_open[option] { utility } else { f64::NEG_INFINITY }
+        };
+        let utilities = utilities.map_with_location(open).push(0.0);
+        let weights = utilities.add_scalar(-utilities.max()).map(f64::exp);
+        &weights / weights.sum()
+    }
+}

@@ -1,0 +1,77 @@
+//! Paths of ministeps that agree with the data, and a Markov chain over them (Snijders, Koskinen
+//! and Schweinberger 2010).
+
+mod deferred;
+mod error;
+pub(crate) mod information;
+pub(crate) mod locality;
+mod missing;
+mod moves;
+mod path;
+
+use crate::data::Period;
+use crate::model::{Group, Model};
+pub use error::PathError;
+pub(crate) use missing::MissingValues;
+pub(crate) use moves::Moves;
+pub(crate) use path::{Path, PathCursor};
+
+/// What a path must agree with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Observed {
+    /// The two waves of its period. All its ministeps are unseen.
+    Waves,
+    /// The timed changes. Only the decisions to change nothing are unseen.
+    Changes,
+}
+
+impl Observed {
+    /// The name of the estimator that uses such paths.
+    pub(crate) fn estimator(self) -> &'static str {
+        match self {
+            Self::Waves => "maximum likelihood",
+            Self::Changes => "maximum likelihood in continuous time",
+        }
+    }
+}
+
+/// Refuses the kinds of model whose paths the chains cannot draw.
+pub(crate) fn check(model: &Model, observed: Observed) -> Result<(), PathError> {
+    let networks = || model.periods().flat_map(|period| &period.networks);
+    let rules = || networks().map(|network| &network.restrictions);
+    let from_waves = observed == Observed::Waves;
+    let is_large = |group: &Group| group.data.periods[0].start.stride(group.data.actors) > 1;
+    let kinds = [
+        (model.groups.iter().any(is_large), "a group of more than 5,000 actors"),
+        (rules().any(|rules| rules.undirected), "an undirected network (`tie_rule`)"),
+        (model.periods().any(Period::has_absences), "joiners and leavers (`composition`)"),
+        (from_waves && rules().any(|rules| rules.max_degree < usize::MAX), "a `max_degree`"),
+        (
+            rules().any(|rules| !rules.exclusions.is_empty()),
+            "two networks of which one excludes or contains the other",
+        ),
+    ];
+    match kinds.into_iter().find(|&(found, _)| found) {
+        Some((_, kind)) => Err(PathError::NotCovered { observed, kind }),
+        None => Ok(()),
+    }
+}
+
+/// Refuses data that no path agrees with.
+pub(crate) fn check_data(model: &Model, observed: Observed) -> Result<(), PathError> {
+    if observed == Observed::Changes && model.periods().any(|period| period.changes.is_none()) {
+        return Err(PathError::NoChanges);
+    }
+    for (v, variable) in model.variables.iter().enumerate() {
+        let is_impossible = |&(m, period): &(usize, &Period)| {
+            model.fixed[variable.rate_parameter(m)] == Some(0.0) && period.turnover[v].changes() > 0
+        };
+        if let Some((m, _)) = model.periods().enumerate().find(is_impossible) {
+            return Err(PathError::ChangeAtRateZero {
+                variable: variable.name.clone(),
+                period: m + 1,
+            });
+        }
+    }
+    Ok(())
+}

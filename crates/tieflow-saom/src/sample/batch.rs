@@ -1,0 +1,117 @@
+//! Many simulations in parallel, summed in an order that does not depend on the threads.
+
+use ndarray::{ArrayView2, Axis, s};
+use tieflow_stats::{Moments, Monitor, Progress};
+
+use super::{Activity, Design, Layout, RunError, Runs, Simulate, Summary};
+use crate::engine::Stop;
+
+/// The runs between two reports of progress, which are also what is held in memory at once.
+pub(crate) const ROUND: usize = 250;
+/// Blocks of this many runs go to the folds in turn, from which the jackknife gets Monte Carlo errors.
+pub(crate) const BLOCK_SIZE: usize = 50;
+const FOLDS: usize = 20;
+/// The first this many runs keep their statistics one by one.
+const KEPT_RUNS: usize = 10_000;
+
+/// Simulations of every period at one parameter value.
+pub(crate) struct Sample<'a> {
+    source: &'a dyn Simulate,
+    layout: Layout,
+    theta: Vec<f64>,
+    design: Design,
+    /// By fold and period.
+    folds: Vec<Vec<Moments>>,
+    pub runs: usize,
+    /// For the kept runs, each parameter's statistic less its target.
+    pub deviations: Vec<Vec<f64>>,
+    /// For each period, the runs that reached the deadline.
+    pub overdue: Vec<usize>,
+}
+
+impl<'a> Sample<'a> {
+    pub fn new(source: &'a dyn Simulate, theta: &[f64], design: Design) -> Self {
+        let layout = source.layout();
+        Self {
+            overdue: vec![0; layout.periods.len()],
+            source,
+            layout,
+            theta: theta.to_vec(),
+            design,
+            folds: Vec::new(),
+            runs: 0,
+            deviations: Vec::new(),
+        }
+    }
+
+    /// Simulates until the sample has `progress.runs` runs.
+    pub fn extend(
+        &mut self,
+        progress: Progress<Activity>,
+        monitor: &dyn Monitor<Activity>,
+    ) -> Result<(), RunError> {
+        let row_length = self.layout.periods.len() * self.layout.width();
+        let rounds = self.source.least_numbers().div_ceil(ROUND * row_length);
+        while self.runs < progress.runs {
+            let progress = Progress { done: self.runs, ..progress };
+            monitor.report(&progress);
+            let numbers = self.runs..progress.runs.min(self.runs + rounds * ROUND);
+            let shape = (numbers.len(), row_length);
+            let runs = Runs { theta: self.theta.clone(), design: self.design, numbers };
+            let records = self.source.simulate(&runs, progress, monitor)?;
+            let rows =
+                ArrayView2::from_shape(shape, &records).map_err(|_| RunError::OtherOutput)?;
+            // Sum in blocks of one size, so that rounding does not depend on the workers.
+            rows.axis_chunks_iter(Axis(0), BLOCK_SIZE).for_each(|block| self.add(block));
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, records: ArrayView2<f64>) {
+        let (layout, width) = (&self.layout, self.layout.width());
+        let fold = self.runs / BLOCK_SIZE % FOLDS;
+        if fold == self.folds.len() {
+            self.folds.push(vec![Moments::new(width); layout.periods.len()]);
+        }
+        let kept = records.nrows().min(KEPT_RUNS.saturating_sub(self.runs));
+        let mut deviations = vec![vec![0.0; layout.parameters]; kept];
+        for (m, moments) in self.folds[fold].iter_mut().enumerate() {
+            let period = records.slice(s![.., m * width..(m + 1) * width]);
+            moments.add(period);
+            if let Stop::Conditional { deadline } = self.design.stop {
+                self.overdue[m] +=
+                    period.column(width - 1).iter().filter(|&&t| t >= deadline).count();
+            }
+            for (slot, &parameter) in layout.periods[m].iter().enumerate() {
+                let runs = deviations.iter_mut().zip(period.column(slot));
+                runs.for_each(|(run, deviation)| run[parameter] += deviation);
+            }
+        }
+        self.deviations.append(&mut deviations);
+        self.runs += records.nrows();
+    }
+
+    /// The moments of all runs.
+    pub fn summary(&self) -> Summary {
+        self.summary_with_dummies(&[])
+    }
+
+    /// The same, followed by those of some effects' parameters in one period each.
+    pub fn summary_with_dummies(&self, dummies: &[(usize, usize)]) -> Summary {
+        Summary::new(&self.layout, &self.moments_without(None), dummies)
+    }
+
+    /// The moments with each fold left out in turn.
+    pub fn jackknife(&self) -> impl Iterator<Item = Summary> + '_ {
+        (0..self.folds.len())
+            .map(|fold| Summary::new(&self.layout, &self.moments_without(Some(fold)), &[]))
+    }
+
+    fn moments_without(&self, left_out: Option<usize>) -> Vec<Moments> {
+        let mut periods = vec![Moments::new(self.layout.width()); self.layout.periods.len()];
+        for (_, fold) in self.folds.iter().enumerate().filter(|&(k, _)| Some(k) != left_out) {
+            periods.iter_mut().zip(fold).for_each(|(total, part)| total.merge(part));
+        }
+        periods
+    }
+}

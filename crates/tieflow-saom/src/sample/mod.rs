@@ -1,0 +1,21 @@
+//! Batches of simulations, and their moments.
+
+mod activity;
+mod batch;
+mod error;
+pub(crate) mod linalg;
+mod runs;
+mod simulation;
+mod summary;
+mod waves;
+
+pub use activity::Activity;
+pub(crate) use batch::{BLOCK_SIZE, ROUND, Sample};
+pub use error::RunError;
+pub(crate) use error::check_count;
+pub use runs::Runs;
+pub(crate) use runs::{Design, Layout, Simulate};
+pub use simulation::{SimulatedStatistic, Simulation, SimulationSettings, simulate};
+pub(crate) use summary::Summary;
+pub(crate) use waves::simulate_groups;
+pub use waves::{simulate_changes, simulate_waves};

@@ -1,0 +1,140 @@
+//! Some runs of a process, and what can simulate them.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use tieflow_stats::{Monitor, Progress, stream};
+
+use super::{Activity, RunError};
+use crate::engine::{Process, Simulator, Stop};
+use crate::model::Model;
+
+/// What distinguishes one sample of a process from another.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Design {
+    pub stop: Stop,
+    pub scored: bool,
+    pub seed: u64,
+    /// Samples of different stages are independent.
+    pub stage: u64,
+}
+
+impl Process<'_> {
+    /// Simulates some runs in parallel, and has `write` fill a record of `width` numbers from the
+    /// end of each period and the time that it took. The records are by run, then by period.
+    pub(crate) fn record<W>(
+        &self,
+        Design { stop, scored, seed, stage }: Design,
+        runs: Range<usize>,
+        width: usize,
+        monitor: &dyn Monitor<Activity>,
+        scratch: impl Fn() -> W + Sync,
+        write: impl Fn(&mut W, usize, &mut Simulator, f64, &mut [f64]) + Sync,
+    ) -> Result<Vec<f64>, RunError> {
+        let row_length = self.model.period_count() * width;
+        let mut records = vec![0.0; runs.len() * row_length];
+        let worker = || (self.simulators(scored).collect::<Vec<_>>(), scratch());
+        // Threads take one run at a time, so that each sets up only once and none is left waiting.
+        let rows = records.chunks_mut(row_length).zip(runs).par_bridge();
+        rows.try_for_each_init(
+            || None,
+            |own, (row, run)| {
+                let (simulators, scratch) = own.get_or_insert_with(worker);
+                let mut stream = stream(seed, stage, run as u64);
+                for (m, record) in row.chunks_mut(width).enumerate() {
+                    if monitor.is_cancelled() {
+                        return Err(RunError::Cancelled);
+                    }
+                    let simulator = &mut simulators[self.model.group_index(m)];
+                    simulator.restart(m)?;
+                    let time = simulator.run(stop, &mut stream);
+                    write(scratch, m, simulator, time, record);
+                }
+                Ok(())
+            },
+        )?;
+        Ok(records)
+    }
+}
+
+/// Some runs of a sample, which give the same records wherever they are simulated.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Runs {
+    pub(crate) theta: Vec<f64>,
+    pub(crate) design: Design,
+    pub(crate) numbers: Range<usize>,
+}
+
+impl Runs {
+    /// At most `count` consecutive parts, of nearly one size.
+    pub(crate) fn split(&self, count: usize) -> impl Iterator<Item = Self> {
+        let count = count.clamp(1, self.numbers.len());
+        let bound = move |part| self.numbers.start + part * self.numbers.len() / count;
+        (0..count).map(move |part| Self { numbers: bound(part)..bound(part + 1), ..self.clone() })
+    }
+}
+
+/// Where a run's numbers belong. Of each period it records the statistics less their targets, then
+/// the scores, then the time.
+pub(crate) struct Layout {
+    pub parameters: usize,
+    /// For each period, the parameter of each statistic and score.
+    pub periods: Vec<Vec<usize>>,
+}
+
+impl Layout {
+    /// The numbers in the record of one period.
+    pub fn width(&self) -> usize {
+        2 * self.periods[0].len() + 1
+    }
+}
+
+/// What simulates runs: a model in this process, or workers elsewhere.
+pub(crate) trait Simulate {
+    fn layout(&self) -> Layout;
+
+    /// The records of the runs, one after another.
+    fn simulate(
+        &self,
+        runs: &Runs,
+        progress: Progress<Activity>,
+        monitor: &dyn Monitor<Activity>,
+    ) -> Result<Vec<f64>, RunError>;
+
+    /// About how many numbers a call should return at least, to be worth its overhead.
+    fn least_numbers(&self) -> usize {
+        1
+    }
+}
+
+impl Simulate for Model {
+    fn layout(&self) -> Layout {
+        let periods = (0..self.period_count()).map(|m| self.slot_parameters(m)).collect();
+        Layout { parameters: self.parameters().len(), periods }
+    }
+
+    fn simulate(
+        &self,
+        runs: &Runs,
+        _: Progress<Activity>,
+        monitor: &dyn Monitor<Activity>,
+    ) -> Result<Vec<f64>, RunError> {
+        let (process, slots) = (Process::new(self, &runs.theta)?, self.slot_count());
+        let targets: Vec<_> = (0..self.period_count()).map(|m| self.period_targets(m)).collect();
+        process.record(
+            runs.design,
+            runs.numbers.clone(),
+            2 * slots + 1,
+            monitor,
+            || self.periods().map(|period| period.predictors.clone()).collect::<Vec<_>>(),
+            |predictors, m, simulator, time, record| {
+                let (statistics, rest) = record.split_at_mut(slots);
+                rest[..slots].copy_from_slice(simulator.finish_scores());
+                rest[slots] = time;
+                self.measure(m, &mut predictors[m], &mut simulator.state, statistics);
+                statistics.iter_mut().zip(targets[m]).for_each(|(s, target)| *s -= target);
+            },
+        )
+    }
+}

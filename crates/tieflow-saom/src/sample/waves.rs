@@ -1,0 +1,132 @@
+//! Synthetic panels.
+
+use tieflow_graph::{Changed, Panel, TieValue, TimedChange, Wave};
+use tieflow_stats::stream;
+
+use super::RunError;
+use crate::data::check_complete;
+use crate::engine::{Process, Simulator};
+use crate::model::{Model, ModelError};
+use crate::paths::{self, Observed};
+use crate::state::{Change, Ministep};
+use crate::terms::Specification;
+
+/// A panel whose later waves are simulated, each from the one before, starting at the first wave
+/// of `template`.
+///
+/// The template also gives the covariates, the centring constants, the direction of a one-way
+/// period, who is absent when, and the places of missing and structural values. If it has timed
+/// changes, so has the result.
+pub fn simulate_waves(
+    template: &Panel,
+    specification: &Specification,
+    theta: &[f64],
+    seed: u64,
+) -> Result<Panel, RunError> {
+    let model = Model::new(template, specification)?;
+    Ok(simulate_groups(&model, template.as_ref(), theta, seed)?.remove(0))
+}
+
+/// [`simulate_waves`] for each of the groups that a model was built from.
+pub(crate) fn simulate_groups(
+    model: &Model,
+    templates: &[Panel],
+    theta: &[f64],
+    seed: u64,
+) -> Result<Vec<Panel>, RunError> {
+    let timed = templates.iter().any(|template| template.changes.is_some());
+    simulate(model, templates, theta, seed, timed)
+}
+
+/// The panel of [`simulate_waves`], with every change that led to it. The model must be one that
+/// can be fitted in continuous time.
+pub fn simulate_changes(
+    template: &Panel,
+    specification: &Specification,
+    theta: &[f64],
+    seed: u64,
+) -> Result<Panel, RunError> {
+    let model = Model::new(template, specification)?;
+    Ok(simulate(&model, template.as_ref(), theta, seed, true)?.remove(0))
+}
+
+fn simulate(
+    model: &Model,
+    templates: &[Panel],
+    theta: &[f64],
+    seed: u64,
+    timed: bool,
+) -> Result<Vec<Panel>, RunError> {
+    if timed {
+        paths::check(model, Observed::Changes)?;
+        templates.iter().try_for_each(check_complete).map_err(ModelError::from)?;
+    }
+    let process = Process::new(model, theta)?;
+    let groups = process.simulators(false).zip(templates);
+    Ok(groups
+        .map(|(simulator, template)| simulate_group(simulator, template, seed, timed))
+        .collect())
+}
+
+fn simulate_group(mut simulator: Simulator, template: &Panel, seed: u64, timed: bool) -> Panel {
+    let group = simulator.group;
+    let mut panel = Panel { changes: timed.then(Vec::new), ..template.clone() };
+    let behaviors = panel.behaviors.len();
+    for (m, period) in group.data.periods.iter().enumerate() {
+        let number = group.periods.start + m;
+        let state = &mut simulator.state;
+        state.attributes[behaviors..].clone_from_slice(&period.start.attributes[behaviors..]);
+        state.dyadic.clone_from(&period.start.dyadic);
+        simulator.resume(number);
+        // A stage that no fit reaches, so that fitting with the same seed draws other numbers.
+        let mut stream = stream(seed, u64::MAX, number as u64);
+        while let Some(ministep) = simulator.step(&mut stream) {
+            if let Some(changes) = &mut panel.changes {
+                changes.extend(simulator.record(ministep));
+            }
+        }
+
+        let state = &mut simulator.state;
+        for (network, ties) in panel.networks.iter_mut().zip(&mut state.networks) {
+            let design = &network.waves[m + 1];
+            let mut wave = Wave::from(ties.clone());
+            for (i, j) in design.missing().ties().chain(design.structural().ties()) {
+                wave.set(i, j, design.get(i, j));
+                if let TieValue::Structural(present) = design.get(i, j) {
+                    ties.set(i, j, present);
+                }
+            }
+            network.waves[m + 1] = wave;
+        }
+        for (z, behavior) in panel.behaviors.iter_mut().enumerate() {
+            let mean = group.data.scale(z).mean;
+            for (score, value) in behavior.waves[m + 1].iter_mut().zip(&state.attributes[z].values)
+            {
+                *score = score.map(|_| (value + mean).round() as i32);
+            }
+        }
+    }
+    panel
+}
+
+impl Simulator<'_> {
+    /// What an observer saw of the ministep just made.
+    fn record(&self, Ministep { variable, actor, change }: Ministep) -> Option<TimedChange> {
+        let value = match change {
+            Change::None => return None,
+            Change::Toggle(alter) => {
+                let network = variable.position();
+                let present = self.state.networks[network].has_tie(actor, alter);
+                Changed::Tie { network, alter, present }
+            }
+            Change::Down | Change::Up => {
+                let behavior = variable.position();
+                let centred = self.state.attributes[behavior].values[actor];
+                let score = (centred + self.group.data.scale(behavior).mean).round() as i32;
+                Changed::Score { behavior, score }
+            }
+        };
+        let wave = self.state.period - self.group.periods.start + 1;
+        Some(TimedChange { time: wave as f64 + self.time(), actor, value })
+    }
+}

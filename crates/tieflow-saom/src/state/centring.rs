@@ -1,0 +1,56 @@
+//! The constants that centre a model's variables.
+
+/// Where an attribute is in the state, and the constants that centre and compare its values.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Scale {
+    pub index: usize,
+    /// Whether it is a behaviour, and so changes during a period.
+    pub changes: bool,
+    pub lowest: f64,
+    pub range: f64,
+    pub mean: f64,
+    pub mean_similarity: f64,
+}
+
+impl Scale {
+    /// `1 - |a - b| / range`, centred.
+    #[inline]
+    pub fn similarity(&self, a: f64, b: f64) -> f64 {
+        (1.0 - self.mean_similarity) - (a - b).abs() * self.range.recip()
+    }
+
+    /// The number of scores that a behaviour can take.
+    pub fn levels(&self) -> usize {
+        self.range as usize + 1
+    }
+
+    /// How many steps a behaviour's centred value is above its lowest score.
+    #[inline]
+    pub fn level(&self, value: f64) -> usize {
+        (value + (self.mean - self.lowest + 0.5)) as u32 as usize
+    }
+
+    /// The centred value of a behaviour's level.
+    #[inline]
+    pub fn value(&self, level: usize) -> f64 {
+        self.lowest + level as f64 - self.mean
+    }
+}
+
+/// The constants that centre the effects of a network.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct NetworkCentring {
+    /// The mean degrees over all waves.
+    pub outdegree: f64,
+    pub indegree: f64,
+    /// The share of pairs of actors who differ in their tie to a third, the last wave aside.
+    pub disagreement: f64,
+}
+
+/// The constants that centre one group's effects, where they are not to come from its own waves.
+#[derive(Clone, Debug)]
+pub(crate) struct GroupCentring {
+    pub first_period: usize,
+    pub behaviors: Vec<Scale>,
+    pub centring: Vec<NetworkCentring>,
+}

@@ -1,0 +1,168 @@
+//! The networks and actor variables at one moment: all that an effect may look at.
+
+mod centring;
+mod ministep;
+
+use std::sync::Arc;
+
+use tieflow_graph::{Digraph, Neighbors, PairValues};
+
+pub(crate) use centring::{GroupCentring, NetworkCentring, Scale};
+pub use ministep::{Change, Ministep, VariableId};
+
+#[derive(Clone, Debug)]
+pub(crate) struct State {
+    /// The period, counted from 0 through all groups.
+    pub period: usize,
+    /// The actors who have left, or have not yet joined.
+    pub absent: Vec<usize>,
+    pub networks: Vec<Digraph>,
+    /// For statistics, each network at the start of the period. Empty while simulating.
+    pub origins: Vec<Arc<Digraph>>,
+    /// For each network, the tie variables that statistics leave out. Empty while simulating.
+    pub unknown_ties: Vec<Arc<Digraph>>,
+    /// The behaviours, then the actor covariates.
+    pub attributes: Vec<Attribute>,
+    /// The dyadic covariates, centred.
+    pub dyadic: Vec<Arc<PairValues>>,
+}
+
+/// A behaviour or actor covariate.
+#[derive(Clone, Debug)]
+pub(crate) struct Attribute {
+    /// Centred values; zero where not known.
+    pub values: Vec<f64>,
+    /// False for the actors that statistics leave out. All true while simulating.
+    pub known: Vec<bool>,
+}
+
+impl Attribute {
+    pub fn complete(values: Vec<f64>) -> Self {
+        Self { known: vec![true; values.len()], values }
+    }
+
+    /// Leaves out the actors for whom `known` is false.
+    pub fn restrict(&mut self, known: impl IntoIterator<Item = bool>) {
+        for ((value, flag), known) in self.values.iter_mut().zip(&mut self.known).zip(known) {
+            if !known {
+                (*value, *flag) = (0.0, false);
+            }
+        }
+    }
+}
+
+/// One actor's view of one network.
+#[derive(Clone, Copy)]
+pub(crate) struct Ego<'a> {
+    pub actor: usize,
+    pub ties: &'a Digraph,
+    pub state: &'a State,
+    pub network: usize,
+}
+
+impl State {
+    /// Becomes another state of the same model, keeping its own buffers.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.networks.clone_from(&other.networks);
+        self.dyadic.clone_from(&other.dyadic);
+        for (own, other) in self.attributes.iter_mut().zip(&other.attributes) {
+            own.values.clone_from(&other.values);
+            own.known.clone_from(&other.known);
+        }
+    }
+
+    /// Makes an actor absent, and so without ties.
+    pub fn leave(&mut self, actor: usize) {
+        for ties in &mut self.networks {
+            ties_of(ties, actor).into_iter().for_each(|(i, j)| ties.toggle(i, j));
+        }
+        self.absent.push(actor);
+    }
+
+    /// Makes an actor present, with those of its ties in `start` that are to others who are.
+    pub fn join(&mut self, actor: usize, start: &Self) {
+        self.absent.retain(|&other| other != actor);
+        for (ties, start) in self.networks.iter_mut().zip(&start.networks) {
+            for (i, j) in ties_of(start, actor) {
+                ties.set(
+                    i,
+                    j,
+                    ties.is_two_mode() || !self.absent.iter().any(|k| [i, j].contains(k)),
+                );
+            }
+        }
+    }
+
+    /// The size of the largest set of nodes, which bounds every index, count and degree.
+    pub fn most_nodes(&self) -> usize {
+        let sizes = self.networks.iter().map(|ties| ties.actor_count().max(ties.alter_count()));
+        sizes.max().unwrap_or(0)
+    }
+
+    /// The step between the actors whom a pass over all their alters can afford to visit.
+    pub fn stride(&self, actors: usize) -> usize {
+        (actors * self.most_nodes()).div_ceil(crate::limits::STORED_PAIRS).max(1)
+    }
+
+    #[inline]
+    pub fn ego(&self, network: usize, actor: usize) -> Ego<'_> {
+        Ego { actor, ties: &self.networks[network], state: self, network }
+    }
+}
+
+impl<'a> Ego<'a> {
+    #[inline]
+    pub fn outgoing(&self) -> &'a Neighbors {
+        self.ties.outgoing(self.actor)
+    }
+
+    #[inline]
+    pub fn incoming(&self) -> &'a Neighbors {
+        self.ties.incoming(self.actor)
+    }
+
+    /// Whether `ego -> alter`.
+    #[inline]
+    pub fn names(&self, alter: usize) -> bool {
+        self.ties.has_tie(self.actor, alter)
+    }
+
+    /// Whether `alter -> ego`.
+    #[inline]
+    pub fn is_named_by(&self, alter: usize) -> bool {
+        self.incoming().contains(alter)
+    }
+
+    /// The number of `h` with `ego -> h -> alter`.
+    #[inline]
+    pub fn two_paths_to(&self, alter: usize) -> usize {
+        self.outgoing().count_common(self.ties.incoming(alter))
+    }
+
+    /// The tie variables that statistics leave out.
+    #[inline]
+    pub fn unknown(&self) -> &'a Digraph {
+        &self.state.unknown_ties[self.network]
+    }
+
+    /// A place in a row of alters that stands for no tie: ego's own or, in a two-mode network, one
+    /// past the last.
+    #[inline]
+    pub fn blank(&self) -> usize {
+        if self.ties.is_two_mode() { self.ties.alter_count() } else { self.actor }
+    }
+}
+
+/// The ties from and to an actor.
+fn ties_of(ties: &Digraph, actor: usize) -> Vec<(usize, usize)> {
+    let mut own: Vec<_> = ties.outgoing(actor).iter().map(|alter| (actor, alter)).collect();
+    if !ties.is_two_mode() {
+        own.extend(ties.incoming(actor).iter().map(|sender| (sender, actor)));
+    }
+    own
+}
+
+/// The length of a row of alters that has room for [`Ego::blank`].
+pub(crate) fn row_length(ties: &Digraph) -> usize {
+    ties.alter_count() + usize::from(ties.is_two_mode())
+}

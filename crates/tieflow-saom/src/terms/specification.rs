@@ -1,0 +1,185 @@
+//! What a model is to have, apart from its data.
+
+use serde::{Deserialize, Serialize};
+
+use super::effect::split_fixed;
+use super::parameter::period_of;
+use super::{Effect, ListedEffectError, Parameter, ParseError};
+use crate::effects::Function;
+use crate::state::GroupCentring;
+
+/// How two actors settle their undirected tie (Snijders and Pickup 2017).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TieRule {
+    /// One actor chooses a tie to change, and imposes it.
+    Forcing,
+    /// One actor chooses a tie to change; a new one needs the other's consent.
+    Confirmation,
+    /// Two actors meet, and one of them decides.
+    PairwiseForcing,
+    /// Two actors meet, and have a tie only if both want it.
+    PairwiseAgreement,
+    /// Two actors meet, and decide by the sum of their objective functions.
+    PairwiseJoint,
+}
+
+impl TieRule {
+    /// Whether opportunities come to pairs, at the product of the two actors' rates.
+    pub fn is_pairwise(self) -> bool {
+        !matches!(self, Self::Forcing | Self::Confirmation)
+    }
+}
+
+/// How to estimate: by the method of moments, whose simulated periods end in one of two ways, or
+/// by maximum likelihood.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Method {
+    /// Conditional with one dependent variable, and unconditional with more, or with joiners,
+    /// leavers or a fixed rate.
+    #[default]
+    Auto,
+    /// A period ends when the first dependent variable has changed as much as in the data.
+    Conditional,
+    /// A period ends after one unit of time.
+    Unconditional,
+    /// Maximum likelihood, from the waves.
+    Likelihood,
+    /// Maximum likelihood, from the panel's timed changes.
+    Continuous,
+}
+
+/// An effect, or a fixed basic rate.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Listed {
+    pub parameter: Parameter,
+    pub fixed: Option<f64>,
+    /// Both, as a model file has them.
+    pub text: String,
+}
+
+impl Listed {
+    pub fn refuse<C>(&self, cause: C) -> ListedEffectError<C> {
+        let (variable, function) = (self.parameter.variable().into(), self.parameter.function());
+        ListedEffectError { variable, function, effect: self.text.clone(), cause }
+    }
+}
+
+/// The effects of each dependent variable, and the rules of change.
+///
+/// ```
+/// use tieflow_saom::{Effect, Function, Specification};
+///
+/// let specification = Specification::new()
+///     .evaluation("friends", [Effect::new("density")?, "simX(alcohol)".parse()?])
+///     .evaluation("alcohol", [Effect::new("linear")?, Effect::new("quad")?.fixed(0.0)])
+///     .parse("alcohol", Function::Rate, ["RateX(age)", "period 2 = 1.5"])?;
+/// # Ok::<(), tieflow_saom::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Specification {
+    pub(crate) effects: Vec<Listed>,
+    tie_rules: Vec<(String, TieRule)>,
+    max_degrees: Vec<(String, usize)>,
+    pub(crate) uncentered: Vec<String>,
+    /// For simulated panels, that of the model that they came from.
+    #[serde(skip)]
+    pub(crate) centring: Vec<GroupCentring>,
+}
+
+impl Specification {
+    /// One with no effects yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds effects to the evaluation function of a network or behaviour.
+    pub fn evaluation(self, variable: &str, effects: impl IntoIterator<Item = Effect>) -> Self {
+        self.function(variable, Function::Evaluation, effects)
+    }
+
+    /// Adds effects to any function of a network or behaviour.
+    pub fn function(
+        mut self,
+        variable: &str,
+        function: Function,
+        effects: impl IntoIterator<Item = Effect>,
+    ) -> Self {
+        for effect in effects {
+            self.list(variable, function, effect.to_string(), effect);
+        }
+        self
+    }
+
+    fn list(&mut self, variable: &str, function: Function, text: String, mut effect: Effect) {
+        let fixed = effect.value.take();
+        let parameter = Parameter::Effect { variable: variable.into(), function, effect };
+        self.effects.push(Listed { parameter, fixed, text });
+    }
+
+    /// Holds the basic rate of a period, counted from 1, at a value.
+    pub fn fixed_rate(mut self, variable: &str, period: usize, rate: f64) -> Self {
+        let parameter = Parameter::BasicRate { variable: variable.into(), period };
+        let text = format!("{} = {rate}", parameter.name());
+        self.effects.push(Listed { parameter, fixed: Some(rate), text });
+        self
+    }
+
+    /// Adds effects, and fixed basic rates such as `period 2 = 1.5`, as a model file lists them.
+    pub fn parse(
+        mut self,
+        variable: &str,
+        function: Function,
+        texts: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Result<Self, ListedEffectError<ParseError>> {
+        for text in texts.into_iter().map(Into::<String>::into) {
+            let refuse = |cause| ListedEffectError {
+                variable: variable.into(),
+                function,
+                effect: text.clone(),
+                cause,
+            };
+            let (name, value) = split_fixed(&text).map_err(refuse)?;
+            if let Some(period) = period_of(function, name) {
+                let fixed = Some(value.ok_or(ParseError::FixedValue).map_err(refuse)?);
+                let parameter = Parameter::BasicRate { variable: variable.into(), period };
+                self.effects.push(Listed { parameter, fixed, text });
+            } else {
+                let effect = Effect::new(&text).map_err(refuse)?;
+                self.list(variable, function, text, effect);
+            }
+        }
+        Ok(self)
+    }
+
+    /// Makes a network undirected.
+    pub fn tie_rule(mut self, network: &str, rule: TieRule) -> Self {
+        self.tie_rules.push((network.into(), rule));
+        self
+    }
+
+    /// Lets no actor make a tie beyond this many.
+    pub fn max_degree(mut self, network: &str, degree: usize) -> Self {
+        self.max_degrees.push((network.into(), degree));
+        self
+    }
+
+    /// Keeps an actor or dyadic covariate's values as they are, without subtracting their mean.
+    pub fn uncentered(mut self, covariate: &str) -> Self {
+        self.uncentered.push(covariate.into());
+        self
+    }
+
+    /// The tie rule and the greatest degree of a network.
+    pub(crate) fn rules_of(&self, network: &str) -> (Option<TieRule>, Option<usize>) {
+        fn find<T: Copy>(list: &[(String, T)], name: &str) -> Option<T> {
+            list.iter().rfind(|entry| entry.0 == name).map(|entry| entry.1)
+        }
+        (find(&self.tie_rules, network), find(&self.max_degrees, network))
+    }
+
+    /// The names that must be those of networks.
+    pub(crate) fn ruled_networks(&self) -> impl Iterator<Item = &String> {
+        self.tie_rules.iter().map(|rule| &rule.0).chain(self.max_degrees.iter().map(|most| &most.0))
+    }
+}
