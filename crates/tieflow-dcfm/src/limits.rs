@@ -28,5 +28,9 @@ pub const SPELL_STEPS: usize = 5_000_000;
 pub const FIT_CONTEXT_DRAWS: usize = 1_000_000;
 /// The work of a sweep: in each block, actors × (actors + 10 × contexts).
 pub const SWEEP_WORK: usize = 200_000_000;
+/// Ordered pairs of actors, times the chains, each of which counts their steps together.
+pub const CHAIN_PAIRS: usize = 75_000_000;
+/// The states that a round keeps for the predictive checks take about this much memory at most.
+pub const STATE_BYTES: usize = 128 << 20;
 /// Chains of a fit.
 pub const CHAINS: usize = 64;

@@ -90,10 +90,13 @@ pub struct Check {
     pub by_step: Vec<Band>,
 }
 
-pub(super) fn run(history: &History, traces: &[Trace], seed: u64) -> Vec<Check> {
+pub(super) fn run<'a>(history: &History, traces: &'a [Trace], seed: u64) -> Vec<Check> {
     let step = |t: usize| measure(history.present[t], &history.links[t - 1], &history.links[t]);
     let observed: Vec<_> = (1..=history.steps()).map(step).collect();
-    let states: Vec<_> = traces.iter().flat_map(|trace| &trace.states).collect();
+    let repeated = |state: &'a State| {
+        std::iter::repeat_n(state, super::replicates_of_a_state(history, &state.model))
+    };
+    let states: Vec<_> = traces.iter().flat_map(|trace| &trace.states).flat_map(repeated).collect();
     let replicate = |(number, state): (usize, &&State)| replicate(history, state, seed, number);
     let replicates: Vec<_> = states.par_iter().enumerate().map(replicate).collect();
 

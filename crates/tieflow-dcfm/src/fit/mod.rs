@@ -123,7 +123,8 @@ pub fn fit(
         |chain: &mut Chain| chain.anneal(&data, done, || go_on(Activity::WarmingUp, done));
     chains.par_iter_mut().for_each(warm_up);
 
-    let (mut kept, mut interrupted, states) = (None, false, STATES.div_ceil(settings.chains));
+    let (mut kept, mut interrupted) = (None, false);
+    let states = STATES.div_ceil(settings.chains * replicates_of_a_state(history, model));
     while done < settings.max_sweeps {
         // The last round takes what would be too little for another.
         let until =
@@ -150,6 +151,13 @@ pub fn fit(
     Ok(Fit::new(history, model, settings, traces, sweeps, interrupted))
 }
 
+/// The states of a long history are large, so fewer are kept, and each is simulated from more often.
+fn replicates_of_a_state(history: &History, model: &Model) -> usize {
+    let blocks = history.block(model, history.steps()) + 1;
+    let bytes = blocks * (size_of::<Vec<u32>>() + history.ids.len() * size_of::<u32>());
+    (STATES * bytes).div_ceil(limits::STATE_BYTES)
+}
+
 fn check(history: &History, model: &Model, settings: &FitSettings) -> Result<(), Error> {
     model.check()?;
     require_count("chains", settings.chains, [2, limits::CHAINS])?;
@@ -157,6 +165,12 @@ fn check(history: &History, model: &Model, settings: &FitSettings) -> Result<(),
     let (actors, steps) = (history.ids.len(), history.steps());
     within("actors", actors, limits::FIT_ACTORS, "fit a part of them")?;
     within("steps", steps, limits::FIT_STEPS, "use longer steps")?;
+    within(
+        "pairs of actors times chains",
+        actors * actors * settings.chains,
+        limits::CHAIN_PAIRS,
+        "use fewer chains",
+    )?;
     if history.links[1..].iter().all(Vec::is_empty) {
         return Err(Error::NoLinks);
     }

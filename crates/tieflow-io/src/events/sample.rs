@@ -95,6 +95,12 @@ impl<'a> Column<'a> {
             && (numbers.len() > SAMPLE / 2 || numbers.iter().all(|&number| number <= numbers.len()))
     }
 
+    /// Whether each of many rows has a whole number of its own.
+    pub fn identifies_rows(&self) -> bool {
+        let numbers = self.values.iter().filter(|cell| cell.parse::<u64>().is_ok());
+        self.cells.len() >= 50 && numbers.count() == self.cells.len()
+    }
+
     /// If nearly every node has one value, the number of rows that bear this out.
     pub fn follows(&self, nodes: &[&str]) -> Option<usize> {
         let mut last = HashMap::new();

@@ -46,7 +46,9 @@ impl Context<'_> {
         let (rows, mut left_out, mut open) = (&sample.rows[..], Vec::new(), Vec::new());
         let is_read =
             |k: usize| self.columns.roles.get(k).is_some_and(|role| *role != Role::Skipped);
-        for place in (0..width).filter(|&k| !is_read(k)) {
+        // R and pandas write the names of the rows first, under no header.
+        let row_names = usize::from(self.names.is_some_and(|names| names.get(0) == Some("")));
+        for place in (row_names..width).filter(|&k| !is_read(k)) {
             let name = self.names.and_then(|names| names.get(place)).unwrap_or_default();
             let label =
                 if name.is_empty() { format!("{}", place + 1) } else { format!("`{name}`") };
@@ -128,7 +130,7 @@ impl Context<'_> {
             Verdict::Redundant
         } else if name.is_kind() {
             as_kinds(column)
-        } else if name.is_remark() {
+        } else if name.is_remark() || column.identifies_rows() {
             Verdict::Remark
         } else if column.restarts && times[0] < STAMP && !self.has_dates && !self.has_ratings {
             Verdict::Open("may be part of the time, which starts again with it".into(), None)

@@ -235,6 +235,7 @@ fn bad_weights_are_refused_with_their_line() {
     for (flags, cause) in [
         ("--actors 2", "actors is 2, but the data have 3"),
         ("--actors 5000", "the limit of a fit is 3000"),
+        ("--actors 3000 --chains 64", "use fewer chains"),
         ("--arrivals 1", "`b` is seen in step 1"),
         ("--from 9", "the window is empty"),
         ("--from 4", "a single snapshot"),
