@@ -6,11 +6,10 @@ use crate::UNFINISHED;
 use crate::dcfm::{
     self, Design, FitSettings, History, Known, Model, Population, Simulation, StepLength, report,
 };
-use crate::graph::{Extent, When};
 use crate::io::{Purpose, Replace, check_output, read_events};
 use tieflow_stats::DEFAULT_SEED;
 
-use crate::cli::events::{EventOptions, tell_notes, time};
+use crate::cli::events::{EventOptions, ExtentOptions, tell_notes};
 use crate::cli::host::unfit;
 use crate::cli::output::Output;
 use crate::cli::progress::Terminal;
@@ -50,18 +49,11 @@ pub struct Fit {
     #[command(flatten)]
     events: EventOptions,
     /// Count events in steps of this length: `week`, `day`, `2 weeks`, `12h`, or a number in the
-    /// unit of the times
+    /// unit of the times. Step 1 begins at --from
     #[arg(long, value_name = "LENGTH", alias = "step-length")]
     step: Option<StepLength>,
-    /// Fit the rows from this time or date on. With --step, step 1 begins here
-    #[arg(long, value_name = "T", value_parser = time)]
-    from: Option<When>,
-    /// Keep the rows before this time or date
-    #[arg(long, value_name = "T", value_parser = time)]
-    to: Option<When>,
-    /// Take a long time without events as observed, and not as a hole in the record
-    #[arg(long)]
-    keep_silence: bool,
+    #[command(flatten)]
+    extent: ExtentOptions,
     /// Hold --gamma-high and --gamma-low at their values, where given, and do not estimate them
     #[arg(long)]
     fix_rates: bool,
@@ -244,10 +236,10 @@ impl Fit {
 
     fn history(&self, output: &Output) -> Outcome<History> {
         let log = read_events(output.source(&self.file), &self.events.format(Purpose::Counts))?;
-        let extent = Extent { from: self.from, to: self.to, keep_silence: self.keep_silence };
         let Parameters { actors, steps, initial_actors, arrivals, .. } = self.parameters;
         let design = Design { actors, steps, initial_actors, arrivals, ..Design::default() };
-        History::of_log(&log, self.step, &extent, &design).map_err(|error| self.locate(error))
+        History::of_log(&log, self.step, &self.extent.extent(), &design)
+            .map_err(|error| self.locate(error))
     }
 
     fn locate(&self, error: dcfm::Error) -> Box<dyn std::error::Error> {

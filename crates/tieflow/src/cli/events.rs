@@ -1,7 +1,7 @@
 //! The options of every command that reads events.
 
 use crate::cli::output::Output;
-use crate::graph::{TimeUnit, When};
+use crate::graph::{Extent, TimeUnit, When};
 use crate::io::{Columns, EventFormat, IdCase, Purpose, UnknownIds};
 
 #[derive(clap::Args)]
@@ -42,6 +42,25 @@ impl EventOptions {
             min_duration: self.min_duration,
             step: None,
         }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ExtentOptions {
+    /// Keep the rows from this time or date on
+    #[arg(long, value_name = "T", value_parser = time)]
+    from: Option<When>,
+    /// Keep the rows before this time or date
+    #[arg(long, value_name = "T", value_parser = time)]
+    to: Option<When>,
+    /// Take a long time without events as observed, and not as a hole in the record
+    #[arg(long)]
+    keep_silence: bool,
+}
+
+impl ExtentOptions {
+    pub fn extent(&self) -> Extent {
+        Extent { from: self.from, to: self.to, keep_silence: self.keep_silence }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::graph::{Extent, When};
+use crate::graph::When;
 use crate::growth::{
     self, Error, FitSettings, History, Parameters, Resemblance, Schedule, Simulation, report,
 };
@@ -10,7 +10,7 @@ use crate::io::{Purpose, Replace, check_output, read_events};
 use tieflow_stats::DEFAULT_SEED;
 
 use crate::cli::Outcome;
-use crate::cli::events::{EventOptions, tell_notes, time};
+use crate::cli::events::{EventOptions, ExtentOptions, tell_notes, time};
 use crate::cli::host::unfit;
 use crate::cli::output::Output;
 use crate::cli::progress::Terminal;
@@ -96,22 +96,15 @@ struct Simulate {
 struct Reading {
     #[command(flatten)]
     events: EventOptions,
-    /// Keep the rows from this time or date on
-    #[arg(long, value_name = "T", value_parser = time)]
-    from: Option<When>,
-    /// Keep the rows before this time or date
-    #[arg(long, value_name = "T", value_parser = time)]
-    to: Option<When>,
-    /// Take a long time without rows as observed, and not as a hole in the record
-    #[arg(long)]
-    keep_silence: bool,
+    #[command(flatten)]
+    extent: ExtentOptions,
 }
 
 impl Reading {
     fn history(&self, path: &Path, output: &Output) -> Outcome<History> {
         let log = read_events(output.source(path), &self.events.format(Purpose::Edges))?;
-        let extent = Extent { from: self.from, to: self.to, keep_silence: self.keep_silence };
-        let history = History::of_log(&log, &extent).map_err(|error| unfit(path, error))?;
+        let history =
+            History::of_log(&log, &self.extent.extent()).map_err(|error| unfit(path, error))?;
         tell_notes(output, history.notes());
         Ok(history)
     }
