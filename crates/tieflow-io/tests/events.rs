@@ -98,6 +98,10 @@ fn a_day_and_its_time_are_joined() {
         "86440 a b\n86460 a b\n172840 a b\n172860 b c\n"
     );
     assert_refused(&seconds.replace("day", "session"), Purpose::Contacts, "column `session`");
+    let bare: String = (0..90)
+        .map(|k| format!("{} {} {} {}\n", 1 + k / 30, 7200 + k % 30 * 20, 1 + k % 7, 1 + k % 9))
+        .collect();
+    assert_refused(&bare, Purpose::Contacts, "do not show which column");
     let hours = "date,hour,i,j\n2009-06-29,8,1,2\n2009-06-29,9,1,2\n";
     assert_refused(hours, Purpose::Contacts, "`hour` may be part of the time");
 }
@@ -122,6 +126,9 @@ fn spells_have_an_end_or_a_duration() {
         .map(|k| format!("{} {} {} {}\n", k % 7, k % 5, 100 + 9 * k, 120 + 9 * k + k % 4))
         .collect();
     assert_refused(&bare, Purpose::Waves, "column 3 may be the start");
+    let bare: String =
+        (0..40).map(|k| format!("{} {} {} {}\n", 20 * k, k % 7, k % 5, 30 + k % 11)).collect();
+    assert_refused(&bare, Purpose::Waves, "column 4 may hold weights or durations");
     assert_refused("date,i,j,duration\n2009-06-29,1,2,9\n", Purpose::Waves, "`duration_seconds`");
 }
 

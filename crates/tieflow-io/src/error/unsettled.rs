@@ -119,7 +119,7 @@ impl Doubt {
             Self::Unread { why, choices } => {
                 let choices =
                     choices.iter().map(|[columns, meaning]| format!("as `{columns}` {meaning}"));
-                format!("{why}; give {list} {}", choices.collect::<Vec<_>>().join(", or "))
+                format!("{why}. Give {list} {}", choices.collect::<Vec<_>>().join(", or "))
             }
             Self::Cell { role, cell, fault } => format!(
                 "the {role} `{cell}` is {fault}; correct it, or leave its column out with a `_` under {list}"

@@ -18,9 +18,10 @@ const TIME_WORDS: &[&str] = &[
     "begin",
     "unixtime",
     "unixts",
+    "tstart",
 ];
 const END_WORDS: &[&str] =
-    &["end", "ended", "endtime", "enddate", "stop", "until", "finish", "terminus"];
+    &["end", "ended", "endtime", "enddate", "stop", "until", "finish", "terminus", "tend", "tstop"];
 /// Those of a coarser or finer clock.
 const PERIOD_WORDS: &[&str] = &[
     "year", "quarter", "month", "week", "weekday", "day", "night", "wave", "step", "period",

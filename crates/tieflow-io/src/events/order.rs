@@ -105,7 +105,14 @@ impl Order {
                     && profiles[k].values.len() > 2 * time.values.len()
             })
             || !time.is_stamp && a.is_stamp && b.is_stamp && profiles.len() > 3;
+        let is_partner = |k: usize| {
+            a.overlap(&profiles[k]).max(b.overlap(&profiles[k])) > 2.0 * between_nodes + 0.2
+        };
+        let has_better_nodes = time.rows >= ROWS_TO_COMPARE
+            && (0..profiles.len())
+                .any(|k| k != self.time && !self.nodes.contains(&k) && is_partner(k));
         time.could_be_time
+            && !has_better_nodes
             && !(has_better_time
                 || time_is_an_id
                 || is_a_time(a)

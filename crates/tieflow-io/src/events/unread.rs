@@ -15,6 +15,7 @@ use crate::error::Doubt;
 
 /// A column of words with more values than this is text, and no list of kinds.
 const MOST_KINDS: usize = 12;
+const PART_OF_TIME: &str = "may be part of the time; if so, make one column of the whole time";
 /// What is known of a file beside its rows.
 pub(super) struct Context<'a> {
     pub columns: &'a Columns,
@@ -52,7 +53,7 @@ impl Context<'_> {
             let name = self.names.and_then(|names| names.get(place)).unwrap_or_default();
             let label =
                 if name.is_empty() { format!("{}", place + 1) } else { format!("`{name}`") };
-            match self.judge(&Column::new(name, place, rows, restarts[place]), rows) {
+            match self.judge(place, &Column::new(name, place, rows, restarts[place]), rows) {
                 Verdict::Redundant => {}
                 Verdict::Open(why, role) if !self.is_settled => {
                     open.push((place, label, why, role))
@@ -70,6 +71,8 @@ impl Context<'_> {
                 }
             });
         };
+        // Columns that matter together, as an end's date and time do, have no sure role each.
+        let role = role.filter(|_| open.len() == 0);
         why.extend(open.map(|(_, label, ..)| format!(", and column {label} may matter too")));
         let choice = |(role, meaning): (Role, &str)| {
             [self.columns.with(place, role).to_string(), meaning.into()]
@@ -79,7 +82,7 @@ impl Context<'_> {
         Err(Doubt::Unread { why: format!("column {label} {why}"), choices })
     }
 
-    fn judge(&self, column: &Column, rows: &[(f64, StringRecord)]) -> Verdict {
+    fn judge(&self, place: usize, column: &Column, rows: &[(f64, StringRecord)]) -> Verdict {
         let Column { name, cells, values, .. } = column;
         let is_lasting = (name.is_end() || name.is_length()) && !name.is_remark();
         let is_copied = name.is(&["cc", "bcc"]);
@@ -123,22 +126,34 @@ impl Context<'_> {
                 ),
             }
         } else if name.is(&[""]) && column.may_start(&times) {
-            Verdict::Open("may be the start of each event, and the time its end".into(), None)
+            open("may be the start of each event; if so, call it `time`, and the later one `end`")
         } else if is_time || column.mostly(|cell| is_date(cell) || time_of_day(cell).is_some()) {
             self.judge_time(column, &times)
         } else if is_of_a_node && !column.has_numbers_below(0.0) || column.counts_rows() {
             Verdict::Redundant
-        } else if name.is_kind() {
+        } else {
+            self.judge_attribute(place, column, self.has_dates || times[0] >= STAMP)
+        }
+    }
+
+    /// A column that says something of each event. Times that are `whole` need no other column.
+    fn judge_attribute(&self, place: usize, column: &Column, whole: bool) -> Verdict {
+        let Column { name, cells, values, restarts } = column;
+        let are_numbers = column.mostly(|cell| number(cell).is_some());
+        // SNAP and KONECT put weights before the time, and nothing is usual after it.
+        let is_unexplained = self.names.is_none() && place > self.columns.time;
+        let filled = cells.iter().filter(|cell| !is_missing(cell)).count();
+        if name.is_kind() {
             as_kinds(column)
         } else if name.is_remark() || column.identifies_rows() {
             Verdict::Remark
-        } else if column.restarts && times[0] < STAMP && !self.has_dates && !self.has_ratings {
-            Verdict::Open("may be part of the time, which starts again with it".into(), None)
-        } else if column.mostly(|cell| number(cell).is_some()) {
+        } else if *restarts && !whole && !self.has_ratings {
+            open(PART_OF_TIME)
+        } else if are_numbers && is_unexplained && self.purpose != Purpose::Edges {
+            open("may hold weights or durations; if so, call it `weight` or `duration`")
+        } else if are_numbers {
             self.judge_numbers(column)
-        } else if values.len() <= MOST_KINDS
-            && cells.iter().filter(|c| !is_missing(c)).count() >= 2 * values.len()
-        {
+        } else if values.len() <= MOST_KINDS && filled >= 2 * values.len() {
             as_kinds(column)
         } else {
             Verdict::Remark
@@ -148,7 +163,7 @@ impl Context<'_> {
     /// A second time adds nothing if the first is the finer, and does not start again with it.
     fn judge_time(&self, column: &Column, times: &[f64]) -> Verdict {
         let (first, last) = (times[0], times[times.len() - 1]);
-        let why = "may be part of the time".to_owned();
+        let why = PART_OF_TIME.to_owned();
         if self.has_dates || times[times.len() / 2] >= STAMP {
             let is_finer = column.name.has(&["time", "hour", "minute", "second"])
                 && !column.mostly(is_date)
@@ -190,6 +205,10 @@ impl Context<'_> {
         };
         Verdict::Open(why.into(), role)
     }
+}
+
+fn open(why: &str) -> Verdict {
+    Verdict::Open(why.into(), None)
 }
 
 fn as_kinds(column: &Column) -> Verdict {
