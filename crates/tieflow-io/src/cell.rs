@@ -9,6 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::error::Cause;
 
 const MISSING: [&str; 8] = ["", ".", "NA", "N/A", "#N/A", "NaN", "NULL", "<NA>"];
+const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₹'];
 
 /// A value with a special meaning in a file, such as 9 for missing.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -103,8 +104,34 @@ pub(crate) fn number(cell: &str) -> Option<f64> {
         return Some(f64::from(digit - b'0'));
     }
     let truth = ["false", "true"].iter().position(|word| word.eq_ignore_ascii_case(cell));
-    let parsed = || cell.replace(',', ".").replace('\u{2212}', "-").parse().ok();
+    let parsed = || without_unit(cell).replace(',', ".").replace('\u{2212}', "-").parse().ok();
     truth.map(|truth| truth as f64).or_else(parsed).filter(|value| value.is_finite())
+}
+
+/// The sign of a percentage or of an amount of money.
+pub(crate) fn unit(cell: &str) -> Option<char> {
+    let is_currency = |sign: &char| CURRENCIES.contains(sign);
+    let last = cell.chars().next_back().filter(|sign| *sign == '%' || is_currency(sign));
+    last.or_else(|| cell.trim_start_matches('-').chars().next().filter(is_currency))
+}
+
+/// A cell without its unit, and without the marks that group the thousands of money.
+fn without_unit(cell: &str) -> Cow<'_, str> {
+    let Some(unit) = unit(cell) else { return cell.into() };
+    let amount = cell.replacen(unit, "", 1).replace(' ', "");
+    let is_group = |mark: char| {
+        let mut groups = amount.split(mark).skip(1).peekable();
+        let has_three_digits =
+            |group: &str| group.split([',', '.']).next().map(str::len) == Some(3);
+        // A price may have three decimals, but not after a comma, nor beside another mark.
+        let is_alone = amount.matches([',', '.']).count() == 1;
+        groups.peek().is_some() && groups.all(has_three_digits) && !(is_alone && mark == '.')
+    };
+    let first = amount.chars().find(|mark| [',', '.'].contains(mark));
+    match first.filter(|&mark| unit != '%' && is_group(mark)) {
+        Some(mark) => amount.replace(mark, "").into(),
+        None => amount.into(),
+    }
 }
 
 /// Whether a cell is neither a number nor a usual way to write a missing one.
@@ -133,6 +160,7 @@ impl Notation {
     pub fn of<'a>(cells: impl Iterator<Item = &'a str>, semicolons: bool) -> Self {
         let mut notation = Self { decimal_comma: false, decimal_point: false, semicolons };
         for cell in cells.filter(|cell| cell.len() > 1) {
+            let cell = &*without_unit(cell);
             let is_decimal =
                 |mark| cell.contains(mark) && !looks_grouped(cell, mark) && number(cell).is_some();
             notation.decimal_comma = notation.decimal_comma || is_decimal(',');
@@ -151,8 +179,10 @@ impl Notation {
         };
         // Files are separated by semicolons where the comma is decimal.
         let comma_is_decimal = (self.decimal_comma || self.semicolons) && !self.decimal_point;
-        let doubtful_comma = !comma_is_decimal && looks_grouped(cell, ',');
-        if doubtful_comma || (self.decimal_comma || comma_is_decimal) && looks_grouped(cell, '.') {
+        let bare = without_unit(cell);
+        let doubtful_comma = !comma_is_decimal && looks_grouped(&bare, ',');
+        let may_group_by_points = self.decimal_comma || comma_is_decimal || unit(cell) == Some('€');
+        if doubtful_comma || may_group_by_points && looks_grouped(&bare, '.') {
             return Err(Cause::AmbiguousNumber(cell.into()));
         }
         Ok(Some(value))

@@ -25,13 +25,23 @@ impl Row {
 pub(crate) fn separator(text: &str) -> Option<u8> {
     let lines = text.lines().filter(|line| !line.trim().is_empty()).take(SAMPLE_LINES);
     let sample = lines.collect::<Vec<_>>().join("\n");
+    let divides = |candidate: u8| {
+        let widths: Vec<_> = rows(&sample, Some(candidate)).map(|row| row.cells.len()).collect();
+        let divided = widths.iter().filter(|&&width| width > 1).count();
+        let is_short = widths.len() <= 3 && widths.last().is_none_or(|&width| width > 1);
+        (2 * divided > widths.len() || is_short).then_some((candidate, widths))
+    };
     // A comma comes last, as it may also be decimal.
-    [b'\t', b';', b'|', b','].into_iter().find(|&candidate| {
-        let rows: Vec<_> = rows(&sample, Some(candidate)).collect();
-        let divided = rows.iter().filter(|row| row.cells.len() > 1).count();
-        2 * divided > rows.len()
-            || rows.len() <= 3 && rows.last().is_none_or(|row| row.cells.len() > 1)
-    })
+    let mut candidates = [b'\t', b';', b'|', b','].into_iter().filter_map(divides);
+    let (first, widths) = candidates.next()?;
+    // A mark that lists things within cells is not in the header, and the true separator is.
+    let divides_evenly = |(_, others): &(u8, Vec<usize>)| {
+        let header = others.iter().position(|&width| width > 1).unwrap_or(0);
+        others.len() == widths.len()
+            && widths.get(header) == Some(&1)
+            && others[header..].iter().all(|&width| width == others[header])
+    };
+    Some(candidates.find(divides_evenly).map_or(first, |(better, _)| better))
 }
 
 /// The rows that are not empty.

@@ -8,18 +8,25 @@ use crate::dialect::Row;
 use crate::error::Cause;
 use crate::roster::Roster;
 
-/// Headers that mark a first column as ids.
-const ID_HEADERS: [&str; 7] = ["id", "actor", "name", "node", "pupil", "student", "respondent"];
+/// Headers that mark a column as ids, also with `id` after them.
+const ID_HEADERS: [&str; 9] =
+    ["", "actor", "name", "node", "pupil", "student", "respondent", "participant", "subject"];
+/// What pandas, R and the tidyverse call the numbers of the rows, once these are a column.
+const ROW_NUMBERS: [&str; 5] = ["", "index", "unnamed: 0", "...1", "level_0"];
 /// In fewer rows, an ordinary variable may well have no value twice.
 const ROWS_TO_TELL: usize = 10;
 
 pub(crate) fn names_ids(header: &str) -> bool {
-    ID_HEADERS.iter().any(|name| name.eq_ignore_ascii_case(header))
+    let header = header.to_lowercase();
+    let stem = header.strip_suffix("id").map(|stem| stem.trim_end_matches(['_', '.', ' ']));
+    !header.is_empty() && ID_HEADERS.contains(&stem.unwrap_or(&header))
 }
 
 pub(crate) struct IdFinder<'a> {
     pub header: Option<&'a Row>,
     pub body: &'a [Row],
+    /// The header of the ids, if the researcher has given it.
+    pub named: Option<&'a str>,
 }
 
 impl IdFinder<'_> {
@@ -28,7 +35,10 @@ impl IdFinder<'_> {
     }
 
     fn name(&self, column: usize) -> Option<&str> {
-        self.header.map(|header| &header.cells[column])
+        let is_made_up = |name: &str| column == 0 && ROW_NUMBERS.contains(&&*name.to_lowercase());
+        self.header
+            .map(|header| &header.cells[column])
+            .map(|name| if is_made_up(name) { "" } else { name })
     }
 
     fn columns(&self) -> std::ops::Range<usize> {
@@ -55,20 +65,39 @@ impl IdFinder<'_> {
                     || could_be_numbers && self.cells(column).all(is_whole))
     }
 
-    /// The column headed `id`.
-    fn headed(&self) -> Option<usize> {
-        self.columns()
-            .find(|&column| self.name(column).is_some_and(|name| name.eq_ignore_ascii_case("id")))
+    /// The column that the researcher has named, or else the one headed `id`.
+    pub fn headed(&self) -> Option<usize> {
+        let header = &self.header?.cells;
+        let find =
+            |name: &str| header.iter().position(|own| own.to_lowercase() == name.to_lowercase());
+        self.named.and_then(find).or_else(|| find("id"))
     }
 
     /// The ids of a table that is known to have them: the first column, row numbers aside.
     pub fn required(&self) -> Result<usize, Cause> {
-        let follows_row_numbers =
-            self.is_row_number(0) && self.columns().len() > 1 && self.looks_like_ids(1);
-        match self.headed().or(follows_row_numbers.then_some(1)) {
-            Some(column) => Ok(column),
-            None => self.beside_old_row_numbers().map(|column| column.unwrap_or(0)),
+        if let Some(column) = self.headed() {
+            return Ok(column);
         }
+        let is_distinct = |k| self.cells(k).collect::<HashSet<_>>().len() == self.body.len();
+        let is_named = |&k: &usize| self.name(k).is_some_and(names_ids);
+        let named = self.columns().filter(is_named).find(|&k| is_distinct(k));
+        let has_ids = |column| column < self.columns().len() && self.looks_like_ids(column);
+        let first = match named {
+            Some(named) if self.is_row_number(0) && !has_ids(1) || !is_distinct(0) => named,
+            _ if self.is_row_number(0) && has_ids(1) => 1,
+            _ => self.beside_old_row_numbers()?.unwrap_or(0),
+        };
+        // A column that counts the rows has the same numbers as ids from 1.
+        let ids: HashSet<_> = self.cells(first).collect();
+        let is_rival = |&k: &usize| {
+            self.cells(k).ne(self.cells(first)) && self.cells(k).all(|id| ids.contains(id))
+        };
+        let rival = named.filter(|_| !is_named(&first)).filter(is_rival);
+        let rival = rival.or_else(|| {
+            self.columns()
+                .find(|k| first == 0 && self.is_row_number(0) && is_distinct(*k) && is_rival(k))
+        });
+        rival.map_or(Ok(first), |rival| Err(Cause::TwoIdColumns([first + 1, rival + 1])))
     }
 
     /// A data frame that was sorted or filtered keeps the old numbers of its rows, which look like

@@ -4,25 +4,27 @@
 //! [`read_events`] then makes sense of.
 //!
 //! ```
-//! use tieflow_io::{PairFile, TieCodes};
+//! use tieflow_io::PairFile;
 //!
 //! # let folder = tempfile::tempdir().unwrap();
 //! # let path = folder.path().join("wave1.csv");
 //! tieflow_io::write_file(&path, ";ann;bo\nbo;1;0\nann;0;NA\n")?;
 //! let file = PairFile::read(&path)?;
-//! let wave = file.wave(&file.roster()?, &TieCodes::default())?;
+//! let wave = file.wave(&file.roster()?)?;
 //! assert_eq!((wave.ties().tie_count(), wave.missing().tie_count()), (1, 1));
 //! # Ok::<(), tieflow_io::Error>(())
 //! ```
 
 mod actor_table;
 mod cell;
+mod codebook;
+mod column;
+mod compression;
 mod dialect;
 mod error;
 mod events;
 mod file;
 mod formats;
-mod graph;
 mod id_column;
 mod inputs;
 mod inspect;
@@ -31,30 +33,43 @@ mod long;
 mod output;
 mod pairs;
 mod roster;
+mod shape;
 mod sheet;
+mod size;
 mod source;
 mod spelling;
+mod spells;
 pub mod store;
+mod suspect_codes;
 mod table;
 mod tie_codes;
-mod value_labels;
+mod time;
+mod word_order;
 
-pub use actor_table::{ActorTable, Choice, ColumnName, NominationCodes, Nominations};
+pub use actor_table::{ActorTable, Choice, NominationCodes, Nominations};
 pub use cell::Code;
+pub use codebook::Codebook;
+pub use column::{Column, ColumnName, Level, Value};
 pub use error::{Cause, Doubt, Error, Location, Naming};
 pub use events::{
-    ChangeFile, Columns, EventFormat, IdCase, Purpose, UnknownIds, change_rows, parse_time,
-    parse_when, read_events, write_events,
+    ChangeFile, Columns, EventFormat, IdCase, Purpose, UnknownIds, change_rows, read_events,
+    write_events,
 };
-pub use file::{read_bytes, read_text, same_file};
-pub use formats::{RArray, RData};
+pub use file::{read_bytes, read_text};
+pub use formats::{RArray, RData, SienaData};
 pub use inputs::{Protection, protect_inputs, release_input};
-pub use inspect::{ColumnKind, ColumnSummary, Shape, inspect};
+pub use inspect::inspect;
 pub use limits::BYTES as MAX_BYTES;
 pub use long::{WaveColumn, WaveLabel};
 pub use output::{Halt, Replace, Staging, check_output, halt_writing, write_csv, write_file};
-pub use pairs::{Ends, PairFile};
+pub use pairs::{Ends, ListColumns, PairFile, Repeats};
 pub use roster::Roster;
+pub use shape::{ColumnKind, ColumnSummary, Shape};
 pub use sheet::Sheet;
-pub use source::{Source, file_of, parts};
-pub use tie_codes::{TieCodes, coded_ties};
+pub use sheet::graph::Graph;
+pub use source::{Source, file_of, parts, read_siena_data, same_file};
+pub use spells::read_spells;
+pub use suspect_codes::Frequencies;
+pub use tie_codes::{TieCodes, Ties, coded_ties};
+pub use time::{parse_time, parse_when};
+pub use word_order::natural_order;

@@ -1,9 +1,9 @@
 //! Sizes past which input is refused.
 
-use crate::error::Cause;
-
 /// Bytes of a file, and of its content when it is decompressed. Text files of events are exempt.
 pub const BYTES: usize = 256 << 20;
+/// Bytes of a workspace of R when it is decompressed, of which [`BYTES`] are kept.
+pub const WORKSPACE_BYTES: u64 = 4 << 30;
 /// Bytes of a line of text.
 pub const LINE: usize = 1 << 20;
 /// Rows of a table or list.
@@ -20,19 +20,3 @@ pub const GRAPH_NODES: usize = 2_000_000;
 pub const PARTS: usize = 10_000;
 /// Waves in one file.
 pub const WAVES: usize = 50;
-
-/// Room for titles, ids and totals around the largest matrix.
-const MARGIN: usize = 20;
-
-pub(crate) fn check(count: usize, limit: usize, what: &'static str) -> Result<(), Cause> {
-    if count > limit { Err(Cause::TooMany { limit, what }) } else { Ok(()) }
-}
-
-/// Refuses a table from its size, before its cells are read.
-pub(crate) fn check_table(rows: usize, columns: usize) -> Result<(), Cause> {
-    if rows.min(columns) > MATRIX_ACTORS + MARGIN {
-        return Err(Cause::LargeMatrix);
-    }
-    check(rows, ROWS, "rows")?;
-    check(rows.saturating_mul(columns), CELLS, "cells")
-}

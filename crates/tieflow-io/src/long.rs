@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use crate::cell::{Code, is_missing, number};
 use crate::dialect::Row;
 use crate::error::{Cause, Error};
-use crate::events::{Clock, parse_time};
-use crate::limits;
 use crate::table::Table;
+use crate::time::{Clock, parse_time};
+use crate::{limits, size};
 
 /// How long tables mark their waves.
 #[derive(Clone, Debug, Default)]
@@ -60,7 +60,7 @@ impl WaveColumn {
             ranks.insert(text, rank);
             if labels.iter().all(|label| label.rank != rank) {
                 labels.push(WaveLabel { text: text.into(), rank });
-                limits::check(labels.len(), limits::WAVES, "waves")
+                size::check(labels.len(), limits::WAVES, "waves")
                     .map_err(|c| table.error(row, c))?;
             }
         }

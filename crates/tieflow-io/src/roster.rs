@@ -5,11 +5,19 @@ use std::path::{Path, PathBuf};
 
 use tieflow_graph::{Actors, DuplicateId, Suggestion};
 
-use crate::cell::is_summary;
+use crate::cell::{is_error, is_summary};
 use crate::error::{Cause, Error};
+use crate::spelling::names_in;
 
 /// An id, and the line that it stands on.
 pub(crate) type Label<'a> = (&'a str, usize);
+
+/// Whether an id stands for none, as `-`, `NA` and `#REF!` do.
+fn is_placeholder(id: &str) -> bool {
+    id.chars().all(|c| c.is_ascii_punctuation() || "–— ".contains(c))
+        || is_error(id)
+        || ["NA", "N/A", "#N/A", "<NA>"].contains(&id)
+}
 
 /// The actors that every file of a study must have, and the file that they came from.
 #[derive(Clone, Debug)]
@@ -43,9 +51,23 @@ impl Roster {
         if let Some(&(id, line)) = labels.last().filter(|(id, _)| is_summary(id)) {
             return Err(Error::new(path, line, Cause::Summary(id.into())));
         }
-        let actors = Actors::new(labels.iter().map(|&(id, _)| id));
-        let actors = actors
+        if let Some(&(id, line)) = labels.iter().find(|(id, _)| is_placeholder(id)) {
+            return Err(Error::new(path, line, Cause::PlaceholderId(id.into())));
+        }
+        let actors = Actors::new(labels.iter().map(|&(id, _)| id))
             .map_err(|duplicate| Error::new(path, labels[duplicate.position].1, duplicate))?;
+        let lists_others = |(id, _): &&Label| {
+            names_in(id).nth(1).is_some()
+                && names_in(id).any(|name| actors.position(name).is_some())
+        };
+        // Surnames and given names may be those of others, but not all of them.
+        let is_list = |label: &&Label| {
+            label.0.contains([';', '|'])
+                || names_in(label.0).all(|name| actors.position(name).is_some())
+        };
+        if let Some(&(id, line)) = labels.iter().filter(lists_others).find(is_list) {
+            return Err(Error::new(path, line, Cause::SeveralIds(id.into())));
+        }
         Ok(Self { actors, has_ids: true, origin: path.into() })
     }
 

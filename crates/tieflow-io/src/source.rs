@@ -1,14 +1,15 @@
 //! Where a table comes from: a file, a part of one, or memory.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::{Cause, Error};
-use crate::file::read_bytes;
-use crate::formats::{self, Part};
-use crate::limits;
+use crate::file::open;
+use crate::formats::{self, Part, SienaData};
 use crate::long::WaveColumn;
 use crate::sheet::Sheet;
+use crate::{limits, size};
 
 /// A message lists no more parts than this.
 const LISTED: usize = 30;
@@ -20,11 +21,17 @@ pub struct Source {
     pub(crate) path: PathBuf,
     pub(crate) sheet: Option<Arc<Sheet>>,
     pub(crate) wave_column: WaveColumn,
+    pub(crate) id_column: Option<String>,
 }
 
 impl<P: AsRef<Path> + ?Sized> From<&P> for Source {
     fn from(path: &P) -> Self {
-        Self { path: path.as_ref().into(), sheet: None, wave_column: WaveColumn::default() }
+        Self {
+            path: path.as_ref().into(),
+            sheet: None,
+            wave_column: WaveColumn::default(),
+            id_column: None,
+        }
     }
 }
 
@@ -46,6 +53,12 @@ impl Source {
         Self { wave_column, ..self }
     }
 
+    /// Names the column of ids, for an actor table that has a column of this name.
+    #[must_use]
+    pub fn with_id_column(self, id_column: Option<String>) -> Self {
+        Self { id_column, ..self }
+    }
+
     /// The path, or the name of a sheet in memory.
     pub fn path(&self) -> &Path {
         &self.path
@@ -60,7 +73,7 @@ impl Source {
     pub(crate) fn sheets(&self, series: bool) -> Result<Vec<(PathBuf, Sheet)>, Error> {
         match &self.sheet {
             Some(sheet) => Ok(vec![(self.path.clone(), Sheet::clone(sheet))]),
-            None => sheets_in(&self.path, read_bytes(&file_of(&self.path))?, series),
+            None => sheets_in(&self.path, content(&self.path)?, series),
         }
     }
 }
@@ -78,6 +91,28 @@ pub fn file_of(path: &Path) -> PathBuf {
     split(path).0.into()
 }
 
+/// Whether two paths lead to one existing file, or to sheets or objects of one.
+pub fn same_file(a: &Path, b: &Path) -> bool {
+    file_of(a).canonicalize().is_ok_and(|a| file_of(b).canonicalize().is_ok_and(|b| a == b))
+}
+
+fn content(path: &Path) -> Result<impl Read + use<>, Error> {
+    let file = split(path).0;
+    open(file).map_err(|cause| Error::new(file, None, cause))
+}
+
+/// The data object of RSiena at a path; or else, if the path is a file of R, RSiena's variables in it.
+pub fn read_siena_data(path: &Path) -> Result<Option<SienaData>, Error> {
+    let (file, wanted) = split(path);
+    let found = formats::siena_data(content(path)?, wanted).and_then(|found| {
+        found.map_err(|names| Cause::SeveralParts {
+            example: address(file.file_name().unwrap_or_default().as_ref(), &names[0]),
+            names: format!("RSiena's data objects {}", list(names.iter())),
+        })
+    });
+    found.map_err(|cause| Error::new(path, None, cause))
+}
+
 fn address(file: &Path, name: &str) -> PathBuf {
     let mut path = file.as_os_str().to_owned();
     if !name.is_empty() {
@@ -89,7 +124,7 @@ fn address(file: &Path, name: &str) -> PathBuf {
 /// A path for each sheet or object of a file, where a list or array of waves counts as one.
 pub fn parts(path: &Path) -> Result<Vec<PathBuf>, Error> {
     let (file, wanted) = split(path);
-    let parts = chosen(file, wanted, read_bytes(file)?)?;
+    let parts = chosen(file, wanted, content(path)?)?;
     let mut names: Vec<_> = parts.iter().map(|p| p.series.as_ref().unwrap_or(&p.name)).collect();
     names.dedup();
     Ok(match &names[..] {
@@ -98,22 +133,22 @@ pub fn parts(path: &Path) -> Result<Vec<PathBuf>, Error> {
     })
 }
 
-/// [`Source::sheets`] of a file that has been read.
+/// [`Source::sheets`] of a file that has been opened.
 pub(crate) fn sheets_in(
     path: &Path,
-    bytes: Vec<u8>,
+    content: impl Read,
     series: bool,
 ) -> Result<Vec<(PathBuf, Sheet)>, Error> {
     let (file, wanted) = split(path);
-    let parts = chosen(file, wanted, bytes)?;
+    let parts = chosen(file, wanted, content)?;
     let is_single = parts.len() == 1;
     let is_series =
         parts.iter().all(|part| part.series.is_some() && part.series == parts[0].series);
     if !(is_single || series && is_series) {
         let example = address(file.file_name().unwrap_or_default().as_ref(), &parts[0].name);
-        return Err(Error::new(path, None, Cause::SeveralParts { names: list(&parts), example }));
+        return Err(Error::new(path, None, Cause::SeveralParts { names: names(&parts), example }));
     }
-    limits::check(parts.len(), limits::WAVES, "waves").map_err(|c| Error::new(path, None, c))?;
+    size::check(parts.len(), limits::WAVES, "waves").map_err(|c| Error::new(path, None, c))?;
     let read = |part: Part| {
         let path = if is_single { path.into() } else { address(file, &part.name) };
         let sheet = (part.read)().map_err(|fault| fault.in_file(&path))?;
@@ -123,8 +158,8 @@ pub(crate) fn sheets_in(
 }
 
 /// The parts that have a name or lie under it, in any letter case: at least one.
-fn chosen(file: &Path, wanted: Option<&str>, bytes: Vec<u8>) -> Result<Vec<Part>, Error> {
-    let mut parts = formats::parts(bytes).map_err(|fault| fault.in_file(file))?;
+fn chosen(file: &Path, wanted: Option<&str>, content: impl Read) -> Result<Vec<Part>, Error> {
+    let mut parts = formats::parts(content, wanted).map_err(|fault| fault.in_file(file))?;
     if parts.is_empty() {
         return Err(Error::new(file, None, Cause::Empty));
     }
@@ -138,7 +173,7 @@ fn chosen(file: &Path, wanted: Option<&str>, bytes: Vec<u8>) -> Result<Vec<Part>
     else {
         let cause = match &parts[..] {
             [only] if only.name.is_empty() => Cause::NoParts(wanted.into()),
-            _ => Cause::UnknownPart { name: wanted.into(), names: list(&parts) },
+            _ => Cause::UnknownPart { name: wanted.into(), names: names(&parts) },
         };
         return Err(Error::new(file, None, cause));
     };
@@ -146,8 +181,11 @@ fn chosen(file: &Path, wanted: Option<&str>, bytes: Vec<u8>) -> Result<Vec<Part>
     Ok(parts)
 }
 
-fn list(parts: &[Part]) -> String {
-    let names = parts.iter().take(LISTED).map(|part| format!("`{}`", part.name));
-    let more = (parts.len() > LISTED).then(|| format!("and {} more", parts.len() - LISTED));
-    names.chain(more).collect::<Vec<_>>().join(", ")
+fn names(parts: &[Part]) -> String {
+    list(parts.iter().map(|part| &part.name))
+}
+
+fn list<'a>(names: impl ExactSizeIterator<Item = &'a String>) -> String {
+    let more = (names.len() > LISTED).then(|| format!("and {} more", names.len() - LISTED));
+    names.take(LISTED).map(|name| format!("`{name}`")).chain(more).collect::<Vec<_>>().join(", ")
 }

@@ -17,10 +17,37 @@ const ABSENCES: [&str; 8] =
     ["absent", "away", "sick", "ill", "moved", "declined", "noresponse", "notapplicable"];
 const NON_ANSWERS: [&str; 8] =
     ["na", "n/a", "missing", "unknown", "refused", "refusal", "noanswer", "dontknow"];
+/// Parts of the labels that questionnaires give to no answer, without blanks and accents.
+const NON_ANSWER_PHRASES: [&str; 24] = [
+    "refus",
+    "missing",
+    "dontknow",
+    "donotknow",
+    "noanswer",
+    "notanswered",
+    "noresponse",
+    "nonresponse",
+    "notapplicable",
+    "inapplicable",
+    "doesnotapply",
+    "notasked",
+    "notascertained",
+    "prefernot",
+    "rathernotsay",
+    "declined",
+    "skipped",
+    "keineangabe",
+    "weißnicht",
+    "weissnicht",
+    "weetniet",
+    "geenantwoord",
+    "nesaitpas",
+    "nosabe",
+];
 
 /// A word without its letter case, accents, blanks and punctuation. A last sign stays, as in `A-`, and so
 /// does a break between digits, as `1_11` is not `11_1`.
-fn bare(word: &str) -> String {
+pub(crate) fn bare(word: &str) -> String {
     let is_accent = |&c: &char| ('\u{300}'..='\u{36f}').contains(&c);
     let word = word.nfkd().filter(|c| !is_accent(c)).collect::<String>().to_lowercase();
     let mut bare = String::new();
@@ -39,6 +66,20 @@ pub(crate) fn is_non_answer(word: &str) -> bool {
     !word.contains(char::is_alphanumeric)
         || word.starts_with('#') && word.ends_with(['!', '?'])
         || NON_ANSWERS.contains(&bare(word).as_str())
+}
+
+/// Whether a value label says that there is no answer.
+pub(crate) fn is_non_answer_label(label: &str) -> bool {
+    let bare = bare(label);
+    ["dk", "nr"].iter().chain(&NON_ANSWERS).any(|word| *word == bare)
+        || NON_ANSWER_PHRASES.iter().any(|phrase| bare.contains(phrase))
+}
+
+/// The names in a cell that lists several, as `Anna; Leo` does.
+pub(crate) fn names_in(cell: &str) -> impl Iterator<Item = &str> + Clone {
+    // A comma may be part of a name, as in `Lee, Anna; Park, Leo`.
+    let marks: &[char] = if cell.contains([';', '|']) { &[';', '|'] } else { &[','] };
+    cell.split(marks).map(str::trim).filter(|name| !name.is_empty())
 }
 
 /// Whether one word is the other with a slip, or cut short. Labels such as `room 11` and
@@ -64,9 +105,9 @@ pub(crate) struct Vocabulary {
 }
 
 impl Vocabulary {
-    pub fn new<'a>(words: impl Iterator<Item = &'a String>) -> Self {
+    pub fn new(words: impl Iterator<Item = impl AsRef<str>>) -> Self {
         let mut counts = HashMap::new();
-        words.for_each(|word| *counts.entry(word.to_lowercase()).or_insert(0) += 1);
+        words.for_each(|word| *counts.entry(word.as_ref().to_lowercase()).or_insert(0) += 1);
         let mut commonest: Vec<_> = counts.keys().cloned().collect();
         commonest.sort_by(|a, b| counts[b].cmp(&counts[a]).then(a.cmp(b)));
         let spellings = commonest.iter().rev().map(|word| (bare(word), word.clone())).collect();

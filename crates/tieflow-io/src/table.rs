@@ -3,11 +3,13 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use tieflow_graph::Suggestion;
+
 use crate::cell::{Code, Notation, is_word, number_text};
 use crate::dialect::Row;
 use crate::error::{Cause, Error};
+use crate::id_column::names_ids;
 use crate::sheet::{Known, Sheet};
-use crate::spelling::is_non_answer;
 
 /// At least one row, and all of one width.
 #[derive(Clone)]
@@ -16,7 +18,7 @@ pub(crate) struct Table {
     pub rows: Vec<Row>,
     pub width: usize,
     pub known: Known,
-    notation: Notation,
+    pub notation: Notation,
 }
 
 impl Table {
@@ -25,6 +27,7 @@ impl Table {
         if !is_typed {
             tidy(&mut rows, &mut known);
         }
+        drop_further_headers(&mut rows);
         let width = usual_width(&rows).filter(|&width| width > 0);
         let width = width.ok_or_else(|| Error::new(path, None, Cause::Empty))?;
         if let Some(row) = rows.iter().find(|row| row.cells.len() != width) {
@@ -41,33 +44,29 @@ impl Table {
         Error::new(&self.path, row.line, cause)
     }
 
-    /// The value of a cell; `None` is missing.
-    pub fn value(&self, row: &Row, column: usize, missing: &[Code]) -> Result<Option<f64>, Error> {
-        let cell = &row.cells[column];
-        match self.code(row, column) {
-            None => self.notation.value(cell, missing).map_err(|cause| self.error(row, cause)),
-            Some(_) if missing.iter().any(|code| self.has(row, column, code)) => Ok(None),
-            Some(_) if is_non_answer(cell) => Err(self.error(row, Cause::NonAnswer(cell.into()))),
-            code => Ok(code),
-        }
+    pub fn unknown_column(&self, name: &str) -> Error {
+        let nearest = Suggestion::nearest(name, &self.rows[0].cells);
+        self.error(&self.rows[0], Cause::UnknownColumn { name: name.into(), nearest })
     }
 
     /// The number behind a cell that has a value label.
     pub fn code(&self, row: &Row, column: usize) -> Option<f64> {
-        self.known.value_labels.get(column)?.code(&row.cells[column])
+        self.known.codings.get(column)?.number(&row.cells[column])
     }
 
     pub fn has_meaningful_codes(&self, column: usize) -> bool {
-        self.known.value_labels.get(column).is_some_and(|labels| labels.are_meaningful())
+        self.known.codings.get(column).is_some_and(|coding| coding.has_meaningful_numbers())
     }
 
-    /// Whether a cell has a code. One with a value label goes by its word and by its number.
+    /// Whether a cell has a code. One with a value label goes by its word and by its number, unless
+    /// its label is another number.
     pub fn has(&self, row: &Row, column: usize, code: &Code) -> bool {
         let cell = &row.cells[column];
-        match self.code(row, column) {
-            Some(own) => is_word(cell) && code.matches(cell) || code.matches(&number_text(own)),
-            None => code.matches(cell),
-        }
+        let coding = self.known.codings.get(column).filter(|coding| !coding.has_rival_labels());
+        let label = coding.and_then(|coding| coding.label(cell));
+        let number = coding.and_then(|coding| coding.number(cell));
+        label.is_some_and(|label| is_word(label) && code.matches(label))
+            || number.map_or_else(|| code.matches(cell), |own| code.matches(&number_text(own)))
     }
 
     /// Keeps these columns, in this order.
@@ -75,8 +74,8 @@ impl Table {
         for row in &mut self.rows {
             row.cells = columns.iter().map(|&k| &row.cells[k]).collect();
         }
-        let labels = &mut self.known.value_labels;
-        *labels = columns.iter().map_while(|&k| labels.get(k).cloned()).collect();
+        let codings = &mut self.known.codings;
+        *codings = columns.iter().map_while(|&k| codings.get(k).cloned()).collect();
         self.width = columns.len();
     }
 }
@@ -99,6 +98,22 @@ fn tidy(rows: &mut Vec<Row>, known: &mut Known) {
     {
         header.cells = std::iter::once("").chain(&header.cells).collect();
         (known.header, known.row_labels) = (Some(true), Some(true));
+    }
+}
+
+/// Drops the questions and import ids that Qualtrics puts under the header, and a header that stands
+/// again where lists were pasted together.
+fn drop_further_headers(rows: &mut Vec<Row>) {
+    let has_import_ids = |row: &Row| row.cells.iter().any(|cell| cell.starts_with("{\"ImportId\""));
+    if let Some(last @ 1..) = rows.iter().take(3).position(has_import_ids) {
+        rows.drain(1..=last);
+    }
+    let Some(header) = rows.first().map(|row| row.cells.clone()) else { return };
+    // Among words alone, equal rows may be those of two actors.
+    if header.iter().any(names_ids) || header.iter().any(|name| name.eq_ignore_ascii_case("source"))
+    {
+        let mut is_first = true;
+        rows.retain(|row| std::mem::take(&mut is_first) || row.cells != header);
     }
 }
 

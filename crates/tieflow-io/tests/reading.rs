@@ -8,7 +8,9 @@ use std::path::Path;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tieflow_graph::{TieValue, Wave};
-use tieflow_io::{ActorTable, Code, ColumnName, Ends, Error, PairFile, RData, Roster, TieCodes};
+use tieflow_io::{
+    ActorTable, Code, Codebook, ColumnName, Ends, Error, PairFile, RData, Roster, TieCodes, Ties,
+};
 
 fn with_file<T>(
     content: impl AsRef<[u8]>,
@@ -28,8 +30,10 @@ fn roster(ids: &str) -> Roster {
 }
 
 fn wave(ids: &str, content: impl AsRef<[u8]>) -> Result<Wave, String> {
-    let codes = TieCodes { missing: vec![Code::Number(9.0)], ties: None };
-    with_file(content, |path| PairFile::read(path)?.wave(&roster(ids), &codes))
+    let (codebook, codes) = (Codebook::missing([Code::Number(9.0)]), TieCodes::default());
+    with_file(content, |path| {
+        Ok(PairFile::read(path)?.coded_wave((&roster(ids)).into(), &codebook, &codes)?.0)
+    })
 }
 
 /// What every spelling below says.
@@ -123,8 +127,10 @@ fn any_encoding_or_compression() {
 
 #[test]
 fn listed_tie_codes_make_every_other_no_tie() {
-    let codes = TieCodes { missing: vec![Code::Word("?".into())], ties: Some(vec![2.0, 3.0]) };
-    let read = |path: &Path| PairFile::read(path)?.wave(&roster("a b c"), &codes);
+    let codes = TieCodes { ties: Ties::Listed(vec![2.0, 3.0]), structural: None };
+    let (codebook, actors) = (Codebook::missing([Code::Word("?".into())]), roster("a b c"));
+    let read =
+        |path: &Path| Ok(PairFile::read(path)?.coded_wave((&actors).into(), &codebook, &codes)?.0);
     assert_eq!(with_file("0 3 1\n5 0 ?\n11 4 0\n", read), Ok(expected_wave()));
 }
 
@@ -138,16 +144,13 @@ fn a_bad_wave_is_refused_with_its_line() {
         ("0 1 0\n\n0 0\n1 0 0\n", "3: this row has 2 fields"),
         ("a,b\nb,c\nc,a\na,c\n", "1: the matrix has 3 rows"),
         ("source,target,x\na,b,1\na,b,0\n", "3: the pair from `a` to `b` is listed again"),
-        (
-            "source,target,x,y\na,b,1,2\n",
-            "1: a list has one column of values at most, and both `x`",
-        ),
+        ("source,target,x,y\na,b,1,2\n", "1: the ties have `x` (1)"),
         ("source,target,weight\na,b,\nb,c,\n", "1: the column `weight` is blank"),
-        ("source,target,type\na,b,friend\nb,c,foe\n", "2: `friend` is not a number"),
+        ("source,target,type\na,b,friend\nb,c,foe\n", "2: `friend` under `type` is not a number"),
         ("source,target\na,b,1\na,c,1\nb,c,1\n", "1: this row has 2 fields"),
         (",a,b,c\na,,1,\nb,,,1\nc,1,,\n", "3: the matrix has blanks and no zeros"),
         ("\n,,\n", "0: the file has no data"),
-        ("$FL2\0\0", "0: this is not a text file"),
+        ("\x7fELF\0\0", "0: this is not a text file"),
     ] {
         let refusal = wave("a b c", text).unwrap_err();
         assert!(refusal.starts_with(message), "{refusal}");
@@ -155,7 +158,9 @@ fn a_bad_wave_is_refused_with_its_line() {
 }
 
 fn ages(text: &str, column: ColumnName) -> Result<Vec<Option<f64>>, String> {
-    let read = |path: &Path| ActorTable::read(path)?.values(Some(&[column]), &roster("7 8 9"), &[]);
+    let read = |path: &Path| {
+        ActorTable::read(path)?.values(Some(&[column]), &roster("7 8 9"), &Codebook::default())
+    };
     with_file(text, read).map(|mut columns| columns.remove(0))
 }
 
@@ -196,7 +201,8 @@ fn the_actors_of_a_table() {
     assert!(ids(",code\n2,1\n1,2\n").unwrap_err().contains("columns 1 and 2 both hold"));
     assert!(ids("id,year\na,1\na,2\n").unwrap_err().contains("`wave_column`"));
     assert!(ids("who\nann\nbo\n").unwrap_err().contains("may be a header or an actor"));
-    let whole_file = |path: &Path| ActorTable::read(path)?.values(None, &roster("7 8"), &[]);
+    let whole_file =
+        |path: &Path| ActorTable::read(path)?.values(None, &roster("7 8"), &Codebook::default());
     assert!(with_file("1,5\n2,5\n", whole_file).unwrap_err().contains("decimal commas"));
 }
 
@@ -267,7 +273,7 @@ proptest! {
         if let Ok(wave) = wave("a b", &text) {
             prop_assert_eq!(wave.ties().actor_count(), 2);
         }
-        if let Ok(columns) = with_file(&text, |path| ActorTable::read(path)?.scores(None, &roster("a b"), &[])) {
+        if let Ok(columns) = with_file(&text, |path| ActorTable::read(path)?.scores(None, &roster("a b"), &Codebook::default())) {
             prop_assert!(columns.iter().all(|column| column.len() == 2));
         }
     }
@@ -278,7 +284,7 @@ fn a_two_mode_wave_in_any_layout() {
     let (actors, nodes) = (roster("ann bo"), roster("x1 x2 x3"));
     let ties = |text: &str| {
         let ends = Ends { actors: &actors, nodes: Some(&nodes) };
-        with_file(text, |path| PairFile::read_two_mode(path)?.wave(ends, &TieCodes::default()))
+        with_file(text, |path| PairFile::read_two_mode(path)?.wave(ends))
             .map(|wave| wave.ties().ties().collect::<Vec<_>>())
     };
     for text in [

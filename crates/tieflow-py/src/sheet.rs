@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use ndarray::ArrayView2;
 use pyo3::prelude::*;
-use tieflow::io::{self, Cause};
+use pyo3::pybacked::PyBackedBytes;
+use tieflow::io::{self, Cause, Column, Graph, Value};
 
 use crate::DataError;
 
@@ -22,19 +23,50 @@ fn build(
     Ok(Sheet(sheet.into()))
 }
 
+/// A column's values.
+#[derive(FromPyObject)]
+enum Values {
+    /// An empty text is missing.
+    Texts(Vec<String>),
+    /// The bytes of doubles, and the levels that they count from 1 in an ordered factor.
+    Numbers(PyBackedBytes, Option<Vec<String>>),
+}
+
+impl Values {
+    fn column(&self, name: &str) -> Column {
+        match self {
+            Self::Numbers(_, Some(levels)) => Column::factor(name, levels.clone(), true),
+            _ => Column::new(name),
+        }
+    }
+
+    fn get(&self, row: usize) -> Option<Value<'_>> {
+        match self {
+            Self::Texts(texts) => texts.get(row).map(|text| text.as_str().into()),
+            Self::Numbers(bytes, _) => {
+                bytes.as_chunks().0.get(row).map(|&own| Value::Number(f64::from_ne_bytes(own)))
+            }
+        }
+    }
+}
+
+fn header(columns: &[(String, Values)]) -> Vec<Column> {
+    columns.iter().map(|(name, values)| values.column(name)).collect()
+}
+
+fn row(columns: &[(String, Values)], row: usize) -> Option<Vec<Value<'_>>> {
+    columns.iter().map(|(_, values)| values.get(row)).collect()
+}
+
 #[pymethods]
 impl Sheet {
     #[staticmethod]
-    fn frame(
-        py: Python,
-        name: &str,
-        header: Vec<String>,
-        columns: Vec<Vec<String>>,
-    ) -> PyResult<Self> {
-        let length = columns.first().map_or(0, Vec::len);
-        let mut columns: Vec<_> = columns.into_iter().map(Vec::into_iter).collect();
-        let rows = (0..length).map(|_| columns.iter_mut().filter_map(Iterator::next).collect());
-        build(py, name, || io::Sheet::frame(&header, rows))
+    fn frame(py: Python, name: &str, columns: Vec<(String, Values)>) -> PyResult<Self> {
+        build(py, name, || {
+            let mut sheet = io::Sheet::frame(&header(&columns))?;
+            let mut rows = (0..).map_while(|k| row(&columns, k).filter(|own| !own.is_empty()));
+            rows.try_for_each(|values| sheet.add_row(values)).map(|()| sheet)
+        })
     }
 
     /// `cells` has the doubles, row by row.
@@ -53,15 +85,23 @@ impl Sheet {
         build(py, name, || io::Sheet::matrix(cells, rows, columns))
     }
 
+    /// The nodes from `actors` on are of a second mode.
     #[staticmethod]
     fn graph(
         py: Python,
         name: &str,
         ids: Vec<String>,
-        second_mode: Option<Vec<String>>,
-        ties: Vec<(usize, usize, f64)>,
+        actors: usize,
+        edges: Vec<[usize; 2]>,
+        attributes: Vec<(String, Values)>,
         directed: bool,
     ) -> PyResult<Self> {
-        build(py, name, || io::Sheet::graph(ids, second_mode, ties, directed))
+        build(py, name, || {
+            let mut graph = Graph::new(ids, |node| node >= actors, None, &header(&attributes))?;
+            for (k, ends) in edges.into_iter().enumerate() {
+                graph.add_edge(ends, &row(&attributes, k).unwrap_or_default(), directed)?;
+            }
+            Ok(graph.into())
+        })
     }
 }

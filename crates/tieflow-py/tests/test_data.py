@@ -65,6 +65,28 @@ def test_waves_in_any_form(form):
     assert targets(model) == targets("model.toml")
 
 
+def test_an_ordered_categorical_keeps_its_order():
+    actors, model = pd.read_csv("actors.csv"), from_file()
+    levels = ["none", "few", "some", "many", "all"]
+    for drink in DRINKS:
+        actors[drink] = pd.Categorical.from_codes(actors[drink] - 1, levels, ordered=True)
+    assert saom.describe({**model, "actors": actors}) == saom.describe(model)
+
+
+def test_an_attribute_of_edges_is_accounted_for():
+    model = from_file()
+    waves = [graph(read_wave(k)) for k in (1, 2, 3, 4)]
+    for wave in waves:
+        nx.set_edge_attributes(wave, "likes", "relation")
+        wave.add_edge(*min(nx.non_edges(wave)), relation="avoids")
+    network = model["network"]["friendship"]
+    network["waves"] = waves
+    with pytest.raises(tieflow.DataError, match="the ties have `relation`"):
+        saom.describe(model)
+    network["select"] = {"relation": ["likes"]}
+    assert saom.describe(model) == saom.describe("model.toml")
+
+
 def test_actor_variables_in_any_form():
     actors = pd.read_csv("actors.csv")
     indexed = actors.set_index("id").sample(frac=1, random_state=1)
@@ -175,5 +197,5 @@ def test_a_covariate_under_another_name_than_weight_is_refused():
         "network": {"x": {"waves": [ring, ring.reverse()], "effects": ["density"]}},
         "dyadic": {"distance": {"waves": distances}},
     }
-    with pytest.raises(tieflow.DataError, match="`km` but no `weight`"):
+    with pytest.raises(tieflow.DataError, match='value_column = "km"'):
         saom.describe(model)

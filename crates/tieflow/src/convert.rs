@@ -10,6 +10,7 @@ use tieflow_io::{
 };
 
 use crate::error::Error;
+use crate::extension::{has_extension, names_a_store, names_another_format};
 use crate::saom::{ModelFile, export};
 
 /// What a conversion wrote.
@@ -25,20 +26,6 @@ pub struct Conversion {
     pub files: Vec<PathBuf>,
     /// What was left out or assumed in reading the data.
     pub notes: Vec<String>,
-}
-
-pub(crate) fn names_a_store(path: &Path) -> bool {
-    has_extension(path, &["h5", "hdf5", "hdf"])
-}
-
-/// Whether a name promises a format that is not written.
-pub(crate) fn names_another_format(path: &Path) -> bool {
-    has_extension(path, &["xz", "bz2", "zip", "xlsx", "dta", "rds", "rdata", "rda", "graphml"])
-}
-
-pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension()
-        .is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }
 
 /// Converts an event file, a model file (`.toml`) or a store. An output named `.h5` or `.hdf5` is a

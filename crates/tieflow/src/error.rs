@@ -67,7 +67,7 @@ pub enum ModelFileError {
         "the data come from the store, so only effects, `tie_rule`, `max_degree` and `centered` can be given here"
     )]
     DataBesideStore,
-    #[error("the model has `groups`, and only a single panel can be stored or converted")]
+    #[error("the study has `groups`, and only a single panel can be stored or converted")]
     SeveralGroups,
     #[error("`groups` must list folders, each once")]
     Groups,
@@ -84,16 +84,52 @@ pub enum ModelFileError {
     )]
     BlankSubset { id: String, column: String },
     #[error(
-        "`{name}` has the value {code}, which looks like a code for missing; list it under `missing` if it is one, and under `valid` if not"
+        "`{name}` has the value {}, which looks like a code for missing; list it under `missing` if it is one, and under `valid` if not",
+        codes.iter().map(f64::to_string).collect::<Vec<_>>().join(" and ")
     )]
-    LikelyCode { name: String, code: f64 },
+    LikelyCodes { name: String, codes: Vec<f64> },
+    #[error(
+        "the words of `{name}` need their numbers, as the alphabet does not give their order; say `codes = {{ {} }}`{}",
+        words.iter().zip(*first..).map(|(word, k)| format!("{word:?} = {k}")).collect::<Vec<_>>().join(", "),
+        if *is_known { "" } else { ", with the numbers in the right order" }
+    )]
+    WordOrder { name: String, words: Vec<String>, first: i64, is_known: bool },
+    #[error(
+        "in {network}, these actors name nobody, and probably did not respond, as {evidence}: {listing}. Say who did not under `responded` or `non_respondents`, or when they were away under `[composition]`; `non_respondents = []` says that all did respond"
+    )]
+    NonResponse {
+        name: String,
+        network: String,
+        suspects: Vec<Vec<String>>,
+        listing: String,
+        evidence: String,
+    },
+    #[error(
+        "wave {wave}{} has no ties, as if its export had failed; if it truly has none, say `non_respondents = []`",
+        file.as_ref().map_or(String::new(), |file| format!(" ({file})"))
+    )]
+    NoTies { file: Option<String>, wave: usize },
+    #[error(
+        "no tie of `{0}` is returned, as if each undirected tie were listed once; give a `tie_rule` if it is undirected, and say `directed = true` if not"
+    )]
+    OneWay(String),
+    #[error("give only one of `{}` and `{}`", .0[0], .0[1])]
+    EitherKey([&'static str; 2]),
+    #[error(
+        "`{0}` is not centred in RSiena's object; say `centered = false`, or `true` to centre it"
+    )]
+    SienaCentering(String),
+    #[error("this is neither a store of a panel nor a file with RSiena's data")]
+    NoStore,
     #[error("this table has the waves {here}, and another has {elsewhere}")]
     OtherWaves { here: String, elsewhere: String },
     #[error(
         "`nominations` needs a list of columns for each wave, as in [[\"a1\", \"a2\"], [\"b1\", \"b2\"]]; or one list, with a long table or with a file for each wave under `waves`"
     )]
     NominationWaves,
-    #[error("`nobody` goes with `nominations`, and `ties` does not")]
+    #[error(
+        "`nobody` goes with `nominations`, and the keys for the values of pairs, such as `ties`, do not"
+    )]
     NominationCodes,
     #[error("two-mode `nominations` need a `nodes` table")]
     NominationNodes,

@@ -17,6 +17,7 @@ mod convert;
 pub mod dcfm;
 mod error;
 mod example;
+mod extension;
 pub mod growth;
 mod notes;
 pub mod saom;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use tieflow::graph::{Actors, Behavior, Covariate, Network, Panel, Wave};
-use tieflow::io::{RArray, RData, TieCodes};
+use tieflow::io::{RArray, RData, TieCodes, Ties};
 
 /// The styles whose ticks each music scale counts. The talk does not list its own.
 pub const SCALES: [(&str, &[&str]); 3] = [
@@ -59,7 +59,7 @@ fn positions(names: &[String], wanted: &[impl AsRef<str>]) -> Result<Vec<usize>>
 
 fn wave(matrix: &RArray, actors: &Actors) -> Result<Wave> {
     // 1 is a best friend and 2 a friend.
-    let codes = TieCodes { ties: Some(vec![1.0, 2.0]), ..TieCodes::default() };
+    let codes = TieCodes { ties: Ties::Listed(vec![1.0, 2.0]), ..TieCodes::default() };
     let columns = positions(&matrix.column_names, actors.ids())?;
     let mut wave = Wave::new(actors.len());
     for (i, row) in positions(&matrix.row_names, actors.ids())?.into_iter().enumerate() {

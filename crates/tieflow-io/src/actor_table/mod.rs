@@ -2,18 +2,17 @@
 
 mod open;
 mod rows;
+mod strays;
 mod summary;
 mod survey;
 mod words;
 
 use std::collections::HashSet;
 
-use serde::Deserialize;
-use tieflow_graph::Suggestion;
-
 pub use self::survey::{NominationCodes, Nominations};
 pub use self::words::Choice;
-use crate::cell::Code;
+use crate::codebook::{Codebook, Numbers};
+use crate::column::ColumnName;
 use crate::dialect::Row;
 use crate::error::{Cause, Error};
 use crate::id_column::IdFinder;
@@ -21,22 +20,14 @@ use crate::long::{WaveLabel, Waves};
 use crate::roster::{Label, Roster};
 use crate::table::Table;
 
-/// A column, by its name in the header or its number from 1.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(untagged, expecting = "a column: a name, or a number from 1")]
-pub enum ColumnName {
-    /// Its number, counting any column of ids.
-    Number(usize),
-    /// Its name, in any letter case.
-    Name(String),
-}
-
 /// A table of actor variables, with or without a header and a column of ids.
 pub struct ActorTable {
     table: Table,
     has_header: bool,
     /// The column of ids, in a table that must have one.
     required_ids: Option<usize>,
+    /// Their header, if the researcher has given it.
+    id_name: Option<String>,
     wave_column: Option<usize>,
     /// Those of a long table, which has a row for each actor and wave.
     waves: Option<Waves>,
@@ -48,6 +39,11 @@ impl ActorTable {
         self.waves.as_ref().map_or(&[], |waves| &waves.labels)
     }
 
+    /// Refuses a table that lacks the column of ids that its source names.
+    pub fn check_id_column(&self) -> Result<(), Error> {
+        self.id_name.clone().map_or(Ok(()), |name| self.find(&ColumnName::Name(name)).map(drop))
+    }
+
     fn id_column(&self) -> Option<usize> {
         self.required_ids.or_else(|| self.finder().likely(&[]))
     }
@@ -57,7 +53,11 @@ impl ActorTable {
     }
 
     fn finder(&self) -> IdFinder<'_> {
-        IdFinder { header: self.has_header.then(|| &self.table.rows[0]), body: self.body() }
+        IdFinder {
+            header: self.has_header.then(|| &self.table.rows[0]),
+            body: self.body(),
+            named: self.id_name.as_deref(),
+        }
     }
 
     fn labels(&self, column: usize) -> Vec<Label<'_>> {
@@ -90,7 +90,7 @@ impl ActorTable {
         &self,
         columns: Option<&[ColumnName]>,
         roster: &Roster,
-        missing: &[Code],
+        codebook: &Codebook,
     ) -> Result<Vec<Vec<Option<f64>>>, Error> {
         let is_fraction = |row: &Row| row.cells.iter().all(|cell| cell.parse::<i64>().is_ok());
         if columns.is_none()
@@ -100,7 +100,8 @@ impl ActorTable {
         {
             return Err(self.table.error(&self.table.rows[0], Cause::CommaOrColumns));
         }
-        self.read_columns(columns, roster, |row, column| self.table.value(row, column, missing))
+        let numbers = Numbers::new(&self.table, codebook);
+        self.read_columns(columns, roster, |row, column| numbers.get(row, column))
     }
 
     /// [`values`](Self::values) that must be whole numbers. A long table gives each wave.
@@ -108,14 +109,15 @@ impl ActorTable {
         &self,
         columns: Option<&[ColumnName]>,
         roster: &Roster,
-        missing: &[Code],
+        codebook: &Codebook,
     ) -> Result<Vec<Vec<Option<i32>>>, Error> {
+        let numbers = Numbers::new(&self.table, codebook);
         self.read_waves(columns, roster, |row, column| {
             let whole = |value: f64| match f64::from(value as i32) == value {
                 true => Ok(value as i32),
                 false => Err(self.table.error(row, Cause::Fractional(row.cells[column].into()))),
             };
-            self.table.value(row, column, missing)?.map(whole).transpose()
+            numbers.get(row, column)?.map(whole).transpose()
         })
     }
 
@@ -170,10 +172,7 @@ impl ActorTable {
         };
         match (&matching(str::to_owned)[..], &matching(str::to_lowercase)[..]) {
             (&[exact], _) | (_, &[exact]) => Ok(exact),
-            (_, []) => {
-                let nearest = Suggestion::nearest(name, &header.cells);
-                refuse(Cause::UnknownColumn { name: name.clone(), nearest })
-            }
+            (_, []) => Err(self.table.unknown_column(name)),
             _ => refuse(Cause::DuplicateColumn(name.clone())),
         }
     }

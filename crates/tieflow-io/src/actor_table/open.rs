@@ -7,7 +7,6 @@ use crate::cell::{is_word, number};
 use crate::dialect::Row;
 use crate::error::{Cause, Error};
 use crate::id_column::names_ids;
-use crate::long::WaveColumn;
 use crate::sheet::Sheet;
 use crate::source::Source;
 use crate::table::Table;
@@ -16,7 +15,7 @@ impl ActorTable {
     /// Reads a table that may have ids, in any column.
     pub fn read(source: impl Into<Source>) -> Result<Self, Error> {
         let source = source.into();
-        Self::new(Table::new(&source.path, sheet(&source)?)?, &source.wave_column)
+        Self::new(Table::new(&source.path, sheet(&source)?)?, &source)
     }
 
     /// Reads a table that has ids: in the column headed `id`, or else in the first. Its rows may stop
@@ -25,7 +24,7 @@ impl ActorTable {
         let source = source.into();
         let mut sheet = sheet(&source)?;
         fill_short_rows(&mut sheet.rows).map_err(|cause| Error::new(&source.path, None, cause))?;
-        Self::new(Table::new(&source.path, sheet)?, &source.wave_column)?.with_ids()
+        Self::new(Table::new(&source.path, sheet)?, &source)?.with_ids()
     }
 
     /// Reads a table that has ids: in the column headed `id`, or else in the first.
@@ -50,10 +49,16 @@ impl ActorTable {
         Ok(Self { required_ids: Some(ids), ..self })
     }
 
-    pub(crate) fn new(mut table: Table, marks: &WaveColumn) -> Result<Self, Error> {
+    pub(crate) fn new(mut table: Table, source: &Source) -> Result<Self, Error> {
+        let (marks, id_name) = (&source.wave_column, source.id_column.clone());
+        let heads_ids = |cell: &str| {
+            id_name.as_ref().is_some_and(|name| name.to_lowercase() == cell.to_lowercase())
+        };
+        let has_named_ids =
+            table.known.header != Some(false) && table.rows[0].cells.iter().any(heads_ids);
         let wave_column = marks.find(&table).filter(|_| table.width > 1);
-        let has_header = wave_column.is_some() || has_header(&table);
-        if has_header && table.rows[0].cells.iter().any(names_ids) {
+        let has_header = wave_column.is_some() || has_named_ids || has_header(&table);
+        if has_named_ids || has_header && table.rows[0].cells.iter().any(names_ids) {
             table.rows.retain(|row| !row.is_empty());
         }
         if has_header && table.rows.len() == 1 {
@@ -61,7 +66,7 @@ impl ActorTable {
         }
         let is_labelled = table.known.header == Some(false) && table.known.row_labels == Some(true);
         let required_ids = is_labelled.then_some(0);
-        let mut own = Self { table, has_header, required_ids, wave_column, waves: None };
+        let mut own = Self { table, has_header, required_ids, id_name, wave_column, waves: None };
         if let Some(column) = wave_column {
             // Where each actor has one row, `wave` is a variable like any other.
             let (ids, mut seen) = (own.finder().beside(column), HashSet::new());
@@ -102,7 +107,7 @@ fn fill_short_rows(rows: &mut [Row]) -> Result<(), Cause> {
     let header = rows.iter().position(|row| row.cells.len() == width).unwrap_or(0);
     // Otherwise a row is wider than the header, or R wrote the header without its corner.
     if rows[..header].iter().all(|title| 2 * title.cells.len() <= width) {
-        crate::limits::check_table(rows.len(), width)?;
+        crate::size::check_table(rows.len(), width)?;
         for row in &mut rows[header..] {
             row.cells.extend(std::iter::repeat_n("", width - row.cells.len()));
         }

@@ -8,6 +8,7 @@ use crate::dialect::Row;
 use crate::error::{Cause, Error};
 use crate::pairs::Ends;
 use crate::roster::Roster;
+use crate::spelling::names_in;
 
 /// What a column of nominations may hold beside ids.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,6 +26,16 @@ pub struct Nominations {
     pub wave: Wave,
     /// The actors who have no row, or only codes for no answer.
     pub non_respondents: Vec<usize>,
+}
+
+/// The ids in a cell, which may list several.
+pub(super) fn nominees<'a>(cell: &'a str, roster: &Roster) -> Vec<&'a str> {
+    let is_id = |id: &str| roster.actors.position(id).is_some();
+    match cell.split(' ') {
+        _ if is_id(cell) => vec![cell],
+        words if words.clone().all(is_id) => words.collect(),
+        _ => names_in(cell).collect(),
+    }
 }
 
 impl ActorTable {
@@ -67,15 +78,17 @@ impl ActorTable {
             |column, codes: &[Code]| codes.iter().any(|code| self.table.has(row, column, code));
         let mut named = Vec::new();
         for &column in columns {
-            let id = &row.cells[column];
+            let cell = &row.cells[column];
             let is_code = has(column, codes.missing) || has(column, codes.nobody);
-            match targets.actors.position(id) {
-                Some(_) if is_code => {
-                    return Err(self.table.error(row, Cause::CodeIsId(id.into())));
+            if is_code && targets.actors.position(cell).is_some() {
+                return Err(self.table.error(row, Cause::CodeIsId(cell.into())));
+            }
+            for id in nominees(cell, targets).into_iter().filter(|_| !is_code) {
+                match targets.actors.position(id) {
+                    Some(target) => named.push(target),
+                    None if is_missing(id) || codes.nobody.iter().any(|code| code.matches(id)) => {}
+                    None => return Err(self.table.error(row, targets.unknown_nominee(id))),
                 }
-                Some(target) => named.push(target),
-                None if is_code || is_missing(id) => {}
-                None => return Err(self.table.error(row, targets.unknown_nominee(id))),
             }
         }
         let is_refusal = named.is_empty() && columns.iter().any(|&k| has(k, codes.missing));

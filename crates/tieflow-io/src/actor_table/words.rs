@@ -2,6 +2,7 @@
 
 use super::{ActorTable, ColumnName};
 use crate::cell::{Code, is_missing, is_word};
+use crate::codebook::Codebook;
 use crate::dialect::Row;
 use crate::error::{Cause, Error};
 use crate::roster::Roster;
@@ -80,8 +81,7 @@ impl ActorTable {
         &self,
         columns: Option<&[ColumnName]>,
         roster: &Roster,
-        missing: &[Code],
-        valid: &[Code],
+        Codebook { missing, valid, .. }: &Codebook,
     ) -> Result<Option<Words>, Error> {
         if !self.are_categories(columns, roster, missing)? {
             return Ok(None);
@@ -144,23 +144,5 @@ impl ActorTable {
             .iter()
             .map(|own| own.or(blank.map(Choice::Listed)).unwrap_or(Choice::Missing))
             .collect())
-    }
-
-    /// The chosen columns, with each word or number replaced by the value given for it.
-    pub fn coded(
-        &self,
-        columns: Option<&[ColumnName]>,
-        roster: &Roster,
-        missing: &[Code],
-        codes: &[(Code, f64)],
-    ) -> Result<Vec<Vec<Option<f64>>>, Error> {
-        self.read_columns(columns, roster, |row, column| {
-            let cell = &row.cells[column];
-            match codes.iter().find(|(code, _)| self.table.has(row, column, code)) {
-                Some(&(_, value)) => Ok(Some(value)),
-                None if !self.is_known(row, column, missing) => Ok(None),
-                None => Err(self.table.error(row, Cause::Uncoded(cell.into()))),
-            }
-        })
     }
 }

@@ -13,6 +13,13 @@ impl From<Doubt> for Cause {
     }
 }
 
+impl Cause {
+    /// Whether RSiena's objects were found, and cannot be used.
+    pub fn is_of_siena(&self) -> bool {
+        matches!(self, Self::SienaVariable { .. } | Self::SeveralParts { .. })
+    }
+}
+
 /// The cause of an [`Error`](super::Error).
 #[derive(Debug, thiserror::Error)]
 #[expect(missing_docs, reason = "the messages say it")]
@@ -35,10 +42,16 @@ pub enum Cause {
     LargeDyadic,
     #[error("this is not a text file, nor in a format that is read; save it as CSV")]
     NotText,
+    #[error("this workspace holds more than the limit of {} GiB; save the data by themselves", limits::WORKSPACE_BYTES >> 30)]
+    LargeWorkspace,
+    #[error("this file in the archive has several sheets or objects; unpack it")]
+    PartsInArchive,
     #[error(
-        "this workbook is in Excel's old format, or has a password; save it as xlsx without one"
+        "this Pajek file has time intervals; save a network for each wave, and give joiners and leavers under `[composition]`"
     )]
-    OldWorkbook,
+    PajekIntervals,
+    #[error("RSiena's `{name}` cannot be used: {why}")]
+    SienaVariable { name: String, why: &'static str },
     #[error("this is not a readable {format}: {why}")]
     Unreadable { format: &'static str, why: String },
     #[error("a formula in this row has no value; open the workbook in a spreadsheet, and save it")]
@@ -100,7 +113,7 @@ pub enum Cause {
     #[error("this row has {found} fields, and the others have {expected}")]
     RowLength { found: usize, expected: usize },
     #[error(
-        "`{0}` is not a number; code it as one or, if it stands for a missing value, list it under `missing`"
+        "`{0}` is not a number; give the words numbers under `codes` or, if it stands for a missing value, list it under `missing`"
     )]
     NotANumber(String),
     #[error(
@@ -140,7 +153,7 @@ pub enum Cause {
     )]
     Fractional(String),
     #[error(
-        "unexpected tie code {code} from `{from}` to `{to}`; the codes are 0, 1, 10 and 11, so list it under `ties` or `missing`"
+        "unexpected tie code {code} from `{from}` to `{to}`; the codes are 0, 1, 10 and 11, so list it under `ties` or `missing`, or give a `threshold`"
     )]
     TieCode { code: String, from: String, to: String },
     #[error(
@@ -148,9 +161,50 @@ pub enum Cause {
     )]
     NotSquare { rows: usize, columns: usize },
     #[error(
-        "a list has one column of values at most, and both `{}` and `{}` may be it; remove the other, or head it `notes` if it has remarks, or `wave` if it has the waves", .0[0], .0[1]
+        "the ties have `{column}` ({}), which may bear on them. If it is their code or value, say `value_column = \"{column}\"`; to keep some of them, `select = {{ \"{column}\" = [\"{}\"] }}`; if it is their wave, `wave_column = \"{column}\"`; and if it does not matter, `ignore = [\"{column}\"]`",
+        values.join(", "), values.first().map_or("", String::as_str)
     )]
-    ListColumns([String; 2]),
+    Unaccounted { column: String, values: Vec<String> },
+    #[error(
+        "`{word}` under `{column}` is not a number. To keep such rows alone, say `select = {{ \"{column}\" = [\"{word}\"] }}`; or give the words numbers under `codes`, or list this one under `missing`, or the column under `ignore`"
+    )]
+    WordInList { column: String, word: String },
+    #[error(
+        "this edge has no `{0}`, and others have; say `missing = [\"\"]` if it is not known, or `recode = {{ \"\" = 1 }}` if it is 1"
+    )]
+    AbsentValue(String),
+    #[error(
+        "`{cell}` may be meant as `{listed}`, and `select` would leave this row out; correct it, or list it too"
+    )]
+    NearSelected { cell: String, listed: String },
+    #[error("this is a matrix, and `value_column` and `select` are for a list or a graph")]
+    NotAList,
+    #[error("this network is declared to have two modes; say `two_mode = true`")]
+    TwoModes,
+    #[error(
+        "10 and 11 may be structural codes, or values like the others; say `structural = true` or `structural = false`"
+    )]
+    TenOrStructural,
+    #[error(
+        "the number {number} has the label `{label}`, and either may be the value; give the value of each label under `codes`, as in `codes = {{ \"{label}\" = {number} }}`"
+    )]
+    RivalLabel { label: String, number: f64 },
+    #[error("the label `{label}` has the number {} in one column and {} in another; give each label its value under `codes`", numbers[0], numbers[1])]
+    TwoNumbers { label: String, numbers: [f64; 2] },
+    #[error("`{}` and `{}` are not in one unit; write all values alike", .0[0], .0[1])]
+    TwoUnits([String; 2]),
+    #[error(
+        "`{0}` has no ties, and is unlike the other ids; remove the row if it is a remark or a heading, or give this actor an id like the others"
+    )]
+    StrayRow(String),
+    #[error("`{0}` stands for no id; remove the row, or give the actor one")]
+    PlaceholderId(String),
+    #[error("`{0}` lists several actors; give each a row of its own")]
+    SeveralIds(String),
+    #[error(
+        "a line must have the start and the end of each of an actor's spells; for a table with columns, name them under `joins` and `leaves`"
+    )]
+    NotSpells,
     #[error(
         "the column `{0}` is blank, which would make every listed pair missing; fill it in, or remove it"
     )]
@@ -162,11 +216,9 @@ pub enum Cause {
     )]
     ListWithoutNodes,
     #[error(
-        "the edges have `{0}` but no `weight`; call it `weight` if it is the covariate, or give every edge the weight 1"
+        "the pair from `{from}` to `{to}` is listed again; say `repeats = \"sum\"` to add up its values, or `repeats = \"max\"` to take the greatest"
     )]
-    Unweighted(String),
-    #[error("the pair from `{from}` to `{to}` is listed again with another value")]
-    ConflictingPair { from: String, to: String },
+    RepeatedPair { from: String, to: String },
     #[error("the matrix has blanks and no zeros; write 0 for no tie, and NA for a missing value")]
     BlankOrZero,
     #[error(
@@ -175,7 +227,7 @@ pub enum Cause {
     CommaOrColumns,
     #[error("`{0}` may be a header or an actor; head the column `id`")]
     HeaderOrId(String),
-    #[error("columns {} and {} both hold the actors' ids, in different orders; head the right one `id`", .0[0], .0[1])]
+    #[error("columns {} and {} both hold the actors' ids, in different orders; name the right one under `id_column`", .0[0], .0[1])]
     TwoIdColumns([usize; 2]),
     #[error("an id is blank or missing")]
     BlankId,
@@ -245,8 +297,10 @@ pub enum Cause {
     Event(#[from] tieflow_graph::EventError),
     #[error("this is not a readable tieflow store: {0}")]
     Store(String),
-    #[error("this store has format version {0}, and this tieflow reads up to {max}; upgrade tieflow", max = crate::store::FORMAT_VERSION)]
-    StoreVersion(i64),
+    #[error(
+        "this store has format version {found}, and this tieflow reads up to {newest}; upgrade tieflow"
+    )]
+    StoreVersion { found: i64, newest: i64 },
     #[error("this store holds {found}, where {needed} are needed")]
     StoreKind { found: &'static str, needed: &'static str },
     #[error("there is no object `{name}`{nearest}")]

@@ -2,12 +2,13 @@
 
 use tieflow_graph::{Actors, Changed, Panel, Suggestion, TimedChange};
 
-use super::time::Clock;
+use crate::codebook::{Codebook, Numbers};
 use crate::dialect::Row;
 use crate::error::{Cause, Error};
 use crate::roster::Roster;
 use crate::source::Source;
 use crate::table::Table;
+use crate::time::Clock;
 
 /// The headers that each column may have. The first is the one that is written.
 const HEADERS: [&[&str]; 5] = [
@@ -113,7 +114,9 @@ impl ChangeFile {
                     refuse(Cause::ChangeVariable { name: name.into(), nearest })
                 }
             })?;
-        let value = self.columns[4].map(|column| self.table.value(row, column, &[])).transpose()?;
+        let value =
+            self.columns[4].map(|k| Numbers::new(&self.table, &Codebook::default()).get(row, k));
+        let value = value.transpose()?;
         let whole = value.flatten().filter(|&value| value == f64::from(value as i32));
         let alter = self.cell(row, 3);
         match (alters.get(variable), whole) {

@@ -8,9 +8,9 @@ use csv::StringRecord;
 use tieflow_graph::TimeUnit;
 
 use super::names::{self, Name};
-use super::time::{is_date, time_of_day};
 use crate::dialect::Row;
 use crate::error::Cause;
+use crate::time::{is_date, time_of_day};
 
 /// What one column is read as.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -6,10 +6,10 @@ use csv::StringRecord;
 use super::columns::Columns;
 use super::fields::{fields, is_comment};
 use super::order::has_row_numbers;
-use super::time::{is_date, parse_spelled};
 use crate::cell::is_word;
 use crate::dialect::Row;
 use crate::table::usual_width;
+use crate::time::{is_date, parse_spelled};
 
 /// A header is looked for in this many rows.
 const MOST_ROWS: usize = 20;

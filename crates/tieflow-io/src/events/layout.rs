@@ -7,13 +7,13 @@ use super::fields::{fields, is_comment};
 use super::header::Heading;
 use super::konect::Konect;
 use super::names::Name;
-use super::time::is_date;
 use super::timing::Timing;
 use super::{EventFormat, Purpose, order};
 use crate::cell::Notation;
 use crate::dialect::{self, Row};
 use crate::error::{Cause, Doubt};
 use crate::table::usual_width;
+use crate::time::is_date;
 
 pub(super) struct Layout {
     pub separator: Option<u8>,

@@ -6,7 +6,7 @@ use std::path::Path;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::{Cause, Error};
-use crate::file::{encoding, open, read_rest};
+use crate::file::{encoding, open};
 use crate::formats;
 use crate::limits::LINE;
 use crate::sheet::Sheet;
@@ -36,9 +36,8 @@ impl<'a> Lines<'a> {
             Ok(content)
         });
         let content = content.map_err(|error| Error::new(path, None, error))?;
-        if formats::binary(&start).is_some() || file != path {
-            let bytes = read_rest(&file, start.chain(content))?;
-            return Self::of_sheet(path, &sheets_in(path, bytes, false)?[0].1);
+        if formats::is_binary(&start) || file != path {
+            return Self::of_sheet(path, &sheets_in(path, start.chain(content), false)?[0].1);
         }
         let encoding = encoding(&start, start.len() < LINE);
         if formats::network(&encoding.decode(&start).0).is_some() {

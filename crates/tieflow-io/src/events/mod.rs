@@ -13,7 +13,6 @@ mod order;
 mod reader;
 mod sample;
 mod serial_dates;
-mod time;
 mod timing;
 mod unread;
 
@@ -32,8 +31,6 @@ use layout::Layout;
 use lines::Lines;
 use names::Name;
 use reader::Reader;
-pub(crate) use time::Clock;
-pub use time::{parse_time, parse_when};
 
 /// The layout is judged from this many lines.
 const SAMPLE_LINES: usize = 5000;
@@ -162,7 +159,7 @@ fn lasting(mut log: EventLog, format: &EventFormat) -> Result<EventLog, Cause> {
 pub(crate) fn is_event_list(table: &Table) -> bool {
     let first = &table.rows[0].cells;
     let is_stamp =
-        |cell: &str| cell.parse::<f64>().map_or_else(|_| time::is_date(cell), |t| t >= 1e8);
+        |cell: &str| cell.parse::<f64>().map_or_else(|_| crate::time::is_date(cell), |t| t >= 1e8);
     let is_time = |cell: &str| Name::new(cell).is(&[names::TIME, &["step"]].concat());
     Columns::of_header(first, &[]).is_some() && first.iter().any(is_time)
         || table.width >= 3 && first.iter().any(is_stamp)

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use super::Purpose;
 use super::columns::{Columns, Role};
 use super::fields::is_time_of_day;
-use super::time::{is_date, parse_time};
 use crate::dialect::Row;
 use crate::error::Doubt;
+use crate::time::{is_date, parse_time};
 
 /// Fewer rows than this say too little about which columns share their values.
 const ROWS_TO_COMPARE: usize = 20;

@@ -6,8 +6,8 @@ use csv::StringRecord;
 
 use super::columns::{Columns, Role};
 use super::names::Name;
-use super::time::{Clock, is_date};
 use crate::cell::{is_missing, number};
+use crate::time::{Clock, is_date};
 
 /// All rows are kept up to twice this many, and then this many each time that their number doubles.
 const SAMPLE: usize = 2048;

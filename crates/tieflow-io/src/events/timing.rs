@@ -4,11 +4,11 @@ use csv::StringRecord;
 use tieflow_graph::{DAY, TimeUnit};
 
 use super::columns::{Columns, Role};
-use super::time::{Clock, time_of_day};
 use super::{EventFormat, Purpose};
 use crate::cell::{Notation, is_missing, number};
 use crate::dialect::Row;
 use crate::error::{Cause, Doubt};
+use crate::time::{Clock, time_of_day};
 
 pub(super) struct Timing {
     time: usize,

@@ -9,9 +9,9 @@ use tieflow_graph::DAY;
 use super::Purpose;
 use super::columns::{Columns, Role};
 use super::sample::{Column, STAMP, Sample, restarts};
-use super::time::{is_date, time_of_day};
 use crate::cell::{is_missing, number};
 use crate::error::Doubt;
+use crate::time::{is_date, time_of_day};
 
 /// A column of words with more values than this is text, and no list of kinds.
 const MOST_KINDS: usize = 12;

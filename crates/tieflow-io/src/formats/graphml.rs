@@ -3,15 +3,16 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use quick_xml::XmlVersion;
+use indexmap::IndexMap;
 use quick_xml::events::{BytesStart, Event};
 
-use super::{Fault, Part, unreadable};
+use super::{Fault, Part, unreadable, xml_attribute};
 use crate::cell::{clean, number};
+use crate::column::{Column, Value};
 use crate::error::Cause;
-use crate::graph::{Attribute, Graph, check_node_count};
-use crate::limits;
 use crate::sheet::Sheet;
+use crate::sheet::graph::{Graph, check_node_count};
+use crate::{limits, size};
 
 fn damaged(why: impl ToString) -> Cause {
     unreadable("GraphML file", why)
@@ -83,11 +84,6 @@ pub(super) fn parts(text: &str) -> Result<Vec<Part>, Fault> {
     Ok(document.networks.into_iter().map(part).collect())
 }
 
-fn attribute(tag: &BytesStart, name: &str) -> Result<Option<String>, Cause> {
-    let Some(found) = tag.try_get_attribute(name).map_err(damaged)? else { return Ok(None) };
-    Ok(Some(found.normalized_value(XmlVersion::Implicit1_0).map_err(damaged)?.into_owned()))
-}
-
 impl Document {
     fn read(&mut self, event: Event, line: usize) -> Result<(), Cause> {
         let text = &mut self.value.1;
@@ -96,7 +92,7 @@ impl Document {
                 let name = tag.local_name().into_inner();
                 self.start(name, &tag, line)?;
                 self.open.push(name.into());
-                return limits::check(self.open.len(), 100, "nested elements");
+                return size::check(self.open.len(), 100, "nested elements");
             }
             Event::End(_) => self.end(),
             Event::Text(more) => text.push_str(&more),
@@ -113,7 +109,7 @@ impl Document {
     }
 
     fn start(&mut self, name: &str, tag: &BytesStart, line: usize) -> Result<(), Cause> {
-        let optional = |key| attribute(tag, key);
+        let optional = |key| xml_attribute(tag, key).map_err(damaged);
         let required =
             |key| optional(key)?.ok_or_else(|| damaged(format!("`{name}` needs `{key}`")));
         let element = |ids, directed| Element { line, ids, directed, data: Vec::new() };
@@ -131,13 +127,13 @@ impl Document {
                     is_boolean: optional("attr.type")?.is_some_and(|kind| kind == "boolean"),
                     default: None,
                 });
-                limits::check(self.keys.len(), limits::PARTS, "attributes")?;
+                size::check(self.keys.len(), limits::PARTS, "attributes")?;
             }
             ("graphml", "graph", _) => {
                 let name = optional("id")?.unwrap_or((self.networks.len() + 1).to_string());
                 let directed = optional("edgedefault")?.is_none_or(|kind| kind != "undirected");
                 self.networks.push(Network { name, directed, ..Network::default() });
-                limits::check(self.networks.len(), limits::PARTS, "graphs")?;
+                size::check(self.networks.len(), limits::PARTS, "graphs")?;
             }
             (_, "graph" | "hyperedge", _) => {
                 return Err(damaged("it has graphs within nodes, or edges with many ends"));
@@ -181,51 +177,71 @@ impl Document {
     }
 }
 
+/// The keys of one attribute. NetworkX declares one for each type among its values.
+struct Attribute<'a> {
+    name: &'a str,
+    keys: Vec<usize>,
+}
+
+fn attributes<'a>(keys: &'a [Key], owner: &str) -> Vec<Attribute<'a>> {
+    let mut found = IndexMap::<&str, Vec<usize>>::new();
+    for (k, key) in keys.iter().enumerate().filter(|(_, key)| [owner, "all"].contains(&&*key.owner))
+    {
+        found.entry(&key.name).or_default().push(k);
+    }
+    // What has no name says how to draw.
+    let named = found.into_iter().filter(|(name, _)| !name.is_empty());
+    named.map(|(name, keys)| Attribute { name, keys }).collect()
+}
+
+fn columns(attributes: &[Attribute]) -> Vec<Column> {
+    attributes.iter().map(|attribute| Column::new(attribute.name)).collect()
+}
+
 impl Element {
-    fn value<'a>(&'a self, keys: &'a [Key], key: usize) -> Option<&'a str> {
-        let own = self.data.iter().find(|(own, _)| *own == key).map(|(_, value)| value);
-        own.or(keys[key].default.as_ref()).map(String::as_str)
+    fn text<'a>(&'a self, keys: &'a [Key], attribute: &Attribute) -> Option<&'a str> {
+        let own =
+            self.data.iter().find(|(key, _)| attribute.keys.contains(key)).map(|data| &data.1);
+        let default = || attribute.keys.iter().find_map(|&key| keys[key].default.as_ref());
+        own.or_else(default).map(String::as_str)
+    }
+
+    fn values<'a>(&'a self, keys: &'a [Key], attributes: &[Attribute]) -> Vec<Value<'a>> {
+        attributes
+            .iter()
+            .map(|own| self.text(keys, own).map_or(Value::Absent, Value::from))
+            .collect()
     }
 }
 
 impl Network {
     fn sheet(&self, keys: &[Key]) -> Result<Sheet, Fault> {
-        let of = |owner: &'static str| {
-            (0..keys.len()).filter(move |&k| [owner, "all"].contains(&keys[k].owner.as_str()))
-        };
-        let named =
-            |owner, name: &str| of(owner).find(|&k| keys[k].name.eq_ignore_ascii_case(name));
-        let column = |key: usize| -> Vec<String> {
-            self.nodes.iter().map(|node| node.value(keys, key).unwrap_or("").into()).collect()
-        };
-        limits::check_table(self.nodes.len(), of("node").count())?;
-        let attributes: Vec<Attribute> =
-            of("node").map(|k| (keys[k].name.clone(), column(k))).collect();
+        let [of_nodes, of_edges] = ["node", "edge"].map(|owner| attributes(keys, owner));
+        size::check_table(self.nodes.len(), of_nodes.len())?;
+        size::check_table(self.edges.len(), of_edges.len())?;
+        let mut nodes = Sheet::frame(&columns(&of_nodes))?;
+        self.nodes.iter().try_for_each(|node| nodes.add_row(node.values(keys, &of_nodes)))?;
 
+        let named = |name: &str| of_nodes.iter().find(|own| own.name.eq_ignore_ascii_case(name));
+        let column = |attribute: &Attribute| -> Vec<String> {
+            self.nodes.iter().map(|node| node.text(keys, attribute).unwrap_or("").into()).collect()
+        };
         // igraph counts the nodes as n0, n1, ..., and has their names as an attribute.
         let own_ids = || self.nodes.iter().map(|node| node.ids[0].clone());
         let are_counted = own_ids().enumerate().all(|(k, id)| id == format!("n{k}"));
-        let names = named("node", "name").filter(|_| are_counted);
-        let ids = names.map_or_else(|| own_ids().collect(), column);
-        let igraph_type = named("node", "type").filter(|&k| keys[k].is_boolean && are_counted);
-        let modes = named("node", "bipartite").or(igraph_type).map(column);
+        let ids = named("name").filter(|_| are_counted).map_or_else(|| own_ids().collect(), column);
+        let igraph_type = named("type").filter(|own| keys[own.keys[0]].is_boolean && are_counted);
+        let modes = named("bipartite").or(igraph_type).map(column);
         let is_second =
             |k: usize| modes.as_ref().is_some_and(|modes| number(&modes[k]) == Some(1.0));
-        let mut graph = Graph::new(ids, is_second, attributes)?;
+        let mut graph = Graph::new(ids, is_second, Some(nodes), &columns(&of_edges))?;
 
         let places: HashMap<_, _> = own_ids().zip(0..).collect();
-        let weight = named("edge", "weight").or(named("edge", "value"));
-        let is_number = |&key: &usize| {
-            let first = self.edges.iter().find_map(|edge| edge.value(keys, key));
-            first.and_then(number).is_some() && !keys[key].name.eq_ignore_ascii_case("id")
-        };
-        let unread = of("edge").filter(|_| weight.is_none()).find(is_number);
-        graph.sheet.known.unread_number = unread.map(|key| keys[key].name.clone());
         for edge in &self.edges {
             let ends = edge.ids.each_ref().map(|id| places.get(id).copied().unwrap_or(usize::MAX));
-            let value = weight.and_then(|key| edge.value(keys, key)).unwrap_or("1");
-            graph.add(edge.line, ends, value, edge.directed).map_err(|c| Fault(edge.line, c))?;
+            let added = graph.add(edge.line, ends, &edge.values(keys, &of_edges), edge.directed);
+            added.map_err(|cause| Fault(edge.line, cause))?;
         }
-        Ok(graph.sheet)
+        Ok(graph.into())
     }
 }

@@ -1,22 +1,28 @@
 //! File formats, told by their content. Each gives named parts, and each part a [`Sheet`].
 
+mod archive;
+mod columnar;
 mod graphml;
 mod pajek;
 mod r;
 mod stata;
 mod ucinet;
-mod xlsx;
+mod workbook;
 
+use std::io::Read;
 use std::path::Path;
 
-pub use r::{RArray, RData};
+use quick_xml::XmlVersion;
+use quick_xml::events::BytesStart;
+pub use r::{RArray, RData, SienaData};
 
+use crate::compression::{is_zip, read_all};
 use crate::dialect;
 use crate::error::{Cause, Error};
 use crate::file::decode;
-use crate::limits;
 use crate::sheet::Sheet;
 use crate::table::usual_width;
+use crate::{limits, size};
 
 /// A cause, and its line if that is not 0.
 pub(crate) struct Fault(pub usize, pub Cause);
@@ -49,12 +55,18 @@ impl Part {
 
 type Reader<T> = fn(T) -> Result<Vec<Part>, Fault>;
 
-/// The reader of a binary format that starts with these bytes.
-pub(crate) fn binary(start: &[u8]) -> Option<Reader<Vec<u8>>> {
+/// Whether a file that starts with these bytes is in a format that is not text.
+pub(crate) fn is_binary(start: &[u8]) -> bool {
+    r::recognises(start) || binary(start).is_some()
+}
+
+/// The reader of a binary format that is read from memory.
+fn binary(start: &[u8]) -> Option<Reader<Vec<u8>>> {
     match start {
-        [b'P', b'K', 3, 4, ..] => Some(xlsx::parts),
-        [0xd0, 0xcf, 0x11, 0xe0, ..] => Some(|_| Err(Cause::OldWorkbook.into())),
-        _ if r::recognises(start) => Some(r::parts),
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => Some(workbook::xls_parts),
+        [b'$', b'F', b'L', b'2' | b'3', ..] => Some(columnar::spss_parts),
+        [b'P', b'A', b'R', b'1', 0x15, ..] => Some(columnar::parquet_parts),
+        _ if is_zip(start) => Some(workbook::zipped_parts),
         _ if stata::recognises(start) => Some(stata::parts),
         _ => None,
     }
@@ -70,7 +82,22 @@ pub(crate) fn network(start: &str) -> Option<Reader<&str>> {
     }
 }
 
-pub(crate) fn parts(bytes: Vec<u8>) -> Result<Vec<Part>, Fault> {
+/// RSiena's data in a file, if it is one of R's; see [`r::siena_data`].
+pub(crate) fn siena_data(
+    mut content: impl Read,
+    wanted: Option<&str>,
+) -> Result<Result<Option<SienaData>, Vec<String>>, Cause> {
+    let start = read_all(content.by_ref().take(64))?;
+    if r::recognises(&start) { r::siena_data(start.chain(content), wanted) } else { Ok(Ok(None)) }
+}
+
+/// The parts of a file. Those that are not under the `wanted` name may be left unread.
+pub(crate) fn parts(mut content: impl Read, wanted: Option<&str>) -> Result<Vec<Part>, Fault> {
+    let start = read_all(content.by_ref().take(64))?;
+    if r::recognises(&start) {
+        return r::parts(start.chain(content), wanted);
+    }
+    let bytes = read_all(start.chain(content))?;
     if let Some(read) = binary(&bytes) {
         return read(bytes);
     }
@@ -91,7 +118,7 @@ fn delimited(text: &str) -> Result<Sheet, Fault> {
     }
     let separator = dialect::separator(text);
     let sample: Vec<_> = dialect::rows(text, separator).take(dialect::SAMPLE_LINES).collect();
-    limits::check_table(filled, usual_width(&sample).unwrap_or(0))?;
+    size::check_table(filled, usual_width(&sample).unwrap_or(0))?;
     let mut sheet = Sheet::default();
     sheet.known.separator = separator;
     dialect::rows(text, separator).try_for_each(|row| sheet.push_row(row))?;
@@ -101,6 +128,19 @@ fn delimited(text: &str) -> Result<Sheet, Fault> {
 /// The cause for a file that breaks the rules of its format.
 fn unreadable(format: &'static str, why: impl ToString) -> Cause {
     Cause::Unreadable { format, why: why.to_string() }
+}
+
+/// The number that was typed: 12.3, and not the 12.300000190734863 that single precision makes of it.
+fn as_typed(number: f32) -> f64 {
+    match number.fract() {
+        0.0 => number.into(),
+        _ => number.to_string().parse().unwrap_or(f64::NAN),
+    }
+}
+
+fn xml_attribute(tag: &BytesStart, name: &str) -> Result<Option<String>, quick_xml::Error> {
+    let Some(found) = tag.try_get_attribute(name)? else { return Ok(None) };
+    Ok(Some(found.normalized_value(XmlVersion::Implicit1_0)?.into_owned()))
 }
 
 /// The words of a line, of which any may be in double quotes.

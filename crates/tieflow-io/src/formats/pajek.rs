@@ -1,13 +1,17 @@
 //! Pajek's `.net` and `.paj` files.
 
+use std::collections::HashMap;
 use std::rc::Rc;
+
+use indexmap::IndexSet;
 
 use super::{Fault, Part, unreadable, words};
 use crate::cell::{is_missing, number};
+use crate::column::{Column, Value};
 use crate::error::Cause;
-use crate::graph::{Graph, check_node_count};
-use crate::limits;
 use crate::sheet::Sheet;
+use crate::sheet::graph::{Graph, check_node_count};
+use crate::{limits, size};
 
 fn damaged(why: impl ToString) -> Cause {
     unreadable("Pajek file", why)
@@ -25,8 +29,16 @@ fn keyword(line: &str) -> Option<String> {
 
 pub(super) fn recognises(text: &str) -> bool {
     let first = lines(text).next().and_then(|(_, line)| keyword(line));
-    matches!(first.as_deref(), Some("network" | "vertices"))
+    first.is_some_and(|first| ["network", "vertices"].iter().chain(&OTHER).any(|own| *own == first))
 }
+
+/// The parts of a project that are no networks.
+const OTHER: [&str; 5] = ["partition", "vector", "permutation", "cluster", "hierarchy"];
+/// The parameters that say how to draw a tie. Any other is an attribute, as NetworkX writes them.
+const DRAWING: [&str; 19] = [
+    "w", "c", "p", "s", "a", "ap", "lp", "lr", "lphi", "lc", "la", "fos", "font", "h1", "h2", "a1",
+    "a2", "k1", "k2",
+];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Section {
@@ -49,6 +61,8 @@ struct Tie {
     line: usize,
     ends: [usize; 2],
     value: Box<str>,
+    /// Each with the place of its name.
+    attributes: Vec<(usize, Box<str>)>,
     directed: bool,
 }
 
@@ -59,6 +73,8 @@ struct Network {
     /// The vertices of the first mode, if there are two.
     first_mode: Option<usize>,
     labels: Vec<(usize, String)>,
+    /// The names of the ties' attributes.
+    attributes: IndexSet<String>,
     /// Each with its number and its name.
     relations: Vec<(String, String, Vec<Tie>)>,
     /// The place of the one that is being read.
@@ -70,10 +86,16 @@ pub(super) fn parts(text: &str) -> Result<Vec<Part>, Fault> {
     let (mut networks, mut section) = (Vec::<Network>::new(), Section::Vertices);
     for (number, line) in lines(text) {
         let keyword = keyword(line);
-        if keyword.as_deref() == Some("network") || networks.is_empty() {
+        let is_other = keyword.as_deref().is_some_and(|keyword| OTHER.contains(&keyword));
+        if is_other {
+            networks.last().map_or(Ok(()), |last| last.check_end(section))?;
+            section = Section::Other;
+        }
+        if keyword.as_deref() == Some("network") || networks.is_empty() && section != Section::Other
+        {
             networks.last().map_or(Ok(()), |last| last.check_end(section))?;
             networks.push(Network::default());
-            limits::check(networks.len(), limits::PARTS, "networks")?;
+            size::check(networks.len(), limits::PARTS, "networks")?;
             section = Section::Vertices;
         }
         let Some(network) = networks.last_mut().filter(|_| section != Section::Other) else {
@@ -118,9 +140,6 @@ impl Network {
             "arcs" | "edges" => Section::Pairs { directed: keyword == "arcs" },
             "arcslist" | "edgeslist" => Section::Lists { directed: keyword == "arcslist" },
             "matrix" => Section::Matrix(0),
-            "partition" | "vector" | "permutation" | "cluster" | "hierarchy" => {
-                return Ok(Section::Other);
-            }
             _ => return Err(damaged(format!("there is no section `*{keyword}`"))),
         };
         let mut words = words(rest.strip_prefix(':').unwrap_or_default(), char::is_whitespace);
@@ -134,7 +153,7 @@ impl Network {
         if known.is_none() {
             self.relations.push((relation.into(), name.unwrap_or(relation).into(), Vec::new()));
         }
-        limits::check(self.relations.len(), limits::PARTS, "relations")
+        size::check(self.relations.len(), limits::PARTS, "relations")
     }
 
     /// The rows and columns of a matrix, and the vertex of its first column.
@@ -166,16 +185,33 @@ impl Network {
         ends: [usize; 2],
         value: &str,
         directed: bool,
-    ) -> Result<(), Cause> {
+    ) -> Result<&mut Tie, Cause> {
         let (.., ties) = &mut self.relations[self.relation];
-        ties.push(Tie { line, ends, value: value.into(), directed });
-        limits::check(ties.len(), limits::ROWS, "ties")
+        size::check(ties.len() + 1, limits::ROWS, "ties")?;
+        Ok(ties.push_mut(Tie { line, ends, value: value.into(), attributes: Vec::new(), directed }))
+    }
+
+    /// The names and values that follow a tie's own value.
+    fn attributes<'a>(
+        &mut self,
+        mut words: impl Iterator<Item = &'a str>,
+    ) -> Result<Vec<(usize, Box<str>)>, Cause> {
+        let mut found = Vec::new();
+        while let Some(name) = words.next() {
+            let value = words.next().ok_or_else(|| damaged(format!("`{name}` has no value")))?;
+            if !DRAWING.contains(&&*name.to_lowercase()) {
+                let name = if name == "l" { "label" } else { name };
+                found.push((self.attributes.insert_full(name.into()).0, value.into()));
+            }
+        }
+        size::check(self.attributes.len(), limits::PARTS, "attributes").map(|()| found)
     }
 
     /// Reads a line of a section.
     fn add(&mut self, section: Section, line: usize, text: &str) -> Result<Section, Cause> {
-        if text.ends_with(']') && !matches!(section, Section::Vertices) {
-            return Err(damaged("its ties have time intervals; save a network for each wave"));
+        let mut unquoted = text.split('"').step_by(2).flat_map(str::split_whitespace);
+        if unquoted.any(|word| word.starts_with('[')) {
+            return Err(Cause::PajekIntervals);
         }
         let mut words = words(text, char::is_whitespace).peekable();
         match section {
@@ -189,9 +225,9 @@ impl Network {
                     self.turn_to(relation.trim_end_matches(':'), None)?;
                 }
                 let ends = [self.vertex(words.next())?, self.vertex(words.next())?];
-                // What is not a value says how to draw the tie.
-                let value = words.next().filter(|word| number(word).is_some() || is_missing(word));
-                self.tie(line, ends, value.unwrap_or("1"), directed)?;
+                let value = words.next_if(|word| number(word).is_some() || is_missing(word));
+                let attributes = self.attributes(words)?;
+                self.tie(line, ends, value.unwrap_or("1"), directed)?.attributes = attributes;
                 self.relation = own;
             }
             Section::Lists { directed } => {
@@ -235,13 +271,25 @@ impl Network {
     }
 
     fn sheet(&self, ties: &[Tie]) -> Result<Sheet, Fault> {
-        let mut ids = crate::graph::counted(self.count)?;
-        self.labels.iter().for_each(|(vertex, label)| ids[*vertex].clone_from(label));
-        let is_second = |vertex| self.first_mode.is_some_and(|first| vertex >= first);
-        let mut graph = Graph::new(ids, is_second, Vec::new())?;
-        for Tie { line, ends, value, directed } in ties {
-            graph.add(*line, *ends, value, *directed).map_err(|cause| Fault(*line, cause))?;
+        let mut ids = crate::sheet::graph::counted(self.count)?;
+        let mut uses = HashMap::<_, usize>::new();
+        self.labels.iter().for_each(|(_, label)| *uses.entry(label).or_default() += 1);
+        for (vertex, label) in &self.labels {
+            // Pajek tells vertices apart by their numbers.
+            ids[*vertex] =
+                if uses[label] > 1 { format!("{label} ({})", vertex + 1) } else { label.clone() };
         }
-        Ok(graph.sheet)
+        let is_second = |vertex| self.first_mode.is_some_and(|first| vertex >= first);
+        let names = ["weight"].into_iter().chain(self.attributes.iter().map(String::as_str));
+        let columns: Vec<_> = names.map(Column::new).collect();
+        size::check_table(ties.len(), columns.len())?;
+        let mut graph = Graph::new(ids, is_second, None, &columns)?;
+        for Tie { line, ends, value, attributes, directed } in ties {
+            let mut values = vec![Value::Absent; columns.len()];
+            values[0] = (&**value).into();
+            attributes.iter().for_each(|(k, text)| values[1 + k] = (&**text).into());
+            graph.add(*line, *ends, &values, *directed).map_err(|cause| Fault(*line, cause))?;
+        }
+        Ok(graph.into())
     }
 }

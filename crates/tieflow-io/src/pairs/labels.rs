@@ -6,8 +6,8 @@ use super::layout::{Layout, column_of_ids};
 use super::{Ends, PairFile, nodes};
 use crate::dialect::Row;
 use crate::error::{Cause, Error};
-use crate::graph::Sides;
 use crate::roster::{Label, Roster};
+use crate::sheet::graph::Sides;
 
 impl PairFile {
     /// The actor of each row and of each column. A side without ids follows the other, if
@@ -49,7 +49,7 @@ impl PairFile {
             (None, &Layout::Matrix { has_row_labels, .. }) => {
                 [self.body().len(), self.table.width - usize::from(has_row_labels)]
             }
-            (None, Layout::List { .. }) => [0, 0],
+            (None, Layout::List(_)) => [0, 0],
         }
     }
 

@@ -13,60 +13,67 @@ use crate::table::Table;
 const LIST_HEADERS: [[&str; 2]; 4] =
     [["source", "target"], ["from", "to"], ["ego", "alter"], ["sender", "receiver"]];
 
-/// Headers of remarks on a tie.
-const REMARKS: [&str; 6] = ["note", "notes", "comment", "comments", "remark", "remarks"];
-
 /// More distinct whole numbers than this are ids, and not codes.
 const CODES: usize = 5;
 
 pub(crate) enum Layout {
-    /// The columns of a list. Without one for the value, each pair has 1.
-    List {
-        source: usize,
-        target: usize,
-        value: Option<usize>,
-    },
+    /// The columns of the sources and the targets.
+    List([usize; 2]),
     Matrix {
         has_header: bool,
         has_row_labels: bool,
     },
 }
 
-pub(crate) fn list_layout(table: &Table) -> Option<Result<Layout, Cause>> {
+pub(super) fn list_layout(table: &Table) -> Option<Layout> {
     let header = &table.rows[0].cells;
     let column = |name: &str| header.iter().position(|cell| cell.eq_ignore_ascii_case(name));
-    let (source, target) =
-        LIST_HEADERS.iter().find_map(|[from, to]| Some((column(from)?, column(to)?)))?;
-    let is_value = |&k: &usize| k != source && k != target && !is_aside(table, k);
-    let values: Vec<_> = (0..table.width).filter(is_value).collect();
-    let filled: Vec<_> = values.iter().copied().filter(|&k| !is_blank(table, k)).collect();
-    Some(match (&filled[..], values.first()) {
-        (&[value], _) => Ok(Layout::List { source, target, value: Some(value) }),
-        // A graph's values may all be missing, and a list without rows has none.
-        ([], Some(&blank)) if table.rows.len() > 1 && table.known.sides.is_none() => {
-            Err(Cause::BlankValues(header[blank].into()))
-        }
-        ([], value) => Ok(Layout::List { source, target, value: value.copied() }),
-        (&[a, b, ..], _) => Err(Cause::ListColumns([a, b].map(|k| header[k].into()))),
+    LIST_HEADERS.iter().find_map(|[from, to]| Some(Layout::List([column(from)?, column(to)?])))
+}
+
+/// Whether a table is SIENA's list without a header: the numbers of the sender and the receiver, and
+/// perhaps the value and the wave. A square is a matrix, and so are rows that repeat a pair.
+pub(super) fn is_numbered_list(table: &Table) -> bool {
+    let count = |cell: &str| {
+        number(cell).filter(|own| own.fract() == 0.0 && *own >= 1.0).map(|own| own as u64)
+    };
+    let key = |row: &Row| {
+        Some([
+            count(&row.cells[0])?,
+            count(&row.cells[1])?,
+            row.cells.get(3).map_or(Some(1), count)?,
+        ])
+    };
+    if !(2..=4).contains(&table.width)
+        || table.rows.len() == table.width
+        || table.known.row_labels == Some(true)
+    {
+        return false;
+    }
+    let keys: Option<HashSet<_>> = table.rows.iter().map(key).collect();
+    keys.is_some_and(|keys| {
+        20 * keys.len() >= 19 * table.rows.len() && keys.iter().any(|key| key[0].max(key[1]) > 3)
     })
 }
 
-fn is_blank(table: &Table, column: usize) -> bool {
-    table.rows[1..].iter().all(|row| row.cells[column].is_empty())
+/// Gives such a list its header.
+pub(super) fn head_numbered_list(table: &mut Table) {
+    let cells = ["source", "target", "value", "wave"].into_iter().take(table.width).collect();
+    table.rows.insert(0, Row { line: 0, cells });
+    table.known.header = Some(true);
 }
 
-/// Whether a column of a list says nothing of its ties: it counts the rows, has remarks, or is one
-/// that Gephi adds. Any other column of words may tell one relation from another.
-fn is_aside(table: &Table, column: usize) -> bool {
-    let cells = || table.rows[1..].iter().map(|row| &row.cells[column]);
-    match table.rows[0].cells[column].to_lowercase().as_str() {
-        "" | "index" => column == 0,
-        "id" => true,
-        "type" => cells().all(|cell| cell.eq_ignore_ascii_case("directed")),
-        "label" | "timeset" => is_blank(table, column),
-        // In French and German, a `note` is a mark.
-        name => REMARKS.contains(&name) && 2 * cells().filter_map(number).count() < cells().count(),
-    }
+/// Whether a table is a list of pairs, rather than a few variables of actors.
+pub(crate) fn is_list(table: &Table) -> bool {
+    list_layout(table).is_some()
+        || is_numbered_list(table) && {
+            let [sources, targets] =
+                [0, 1].map(|k| table.rows.iter().map(|row| &row.cells[k]).collect::<HashSet<_>>());
+            let loops = table.rows.iter().filter(|row| row.cells[0] == row.cells[1]).count();
+            sources.len() < table.rows.len()
+                && 2 * sources.intersection(&targets).count() > sources.union(&targets).count()
+                && 20 * loops <= table.rows.len()
+        }
 }
 
 /// Moves a later column that is headed `id`, or has words and no header, to the front of a matrix, in place of any row numbers.
@@ -75,7 +82,8 @@ pub(crate) fn put_ids_first(table: &mut Table) {
     let column = |name: &str| header.cells.iter().position(|own| own.eq_ignore_ascii_case(name));
     let is_labels = |&k: &usize| !body.is_empty() && body.iter().all(|row| is_word(&row.cells[k]));
     let Some(ids) = column("id").or_else(|| column("").filter(is_labels)) else { return };
-    let numbers = usize::from(IdFinder { header: Some(header), body }.is_row_number(0));
+    let numbers =
+        usize::from(IdFinder { header: Some(header), body, named: None }.is_row_number(0));
     // Where the rows have their labels, `id` is one of the targets.
     let corner = &header.cells[0];
     if ids == 0 || numbers == 0 && (corner.is_empty() || names_ids(corner)) {

@@ -1,5 +1,6 @@
 //! Files with a value for ordered pairs of actors: waves of a network, and dyadic covariates.
 
+mod columns;
 mod halves;
 mod labels;
 mod layout;
@@ -9,17 +10,23 @@ mod open;
 mod summary;
 mod totals;
 
+use std::path::Path;
+
 use tieflow_graph::{Digraph, PairValues, TieValue, Wave};
 
+pub use self::columns::{ListColumns, Repeats};
 use self::halves::{ACTORS_TO_TELL, Square};
 use self::layout::Layout;
-use crate::cell::{Code, is_summary, number};
+pub(crate) use self::layout::is_list;
+use crate::cell::{is_summary, number};
+use crate::codebook::{Codebook, Numbers};
 use crate::error::{Cause, Error};
 use crate::limits;
 use crate::long::WaveLabel;
 use crate::roster::Roster;
+use crate::suspect_codes::Frequencies;
 use crate::table::Table;
-use crate::tie_codes::TieCodes;
+use crate::tie_codes::{TieCodes, Ties};
 
 /// Whom the pairs of a file are between.
 #[derive(Clone, Copy)]
@@ -57,6 +64,17 @@ impl Ends<'_> {
 trait Visit: FnMut(usize, usize, Option<f64>) -> Result<(), Cause> {}
 impl<F: FnMut(usize, usize, Option<f64>) -> Result<(), Cause>> Visit for F {}
 
+/// What is made of the values of pairs.
+#[derive(Clone, Copy, PartialEq)]
+enum Use {
+    /// They say whether there is a tie.
+    Binary,
+    /// Some of them stand for a tie.
+    Codes,
+    /// Their size matters.
+    Amounts,
+}
+
 /// A labelled matrix, a bare matrix, a `source,target` list, or a graph.
 pub struct PairFile {
     table: Table,
@@ -64,6 +82,9 @@ pub struct PairFile {
     label: Option<WaveLabel>,
     two_mode: bool,
     undirected: bool,
+    list: ListColumns,
+    /// It is SIENA's list, which has no header.
+    is_numbered: bool,
 }
 
 impl PairFile {
@@ -79,6 +100,28 @@ impl PairFile {
         Self { undirected: undirected && !self.two_mode, ..self }
     }
 
+    /// Says what the columns of a list are, or the attributes of a graph's edges.
+    #[must_use]
+    pub fn with_columns(self, list: ListColumns) -> Self {
+        Self { list, ..self }
+    }
+
+    /// The file, or the sheet or object in it.
+    pub fn path(&self) -> &Path {
+        &self.table.path
+    }
+
+    /// Whether it is a list, which does not show the actors without ties.
+    pub fn is_list(&self) -> bool {
+        matches!(self.layout, Layout::List(_))
+            && self.sides().is_none_or(|own| own.rows.is_partial())
+    }
+
+    /// Whether it is a list without a row, as an export that failed leaves one.
+    pub fn is_empty(&self) -> bool {
+        self.is_list() && self.body().iter().all(|row| row.is_empty())
+    }
+
     /// The file's own actors. A list has none, as it leaves out those without ties.
     pub fn roster(&self) -> Result<Roster, Error> {
         let path = &self.table.path;
@@ -86,9 +129,7 @@ impl PairFile {
             &self.layout,
             self.row_labels().or_else(|| self.column_labels().filter(|_| !self.two_mode)),
         ) {
-            (Layout::List { .. }, _)
-                if self.sides().is_none_or(|sides| sides.rows.is_partial()) =>
-            {
+            (Layout::List(_), _) if self.sides().is_none_or(|sides| sides.rows.is_partial()) => {
                 Err(Error::new(path, None, Cause::ListWithoutActors))
             }
             (_, Some(labels)) => Roster::of_ids(path, &labels),
@@ -100,7 +141,7 @@ impl PairFile {
     pub fn nodes(&self) -> Result<Roster, Error> {
         let path = &self.table.path;
         match (&self.layout, self.column_labels()) {
-            (Layout::List { .. }, _)
+            (Layout::List(_), _)
                 if self.sides().is_none_or(|sides| sides.targets().is_partial()) =>
             {
                 Err(Error::new(path, None, Cause::ListWithoutNodes))
@@ -113,13 +154,23 @@ impl PairFile {
         }
     }
 
-    /// The file as a wave of a network.
-    pub fn wave<'a>(&self, ends: impl Into<Ends<'a>>, codes: &TieCodes) -> Result<Wave, Error> {
-        let ends = ends.into();
+    /// The file as a wave of a network in the usual codes: 0, 1, 10, 11 and `NA`.
+    pub fn wave<'a>(&self, ends: impl Into<Ends<'a>>) -> Result<Wave, Error> {
+        Ok(self.coded_wave(ends.into(), &Codebook::default(), &TieCodes::default())?.0)
+    }
+
+    /// The file as a wave of a network, with the numbers other than 0 that were no structural codes.
+    pub fn coded_wave(
+        &self,
+        ends: Ends,
+        codebook: &Codebook,
+        codes: &TieCodes,
+    ) -> Result<(Wave, Frequencies), Error> {
         let cells =
             || self.body().iter().flat_map(|row| row.cells.iter().map(move |cell| (row, cell)));
         // The diagonal may be blank in any matrix, and the corner too.
-        if let (Layout::Matrix { .. }, None) = (&self.layout, &codes.ties)
+        if let (Layout::Matrix { .. }, Ties::One) = (&self.layout, &codes.ties)
+            && codebook.codes.is_empty()
             && !cells().any(|(_, cell)| number(cell) == Some(0.0))
             && let Some((row, _)) = cells()
                 .filter(|(_, cell)| cell.is_empty())
@@ -127,8 +178,14 @@ impl PairFile {
         {
             return Err(self.table.error(row, Cause::BlankOrZero));
         }
-        let mut wave = ends.empty_wave();
-        let mut set = |source: usize, target: usize, value| {
+        let (mut wave, mut numbers) = (ends.empty_wave(), Frequencies::default());
+        let values = match codes.ties {
+            Ties::One => Use::Binary,
+            Ties::Listed(_) => Use::Codes,
+            Ties::From(_) => Use::Amounts,
+        };
+        let mut set = |source: usize, target: usize, value: Option<f64>| {
+            numbers.extend(value.filter(|&number| number != 0.0 && values != Use::Binary));
             match codes.meaning(value) {
                 Some(TieValue::Observed(false)) => {}
                 Some(meaning) => wave.set(source, target, meaning),
@@ -144,29 +201,30 @@ impl PairFile {
             }
             Ok(())
         };
-        let is_one_way = self.visit(ends, &codes.missing, &mut set)?;
-        if is_one_way && self.undirected && matches!(self.layout, Layout::List { .. }) {
-            self.visit(ends, &codes.missing, |source, target, value| set(target, source, value))?;
+        let is_one_way = self.visit(ends, codebook, values, &mut set)?;
+        if is_one_way && self.undirected && matches!(self.layout, Layout::List(_)) {
+            self.visit(ends, codebook, values, |source, target, value| set(target, source, value))?;
         }
-        Ok(wave)
+        if codes.is_structure_open(numbers.values().into_iter()) {
+            return Err(Error::new(&self.table.path, None, Cause::TenOrStructural));
+        }
+        numbers.retain(|code| !matches!(codes.meaning(Some(code)), Some(TieValue::Structural(_))));
+        Ok((wave, numbers))
     }
 
     /// The file as a dyadic covariate, with NaN for missing. A pair that a list leaves out is 0.
     pub fn matrix<'a>(
         &self,
         ends: impl Into<Ends<'a>>,
-        missing: &[Code],
+        codebook: &Codebook,
     ) -> Result<PairValues, Error> {
         let ends = ends.into();
         let shape = (ends.actors.actors.len(), ends.targets().actors.len());
         if shape.0.min(shape.1) > limits::MATRIX_ACTORS || shape.0 * shape.1 > limits::CELLS {
             return Err(Error::new(&self.table.path, None, Cause::LargeDyadic));
         }
-        if let Some(name) = &self.table.known.unread_number {
-            return Err(Error::new(&self.table.path, None, Cause::Unweighted(name.clone())));
-        }
         let mut pairs = Vec::new();
-        let is_one_way = self.visit(ends, missing, |source, target, value| {
+        let is_one_way = self.visit(ends, codebook, Use::Amounts, |source, target, value| {
             if value != Some(0.0) {
                 pairs.push(([source as u32, target as u32], value.unwrap_or(f64::NAN)));
             }
@@ -186,13 +244,20 @@ impl PairFile {
 
     /// Calls `visit` with the source, target and value of each pair that is not a loop. Returns
     /// whether the file has one direction only: it lists no pair both ways, or has a triangle of zeros.
-    fn visit(&self, ends: Ends, missing: &[Code], visit: impl Visit) -> Result<bool, Error> {
+    fn visit(
+        &self,
+        ends: Ends,
+        codebook: &Codebook,
+        values: Use,
+        visit: impl Visit,
+    ) -> Result<bool, Error> {
         match self.layout {
-            Layout::List { source, target, value } => {
-                self.visit_list([source, target], value, ends, missing, visit)
+            Layout::List(columns) => self.visit_list(columns, ends, codebook, values, visit),
+            Layout::Matrix { .. } if self.list.value.is_some() || !self.list.select.is_empty() => {
+                Err(Error::new(&self.table.path, None, Cause::NotAList))
             }
             Layout::Matrix { has_row_labels, .. } => {
-                self.visit_matrix(usize::from(has_row_labels), ends, missing, visit)
+                self.visit_matrix(usize::from(has_row_labels), ends, codebook, visit)
             }
         }
     }
@@ -202,17 +267,18 @@ impl PairFile {
         &self,
         first: usize,
         ends: Ends,
-        missing: &[Code],
+        codebook: &Codebook,
         mut visit: impl Visit,
     ) -> Result<bool, Error> {
-        let (table, rows) = (&self.table, self.body());
+        let (table, rows, numbers) =
+            (&self.table, self.body(), Numbers::new(&self.table, codebook));
         let [sources, targets] = self.matrix_actors(ends)?;
         let square = (ends.nodes.is_none() && sources == targets).then_some(Square { rows, first });
         let blank = square.as_ref().and_then(Square::blank_side);
         for (r, &i) in sources.iter().enumerate() {
             for (c, &j) in targets.iter().enumerate().filter(|&(_, &j)| !ends.is_loop(i, j)) {
                 let (r, c) = if blank == Some(r.cmp(&c)) { (c, r) } else { (r, c) };
-                let value = table.value(&rows[r], first + c, missing)?;
+                let value = numbers.get(&rows[r], first + c)?;
                 visit(i, j, value).map_err(|cause| table.error(&rows[r], cause))?;
             }
         }

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use crate::error::{Cause, Error};
-use crate::graph::Sides;
 use crate::roster::{Label, Roster};
+use crate::sheet::graph::Sides;
 
 /// Attributes in which Gephi, igraph and yEd keep the names of nodes whose ids they make up.
 const NAMES: [&str; 3] = ["name", "label", "id"];
@@ -34,11 +34,10 @@ pub(super) fn actors(
         return positions.collect::<Result<_, _>>().map(Some);
     }
     let is_rows = axis == 0 || sides.columns.is_none();
-    let attributes = sides.attributes.iter().filter(|_| is_rows);
-    let mut names = attributes.filter(|(name, _)| NAMES.contains(&name.to_lowercase().as_str()));
     let is_unknown = ids.iter().all(|id| roster.actors.position(id).is_none());
-    let ids = match names.next().filter(|_| is_unknown) {
-        Some((_, names)) => names,
+    let names = (is_rows && is_unknown).then(|| sides.attribute(&NAMES)).flatten();
+    let ids = match &names {
+        Some(names) => names,
         None if is_unknown
             && (are_counted(ids, 0) || !is_rows && are_counted(ids, sides.rows.count)) =>
         {

@@ -1,11 +1,14 @@
 //! Opening files of pairs.
 
-use super::PairFile;
-use super::layout::{Layout, list_layout, matrix_layout, put_ids_first, rectangle_layout};
+use super::layout::{
+    Layout, head_numbered_list, is_numbered_list, list_layout, matrix_layout, put_ids_first,
+    rectangle_layout,
+};
 use super::totals::drop_totals;
+use super::{ListColumns, PairFile};
 use crate::error::{Cause, Error};
 use crate::limits;
-use crate::long::WaveLabel;
+use crate::long::{WaveColumn, WaveLabel};
 use crate::source::Source;
 use crate::table::Table;
 
@@ -24,8 +27,20 @@ impl PairFile {
     pub fn read_waves(source: impl Into<Source>, two_mode: bool) -> Result<Vec<Self>, Error> {
         let (source, mut files) = (source.into(), Vec::new());
         for (path, sheet) in source.sheets(true)? {
-            for (label, table) in Table::new(&path, sheet)?.into_waves(&source.wave_column)? {
-                files.push(Self::new(table, label, two_mode)?);
+            let mut table = Table::new(&path, sheet)?;
+            // A narrow matrix of two modes may have any numbers, but has one row for each actor.
+            let is_numbered = is_numbered_list(&table)
+                && (!two_mode
+                    || table.rows.windows(2).any(|two| two[0].cells[0] == two[1].cells[0])
+                        && table.rows.iter().any(|row| row.cells[0].len() > 1));
+            let mut marks = &source.wave_column;
+            let usual = WaveColumn::default();
+            if is_numbered {
+                head_numbered_list(&mut table);
+                marks = &usual;
+            }
+            for (label, table) in table.into_waves(marks)? {
+                files.push(Self { is_numbered, ..Self::new(table, label, two_mode)? });
             }
         }
         Ok(files)
@@ -48,11 +63,20 @@ impl PairFile {
             drop_totals(&mut table);
         }
         let matrix = if two_mode { rectangle_layout } else { matrix_layout };
-        let layout = list_layout(&table).unwrap_or_else(|| matrix(&table));
+        let layout = list_layout(&table).map_or_else(|| matrix(&table), Ok);
         let layout = layout.map_err(|cause| table.error(&table.rows[0], cause))?;
-        let file = Self { table, layout, label, two_mode, undirected: false };
+        let file = Self {
+            table,
+            layout,
+            label,
+            two_mode,
+            undirected: false,
+            list: ListColumns::default(),
+            is_numbered: false,
+        };
         let [rows, columns] = file.size();
         let cause = match (file.sides(), &file.layout) {
+            _ if file.table.known.is_two_mode && !two_mode => Cause::TwoModes,
             (Some(sides), _) if two_mode && sides.columns.is_none() => Cause::OneMode,
             (Some(_), _) if !two_mode && rows != columns => Cause::NotSquare { rows, columns },
             (_, Layout::Matrix { .. }) if rows.min(columns) > limits::MATRIX_ACTORS => {

@@ -107,7 +107,9 @@ fn open<T>(path: &Path, read: impl FnOnce(&Source, Kind) -> Result<T, Fault>) ->
             .ok_or("it has no integer `format_version`")?
         {
             FORMAT_VERSION => {}
-            later @ FORMAT_VERSION.. => return Ok(Err(Cause::StoreVersion(later))),
+            later @ FORMAT_VERSION.. => {
+                return Ok(Err(Cause::StoreVersion { found: later, newest: FORMAT_VERSION }));
+            }
             other => return Err(format!("there is no format version {other}").into()),
         }
         let kind = match source.text("kind")?.as_str() {

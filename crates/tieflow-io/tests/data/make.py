@@ -1,7 +1,12 @@
-"""Writes the other files of the tests, with pandas, openpyxl and NetworkX: python make.py"""
+"""Writes the other files of the tests: python make.py
+
+It needs pandas, NetworkX, openpyxl, odfpy, xlwt, pyarrow and pyreadstat.
+"""
 
 import networkx as nx
 import pandas as pd
+import pyreadstat
+import xlwt
 
 ids = ["ann", "bo", "Zoë", "di"]
 graph = nx.DiGraph()
@@ -39,3 +44,39 @@ with pd.ExcelWriter("study.xlsx", engine="openpyxl") as book:
     mail.to_excel(book, sheet_name="mail", index=False)
     pd.DataFrame({"id": ["ann"], "age": ["=6+6"]}).to_excel(book, sheet_name="sums", index=False)
     book.book.create_sheet("empty")
+
+pupils["drink"] = pupils["drink"].cat.as_ordered()
+pupils.to_parquet("pupils.parquet", row_group_size=2, compression="zstd")
+mail.to_parquet("mail.parquet")
+
+coded = pupils.assign(sex=[2, 1, 2, None], drink=[1, 2, 3, 1], marks=[1, 95, 8, 3])
+pyreadstat.write_sav(
+    coded,
+    "pupils.sav",
+    variable_value_labels={"sex": {1: "boy", 2: "girl"}, "drink": dict(enumerate(drink, 1))},
+    missing_ranges={"marks": [8, {"lo": 90, "hi": 99}]},
+    row_compress=True,
+)
+pyreadstat.write_sav(mail, "mail.sav", compress=True)
+
+# The last two columns are one merged cell for three pupils.
+seated = pupils.assign(room=[7, None, None, None], floor=None)
+with pd.ExcelWriter("pupils.ods") as book:
+    seated.to_excel(book, sheet_name="pupils", index=False)
+    mail.to_excel(book, sheet_name="mail", index=False)
+    merged = book.sheets["pupils"].childNodes[1].childNodes[6]
+    merged.setAttribute("numberrowsspanned", 3)
+    merged.setAttribute("numbercolumnsspanned", 2)
+
+book = xlwt.Workbook()
+for name, table in ("pupils", pupils), ("mail", mail):
+    sheet = book.add_sheet(name)
+    for i, row in enumerate([table.columns, *table.itertuples(index=False)]):
+        for j, cell in enumerate(row):
+            style = "YYYY-MM-DD hh:mm" if isinstance(cell, pd.Timestamp) else "General"
+            sheet.write(i, j, "" if pd.isna(cell) else cell, xlwt.easyxf(num_format_str=style))
+sheet = book.get_sheet("pupils")
+sheet.write(0, 6, "room")
+sheet.write(0, 7, "floor")
+sheet.write_merge(1, 3, 6, 7, 7)
+book.save("pupils.xls")

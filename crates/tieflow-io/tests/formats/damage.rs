@@ -7,14 +7,25 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use tieflow_io::{
-    ActorTable, EventFormat, PairFile, Shape, inspect, limits, parts, read_bytes, read_events,
+    ActorTable, Codebook, EventFormat, PairFile, Shape, inspect, limits, parts, read_bytes,
+    read_events, read_siena_data,
 };
 
 use super::networks::TEXTS;
 use super::{IDS, assert_refused, data, file, roster, waves};
 
-const BINARY: [&str; 5] =
-    ["study.RData", "waves.rds", "pupils-114.dta", "pupils-118.dta", "mail.dta"];
+const BINARY: [&str; 10] = [
+    "study.RData",
+    "waves.rds",
+    "graphs.RData",
+    "siena.RData",
+    "pupils-114.dta",
+    "pupils-118.dta",
+    "mail.dta",
+    "pupils.sav",
+    "pupils.parquet",
+    "pupils.xls",
+];
 const WORDS: [&str; 20] = [
     "0",
     "1",
@@ -40,13 +51,15 @@ const WORDS: [&str; 20] = [
 
 /// Gives each part of a file to every reader. What is read must fit the actors.
 fn read_all(path: &Path) {
+    let siena = read_siena_data(path);
+    assert!(siena.iter().flatten().all(|siena| !siena.groups.is_empty()));
     for part in parts(path).unwrap_or_default() {
         for nodes in [None, Some(&["art", "gym"][..])] {
             let ties = waves(&part, nodes).unwrap_or_default();
             assert!(ties.chars().filter_map(|c| c.to_digit(10)).all(|actor| actor < 4));
         }
-        let values =
-            ActorTable::read(&part).and_then(|table| table.values(None, &roster(&IDS), &[]));
+        let values = ActorTable::read(&part)
+            .and_then(|table| table.values(None, &roster(&IDS), &Codebook::default()));
         assert!(values.iter().flatten().all(|column| column.len() == 4));
         let log = read_events(&part, &EventFormat::default());
         assert!(log.iter().all(|log| !log.ids().is_empty()));
@@ -92,7 +105,7 @@ proptest! {
         }
         let file = file(copy.finish().unwrap().into_inner());
         for part in parts(file.path()).unwrap_or_default() {
-            let values = ActorTable::read(&part).and_then(|table| table.values(None, &roster(&IDS), &[]));
+            let values = ActorTable::read(&part).and_then(|table| table.values(None, &roster(&IDS), &Codebook::default()));
             prop_assert!(values.iter().flatten().all(|column| column.len() == 4));
         }
     }
@@ -115,7 +128,9 @@ proptest! {
 
 #[test]
 fn a_cut_file_gives_no_partial_data() {
-    for name in ["waves.rds", "wave.graphml", "mail.dta", "study.xlsx"] {
+    for name in
+        ["waves.rds", "wave.graphml", "mail.dta", "study.xlsx", "pupils.parquet", "pupils.sav"]
+    {
         let bytes = read_bytes(&data(name)).unwrap();
         for length in (200..bytes.len() - 60).step_by(13) {
             assert_refused(parts(file(&bytes[..length]).path()), "this is not a readable");
@@ -151,7 +166,7 @@ fn sizes_past_the_limits() {
 
     // A zip archive's directory has each file's size 24 bytes after its mark.
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    archive.start_file("xl/workbook.xml", zip::write::SimpleFileOptions::default()).unwrap();
+    archive.start_file("waves.csv", zip::write::SimpleFileOptions::default()).unwrap();
     let mut bytes = archive.finish().unwrap().into_inner();
     let entry = bytes.windows(4).position(|mark| mark == b"PK\x01\x02").unwrap();
     bytes[entry + 27] = 0x20;

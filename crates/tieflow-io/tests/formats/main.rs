@@ -4,14 +4,16 @@
 #![cfg(test)]
 
 mod damage;
+mod lists;
 mod networks;
+mod siena;
 mod tables;
 
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 use tieflow_graph::{Actors, Wave};
-use tieflow_io::{Ends, Error, PairFile, Roster, Source, TieCodes, coded_ties};
+use tieflow_io::{Ends, Error, PairFile, Roster, Source, coded_ties};
 
 const IDS: [&str; 4] = ["ann", "bo", "Zoë", "di"];
 
@@ -40,7 +42,7 @@ fn waves(source: impl Into<Source>, nodes: Option<&[&str]>) -> Result<String, Er
     let (actors, nodes) = (roster(&IDS), nodes.map(roster));
     let ends = Ends { actors: &actors, nodes: nodes.as_ref() };
     let files = PairFile::read_waves(source, nodes.is_some())?;
-    let waves = files.iter().map(|file| Ok(show(&file.wave(ends, &TieCodes::default())?)));
+    let waves = files.iter().map(|file| Ok(show(&file.wave(ends)?)));
     Ok(waves.collect::<Result<Vec<_>, Error>>()?.join(" | "))
 }
 

@@ -1,14 +1,26 @@
 //! Waves.
 
+use std::io::{Cursor, Write};
+
 use ndarray::array;
-use tieflow_io::{Sheet, Source, parts, same_file};
+use tieflow_io::{Codebook, Graph, PairFile, Sheet, Source, parts, same_file};
 
 use super::{IDS, assert_refused, data, file, roster, waves};
 
 const FIRST: &str = "01 10 20";
 const CLUBS: Option<&[&str]> = Some(&["art", "gym"]);
 
-pub const TEXTS: [(&str, &str); 19] = [
+pub const TEXTS: [(&str, &str); 26] = [
+    (
+        "*Partition sex\n*Vertices 4\n1\n2\n2\n1\n*Network a\n*Vertices 4\n*Arcs\n1 2\n2 1\n3 1",
+        FIRST,
+    ),
+    ("DL\nN=4\nFORMAT = NODELIST1B\nDATA:\n1 2\n1 1\n1 1\n0", FIRST),
+    ("dl n=4 format=edgelist data:\n1 2\n2 1\n3 1", FIRST),
+    ("dl diagonal = absent, n = 4\ndata:\n1 0 0\n1 0 0\n1 0 0\n0 0 0", FIRST),
+    ("1 2 1 1\n2 1 1 1\n3 1 1 1\n1 3 1 2\n4 2 1 2", "01 10 20 | 02 31"),
+    ("Source,Target,Type\nann,bo,Undirected\nZoë,ann,Directed", FIRST),
+    ("from,to,class,year\nann,bo,3a,2020\nbo,ann,3a,2020\nZoë,ann,3a,2020", FIRST),
     ("dl n=4 format=edgelist1 labels embedded data:\nZoë ann\nann bo\nbo ann", FIRST),
     (
         "<graphml><key id='d' for='node' yfiles.type='nodegraphics'/><graph><node id='n0'><data key='d'><y:Node><y:Label>di</y:Label></y:Node></data></node><node id='n1'><data key='d'>bo</data></node><node id='n2'><data key='d'>ann</data></node><node id='n3'><data key='d'>Zoë</data></node><edge source='n0' target='n2'/></graph></graphml>",
@@ -66,6 +78,10 @@ fn waves_that_programs_wrote() {
         ("study.RData#triplets", FIRST),
         ("study.RData#mutual", "01 02 10 20"),
         ("study.RData#net", "01 10 20 30?"),
+        ("graphs.RData#stack", "01 10 20 | 02 31"),
+        ("graphs.RData#unnamed", FIRST),
+        ("graphs.RData#nodes", FIRST),
+        ("large.RData#w1", FIRST),
     ] {
         assert_eq!(waves(&data(name), None).unwrap(), expected, "{name}");
     }
@@ -109,11 +125,11 @@ fn waves_in_memory() {
     let expected = "01 03? 10? 12? 13? 23?";
     assert_eq!(read(Sheet::matrix(values.view(), None, None)).unwrap(), expected);
     assert_eq!(read(Sheet::matrix(values.view(), Some(&ids), Some(&ids))).unwrap(), expected);
-    assert_eq!(read(Sheet::graph(ids.to_vec(), None, [(0, 3, 1.0)], false)).unwrap(), "03 30");
-    assert_refused(
-        read(Sheet::graph(ids[..3].to_vec(), None, [], true)),
-        "`di` of actors is not a node",
-    );
+    let graph = |ids: &[String]| Graph::new(ids.into(), |_| false, None, &[]).unwrap();
+    let mut undirected = graph(&ids);
+    undirected.add_edge([0, 3], &[], false).unwrap();
+    assert_eq!(read(Ok(undirected.into())).unwrap(), "03 30");
+    assert_refused(read(Ok(graph(&ids[..3]).into())), "`di` of actors is not a node");
 }
 
 #[test]
@@ -126,6 +142,8 @@ fn a_file_of_several_parts_lists_them() {
         "`w1`, `both#spring`, `both#autumn`, `cube#1`",
     );
     assert_refused(waves(&data("wave.net#a"), None), "leave out `#a`");
+    assert_refused(waves(&data("large.RData#draws"), None), "limit of 256 MiB");
+    assert_refused(waves(&data("large.RData#runs"), None), "limit of 10000 objects");
     assert_eq!(parts(&data("study.RData")).unwrap()[1], data("study.RData#both"));
     assert_eq!(parts(&data("waves.rds")).unwrap(), [data("waves.rds")]);
     assert!(same_file(&data("study.xlsx#mail"), &data("study.xlsx")));
@@ -146,6 +164,8 @@ fn a_bad_network_is_refused() {
     for (text, expected) in [
         ("*Vertices 4\n*Arcs\n1 5", ":3: this is not a readable Pajek file: `5` is not a vertex"),
         ("*Vertices 4\n*Arcs\n1 2 1 [1-2]", "time intervals"),
+        ("*Vertices 4\n*Arcs\n1 2 1 [1-2] c Blue", "time intervals"),
+        ("*Vertices 4\n1 \"ann\" [2-3]\n*Arcs\n1 2", "time intervals"),
         ("*Vertices 4\n*Arcs\n1 2 3", ":3: unexpected tie code 3"),
         ("*Vertices 4\n*Matrix\n0 1 0", "has 3 cells"),
         ("*Vertices 4 2\n*Arcs\n1 2", "within one of them"),
@@ -163,15 +183,41 @@ fn a_bad_network_is_refused() {
     }
 }
 
+fn zipped(files: &[(&str, &str)]) -> tempfile::NamedTempFile {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in files {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    file(archive.finish().unwrap().into_inner())
+}
+
 #[test]
-fn a_covariate_under_another_name_than_weight_is_refused() {
+fn waves_in_a_zip_archive() {
+    let first = ("class/w1.csv", "from,to\nann,bo");
+    let alone = zipped(&[first, ("__MACOSX/class/._w1.csv", "?")]);
+    assert_eq!(waves(alone.path(), None).unwrap(), "01");
+    let both = zipped(&[first, ("class/w2.csv", "from,to\ndi,bo")]);
+    assert_refused(waves(both.path(), None), "holds `class/w1.csv`, `class/w2.csv`");
+    assert_eq!(waves(&format!("{}#class/w2.csv", both.path().display()), None).unwrap(), "31");
+}
+
+#[test]
+fn vertices_of_one_label_are_two_actors() {
+    let file = file("*Vertices 3\n1 ann\n2 bo\n3 ann\n*Arcs\n1 3");
+    let actors = PairFile::read(file.path()).unwrap().roster().unwrap().actors;
+    assert_eq!(actors.ids(), ["ann (1)", "bo", "ann (3)"]);
+}
+
+#[test]
+fn matrices_of_every_class() {
     let read = |name: &str| {
-        let file = file(format!(
-            "<graphml><key id='k' for='edge' attr.name='{name}'/><graph><node id='a'/><node id='b'/>\
-             <edge source='a' target='b'><data key='k'>2.5</data></edge></graph></graphml>"
-        ));
-        tieflow_io::PairFile::read(file.path())?.matrix(&roster(&["a", "b"]), &[])
+        let file = PairFile::read(&data(&format!("graphs.RData#{name}"))).unwrap();
+        let values = file.matrix(&roster(&IDS), &Codebook::default()).unwrap().to_array();
+        [values[[0, 1]], values[[1, 0]], values[[1, 3]], values[[3, 2]]]
     };
-    assert_eq!(read("weight").unwrap()[[0, 1]], 2.5);
-    assert_refused(read("km"), "have `km` but no `weight`");
+    for name in ["apart", "symmetric", "packed"] {
+        assert_eq!(read(name), [1.0, 1.0, 6.0, 4.0], "{name}");
+    }
+    assert_eq!(read("triangular"), [1.0, 0.0, 6.0, 0.0]);
 }

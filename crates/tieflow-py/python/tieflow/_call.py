@@ -87,7 +87,7 @@ class Call:
             return model
         from tieflow._model import ModelWriter
 
-        self.texts[MODEL] = ModelWriter(self.sheets).write(model)
+        self.texts[MODEL] = ModelWriter(self.sheets, str(model.get("id_column", "id"))).write(model)
         return MODEL
 
     def events(self, name: str, events: Events | None, directed: bool = False) -> File | None:

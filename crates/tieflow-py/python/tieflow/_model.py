@@ -23,10 +23,10 @@ ACTOR_COLUMNS = frozenset(("id", "source", "from", "ego", "sender"))
 class ModelWriter:
     """Replaces each array, frame or graph by a name that says where in the model it was."""
 
-    def __init__(self, sheets: dict[str, Sheet]) -> None:
-        self.sheets = sheets
+    def __init__(self, sheets: dict[str, Sheet], id_column: str) -> None:
+        self.sheets, self.id_column = sheets, id_column
         self.dyadic: list[object] = []
-        self.actors, self.nodes = Order("actors"), Order("nodes")
+        self.actors, self.nodes = Order("actors", id_column), Order("nodes", id_column)
 
     def write(self, model: Mapping[str, Any]) -> str:
         groups, dyadic = model.get("groups"), model.get("dyadic")
@@ -35,7 +35,7 @@ class ModelWriter:
             model = {**model, "groups": [str(group) for group in groups]}
             places = {file: (key, table) for file, key, table in reversed([*_files(model)])}
             for group, files in groups.items():
-                writer = ModelWriter(self.sheets)
+                writer = ModelWriter(self.sheets, self.id_column)
                 writer.dyadic = self.dyadic
                 for name, data in files.items():
                     if name in places:
@@ -98,10 +98,9 @@ class ModelWriter:
         if key == "events":
             sheet = _sheets.events(name, data, directed=not table.get("tie_rule"))
         elif _sheets.is_graph(data):
-            if any(table is covariate for covariate in self.dyadic):
-                _sheets.check_weighted(name, data)
+            is_wave = not any(table is covariate for covariate in self.dyadic)
             modes = _sheets.modes(name, data, two_mode=len(orders) == 2)
-            sheet = _sheets.graph(name, data, *modes)
+            sheet = _sheets.graph(name, data, *modes, is_wave)
             for order, nodes in zip(orders, modes, strict=False):
                 order.labelled[name] = pd.Index(nodes, tupleize_cols=False)
         elif isinstance(data, np.ndarray):

@@ -21,7 +21,9 @@ def run(
 @final
 class Sheet:
     @staticmethod
-    def frame(name: str, header: Sequence[str], columns: Sequence[Sequence[str]]) -> Sheet: ...
+    def frame(
+        name: str, columns: Sequence[tuple[str, list[str] | tuple[bytes, list[str] | None]]]
+    ) -> Sheet: ...
     @staticmethod
     def matrix(
         name: str,
@@ -33,8 +35,9 @@ class Sheet:
     def graph(
         name: str,
         ids: Sequence[str],
-        second_mode: Sequence[str] | None,
-        ties: Sequence[tuple[int, int, float]],
+        actors: int,
+        edges: Sequence[tuple[int, int]],
+        attributes: Sequence[tuple[str, list[str]]],
         directed: bool,
     ) -> Sheet: ...
 

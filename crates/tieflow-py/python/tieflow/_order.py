@@ -26,7 +26,9 @@ def _is_reordered(ids: pd.Index[Any], index: pd.Index[Any]) -> bool:
 class Order:
     """What the data of one group say of the order of its actors, or of its second modes."""
 
-    def __init__(self, key: str) -> None:
+    def __init__(self, key: str, id_column: str) -> None:
+        #: The headers of ids, in order of preference.
+        self.id_headers = (id_column.lower(), "id")
         #: That of the table which settles the order, and whether the model has it.
         self.key, self.is_given = key, False
         #: The ids in that table and its row numbers, if it is in memory and has them.
@@ -44,7 +46,7 @@ class Order:
     def settle(self, name: str, frame: pd.DataFrame, was_array: bool) -> None:
         """Takes the table of `actors` or `nodes`."""
         self.row_numbers = None if was_array or has_labels(frame.index) else frame.index
-        if headed := [k for k, column in enumerate(frame) if str(column).lower() == "id"]:
+        if headed := self._id_columns(frame):
             self.ids = pd.Index(frame.iloc[:, headed[0]])
         elif has_labels(frame.index):
             self.ids = frame.index.get_level_values(0)
@@ -55,8 +57,12 @@ class Order:
                     f"{name}: the index or the first column may be the ids; call one of them `id`"
                 )
 
+    def _id_columns(self, frame: pd.DataFrame) -> list[int]:
+        names = [str(column).lower() for column in frame]
+        return [names.index(header) for header in self.id_headers if header in names]
+
     def add_table(self, name: str, frame: pd.DataFrame, variables: Collection[object]) -> None:
-        if not has_labels(frame.index) and "id" not in (str(c).lower() for c in frame):
+        if not has_labels(frame.index) and not self._id_columns(frame):
             others = [frame.shape[1] > 1 and column not in variables for column in frame]
             self.tables[name] = frame.loc[:, others]
 

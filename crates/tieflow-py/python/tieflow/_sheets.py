@@ -55,12 +55,12 @@ def table(name: str, frame: pd.DataFrame) -> Sheet:
     """An index that holds data becomes the first columns, unless they are there already."""
     if not has_labels(frame.index) and is_made_up(frame.columns):
         return _matrix(name, frame, None)
-    header, columns = _ids(frame.columns), [_cells(column) for _, column in frame.items()]
+    header, columns = _ids(frame.columns), [_values(column) for _, column in frame.items()]
     if has_labels(frame.index):
         levels = [k for k, level in enumerate(frame.index.names) if level not in frame.columns]
         header[:0] = [str(frame.index.names[k] or "") for k in levels]
-        columns[:0] = [_cells(frame.index.get_level_values(k).to_series()) for k in levels]
-    return Sheet.frame(name, header, columns)
+        columns[:0] = [_values(frame.index.get_level_values(k).to_series()) for k in levels]
+    return Sheet.frame(name, list(zip(header, columns, strict=True)))
 
 
 def is_labelled_matrix(frame: pd.DataFrame, two_mode: bool) -> bool:
@@ -89,29 +89,25 @@ def modes(name: str, network: nx.Graph[Any], two_mode: bool) -> tuple[list[Any],
     return [v for v in network if not is_other[v]], [v for v in network if is_other[v]]
 
 
-def check_weighted(name: str, network: nx.Graph[Any]) -> None:
-    """Refuses a covariate whose values may be under another name than `weight`."""
-    for *_, more in network.edges(data=True):
-        numbers = [key for key, value in more.items() if pd.api.types.is_number(value)]
-        if numbers and "weight" not in more:
-            raise DataError(
-                f"{name}: the edges have `{numbers[0]}` but no `weight`; call it `weight` if it is"
-                " the covariate, or give every edge the weight 1"
-            )
-
-
-def graph(name: str, network: nx.Graph[Any], actors: list[Any], others: list[Any]) -> Sheet:
-    """An edge's `weight` is its code or value."""
-    row = {node: k for k, node in enumerate(actors)}
-    column = {node: k for k, node in enumerate(others)}
-    ties = []
-    for source, target, more in network.edges(data=True):
-        actor, alter = (target, source) if source in column else (source, target)
-        if others and (actor in column or alter in row):
+def graph(
+    name: str, network: nx.Graph[Any], actors: list[Any], others: list[Any], is_wave: bool
+) -> Sheet:
+    """In a wave, an edge without a `weight` has 1, as elsewhere in NetworkX."""
+    place = {node: k for k, node in enumerate([*actors, *others])}
+    edges = list(network.edges(data=True))
+    for source, target, _ in edges:
+        if others and (place[source] < len(actors)) == (place[target] < len(actors)):
             raise DataError(f"{name}: the tie from `{source}` to `{target}` is within one mode")
-        weight = more.get("weight", 1)
-        ties.append((row[actor], (column or row)[alter], np.nan if pd.isna(weight) else weight))
-    return Sheet.graph(name, _ids(row), _ids(others) or None, ties, network.is_directed())
+
+    def text(more: dict[Any, Any], key: object) -> str:
+        if key not in more:
+            return "1" if is_wave and key == "weight" else ""
+        return "NA" if pd.isna(more[key]) is True else str(more[key])
+
+    keys = dict.fromkeys(key for *_, more in edges for key in more)
+    attributes = [(str(key), [text(more, key) for *_, more in edges]) for key in keys]
+    ends = [(place[source], place[target]) for source, target, _ in edges]
+    return Sheet.graph(name, _ids(place), len(actors), ends, attributes, network.is_directed())
 
 
 def _matrix(name: str, frame: pd.DataFrame, labels: tuple[list[str], list[str]] | None) -> Sheet:
@@ -130,8 +126,14 @@ def _ids(labels: Iterable[object]) -> list[str]:
     return [str(label) for label in labels]
 
 
-def _cells(column: pd.Series[Any]) -> list[str]:
-    """Each value as text: blank if it is missing, and in seconds if it is a duration."""
+def _values(column: pd.Series[Any]) -> list[str] | tuple[bytes, list[str] | None]:
+    """Doubles, with the levels of an ordered categorical; or else texts, blank where missing."""
+    if isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.ordered:
+        places = column.cat.codes.to_numpy()
+        return np.where(places < 0, np.nan, places + 1.0).tobytes(), _ids(column.dtype.categories)
     if column.dtype.kind == "m":
         column = column.dt.total_seconds()
-    return column.astype(str).where(column.notna(), "").tolist()
+    if column.dtype == np.float64:
+        return column.to_numpy().tobytes(), None
+    texts: list[str] = column.astype(str).where(column.notna(), "").tolist()
+    return texts

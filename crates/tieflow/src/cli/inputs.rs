@@ -52,7 +52,7 @@ impl Output {
     /// A model's data. What is doubtful in them is told.
     pub fn groups(&self, file: &ModelFile) -> Result<Vec<Panel>, Error> {
         let groups = file.groups()?;
-        file.notes(&groups).iter().for_each(|note| self.tell("note", note));
+        groups.iter().flat_map(|panel| &panel.notes).for_each(|note| self.tell("note", note));
         Ok(groups)
     }
 }

@@ -7,7 +7,7 @@ use tieflow_graph::EventLogBuilder;
 use tieflow_io::store::{self, Array, Content, Kind};
 use tieflow_io::{Cause, Error, Location, Replace, write_csv};
 
-use crate::convert::{names_a_store, names_another_format};
+use crate::extension::{names_a_store, names_another_format};
 
 /// Runs a new simulation, and writes `step,source,target,weight` for each link of each step: as a
 /// store if the name ends in `.h5`, and otherwise as CSV.

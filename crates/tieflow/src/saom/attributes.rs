@@ -1,7 +1,7 @@
 //! Reading what a model file takes from tables with a row for each actor.
 
 use tieflow_graph::{Behavior, Covariate, Panel, Spell};
-use tieflow_io::{ActorTable, Cause, Code, ColumnName, Roster};
+use tieflow_io::{ActorTable, Cause, Codebook, ColumnName, Roster, read_spells};
 use toml::Spanned;
 
 use super::categories;
@@ -27,13 +27,7 @@ impl Tables<'_> {
     pub fn add_to(&self, panel: &mut Panel) -> Result<(), Error> {
         let schema = &self.loader.file.schema;
         for (name, z) in &schema.behavior {
-            let waves =
-                self.read(name, z.file.as_ref(), z.columns.as_ref(), |table, columns| {
-                    table.scores(columns, self.roster, &z.missing)
-                })?;
-            let scores = waves.iter().flatten().flatten().map(|&score| score.into());
-            self.loader.file.check_codes(name, scores, &z.valid)?;
-            panel.behaviors.push(Behavior { name: name.as_ref().clone(), waves });
+            panel.behaviors.push(self.behavior(name, z)?);
         }
         for (name, table) in &schema.covariate {
             panel.covariates.push(self.covariate(name, table)?);
@@ -46,6 +40,25 @@ impl Tables<'_> {
         Ok(())
     }
 
+    fn behavior(&self, name: &Name, z: &ActorVariable) -> Result<Behavior, Error> {
+        let (codebook, own) = (z.codebook(), name.as_ref().clone());
+        let read = self.read(name, z.file.as_ref(), z.columns.as_ref(), |table, columns| {
+            let scores = table.scores(columns, self.roster, &codebook);
+            let is_word =
+                matches!(&scores, Err(error) if matches!(error.cause, Cause::NotANumber(_)));
+            let words = (is_word && codebook.codes.is_empty())
+                .then(|| table.words(columns, self.roster, &codebook));
+            words.transpose()?.flatten().map_or_else(|| scores.map(Ok), |words| Ok(Err(words)))
+        })?;
+        let waves =
+            read.or_else(|words| self.refuse(name, categories::unscored(own.clone(), &words)))?;
+        if z.codes.is_none() {
+            let scores = waves.iter().flatten().flatten().map(|&score| score.into()).collect();
+            self.loader.file.check_codes(name, &scores, true, &z.valid)?;
+        }
+        Ok(Behavior { name: own, waves })
+    }
+
     fn covariate(&self, name: &Name, v: &ActorVariable) -> Result<Covariate, Error> {
         let second_mode = v.second_mode.clone().map(Name::into_inner);
         let roster = self.loader.nodes(self.modes, v.second_mode.as_ref())?.unwrap_or(self.roster);
@@ -55,7 +68,7 @@ impl Tables<'_> {
             if values.as_ref().len() != groups
                 || v.file.is_some()
                 || v.columns.is_some()
-                || v.codes.is_some()
+                || !v.codebook().codes.is_empty()
             {
                 return self.refuse(values, ModelFileError::ByGroup(groups));
             }
@@ -72,19 +85,16 @@ impl Tables<'_> {
             return self.refuse(name, ModelFileError::NoSource(name.as_ref().clone()));
         }
         let covariate = self.read(name, file, v.columns.as_ref(), |table, columns| {
-            if let Some(codes) = &v.codes {
-                let codes: Vec<_> =
-                    codes.iter().map(|(word, &value)| (Code::Word(word.clone()), value)).collect();
-                return table.coded(columns, roster, &v.missing, &codes).map(numeric);
-            }
-            match table.words(columns, roster, &v.missing, &v.valid)? {
+            let codebook = v.codebook();
+            let words = codebook.codes.is_empty().then(|| table.words(columns, roster, &codebook));
+            match words.transpose()?.flatten() {
                 Some(words) => Ok(categories::covariate(name.as_ref(), &words)),
-                None => table.values(columns, roster, &v.missing).map(numeric),
+                None => table.values(columns, roster, &codebook).map(numeric),
             }
         })?;
         if v.codes.is_none() && covariate.categories.is_empty() {
-            let values = covariate.periods.iter().flatten().flatten().copied();
-            self.loader.file.check_codes(name, values, &v.valid)?;
+            let values = covariate.periods.iter().flatten().flatten().copied().collect();
+            self.loader.file.check_codes(name, &values, true, &v.valid)?;
         }
         Ok(Covariate { second_mode, ..covariate })
     }
@@ -93,11 +103,14 @@ impl Tables<'_> {
     /// blanks are no spell.
     fn spells(&self, composition: &Spanned<Composition>, last: f64) -> Result<Vec<Spell>, Error> {
         let Composition { file, joins, leaves } = composition.as_ref();
+        if let (Some(file), None, None) = (file, joins, leaves) {
+            return self.loader.open(file, |source| read_spells(source, self.roster));
+        }
         let name = Name::new(composition.span(), "composition".into());
         let times = |columns: &Option<Columns>| match columns {
             None => Ok(Vec::new()),
             Some(_) => self.read(&name, file.as_ref(), columns.as_ref(), |table, columns| {
-                table.values(columns, self.roster, &[])
+                table.values(columns, self.roster, &Codebook::default())
             }),
         };
         let (joins, leaves) = (times(joins)?, times(leaves)?);
@@ -106,7 +119,7 @@ impl Tables<'_> {
             return self.refuse(
                 composition,
                 ModelFileError::Syntax(
-                    "`composition` needs columns under `joins` or `leaves`".into(),
+                    "`composition` needs a `file`, or columns under `joins` or `leaves`".into(),
                 ),
             );
         } else if pairs > 1 && joins.len() != leaves.len() {

@@ -2,6 +2,13 @@
 
 use indexmap::IndexSet;
 use tieflow_graph::{Covariate, Panel};
+use tieflow_io::natural_order;
+
+use super::schema::Schema;
+use crate::error::ModelFileError;
+
+/// A message lists no more words than this.
+const LISTED: usize = 12;
 
 /// A covariate with a category for each word.
 pub(super) fn covariate(name: &str, words: &[Vec<Option<String>>]) -> Covariate {
@@ -15,7 +22,7 @@ pub(super) fn covariate(name: &str, words: &[Vec<Option<String>>]) -> Covariate 
 
 /// Gives each categorical covariate the same numbers in all groups: those of the words that occur,
 /// in alphabetical order.
-pub(super) fn unify(mut panels: Vec<&mut Panel>) {
+pub(super) fn unify(panels: &mut [&mut Panel]) {
     for k in 0..panels.first().map_or(0, |panel| panel.covariates.len()) {
         let mut words = IndexSet::new();
         for v in panels.iter().filter_map(|panel| panel.covariates.get(k)) {
@@ -35,4 +42,42 @@ pub(super) fn unify(mut panels: Vec<&mut Panel>) {
             v.categories = words.iter().cloned().collect();
         }
     }
+}
+
+/// The refusal of a behaviour that is written in words.
+pub(super) fn unscored(name: String, words: &[Vec<Option<String>>]) -> ModelFileError {
+    let distinct: IndexSet<_> = words.iter().flatten().flatten().map(String::as_str).collect();
+    let distinct: Vec<_> = distinct.into_iter().take(LISTED).collect();
+    let ordered = natural_order(&distinct);
+    let is_known = ordered.is_some();
+    let words = ordered.unwrap_or(distinct).into_iter().map(String::from).collect();
+    ModelFileError::WordOrder { name, words, first: 1, is_known }
+}
+
+/// Whether a covariate has two words of which the greater comes first in the alphabet.
+pub(super) fn is_reversed(covariate: &Covariate) -> bool {
+    let [first, second] = &covariate.categories[..] else { return false };
+    natural_order(&[first, second]).is_some_and(|words| words[0] == second)
+}
+
+/// The refusal of the first such covariate whose sign matters to an effect.
+pub(super) fn check_order(schema: &Schema, panel: &Panel) -> Option<(usize, ModelFileError)> {
+    let has_signed_effect = |name: &str| {
+        let effects = schema.listings().flat_map(|listing| listing.effects);
+        effects.flat_map(|effect| effect.as_ref().split('*')).any(|factor| {
+            let (effect, arguments) = factor.split_once('(').unwrap_or_default();
+            let is_of_equality = ["same", "simx", "unequal"]
+                .iter()
+                .any(|own| effect.trim().to_lowercase().starts_with(own));
+            !is_of_equality && arguments.split([',', ')']).any(|own| own.trim() == name)
+        })
+    };
+    let v = panel.covariates.iter().find(|v| is_reversed(v) && has_signed_effect(&v.name))?;
+    let (name, _) =
+        schema.covariate.get_key_value(v.name.as_str()).filter(|(_, own)| own.has_data())?;
+    let words = v.categories.iter().rev().cloned().collect();
+    Some((
+        name.span().start,
+        ModelFileError::WordOrder { name: v.name.clone(), words, first: 0, is_known: true },
+    ))
 }

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use tieflow_graph::{Actors, Covariate, Panel};
-use tieflow_io::{Replace, Staging, change_rows, coded_ties, write_csv};
+use tieflow_io::{Frequencies, Replace, Staging, change_rows, coded_ties, write_csv};
 use toml::{Table, Value};
 
-use super::load::likely_codes;
+use super::categories::is_reversed;
+use super::load::{is_isolate, is_one_way, leaves_response_open};
 use super::model_file::ModelFile;
 use super::schema::Listing;
 use crate::error::Error;
@@ -81,13 +82,14 @@ pub(crate) fn stage_study(
 fn as_text(file: &ModelFile, panel: &Panel, path: &Path) -> (String, Vec<(PathBuf, Rows)>) {
     let mut export = Export { panel, path, model: effects(file), files: Vec::new() };
     export.add_pairs();
+    export.vouch_for_ties();
     let mut actors = id_column(&panel.actors);
     for z in &panel.behaviors {
         let waves =
             z.waves.iter().map(|wave| wave.iter().map(|s| cell(s.map(f64::from))).collect());
         export.set(&["behavior", &z.name, "columns"], add_columns(&mut actors, &z.name, waves));
         let scores = z.waves.iter().flatten().flatten().map(|&score| score.into());
-        export.set_valid("behavior", &z.name, likely_codes(scores));
+        export.set_valid("behavior", &z.name, likely_codes(scores, true));
     }
     export.add_covariates(&mut actors, None);
     export.add_spells(&mut actors);
@@ -97,6 +99,10 @@ fn as_text(file: &ModelFile, panel: &Panel, path: &Path) -> (String, Vec<(PathBu
         export.add_changes(file);
     }
     (export.model.to_string(), export.files)
+}
+
+fn likely_codes(values: impl Iterator<Item = f64>, are_measurements: bool) -> Vec<f64> {
+    values.collect::<Frequencies>().suspect_codes(are_measurements)
 }
 
 fn cell(value: Option<f64>) -> String {
@@ -195,10 +201,26 @@ impl Export<'_> {
             });
             let periods: Vec<_> = periods.collect();
             self.set(&["dyadic", &w.name, "waves"], periods);
-            self.set_valid("dyadic", &w.name, likely_codes(w.listed_values()));
+            self.set_valid("dyadic", &w.name, likely_codes(w.listed_values(), false));
             if let Some(network) = network {
                 self.set(&["dyadic", &w.name, "second_mode"], network.name.as_str());
             }
+        }
+    }
+
+    /// Answers what the loader would ask of the lists of ties.
+    fn vouch_for_ties(&mut self) {
+        let panel = self.panel;
+        for x in &panel.networks {
+            if !leaves_response_open(panel, x) {
+                self.set(&["network", &x.name, "non_respondents"], Vec::<Value>::new());
+            }
+            if is_one_way(x) {
+                self.set(&["network", &x.name, "directed"], true);
+            }
+        }
+        if (0..panel.actors.len()).any(|actor| is_isolate(panel, actor)) {
+            self.set(&["isolates"], true);
         }
     }
 
@@ -212,9 +234,14 @@ impl Export<'_> {
             self.set(&["covariate", &v.name, "columns"], add_columns(table, &v.name, periods));
             if v.categories.is_empty() {
                 let values = v.periods.iter().flatten().flatten().copied();
-                self.set_valid("covariate", &v.name, likely_codes(values));
+                self.set_valid("covariate", &v.name, likely_codes(values, true));
             }
             self.set_valid("covariate", &v.name, v.categories.clone());
+            if is_reversed(v) {
+                let codes: Table =
+                    v.categories.iter().cloned().zip((0..).map(Value::from)).collect();
+                self.set(&["covariate", &v.name, "codes"], codes);
+            }
             if let Some(network) = second_mode {
                 self.set(&["covariate", &v.name, "second_mode"], network);
             }

@@ -88,7 +88,7 @@ impl ModelFile {
         self.path.parent().unwrap_or(Path::new(""))
     }
 
-    /// Reads the data of each group: one panel, unless the file lists `groups`.
+    /// Reads the data of each group: one panel, unless the file lists `groups` or its store has them.
     pub fn groups(&self) -> Result<Vec<Panel>, Error> {
         self.each_group()?.into_iter().map(|(_, panel)| panel).collect()
     }
@@ -96,7 +96,13 @@ impl ModelFile {
     /// [`groups`](Self::groups) by name, where one that cannot be read does not stop the others.
     pub fn each_group(&self) -> Result<Vec<(String, ReadGroup)>, Error> {
         let Some(groups) = &self.schema.groups else {
-            return Ok(vec![(String::new(), self.panel())]);
+            let mut panels = match self.read_panels(self.folder(), 0) {
+                Ok(panels) => panels.into_iter().map(|own| (own.group.clone(), Ok(own))).collect(),
+                Err(error) => vec![(String::new(), Err(error))],
+            };
+            return self
+                .unify(panels.iter_mut().flat_map(|(_, panel)| panel).collect())
+                .map(|()| panels);
         };
         let folders: Vec<_> =
             groups.as_ref().iter().map(|name| self.folder().join(name.as_ref())).collect();
@@ -111,7 +117,7 @@ impl ModelFile {
         };
         let mut groups: Vec<_> =
             folders.iter().zip(groups.as_ref()).enumerate().map(read).collect();
-        categories::unify(groups.iter_mut().flat_map(|(_, panel)| panel).collect());
+        self.unify(groups.iter_mut().flat_map(|(_, panel)| panel).collect())?;
         Ok(groups)
     }
 
@@ -126,15 +132,29 @@ impl ModelFile {
             return Err(self.error(Some(groups.span().start), ModelFileError::SeveralGroups));
         }
         let mut panel = self.read_group(folder, 0)?;
-        categories::unify(vec![&mut panel]);
+        self.unify(vec![&mut panel])?;
         Ok(panel)
     }
 
+    /// Gives words the same numbers in all groups.
+    fn unify(&self, mut panels: Vec<&mut Panel>) -> Result<(), Error> {
+        categories::unify(&mut panels);
+        let refusal = panels.first().and_then(|panel| categories::check_order(&self.schema, panel));
+        refusal.map_or(Ok(()), |(offset, cause)| Err(self.error(Some(offset), cause)))
+    }
+
     fn read_group(&self, folder: &Path, group: usize) -> Result<Panel, Error> {
+        let offset = self.schema.store.as_ref().map(|store| store.span().start);
+        let only = <[Panel; 1]>::try_from(self.read_panels(folder, group)?);
+        only.map(|[panel]| panel).map_err(|_| self.error(offset, ModelFileError::SeveralGroups))
+    }
+
+    /// Only a store of RSiena's has more than one.
+    fn read_panels(&self, folder: &Path, group: usize) -> Result<Vec<Panel>, Error> {
         match &self.schema.store {
-            _ if self.is_store => stored::panel(self, &self.path),
-            Some(store) => stored::panel(self, &folder.join(store.as_ref())),
-            None => Loader::new(self, folder, group).panel(),
+            _ if self.is_store => stored::panels(self, &self.path),
+            Some(store) => stored::panels(self, &folder.join(store.as_ref())),
+            None => Ok(vec![Loader::new(self, folder, group).panel()?]),
         }
     }
 

@@ -1,10 +1,10 @@
-//! A model whose data are in a store.
+//! A model whose data are in a store, or in RSiena's saved objects.
 
 use std::path::Path;
 
 use tieflow_graph::{Panel, Suggestion};
 use tieflow_io::store::{self, Content};
-use tieflow_io::{Cause, Location};
+use tieflow_io::{Cause, Location, read_siena_data};
 
 use super::model_file::ModelFile;
 use super::schema::{Name, Schema};
@@ -22,13 +22,36 @@ pub(super) fn read(path: &Path) -> Result<(Panel, String), Error> {
     }
 }
 
-/// The store's covariates, with those of its networks and behaviours that the model file has.
-pub(super) fn panel(file: &ModelFile, path: &Path) -> Result<Panel, Error> {
+/// The panel of a store, or the groups of RSiena's data, with the variables that the model file has.
+pub(super) fn panels(file: &ModelFile, path: &Path) -> Result<Vec<Panel>, Error> {
     let schema = &file.schema;
     if let Some(offset) = first_with_data(schema) {
         return Err(file.error(Some(offset), ModelFileError::DataBesideStore));
+    } else if store::is_store(path) {
+        return Ok(vec![with_dependent(file, read(path)?.0)?]);
     }
-    let mut panel = read(path)?.0;
+    let offset = schema.store.as_ref().map(|store| store.span().start);
+    let siena =
+        read_siena_data(path)?.ok_or_else(|| file.error(offset, ModelFileError::NoStore))?;
+    let covariates = schema.covariate.iter().map(|(name, v)| (name, v.centered));
+    let mut all = covariates.chain(schema.dyadic.iter().map(|(name, w)| (name, w.centered)));
+    if let Some((name, _)) =
+        all.find(|(name, own)| own.is_none() && siena.uncentered.contains(name.as_ref()))
+    {
+        let cause = ModelFileError::SienaCentering(name.as_ref().clone());
+        return Err(file.error(Some(name.span().start), cause));
+    }
+    let with_covariates = |mut panel: Panel| {
+        panel.covariates = choose(file, schema.covariate.keys(), &panel.covariates, |v| &v.name)?;
+        panel.dyadic = choose(file, schema.dyadic.keys(), &panel.dyadic, |w| &w.name)?;
+        with_dependent(file, panel)
+    };
+    siena.groups.into_iter().map(with_covariates).collect()
+}
+
+/// Keeps those networks and behaviours that the model file has.
+fn with_dependent(file: &ModelFile, mut panel: Panel) -> Result<Panel, Error> {
+    let schema = &file.schema;
     panel.networks = choose(file, schema.network.keys(), &panel.networks, |network| &network.name)?;
     panel.behaviors =
         choose(file, schema.behavior.keys(), &panel.behaviors, |behavior| &behavior.name)?;
@@ -45,12 +68,8 @@ fn first_with_data(schema: &Schema) -> Option<usize> {
         let has_files = !x.waves.is_empty() || x.events.is_some() || x.nodes.is_some();
         has_files || x.two_mode || x.cuts.is_some() || x.nominations.is_some() || x.has_codes()
     });
-    let attributes = schema.behavior.iter().chain(&schema.covariate).filter(|(_, v)| {
-        let has_source = v.file.is_some() || v.columns.is_some() || v.by_group.is_some();
-        has_source || v.codes.is_some() || v.second_mode.is_some() || !v.missing.is_empty()
-    });
-    let dyadic = (schema.dyadic.iter())
-        .filter(|(_, w)| !w.waves.is_empty() || !w.missing.is_empty() || w.second_mode.is_some());
+    let attributes = schema.behavior.iter().chain(&schema.covariate).filter(|(_, v)| v.has_data());
+    let dyadic = schema.dyadic.iter().filter(|(_, w)| w.has_data());
     let variables = networks.map(|x| x.0).chain(attributes.map(|v| v.0)).chain(dyadic.map(|w| w.0));
     let mut names = schema.actors.iter().chain(schema.subset.keys()).chain(variables);
     names

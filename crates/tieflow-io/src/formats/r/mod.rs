@@ -1,20 +1,25 @@
 //! R's `.RData` and `.rds` files.
 
 mod graphs;
+mod matrices;
 mod object;
+mod siena;
 mod stream;
 mod workspace;
 
 use std::collections::HashSet;
+use std::io::Read;
 use std::rc::Rc;
-use std::sync::Arc;
 
-use self::object::{Cells, Data, Object};
+use self::object::Object;
+pub use self::siena::SienaData;
+use self::stream::Saved;
 pub use self::workspace::{RArray, RData};
 use super::{Fault, Part, unreadable};
+use crate::column::Column;
 use crate::error::Cause;
-use crate::limits;
 use crate::sheet::Sheet;
+use crate::{limits, size};
 
 fn damaged(why: impl ToString) -> Cause {
     unreadable("R data file", why)
@@ -29,22 +34,50 @@ pub(super) fn recognises(start: &[u8]) -> bool {
     )
 }
 
-/// The objects that `save` wrote, or the one without a name that `saveRDS` did.
-fn objects(bytes: &[u8]) -> Result<Vec<(String, Rc<Object>)>, Cause> {
-    let [b'R', b'D', _, _, b'\n', saved @ ..] = bytes else {
-        return Ok(vec![(String::new(), Rc::new(stream::read(bytes)?))]);
+/// The objects of a file. Only those that may hold the `wanted` name are read.
+fn objects(content: impl Read, wanted: Option<&str>) -> Result<Vec<Saved>, Cause> {
+    let wanted = wanted.map(|wanted| wanted.trim().to_lowercase() + "#");
+    let is_wanted = |name: &str| match &wanted {
+        Some(wanted) => wanted.starts_with(&(name.to_lowercase() + "#")),
+        None => !name.starts_with('.'),
     };
-    let Data::Pairlist(items) = stream::read(saved)?.data else { return Ok(Vec::new()) };
-    Ok(items.into_iter().filter_map(|(name, object)| Some((name?.to_string(), object))).collect())
+    let mut objects = stream::read(content, is_wanted)?;
+    objects.retain(|(name, _)| !name.starts_with('.'));
+    Ok(objects)
 }
 
-/// Each object that has data, each item of a list, and each slice of an array.
-pub(super) fn parts(bytes: Vec<u8>) -> Result<Vec<Part>, Fault> {
+/// Each object that has data, each item of a list, and each slice of an array. An object that is
+/// too large stands in the way of no other.
+pub(super) fn parts(content: impl Read, wanted: Option<&str>) -> Result<Vec<Part>, Fault> {
     let mut parts = Vec::new();
-    for (name, object) in objects(&bytes)?.iter().filter(|(name, _)| !name.starts_with('.')) {
-        add(&mut parts, name, None, object)?;
+    for (name, object) in objects(content, wanted)? {
+        let count = parts.len();
+        let added =
+            object.ok_or(Cause::TooLarge).and_then(|own| add(&mut parts, &name, None, &own));
+        if let Err(cause) = added {
+            parts.truncate(count);
+            parts.push(Part::new(name, move || Err(cause.into())));
+        }
     }
     Ok(parts)
+}
+
+/// The data object of RSiena that has the `wanted` name, or is the only one; or else RSiena's
+/// variables, if the file has any. Several data objects give their names.
+pub(crate) fn siena_data(
+    content: impl Read,
+    wanted: Option<&str>,
+) -> Result<Result<Option<SienaData>, Vec<String>>, Cause> {
+    let objects = objects(content, wanted)?.into_iter();
+    let objects: Vec<_> = objects.filter_map(|(name, object)| Some((name, object?))).collect();
+    let mut found = siena::data_objects(&objects);
+    found.retain(|(name, _)| wanted.is_none_or(|wanted| name.eq_ignore_ascii_case(wanted)));
+    Ok(Ok(match found.len() {
+        0 if wanted.is_some() => None,
+        0 => SienaData::of_variables(&objects)?,
+        1 => Some(SienaData::of_data_object(found.remove(0))?),
+        _ => return Ok(Err(found.into_iter().map(|(name, _)| name).collect())),
+    }))
 }
 
 fn add(
@@ -57,12 +90,16 @@ fn add(
         let (object, series) = (Rc::clone(object), series.map(String::from));
         let read = move || -> Result<Sheet, Cause> { read(&object) };
         parts.push(Part { series, ..Part::new(name, move || Ok(read()?)) });
-        limits::check(parts.len(), limits::PARTS, "objects")
+        size::check(parts.len(), limits::PARTS, "objects")
     };
     if object.is("data.frame") {
         return push(name.into(), list, Box::new(frame));
-    } else if let Some(read) = graphs::reader(object) {
-        return push(name.into(), list, Box::new(read));
+    } else if object.is("network") {
+        return push(name.into(), list, Box::new(graphs::network));
+    } else if object.is("igraph") {
+        return push(name.into(), list, Box::new(graphs::igraph));
+    } else if matrices::recognises(object) {
+        return push(name.into(), list, Box::new(matrices::sheet));
     }
     match object.shape().as_deref() {
         Some(&[rows]) => push(name.into(), None, Box::new(move |x| matrix(x, [rows, 1], 0))),
@@ -71,8 +108,18 @@ fn add(
         }
         // RSiena keeps a behaviour as actors by 1 by waves.
         Some(&[rows, 1, waves]) => {
-            let read = move |x: &Object| slice(x, [rows, waves], [0, 2], 0);
+            let read = move |x: &Object| slice(x, [rows, waves], [0, 2], |i, m| m * rows + i);
             push(name.into(), None, Box::new(read))
+        }
+        // The package sna has the waves first.
+        Some(&[count, rows, columns])
+            if rows == columns && count < rows && !is_two_mode(object) =>
+        {
+            let names = item_names(name, object.names(0), count)?;
+            names.into_iter().enumerate().try_for_each(|(k, own)| {
+                let place = move |i, j| (j * rows + i) * count + k;
+                push(own, Some(name), Box::new(move |x| slice(x, [rows; 2], [1, 2], place)))
+            })
         }
         Some(&[rows, columns, count]) => {
             let names = item_names(name, object.names(2), count)?;
@@ -91,37 +138,43 @@ fn add(
 
 /// Items go by their names if these tell them apart, and otherwise by their numbers.
 fn item_names(whole: &str, names: Option<Vec<String>>, count: usize) -> Result<Vec<String>, Cause> {
-    limits::check(count, limits::PARTS, "objects")?;
-    limits::check(whole.len(), 1000, "characters in a name")?;
+    size::check(count, limits::PARTS, "objects")?;
+    size::check(whole.len(), 1000, "characters in a name")?;
     let are_distinct = |names: &Vec<String>| {
         names.len() == count
             && names.iter().filter(|name| !name.is_empty()).collect::<HashSet<_>>().len() == count
     };
-    let names = names.filter(are_distinct).map_or_else(|| crate::graph::counted(count), Ok)?;
-    let join = |own: String| if whole.is_empty() { own } else { format!("{whole}#{own}") };
-    Ok(names.into_iter().map(join).collect())
+    let names =
+        names.filter(are_distinct).map_or_else(|| crate::sheet::graph::counted(count), Ok)?;
+    Ok(names.iter().map(|own| item_name(whole, own)).collect())
 }
 
-fn matrix(array: &Object, shape: [usize; 2], place: usize) -> Result<Sheet, Cause> {
-    slice(array, shape, [0, 1], place)
+fn item_name(whole: &str, own: &str) -> String {
+    if whole.is_empty() { own.into() } else { format!("{whole}#{own}") }
+}
+
+/// Whether RSiena has declared an array to be of two modes.
+fn is_two_mode(array: &Object) -> bool {
+    array.text("type") == "bipartite"
 }
 
 /// One of the matrices that an array holds in turn, each column by column.
+fn matrix(array: &Object, [rows, columns]: [usize; 2], layer: usize) -> Result<Sheet, Cause> {
+    slice(array, [rows, columns], [0, 1], |i, j| (layer * columns + j) * rows + i)
+}
+
+/// A matrix along two axes of an array, with the `place` of each of its cells.
 fn slice(
     array: &Object,
-    [rows, columns]: [usize; 2],
+    shape: [usize; 2],
     axes: [usize; 2],
-    place: usize,
+    place: impl Fn(usize, usize) -> usize,
 ) -> Result<Sheet, Cause> {
-    let cell = array.cells().ok_or_else(|| damaged("a factor has no levels"))?;
     let names = axes.map(|axis| array.names(axis));
-    let ids = names.each_ref().map(Option::as_deref);
-    let mut sheet =
-        Sheet::of_cells([rows, columns], ids, |i, j| cell((place * columns + j) * rows + i))?;
-    if let Some(labels) = array.value_labels() {
-        let own = std::iter::repeat_n(Arc::new(labels), columns);
-        sheet.known.value_labels = ids[0].map(|_| Arc::default()).into_iter().chain(own).collect();
-    }
+    let (ids, value) =
+        (names.each_ref().map(Option::as_deref), array.values(array.length().unwrap_or(0)));
+    let mut sheet = Sheet::of_values(shape, ids, &array.column(""), |i, j| value(place(i, j)))?;
+    sheet.known.is_two_mode = is_two_mode(array);
     Ok(sheet)
 }
 
@@ -145,16 +198,11 @@ fn frame(frame: &Object) -> Result<Sheet, Cause> {
     if !columns.iter().any(|column| column.length() == Some(rows)) {
         return Err(damaged("a data frame has no column of numbers or text"));
     }
-    limits::check_table(rows, columns.len())?;
-    // A column of lists or matrices is refused only if it is used.
-    let cells = columns.iter().map(|column| -> Cells {
-        let cells = column.cells().filter(|_| column.length() == Some(rows));
-        cells.unwrap_or(Box::new(|_| "#LIST!".into()))
-    });
-    let cells: Vec<_> = cells.collect();
-    let mut sheet =
-        Sheet::frame(&header, (0..rows).map(|i| cells.iter().map(|cell| cell(i)).collect()))?;
-    let labels = columns.iter().map(|column| Arc::new(column.value_labels().unwrap_or_default()));
-    sheet.known.value_labels = labels.collect();
+    size::check_table(rows, columns.len())?;
+    let vectors: Vec<_> = columns.iter().map(|column| column.values(rows)).collect();
+    let header: Vec<Column> =
+        columns.iter().zip(header).map(|(own, name)| own.column(name)).collect();
+    let mut sheet = Sheet::frame(&header)?;
+    (0..rows).try_for_each(|row| sheet.add_row(vectors.iter().map(|value| value(row))))?;
     Ok(sheet)
 }

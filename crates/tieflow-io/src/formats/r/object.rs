@@ -1,9 +1,9 @@
-//! An R object, and its elements as cells.
+//! An R object, and its elements as values.
 
 use std::rc::Rc;
 
-use crate::cell::{date_text, number_text};
-use crate::value_labels::ValueLabels;
+use crate::cell::number_text;
+use crate::column::{Coding, Column, Value};
 
 /// An item of a pairlist, with its name.
 pub(super) type Tagged = (Option<Rc<str>>, Rc<Object>);
@@ -30,8 +30,8 @@ impl From<Data> for Object {
     }
 }
 
-/// The cell for each place in a vector.
-pub(super) type Cells<'a> = Box<dyn Fn(usize) -> String + 'a>;
+/// The value at each place in a vector.
+pub(super) type Vector<'a> = Box<dyn Fn(usize) -> Value<'a> + 'a>;
 
 impl Object {
     pub fn attribute(&self, name: &str) -> Option<&Self> {
@@ -59,6 +59,19 @@ impl Object {
         let Data::Texts(names) = &self.attribute("names")?.data else { return None };
         let place = names.iter().position(|own| own.as_deref() == Some(name))?;
         self.items().get(place).map(|item| &**item)
+    }
+
+    /// The items of a list with their names, or else their numbers.
+    pub fn named_items(&self) -> impl Iterator<Item = (String, &Self)> {
+        let numbers = (1..).map(|number: usize| number.to_string());
+        let names = self.names(0).into_iter().flatten().chain(numbers);
+        names.zip(self.items().iter().map(|item| &**item))
+    }
+
+    /// The first text of an attribute, or an empty one.
+    pub fn text(&self, attribute: &str) -> String {
+        let texts = self.attribute(attribute).and_then(Self::texts);
+        texts.into_iter().flatten().next().unwrap_or_default()
     }
 
     pub fn into_first(self) -> Option<Self> {
@@ -114,46 +127,64 @@ impl Object {
         }
     }
 
-    /// Those of an ordered factor, or of a column that the haven package read from Stata or SPSS.
-    pub fn value_labels(&self) -> Option<ValueLabels> {
-        if self.is("ordered") {
-            let levels = self.attribute("levels")?.texts()?;
-            return Some(ValueLabels::new((1..).zip(levels.iter().map(String::as_str))));
+    /// What a vector says of its values: a factor's levels, or what the packages haven and foreign
+    /// have read from Stata or SPSS.
+    pub fn column(&self, name: impl Into<String>) -> Column {
+        if self.is("factor") {
+            let levels = self.attribute("levels").and_then(Self::texts).unwrap_or_default();
+            return Column::factor(name, levels, self.is("ordered"));
         }
-        let labels = self.attribute("labels").filter(|_| self.is("haven_labelled"))?;
-        let words = labels.names(0)?;
-        let whole = labels.numbers()?.iter().zip(&words).filter(|(code, _)| code.fract() == 0.0);
-        Some(ValueLabels::new(whole.map(|(&code, word)| (code as i32, word.as_str()))))
+        let numbers = |name| self.attribute(name).and_then(Self::numbers).unwrap_or_default();
+        let labels = self.attribute("labels").or(self.attribute("value.labels"));
+        let labels =
+            labels.and_then(|labels| Some(labels.numbers()?.iter().copied().zip(labels.names(0)?)));
+        let codes = numbers("na_values").iter().map(|&code| code..=code);
+        let ranges = numbers("na_range").as_chunks().0.iter().map(|&[low, high]| low..=high);
+        Column {
+            labels: labels.into_iter().flatten().filter(|(number, _)| !number.is_nan()).collect(),
+            missing: codes.chain(ranges).collect(),
+            ..Column::new(name)
+        }
     }
 
-    /// The elements as R would print them, for places below [`length`](Self::length).
-    pub fn cells(&self) -> Option<Cells<'_>> {
+    /// The elements of a vector of this length. Anything else is refused only if it is used.
+    pub fn values(&self, length: usize) -> Vector<'_> {
         let values = match &self.data {
-            Data::Texts(texts) => {
-                return Some(Box::new(|k| texts[k].as_deref().unwrap_or("").into()));
+            Data::Texts(texts) if texts.len() == length => {
+                let missing = self.attribute("na_values").and_then(Self::texts).unwrap_or_default();
+                let is_known = move |text: &&str| missing.iter().all(|code| code != text);
+                return Box::new(move |k| {
+                    texts[k].as_deref().filter(&is_known).map_or(Value::Absent, Value::from)
+                });
             }
-            Data::Numbers(values) => values,
-            _ => return None,
+            Data::Numbers(values) if values.len() == length => values,
+            _ => return Box::new(|_| "#LIST!".into()),
         };
-        let cell: Box<dyn Fn(f64) -> String> = if self.is("factor") {
-            let levels = self.attribute("levels")?.texts()?;
-            let level = move |code: f64| levels.get((code as usize).checked_sub(1)?).cloned();
-            Box::new(move |code| level(code).unwrap_or_default())
-        } else if let Some(labels) = self.value_labels() {
-            Box::new(move |value| labels.cell(value))
-        } else if self.is("Date") {
-            Box::new(|days| date_text(days * 86_400.0))
+        let value: fn(f64) -> Value<'static> = if self.is("Date") {
+            |days| Value::Time(days * 86_400.0)
         } else if self.is("POSIXct") {
-            Box::new(date_text)
+            Value::Time
         } else if self.is("integer64") {
             // The bit64 package keeps a long integer in the bits of a real.
-            Box::new(|value| match value.to_bits() as i64 {
-                i64::MIN => String::new(),
-                whole => whole.to_string(),
-            })
+            |value| match value.to_bits() as i64 {
+                i64::MIN => Value::Number(f64::NAN),
+                whole => whole.to_string().into(),
+            }
         } else {
-            Box::new(number_text)
+            Value::Number
         };
-        Some(Box::new(move |k| cell(values[k])))
+        Box::new(move |k| value(values[k]))
+    }
+
+    /// A vector's elements as R would print them.
+    pub fn cells(&self) -> Option<Vec<String>> {
+        let (length, coding) = (self.length()?, Coding::new(&self.column("")));
+        let (value, mut room) = (self.values(length), crate::limits::BYTES);
+        let cell = |k| {
+            let cell = coding.cell(value(k)).into_owned();
+            room = room.checked_sub(cell.len())?;
+            Some(cell)
+        };
+        (0..length).map(cell).collect()
     }
 }

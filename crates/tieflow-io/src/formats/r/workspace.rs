@@ -1,20 +1,20 @@
 //! The objects of an R data file as they are, for programs that reshape them.
 
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use ndarray::{Array2, ShapeBuilder};
 use tieflow_graph::Suggestion;
 
-use super::graphs::{igraph_attribute, igraph_edges};
+use super::graphs::{igraph_attributes, igraph_edges};
 use super::object::Object;
+use super::stream::Saved;
 use crate::error::{Cause, Error};
-use crate::file::read_bytes;
+use crate::file::open;
 
 /// The objects that R's `save` wrote to one file.
 pub struct RData {
     path: PathBuf,
-    objects: Vec<(String, Rc<Object>)>,
+    objects: Vec<Saved>,
 }
 
 /// An R matrix, or a vector as a matrix of one column.
@@ -31,7 +31,7 @@ pub struct RArray {
 impl RData {
     /// Reads a file of version 2 or 3.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let objects = super::objects(&read_bytes(path)?);
+        let objects = open(path).and_then(|content| super::objects(content, None));
         Ok(Self { path: path.into(), objects: objects.map_err(|c| Error::new(path, None, c))? })
     }
 
@@ -43,7 +43,7 @@ impl RData {
     /// The edges of an igraph graph, as two vertex numbers from 1 and the text of an attribute.
     pub fn edges(&self, name: &str, attribute: &str) -> Result<Vec<([usize; 2], String)>, Error> {
         let graph = self.object(name)?;
-        let texts = igraph_attribute(graph, true, attribute).and_then(Object::texts);
+        let texts = igraph_attributes(graph, true).and_then(|all| all.item(attribute)?.texts());
         let Some((edges, texts)) = igraph_edges(graph).zip(texts) else {
             return Err(
                 self.error(Cause::NotGraph { name: name.into(), attribute: attribute.into() })
@@ -55,10 +55,11 @@ impl RData {
 
     fn object(&self, name: &str) -> Result<&Object, Error> {
         let found = self.objects.iter().find(|(known, _)| known == name);
-        found.map(|(_, object)| &**object).ok_or_else(|| {
+        let (_, object) = found.ok_or_else(|| {
             let nearest = Suggestion::nearest(name, self.objects.iter().map(|(known, _)| known));
             self.error(Cause::UnknownObject { name: name.into(), nearest })
-        })
+        })?;
+        object.as_deref().ok_or_else(|| self.error(Cause::TooLarge))
     }
 
     fn error(&self, cause: Cause) -> Error {

@@ -3,22 +3,21 @@
 mod lengths;
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use dta::stata::dta::dta_error::DtaError;
 use dta::stata::dta::dta_reader::DtaReader;
 use dta::stata::dta::long_string_table::LongStringTable;
 use dta::stata::dta::record_reader::RecordReader;
-use dta::stata::dta::value::Value;
+use dta::stata::dta::value::Value as Stored;
+use dta::stata::dta::variable::Variable;
 use dta::stata::temporal::TemporalKind;
 
 use self::lengths::{Block, Unread};
-use super::{Fault, Part, unreadable};
-use crate::cell::date_text;
+use super::{Fault, Part, as_typed, unreadable};
+use crate::column::{Column, Value};
 use crate::error::Cause;
-use crate::limits;
 use crate::sheet::Sheet;
-use crate::value_labels::ValueLabels;
+use crate::{limits, size};
 
 /// Seconds from 1960, where Stata's times start, to 1970.
 const EPOCH: f64 = 3653.0 * 86_400.0;
@@ -50,7 +49,7 @@ fn records<'a>(unread: &'a Unread<'a>, size: usize) -> Result<RecordReader<&'a U
     if rows.max(1).saturating_mul(columns.max(1)) > size {
         return Err(cut_short().into());
     }
-    limits::check_table(rows, columns)?;
+    size::check_table(rows, columns)?;
     let mut reader = reader.read_schema()?;
     while unread
         .check(&header, Block::Characteristic)
@@ -60,8 +59,10 @@ fn records<'a>(unread: &'a Unread<'a>, size: usize) -> Result<RecordReader<&'a U
     Ok(reader.into_record_reader()?)
 }
 
+type Labels = Vec<(f64, String)>;
+
 /// The long texts and the sets of labels, which follow the records.
-fn appendix(bytes: &[u8]) -> Result<(LongStringTable, HashMap<String, Arc<ValueLabels>>), Fault> {
+fn appendix(bytes: &[u8]) -> Result<(LongStringTable, HashMap<String, Labels>), Fault> {
     let unread = Unread::new(bytes);
     let mut records = records(&unread, bytes.len())?;
     let header = records.header().clone();
@@ -79,8 +80,8 @@ fn appendix(bytes: &[u8]) -> Result<(LongStringTable, HashMap<String, Arc<ValueL
     {
         // Above this are the labels of the missing values `.a` to `.z`.
         let entries = set.entries().iter().filter(|entry| entry.value() <= 2_147_483_620);
-        let labels = ValueLabels::new(entries.map(|entry| (entry.value(), entry.label())));
-        sets.insert(set.name().to_owned(), Arc::new(labels));
+        let labels = entries.map(|entry| (entry.value().into(), entry.label().into()));
+        sets.insert(set.name().to_owned(), labels.collect());
     }
     Ok((texts, sets))
 }
@@ -90,43 +91,43 @@ fn sheet(bytes: &[u8]) -> Result<Sheet, Fault> {
     let unread = Unread::new(bytes);
     let mut records = records(&unread, bytes.len())?;
     let (variables, encoding) = (records.schema().variables().to_vec(), records.encoding());
-    let labels = variables.iter().map(|v| sets.get(v.value_label_name()).cloned());
-    let labels: Vec<_> = labels.map(Option::unwrap_or_default).collect();
     let kinds: Vec<_> = variables.iter().map(|v| TemporalKind::from_format(v.format())).collect();
-
-    let cell = |(k, value): (usize, &Value)| match (value, number(value), kinds[k]) {
-        (Value::String(text), ..) => text.to_string(),
-        (Value::LongStringRef(reference), ..) => {
-            let text = texts.get(reference);
-            text.and_then(|text| text.data_str(encoding).map(String::from)).unwrap_or_default()
-        }
-        (_, None, _) => String::new(),
-        (_, Some(days), Some(TemporalKind::Date)) => date_text(days * 86_400.0 - EPOCH),
-        (_, Some(milliseconds), Some(TemporalKind::DateTime | TemporalKind::DateTimeLeap)) => {
-            date_text(milliseconds / 1000.0 - EPOCH)
-        }
-        (_, Some(number), _) => labels[k].cell(number),
+    let labels = |variable: &Variable| sets.get(variable.value_label_name());
+    size::check(variables.iter().filter_map(labels).map(Vec::len).sum(), limits::ROWS, "labels")?;
+    let column = |variable: &Variable| Column {
+        labels: labels(variable).cloned().unwrap_or_default(),
+        ..Column::new(variable.name())
     };
-    let mut sheet = Sheet::with_header(variables.iter().map(|variable| variable.name()))?;
+    let mut sheet = Sheet::frame(&variables.iter().map(column).collect::<Vec<_>>())?;
+
+    let value = |(stored, kind): (&Stored, &Option<TemporalKind>)| match (stored, kind) {
+        (Stored::String(text), _) => text.to_string().into(),
+        (Stored::LongStringRef(reference), _) => {
+            let text =
+                texts.get(reference).and_then(|text| text.data_str(encoding).map(String::from));
+            text.map_or(Value::Absent, Value::from)
+        }
+        (_, Some(TemporalKind::Date)) => Value::Time(number(stored) * 86_400.0 - EPOCH),
+        (_, Some(TemporalKind::DateTime | TemporalKind::DateTimeLeap)) => {
+            Value::Time(number(stored) / 1000.0 - EPOCH)
+        }
+        _ => Value::Number(number(stored)),
+    };
     while let Some(record) = records.read_record()? {
-        sheet.push(sheet.rows.len(), record.values().iter().enumerate().map(cell))?;
+        sheet.add_row(record.values().iter().zip(&kinds).map(value))?;
     }
-    sheet.known.value_labels = labels;
     Ok(sheet)
 }
 
-/// `None` for each of the missing values `.` and `.a` to `.z`.
-fn number(value: &Value) -> Option<f64> {
-    match value {
-        Value::Byte(number) => number.present().map(f64::from),
-        Value::Int(number) => number.present().map(f64::from),
-        Value::Long(number) => number.present().map(f64::from),
-        Value::Double(number) => number.present(),
-        // 12.3 was typed, and not the 12.300000190734863 that single precision makes of it.
-        Value::Float(number) => match number.present()? {
-            whole if whole.fract() == 0.0 => Some(whole.into()),
-            number => number.to_string().parse().ok(),
-        },
-        Value::String(_) | Value::LongStringRef(_) => None,
-    }
+/// NaN for each of the missing values `.` and `.a` to `.z`.
+fn number(value: &Stored) -> f64 {
+    let present = match value {
+        Stored::Byte(number) => number.present().map(f64::from),
+        Stored::Int(number) => number.present().map(f64::from),
+        Stored::Long(number) => number.present().map(f64::from),
+        Stored::Double(number) => number.present(),
+        Stored::Float(number) => number.present().map(as_typed),
+        Stored::String(_) | Stored::LongStringRef(_) => None,
+    };
+    present.unwrap_or(f64::NAN)
 }

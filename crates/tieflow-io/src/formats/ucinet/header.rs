@@ -3,8 +3,8 @@
 use super::damaged;
 use crate::error::Cause;
 use crate::formats::words;
-use crate::graph::check_node_count;
-use crate::limits;
+use crate::sheet::graph::check_node_count;
+use crate::{limits, size};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Layout {
@@ -14,6 +14,8 @@ pub(super) enum Layout {
     LowerHalf,
     EdgeList,
     NodeList,
+    /// `nodelist1b`, whose rows start with their length.
+    CountedList,
 }
 
 #[derive(Default)]
@@ -46,7 +48,9 @@ impl Header {
         while !rest.is_empty() {
             rest = header.read(rest)?;
         }
-        if header.counts.contains(&0) {
+        if header.layout == Layout::CountedList && header.embedded.contains(&true) {
+            return Err(damaged("`nodelist1b` has no embedded labels"));
+        } else if header.counts.contains(&0) {
             return Err(damaged("it needs `n`, or `nr` and `nc`"));
         }
         let lists = header.labels.iter().zip(header.counts);
@@ -75,7 +79,7 @@ impl Header {
             "nc" => (self.counts[1], self.is_two_mode) = (count()?, true),
             "nm" => {
                 self.matrices = count()?;
-                limits::check(self.matrices, limits::PARTS, "matrices")?;
+                size::check(self.matrices, limits::PARTS, "matrices")?;
             }
             "diagonal" if value == "absent" || value == "present" => {
                 self.lacks_diagonal = value == "absent";
@@ -86,8 +90,13 @@ impl Header {
                     "fullmatrix" | "fm" => Layout::FullMatrix,
                     "upperhalf" | "uh" => Layout::UpperHalf,
                     "lowerhalf" | "lh" => Layout::LowerHalf,
-                    "edgelist1" | "edgelist2" | "el1" | "el2" => Layout::EdgeList,
-                    "nodelist1" | "nodelist2" | "nl1" | "nl2" => Layout::NodeList,
+                    "edgelist" | "edgelist1" | "edgelist2" | "el" | "el1" | "el2" => {
+                        Layout::EdgeList
+                    }
+                    "nodelist" | "nodelist1" | "nodelist2" | "nl" | "nl1" | "nl2" => {
+                        Layout::NodeList
+                    }
+                    "nodelist1b" | "nl1b" => Layout::CountedList,
                     _ => return Err(unknown()),
                 };
             }

@@ -8,22 +8,23 @@ use std::rc::Rc;
 use self::header::{Header, Layout, is_gap};
 use super::{Fault, Part, unreadable, words};
 use crate::cell::number;
+use crate::column::Column;
 use crate::error::Cause;
-use crate::graph::{Side, Sides, counted};
-use crate::limits;
 use crate::sheet::Sheet;
+use crate::sheet::graph::{Side, Sides, counted};
+use crate::{limits, size};
 
 fn damaged(why: impl ToString) -> Cause {
     unreadable("UCINET DL file", why)
 }
 
 pub(super) fn recognises(text: &str) -> bool {
-    let mut start = words(text, is_gap).take(3).map(str::to_lowercase);
-    let is_statement = |key: &str, value: &str| {
-        key == "format" || ["n", "nr", "nc", "nm"].contains(&key) && number(value).is_some()
+    // Ordinary text may start with `dl`, but does not go on to a count or a format.
+    let start: Vec<_> = words(text, is_gap).take(12).map(str::to_lowercase).collect();
+    let is_statement = |[key, value]: &[String; 2]| {
+        key == "format" || ["n", "nr", "nc", "nm"].contains(&&**key) && number(value).is_some()
     };
-    start.next().is_some_and(|word| word == "dl")
-        && start.next().zip(start.next()).is_some_and(|(key, value)| is_statement(&key, &value))
+    start.first().is_some_and(|word| word == "dl") && start.array_windows().any(is_statement)
 }
 
 struct Tie {
@@ -61,6 +62,7 @@ pub(super) fn parts(text: &str) -> Result<Vec<Part>, Fault> {
     let lines = (1 + before.matches('\n').count()..).zip(after[5..].lines());
     match data.header.layout {
         Layout::EdgeList | Layout::NodeList => data.read_lists(lines)?,
+        Layout::CountedList => data.read_counted_lists(lines)?,
         _ => data.read_matrices(lines)?,
     }
 
@@ -71,6 +73,19 @@ pub(super) fn parts(text: &str) -> Result<Vec<Part>, Fault> {
         Part::new(name, move || data.sheet(&ties))
     };
     Ok(matrices.into_iter().enumerate().map(part).collect())
+}
+
+/// Gives each word in turn, with its line.
+fn cells<'a>(
+    lines: impl Iterator<Item = (usize, &'a str)>,
+) -> impl FnMut() -> Result<(usize, &'a str), Cause> {
+    let mut cells =
+        lines.flat_map(|(line, text)| words(text, is_gap).map(move |word| (line, word)));
+    move || cells.next().ok_or_else(|| damaged("it has too few values"))
+}
+
+fn check_end<T>(mut next: impl FnMut() -> Result<(usize, T), Cause>) -> Result<(), Fault> {
+    next().map_or(Ok(()), |(line, _)| Err(Fault(line, damaged("it has too many values"))))
 }
 
 impl Data {
@@ -98,7 +113,7 @@ impl Data {
         };
         let Some(ties) = self.matrices.last_mut() else { return Ok(()) };
         ties.push(Tie { line, ends, value: value.into() });
-        limits::check(ties.len(), limits::ROWS, "ties")
+        size::check(ties.len(), limits::ROWS, "ties")
     }
 
     /// A line with only `!` or `|` ends a matrix.
@@ -142,15 +157,36 @@ impl Data {
         Ok(())
     }
 
+    /// Each node in turn has the number of its ties, and then their targets.
+    fn read_counted_lists<'a>(
+        &mut self,
+        lines: impl Iterator<Item = (usize, &'a str)>,
+    ) -> Result<(), Fault> {
+        let mut next = cells(lines);
+        for _ in 0..self.header.matrices {
+            self.matrices.push(Vec::new());
+            for source in 0..self.header.counts[0] {
+                let (line, count) = next()?;
+                let not_a_count =
+                    |_| Fault(line, damaged(format!("`{count}` is no number of ties")));
+                for _ in 0..count.parse::<usize>().map_err(not_a_count)? {
+                    let (line, target) = next()?;
+                    let target = self.place(1, target).map_err(|cause| Fault(line, cause))?;
+                    self.tie(line, [source, target], "1")?;
+                }
+            }
+        }
+        check_end(next)
+    }
+
     /// A row may run over several lines.
     fn read_matrices<'a>(
         &mut self,
         lines: impl Iterator<Item = (usize, &'a str)>,
     ) -> Result<(), Fault> {
         let [rows, columns] = self.header.counts;
-        limits::check_table(rows, columns)?;
-        let mut cells = lines.flat_map(|(line, text)| words(text, is_gap).map(move |w| (line, w)));
-        let mut next = || cells.next().ok_or_else(|| damaged("it has too few values"));
+        size::check_table(rows, columns)?;
+        let mut next = cells(lines);
         for _ in 0..self.header.matrices {
             self.matrices.push(Vec::new());
             let mut targets: Vec<_> = (0..columns).collect();
@@ -168,7 +204,7 @@ impl Data {
                 }
             }
         }
-        next().map_or(Ok(()), |(line, _)| Err(Fault(line, damaged("it has too many values"))))
+        check_end(next)
     }
 
     fn is_written(&self, row: usize, column: usize) -> bool {
@@ -185,7 +221,9 @@ impl Data {
         let (count, labels) = (self.header.counts[side], &self.nodes[side].labels);
         Ok(match self.header.layout {
             _ if !labels.is_empty() => Side { count, ..Side::named(labels.clone()) },
-            Layout::EdgeList | Layout::NodeList => Side::named(counted(count)?),
+            Layout::EdgeList | Layout::NodeList | Layout::CountedList => {
+                Side::named(counted(count)?)
+            }
             _ => Side { count, ids: None },
         })
     }
@@ -194,11 +232,13 @@ impl Data {
         let has_columns = self.header.is_two_mode
             || !(self.header.embedded[1] || self.nodes[1].labels.is_empty());
         let columns = has_columns.then(|| self.side(1)).transpose()?;
-        let mut sheet =
-            Sheet::sparse(Sides { rows: self.side(0)?, columns, attributes: Vec::new() })?;
+        let sides = Sides { rows: self.side(0)?, columns, attributes: None };
+        let mut sheet = Sheet::sparse(sides, &[Column::new("value")])?;
         let is_half = matches!(self.header.layout, Layout::UpperHalf | Layout::LowerHalf);
         for Tie { line, ends, value } in ties {
-            sheet.push_tie(*line, *ends, value, is_half).map_err(|cause| Fault(*line, cause))?;
+            sheet
+                .push_tie(*line, *ends, &[(&**value).into()], is_half)
+                .map_err(|cause| Fault(*line, cause))?;
         }
         Ok(sheet)
     }

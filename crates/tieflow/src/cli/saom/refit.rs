@@ -86,7 +86,7 @@ fn read_groups(file: &ModelFile, output: &Output) -> Outcome<Vec<Result<Panel, (
     if let Err(error @ ModelError::Effect(_)) = Model::new(&read, &file.specification()?) {
         return Err(file.trace(error).into());
     }
-    file.notes(&read).iter().for_each(|note| output.tell("note", note));
+    read.iter().flat_map(|panel| &panel.notes).for_each(|note| output.tell("note", note));
     let left_out = |name: String, error: crate::Error| {
         output.note(format!("the group `{name}` is left out: {error}"));
         (name, error.to_string())

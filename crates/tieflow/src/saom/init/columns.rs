@@ -1,9 +1,9 @@
 //! Behaviours and covariates, from the columns of tables.
 
-use tieflow_io::{ColumnKind, ColumnName, ColumnSummary, Shape};
+use indexmap::IndexSet;
+use tieflow_io::{ColumnKind, ColumnName, ColumnSummary, Frequencies, Shape, natural_order};
 use toml::Value;
 
-use super::codes::take_missing;
 use super::draft::{Draft, Role, Variable};
 use super::series::{common_name, families, mentions};
 use super::source::Source;
@@ -79,11 +79,11 @@ pub(super) fn heading(column: &ColumnSummary) -> String {
 
 /// The distinct values of all these columns that are not codes for missing, and those that are.
 fn values(columns: &[&ColumnSummary]) -> (Vec<f64>, Vec<f64>) {
-    let mut values: Vec<_> = columns.iter().flat_map(|column| column.values.clone()).collect();
-    values.sort_by(f64::total_cmp);
-    values.dedup();
-    let missing = take_missing(&mut values);
-    (values, missing)
+    let mut all = Frequencies::default();
+    columns.iter().for_each(|column| all.merge(&column.frequencies));
+    let missing = all.suspect_codes(true);
+    all.retain(|value| !missing.contains(&value));
+    (all.values(), missing)
 }
 
 /// Whether columns have about one range, as the waves of one variable would.
@@ -144,7 +144,11 @@ impl Table<'_> {
         let count = if self.is_long && columns[0].changes { self.waves } else { columns.len() };
         let role = self.role(name, columns, &values, count == self.waves)?;
         let references: Vec<_> = columns.iter().map(|column| reference(column)).collect();
-        let variable = Variable::new(name, role).with("columns", references).with_missing(&missing);
+        let refusals: IndexSet<_> =
+            columns.iter().flat_map(|own| &own.refusals).map(String::as_str).collect();
+        let variable = Variable::new(name, role)
+            .with("columns", references)
+            .with_missing(&missing, refusals.into_iter().collect());
         Ok(match (role, &values[..]) {
             (Role::Behavior { .. }, [lowest, .., highest]) => variable.doubting(format!(
                 "Its scores run from {lowest} to {highest}; list any that means no answer under \
@@ -172,10 +176,18 @@ impl Table<'_> {
         // One of several columns without a name may be anything, so it gets no effect.
         let is_named = name == common_name(&[&self.source.label])
             || matches!(columns[0].name, ColumnName::Name(_));
+        let words: IndexSet<_> =
+            columns.iter().flat_map(|own| &own.words).map(String::as_str).collect();
+        let words = Vec::from_iter(words);
         Ok(match columns[0].kind {
             ColumnKind::Empty if columns.len() == 1 => Err("it is empty")?,
             ColumnKind::Words { distinct } if 2 * distinct > self.actors => {
                 Err("most actors have a word of their own")?
+            }
+            ColumnKind::Words { .. }
+                if has_every_wave && !mentions(name, &GIVEN) && natural_order(&words).is_some() =>
+            {
+                Role::Behavior { is_binary: words.len() == 2 }
             }
             ColumnKind::Words { .. } => Role::Covariate(Some("sameX")),
             _ if values.len() < 2 => Err("it does not vary")?,

@@ -20,6 +20,8 @@ const PREAMBLE: &str = "A starting model, guessed from the files' names and valu
 pub(super) struct Draft {
     /// The path of the table of actors.
     pub actors: Option<String>,
+    /// The path of RSiena's objects.
+    pub store: Option<String>,
     /// Doubts about the whole.
     pub doubts: Vec<String>,
     /// The first is the network that the others' effects refer to.
@@ -50,7 +52,10 @@ pub(super) enum Role {
     },
     /// With the effect of homophily that suits it, if it is to have one.
     Covariate(Option<&'static str>),
-    Dyadic,
+    Dyadic {
+        /// Its targets are the actors, and not a second mode.
+        is_of_actors: bool,
+    },
 }
 
 impl Variable {
@@ -75,11 +80,14 @@ impl Variable {
         self
     }
 
-    pub fn with_missing(self, codes: &[f64]) -> Self {
+    /// With these numbers and value labels as its codes for missing.
+    pub fn with_missing(self, codes: &[f64], labels: Vec<&str>) -> Self {
+        let codes: Vec<_> =
+            codes.iter().map(number).chain(labels.into_iter().map(Value::from)).collect();
         if codes.is_empty() {
             return self;
         }
-        let codes = numbers(codes);
+        let codes = Value::from(codes);
         self.doubting(format!("{codes} is taken as missing.")).with("missing", codes)
     }
 
@@ -92,14 +100,17 @@ impl Variable {
             Role::Network(_) => "network",
             Role::Behavior { .. } => "behavior",
             Role::Covariate(_) => "covariate",
-            Role::Dyadic => "dyadic",
+            Role::Dyadic { .. } => "dyadic",
         }
     }
 }
 
-/// Numbers as people type them, with no `.0`.
+/// A number as people type it, with no `.0`.
+fn number(&value: &f64) -> Value {
+    if value.fract() == 0.0 { Value::from(value as i64) } else { value.into() }
+}
+
 pub(super) fn numbers(values: &[f64]) -> Value {
-    let number = |&v: &f64| if v.fract() == 0.0 { Value::from(v as i64) } else { v.into() };
     Value::Array(values.iter().map(number).collect())
 }
 
@@ -140,6 +151,7 @@ impl Draft {
     pub fn text(&self) -> String {
         let mut top = comment(PREAMBLE) + "\n" + &checks(&self.doubts);
         top.extend(self.actors.iter().map(|path| setting("actors", &path.as_str().into())));
+        top.extend(self.store.iter().map(|path| setting("store", &path.as_str().into())));
         let mut parts = vec![top.trim_end().to_owned() + "\n"];
         parts.extend(self.variables.iter().map(|variable| self.table(variable)));
         if !self.unused.is_empty() {
@@ -151,7 +163,11 @@ impl Draft {
 
     fn table(&self, variable: &Variable) -> String {
         let name = &variable.name;
-        let key = if name.is_ascii() { name.clone() } else { Value::from(&**name).to_string() };
+        let key = if name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+            name.clone()
+        } else {
+            Value::from(&**name).to_string()
+        };
         let mut text = format!("[{}.{key}]\n", variable.table()) + &checks(&variable.doubts);
         text.extend(variable.keys.iter().map(|(key, value)| setting(key, value)));
         let (effects, advice) = self.effects(variable);
@@ -207,7 +223,7 @@ impl Draft {
     fn covariate_effects(&self, is_one_mode: bool) -> impl Iterator<Item = String> {
         let effect = move |v: &Variable| match v.role {
             Role::Covariate(Some(effect)) if is_one_mode => Some(format!("{effect}({})", v.name)),
-            Role::Dyadic if is_one_mode => Some(format!("X({})", v.name)),
+            Role::Dyadic { is_of_actors: true } if is_one_mode => Some(format!("X({})", v.name)),
             _ => None,
         };
         self.used().filter_map(effect).take(MOST_COVARIATE_EFFECTS)

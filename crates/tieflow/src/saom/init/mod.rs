@@ -1,14 +1,16 @@
 //! A starting model for a researcher's files.
 //!
 //! Names and values suggest what each file and column is. Each suggestion is then tried with the
-//! model file's own loader, and one that it refuses is written as a comment, with the reason.
+//! model file's own loader. What that leaves open is settled by a guess, and a variable that it
+//! still refuses is written as a comment, with the reason.
 
-mod codes;
 mod columns;
 mod draft;
+mod guesses;
 mod networks;
 mod roster;
 mod series;
+mod siena;
 mod source;
 mod trial;
 
@@ -18,6 +20,7 @@ use serde::Serialize;
 use tieflow_io::{Replace, Shape, Staging, check_output};
 
 use crate::error::Error;
+use draft::{Draft, Role};
 use networks::Relation;
 use source::Source;
 
@@ -55,24 +58,19 @@ pub fn write_starting_model(data: &[PathBuf], path: &Path) -> Result<StartingMod
     let folder = path.parent().unwrap_or(Path::new(""));
     // This makes the folder, from which the paths in the model are tried.
     check_output(path, Replace::Nothing).map_err(Error::from)?;
-    let sources = source::gather(data, folder);
-    let absent = sources.iter().filter(|source| !tieflow_io::file_of(&source.path).exists());
-    if let Some(error) = absent.filter_map(|source| source.shape.as_ref().err()).next() {
-        return Err(InitError::Unusable(error.to_string()));
-    }
-    let mut relations = networks::relations(&sources)?.into_iter();
-    let first =
-        relations.next().filter(Relation::is_network).ok_or_else(|| no_network(&sources))?;
-
     let staging = Staging::default();
-    let (mut draft, made) = roster::start(&first, &sources, path, &staging)?;
-    columns::add_all(&mut draft, &sources, first.waves);
-    relations.for_each(|relation| draft.add(relation.among(first.waves)));
-    draft.unused.extend(sources.iter().filter_map(|source| match &source.shape {
-        Ok(Shape::Events) => Some(format!("{}: {EVENTS}", source.written)),
-        Ok(_) => None,
-        Err(error) => Some(error.to_string()),
-    }));
+    let (mut draft, made) = match siena::draft(data, folder)? {
+        Some(mut draft) => {
+            let others = draft.variables.split_off(1);
+            if !matches!(draft.variables[0].role, Role::Network(_)) {
+                return Err(InitError::NoNetwork(String::new()));
+            }
+            let mut draft = roster::first_to_load(vec![draft], path)?;
+            draft.variables.extend(others);
+            (draft, Vec::new())
+        }
+        None => guessed(&source::gather(data, folder), path, &staging)?,
+    };
     trial::admit_each(&mut draft, path);
     draft.sort();
     let mut doubts = draft.all_doubts();
@@ -84,6 +82,29 @@ pub fn write_starting_model(data: &[PathBuf], path: &Path) -> Result<StartingMod
     staging.write_bytes(path, Replace::Nothing, &text).map_err(Error::from)?;
     staging.commit().map_err(Error::from)?;
     Ok(StartingModel { files: std::iter::once(path.into()).chain(made).collect(), text, doubts })
+}
+
+/// A draft whose first network loads, and the files that were made for it.
+fn guessed(
+    sources: &[Source],
+    path: &Path,
+    staging: &Staging,
+) -> Result<(Draft, Vec<PathBuf>), InitError> {
+    let absent = sources.iter().filter(|source| !tieflow_io::file_of(&source.path).exists());
+    if let Some(error) = absent.filter_map(|source| source.shape.as_ref().err()).next() {
+        return Err(InitError::Unusable(error.to_string()));
+    }
+    let mut relations = networks::relations(sources)?.into_iter();
+    let first = relations.next().filter(Relation::is_network).ok_or_else(|| no_network(sources))?;
+    let (mut draft, made) = roster::start(&first, sources, path, staging)?;
+    columns::add_all(&mut draft, sources, first.waves);
+    relations.for_each(|relation| draft.add(relation.among(first.waves)));
+    draft.unused.extend(sources.iter().filter_map(|source| match &source.shape {
+        Ok(Shape::Events) => Some(format!("{}: {EVENTS}", source.written)),
+        Ok(_) => None,
+        Err(error) => Some(error.to_string()),
+    }));
+    Ok((draft, made))
 }
 
 const EVENTS: &str =

@@ -1,12 +1,12 @@
 //! Networks and dyadic covariates, from files of pairs and columns of nominations.
 
 use indexmap::{IndexMap, IndexSet};
-use tieflow_io::{ColumnKind, ColumnSummary, PairFile, Shape};
+use tieflow_graph::TieValue;
+use tieflow_io::{ColumnKind, ColumnSummary, Frequencies, PairFile, Shape, TieCodes};
 use tieflow_saom::Kind;
 use toml::Value;
 
 use super::InitError;
-use super::codes::of_network;
 use super::columns::{heading, reference};
 use super::draft::{Role, Variable, numbers};
 use super::series::{common_name, families, is_order_open};
@@ -14,6 +14,7 @@ use super::source::Source;
 
 /// Pairs with more distinct values than this are measurements, and not codes.
 const MOST_CODES: usize = 20;
+const DYADIC: Role = Role::Dyadic { is_of_actors: true };
 
 /// A relation between actors, observed once or more.
 pub(super) struct Relation<'a> {
@@ -29,8 +30,8 @@ impl Relation<'_> {
 
     /// As one of the variables of a panel with so many waves.
     pub fn among(self, waves: usize) -> Variable {
-        let mut dyadic = Variable { role: Role::Dyadic, ..self.variable.clone() };
-        if self.variable.role != Role::Dyadic {
+        let mut dyadic = Variable { role: DYADIC, ..self.variable.clone() };
+        if self.variable.role != DYADIC {
             dyadic = dyadic.doubting(
                 "It is taken as a covariate of pairs. If it is a wave of a network, move it to \
                  its place among that network's `waves`.",
@@ -124,15 +125,14 @@ pub(super) fn listed(sources: &[&Source]) -> Vec<[Vec<String>; 2]> {
 }
 
 fn of_pairs(sources: Vec<&Source>) -> Relation<'_> {
-    let (mut all, mut count, mut is_two_mode) = (Vec::new(), 0, false);
+    let (mut all, mut count, mut is_two_mode) = (Frequencies::default(), 0, false);
     for source in &sources {
-        if let Ok(Shape::Pairs { two_mode, waves, values, .. }) = &source.shape {
-            all.extend(values);
+        if let Ok(Shape::Pairs { two_mode, waves, frequencies, .. }) = &source.shape {
+            all.merge(frequencies);
             (count, is_two_mode) = (count + waves, is_two_mode || *two_mode);
         }
     }
-    all.sort_by(f64::total_cmp);
-    all.dedup();
+    let values = all.values();
     let name = common_name(&sources.iter().map(|source| source.label.as_str()).collect::<Vec<_>>());
     let lists = listed(&sources);
     let [from, to] =
@@ -140,16 +140,26 @@ fn of_pairs(sources: Vec<&Source>) -> Relation<'_> {
     is_two_mode |= !from.is_empty() && from.is_disjoint(&to);
     let kind = if is_two_mode { Kind::TwoMode } else { Kind::Directed };
     let mut variable = Variable::new(&name, Role::Network(kind)).with("waves", paths(&sources));
-    if all.len() > MOST_CODES || all.iter().any(|value| value.fract() != 0.0) {
-        variable.role = Role::Dyadic;
+    if values.len() > MOST_CODES || values.iter().any(|value| value.fract() != 0.0) {
+        variable.role = DYADIC;
         return Relation { variable, waves: count, sources };
     }
     if is_two_mode {
         variable = variable.with("two_mode", true);
     }
-    let (missing, ties) = of_network(&all);
-    variable = variable.with_missing(&missing);
-    if let Some(ties) = ties.as_deref().map(numbers) {
+    let codes = TieCodes::default();
+    let is_structural = |code| matches!(codes.meaning(Some(code)), Some(TieValue::Structural(_)));
+    let mut others = all.clone();
+    others.retain(|code| code != 0.0 && !is_structural(code));
+    let missing = others.suspect_codes(false);
+    all.retain(|code| code != 0.0 && !missing.contains(&code));
+    if !codes.is_structure_open(all.values().into_iter()) {
+        all.retain(|code| !is_structural(code));
+    }
+    variable = variable.with_missing(&missing, Vec::new());
+    if all.values().iter().any(|&code| code != 1.0) {
+        all.retain(|code| code > 0.0);
+        let ties = numbers(&all.values());
         variable = variable.doubting(format!("{ties} count as a tie. {TIES}")).with("ties", ties);
     }
     Relation { variable, waves: count, sources }
@@ -190,7 +200,7 @@ fn of_nominations<'a>(sources: &[&'a Source]) -> Vec<Relation<'a>> {
                 by_wave.len(),
             )
         };
-        let is_zero_empty = all.iter().any(|&k| columns[k].values.contains(&0.0));
+        let is_zero_empty = all.iter().any(|&k| columns[k].frequencies.values().contains(&0.0));
         let variable = if is_zero_empty {
             variable.with("nobody", vec![0]).doubting("0 is taken as nobody.")
         } else {

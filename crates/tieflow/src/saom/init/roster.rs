@@ -66,12 +66,12 @@ pub(super) fn start(
 }
 
 /// Or else the first one's fault.
-fn first_to_load(drafts: Vec<Draft>, path: &Path) -> Result<Draft, InitError> {
+pub(super) fn first_to_load(drafts: Vec<Draft>, path: &Path) -> Result<Draft, InitError> {
     let mut fault = None;
     for mut draft in drafts {
         let network = draft.variables.remove(0);
         match admit(&draft, network, path) {
-            Ok(network) => return Ok(Draft { variables: vec![network], ..draft }),
+            Ok(draft) => return Ok(draft),
             Err(reason) => fault = fault.or(Some(reason)),
         }
     }

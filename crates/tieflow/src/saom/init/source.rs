@@ -5,12 +5,12 @@ use std::path::{Component, Path, PathBuf};
 use tieflow_io::{Shape, file_of, inspect, parts};
 
 use super::series::common_name;
-use crate::convert::has_extension;
+use crate::extension::has_extension;
 
 /// What lies beside data in a study's folder.
-const NOT_DATA: [&str; 16] = [
+const NOT_DATA: [&str; 15] = [
     "toml", "json", "md", "html", "pdf", "doc", "docx", "tex", "svg", "png", "r", "rmd", "py",
-    "do", "sps", "zip",
+    "do", "sps",
 ];
 
 pub(super) struct Source {
@@ -36,7 +36,11 @@ pub(super) fn gather(paths: &[PathBuf], folder: &Path) -> Vec<Source> {
     let mut sources: Vec<Source> = Vec::new();
     for file in paths.iter().flat_map(|path| files(path)) {
         let found = match parts(&file) {
-            Ok(parts) => parts.into_iter().map(|part| (inspect(&part), part)).collect(),
+            Ok(parts) => parts
+                .into_iter()
+                .filter(|part| !has_extension(&file, &["zip"]) || !has_extension(part, &NOT_DATA))
+                .map(|part| (inspect(&part), part))
+                .collect(),
             Err(error) => vec![(Err(error), file)],
         };
         for (shape, path) in found {
@@ -61,7 +65,7 @@ pub(super) fn gather(paths: &[PathBuf], folder: &Path) -> Vec<Source> {
     sources
 }
 
-fn files(path: &Path) -> Vec<PathBuf> {
+pub(super) fn files(path: &Path) -> Vec<PathBuf> {
     let entries = path.read_dir().map(|entries| {
         let is_shown = |path: &PathBuf| {
             path.file_name().is_some_and(|name| !name.to_string_lossy().starts_with(['.', '~']))
@@ -76,17 +80,20 @@ fn files(path: &Path) -> Vec<PathBuf> {
 }
 
 /// A source's path from the folder, and its label.
-fn names(path: &Path, folder: &Path) -> (String, String) {
+pub(super) fn names(path: &Path, folder: &Path) -> (String, String) {
     let file = file_of(path);
     let whole = path.to_string_lossy();
     let part = whole.strip_prefix(&*file.to_string_lossy()).unwrap_or("");
     let name = file.file_name().unwrap_or_default().to_string_lossy();
-    let bare = if has_extension(&file, &["gz", "bz2", "xz"]) {
+    let bare = if has_extension(&file, &["gz", "bz2", "xz", "zst", "zip"]) {
         file.with_extension("")
     } else {
         file.clone()
     };
     let label = match part.strip_prefix('#') {
+        Some(part) if has_extension(&file, &["zip"]) => {
+            Path::new(part).file_stem().unwrap_or_default().to_string_lossy().into()
+        }
         Some(part) => part.into(),
         None => bare.file_stem().unwrap_or_default().to_string_lossy().into(),
     };

@@ -10,7 +10,7 @@ use crate::error::{Error, ModelFileError};
 use crate::saom::schema::Name;
 
 impl Loader<'_> {
-    fn group_name(&self, group: usize) -> Option<&String> {
+    pub(super) fn group_name(&self, group: usize) -> Option<&String> {
         self.file.schema.groups.as_ref().map(|all| all.as_ref()[group].as_ref())
     }
 
@@ -28,7 +28,7 @@ impl Loader<'_> {
             None => Source::from(&self.folder.join(name)),
         };
         let (name, order) = (schema.wave_column.clone(), schema.wave_order.clone());
-        source.with_wave_column(WaveColumn { name, order })
+        source.with_wave_column(WaveColumn { name, order }).with_id_column(schema.id_column.clone())
     }
 
     /// Opens a file. If it cannot be opened, the fault is on the line that names it.
@@ -86,11 +86,12 @@ impl Loader<'_> {
         &self,
         names: &[Name],
         ends: Ends,
-        convert: impl Fn(PairFile) -> Read<T>,
+        mut convert: impl FnMut(PairFile) -> Result<T, Error>,
     ) -> Result<Vec<T>, Error> {
         let mut converted = Vec::new();
         for name in names {
             for file in self.pair_waves(name, ends.nodes.is_some())? {
+                self.has_all_actors.update(|has| has || !file.is_list());
                 converted.push(convert(file)?);
             }
         }

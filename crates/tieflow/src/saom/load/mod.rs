@@ -1,19 +1,23 @@
 //! Reading the data that a model file names.
 
 mod codes;
+mod direction;
 mod files;
 mod networks;
+mod plausible;
 mod response;
+mod silence;
 mod subset;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::path::Path;
 
 use tieflow_graph::{DyadicCovariate, Network, Panel, Suggestion};
 use tieflow_io::{ActorTable, Cause, Ends, Roster, WaveLabel};
 use tieflow_saom::limits;
 
-pub(super) use self::codes::likely_codes;
+pub(super) use self::direction::is_one_way;
+pub(super) use self::plausible::{is_isolate, leaves_response_open};
 use super::attributes::Tables;
 use super::event_waves::EventWaves;
 use super::model_file::ModelFile;
@@ -29,6 +33,8 @@ pub(super) struct Loader<'a> {
     pub group: usize,
     /// The most waves that a long table has had so far.
     waves: RefCell<Vec<WaveLabel>>,
+    /// Whether a file of pairs has shown all the actors.
+    has_all_actors: Cell<bool>,
 }
 
 /// The nodes of each two-mode network.
@@ -36,7 +42,7 @@ pub(super) type SecondModes<'a> = Vec<(&'a Name, Roster)>;
 
 impl<'a> Loader<'a> {
     pub fn new(file: &'a ModelFile, folder: &'a Path, group: usize) -> Self {
-        Self { file, folder, group, waves: RefCell::default() }
+        Self { file, folder, group, waves: RefCell::default(), has_all_actors: Cell::new(false) }
     }
 
     pub fn panel(&self) -> Result<Panel, Error> {
@@ -46,6 +52,7 @@ impl<'a> Loader<'a> {
             .as_ref()
             .map(|file| self.open(file, ActorTable::read_with_ids))
             .transpose()?;
+        actors.as_ref().map_or(Ok(()), ActorTable::check_id_column)?;
         let events = schema.network.iter().map(|(name, table)| EventWaves::read(self, name, table));
         let events: Vec<_> = events.collect::<Result<_, _>>()?;
         let roster = match (&actors, events.iter().flatten().next()) {
@@ -80,18 +87,35 @@ impl<'a> Loader<'a> {
             let ends =
                 Ends { actors: &roster, nodes: self.nodes(&modes, table.second_mode.as_ref())? };
             let periods = self.pair_files(&table.waves, ends, |file| {
-                file.undirected(any_undirected).matrix(ends, &table.missing)
+                let file = file.undirected(any_undirected).with_columns(table.list_columns());
+                Ok(file.matrix(ends, &table.codebook())?)
             })?;
             let second_mode = table.second_mode.clone().map(Name::into_inner);
             let covariate = DyadicCovariate { name: name.as_ref().clone(), periods, second_mode };
-            self.file.check_codes(name, covariate.listed_values(), &table.valid)?;
+            if table.codes.is_none() {
+                self.file.check_codes(
+                    name,
+                    &covariate.listed_values().collect(),
+                    false,
+                    &table.valid,
+                )?;
+            }
             panel.dyadic.push(covariate);
+        }
+        // A matrix or a graph vouches for every actor, and a list does not.
+        if let Some(table) = actors.as_ref().filter(|_| {
+            !schema.isolates && !self.has_all_actors.get() && !panel.networks.is_empty()
+        }) {
+            table.check_isolates(&roster, |actor| {
+                is_isolate(&panel, actor) && kept.binary_search(&actor).is_ok()
+            })?;
         }
         tables.add_to(&mut panel)?;
         self.add_changes(&mut panel, &roster, &modes)?;
         if kept.len() < roster.actors.len() {
             panel.retain(&kept);
         }
+        self.check_networks(&mut panel)?;
         Ok(panel)
     }
 
@@ -177,6 +201,8 @@ impl<'a> Loader<'a> {
                 Err(error) if !matches!(error.cause, Cause::ListWithoutActors) => {
                     return Err(error.into());
                 }
+                // Rows that can be counted come before a list, which shows no actors.
+                Ok(counted) if !matches!(fallback, Some(Ok(_))) => fallback = Some(Ok(counted)),
                 without_ids => _ = fallback.get_or_insert(without_ids),
             }
         }

@@ -1,7 +1,7 @@
 //! The waves of a network, from files of pairs or from a survey's nominations.
 
 use tieflow_graph::Wave;
-use tieflow_io::{ActorTable, ColumnName, Ends, NominationCodes, Nominations, TieCodes};
+use tieflow_io::{ActorTable, Code, ColumnName, Ends, Frequencies, NominationCodes, Nominations};
 use toml::Spanned;
 
 use crate::error::{Error, ModelFileError};
@@ -17,17 +17,14 @@ impl Tables<'_> {
         ends: Ends,
     ) -> Result<Vec<Wave>, Error> {
         let has_other_codes = match network.nominations {
-            Some(_) => network.ties.is_some(),
+            Some(_) => network.has_values(),
             None => !network.nobody.is_empty(),
         };
         if has_other_codes {
             return self.refuse(name, ModelFileError::NominationCodes);
         }
         let Some(columns) = &network.nominations else {
-            let codes = TieCodes { missing: network.missing.clone(), ties: network.ties.clone() };
-            let mut waves = self.loader.pair_files(&network.waves, ends, |file| {
-                file.undirected(network.tie_rule.is_some()).wave(ends, &codes)
-            })?;
+            let mut waves = self.coded_waves(name, network, ends)?;
             self.mark_non_respondents(network, &mut waves, Vec::new())?;
             return Ok(waves);
         };
@@ -35,6 +32,36 @@ impl Tables<'_> {
         let (mut waves, absent): (Vec<_>, _) =
             read.map(|own| (own.wave, own.non_respondents)).unzip();
         self.mark_non_respondents(network, &mut waves, absent)?;
+        Ok(waves)
+    }
+
+    fn coded_waves(
+        &self,
+        name: &Name,
+        network: &NetworkTable,
+        ends: Ends,
+    ) -> Result<Vec<Wave>, Error> {
+        let (codebook, codes, file) = (network.codebook(), network.tie_codes(), self.loader.file);
+        let (mut numbers, mut count) = (Frequencies::default(), 0);
+        let may_be_empty = network.declares_response() || file.schema.changes.is_some();
+        let waves = self.loader.pair_files(&network.waves, ends, |own| {
+            count += 1;
+            if own.is_empty() && !may_be_empty {
+                let file = Some(own.path().display().to_string());
+                return self.refuse(name, ModelFileError::NoTies { file, wave: count });
+            }
+            let own =
+                own.undirected(network.tie_rule.is_some()).with_columns(network.list_columns());
+            let (wave, more) = own.coded_wave(ends, &codebook, &codes)?;
+            numbers.merge(&more);
+            Ok(wave)
+        })?;
+        // Where every other code is no tie, one for missing would be too.
+        let ties = network.ties.iter().flatten().map(|&code| Code::Number(code));
+        let valid: Vec<_> = network.valid.iter().cloned().chain(ties).collect();
+        if network.codes.is_none() {
+            file.check_codes(name, &numbers, false, &valid)?;
+        }
         Ok(waves)
     }
 

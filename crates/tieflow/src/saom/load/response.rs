@@ -1,17 +1,11 @@
 //! Actors who did not respond: their ties are missing, and not absent.
 
-use tieflow_graph::{Network, Panel, TieValue, Wave};
+use tieflow_graph::{TieValue, Wave};
 use tieflow_io::limits::MISSING_PAIRS;
 
 use crate::error::{Error, ModelFileError};
 use crate::saom::attributes::Tables;
-use crate::saom::model_file::ModelFile;
 use crate::saom::schema::NetworkTable;
-
-/// An actor with this many ties, received now or sent in the next or last wave, is no isolate.
-const TIES_OF_A_MEMBER: usize = 3;
-/// A note names no more actors than this for a wave.
-const NAMED: usize = 10;
 
 impl Tables<'_> {
     /// Makes missing the rows of those who are `absent` from each wave's file, and of those who
@@ -92,63 +86,4 @@ fn mark(wave: &mut Wave, actors: &[usize], undirected: bool) -> Result<(), usize
         }
     }
     Ok(())
-}
-
-impl ModelFile {
-    /// Points out the actors who name nobody, and may rather not have responded.
-    pub fn notes(&self, groups: &[Panel]) -> Vec<String> {
-        let is_survey = |x: &&NetworkTable| {
-            let is_declared = x.responded.is_some() || x.non_respondents.is_some();
-            let has_rows = !x.waves.is_empty() || x.nominations.is_some();
-            has_rows && !is_declared && x.tie_rule.is_none() && self.schema.changes.is_none()
-        };
-        let note = |panel: &Panel, x: &Network| {
-            let table = self.schema.network.get(x.name.as_str()).filter(is_survey)?;
-            let waves = (0..x.waves.len()).filter_map(|m| {
-                let silent = silent(panel, x, m, table.nominations.is_some());
-                let ids =
-                    silent.iter().take(NAMED).map(|&i| format!("`{}`", panel.actors.ids()[i]));
-                let more =
-                    (silent.len() > NAMED).then(|| format!("and {} more", silent.len() - NAMED));
-                let ids = ids.chain(more).collect::<Vec<_>>().join(", ");
-                (!ids.is_empty()).then(|| format!("at wave {}, {ids}", m + 1))
-            });
-            let waves = Some(waves.collect::<Vec<_>>().join("; ")).filter(|all| !all.is_empty())?;
-            let group =
-                if panel.group.is_empty() { String::new() } else { format!(" of {}", panel.group) };
-            Some(format!(
-                "in `{}`{group}, these actors name nobody, and are taken to have no ties: {waves}. If they did not \
-                 respond, say so under `responded` or `non_respondents`; `non_respondents = []` says that all did",
-                x.name
-            ))
-        };
-        groups
-            .iter()
-            .flat_map(|panel| panel.networks.iter().filter_map(|x| note(panel, x)))
-            .collect()
-    }
-}
-
-/// The actors whose row of a wave is all zeros, if that is a blank row of a questionnaire, or they
-/// have no scores either, or they have ties enough otherwise.
-fn silent(panel: &Panel, x: &Network, m: usize, is_blank_row: bool) -> Vec<usize> {
-    let (wave, time) = (&x.waves[m], (m + 1) as f64);
-    let mut is_present = vec![true; panel.actors.len()];
-    panel.spells.iter().for_each(|spell| is_present[spell.actor] = false);
-    panel.spells.iter().for_each(|s| is_present[s.actor] |= (s.from..=s.to).contains(&time));
-    let is_silent = |&i: &usize| {
-        let (sent, coded) = (wave.ties().outgoing(i), [wave.missing(), wave.structural()]);
-        let coded: usize = coded.iter().map(|graph| graph.outgoing(i).len()).sum();
-        is_present[i] && sent.is_empty() && 2 * coded < wave.ties().alter_count()
-    };
-    let is_suspect = |&i: &usize| {
-        let scores = || panel.behaviors.iter().filter_map(|z| z.waves.get(m)?.get(i));
-        let near = x.waves.iter().take(m + 2).skip(m.saturating_sub(1));
-        let received = x.nodes.is_none().then(|| wave.ties().incoming(i).len());
-        let mut degrees = near.map(|wave| wave.ties().outgoing(i).len()).chain(received);
-        is_blank_row
-            || scores().next().is_some() && scores().all(Option::is_none)
-            || degrees.any(|degree| degree >= TIES_OF_A_MEMBER)
-    };
-    (0..panel.actors.len()).filter(is_silent).filter(is_suspect).collect()
 }

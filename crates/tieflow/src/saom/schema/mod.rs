@@ -1,10 +1,11 @@
 //! The tables and keys of a model file.
 
 mod keys;
+mod reading;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
-use tieflow_io::{Code, ColumnName, IdCase};
+use tieflow_io::{Code, ColumnName, IdCase, Repeats};
 use tieflow_saom::{Function, TieRule};
 use toml::Spanned;
 use toml::de::{DeTable, Deserializer};
@@ -12,12 +13,18 @@ use toml::de::{DeTable, Deserializer};
 use crate::error::ModelFileError;
 
 pub(super) type Name = Spanned<String>;
+/// The number for each of some words or numbers.
+type Codes = IndexMap<String, f64>;
 
 #[derive(Deserialize)]
 pub(super) struct Schema {
     pub actors: Option<Name>,
     pub store: Option<Name>,
     pub groups: Option<Spanned<Vec<Name>>>,
+    pub id_column: Option<String>,
+    /// Every row of the actor table is an actor, however unlike the others.
+    #[serde(default)]
+    pub isolates: bool,
     pub wave_column: Option<String>,
     pub wave_order: Option<Vec<Code>>,
     /// For some columns of the actor table, the values of the actors to keep.
@@ -76,23 +83,26 @@ pub(super) struct NetworkTable {
     pub non_respondents: Option<Spanned<Vec<Vec<Code>>>>,
     #[serde(default)]
     pub missing: Vec<Code>,
+    #[serde(default)]
+    pub valid: Vec<Code>,
+    pub codes: Option<Codes>,
+    pub recode: Option<Codes>,
     pub ties: Option<Vec<f64>>,
+    pub threshold: Option<f64>,
+    pub structural: Option<bool>,
+    pub value_column: Option<String>,
+    #[serde(default)]
+    pub select: IndexMap<String, Vec<Code>>,
+    #[serde(default)]
+    pub ignore: Vec<String>,
+    pub repeats: Option<Repeats>,
+    #[serde(default)]
+    pub directed: bool,
     #[serde(default)]
     pub two_mode: bool,
     pub nodes: Option<Name>,
     pub tie_rule: Option<TieRule>,
     pub max_degree: Option<usize>,
-}
-
-impl NetworkTable {
-    /// Whether it says anything of what its cells mean, or of who gave them.
-    pub fn has_codes(&self) -> bool {
-        let has_lists = !self.missing.is_empty() || !self.nobody.is_empty();
-        has_lists
-            || self.ties.is_some()
-            || self.responded.is_some()
-            || self.non_respondents.is_some()
-    }
 }
 
 #[derive(Deserialize)]
@@ -111,7 +121,8 @@ pub(super) struct ActorVariable {
     pub missing: Vec<Code>,
     #[serde(default)]
     pub valid: Vec<Code>,
-    pub codes: Option<IndexMap<String, f64>>,
+    pub codes: Option<Codes>,
+    pub recode: Option<Codes>,
     pub by_group: Option<Spanned<Vec<f64>>>,
     pub second_mode: Option<Name>,
     pub centered: Option<bool>,
@@ -125,6 +136,14 @@ pub(super) struct DyadicTable {
     pub missing: Vec<Code>,
     #[serde(default)]
     pub valid: Vec<Code>,
+    pub codes: Option<Codes>,
+    pub recode: Option<Codes>,
+    pub value_column: Option<String>,
+    #[serde(default)]
+    pub select: IndexMap<String, Vec<Code>>,
+    #[serde(default)]
+    pub ignore: Vec<String>,
+    pub repeats: Option<Repeats>,
     pub second_mode: Option<Name>,
     pub centered: Option<bool>,
 }
@@ -180,6 +199,7 @@ impl Schema {
         let document = DeTable::parse(text).map_err(syntax)?;
         keys::check(document.as_ref())?;
         let schema = Self::deserialize(Deserializer::from(document.clone())).map_err(syntax)?;
+        schema.check_pairs_of_keys()?;
         let dependent = Dependent::deserialize(Deserializer::from(document)).map_err(syntax)?;
         Ok(Self { dependent, ..schema })
     }

@@ -1,5 +1,6 @@
 //! Study files as people keep them give the data of clean ones, or a message.
 
+mod assumptions;
 mod surveys;
 
 use std::fmt::Write;

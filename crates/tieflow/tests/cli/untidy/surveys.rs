@@ -48,7 +48,7 @@ fn model<'a>(study: &'a Study, actors: &str, network: &str) -> &'a Study {
 fn read(study: &Study) -> (Value, Vec<String>) {
     let file = ModelFile::read(&study.0.path().join("model.toml")).unwrap();
     let groups = file.groups().unwrap();
-    (serde_json::json!(Provenance::new(&file, &groups).data_digest), file.notes(&groups))
+    (serde_json::json!(Provenance::new(&file, &groups).data_digest), groups[0].notes.clone())
 }
 
 const WIDE: &str = "nominations = [['a1', 'a2'], ['b*']]\nnobody = [0]";

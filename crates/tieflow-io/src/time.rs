@@ -49,7 +49,7 @@ pub fn parse_when(text: &str) -> Option<When> {
 }
 
 /// The seconds since midnight of `8:00`, `08:00:20.5` or `8:00 AM`.
-pub(super) fn time_of_day(text: &str) -> Option<f64> {
+pub(crate) fn time_of_day(text: &str) -> Option<f64> {
     let parse = |format| strtime::parse(format, text).ok()?.to_time().ok();
     let time = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S %p", "%I:%M %p"].into_iter().find_map(parse)?;
     Some(time.duration_since(jiff::civil::Time::midnight()).as_secs_f64())
@@ -60,7 +60,7 @@ fn since_1970(time: DateTime) -> SignedDuration {
 }
 
 /// A date in one spelling, followed by any usual time of day.
-pub(super) fn parse_spelled(text: &str, date: &str) -> Option<f64> {
+pub(crate) fn parse_spelled(text: &str, date: &str) -> Option<f64> {
     let parsed =
         TIMES_OF_DAY.iter().find_map(|time| strtime::parse(format!("{date}{time}"), text).ok())?;
     // `%Y` would take the 20 of 03/04/20 for the year 20.
@@ -71,7 +71,7 @@ pub(super) fn parse_spelled(text: &str, date: &str) -> Option<f64> {
 }
 
 /// Whether a cell is a date in any known spelling.
-pub(super) fn is_date(cell: &str) -> bool {
+pub(crate) fn is_date(cell: &str) -> bool {
     let is_spelled = || DATES.iter().any(|date| parse_spelled(cell, date).is_some());
     cell.parse::<f64>().is_err() && (parse_time(cell).is_some() || is_spelled())
 }
