@@ -69,6 +69,7 @@ pub fn time(text: &str) -> Result<When, &'static str> {
         .ok_or("expected a number, or a date such as 2009-06-29 or 2009-06-29T08:00")
 }
 
+/// A terminal shows the notes in the report or the JSON, but a host's user may look at neither.
 pub fn tell_notes(output: &Output, notes: &[String]) {
-    notes.iter().for_each(|note| output.tell("note", note));
+    notes.iter().filter(|_| output.host.is_some()).for_each(|note| output.tell("note", note));
 }
