@@ -43,6 +43,7 @@ def in_a_copy_of_the_example(example, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(example, tmp_path / "study"))
     warnings.simplefilter("error", tieflow.Note)
     warnings.filterwarnings("ignore", ".*name nobody", tieflow.Note)
+    warnings.filterwarnings("ignore", "the times are taken as seconds", tieflow.Note)
     warnings.simplefilter("error", tieflow.ConvergenceWarning)
 
 
