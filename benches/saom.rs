@@ -6,7 +6,7 @@
 use std::error::Error;
 
 use criterion::{Criterion, Throughput};
-use tieflow::saom::{Model, ModelFile, Process, SimulationSettings, ValueFile, simulate};
+use tieflow::saom::{ModelFile, Process, Run, SimulationSettings, Study, Theta, read_fit};
 use tieflow_benches::{Case, panel};
 use tieflow_stats::stream;
 
@@ -14,11 +14,8 @@ const BATCH: usize = 250;
 /// The actors of the large networks. A run as a test only checks that the benchmarks work.
 const SIZES: &[usize] = if cfg!(debug_assertions) { &[1_000] } else { &[3_000, 30_000] };
 
-fn load(case: &Case) -> Result<(Model, Vec<f64>), Box<dyn Error>> {
-    let file = ModelFile::read(&case.model)?;
-    let model = file.model(&file.groups()?)?;
-    let theta = ValueFile::read(&case.values)?.arrange(&model)?;
-    Ok((model, theta))
+fn load(case: &Case) -> Result<(Study, Theta), Box<dyn Error>> {
+    Ok((ModelFile::read(&case.model)?.study()?, read_fit(&case.values)?.theta()))
 }
 
 fn ministep(criterion: &mut Criterion, name: &str, process: &Process) {
@@ -28,26 +25,17 @@ fn ministep(criterion: &mut Criterion, name: &str, process: &Process) {
     });
 }
 
-fn batch(
-    criterion: &mut Criterion,
-    name: &str,
-    model: &Model,
-    theta: &[f64],
-) -> Result<(), Box<dyn Error>> {
-    let settings =
-        SimulationSettings { runs: BATCH, scores: true, ..SimulationSettings::default() };
+fn batch(criterion: &mut Criterion, name: &str, study: &Study, theta: &Theta) {
+    let settings = SimulationSettings { runs: BATCH, scores: true };
     let mut group = criterion.benchmark_group(format!("batch/{name}"));
     group.sample_size(10).throughput(Throughput::Elements(BATCH as u64));
     for (label, threads) in [("one-thread", 1), ("all-threads", 0)] {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        let run = Run::new().threads(threads);
         group.bench_function(label, |bencher| {
-            bencher.iter(|| {
-                pool.install(|| simulate(model, theta, &settings, &())).expect("a valid model")
-            });
+            bencher.iter(|| study.statistics(theta, &settings, &run).expect("a valid model"));
         });
     }
     group.finish();
-    Ok(())
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -58,14 +46,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         cases.extend(["glasgow-network", "glasgow-music"].map(case));
     }
     for (name, case) in cases {
-        let (model, theta) = load(&case)?;
-        ministep(&mut criterion, name, &Process::new(&model, &theta)?);
-        batch(&mut criterion, name, &model, &theta)?;
+        let (study, theta) = load(&case)?;
+        ministep(&mut criterion, name, &study.process(&theta)?);
+        batch(&mut criterion, name, &study, &theta);
     }
     let folder = tempfile::tempdir()?;
     for &actors in SIZES {
-        let (model, theta) = load(&panel::write(actors, 1, folder.path())?)?;
-        ministep(&mut criterion, &format!("{actors}-actors"), &Process::new(&model, &theta)?);
+        let (study, theta) = load(&panel::write(actors, 1, folder.path())?)?;
+        ministep(&mut criterion, &format!("{actors}-actors"), &study.process(&theta)?);
     }
     criterion.final_summary();
     Ok(())

@@ -7,7 +7,7 @@ use rand::RngExt;
 use serde_json::json;
 use tieflow::graph::{Actors, Covariate, Digraph, Network, Panel};
 use tieflow::io::{write_csv, write_file};
-use tieflow::saom::{Function, Parameter, Specification, Value, simulate_waves};
+use tieflow::saom::{Function, Observed, Parameter, Run, Specification, Study, Value};
 use tieflow_stats::stream;
 
 use crate::Case;
@@ -49,7 +49,8 @@ fn simulate(actors: usize, seed: u64) -> Result<Panel> {
     let (names, values): (Vec<_>, Vec<_>) = effects(actors).into_iter().unzip();
     let specification = Specification::new().parse(NETWORK, Function::Evaluation, names)?;
     let theta = [vec![BURN_IN, RATE], values].concat();
-    let mut panel = simulate_waves(&template, &specification, &theta, seed)?;
+    let (study, run) = (Study::new([template], specification)?, Run::new().seed(seed));
+    let mut panel = study.simulate_panels(&study.theta(&theta)?, Observed::Waves, &run)?.remove(0);
     panel.networks[0].waves.remove(0);
     Ok(panel)
 }

@@ -8,6 +8,7 @@
 //! assert_eq!(friends.incoming(0).iter().collect::<Vec<_>>(), [1]);
 //! ```
 
+mod builder;
 mod changes;
 mod digraph;
 mod events;
@@ -18,7 +19,9 @@ mod neighbors;
 mod pair_values;
 mod panel;
 mod serial;
+mod tie_codes;
 
+pub use builder::{PanelBuilder, PanelError};
 pub use changes::{Changed, ImpossibleChange, Moment, TimedChange};
 pub use digraph::Digraph;
 pub use events::{
@@ -28,6 +31,8 @@ pub use events::{
 pub use formula::{escape_formula, unescape_formula};
 pub use matrix::{CHUNK, MOST_CHUNKS, TieMatrix};
 pub use names::{Actors, DuplicateId, Suggestion};
+pub use ndarray;
 pub use neighbors::{BLOCK, Neighbors};
 pub use pair_values::PairValues;
 pub use panel::{Behavior, Covariate, DyadicCovariate, Network, Panel, Spell, TieValue, Wave};
+pub use tie_codes::{TieCodes, Ties};

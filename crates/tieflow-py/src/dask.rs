@@ -12,7 +12,7 @@ use crate::ClusterError;
 use crate::call::TICK;
 
 /// A study and the future that has it on the workers.
-type Shared = (Arc<jobs::Study>, Arc<Py<PyAny>>);
+type Shared = (Arc<jobs::Inputs>, Arc<Py<PyAny>>);
 
 /// A `tieflow._dask.Cluster`.
 pub struct Cluster {
@@ -47,7 +47,7 @@ impl Cluster {
         _ = python(|py| self.object.call_method0(py, "close"));
     }
 
-    fn share(&self, study: &Arc<jobs::Study>) -> Result<Arc<Py<PyAny>>, RunError> {
+    fn share(&self, study: &Arc<jobs::Inputs>) -> Result<Arc<Py<PyAny>>, RunError> {
         let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, future)) = shared.as_ref().filter(|(last, _)| Arc::ptr_eq(last, study)) {
             return Ok(future.clone());
@@ -85,7 +85,7 @@ impl Workers for Cluster {
     }
 
     fn perform(&self, jobs: &[Job], sink: &dyn ResultSink) -> Result<(), RunError> {
-        let messages = jobs.iter().map(|job| Ok((self.share(&job.study)?, pack(&job.task)?)));
+        let messages = jobs.iter().map(|job| Ok((self.share(&job.inputs)?, pack(&job.task)?)));
         let messages = messages.collect::<Result<Vec<_>, RunError>>()?;
         let messages: Vec<_> = messages.iter().map(|(study, task)| (&**study, &task[..])).collect();
         python(|py| self.object.call_method1(py, "submit", (messages,)))?;
@@ -95,7 +95,7 @@ impl Workers for Cluster {
 
 /// Data and effects on a worker, which builds their model once.
 #[pyclass(frozen, module = "tieflow._native")]
-pub struct Study(jobs::Study);
+pub struct Study(jobs::Inputs);
 
 fn failed(error: impl ToString) -> PyErr {
     ClusterError::new_err(error.to_string())

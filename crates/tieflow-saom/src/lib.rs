@@ -1,28 +1,46 @@
 //! Stochastic actor-oriented models of networks and ordinal behaviours.
 //!
-//! A [`Model`] joins a [`Panel`](tieflow_graph::Panel) with a [`Specification`]; [`fit`] estimates
-//! it and [`simulate`] runs it. Both use rayon's current pool, and give one result per seed
-//! whatever its size.
+//! A [`Study`] joins one or more [`Panel`](tieflow_graph::Panel)s with a [`Specification`]. Its
+//! methods fit, simulate and test the model. They read no file and print nothing, and each gives
+//! one result for a [`Run`]'s seed, whatever its threads.
 //!
 //! ```
-//! use tieflow_graph::{Actors, Digraph, Network, Panel};
-//! use tieflow_saom::{FitSettings, Model, Specification, fit};
+//! use tieflow_graph::ndarray::Array3;
+//! use tieflow_graph::{Panel, TieCodes};
+//! use tieflow_saom::{Effect, Method, Run, Specification, Study};
 //!
-//! // Forty actors on a ring name their next neighbour; later some also name the one before.
-//! let next = (0..40).map(|i| (i, (i + 1) % 40));
-//! let returned = (0..40).step_by(3).map(|i| ((i + 1) % 40, i));
-//! let strangers = (0..40).step_by(5).map(|i| (i, (i + 17) % 40));
-//! let first = Digraph::from_ties(40, next.clone());
-//! let second = Digraph::from_ties(40, next.skip(9).chain(returned).chain(strangers));
+//! // Forty actors on a ring name their next neighbour. Later some drop that tie, some name the
+//! // one before, and some a stranger.
+//! let waves = Array3::from_shape_fn((2, 40, 40), |(wave, i, j)| match (wave, (40 + j - i) % 40) {
+//!     (0, ahead) => ahead == 1,
+//!     (_, ahead) => ahead == 1 && i > 8 || ahead == 39 && i % 3 == 1 || ahead == 17 && i % 5 == 0,
+//! });
+//! let panel = Panel::builder((1..=40).map(|id| format!("a{id}")))
+//!     .network("advice", waves.view(), &TieCodes::default())
+//!     .build()?;
+//! let effects = [Effect::new("density")?, Effect::new("recip")?];
+//! let study = Study::new([panel], Specification::new().evaluation("advice", effects))?;
 //!
-//! let mut panel = Panel::new(Actors::numbered(40));
-//! panel.networks.push(Network::new("advice", vec![first.into(), second.into()]));
-//! let model = Model::new(&panel, &Specification::new().evaluation("advice", ["density".parse()?, "recip".parse()?]))?;
-//!
-//! let fit = fit(&model, &FitSettings::default(), &())?;
-//! assert!(fit.converged && fit.parameters[2].estimate > 0.0);
-//! # Ok::<(), tieflow_saom::Error>(())
+//! let run = Run::new().seed(2);
+//! let fit = study.fit(Method::Auto, &run)?;
+//! assert!(fit.has_converged() && fit.parameters[2].estimate > 0.0);
+//! for end in study.simulate(&fit.theta(), 10, &run) {
+//!     assert!(end?.network("advice")?.tie_count() > 20);
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Extending it
+//!
+//! The modules are layers, and each imports only those before it: `state`, `effects`, `terms`,
+//! `data`, `model`, `engine`, `paths`, `sample`, `estimate`, `inference`, `jobs` and `study`.
+//!
+//! | To add | Write |
+//! |---|---|
+//! | An effect | One [`Definition`] in `effects/families`. Parsing, interactions and tests follow from it |
+//! | A statistic of your own | A function of the [`State`]s of [`Study::simulate`] |
+//! | An estimator on paths | A loop over [`PathSampler::sweep`] and [`PathSampler::log_density`] |
+//! | Another place to compute | An implementation of [`jobs::Workers`] |
 
 mod data;
 mod effects;
@@ -42,33 +60,29 @@ mod testing;
 
 pub use data::{
     BehaviorChange, BehaviorWave, Constraint, CovariateSummary, DataError, Described, Description,
-    NetworkChange, NetworkWave, Trend, VariableError, describe,
+    Descriptions, NetworkChange, NetworkWave, Trend, VariableError, data_digest, describe,
 };
 pub use effects::{
     Argument, Definition, Dependence, FAMILIES, Family, Function, InternalParameter, Kind,
     catalogue,
 };
-pub use engine::{Process, Simulator};
+pub use engine::{Choices, Process, Simulator};
 pub use estimate::{
-    Contrast, Estimate, Estimator, Failure, Fit, FitError, FitSettings, InfluenceTable,
-    MAX_CONVERGENCE_RATIO, MAX_T_RATIO, Reason, SelectionTable,
+    Contrast, Estimate, EstimationRecord, Estimator, Failure, Fit, FitError, InfluenceTable,
+    MAX_CONVERGENCE_RATIO, MAX_T_RATIO, ModelRecord, Reason, SelectionTable, VariableRecord,
 };
 pub use inference::{
-    Category, CheckSettings, ChiSquared, EffectOverTime, GofTest, GoodnessOfFit, Importance,
-    ScoreTest, ScoreTests, Simulated, Statistic, TestError, TimeTest, WaldTerm, WaldTest,
-    goodness_of_fit, relative_importance, score_tests, wald_test,
+    Category, ChiSquared, EffectOverTime, GofTest, GoodnessOfFit, Importance, ScoreTest,
+    ScoreTests, Simulated, Statistic, TestError, Tests, TimeTest, WaldTerm, WaldTest,
 };
 pub use jobs::{GroupFit, MetaAnalysis, Pooled, Power, PowerStudy};
-pub use model::{EffectError, Model, ModelError, ValueError};
-pub use paths::{Observed, PathError};
-pub use sample::{
-    Activity, RunError, SimulatedStatistic, Simulation, SimulationSettings, simulate,
-    simulate_changes, simulate_waves,
-};
-pub use state::{Change, Ministep, VariableId};
-pub use study::{Error, fit, fit_on, meta_analysis, power_study};
+pub use model::{EffectError, Model, ModelError, Theta, ValueError};
+pub use paths::{Observed, Path, PathError, PathSampler, TimedMinistep};
+pub use sample::{Activity, RunError, SimulatedStatistic, Simulation, SimulationSettings};
+pub use state::{Change, Ministep, State, UnknownVariable, VariableId};
+pub use study::{Error, FitSettings, GofSettings, PowerSettings, Study, TestSettings};
 pub use terms::{
     Effect, Hypothesis, ListedEffectError, Method, Parameter, ParseError, Specification, TieRule,
     Value, definition,
 };
-pub use tieflow_stats::{Monitor, Progress};
+pub use tieflow_stats::{Monitor, Progress, Run};

@@ -8,7 +8,8 @@ use rand::RngExt;
 use tieflow_graph::{Actors, Behavior, Covariate, Digraph, Network, Panel, Spell, TieValue, Wave};
 use tieflow_saom::{
     DataError, EffectError, Error, Fit, FitSettings, Function, ListedEffectError, Method, Model,
-    ModelError, Monitor, Reason, Specification, TieRule, Trend, VariableError, fit, simulate_waves,
+    ModelError, Monitor, Observed, Reason, Run, Specification, Study, TieRule, Trend,
+    VariableError,
 };
 use tieflow_stats::stream;
 
@@ -60,7 +61,19 @@ fn network_effects<const N: usize>(effects: [&str; N]) -> Specification {
 }
 
 fn fit_by(method: Method, panel: &Panel, specification: &Specification) -> Result<Fit, Error> {
-    fit(&Model::new(panel, specification)?, &FitSettings { method, ..FitSettings::default() }, &())
+    Study::new([panel.clone()], specification.clone())?.fit(method, &Run::new())
+}
+
+fn simulate_waves(
+    template: &Panel,
+    specification: &Specification,
+    theta: &[f64],
+    seed: u64,
+) -> Result<Panel, Error> {
+    let study = Study::new([template.clone()], specification.clone())?;
+    Ok(study
+        .simulate_panels(&study.theta(theta)?, Observed::Waves, &Run::new().seed(seed))?
+        .remove(0))
 }
 
 /// A panel at ordinary values, for the tests that then spoil it.
@@ -78,7 +91,7 @@ fn remove_ties(wave: &mut Wave, unwanted: impl Fn(&Digraph, usize, usize) -> boo
 
 #[track_caller]
 fn assert_recovers(fit: &Fit, truth: &[f64]) {
-    assert!(fit.converged, "{:?}", fit.failure);
+    assert!(fit.has_converged(), "{:?}", fit.failure);
     for (e, truth) in fit.parameters.iter().zip(truth) {
         assert!((e.estimate - truth).abs() < 4.0 * e.se.unwrap(), "{e:?} for {truth}");
     }
@@ -189,11 +202,12 @@ fn exposure_is_recovered() {
 #[track_caller]
 fn assert_fails(fit: Result<Fit, Error>, reasons: &[Reason], effect: &str) {
     let fit = fit.unwrap();
-    let failure = fit.failure.unwrap();
+    let failure = fit.failure.as_ref().unwrap();
     assert!(reasons.contains(&failure.reason), "{failure}");
     assert!(failure.parameters.iter().any(|parameter| parameter.name() == effect), "{failure}");
     assert!(
-        !fit.converged && fit.parameters.iter().all(|e| e.estimate.is_finite() && e.se.is_none())
+        !fit.has_converged()
+            && fit.parameters.iter().all(|e| e.estimate.is_finite() && e.se.is_none())
     );
 }
 
@@ -266,7 +280,7 @@ fn one_step_inside_the_boundary_is_enough() {
     assert!(
         fit_by(Method::Auto, &panel, &network_effects(["density", "recip", "sameX(v)"]))
             .unwrap()
-            .converged
+            .has_converged()
     );
 }
 
@@ -296,7 +310,7 @@ fn a_network_that_only_grows_has_no_density() {
         })))
     ));
     let fit = fit_by(Method::Auto, &panel, &network_effects(["recip"])).unwrap();
-    assert!(fit.converged && fit.constraints[0].trend == Trend::UpOnly);
+    assert!(fit.has_converged() && fit.constraints[0].trend == Trend::UpOnly);
 }
 
 #[test]
@@ -321,14 +335,14 @@ fn unidentified_models_are_refused() {
 
 #[test]
 fn a_hopeless_start_does_not_decide_the_result() {
-    let model = Model::new(&ordinary_panel(), &network_effects(["density", "recip"])).unwrap();
+    let study = Study::new([ordinary_panel()], network_effects(["density", "recip"])).unwrap();
     for start in [[3.0, 30.0, 0.0], [3.0, -20.0, 12.0], [1e-6, -1.0, 0.0], [500.0, -1.0, 0.0]] {
         let settings = FitSettings {
             method: Method::Unconditional,
-            start: model.label(&start),
+            start: study.theta(&start).ok(),
             ..FitSettings::default()
         };
-        assert_recovers(&fit(&model, &settings, &()).unwrap(), &[3.0, -1.6, 1.0]);
+        assert_recovers(&study.fit(settings, &Run::new()).unwrap(), &[3.0, -1.6, 1.0]);
     }
 }
 
@@ -340,13 +354,14 @@ fn a_cancelled_fit_keeps_its_progress() {
             self.0.fetch_add(1, Ordering::Relaxed) > 1100
         }
     }
-    let model = Model::new(&ordinary_panel(), &network_effects(["density", "recip"])).unwrap();
-    let stopped = fit(&model, &FitSettings::default(), &Impatient(AtomicUsize::new(0))).unwrap();
+    let study = Study::new([ordinary_panel()], network_effects(["density", "recip"])).unwrap();
+    let monitor = Impatient(AtomicUsize::new(0));
+    let stopped = study.fit(Method::Auto, &Run::new().monitor(&monitor)).unwrap();
     assert_eq!(stopped.failure.as_ref().unwrap().reason, Reason::Interrupted);
 
-    let resumed =
-        fit(&model, &FitSettings { start: stopped.values(), ..FitSettings::default() }, &())
-            .unwrap();
+    let resumed = study
+        .fit(FitSettings { start: Some(stopped.theta()), ..FitSettings::default() }, &Run::new())
+        .unwrap();
     let effects = stopped.parameters.iter().zip(&resumed.parameters);
     for (early, last) in effects.filter(|(e, _)| e.parameter.function() == Function::Evaluation) {
         assert!((early.estimate - last.estimate).abs() < last.se.unwrap());

@@ -14,6 +14,7 @@ mod mixing;
 mod moments;
 mod monitor;
 mod random_effects;
+mod run;
 mod significance;
 mod stream;
 
@@ -22,6 +23,7 @@ pub use mixing::Mixing;
 pub use moments::Moments;
 pub use monitor::{Monitor, Progress};
 pub use random_effects::RandomEffects;
+pub use run::Run;
 pub use significance::{
     Z_95, central_moment, chi_squared_p, jackknife_error, mean, quantile, skewness,
     t_test_above_zero, two_sided_p,

@@ -150,16 +150,7 @@ pub enum ModelFileError {
     NotTwoMode { name: String, nearest: Suggestion },
     #[error("`joins` and `leaves` must have as many columns as each other, if both are given")]
     UnevenSpells,
-    #[error(
-        "this fit belongs to other data: `{0}` is not what it was fitted to. Fit the model again"
-    )]
-    OtherData(String),
-    #[error("this fit belongs to another model, which differs in `{0}`. Fit the model again")]
-    OtherModel(String),
-    #[error("this fit did not converge, so it cannot be tested")]
-    NotConverged,
-    #[error("a Wald test needs the `covariance` of a converged fit")]
-    NoCovariance,
+
     #[error("the store has no `{name}` of this kind{nearest}")]
     NotInStore { name: String, nearest: Suggestion },
     #[error(transparent)]

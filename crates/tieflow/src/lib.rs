@@ -1,13 +1,11 @@
 //! Models of how social networks change over time: from a model file and data to results.
 //!
 //! ```
-//! use tieflow::saom::{FitSettings, ModelFile};
+//! use tieflow::saom::{Method, ModelFile, Run};
 //!
 //! let file = ModelFile::read("../../fixtures/coevolution/class/model.toml".as_ref())?;
-//! let model = file.model(&file.panel()?)?;
-//! let settings = FitSettings { method: file.method(), ..FitSettings::default() };
-//! let fit = tieflow::saom::fit(&model, &settings, &())?;
-//! assert!(fit.converged);
+//! let fit = file.study()?.fit(Method::Auto, &Run::new())?;
+//! assert!(fit.has_converged());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -28,3 +26,7 @@ pub use error::{Error, ModelFileError};
 pub use example::write_example;
 pub use save::{ResultFolder, TABLE_FORMATS, UNFINISHED, save_under_free_name};
 pub use {tieflow_graph as graph, tieflow_io as io, tieflow_report as report};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct RustManual;

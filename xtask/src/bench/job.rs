@@ -8,7 +8,7 @@ use cpu_time::ProcessTime;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tieflow::io::{Purpose, read_events};
-use tieflow::saom::{self, ModelFile, SimulationSettings, ValueFile};
+use tieflow::saom::{self, Method, ModelFile, Run, SimulationSettings, Theta};
 use tieflow::{circle, dcfm, growth};
 use tieflow_benches::{Case, edges, weights};
 use tieflow_stats::DEFAULT_SEED;
@@ -78,18 +78,16 @@ impl Job {
     fn run(self) -> Result<Measurement> {
         match self {
             Self::Simulate { case, runs, seed, zeroed } => {
-                let file = ModelFile::read(&case.model)?;
-                let model = file.model(&file.groups()?)?;
-                let theta = values(&case, &model, zeroed.as_deref())?;
-                let settings = SimulationSettings { runs, scores: true, seed };
-                time(|| Ok(saom::simulate(&model, &theta, &settings, &())?))
+                let study = ModelFile::read(&case.model)?.study()?;
+                let theta = values(&case, &study, zeroed.as_deref())?;
+                let settings = SimulationSettings { runs, scores: true };
+                time(|| Ok(study.statistics(&theta, &settings, &Run::new().seed(seed))?))
             }
             Self::Fit { model, seed } => {
                 let file = ModelFile::read(&model)?;
                 let groups = file.groups()?;
-                let settings =
-                    saom::FitSettings { method: file.method(), seed, ..Default::default() };
-                time(|| Ok(saom::fit(&file.model(&groups)?, &settings, &())?))
+
+                time(|| Ok(file.study_of(groups)?.fit(Method::Auto, &Run::new().seed(seed))?))
             }
             Self::Link { contacts } => time(|| study(&contacts, |study| Ok(study.link_measures()))),
             Self::Circle { contacts } => {
@@ -120,9 +118,9 @@ impl Job {
 }
 
 /// A case's parameter values, with 0 for the effects called `zeroed`.
-pub fn values(case: &Case, model: &saom::Model, zeroed: Option<&str>) -> Result<Vec<f64>> {
-    let mut theta = ValueFile::read(&case.values)?.arrange(model)?;
-    for (value, parameter) in theta.iter_mut().zip(model.parameters()) {
+pub fn values(case: &Case, study: &saom::Study, zeroed: Option<&str>) -> Result<Theta> {
+    let mut theta = study.arrange(&saom::read_fit(&case.values)?.theta())?;
+    for (value, parameter) in theta.values_mut().iter_mut().zip(study.parameters()) {
         if parameter.name().split('(').next() == zeroed {
             *value = 0.0;
         }

@@ -24,8 +24,8 @@ struct Array<'a> {
 /// parameters, whose order the driver keeps.
 pub fn write(case: &Case, zeroed: Option<&str>, folder: &Path) -> Result<Vec<Parameter>> {
     let file = ModelFile::read(&case.model)?;
-    let groups = file.groups()?;
-    let model = file.model(&groups)?;
+    let study = file.study()?;
+    let groups = study.groups();
 
     let mut variables = Vec::new();
     for (group, panel) in groups.iter().enumerate() {
@@ -47,12 +47,12 @@ pub fn write(case: &Case, zeroed: Option<&str>, folder: &Path) -> Result<Vec<Par
     let header = ["group", "name", "kind", "rows", "columns", "layers", "file"];
     write_list(&folder.join("variables.csv"), header, variables)?;
 
-    let factors = model.parameters().iter().enumerate().map(factors).collect::<Result<Vec<_>>>()?;
+    let factors = study.parameters().iter().enumerate().map(factors).collect::<Result<Vec<_>>>()?;
     let header = ["parameter", "variable", "type", "period", "effect", "argument"];
     write_list(&folder.join("effects.csv"), header, factors.concat())?;
     write_list(&folder.join("rules.csv"), ["network", "option", "value"], rules(&case.model)?)?;
-    write_numbers(&folder.join("values.txt"), &values(case, &model, zeroed)?)?;
-    Ok(model.parameters().to_vec())
+    write_numbers(&folder.join("values.txt"), &values(case, &study, zeroed)?.values().to_vec())?;
+    Ok(study.parameters().to_vec())
 }
 
 fn write_list<const N: usize>(

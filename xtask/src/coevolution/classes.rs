@@ -5,9 +5,7 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 use tieflow::graph::Panel;
 use tieflow::report::{Cell, Table};
-use tieflow::saom::{
-    FitSettings, ModelFile, Parameter, ValueFile, meta_analysis, report, simulate_waves,
-};
+use tieflow::saom::{FitSettings, ModelFile, Observed, Parameter, Run, Study, read_fit, report};
 use tieflow_stats::{DEFAULT_SEED, stream};
 
 use super::study::fixture;
@@ -31,27 +29,22 @@ fn spread(parameter: &Parameter) -> f64 {
 
 pub fn run(&Options { count, seed }: &Options) -> Result<()> {
     let file = ModelFile::read(&fixture("class").join("small.toml"))?;
-    let (template, specification) = (file.panel()?, file.specification()?);
-    let model = file.model(&template)?;
-    let means = model
-        .label(&ValueFile::read(&fixture("class").join("small.expected.json"))?.arrange(&model)?);
+    let template = file.study()?;
+    let means = read_fit(&fixture("class").join("small.expected.json"))?.theta();
+    let means = template.arrange(&means)?.named();
     let class = |number: u16| {
         let mut stream = stream(seed, 0, number.into());
         let own = means.iter().map(|mean| {
             mean.estimate + spread(&mean.parameter) * stream.sample::<f64, _>(StandardNormal)
         });
-        let panel =
-            simulate_waves(&template, &specification, &own.collect::<Vec<_>>(), stream.random())?;
+        let theta = template.theta(&own.collect::<Vec<_>>())?;
+        let run = Run::new().seed(stream.random());
+        let panel = template.simulate_panels(&theta, Observed::Waves, &run)?.remove(0);
         Ok(Panel { group: format!("class {number}"), ..panel })
     };
     let classes = (1..=count).map(class).collect::<Result<Vec<_>>>()?;
-    let meta = meta_analysis(
-        &tieflow::saom::jobs::Threads,
-        classes.into_iter().map(Ok).collect(),
-        &specification,
-        &FitSettings { seed, ..FitSettings::default() },
-        &(),
-    )?;
+    let (groups, run) = (classes.into_iter().map(Ok).collect(), Run::new().seed(seed));
+    let meta = Study::meta(groups, template.specification(), &FitSettings::default(), &run)?;
 
     let header = ["parameter", "true mean", "found", "s.e.", "true s.d. between", "found s.d."];
     let mut table = Table::new("Beside the truth", header);

@@ -21,11 +21,12 @@ pub use synthetic::write_fixtures;
 pub fn reproduce(options: &Options) -> Result<Reproduction> {
     let class = Study::new(&class::EXAMPLE, options)?;
     let school = Study::new(&school::EXAMPLE, options)?;
-    let comparison =
-        (school.is_real() && school.fit.converged).then(|| Comparison::new(&school)).transpose()?;
+    let comparison = (school.is_real() && school.fit.has_converged())
+        .then(|| Comparison::new(&school))
+        .transpose()?;
 
     let fitted = |study: &Study| {
-        let verdict = if study.fit.converged { "converged" } else { "did NOT converge" };
+        let verdict = if study.fit.has_converged() { "converged" } else { "did NOT converge" };
         format!("{verdict} with {} parameters", study.fit.parameters.len())
     };
     let against_talk = comparison
@@ -55,6 +56,6 @@ pub fn reproduce(options: &Options) -> Result<Reproduction> {
     );
 
     let results = serde_json::json!({ "class": class, "school": school, "comparison": comparison });
-    let converged = class.fit.converged && school.fit.converged;
+    let converged = class.fit.has_converged() && school.fit.has_converged();
     Ok(Reproduction { report, warnings, summary, converged, results })
 }

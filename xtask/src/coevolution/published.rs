@@ -168,8 +168,12 @@ fn contrast(study: &Study, weights: &[(usize, f64)]) -> Result<Contrast> {
 
 fn sum(study: &Study, names: &[String]) -> Result<Contrast> {
     let weight = |name: &String| {
-        let index =
-            study.model.parameters().iter().position(|parameter| parameter.to_string() == *name);
+        let index = study
+            .study
+            .model()
+            .parameters()
+            .iter()
+            .position(|parameter| parameter.to_string() == *name);
         Ok((index.with_context(|| format!("the model has no `{name}`"))?, 1.0))
     };
     contrast(study, &names.iter().map(weight).collect::<Result<Vec<_>>>()?)
@@ -180,7 +184,7 @@ fn cells(study: &Study, table: &PublishedTable) -> Result<Vec<Pair>> {
     for ((ego_name, ego), row) in table.profiles.iter().zip(&table.cells) {
         for ((alter_name, alter), &published) in table.profiles.iter().zip(row) {
             let weights = ego.iter().flat_map(|(variable, &own)| {
-                study.model.selection_weights("friendship", variable, own, alter[variable])
+                study.study.model().selection_weights("friendship", variable, own, alter[variable])
             });
             let reproduced = contrast(study, &weights.collect::<Vec<_>>())?;
             pairs.push(Pair::new(format!("{ego_name} → {alter_name}"), published, reproduced));

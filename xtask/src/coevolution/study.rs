@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 use tieflow::graph::Panel;
 use tieflow::report::{Cell, Document, Table};
-use tieflow::saom::{self, Description, Fit, FitSettings, Model, ModelFile, ValueFile};
+use tieflow::saom::{self, Description, Fit, Method, ModelFile, Run};
 
 use crate::data::synthetic_warning;
 use crate::reproduce::{Options, announce};
@@ -34,7 +34,7 @@ pub struct Study {
     #[serde(skip)]
     pub panel: Panel,
     #[serde(skip)]
-    pub model: Model,
+    pub study: saom::Study,
     #[serde(skip)]
     pub warnings: Vec<String>,
     #[serde(skip)]
@@ -66,21 +66,21 @@ impl Study {
                 warnings.push(synthetic_warning(&format!("the {name} is"), &reason));
                 let file = ModelFile::read(&fixture(name).join("model.toml"))?;
                 let panel = file.panel()?;
-                (file, panel, Some(ValueFile::read(&fixture(name).join("truth.json"))?))
+                (file, panel, Some(saom::read_fit(&fixture(name).join("truth.json"))?))
             }
         };
-        let model = file.model(&panel)?;
-        announce(&format!("Fitting {} parameters to the {name}", model.parameters().len()));
-        let settings =
-            FitSettings { method: file.method(), seed: options.seed, ..FitSettings::default() };
-        let fit = saom::fit(&model, &settings, &())?;
-        let truth = truth.map(|values| values.arrange(&model)).transpose()?;
+        let study = file.study_of([panel.clone()])?;
+        announce(&format!("Fitting {} parameters to the {name}", study.parameters().len()));
+
+        let fit = study.fit(Method::Auto, &Run::new().seed(options.seed))?;
+        let truth =
+            truth.map(|fit| study.arrange(&fit.theta())).transpose()?.map(|t| t.values().to_vec());
         Ok(Self {
             truth,
             description: saom::describe(&panel)?,
             fit,
             panel,
-            model,
+            study,
             warnings,
             credit,
         })
@@ -96,7 +96,7 @@ impl Study {
         format!(
             "{} pupils in {} waves. {source}",
             self.description.actors,
-            self.model.period_count() + 1
+            self.study.model().period_count() + 1
         )
     }
 

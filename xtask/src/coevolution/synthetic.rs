@@ -5,7 +5,7 @@ use ndarray::Array2;
 use rand::RngExt;
 use tieflow::graph::{Actors, Behavior, Covariate, Digraph, DyadicCovariate, Network, Panel};
 use tieflow::io::write_file;
-use tieflow::saom::{ModelFile, ValueFile, simulate_waves};
+use tieflow::saom::{ModelFile, Observed, Run, read_fit};
 use tieflow_stats::{DEFAULT_SEED, Stream, stream};
 
 use super::study::fixture;
@@ -52,12 +52,12 @@ fn random_panel(
 
 fn simulate(name: &str, mut panel: Panel) -> Result<()> {
     let file = ModelFile::read(&fixture(name).join("model.toml"))?;
-    let theta =
-        ValueFile::read(&fixture(name).join("truth.json"))?.arrange(&file.model(&panel)?)?;
+    let theta = read_fit(&fixture(name).join("truth.json"))?.theta();
     for round in 0..WARM_UP {
         panel.networks.iter_mut().for_each(|network| network.waves.reverse());
         panel.behaviors.iter_mut().for_each(|behavior| behavior.waves.reverse());
-        panel = simulate_waves(&panel, &file.specification()?, &theta, DEFAULT_SEED + round)?;
+        let run = Run::new().seed(DEFAULT_SEED + round);
+        panel = file.study_of([panel])?.simulate_panels(&theta, Observed::Waves, &run)?.remove(0);
     }
 
     let save = |file: String, text: String| write_file(&fixture(name).join(file + ".csv"), text);

@@ -26,6 +26,19 @@ pub struct Description {
     pub notes: Vec<String>,
 }
 
+/// The description of a study's data.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Descriptions {
+    /// Of a lone panel.
+    Panel(Description),
+    /// Of named groups.
+    Groups {
+        /// Each of them.
+        groups: Vec<Description>,
+    },
+}
+
 /// One dependent variable.
 #[derive(Clone, Debug, Serialize)]
 pub struct Described<W, P> {

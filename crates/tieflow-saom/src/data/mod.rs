@@ -5,6 +5,7 @@ mod changes;
 mod check;
 mod composition;
 mod describe;
+mod digest;
 mod dyadic;
 mod error;
 mod network;
@@ -17,7 +18,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tieflow_graph::{Digraph, Panel};
 
-use crate::state::{Ministep, NetworkCentring, Scale, State, VariableId};
+use crate::state::{Ministep, NetworkCentring, Scale, State, VariableId, Variables};
 use crate::terms::Specification;
 pub(crate) use attribute::{Column, frequencies, support};
 pub(crate) use changes::check_complete;
@@ -25,9 +26,10 @@ pub(crate) use check::period_count;
 pub(crate) use composition::CompositionChange;
 use composition::Presence;
 pub use describe::{
-    BehaviorChange, BehaviorWave, CovariateSummary, Described, Description, NetworkChange,
-    NetworkWave, describe,
+    BehaviorChange, BehaviorWave, CovariateSummary, Described, Description, Descriptions,
+    NetworkChange, NetworkWave, describe,
 };
+pub use digest::data_digest;
 pub use error::{DataError, VariableError};
 use network::Filled;
 pub(crate) use network::NetworkPeriod;
@@ -141,8 +143,8 @@ pub(crate) struct Data {
 
 /// All waves of a group, from which each period is cut.
 struct Waves<'a> {
+    variables: Arc<Variables>,
     networks: Vec<(Vec<Filled>, Restrictions)>,
-    behaviors: usize,
     columns: &'a [Column],
     dyadic: Vec<Vec<dyadic::Centred>>,
     presence: Presence,
@@ -207,13 +209,12 @@ impl Data {
             );
             networks.push((filled, rules));
         }
-        let waves = Waves {
-            networks,
-            behaviors: panel.behaviors.len(),
-            columns: &columns,
-            dyadic,
-            presence,
-        };
+        let behaviors = columns[..panel.behaviors.len()].iter();
+        let variables = Arc::new(Variables {
+            networks: panel.networks.iter().map(|x| x.name.clone()).collect(),
+            behaviors: behaviors.map(|column| (column.name.clone(), column.scale)).collect(),
+        });
+        let waves = Waves { variables, networks, columns: &columns, dyadic, presence };
         let mut periods: Vec<_> =
             (0..periods).map(|m| waves.period(m, first_period + m, actors)).collect();
         changes::add(panel, &mut periods)?;
@@ -233,12 +234,13 @@ impl Waves<'_> {
     /// Period `m` of the group, which is period `number` of the model.
     fn period(&self, m: usize, number: usize, actors: usize) -> Period {
         let (behaviors, unseen) =
-            (&self.columns[..self.behaviors], self.presence.absent_before(m + 1));
+            (&self.columns[..self.variables.behaviors.len()], self.presence.absent_before(m + 1));
         let networks: Vec<_> = (self.networks.iter())
             .map(|(waves, rules)| NetworkPeriod::new(&waves[m..], &unseen, rules))
             .collect();
         let no_ties = Arc::new(Digraph::new(actors));
         let start = State {
+            variables: Arc::clone(&self.variables),
             period: number,
             absent: self.presence.absent_after(m),
             networks: self.ties(m),

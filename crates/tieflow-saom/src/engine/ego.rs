@@ -21,7 +21,6 @@ impl<'m> EgoPlan<'m> {
         degrees: usize,
         parts: Vec<(usize, &'m Part)>,
         if_existing: Vec<(usize, f64)>,
-        theta: &[f64],
     ) -> Self {
         let (mut by_outdegree, mut others) = (Terms::default(), Vec::new());
         for (effect, part) in parts {
@@ -30,10 +29,17 @@ impl<'m> EgoPlan<'m> {
                 _ => others.push((effect, part)),
             }
         }
-        let logs = by_outdegree.logs(degrees, theta);
-        let extra: f64 = if_existing.iter().map(|&(effect, value)| theta[effect] * value).sum();
-        let logs = (0..degrees).map(|d| [logs[d], logs[d.saturating_sub(1)] + extra]).collect();
-        Self { by_outdegree, if_existing, logs, others, theta: theta.to_vec() }
+        Self { by_outdegree, if_existing, logs: vec![[0.0; 2]; degrees], others, theta: Vec::new() }
+    }
+
+    pub fn set(&mut self, theta: &[f64]) {
+        let extra: f64 =
+            self.if_existing.iter().map(|&(effect, value)| theta[effect] * value).sum();
+        let log = |degree| self.by_outdegree.log(degree, theta);
+        for (degree, logs) in self.logs.iter_mut().enumerate() {
+            *logs = [log(degree), log(degree.saturating_sub(1)) + extra];
+        }
+        theta.clone_into(&mut self.theta);
     }
 }
 

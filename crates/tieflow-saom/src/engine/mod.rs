@@ -2,6 +2,7 @@
 
 mod aliases;
 mod behavior;
+mod choices;
 mod chooser;
 mod clock;
 mod dense;
@@ -19,6 +20,7 @@ mod terms;
 mod tie_rule;
 mod walks;
 
+pub use choices::Choices;
 pub use process::Process;
-pub(crate) use process::Stop;
+pub(crate) use process::{GroupProcess, Stop};
 pub use simulator::Simulator;

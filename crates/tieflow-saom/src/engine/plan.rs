@@ -28,9 +28,20 @@ impl<'m> Plan<'m> {
         let degrees = group.data.periods[0].start.most_nodes() + 1;
         let alters = match backend {
             Backend::Sparse => AlterPlan::Sparse(SparsePlan::new(group, network, direct, walks)),
-            _ => AlterPlan::Dense(DensePlan::new(group, network, direct, walks, theta)),
+            _ => AlterPlan::Dense(DensePlan::new(group, network, direct, walks)),
         };
-        let ego = EgoPlan::new(degrees, ego, if_existing, theta);
-        Self { network, effects, theta: theta.to_vec(), ego, alters }
+        let ego = EgoPlan::new(degrees, ego, if_existing);
+        let mut plan = Self { network, effects, theta: theta.to_vec(), ego, alters };
+        plan.set(group, theta);
+        plan
+    }
+
+    /// Fills the tables that depend on the parameters.
+    pub fn set(&mut self, group: &Group, theta: &[f64]) {
+        self.theta.copy_from_slice(theta);
+        self.ego.set(theta);
+        if let AlterPlan::Dense(own) = &mut self.alters {
+            own.set(group, self.network, theta);
+        }
     }
 }

@@ -11,9 +11,8 @@ impl Simulator<'_> {
         &mut self,
         Ministep { variable, actor, change }: Ministep,
     ) -> Result<f64, ModelError> {
-        let model = self.process.model;
-        let is_known = model.variables.get(self.index(variable)).is_some_and(|v| v.id == variable);
-        if !is_known || actor >= self.group.data.actors {
+        self.model.dependent(variable)?;
+        if actor >= self.group.data.actors {
             return Err(ModelError::OutOfRange);
         }
         if let Some(z) = variable.behavior() {

@@ -1,8 +1,10 @@
-//! A model at one parameter value, and the steps that it can take.
+//! A model at given parameter values.
+
+use std::sync::Arc;
 
 use super::plan::Plan;
 use super::simulator::Simulator;
-use crate::model::{Group, Model, ModelError};
+use crate::model::{Group, GroupValues, Model, ModelError, Theta};
 
 /// When a period ends.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -14,31 +16,68 @@ pub(crate) enum Stop {
     Conditional { deadline: f64 },
 }
 
-/// A model at one parameter value. Threads share it, and each runs its own [`Simulator`].
+/// One group's model at one parameter value.
+pub(crate) struct GroupProcess<'m> {
+    pub model: &'m Model,
+    pub group: &'m Group,
+    pub theta: Arc<[f64]>,
+    /// By network.
+    pub(super) plans: Vec<Plan<'m>>,
+}
+
+impl<'m> GroupProcess<'m> {
+    /// `theta` must have been checked.
+    pub fn new(model: &'m Model, group: &'m Group, theta: Arc<[f64]>) -> Self {
+        let plan = |x: usize| Plan::new(group, x, &theta[model.variables[x].effect_parameters()]);
+        Self { model, group, plans: (0..model.network_count()).map(plan).collect(), theta }
+    }
+
+    /// Moves to other checked values, and keeps its tables' memory.
+    pub fn set(&mut self, theta: &[f64]) {
+        if *self.theta != *theta {
+            Arc::make_mut(&mut self.theta).copy_from_slice(theta);
+            for (plan, variable) in self.plans.iter_mut().zip(&self.model.variables) {
+                plan.set(self.group, &theta[variable.effect_parameters()]);
+            }
+        }
+    }
+}
+
+/// A model with a parameter value for each group. Threads share it, and each runs its own
+/// [`Simulator`].
 pub struct Process<'m> {
     pub(crate) model: &'m Model,
-    pub(crate) theta: Vec<f64>,
-    /// By group and network.
-    plans: Vec<Vec<Plan<'m>>>,
+    groups: Vec<GroupProcess<'m>>,
 }
 
 impl<'m> Process<'m> {
-    /// `theta` follows [`Model::parameters`].
-    pub fn new(model: &'m Model, theta: &[f64]) -> Result<Self, ModelError> {
-        model.check_values(theta)?;
-        let plans = |group: &'m Group| {
-            let plan =
-                |x: usize| Plan::new(group, x, &theta[model.variables[x].effect_parameters()]);
-            (0..model.network_count()).map(plan).collect()
+    /// `theta` follows [`Model::parameters`], and holds for every group.
+    pub(crate) fn new(model: &'m Model, theta: &[f64]) -> Result<Self, ModelError> {
+        Self::by_group(model, &GroupValues::common(theta))
+    }
+
+    pub(crate) fn by_group(model: &'m Model, theta: &GroupValues) -> Result<Self, ModelError> {
+        theta.own.values().chain([&theta.common]).try_for_each(|own| model.check_values(own))?;
+        let common: Arc<[f64]> = theta.common[..].into();
+        let process = |(index, group)| {
+            let own = theta.own.get(&index).map_or_else(|| common.clone(), |own| own[..].into());
+            GroupProcess::new(model, group, own)
         };
-        Ok(Self { model, theta: theta.to_vec(), plans: model.groups.iter().map(plans).collect() })
+        Ok(Self { model, groups: model.groups.iter().enumerate().map(process).collect() })
+    }
+
+    /// Gives one group the values that `theta` has for it. Only its tables are filled again, in
+    /// the memory that they have.
+    pub fn set_group(&mut self, group: usize, theta: &Theta) -> Result<(), ModelError> {
+        let values = self.model.arrange_group(theta, group)?;
+        self.groups[group].set(&values);
+        Ok(())
     }
 
     /// A simulator for each group, at the start of its first period. `scored` makes them keep the
     /// score function, which estimation needs.
     pub fn simulators(&self, scored: bool) -> impl Iterator<Item = Simulator<'_>> {
-        let groups = self.model.groups.iter().zip(&self.plans);
-        groups.map(move |(group, plans)| Simulator::new(self, group, plans, scored))
+        self.groups.iter().map(move |group| Simulator::new(group, scored))
     }
 
     /// The first of the [`simulators`](Self::simulators).
@@ -47,6 +86,6 @@ impl<'m> Process<'m> {
     }
 
     pub(crate) fn simulator_of(&self, group: usize, scored: bool) -> Simulator<'_> {
-        Simulator::new(self, &self.model.groups[group], &self.plans[group], scored)
+        Simulator::new(&self.groups[group], scored)
     }
 }

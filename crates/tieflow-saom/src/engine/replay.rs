@@ -13,6 +13,16 @@ impl Simulator<'_> {
         self.clock.rate(self.index(variable), actor)
     }
 
+    /// The sum of all rates now.
+    pub(crate) fn total_rate(&self) -> f64 {
+        self.clock.total
+    }
+
+    /// Lets time pass without an opportunity.
+    pub(crate) fn wait_until(&mut self, time: f64) {
+        self.clock.time = time;
+    }
+
     /// The sum of all rates now, if a ministep can change it.
     #[inline]
     pub(crate) fn varying_rate(&self) -> Option<f64> {
@@ -79,7 +89,7 @@ impl Simulator<'_> {
     fn score_choice(&mut self, Ministep { variable, actor, change }: Ministep) {
         if let Some(z) = variable.behavior() {
             let step = isize::from(change == Change::Up) - isize::from(change == Change::Down);
-            let slots = self.process.model.variables[self.index(variable)].effect_slots();
+            let slots = self.model.variables[self.index(variable)].effect_slots();
             self.behaviors[z].score(step, &mut self.scores[slots]);
         } else {
             let alter = if let Change::Toggle(alter) = change { Some(alter) } else { None };

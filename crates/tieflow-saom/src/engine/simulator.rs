@@ -7,18 +7,18 @@ use tieflow_stats::Stream;
 use super::behavior::BehaviorChooser;
 use super::chooser::TieChooser;
 use super::clock::{Clock, Opportunity};
-use super::plan::Plan;
-use super::process::{Process, Stop};
+use super::process::{GroupProcess, Stop};
 use super::tie_rule::PairChooser;
 use crate::data::{CompositionChange, Period};
 use crate::model::backend::Changed;
-use crate::model::{Group, ModelError};
+use crate::model::{Group, Model, ModelError};
 use crate::state::{Change, Ministep, State, VariableId};
 use crate::terms::TieRule;
 
-/// One path of a [`Process`] in one group.
+/// One path of a [`Process`](super::Process) in one group.
 pub struct Simulator<'p> {
-    pub(super) process: &'p Process<'p>,
+    pub(super) model: &'p Model,
+    theta: &'p [f64],
     pub(crate) group: &'p Group,
     pub(super) period: &'p Period,
     /// Those still to come in the period.
@@ -34,13 +34,9 @@ pub struct Simulator<'p> {
 }
 
 impl<'p> Simulator<'p> {
-    pub(super) fn new(
-        process: &'p Process,
-        group: &'p Group,
-        plans: &'p [Plan],
-        scored: bool,
-    ) -> Self {
-        let (model, theta, period) = (process.model, &process.theta, &group.data.periods[0]);
+    pub(crate) fn new(process: &'p GroupProcess, scored: bool) -> Self {
+        let GroupProcess { model, group, theta, plans } = process;
+        let period = &group.data.periods[0];
         let behaviors = group.behavior_effects.iter().zip(&model.variables[plans.len()..]);
         let behaviors = behaviors.enumerate().map(|(z, (effects, variable))| {
             BehaviorChooser::new(group.data.scale(z), effects, &theta[variable.effect_parameters()])
@@ -49,7 +45,8 @@ impl<'p> Simulator<'p> {
             variable.tie_rule.map(|rule| PairChooser::new(plan, rule, &period.start))
         });
         let mut simulator = Self {
-            process,
+            model,
+            theta,
             group,
             period,
             composition_changes: &[],
@@ -82,14 +79,29 @@ impl<'p> Simulator<'p> {
 
     /// Starts a period from the present state.
     pub(crate) fn resume(&mut self, period: usize) {
+        self.resume_without(period, &self.group.period(period).start.absent);
+    }
+
+    /// Starts a state's period from that state.
+    pub(crate) fn start_at(&mut self, state: &State) {
+        self.state.copy_from(state);
+        self.resume_without(state.period, &state.absent);
+    }
+
+    fn resume_without(&mut self, period: usize, absent: &[usize]) {
         self.period = self.group.period(period);
         (self.state.period, self.composition_changes) = (period, &self.period.composition_changes);
         self.state.absent.clear();
-        self.period.start.absent.iter().for_each(|&actor| self.state.leave(actor));
-        self.clock.reset(self.process.model, &self.process.theta, &self.state);
+        absent.iter().for_each(|&actor| self.state.leave(actor));
+        self.clock.reset(self.model, self.theta, &self.state);
         let within_group = period - self.group.periods.start;
         self.networks.iter_mut().for_each(|chooser| chooser.reset(within_group, &self.state));
         self.scores.fill(0.0);
+    }
+
+    /// The networks and behaviours now.
+    pub fn state(&self) -> &State {
+        &self.state
     }
 
     /// The time since the start of the period.
@@ -116,14 +128,16 @@ impl<'p> Simulator<'p> {
                 None => self.change_composition()?,
             }
         };
-        let id = self.clock.id(variable);
-        let change = match id {
-            VariableId::Behavior(z) => self.choose_behavior(variable, z, actor, stream),
-            VariableId::Network(x) => {
-                self.choose_tie(x, actor, stream).map_or(Change::None, Change::Toggle)
-            }
+        // The networks come first, so their common case needs no look-up.
+        let ministep = if variable < self.networks.len() {
+            let change =
+                self.choose_tie(variable, actor, stream).map_or(Change::None, Change::Toggle);
+            Ministep { variable: VariableId::Network(variable), actor, change }
+        } else {
+            let id = self.clock.id(variable);
+            let change = self.choose_behavior(variable, id.position(), actor, stream);
+            Ministep { variable: id, actor, change }
         };
-        let ministep = Ministep { variable: id, actor, change };
         self.apply(ministep);
         Some(ministep)
     }
@@ -142,7 +156,7 @@ impl<'p> Simulator<'p> {
                 .iter_mut()
                 .for_each(|chooser| chooser.refresh(&self.state, node, Changed::Ties));
         }
-        self.clock.refresh_all(self.process.model, &self.state);
+        self.clock.refresh_all(self.model, &self.state);
         Some(())
     }
 
@@ -158,10 +172,7 @@ impl<'p> Simulator<'p> {
         chooser.weigh(&self.state, self.period.turnover[variable].trend(), actor);
         let step = chooser.draw(stream);
         if self.scored {
-            chooser.score(
-                step,
-                &mut self.scores[self.process.model.variables[variable].effect_slots()],
-            );
+            chooser.score(step, &mut self.scores[self.model.variables[variable].effect_slots()]);
         }
         [Change::Down, Change::None, Change::Up][(step + 1) as usize]
     }
@@ -186,7 +197,7 @@ impl<'p> Simulator<'p> {
         pair.weigh(&ego, alter);
         let toggled = pair.draw(stream);
         if self.scored {
-            pair.score(toggled, &mut self.scores[self.process.model.variables[x].effect_slots()]);
+            pair.score(toggled, &mut self.scores[self.model.variables[x].effect_slots()]);
         }
         toggled.then_some(alter)
     }
@@ -267,7 +278,7 @@ impl<'p> Simulator<'p> {
     /// The score in each slot, once the period has ended.
     pub(crate) fn finish_scores(&mut self) -> &[f64] {
         if self.scored {
-            let variables = &self.process.model.variables;
+            let variables = &self.model.variables;
             self.clock.write_scores(variables, &mut self.scores);
             for (variable, chooser) in variables.iter().zip(&mut self.networks) {
                 chooser.flush(&self.state, &mut self.scores[variable.effect_slots()]);

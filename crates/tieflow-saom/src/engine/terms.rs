@@ -10,10 +10,9 @@ impl Terms {
         self.0.push((effect, (0..degrees).map(|degree| f(degree as f64)).collect()));
     }
 
-    /// Each cell's term of the log weight.
-    pub fn logs(&self, cells: usize, theta: &[f64]) -> Vec<f64> {
-        let log = |cell: usize| self.0.iter().map(|(k, values)| theta[*k] * values[cell]).sum();
-        (0..cells).map(log).collect()
+    /// A cell's term of the log weight.
+    pub fn log(&self, cell: usize, theta: &[f64]) -> f64 {
+        self.0.iter().map(|(k, values)| theta[*k] * values[cell]).sum()
     }
 
     /// Adds the scores that each cell's summed residuals give.

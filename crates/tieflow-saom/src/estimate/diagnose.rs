@@ -14,7 +14,7 @@ use super::check::Diagnosis;
 use super::result::{Estimator, Reason};
 use crate::data::Trend;
 use crate::engine::Stop;
-use crate::model::Model;
+use crate::model::{GroupValues, Model};
 use crate::sample::linalg::{first_dependence, separating_direction};
 use crate::sample::{Activity, Design, RunError, Sample};
 use crate::state::{Change, Ministep, State, VariableId};
@@ -29,13 +29,13 @@ const STAGE: u64 = u64::MAX - 3;
 /// The cause of a failure, if the statistics show one. `theta` gives no effect much weight.
 pub(super) fn diagnose(
     model: &Model,
-    estimator: Estimator,
+    estimator: &Estimator,
     theta: &[f64],
     seed: u64,
     monitor: &dyn Monitor<Activity>,
 ) -> Result<Option<Diagnosis>, RunError> {
     let design = Design { stop: Stop::Unconditional, scored: false, seed, stage: STAGE };
-    let mut sample = Sample::new(model, theta, design);
+    let mut sample = Sample::new(model, GroupValues::common(theta), design);
     sample.extend(Progress::new(Activity::Checking, RUNS), monitor)?;
 
     for (v, variable) in model.variables.iter().enumerate() {
@@ -53,7 +53,7 @@ pub(super) fn diagnose(
         let pick = |among: &[usize], places: Vec<usize>| -> Vec<_> {
             places.into_iter().map(|place| among[place]).collect()
         };
-        if estimator == Estimator::Moments
+        if *estimator == Estimator::Moments
             && let Some(places) = first_dependence(&table(&all).tr_mul(&table(&all)))
         {
             return Ok(Some((pick(&all, places), Reason::Collinear)));
@@ -103,7 +103,10 @@ fn neighbours(
                 return Err(RunError::Cancelled);
             }
             end.copy_from(&period.end);
-            apply(model, m, end, change);
+            end.apply(change);
+            if let (Change::Toggle(alter), Some(_)) = (change.change, variable.tie_rule) {
+                end.networks[v].toggle(alter, change.actor);
+            }
             let (mut statistics, mut row) =
                 (targets.to_vec(), vec![0.0; variable.parameters.len()]);
             model.measure(m, predictors, end, &mut statistics);
@@ -116,20 +119,6 @@ fn neighbours(
         rows.extend(found.collect::<Result<Vec<_>, _>>()?);
     }
     Ok(Some(rows))
-}
-
-fn apply(model: &Model, m: usize, end: &mut State, Ministep { variable, actor, change }: Ministep) {
-    if let Some(z) = variable.behavior() {
-        let (scale, value) =
-            (model.group_of(m).data.scale(z), &mut end.attributes[z].values[actor]);
-        let level = scale.level(*value);
-        *value = scale.value(if change == Change::Up { level + 1 } else { level - 1 });
-    } else if let Change::Toggle(alter) = change {
-        end.networks[variable.position()].toggle(actor, alter);
-        if model.variables[variable.position()].tie_rule.is_some() {
-            end.networks[variable.position()].toggle(alter, actor);
-        }
-    }
 }
 
 /// The changes to the observed end of a period that lead to another end that its start can reach.

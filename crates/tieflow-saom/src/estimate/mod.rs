@@ -7,6 +7,7 @@ mod error;
 mod estimable;
 pub(crate) mod identify;
 pub(crate) mod likelihood;
+mod record;
 mod result;
 mod schedule;
 mod search;
@@ -27,12 +28,22 @@ use crate::terms::{Method, Parameter, Value};
 pub use check::{MAX_CONVERGENCE_RATIO, MAX_T_RATIO};
 pub use error::FitError;
 use estimable::Estimable;
+pub use record::{EstimationRecord, ModelRecord, VariableRecord};
 pub use result::{
     Contrast, Estimate, Estimator, Failure, Fit, InfluenceTable, Reason, SelectionTable,
 };
 use search::{Convergence, Search};
 
 impl Method {
+    /// What its paths agree with, if it draws any.
+    fn observed(self) -> Option<Observed> {
+        match self {
+            Self::Auto | Self::Conditional | Self::Unconditional => None,
+            Self::Likelihood => Some(Observed::Waves),
+            Self::Continuous => Some(Observed::Changes),
+        }
+    }
+
     /// The principle behind it.
     pub fn estimator(self) -> Estimator {
         match self {
@@ -43,21 +54,23 @@ impl Method {
     }
 }
 
-/// How to fit.
+/// What decides a fit, apart from its model.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct FitSettings {
-    /// The method.
-    pub method: Method,
-    /// The seed.
-    pub seed: u64,
-    /// Values to start from. Parameters that are not here start from their defaults.
-    pub start: Vec<Value>,
+pub struct Request {
+    pub(crate) method: Method,
+    pub(crate) seed: u64,
+    /// Parameters that are not here start from their defaults.
+    pub(crate) start: Vec<Value>,
 }
 
-impl Default for FitSettings {
-    fn default() -> Self {
-        Self { method: Method::Auto, seed: tieflow_stats::DEFAULT_SEED, start: Vec::new() }
+/// Refuses a model that a method cannot fit, and returns the rates that it is conditioned on.
+pub(crate) fn check_model(model: &Model, method: Method) -> Result<Vec<usize>, FitError> {
+    if let Some(observed) = method.observed() {
+        paths::check(model, observed)?;
+        paths::check_data(model, observed)?;
     }
+    identify::check(model)?;
+    conditioned_rates(model, method)
 }
 
 /// Fits a model, continuing until it has converged or is found unable to. `source` makes the
@@ -65,23 +78,12 @@ impl Default for FitSettings {
 pub(crate) fn estimate(
     model: &Model,
     source: &dyn Simulate,
-    settings: &FitSettings,
+    settings: &Request,
     monitor: &dyn Monitor<Activity>,
 ) -> Result<Fit, FitError> {
-    let estimator = settings.method.estimator();
-    let observed = match estimator {
-        Estimator::Moments => None,
-        Estimator::Likelihood => Some(Observed::Waves),
-        Estimator::Continuous => Some(Observed::Changes),
-    };
-    if let Some(observed) = observed {
-        paths::check(model, observed)?;
-        paths::check_data(model, observed)?;
-    }
-    identify::check(model)?;
+    let conditioned = check_model(model, settings.method)?;
     let defaults = start::default_values(model);
     let mut start = model.arrange_or(&settings.start, |k| Some(defaults[k]))?;
-    let conditioned = conditioned_rates(model, settings.method)?;
     for (k, (rate, default)) in start.iter_mut().zip(&defaults).enumerate() {
         // A conditioned rate only sets the unit of time, in which the deadline must stay within reason.
         let (least, most) = if conditioned.contains(&k) { (1.0, 4.0) } else { (0.25, 10.0) };
@@ -90,7 +92,7 @@ pub(crate) fn estimate(
         }
     }
     let (values, seed) = ([&start[..], &defaults], settings.seed);
-    let mut ending = match observed {
+    let mut ending = match settings.method.observed() {
         None => match_moments(model, conditioned, values, seed, source, monitor)?,
         Some(observed) => likelihood::estimate(model, observed, values, seed, monitor)?,
     };
@@ -103,9 +105,9 @@ pub(crate) fn estimate(
             | Reason::TargetNotReached,
         ),
     ) = &mut ending.convergence
-        && estimator != Estimator::Continuous
+        && ending.estimator != Estimator::Continuous
     {
-        match diagnose::diagnose(model, estimator, &defaults, seed, monitor) {
+        match diagnose::diagnose(model, &ending.estimator, &defaults, seed, monitor) {
             Ok(Some(cause)) => *diagnosis = cause,
             Ok(None) | Err(RunError::Cancelled) => {}
             Err(error) => return Err(error.into()),
@@ -123,6 +125,8 @@ struct Ending {
     convergence: Convergence,
     t_ratios: Vec<Option<f64>>,
     ratio: Option<f64>,
+    /// The derivative and the covariance of the statistics, or else of the scores.
+    moments: Option<[DMatrix<f64>; 2]>,
     simulations: usize,
     conditioned: Vec<usize>,
     /// For each of those, the mean and standard deviation of its period's length.
@@ -162,6 +166,7 @@ fn match_moments(
         theta: accepted.as_ref().map_or(start, |point| &point.theta).to_vec(),
         t_ratios: (0..free.len()).map(|k| summary?.t_ratio(k)).collect(),
         ratio: summary.map(|summary| summary.length(&summary.deviation)),
+        moments: summary.map(|summary| [summary.derivative.clone(), summary.covariance.clone()]),
         durations: conditioned.iter().filter_map(|&m| Some(summary?.durations[m])).collect(),
         free,
         convergence,
@@ -197,7 +202,7 @@ fn rescale(
     period: usize,
     (mean, sd): (f64, f64),
     theta: &mut [f64],
-    covariance: &mut DMatrix<f64>,
+    [covariance, derivative]: [&mut DMatrix<f64>; 2],
 ) {
     let power = |variable: &Dependent| if variable.is_pairwise() { 0.5 } else { 1.0 };
     covariance[(period, period)] = (power(&model.variables[0]) * theta[period] * sd / mean).powi(2);
@@ -206,6 +211,7 @@ fn rescale(
         theta[rate] *= factor;
         covariance.row_mut(rate).scale_mut(factor);
         covariance.column_mut(rate).scale_mut(factor);
+        derivative.column_mut(rate).unscale_mut(factor);
     }
 }
 
@@ -215,10 +221,16 @@ fn assemble(model: &Model, ending: Ending, seed: u64) -> Fit {
     let place = |k: usize| free.binary_search(&k).ok();
 
     let precision = convergence.as_ref().ok();
-    let entry = |i, j| Some(precision?.covariance[(place(i)?, place(j)?)]);
-    let mut covariance = DMatrix::from_fn(size, size, |i, j| entry(i, j).unwrap_or(0.0));
+    let of_all = |of_free: Option<&DMatrix<f64>>| {
+        let entry = |i, j| Some(of_free?[(place(i)?, place(j)?)]);
+        DMatrix::from_fn(size, size, |i, j| entry(i, j).unwrap_or(0.0))
+    };
+    let mut covariance = of_all(precision.map(|precision| &precision.covariance));
+    let [mut derivative, statistics] =
+        [0, 1].map(|k| of_all(ending.moments.as_ref().map(|m| &m[k])));
+    let rows = |matrix| precision.map(|_| crate::sample::linalg::rows(matrix));
     for (&m, &duration) in conditioned.iter().zip(&ending.durations) {
-        rescale(model, m, duration, &mut theta, &mut covariance);
+        rescale(model, m, duration, &mut theta, [&mut covariance, &mut derivative]);
     }
 
     let targets = model.targets();
@@ -238,22 +250,23 @@ fn assemble(model: &Model, ending: Ending, seed: u64) -> Fit {
         }
     };
     Fit {
-        estimator,
         parameters: model.parameters().iter().enumerate().map(estimate).collect(),
+        estimator: Some(estimator),
         max_convergence_ratio: ending.ratio,
-        converged: convergence.is_ok(),
+        converged: Some(convergence.is_ok()),
         simulations: ending.simulations,
         conditioned_on: (!conditioned.is_empty()).then(|| model.variables[0].name.clone()),
         seed,
         constraints: model.constraints(),
         notes: model.notes().to_vec(),
-        covariance: convergence.is_ok().then(|| crate::sample::linalg::rows(&covariance)),
+        covariance: rows(&covariance),
+        derivative: rows(&derivative),
+        statistics_covariance: rows(&statistics),
         failure: convergence.err().map(|(parameters, reason)| Failure {
             reason,
             parameters: involved(model, &parameters, reason),
         }),
-        selection: Vec::new(),
-        influence: Vec::new(),
+        ..Fit::default()
     }
 }
 

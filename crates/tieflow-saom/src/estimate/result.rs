@@ -1,46 +1,88 @@
 //! What a fit returns.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Deserializer, Serialize};
 
+use super::ModelRecord;
 use crate::data::Constraint;
-use crate::terms::{Parameter, Value};
+use crate::model::Theta;
+use crate::terms::{Method, Parameter, Value};
 
 /// A fitted model. Unless it has `converged`, its estimates are only where the search stopped.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+///
+/// It is read from any JSON whose `parameters` each have a `variable`, `function`, `effect` and
+/// `estimate`. What that does not say is none, empty or zero.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Fit {
     /// How it was estimated.
-    pub estimator: Estimator,
+    pub estimator: Option<Estimator>,
     /// The estimates, in the order of [`Model::parameters`](crate::Model::parameters).
     pub parameters: Vec<Estimate>,
     /// The largest t-ratio of any linear combination of the statistics or, under maximum
     /// likelihood, of the scores.
     pub max_convergence_ratio: Option<f64>,
     /// Whether the convergence criteria are met and every parameter is identified.
-    pub converged: bool,
+    pub converged: Option<bool>,
     /// The number of simulations used, or of paths drawn.
+    #[serde(default, deserialize_with = "or_default")]
     pub simulations: usize,
     /// Why the fit has not converged.
+    #[serde(default, deserialize_with = "or_default")]
     pub failure: Option<Failure>,
     /// The variable whose amount of change the simulations were conditioned on.
     pub conditioned_on: Option<String>,
     /// The seed.
+    #[serde(default, deserialize_with = "or_default")]
     pub seed: u64,
     /// The periods simulated in one direction only.
+    #[serde(default, deserialize_with = "or_default")]
     pub constraints: Vec<Constraint>,
     /// See [`Model::notes`](crate::Model::notes).
+    #[serde(default, deserialize_with = "or_default")]
     pub notes: Vec<String>,
     /// The covariance of the estimates of a converged fit.
+    #[serde(default, deserialize_with = "or_default")]
     pub covariance: Option<Vec<Vec<f64>>>,
     /// For a converged fit, a table for each actor variable that the network's effects use.
+    #[serde(default, deserialize_with = "or_default")]
     pub selection: Vec<SelectionTable>,
     /// For a converged fit, a table for each behaviour that the network influences.
+    #[serde(default, deserialize_with = "or_default")]
     pub influence: Vec<InfluenceTable>,
+    /// The effects, rules and method.
+    #[serde(default, deserialize_with = "or_default")]
+    pub model: ModelRecord,
+    /// The [`data_digest`](crate::data_digest) of what it was fitted to.
+    #[serde(default)]
+    pub data_digest: BTreeMap<String, String>,
+    /// For a converged fit, the derivative of each expected statistic (row) to each parameter
+    /// (column). Under maximum likelihood the statistics are the paths' scores. A parameter that is
+    /// fixed or conditioned on has zeros.
+    #[serde(default, deserialize_with = "or_default")]
+    pub derivative: Option<Vec<Vec<f64>>>,
+    /// Likewise, the covariance of the statistics.
+    #[serde(default, deserialize_with = "or_default")]
+    pub statistics_covariance: Option<Vec<Vec<f64>>>,
+}
+
+/// Another program's JSON may use one of these keys for something else.
+fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    from: D,
+) -> Result<T, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Field<T> {
+        Expected(T),
+        Other(IgnoredAny),
+    }
+    Ok(if let Field::Expected(value) = Field::deserialize(from)? { value } else { T::default() })
 }
 
 /// The principle behind a [`Fit`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Estimator {
     /// The method of moments.
@@ -49,6 +91,9 @@ pub enum Estimator {
     Likelihood,
     /// Maximum likelihood, from the timed changes.
     Continuous,
+    /// That of another program, by its name.
+    #[serde(untagged)]
+    Other(String),
 }
 
 impl fmt::Display for Estimator {
@@ -57,6 +102,7 @@ impl fmt::Display for Estimator {
             Self::Moments => "the method of moments",
             Self::Likelihood => "maximum likelihood",
             Self::Continuous => "maximum likelihood in continuous time",
+            Self::Other(name) => name,
         })
     }
 }
@@ -70,6 +116,7 @@ pub struct Estimate {
     /// Its estimate.
     pub estimate: f64,
     /// Whether it was held at that value, and not estimated.
+    #[serde(default)]
     pub fixed: bool,
     /// Its standard error, if it was estimated and the fit converged.
     pub se: Option<f64>,
@@ -124,9 +171,25 @@ pub struct InfluenceTable {
 
 impl Fit {
     /// The estimates, as a start for another fit or a point to simulate at.
-    pub fn values(&self) -> Vec<Value> {
+    pub fn theta(&self) -> Theta {
         let value = |e: &Estimate| Value { parameter: e.parameter.clone(), estimate: e.estimate };
         self.parameters.iter().map(value).collect()
+    }
+
+    /// Whether it says that it has converged.
+    pub fn has_converged(&self) -> bool {
+        self.converged == Some(true)
+    }
+
+    /// Whether it says that it has not.
+    pub fn has_failed(&self) -> bool {
+        self.converged == Some(false)
+    }
+
+    /// How to simulate as it did, if it says.
+    pub(crate) fn simulation_method(&self) -> Option<Method> {
+        let is_conditional = self.estimator.as_ref().map(|_| self.conditioned_on.is_some())?;
+        Some(if is_conditional { Method::Conditional } else { Method::Unconditional })
     }
 
     /// The sum of the parameters with these indices and weights, if the fit converged and has them.

@@ -10,6 +10,7 @@ use super::schedule::Schedule;
 use super::step::{self, Block, NewtonStep};
 use crate::engine::Stop;
 use crate::limits;
+use crate::model::GroupValues;
 use crate::sample::linalg::first_dependence;
 use crate::sample::{Activity, Design, RunError, Sample, Simulate, Summary};
 
@@ -111,7 +112,7 @@ impl<'a> Search<'a> {
         // The share of the full radius that a step may use, and the share of that which it did.
         let (mut trust, mut used): (f64, f64) = (1.0, 1.0);
         loop {
-            let mut sample = Sample::new(self.source, &theta, self.design);
+            let mut sample = Sample::new(self.source, GroupValues::common(&theta), self.design);
             let progress = Progress::new(self.activity(&schedule), schedule.runs);
             let mut point = self.observe(&mut sample, &theta, progress)?;
             self.design.stage += 1;

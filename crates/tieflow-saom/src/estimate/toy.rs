@@ -61,7 +61,7 @@ impl Simulate for Toy {
         let record = |run| {
             let mut stream = stream(runs.design.seed, runs.design.stage, run as u64);
             let score = noise(1.0, &mut stream);
-            [UNITS * (runs.theta[0] - MEAN) + score + noise(1.0, &mut stream), score, 1.0]
+            [UNITS * (runs.theta.common[0] - MEAN) + score + noise(1.0, &mut stream), score, 1.0]
         };
         Ok(runs.numbers.clone().flat_map(record).collect())
     }

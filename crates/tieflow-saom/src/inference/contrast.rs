@@ -37,7 +37,7 @@ pub struct WaldTerm {
 }
 
 /// Tests a linear hypothesis. `covariance` follows `estimates`.
-pub fn wald_test(
+pub(crate) fn wald_test(
     estimates: &[Value],
     covariance: &[Vec<f64>],
     hypothesis: &Hypothesis,

@@ -20,7 +20,10 @@ pub struct Importance {
 
 /// An effect's importance to an actor is the total change in the probabilities of the actor's
 /// options when its parameter is set to zero. In a large group, evenly spaced actors stand for all.
-pub fn relative_importance(model: &Model, theta: &[f64]) -> Result<Vec<Importance>, TestError> {
+pub(crate) fn relative_importance(
+    model: &Model,
+    theta: &[f64],
+) -> Result<Vec<Importance>, TestError> {
     model.check_values(theta)?;
     let mut all = Vec::new();
     for (v, variable) in model.variables.iter().enumerate() {

@@ -18,15 +18,19 @@ use crate::limits;
 use crate::model::Model;
 use crate::sample::{Design, check_count};
 use crate::terms::Method;
-pub use contrast::{WaldTerm, WaldTest, wald_test};
+pub(crate) use contrast::wald_test;
+pub use contrast::{WaldTerm, WaldTest};
 pub use error::TestError;
-pub use gof::{Category, GofTest, GoodnessOfFit, Statistic, goodness_of_fit};
-pub use importance::{Importance, relative_importance};
-pub use score::{EffectOverTime, ScoreTest, ScoreTests, TimeTest, score_tests};
+pub(crate) use gof::goodness_of_fit;
+pub use gof::{Category, GofTest, GoodnessOfFit, Statistic};
+pub use importance::Importance;
+pub(crate) use importance::relative_importance;
+pub(crate) use score::score_tests;
+pub use score::{EffectOverTime, ScoreTest, ScoreTests, TimeTest};
 
 /// How to simulate a fitted model in order to check it.
 #[derive(Clone, Copy, Debug)]
-pub struct CheckSettings {
+pub(crate) struct CheckSettings {
     /// The method of the fit. A conditional one is checked on conditional simulations.
     pub method: Method,
     /// The number of simulations.
@@ -50,6 +54,18 @@ impl CheckSettings {
             conditioned,
         ))
     }
+}
+
+/// The tests of a fit.
+#[derive(Clone, Debug, Serialize)]
+pub struct Tests {
+    /// Those of the hypotheses that were given.
+    pub wald_tests: Vec<WaldTest>,
+    /// Those of fixed and left-out effects, and over time.
+    #[serde(flatten)]
+    pub score: ScoreTests,
+    /// The relative importance of the fit's effects.
+    pub importance: Vec<Importance>,
 }
 
 /// How a fit was simulated for a check.

@@ -8,7 +8,7 @@ use tieflow_stats::{Monitor, Progress};
 use super::{CheckSettings, ChiSquared, Simulated};
 use crate::inference::TestError;
 use crate::limits;
-use crate::model::Model;
+use crate::model::{GroupValues, Model};
 use crate::sample::linalg::quadratic_form;
 use crate::sample::{Activity, Sample, Summary};
 use crate::terms::{Parameter, Value};
@@ -74,7 +74,7 @@ pub struct EffectOverTime {
 
 /// Tests every effect that `model` fixes, and the others for change over time. To test an effect
 /// that was left out, add it as `EFFECT = 0`.
-pub fn score_tests(
+pub(crate) fn score_tests(
     model: &Model,
     theta: &[f64],
     settings: &CheckSettings,
@@ -82,7 +82,7 @@ pub fn score_tests(
 ) -> Result<ScoreTests, TestError> {
     let (design, conditioned) = settings.design(model, true)?;
     model.check_values(theta)?;
-    let mut sample = Sample::new(model, theta, design);
+    let mut sample = Sample::new(model, GroupValues::common(theta), design);
     sample.extend(Progress::new(Activity::Simulating, settings.runs), monitor)?;
 
     let (size, periods) = (theta.len(), model.period_count());

@@ -5,9 +5,9 @@ use tieflow_graph::Panel;
 use tieflow_stats::{Monitor, RandomEffects};
 
 use super::refits::{refits, reseeded};
-use super::{Job, Study, Task, Workers};
+use super::{Inputs, Job, Task, Workers};
 use crate::data::notes_of;
-use crate::estimate::{Fit, FitSettings};
+use crate::estimate::{Fit, Request};
 use crate::sample::RunError;
 use crate::terms::{Parameter, Specification};
 
@@ -69,7 +69,7 @@ pub(crate) fn meta_analysis(
     workers: &dyn Workers,
     groups: Vec<Result<Panel, (String, String)>>,
     specification: &Specification,
-    settings: &FitSettings,
+    settings: &Request,
     monitor: &dyn Monitor<&'static str>,
 ) -> Result<MetaAnalysis, RunError> {
     let notes = notes_of(groups.iter().flatten());
@@ -78,8 +78,8 @@ pub(crate) fn meta_analysis(
         let (group, failure) = match group {
             Ok(panel) => {
                 let name = panel.group.clone();
-                let study = Study::new(vec![panel], specification.clone());
-                jobs.push(Job { study, task: Task::Fit(reseeded(settings, number)) });
+                let inputs = Inputs::new(vec![panel], specification.clone());
+                jobs.push(Job { inputs, task: Task::Fit(reseeded(settings, number)) });
                 places.push(number);
                 (name, None)
             }
@@ -92,7 +92,7 @@ pub(crate) fn meta_analysis(
     // The group with the most waves has every parameter.
     let sizes = jobs.iter().zip(&fits);
     let sizes = sizes.filter_map(|(job, fit)| Some((job, fit.as_ref().ok()?.parameters.len())));
-    let fullest = sizes.max_by_key(|&(_, size)| size).map(|(job, _)| job.study.model());
+    let fullest = sizes.max_by_key(|&(_, size)| size).map(|(job, _)| job.inputs.model());
     for (place, fit) in places.into_iter().zip(fits) {
         match fit {
             Ok(fit) => found[place].fit = Some(fit),

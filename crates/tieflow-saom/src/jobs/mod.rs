@@ -1,6 +1,6 @@
 //! Long computations as jobs that can be done anywhere.
 //!
-//! A job's [`JobOutput`] depends only on its [`Study`] and [`Task`], and all three go through serde.
+//! A job's [`JobOutput`] depends only on its [`Inputs`] and [`Task`], and all three go through serde.
 //! [`Workers`] can therefore send jobs to other machines, repeat them, or look them up on disk,
 //! without changing a result.
 
@@ -16,11 +16,12 @@ use serde::{Deserialize, Serialize};
 use tieflow_graph::Panel;
 use tieflow_stats::{Monitor, Progress};
 
-use crate::estimate::{Fit, FitError, FitSettings, estimate};
-use crate::model::{Model, ModelError};
+use crate::data::data_digest;
+use crate::estimate::{Fit, FitError, ModelRecord, Request, estimate};
+use crate::model::{GroupValues, Model, ModelError};
 pub use crate::sample::Runs;
 use crate::sample::{Activity, Layout, RunError, Simulate};
-use crate::terms::Specification;
+use crate::terms::{Method, Specification};
 pub(crate) use meta::meta_analysis;
 pub use meta::{GroupFit, MetaAnalysis, Pooled};
 pub(crate) use power::power_study;
@@ -30,50 +31,58 @@ use refits::{refit, replicate};
 /// Workers are asked for as many rounds at once as have about this many numbers.
 const REMOTE_NUMBERS: usize = 1 << 23;
 
-/// A fit with its selection and influence tables.
-pub(crate) fn fit(
-    model: &Model,
-    source: &dyn Simulate,
-    settings: &FitSettings,
-    monitor: &dyn Monitor<Activity>,
-) -> Result<Fit, FitError> {
-    let mut fit = estimate(model, source, settings, monitor)?;
-    (fit.selection, fit.influence) = (model.selection_tables(&fit), model.influence_tables(&fit));
-    Ok(fit)
-}
-
 /// The data and effects that jobs share.
 #[derive(Serialize, Deserialize)]
-pub struct Study {
-    groups: Vec<Panel>,
-    specification: Specification,
+pub struct Inputs {
+    pub(crate) groups: Vec<Panel>,
+    pub(crate) specification: Specification,
     #[serde(skip)]
-    model: OnceLock<Model>,
+    model: OnceLock<Arc<Model>>,
 }
 
-impl Study {
-    /// Nothing is checked until the [`model`](Self::model) is needed.
-    pub fn new(groups: Vec<Panel>, specification: Specification) -> Arc<Self> {
+impl Inputs {
+    /// Nothing is checked until the model is needed.
+    pub(crate) fn new(groups: Vec<Panel>, specification: Specification) -> Arc<Self> {
         Arc::new(Self { groups, specification, model: OnceLock::new() })
     }
 
-    /// The data.
-    pub fn groups(&self) -> &[Panel] {
-        &self.groups
-    }
-
-    /// The effects.
-    pub fn specification(&self) -> &Specification {
-        &self.specification
-    }
-
     /// The model, which is built on first use.
-    pub fn model(&self) -> Result<&Model, ModelError> {
+    pub(crate) fn model(&self) -> Result<&Arc<Model>, ModelError> {
         if let Some(model) = self.model.get() {
             return Ok(model);
         }
         let model = Model::new(&self.groups, &self.specification)?;
-        Ok(self.model.get_or_init(|| model))
+        Ok(self.model.get_or_init(|| model.into()))
+    }
+
+    /// What [`Method::Auto`] stands for, as far as the specification and the kind of data say.
+    pub(crate) fn method(&self, method: Method) -> Method {
+        match self.specification.asked(method).unwrap_or_default() {
+            Method::Auto if self.groups.iter().any(|panel| panel.changes.is_some()) => {
+                Method::Continuous
+            }
+            method => method,
+        }
+    }
+
+    /// A fit with its tables and its origin. The method of moments simulates on `remote`, if given.
+    pub(crate) fn fit(
+        &self,
+        request: &Request,
+        remote: Option<&Remote>,
+        monitor: &dyn Monitor<Activity>,
+    ) -> Result<Fit, FitError> {
+        let model = &**self.model()?;
+        let source = remote.map_or(model as &dyn Simulate, |remote| remote);
+        let resolved = Request { method: self.method(request.method), ..request.clone() };
+        let fit = estimate(model, source, &resolved, monitor)?;
+        Ok(Fit {
+            selection: model.selection_tables(&fit),
+            influence: model.influence_tables(&fit),
+            model: ModelRecord::new(&self.groups[0], &self.specification, request.method),
+            data_digest: data_digest(&self.groups),
+            ..fit
+        })
     }
 
     /// Does a task here, in rayon's current pool.
@@ -87,33 +96,33 @@ impl Study {
                 let progress = Progress::new(Activity::Simulating, runs.numbers.len());
                 self.model()?.simulate(runs, progress, monitor).map(JobOutput::Records)
             }
-            Task::Fit(settings) => refit(&self.groups, &self.specification, settings, monitor),
+            Task::Fit(settings) => refit(self, settings, monitor),
             Task::Replicate { theta, settings } => replicate(self, theta, settings, monitor),
         }
     }
 }
 
-/// What to do with a [`Study`].
+/// What to do with some [`Inputs`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Task {
     /// Simulate part of a fit's batch.
     Simulate(Runs),
-    /// Fit it, as one group of a meta-analysis.
-    Fit(FitSettings),
+    /// Fit them, as one group of a meta-analysis.
+    Fit(Request),
     /// Simulate its later waves and fit those, as one panel of a power study.
     Replicate {
         /// The values to simulate at.
-        theta: Vec<f64>,
+        theta: GroupValues,
         /// How to fit. The seed is also that of the waves.
-        settings: FitSettings,
+        settings: Request,
     },
 }
 
-/// A task with its study.
+/// A task with its data and effects.
 #[derive(Clone)]
 pub struct Job {
-    /// The study.
-    pub study: Arc<Study>,
+    /// The data and effects.
+    pub inputs: Arc<Inputs>,
     /// The task.
     pub task: Task,
 }
@@ -157,8 +166,8 @@ impl Workers for Threads {
     }
 
     fn perform(&self, jobs: &[Job], sink: &dyn ResultSink) -> Result<(), RunError> {
-        jobs.par_iter().enumerate().try_for_each(|(index, Job { study, task })| {
-            sink.deliver(index, study.perform(task, &CancellationOnly(sink))?);
+        jobs.par_iter().enumerate().try_for_each(|(index, Job { inputs, task })| {
+            sink.deliver(index, inputs.perform(task, &CancellationOnly(sink))?);
             Ok(())
         })
     }
@@ -218,7 +227,7 @@ pub(crate) fn gather<A: Copy + Sync>(
 #[derive(Clone, Copy)]
 pub(crate) struct Remote<'a> {
     pub workers: &'a dyn Workers,
-    pub study: &'a Arc<Study>,
+    pub inputs: &'a Arc<Inputs>,
     pub model: &'a Model,
 }
 
@@ -237,7 +246,7 @@ impl Simulate for Remote<'_> {
         progress: Progress<Activity>,
         monitor: &dyn Monitor<Activity>,
     ) -> Result<Vec<f64>, RunError> {
-        let job = |runs| Job { study: self.study.clone(), task: Task::Simulate(runs) };
+        let job = |runs| Job { inputs: self.inputs.clone(), task: Task::Simulate(runs) };
         let jobs: Vec<_> = runs.split(self.workers.width()?).map(job).collect();
         let mut records = Vec::new();
         for output in gather(self.workers, &jobs, progress, monitor)? {

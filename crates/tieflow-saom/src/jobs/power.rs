@@ -7,10 +7,11 @@ use serde::Serialize;
 use tieflow_stats::{Monitor, Z_95, central_moment, mean};
 
 use super::refits::{refits, reseeded};
-use super::{Job, Study, Task, Workers};
+use super::{Inputs, Job, Task, Workers};
 use crate::data::Constraint;
-use crate::estimate::FitSettings;
+use crate::estimate::Request;
 use crate::limits;
+use crate::model::GroupValues;
 use crate::sample::{RunError, check_count};
 use crate::terms::Parameter;
 
@@ -60,18 +61,18 @@ pub struct Power {
 /// the default start.
 pub(crate) fn power_study(
     workers: &dyn Workers,
-    template: &Arc<Study>,
-    theta: &[f64],
+    template: &Arc<Inputs>,
+    values: &GroupValues,
     panels: usize,
-    settings: &FitSettings,
+    settings: &Request,
     monitor: &dyn Monitor<&'static str>,
 ) -> Result<PowerStudy, RunError> {
     check_count("panels", panels, limits::PANELS)?;
     let model = template.model()?;
-    model.check_values(theta)?;
+    let theta = &values.common;
     let job = |number| Job {
-        study: template.clone(),
-        task: Task::Replicate { theta: theta.to_vec(), settings: reseeded(settings, number) },
+        inputs: template.clone(),
+        task: Task::Replicate { theta: values.clone(), settings: reseeded(settings, number) },
     };
     let (mut fits, mut failures) = (Vec::new(), BTreeMap::new());
     for outcome in refits(workers, &(0..panels).map(job).collect::<Vec<_>>(), monitor)? {

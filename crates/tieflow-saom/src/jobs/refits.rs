@@ -1,24 +1,23 @@
 //! Many fits side by side, of which any may fail.
 
 use rand::RngExt;
-use tieflow_graph::Panel;
 use tieflow_stats::{Monitor, Progress, stream};
 
-use super::{Job, JobOutput, Study, Workers, fit, gather};
+use super::{Inputs, Job, JobOutput, Workers, gather};
 use crate::data::DataError;
-use crate::estimate::{Fit, FitError, FitSettings};
-use crate::model::{Group, Model, ModelError};
+use crate::estimate::{Fit, FitError, Request};
+use crate::model::{Group, GroupValues, ModelError};
+use crate::paths::Observed;
 use crate::sample::{Activity, RunError, simulate_groups};
 use crate::state::GroupCentring;
-use crate::terms::Specification;
 
 /// A converged fit, or why there is none.
 type Refit = Result<Fit, String>;
 
 /// The settings of one fit among many, whose seed follows from its number.
-pub(super) fn reseeded(settings: &FitSettings, number: usize) -> FitSettings {
+pub(super) fn reseeded(settings: &Request, number: usize) -> Request {
     let seed = stream(settings.seed, u64::MAX - 2, number as u64).random();
-    FitSettings { seed, ..settings.clone() }
+    Request { seed, ..settings.clone() }
 }
 
 /// The fit of each job.
@@ -40,13 +39,11 @@ pub(super) fn refits(
 
 /// Fits a model. A fault of the data is an output like any other, but a fit cut short is none.
 pub(crate) fn refit(
-    groups: &[Panel],
-    specification: &Specification,
-    settings: &FitSettings,
+    inputs: &Inputs,
+    settings: &Request,
     monitor: &dyn Monitor<Activity>,
 ) -> Result<JobOutput, RunError> {
-    let model = Model::new(groups, specification).map_err(FitError::from);
-    Ok(match model.and_then(|model| fit(&model, &model, settings, monitor)) {
+    Ok(match inputs.fit(settings, None, monitor) {
         _ if monitor.is_cancelled() => return Err(RunError::Cancelled),
         Ok(Fit { failure: Some(failure), .. }) => JobOutput::NoFit(failure.to_string()),
         Ok(fit) => JobOutput::Fit(fit.into()),
@@ -59,20 +56,20 @@ pub(crate) fn refit(
 
 /// Simulates a study anew, and fits that.
 pub(crate) fn replicate(
-    template: &Study,
-    theta: &[f64],
-    settings: &FitSettings,
+    template: &Inputs,
+    theta: &GroupValues,
+    settings: &Request,
     monitor: &dyn Monitor<Activity>,
 ) -> Result<JobOutput, RunError> {
     let model = template.model()?;
-    let groups = simulate_groups(model, template.groups(), theta, settings.seed)?;
+    let groups = simulate_groups(model, &template.groups, theta, Observed::Waves, settings.seed)?;
     // Centred on its own waves, each panel would have another true `linear` and `density`.
     let centring = |group: &Group| GroupCentring {
         first_period: group.periods.start,
         behaviors: (0..group.behavior_effects.len()).map(|z| group.data.scale(z)).collect(),
         centring: group.data.centring.clone(),
     };
-    let mut centred = template.specification().clone();
+    let mut centred = template.specification.clone();
     centred.centring = model.groups.iter().map(centring).collect();
-    refit(&groups, &centred, settings, monitor)
+    refit(&Inputs::new(groups, centred), settings, monitor)
 }

@@ -32,8 +32,8 @@ pub enum ModelError {
         /// The number of values.
         found: usize,
     },
-    /// A ministep names a period, variable or actor that the model does not have.
-    #[error("the model has no such period, variable or actor")]
+    /// A group, period, variable, actor or state is not one of the model's.
+    #[error("the model has no such group, period, variable or actor")]
     OutOfRange,
 }
 

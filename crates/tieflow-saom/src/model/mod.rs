@@ -7,6 +7,7 @@ mod error;
 mod notes;
 mod options;
 mod statistics;
+mod theta;
 mod values;
 
 use std::ops::Range;
@@ -22,6 +23,7 @@ use backend::Backend;
 pub use error::{EffectError, ModelError, ValueError};
 pub(crate) use options::{Options, open_steps};
 use statistics::Weights;
+pub use theta::{GroupValues, Theta};
 
 /// A network or behaviour, as far as both are alike.
 pub(crate) struct Dependent {
@@ -97,7 +99,7 @@ impl Group {
     }
 }
 
-/// A checked model, ready to simulate or fit.
+/// Effects bound to data, as a [`Study`](crate::Study) has them.
 ///
 /// Its periods are counted through its groups, which share all parameters but the basic rates.
 pub struct Model {
@@ -151,6 +153,24 @@ impl Model {
 
     pub(crate) fn periods(&self) -> impl Iterator<Item = &Period> + Clone {
         self.groups.iter().flat_map(|group| &group.data.periods)
+    }
+
+    /// A period's data, if the model has it.
+    pub(crate) fn checked_period(&self, period: usize) -> Result<&Period, ModelError> {
+        Ok(self.groups.get(self.group_index(period)).ok_or(ModelError::OutOfRange)?.period(period))
+    }
+
+    /// A dependent variable, if the model has it.
+    #[inline]
+    pub(crate) fn dependent(&self, id: VariableId) -> Result<&Dependent, ModelError> {
+        let found =
+            self.variables.get(id.position()).and_then(|_| self.variables.get(self.index(id)));
+        found.filter(|variable| variable.id == id).ok_or(ModelError::OutOfRange)
+    }
+
+    /// Whether every change between the waves was observed.
+    pub(crate) fn has_changes(&self) -> bool {
+        self.periods().any(|period| period.changes.is_some())
     }
 
     /// The group that a period belongs to.

@@ -4,7 +4,7 @@ use nalgebra::{DMatrix, DVector};
 
 use crate::data::{Period, Trend};
 use crate::model::Group;
-use crate::state::{Scale, State, VariableId, row_length};
+use crate::state::{Change, Scale, State, VariableId, row_length};
 
 /// Whether an actor may go down, and up.
 #[inline]
@@ -16,7 +16,7 @@ pub(crate) fn open_steps(state: &State, scale: Scale, trend: Trend, actor: usize
 pub(crate) struct Options {
     /// The change that each option (row) makes to each effect (column); zero if it is not open.
     pub changes: DMatrix<f64>,
-    is_open: Vec<bool>,
+    pub is_open: Vec<bool>,
 }
 
 impl Options {
@@ -43,6 +43,16 @@ impl Options {
         let change =
             |option: usize, k: usize| if is_open[option] { columns[k][option] } else { 0.0 };
         Self { changes: DMatrix::from_fn(is_open.len(), columns.len(), change), is_open }
+    }
+
+    /// The place of a change among the [`probabilities`](Self::probabilities).
+    pub fn place(&self, change: Change) -> usize {
+        match change {
+            Change::Toggle(alter) => alter,
+            Change::Down => 0,
+            Change::Up => 1,
+            Change::None => self.is_open.len(),
+        }
     }
 
     /// The probability of each option at these utilities, and last that of changing nothing.

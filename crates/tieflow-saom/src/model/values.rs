@@ -1,14 +1,36 @@
 //! Matching values to a model's parameters.
 
-use super::{Model, ModelError, ValueError};
+use super::{GroupValues, Model, ModelError, Theta, ValueError};
 use crate::limits;
 use crate::terms::{Parameter, Value};
 
 impl Model {
-    /// The value of every parameter, in the model's order. Values of fixed parameters, and of
-    /// those that it does not have, are ignored.
-    pub fn arrange(&self, values: &[Value]) -> Result<Vec<f64>, ModelError> {
-        self.arrange_or(values, |_| None)
+    /// The same values in the model's order, with its fixed ones.
+    pub(crate) fn arrange(&self, theta: &Theta) -> Result<Theta, ModelError> {
+        let mut values = GroupValues::common(&self.arrange_values(theta, theta.values())?);
+        for &group in theta.values.own.keys() {
+            values.own.insert(group, self.arrange_group(theta, group)?);
+        }
+        Ok(Theta { parameters: self.parameters().into(), values })
+    }
+
+    /// Likewise for one group.
+    pub(crate) fn arrange_group(
+        &self,
+        theta: &Theta,
+        group: usize,
+    ) -> Result<Vec<f64>, ModelError> {
+        self.groups.get(group).ok_or(ModelError::OutOfRange)?;
+        self.arrange_values(theta, theta.group(group))
+    }
+
+    fn arrange_values(&self, theta: &Theta, values: &[f64]) -> Result<Vec<f64>, ModelError> {
+        if theta.parameters() != self.parameters() {
+            return self.arrange_or(&theta.name(values), |_| None);
+        }
+        let values = values.iter().zip(&self.fixed).map(|(&value, fixed)| fixed.unwrap_or(value));
+        let values: Vec<_> = values.collect();
+        self.check_values(&values).map(|()| values)
     }
 
     pub(crate) fn arrange_or(
@@ -33,12 +55,10 @@ impl Model {
         Ok(theta)
     }
 
-    /// Pairs values in the model's order with their parameters.
-    pub fn label(&self, theta: &[f64]) -> Vec<Value> {
-        let pairs = self.parameters().iter().zip(theta);
-        pairs
-            .map(|(parameter, &estimate)| Value { parameter: parameter.clone(), estimate })
-            .collect()
+    /// Names values that are in the model's order.
+    pub(crate) fn theta(&self, values: &[f64]) -> Result<Theta, ModelError> {
+        self.check_values(values)?;
+        Ok(Theta { parameters: self.parameters().into(), values: GroupValues::common(values) })
     }
 
     pub(crate) fn check_values(&self, theta: &[f64]) -> Result<(), ModelError> {

@@ -8,13 +8,16 @@ pub(crate) mod locality;
 mod missing;
 mod moves;
 mod path;
+mod sampler;
 
 use crate::data::Period;
 use crate::model::{Group, Model};
 pub use error::PathError;
 pub(crate) use missing::MissingValues;
 pub(crate) use moves::Moves;
-pub(crate) use path::{Path, PathCursor};
+pub(crate) use path::PathCursor;
+pub use path::{Path, TimedMinistep};
+pub use sampler::PathSampler;
 
 /// What a path must agree with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,6 +3,8 @@
 //! The density of a path is the product of each ministep's rate and probability, times
 //! `exp(-exposure)`, where the *exposure* is the integral of the total rate.
 
+use std::sync::OnceLock;
+
 use rand::RngExt;
 use tieflow_stats::Stream;
 
@@ -14,17 +16,19 @@ use crate::model::Model;
 use crate::state::{Change, Ministep, State};
 
 /// A ministep with its time.
-#[derive(Clone, Copy)]
-pub(crate) struct TimedMinistep {
+#[derive(Clone, Copy, Debug)]
+pub struct TimedMinistep {
+    /// The time since the start of the period, which ends at 1.
     pub time: f64,
+    /// The ministep.
     pub ministep: Ministep,
     /// The probability of the choice, and that times the actor's rate, as last weighed.
-    pub probability: f64,
+    pub(crate) probability: f64,
     intensity: f64,
 }
 
 impl TimedMinistep {
-    pub fn new((time, ministep): (f64, Ministep)) -> Self {
+    pub(crate) fn new((time, ministep): (f64, Ministep)) -> Self {
         Self { time, ministep, probability: 1.0, intensity: 1.0 }
     }
 
@@ -45,11 +49,14 @@ impl TimedMinistep {
 }
 
 /// Everything that happened in a period.
-pub(crate) struct Path {
-    pub period: usize,
-    pub start: State,
+#[derive(Clone, Debug)]
+pub struct Path {
+    pub(crate) period: usize,
+    pub(crate) start: State,
     /// In order of time, from 0 to 1.
-    pub steps: Vec<TimedMinistep>,
+    pub(crate) steps: Vec<TimedMinistep>,
+    /// Found when it is asked for, and forgotten when a cursor may change the path.
+    end: OnceLock<State>,
 }
 
 impl Path {
@@ -71,7 +78,26 @@ impl Path {
             )
         };
         steps.sort_by(|a, b| a.time.total_cmp(&b.time));
-        Self { period, start, steps }
+        Self { period, start, steps, end: OnceLock::new() }
+    }
+
+    /// The state that it starts from, with a draw of each value that is missing there.
+    pub fn start(&self) -> &State {
+        &self.start
+    }
+
+    /// Its ministeps in order of time, including the decisions to change nothing.
+    pub fn ministeps(&self) -> &[TimedMinistep] {
+        &self.steps
+    }
+
+    /// The state that it leads to, with a draw of each value that is missing there.
+    pub fn end(&self) -> &State {
+        self.end.get_or_init(|| {
+            let mut state = self.start.clone();
+            self.steps.iter().for_each(|step| state.apply(step.ministep));
+            state
+        })
     }
 }
 
@@ -102,8 +128,8 @@ pub(crate) struct PathCursor<'a, 'p> {
 impl<'a, 'p> PathCursor<'a, 'p> {
     /// The path's weights are stale until the first [`redraw_idle`](Self::redraw_idle).
     pub fn new(mut simulator: Simulator<'p>, path: &'a mut Path, is_local: bool) -> Self {
-        simulator.state.clone_from(&path.start);
-        simulator.resume(path.period);
+        path.end.take();
+        simulator.start_at(&path.start);
         let deferred = DeferredToggles::new(path.start.most_nodes(), is_local);
         Self { simulator, path, deferred, place: 0, draft: Vec::new() }
     }
@@ -135,8 +161,7 @@ impl<'a, 'p> PathCursor<'a, 'p> {
     pub fn redraw_idle(&mut self, stream: &mut Stream) -> &[f64] {
         self.deferred.clear();
         let Self { simulator, path, draft, .. } = self;
-        simulator.state.copy_from(&path.start);
-        simulator.resume(path.period);
+        simulator.start_at(&path.start);
         draft.clear();
         let changes = path.steps.iter().filter(|step| step.ministep.change != Change::None);
         for change in changes.map(Some).chain([None]) {

@@ -5,6 +5,7 @@ use tieflow_stats::{Moments, Monitor, Progress};
 
 use super::{Activity, Design, Layout, RunError, Runs, Simulate, Summary};
 use crate::engine::Stop;
+use crate::model::GroupValues;
 
 /// The runs between two reports of progress, which are also what is held in memory at once.
 pub(crate) const ROUND: usize = 250;
@@ -18,7 +19,7 @@ const KEPT_RUNS: usize = 10_000;
 pub(crate) struct Sample<'a> {
     source: &'a dyn Simulate,
     layout: Layout,
-    theta: Vec<f64>,
+    theta: GroupValues,
     design: Design,
     /// By fold and period.
     folds: Vec<Vec<Moments>>,
@@ -30,13 +31,13 @@ pub(crate) struct Sample<'a> {
 }
 
 impl<'a> Sample<'a> {
-    pub fn new(source: &'a dyn Simulate, theta: &[f64], design: Design) -> Self {
+    pub fn new(source: &'a dyn Simulate, theta: GroupValues, design: Design) -> Self {
         let layout = source.layout();
         Self {
             overdue: vec![0; layout.periods.len()],
             source,
             layout,
-            theta: theta.to_vec(),
+            theta,
             design,
             folds: Vec::new(),
             runs: 0,

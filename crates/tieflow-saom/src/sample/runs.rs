@@ -8,7 +8,7 @@ use tieflow_stats::{Monitor, Progress, stream};
 
 use super::{Activity, RunError};
 use crate::engine::{Process, Simulator, Stop};
-use crate::model::Model;
+use crate::model::{GroupValues, Model};
 
 /// What distinguishes one sample of a process from another.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -21,19 +21,19 @@ pub(crate) struct Design {
 }
 
 impl Process<'_> {
-    /// Simulates some runs in parallel, and has `write` fill a record of `width` numbers from the
+    /// Simulates some runs in parallel, and has `write` fill a record of `width` cells from the
     /// end of each period and the time that it took. The records are by run, then by period.
-    pub(crate) fn record<W>(
+    pub(crate) fn record<W, T: Clone + Default + Send>(
         &self,
         Design { stop, scored, seed, stage }: Design,
         runs: Range<usize>,
         width: usize,
         monitor: &dyn Monitor<Activity>,
         scratch: impl Fn() -> W + Sync,
-        write: impl Fn(&mut W, usize, &mut Simulator, f64, &mut [f64]) + Sync,
-    ) -> Result<Vec<f64>, RunError> {
+        write: impl Fn(&mut W, usize, &mut Simulator, f64, &mut [T]) + Sync,
+    ) -> Result<Vec<T>, RunError> {
         let row_length = self.model.period_count() * width;
-        let mut records = vec![0.0; runs.len() * row_length];
+        let mut records = vec![T::default(); runs.len() * row_length];
         let worker = || (self.simulators(scored).collect::<Vec<_>>(), scratch());
         // Threads take one run at a time, so that each sets up only once and none is left waiting.
         let rows = records.chunks_mut(row_length).zip(runs).par_bridge();
@@ -61,7 +61,7 @@ impl Process<'_> {
 /// Some runs of a sample, which give the same records wherever they are simulated.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Runs {
-    pub(crate) theta: Vec<f64>,
+    pub(crate) theta: GroupValues,
     pub(crate) design: Design,
     pub(crate) numbers: Range<usize>,
 }
@@ -120,7 +120,7 @@ impl Simulate for Model {
         _: Progress<Activity>,
         monitor: &dyn Monitor<Activity>,
     ) -> Result<Vec<f64>, RunError> {
-        let (process, slots) = (Process::new(self, &runs.theta)?, self.slot_count());
+        let (process, slots) = (Process::by_group(self, &runs.theta)?, self.slot_count());
         let targets: Vec<_> = (0..self.period_count()).map(|m| self.period_targets(m)).collect();
         process.record(
             runs.design,

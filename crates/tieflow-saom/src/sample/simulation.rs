@@ -1,28 +1,30 @@
 //! The distribution of a model's statistics at given parameter values.
 
 use serde::Serialize;
-use tieflow_stats::{Monitor, Progress};
+use tieflow_stats::{Monitor, Progress, Run};
 
-use super::{Activity, Design, RunError, Sample};
+use super::{Activity, BLOCK_SIZE, Design, RunError, Sample};
 use crate::data::Constraint;
-use crate::engine::Stop;
-use crate::model::Model;
+use crate::engine::{Process, Stop};
+use crate::model::{GroupValues, Model};
+use crate::state::State;
 use crate::terms::Parameter;
 
-/// How to [`simulate`].
+/// The states that are held at once have about this many actors together.
+const HELD_ACTORS: usize = 100_000;
+
+/// How to simulate [`statistics`](crate::Study::statistics).
 #[derive(Clone, Debug)]
 pub struct SimulationSettings {
     /// The number of simulations.
     pub runs: usize,
     /// Whether to keep scores, and so to find the derivative.
     pub scores: bool,
-    /// The seed.
-    pub seed: u64,
 }
 
 impl Default for SimulationSettings {
     fn default() -> Self {
-        Self { runs: 1000, scores: false, seed: tieflow_stats::DEFAULT_SEED }
+        Self { runs: 1000, scores: false }
     }
 }
 
@@ -62,25 +64,25 @@ pub struct SimulatedStatistic {
 
 /// Simulates every period from its observed start, unconditionally. `theta` follows
 /// [`Model::parameters`].
-pub fn simulate(
+pub(crate) fn simulate(
     model: &Model,
-    theta: &[f64],
+    theta: &GroupValues,
     settings: &SimulationSettings,
-    monitor: &dyn Monitor<Activity>,
+    run: &Run,
 ) -> Result<Simulation, RunError> {
-    let &SimulationSettings { runs, scores, seed } = settings;
+    let (&SimulationSettings { runs, scores }, seed) = (settings, run.seed);
     if runs < 2 {
         return Err(RunError::TooFewRuns);
     }
-    model.check_values(theta)?;
+
     let design = Design { stop: Stop::Unconditional, scored: scores, seed, stage: 0 };
-    let mut sample = Sample::new(model, theta, design);
-    sample.extend(Progress::new(Activity::Simulating, runs), monitor)?;
+    let mut sample = Sample::new(model, theta.clone(), design);
+    sample.extend(Progress::new(Activity::Simulating, runs), run)?;
 
     let summary = sample.summary();
     let statistic = |(k, (parameter, target)): (usize, (&Parameter, f64))| SimulatedStatistic {
         parameter: parameter.clone(),
-        estimate: theta[k],
+        estimate: theta.common[k],
         target,
         mean: target + summary.deviation[k],
         sd: summary.covariance[(k, k)].sqrt(),
@@ -98,5 +100,41 @@ pub fn simulate(
         derivative: scores.then(|| crate::sample::linalg::rows(&summary.derivative)),
         constraints: model.constraints(),
         notes: model.notes().to_vec(),
+    })
+}
+
+/// The end of each period of each run, made a few runs at a time. They are the runs of
+/// [`simulate`] for the same seed.
+pub(crate) fn ends<'a>(
+    process: Process<'a>,
+    runs: usize,
+    run: &'a Run,
+) -> impl Iterator<Item = Result<State, RunError>> + 'a {
+    let design = Design { stop: Stop::Unconditional, scored: false, seed: run.seed, stage: 0 };
+    let actors: usize = process.model.groups.iter().map(|g| g.data.actors * g.periods.len()).sum();
+    let block =
+        (HELD_ACTORS / actors).clamp(1, BLOCK_SIZE).max(run.install(rayon::current_num_threads));
+    let blocks = (0..runs).step_by(block).map(move |first| {
+        run.report(&Progress { activity: Activity::Simulating, done: first, runs });
+        let numbers = first..runs.min(first + block);
+        run.install(|| {
+            process.record(
+                design,
+                numbers,
+                1,
+                run,
+                || (),
+                |(), _, simulator, _, end| {
+                    end[0] = Some(simulator.state.clone());
+                },
+            )
+        })
+    });
+    // Nothing follows an error.
+    let blocks = blocks
+        .scan(true, |is_sound, block| std::mem::replace(is_sound, block.is_ok()).then_some(block));
+    blocks.flat_map(|block| match block {
+        Ok(ends) => ends.into_iter().flatten().map(Ok).collect(),
+        Err(error) => vec![Err(error)],
     })
 }

@@ -6,62 +6,24 @@ use tieflow_stats::stream;
 use super::RunError;
 use crate::data::check_complete;
 use crate::engine::{Process, Simulator};
-use crate::model::{Model, ModelError};
+use crate::model::{GroupValues, Model, ModelError};
 use crate::paths::{self, Observed};
 use crate::state::{Change, Ministep};
-use crate::terms::Specification;
 
-/// A panel whose later waves are simulated, each from the one before, starting at the first wave
-/// of `template`.
-///
-/// The template also gives the covariates, the centring constants, the direction of a one-way
-/// period, who is absent when, and the places of missing and structural values. If it has timed
-/// changes, so has the result.
-pub fn simulate_waves(
-    template: &Panel,
-    specification: &Specification,
-    theta: &[f64],
-    seed: u64,
-) -> Result<Panel, RunError> {
-    let model = Model::new(template, specification)?;
-    Ok(simulate_groups(&model, template.as_ref(), theta, seed)?.remove(0))
-}
-
-/// [`simulate_waves`] for each of the groups that a model was built from.
+/// For each of the groups that a model was built from, a panel whose later waves are simulated.
 pub(crate) fn simulate_groups(
     model: &Model,
     templates: &[Panel],
-    theta: &[f64],
+    theta: &GroupValues,
+    observed: Observed,
     seed: u64,
 ) -> Result<Vec<Panel>, RunError> {
-    let timed = templates.iter().any(|template| template.changes.is_some());
-    simulate(model, templates, theta, seed, timed)
-}
-
-/// The panel of [`simulate_waves`], with every change that led to it. The model must be one that
-/// can be fitted in continuous time.
-pub fn simulate_changes(
-    template: &Panel,
-    specification: &Specification,
-    theta: &[f64],
-    seed: u64,
-) -> Result<Panel, RunError> {
-    let model = Model::new(template, specification)?;
-    Ok(simulate(&model, template.as_ref(), theta, seed, true)?.remove(0))
-}
-
-fn simulate(
-    model: &Model,
-    templates: &[Panel],
-    theta: &[f64],
-    seed: u64,
-    timed: bool,
-) -> Result<Vec<Panel>, RunError> {
+    let timed = observed == Observed::Changes || model.has_changes();
     if timed {
         paths::check(model, Observed::Changes)?;
         templates.iter().try_for_each(check_complete).map_err(ModelError::from)?;
     }
-    let process = Process::new(model, theta)?;
+    let process = Process::by_group(model, theta)?;
     let groups = process.simulators(false).zip(templates);
     Ok(groups
         .map(|(simulator, template)| simulate_group(simulator, template, seed, timed))
@@ -99,10 +61,8 @@ fn simulate_group(mut simulator: Simulator, template: &Panel, seed: u64, timed: 
             network.waves[m + 1] = wave;
         }
         for (z, behavior) in panel.behaviors.iter_mut().enumerate() {
-            let mean = group.data.scale(z).mean;
-            for (score, value) in behavior.waves[m + 1].iter_mut().zip(&state.attributes[z].values)
-            {
-                *score = score.map(|_| (value + mean).round() as i32);
+            for (actor, score) in behavior.waves[m + 1].iter_mut().enumerate() {
+                *score = score.map(|_| state.score(z, actor));
             }
         }
     }
@@ -121,9 +81,7 @@ impl Simulator<'_> {
             }
             Change::Down | Change::Up => {
                 let behavior = variable.position();
-                let centred = self.state.attributes[behavior].values[actor];
-                let score = (centred + self.group.data.scale(behavior).mean).round() as i32;
-                Changed::Score { behavior, score }
+                Changed::Score { behavior, score: self.state.score(behavior, actor) }
             }
         };
         let wave = self.state.period - self.group.periods.start + 1;

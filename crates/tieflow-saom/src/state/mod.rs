@@ -2,6 +2,7 @@
 
 mod centring;
 mod ministep;
+mod view;
 
 use std::sync::Arc;
 
@@ -9,22 +10,26 @@ use tieflow_graph::{Digraph, Neighbors, PairValues};
 
 pub(crate) use centring::{GroupCentring, NetworkCentring, Scale};
 pub use ministep::{Change, Ministep, VariableId};
+pub use view::UnknownVariable;
+pub(crate) use view::Variables;
 
+/// The networks and behaviours of one group at one moment. Outside this crate it is read-only.
 #[derive(Clone, Debug)]
-pub(crate) struct State {
+pub struct State {
+    pub(crate) variables: Arc<Variables>,
     /// The period, counted from 0 through all groups.
-    pub period: usize,
+    pub(crate) period: usize,
     /// The actors who have left, or have not yet joined.
-    pub absent: Vec<usize>,
-    pub networks: Vec<Digraph>,
+    pub(crate) absent: Vec<usize>,
+    pub(crate) networks: Vec<Digraph>,
     /// For statistics, each network at the start of the period. Empty while simulating.
-    pub origins: Vec<Arc<Digraph>>,
+    pub(crate) origins: Vec<Arc<Digraph>>,
     /// For each network, the tie variables that statistics leave out. Empty while simulating.
-    pub unknown_ties: Vec<Arc<Digraph>>,
+    pub(crate) unknown_ties: Vec<Arc<Digraph>>,
     /// The behaviours, then the actor covariates.
-    pub attributes: Vec<Attribute>,
+    pub(crate) attributes: Vec<Attribute>,
     /// The dyadic covariates, centred.
-    pub dyadic: Vec<Arc<PairValues>>,
+    pub(crate) dyadic: Vec<Arc<PairValues>>,
 }
 
 /// A behaviour or actor covariate.
@@ -62,7 +67,7 @@ pub(crate) struct Ego<'a> {
 
 impl State {
     /// Becomes another state of the same model, keeping its own buffers.
-    pub fn copy_from(&mut self, other: &Self) {
+    pub(crate) fn copy_from(&mut self, other: &Self) {
         self.networks.clone_from(&other.networks);
         self.dyadic.clone_from(&other.dyadic);
         for (own, other) in self.attributes.iter_mut().zip(&other.attributes) {
@@ -71,8 +76,22 @@ impl State {
         }
     }
 
+    /// Makes a ministep, in one direction only if the network is undirected.
+    pub(crate) fn apply(&mut self, Ministep { variable, actor, change }: Ministep) {
+        match change {
+            Change::None => {}
+            Change::Toggle(alter) => self.networks[variable.position()].toggle(actor, alter),
+            Change::Down | Change::Up => {
+                let scale = self.variables.behaviors[variable.position()].1;
+                let value = &mut self.attributes[scale.index].values[actor];
+                let level = scale.level(*value);
+                *value = scale.value(if change == Change::Up { level + 1 } else { level - 1 });
+            }
+        }
+    }
+
     /// Makes an actor absent, and so without ties.
-    pub fn leave(&mut self, actor: usize) {
+    pub(crate) fn leave(&mut self, actor: usize) {
         for ties in &mut self.networks {
             ties_of(ties, actor).into_iter().for_each(|(i, j)| ties.toggle(i, j));
         }
@@ -80,7 +99,7 @@ impl State {
     }
 
     /// Makes an actor present, with those of its ties in `start` that are to others who are.
-    pub fn join(&mut self, actor: usize, start: &Self) {
+    pub(crate) fn join(&mut self, actor: usize, start: &Self) {
         self.absent.retain(|&other| other != actor);
         for (ties, start) in self.networks.iter_mut().zip(&start.networks) {
             for (i, j) in ties_of(start, actor) {
@@ -94,18 +113,18 @@ impl State {
     }
 
     /// The size of the largest set of nodes, which bounds every index, count and degree.
-    pub fn most_nodes(&self) -> usize {
+    pub(crate) fn most_nodes(&self) -> usize {
         let sizes = self.networks.iter().map(|ties| ties.actor_count().max(ties.alter_count()));
         sizes.max().unwrap_or(0)
     }
 
     /// The step between the actors whom a pass over all their alters can afford to visit.
-    pub fn stride(&self, actors: usize) -> usize {
+    pub(crate) fn stride(&self, actors: usize) -> usize {
         (actors * self.most_nodes()).div_ceil(crate::limits::STORED_PAIRS).max(1)
     }
 
     #[inline]
-    pub fn ego(&self, network: usize, actor: usize) -> Ego<'_> {
+    pub(crate) fn ego(&self, network: usize, actor: usize) -> Ego<'_> {
         Ego { actor, ties: &self.networks[network], state: self, network }
     }
 }

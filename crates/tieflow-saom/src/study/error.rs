@@ -6,6 +6,7 @@ use crate::inference::TestError;
 use crate::model::ModelError;
 use crate::paths::PathError;
 use crate::sample::RunError;
+use crate::state::UnknownVariable;
 use crate::terms::{ListedEffectError, ParseError};
 
 /// Why a study cannot be built, simulated, fitted or tested.
@@ -38,6 +39,44 @@ pub enum Error {
     /// A meta-analysis was asked of a single panel.
     #[error("a meta-analysis needs two or more `groups`")]
     OneGroup,
+    /// A name is that of no dependent variable.
+    #[error(transparent)]
+    UnknownVariable(#[from] UnknownVariable),
+    /// A fit has another digest of this variable.
+    #[error(
+        "this fit belongs to other data: `{0}` is not what it was fitted to. Fit the model again"
+    )]
+    OtherData(String),
+    /// A fit has other rules for this variable, or differs in this parameter.
+    #[error("this fit belongs to another model, which differs in `{0}`. Fit the model again")]
+    OtherModel(String),
+    /// A failed fit was to be tested.
+    #[error("this fit did not converge, so it cannot be tested")]
+    NotConverged,
+    /// A Wald test was asked of estimates alone.
+    #[error("a Wald test needs the `covariance` of a converged fit")]
+    NoCovariance,
+    /// A parameter in [`TestSettings::add`](super::TestSettings::add) is not new.
+    #[error("`{0}` is in the model already")]
+    AlreadyInModel(String),
+    /// The model cannot have one of them.
+    #[error("{0}")]
+    Added(ModelError),
+}
+
+impl Error {
+    /// Whether the fault lies with the values or the fit that were given, and not with the study.
+    pub fn is_about_values(&self) -> bool {
+        matches!(
+            self,
+            Self::Model(ModelError::Value { .. } | ModelError::ValueCount { .. })
+                | Self::Test(TestError::Hypothesis { .. } | TestError::UnknownParameter { .. })
+                | Self::OtherData(_)
+                | Self::OtherModel(_)
+                | Self::NotConverged
+                | Self::NoCovariance
+        )
+    }
 }
 
 impl From<ListedEffectError<ParseError>> for Error {

@@ -1,61 +1,107 @@
-//! The public entry.
+//! The public entry: data and effects, and all that can be done with them.
 
 mod error;
+mod fits;
+mod settings;
+mod simulations;
 
 use std::sync::Arc;
 
 use tieflow_graph::Panel;
-use tieflow_stats::Monitor;
 
-use crate::estimate::{Fit, FitSettings};
-use crate::jobs::{self, MetaAnalysis, PowerStudy, Remote, Study, Workers};
-use crate::model::Model;
-use crate::sample::Activity;
-use crate::terms::Specification;
+use crate::data::{DataError, Descriptions, VariableError, describe};
+use crate::jobs::Inputs;
+use crate::model::{Model, ModelError, Theta};
+use crate::state::{State, VariableId};
+use crate::terms::{Parameter, Specification};
 pub use error::Error;
+pub use settings::{FitSettings, GofSettings, PowerSettings, TestSettings};
 
-/// Fits a model, continuing until it has converged or is found unable to.
-pub fn fit(
-    model: &Model,
-    settings: &FitSettings,
-    monitor: &dyn Monitor<Activity>,
-) -> Result<Fit, Error> {
-    Ok(jobs::fit(model, model, settings, monitor)?)
+/// One or more panels, with the effects that are to explain them. A clone shares them.
+///
+/// Groups, periods and actors are counted from 0, and periods through all groups.
+#[derive(Clone)]
+pub struct Study {
+    inputs: Arc<Inputs>,
+    model: Arc<Model>,
 }
 
-/// The same [`fit`], with the simulations of the method of moments done by `workers`.
-pub fn fit_on(
-    workers: &dyn Workers,
-    study: &Arc<Study>,
-    settings: &FitSettings,
-    monitor: &dyn Monitor<Activity>,
-) -> Result<Fit, Error> {
-    let model = study.model()?;
-    Ok(jobs::fit(model, &Remote { workers, study, model }, settings, monitor)?)
-}
-
-/// Fits one model to each group, and pools each parameter by a random-effects model.
-pub fn meta_analysis(
-    workers: &dyn Workers,
-    groups: Vec<Result<Panel, (String, String)>>,
-    specification: &Specification,
-    settings: &FitSettings,
-    monitor: &dyn Monitor<&'static str>,
-) -> Result<MetaAnalysis, Error> {
-    if groups.len() < 2 {
-        return Err(Error::OneGroup);
+impl Study {
+    /// Checks the data and the effects. The groups must have the same variables.
+    pub fn new(
+        groups: impl IntoIterator<Item = Panel>,
+        specification: Specification,
+    ) -> Result<Self, Error> {
+        let inputs = Inputs::new(groups.into_iter().collect(), specification);
+        Ok(Self { model: inputs.model()?.clone(), inputs })
     }
-    Ok(jobs::meta_analysis(workers, groups, specification, settings, monitor)?)
-}
 
-/// Simulates `panels` studies from the design of `template`, and fits each.
-pub fn power_study(
-    workers: &dyn Workers,
-    template: &Arc<Study>,
-    theta: &[f64],
-    panels: usize,
-    settings: &FitSettings,
-    monitor: &dyn Monitor<&'static str>,
-) -> Result<PowerStudy, Error> {
-    Ok(jobs::power_study(workers, template, theta, panels, settings, monitor)?)
+    /// Describes data that make a study with these effects, or would but for a period without
+    /// change, which the description is the way to find.
+    pub fn describe(
+        groups: &[Panel],
+        specification: &Specification,
+    ) -> Result<Descriptions, Error> {
+        match Model::new(groups, specification) {
+            Ok(_)
+            | Err(ModelError::Data(DataError::Variable {
+                cause: VariableError::NoChange { .. },
+                ..
+            })) => {}
+            Err(error) => return Err(error.into()),
+        }
+        Ok(match groups {
+            [only] if only.group.is_empty() => Descriptions::Panel(describe(only)?),
+            _ => Descriptions::Groups {
+                groups: groups.iter().map(describe).collect::<Result<_, _>>()?,
+            },
+        })
+    }
+
+    /// The data.
+    pub fn groups(&self) -> &[Panel] {
+        &self.inputs.groups
+    }
+
+    /// The effects.
+    pub fn specification(&self) -> &Specification {
+        &self.inputs.specification
+    }
+
+    /// The effects as bound to the data, with their target statistics and notes.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The parameters, variable by variable: its basic rates, then its rate, evaluation, endowment
+    /// and creation effects as they were listed.
+    pub fn parameters(&self) -> &[Parameter] {
+        self.model.parameters()
+    }
+
+    /// The network or behaviour with this name.
+    pub fn variable(&self, name: &str) -> Result<VariableId, Error> {
+        Ok(self.start(0)?.variables.find(name, "a network or behaviour", |_| true)?)
+    }
+
+    /// The observed start of a period, with its missing values filled in. An absent actor has the
+    /// ties that it will join with.
+    pub fn start(&self, period: usize) -> Result<&State, Error> {
+        Ok(&self.model.checked_period(period)?.start)
+    }
+
+    /// Names values that follow the [`parameters`](Self::parameters).
+    pub fn theta(&self, values: &[f64]) -> Result<Theta, Error> {
+        Ok(self.model.theta(values)?)
+    }
+
+    /// The values that the study takes from `theta`, in the order of its parameters.
+    pub fn arrange(&self, theta: &Theta) -> Result<Theta, Error> {
+        Ok(self.model.arrange(theta)?)
+    }
+
+    /// The parameters of `theta` that the study does not have.
+    pub fn unused<'a>(&'a self, theta: &'a Theta) -> impl Iterator<Item = &'a Parameter> {
+        theta.parameters().iter().filter(|given| !self.parameters().iter().any(|own| own.is(given)))
+    }
 }

@@ -34,9 +34,11 @@ impl TieRule {
 /// How to estimate: by the method of moments, whose simulated periods end in one of two ways, or
 /// by maximum likelihood.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Method {
-    /// Conditional with one dependent variable, and unconditional with more, or with joiners,
-    /// leavers or a fixed rate.
+    /// The method of the [`Specification`], if it has one. Otherwise continuous time if the data
+    /// have timed changes; and else conditional with one dependent variable, and unconditional with
+    /// more, or with joiners, leavers or a fixed rate.
     #[default]
     Auto,
     /// A period ends when the first dependent variable has changed as much as in the data.
@@ -82,6 +84,7 @@ pub struct Specification {
     tie_rules: Vec<(String, TieRule)>,
     max_degrees: Vec<(String, usize)>,
     pub(crate) uncentered: Vec<String>,
+    pub(crate) method: Option<Method>,
     /// For simulated panels, that of the model that they came from.
     #[serde(skip)]
     pub(crate) centring: Vec<GroupCentring>,
@@ -168,6 +171,16 @@ impl Specification {
     pub fn uncentered(mut self, covariate: &str) -> Self {
         self.uncentered.push(covariate.into());
         self
+    }
+
+    /// Sets the method that [`Method::Auto`] stands for.
+    pub fn method(self, method: Method) -> Self {
+        Self { method: Some(method), ..self }
+    }
+
+    /// The method that was asked for, here or in a call.
+    pub(crate) fn asked(&self, method: Method) -> Option<Method> {
+        if method == Method::Auto { self.method } else { Some(method) }
     }
 
     /// The tie rule and the greatest degree of a network.

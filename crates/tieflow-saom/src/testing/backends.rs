@@ -8,8 +8,7 @@ use super::{Texts, add_networks, random_panel, set_backend};
 use crate::estimate::identify;
 use crate::model::backend::Backend;
 use crate::{
-    DataError, Error, FitSettings, ListedEffectError, Model, ModelError, Process, Specification,
-    VariableError, fit,
+    DataError, ListedEffectError, Model, ModelError, Process, Specification, VariableError,
 };
 
 /// The probabilities before each of some ministeps of the dense back end, and then the scores.
@@ -121,10 +120,7 @@ fn a_large_model_that_could_never_be_fitted_is_refused() {
     };
     assert!(effect.contains("simX(age)"));
     let collinear = model(&panel, &["density", "sameX(sex)", "unequalX(sex)"]).unwrap();
-    assert!(matches!(
-        fit(&collinear, &FitSettings::default(), &()),
-        Err(Error::Model(ModelError::Effect(_)))
-    ));
+    assert!(matches!(identify::check(&collinear), Err(ModelError::Effect(_))));
 }
 
 #[test]

@@ -9,9 +9,11 @@ use super::plain::Situation;
 use super::set_backend;
 use crate::data::CompositionChange;
 use crate::engine::Stop;
+use crate::model::GroupValues;
 use crate::model::backend::Backend;
+use crate::sample::simulate;
 use crate::state::State;
-use crate::{Model, Process, SimulationSettings, simulate};
+use crate::{Model, Process, Run, SimulationSettings};
 
 pub const RUNS: usize = 200_000;
 
@@ -201,8 +203,8 @@ fn check_one_backend(model: &Model, theta: &[f64]) {
     let endings = Endings::new(model, theta, &generator, Stop::Unconditional);
     assert!(endings.misfit(&exact) < 4.0, "end states");
 
-    let settings = SimulationSettings { runs: RUNS, scores: true, seed: 1 };
-    let simulation = simulate(model, theta, &settings, &()).unwrap();
+    let settings = SimulationSettings { runs: RUNS, scores: true };
+    let simulation = simulate(model, &GroupValues::common(theta), &settings, &Run::new()).unwrap();
     let expect = |weights: &[f64], s: usize| {
         weights.iter().zip(&statistics).map(|(p, of)| p * of[s]).sum::<f64>()
     };

@@ -9,9 +9,7 @@ use super::{Texts, random_panel};
 use crate::estimate::likelihood::{Chains, ScoreDraws};
 use crate::paths::Observed;
 use crate::state::State;
-use crate::{
-    Activity, FitSettings, Function, Method, Model, Process, Specification, fit, simulate_changes,
-};
+use crate::{Activity, Function, Method, Model, Process, Run, Specification, Study};
 
 /// A state's weight in a wave: zero unless it has the observed values, and else the prior of the
 /// missing ones, if that is asked for.
@@ -179,9 +177,9 @@ fn a_directed_and_a_two_mode_network() {
 }
 
 /// The estimate is within a tenth of a standard error of the maximum, and has its errors.
-fn check_maximum(model: &Model, method: Method, log_likelihood: impl Fn(&[f64]) -> f64) {
-    let fit = fit(model, &FitSettings { method, ..FitSettings::default() }, &()).unwrap();
-    assert!(fit.converged, "{:?}", fit.failure);
+fn check_maximum(study: &Study, method: Method, log_likelihood: impl Fn(&[f64]) -> f64) {
+    let (model, fit) = (study.model(), study.fit(method, &Run::new()).unwrap());
+    assert!(fit.has_converged(), "{:?}", fit.failure);
     let theta: Vec<_> = fit.parameters.iter().map(|e| e.estimate).collect();
     let (score, information) = differentiate(model, &theta, log_likelihood);
     let covariance = information.try_inverse().unwrap();
@@ -221,16 +219,18 @@ fn the_estimate_from_waves_is_the_exact_maximum() {
         });
         periods.sum()
     };
-    let model = Model::new(&panel(&ties), &specification).unwrap();
-    check_maximum(&model, Method::Likelihood, log_likelihood);
+    let study = Study::new([panel(&ties)], specification.clone()).unwrap();
+    check_maximum(&study, Method::Likelihood, log_likelihood);
 }
 
 #[test]
 fn the_estimate_from_changes_is_the_exact_maximum() {
     let theta = [30.0, -0.4, 0.6, 1.1, 25.0, 0.2, 0.7];
-    let panel = simulate_changes(&trio(), &coevolution(), &theta, 1).unwrap();
-    let model = Model::new(&panel, &coevolution()).unwrap();
-    check_maximum(&model, Method::Continuous, |theta| of_changes(&model, theta));
+    let template = Study::new([trio()], coevolution()).unwrap();
+    let panels =
+        template.simulate_panels(&template.theta(&theta).unwrap(), Observed::Changes, &Run::new());
+    let study = Study::new(panels.unwrap(), coevolution()).unwrap();
+    check_maximum(&study, Method::Continuous, |theta| of_changes(study.model(), theta));
 }
 
 #[test]

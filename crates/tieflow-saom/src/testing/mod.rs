@@ -7,6 +7,7 @@ mod likelihood;
 mod plain;
 mod registry;
 mod restrictions;
+mod study;
 
 use ndarray::Array2;
 use proptest::test_runner::{Config, RngSeed};

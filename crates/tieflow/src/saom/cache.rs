@@ -41,8 +41,8 @@ impl<'a> Cache<'a> {
 
     fn files_of(&self, jobs: &[Job]) -> Result<Vec<PathBuf>, RunError> {
         let mut files = Vec::new();
-        for jobs in jobs.chunk_by(|a, b| Arc::ptr_eq(&a.study, &b.study)) {
-            let study = Sha256::new_with_prefix(pack(&*jobs[0].study)?);
+        for jobs in jobs.chunk_by(|a, b| Arc::ptr_eq(&a.inputs, &b.inputs)) {
+            let study = Sha256::new_with_prefix(pack(&*jobs[0].inputs)?);
             for job in jobs {
                 let digest = study.clone().chain_update(pack(&job.task)?).finalize();
                 let name: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use tieflow_graph::{Panel, Suggestion};
 use tieflow_io::{Location, Sheet};
 use tieflow_saom::{
-    DataError, FitError, ListedEffectError, Method, Model, ModelError, PathError, Specification,
+    DataError, FitError, ListedEffectError, Method, ModelError, PathError, Specification, Study,
 };
 use toml::Spanned;
 
@@ -34,7 +34,7 @@ pub struct ModelFile {
     pub(super) is_store: bool,
     text: String,
     pub(super) schema: Schema,
-    method: Method,
+    method: Option<Method>,
     /// Tables in memory, by the names that they have in the text.
     pub(super) sheets: HashMap<String, Arc<Sheet>>,
 }
@@ -51,10 +51,10 @@ impl ModelFile {
     pub fn parse(path: &Path, text: impl Into<String>) -> Result<Self, Error> {
         let text = text.into();
         let parsed = Schema::parse(&text).and_then(|schema| {
-            let method = schema.estimation.method.as_ref().map_or(Ok(Method::Auto), |name| {
+            let method = schema.estimation.method.as_ref().map(|name| {
                 method(name.as_ref()).map_err(|cause| (Some(name.span().start), cause.into()))
             });
-            Ok((method?, schema))
+            Ok((method.transpose()?, schema))
         });
         let (method, schema) =
             parsed.map_err(|(offset, cause)| locate(path, &text, offset, *cause))?;
@@ -74,14 +74,6 @@ impl ModelFile {
     pub fn with_sheet(mut self, name: impl Into<String>, sheet: impl Into<Arc<Sheet>>) -> Self {
         self.sheets.insert(name.into(), sheet.into());
         self
-    }
-
-    /// The method of estimation. With `[changes]`, `auto` is continuous time.
-    pub fn method(&self) -> Method {
-        match self.method {
-            Method::Auto if self.schema.changes.is_some() => Method::Continuous,
-            method => method,
-        }
     }
 
     fn folder(&self) -> &Path {
@@ -158,9 +150,10 @@ impl ModelFile {
         }
     }
 
-    /// The effects, and the rules of change.
+    /// The effects, the rules of change, and the method.
     pub fn specification(&self) -> Result<Specification, Error> {
-        let mut specification = Specification::default();
+        let mut specification =
+            self.method.into_iter().fold(Specification::new(), Specification::method);
         for Listing { variable, function, effects, .. } in self.schema.listings() {
             let texts = effects.iter().map(Name::as_ref);
             let longer = specification.parse(variable.as_ref(), function, texts);
@@ -178,9 +171,21 @@ impl ModelFile {
         Ok(uncentered.fold(specification, |so_far, (_, name)| so_far.uncentered(name.as_ref())))
     }
 
-    /// The file's effects on a panel, or on several groups.
-    pub fn model(&self, groups: &(impl AsRef<[Panel]> + ?Sized)) -> Result<Model, Error> {
-        Model::new(groups, &self.specification()?).map_err(|error| self.trace(error))
+    /// Reads the data, and joins them with the file's effects.
+    pub fn study(&self) -> Result<Study, Error> {
+        self.study_of(self.groups()?)
+    }
+
+    /// The file's effects on these groups.
+    pub fn study_of(&self, groups: impl IntoIterator<Item = Panel>) -> Result<Study, Error> {
+        Study::new(groups, self.specification()?).map_err(|error| self.trace(error))
+    }
+
+    /// The panel of a model that must not have several groups.
+    pub(crate) fn only(&self, groups: Vec<Panel>) -> Result<Panel, Error> {
+        let offset = self.schema.groups.as_ref().map(|groups| groups.span().start);
+        let only = <[Panel; 1]>::try_from(groups).map(|[panel]| panel);
+        only.map_err(|_| self.error(offset, ModelFileError::SeveralGroups))
     }
 
     /// Adds to an error the line of the variable or effect that it is about.

@@ -4,9 +4,7 @@ use std::path::Path;
 
 use libtest_mimic::{Failed, Trial};
 use serde::Deserialize;
-use tieflow::saom::{
-    FitSettings, Function, ModelFile, Parameter, SimulationSettings, ValueFile, fit, simulate,
-};
+use tieflow::saom::{Function, Method, ModelFile, Parameter, Run, SimulationSettings, read_fit};
 
 /// Each case, with its tolerances: for estimates in RSiena's standard errors, and for standard
 /// errors as a factor.
@@ -57,9 +55,8 @@ fn assert_target(ours: Option<f64>, expected: &Expected) {
 
 fn fits_as_rsiena(case: &Path, distance: f64, factor: f64) -> Result<(), Failed> {
     let (file, reference) = read(case)?;
-    let settings = FitSettings { method: file.method(), ..FitSettings::default() };
-    let fit = fit(&file.model(&file.groups()?)?, &settings, &())?;
-    assert!(fit.converged && fit.max_convergence_ratio < Some(0.15));
+    let fit = file.study()?.fit(Method::Auto, &Run::new())?;
+    assert!(fit.has_converged() && fit.max_convergence_ratio < Some(0.15));
     assert_eq!(fit.parameters.len(), reference.parameters.len());
     for expected in reference.parameters {
         let name = &expected.parameter;
@@ -81,10 +78,9 @@ fn fits_as_rsiena(case: &Path, distance: f64, factor: f64) -> Result<(), Failed>
 /// The targets agree and, given `runs`, so do the means, within 4 combined Monte Carlo errors.
 fn simulates_as_rsiena(case: &Path, runs: Option<usize>) -> Result<(), Failed> {
     let (file, reference) = read(case)?;
-    let model = file.model(&file.groups()?)?;
-    let theta = ValueFile::read(&case.with_extension("expected.json"))?.arrange(&model)?;
+    let theta = read_fit(&case.with_extension("expected.json"))?.theta();
     let settings = SimulationSettings { runs: runs.unwrap_or(2), ..SimulationSettings::default() };
-    let simulation = simulate(&model, &theta, &settings, &())?;
+    let simulation = file.study()?.statistics(&theta, &settings, &Run::new())?;
     assert_eq!(simulation.parameters.len(), reference.parameters.len());
     for expected in reference.parameters {
         let name = &expected.parameter;

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::Value;
-use tieflow::saom::ValueFile;
+use tieflow::saom::read_fit;
 use tieflow_benches::{Case, panel};
 use tieflow_stats::DEFAULT_SEED;
 
@@ -51,7 +51,7 @@ fn judge(actors: usize, case: &Case, measurement: &Measurement) -> Result<[Figur
     let cost =
         format!("{runs} simulations in {:.0} s of CPU; mean degree {degree:.1}", measurement.cpu);
 
-    let truth = ValueFile::read(&case.values)?.parameters;
+    let truth = read_fit(&case.values)?.parameters;
     let pairs = truth.iter().zip(&fit.parameters);
     let (parameter, distance) = furthest(
         pairs.map(|(truth, found)| (&truth.parameter, found.errors_from(truth.estimate))),

@@ -56,14 +56,16 @@ class Estimates(Record):
     covariance: list[list[float]] | None
     selection: Rows[Fields]
     influence: Rows[Fields]
+    model: dict[str, Any]
+    data_digest: dict[str, str]
+    derivative: list[list[float]] | None
+    statistics_covariance: list[list[float]] | None
 
 
 class Fit(Result, Estimates):
     """Unless it has `converged`, its estimates are only where the search stopped."""
 
     _rows = "parameters"
-    model: dict[str, Any]
-    data_digest: dict[str, str]
 
 
 class StartingModel(Result):

@@ -19,24 +19,30 @@ pub(super) struct FixedTerms {
 
 impl FixedTerms {
     /// `parts` pairs each part with its effect.
-    pub fn new(state: &State, network: usize, parts: &[(usize, &Part)], theta: &[f64]) -> Self {
-        let (ties, egos) =
-            (&state.networks[network], Profiles::new(state, network, parts, Whose::Ego));
-        let (alters, vectors) = (ties.alter_count(), vectors_for(row_length(ties)));
-        let mut logs = avec![[f32::NEG_INFINITY; LANES]; egos.representatives.len() * vectors];
-        let (mut values, mut max_abs) = (vec![0.0; alters], 0.0_f32);
-        for (&actor, row) in egos.representatives.iter().zip(logs.chunks_mut(vectors)) {
-            let mut sums = vec![0.0; alters];
+    pub fn new(state: &State, network: usize, parts: &[(usize, &Part)]) -> Self {
+        let egos = Profiles::new(state, network, parts, Whose::Ego);
+        let vectors = vectors_for(row_length(&state.networks[network]));
+        let logs = avec![[f32::NEG_INFINITY; LANES]; egos.representatives.len() * vectors];
+        Self { egos, vectors, logs, max_abs: 0.0 }
+    }
+
+    pub fn set(&mut self, state: &State, network: usize, parts: &[(usize, &Part)], theta: &[f64]) {
+        let [mut values, mut sums] =
+            [(); 2].map(|()| vec![0.0; state.networks[network].alter_count()]);
+        self.max_abs = 0.0;
+        for (&actor, row) in
+            self.egos.representatives.iter().zip(self.logs.chunks_mut(self.vectors))
+        {
+            sums.fill(0.0);
             for &(effect, part) in parts {
                 part.fill_row(&state.ego(network, actor), &mut values);
                 sums.iter_mut().zip(&values).for_each(|(sum, value)| *sum += theta[effect] * value);
             }
-            for (log, sum) in row.as_flattened_mut().iter_mut().zip(sums) {
+            for (log, &sum) in row.as_flattened_mut().iter_mut().zip(&sums) {
                 *log = binary(sum);
-                max_abs = max_abs.max(log.abs());
+                self.max_abs = self.max_abs.max(log.abs());
             }
         }
-        Self { egos, vectors, logs, max_abs }
     }
 
     #[inline(always)]

@@ -25,7 +25,7 @@ pub(super) struct KeyedTable {
 
 impl KeyedTable {
     /// A table for each key of these parts, which are paired with their effects.
-    pub fn of_parts(parts: &[(usize, &Part)], state: &State, theta: &[f64]) -> Vec<Self> {
+    pub fn of_parts(parts: &[(usize, &Part)], state: &State) -> Vec<Self> {
         let mut tables: Vec<(Key, Terms)> = Vec::new();
         for &(effect, part) in parts {
             let Some(key) = Key::of_part(part) else { continue };
@@ -42,19 +42,22 @@ impl KeyedTable {
                 _ => {}
             }
         }
-        tables.into_iter().map(|(key, terms)| Self::new(key, terms, theta)).collect()
+        tables.into_iter().map(|(key, terms)| Self::new(key, terms)).collect()
     }
 
-    fn new(key: Key, terms: Terms, theta: &[f64]) -> Self {
+    fn new(key: Key, terms: Terms) -> Self {
         let rows = if let Key::Behavior(scale) = key { scale.levels() } else { 1 };
         let cells = terms.0.first().map_or(0, |(_, values)| values.len());
-        let logs: Vec<_> = terms.logs(cells, theta).into_iter().map(binary).collect();
+        Self { key, rows, terms, logs: vec![0.0; cells], max_abs: vec![0.0; cells / rows] }
+    }
+
+    pub fn set(&mut self, theta: &[f64]) {
         let mut most = 0.0_f32;
-        let max_abs = |logs: &[f32]| {
-            most = logs.iter().fold(most, |most, log| most.max(log.abs()));
-            most
-        };
-        Self { key, rows, terms, max_abs: logs.chunks(rows).map(max_abs).collect(), logs }
+        for (cell, log) in self.logs.iter_mut().enumerate() {
+            *log = binary(self.terms.log(cell, theta));
+            most = most.max(log.abs());
+            self.max_abs[cell / self.rows] = most;
+        }
     }
 }
 

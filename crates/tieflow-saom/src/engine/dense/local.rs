@@ -41,13 +41,13 @@ pub(super) struct LocalPlan {
 }
 
 impl LocalPlan {
-    pub fn new(group: &Group, network: usize, walks: Vec<(usize, Walk)>, theta: &[f64]) -> Self {
+    pub fn new(group: &Group, network: usize, walks: Vec<(usize, Walk)>) -> Self {
         let state = &group.data.periods[0].start;
         let matrices = state.networks[network]
             .matrices()
             .filter(|_| group.backends[network] == Backend::Dense);
         let mut plan = Self {
-            theta: theta.iter().copied().map(binary).collect(),
+            theta: vec![0.0; group.network_effects[network].len()],
             program: matrices.map(Program::new).unwrap_or_default(),
             ..Self::default()
         };
@@ -70,10 +70,17 @@ impl LocalPlan {
         plan
     }
 
+    pub fn set(&mut self, theta: &[f64]) {
+        self.theta.iter_mut().zip(theta).for_each(|(own, &value)| *own = binary(value));
+        for Counted { effect, weighting: [each, weighted], .. } in &mut self.linear {
+            *weighted = *each * self.theta[*effect];
+        }
+    }
+
     fn add_counted(&mut self, effect: usize, register: usize, weighting: &Weighting) {
         match weighting {
             &Weighting::Each(each) => {
-                let weighting = [each as f32, each as f32 * self.theta[effect]];
+                let weighting = [each as f32, 0.0];
                 self.linear.push(Counted { effect, register, weighting })
             }
             Weighting::Table(all) => {

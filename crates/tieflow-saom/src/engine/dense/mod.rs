@@ -48,19 +48,24 @@ impl<'m> DensePlan<'m> {
         network: usize,
         direct: Vec<(usize, &'m Part)>,
         walks: Vec<(usize, Walk)>,
-        theta: &[f64],
     ) -> Self {
         let (fixed_parts, keyed): (Vec<_>, _) =
             direct.into_iter().partition(|(_, part)| part.is_fixed());
         let starts = group.data.periods.iter().map(|period| &period.start);
         Self {
-            fixed: starts
-                .map(|start| FixedTerms::new(start, network, &fixed_parts, theta))
-                .collect(),
+            fixed: starts.map(|start| FixedTerms::new(start, network, &fixed_parts)).collect(),
             fixed_parts,
-            keyed: KeyedTable::of_parts(&keyed, &group.data.periods[0].start, theta),
-            local: LocalPlan::new(group, network, walks, theta),
+            keyed: KeyedTable::of_parts(&keyed, &group.data.periods[0].start),
+            local: LocalPlan::new(group, network, walks),
         }
+    }
+
+    pub fn set(&mut self, group: &Group, network: usize, theta: &[f64]) {
+        for (terms, period) in self.fixed.iter_mut().zip(&group.data.periods) {
+            terms.set(&period.start, network, &self.fixed_parts, theta);
+        }
+        self.keyed.iter_mut().for_each(|table| table.set(theta));
+        self.local.set(theta);
     }
 }
 

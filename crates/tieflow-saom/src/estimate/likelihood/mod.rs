@@ -78,9 +78,16 @@ pub(super) fn estimate(
             precision.covariance.map_with_location(|k, l, value| value * slope(k) * slope(l));
         precision
     });
+    let moments = batch.as_ref().map(
+        |Batch { derivatives: Derivatives { complete, missing, .. }, .. }| {
+            [missing - complete, missing.clone()]
+                .map(|matrix| matrix.map_with_location(|k, l, value| value / slope(k) / slope(l)))
+        },
+    );
     let t_ratio = if convergence.is_ok() { Batch::residual_t_ratio } else { Batch::t_ratio };
     Ok(Ending {
         estimator,
+        moments,
         t_ratios: (0..free.len()).map(|k| t_ratio(batch.as_ref()?, k)).collect(),
         ratio: batch
             .map(|batch| if convergence.is_ok() { batch.residual_ratio } else { batch.ratio }),

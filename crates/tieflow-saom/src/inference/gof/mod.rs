@@ -66,7 +66,7 @@ pub struct Category {
 
 /// Simulates each period from its observed start, and compares the ends with the data. Missing and
 /// structural values are left out of both, as in estimation.
-pub fn goodness_of_fit(
+pub(crate) fn goodness_of_fit(
     model: &Model,
     theta: &[f64],
     settings: &CheckSettings,

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use crate::ResultFolder;
 use crate::io::release_input;
-use crate::saom::jobs::Study;
-use crate::saom::{self, Error, Estimator, Fit, FitSettings, Provenance, Reason, report};
+use crate::saom::fit_file::in_file;
+use crate::saom::{Estimator, FitSettings, Method, Reason, Run, report};
 use tieflow_stats::DEFAULT_SEED;
 
-use super::read_values;
+use super::{read_study, read_values};
 use crate::cli::output::{Output, save_anywhere, to_json};
 use crate::cli::progress::Terminal;
 use crate::cli::{Outcome, Status};
@@ -25,42 +25,29 @@ pub struct Command {
     seed: u64,
 }
 
-#[derive(serde::Serialize)]
-struct Saved<'a> {
-    #[serde(flatten)]
-    fit: &'a Fit,
-    #[serde(flatten)]
-    provenance: Provenance,
-}
-
 impl Command {
     pub fn run(self, output: &Output) -> Outcome<Status> {
-        let (path, from, seed) = (&self.model, self.from.as_deref(), self.seed);
-        let file = output.model_file(path)?;
-        let study = Study::new(output.groups(&file)?, file.specification()?);
-        let model = study.model().map_err(|error| file.trace(error))?;
+        let path = &self.model;
+        let (file, study) = read_study(path, output)?;
         let terminal = Terminal::new(output)?.catching_interrupts();
-        let from = from.map(|path| read_values(path, model, output)).transpose()?;
-        let start = from.as_ref().map(|values| values.parameters.clone()).unwrap_or_default();
+        let start = self.from.as_ref().map(|path| read_values(path, &study, output)).transpose()?;
         self.from.iter().for_each(|path| release_input(path));
         output.prepare("fit")?;
-        let settings = FitSettings { method: file.method(), seed, start };
-        if output.workers().is_some() && settings.method.estimator() != Estimator::Moments {
+        let settings = FitSettings { method: Method::Auto, start, workers: output.workers() };
+        if settings.workers.is_some()
+            && study.method(Method::Auto).estimator() != Estimator::Moments
+        {
             output.tell("note", "maximum likelihood runs here, and not on the workers");
         }
-        let fit = match output.workers() {
-            Some(workers) => saom::fit_on(workers, &study, &settings, &terminal),
-            None => saom::fit(model, &settings, &terminal),
-        };
+        let fit = study.fit(settings, &Run::new().seed(self.seed).monitor(&terminal));
         drop(terminal);
-        let mut fit = fit.map_err(|error| match (&error, from) {
-            (Error::Model(saom::ModelError::Value { .. }), Some(values)) => values.trace(error),
+        let mut fit = fit.map_err(|error| match &self.from {
+            Some(values) if error.is_about_values() => in_file(values, error),
             _ => file.trace(error),
         })?;
 
         output.add_notes(&mut fit.notes);
-        let saved = Saved { fit: &fit, provenance: Provenance::new(&file, study.groups()) };
-        output.set_finished(fit.converged);
+        output.set_finished(fit.has_converged());
         // A host is shown the estimates, and can start from them.
         let is_resumable = output.host.is_none()
             && fit.failure.as_ref().is_some_and(|failure| failure.reason == Reason::Interrupted);
@@ -70,10 +57,10 @@ impl Command {
             Some(json) => Some(Ok(json)),
             None => {
                 let stem = path.file_stem().unwrap_or_default().display();
-                Some(save_anywhere(&format!("{stem}.interrupted"), &to_json(&saved)?))
+                Some(save_anywhere(&format!("{stem}.interrupted"), &to_json(&fit)?))
             }
         };
-        output.emit("fit", &saved, &report::fit(&fit))?;
+        output.emit("fit", &fit, &report::fit(&fit))?;
         let Some(failure) = &fit.failure else { return Ok(Status::Done) };
         output.tell("not converged", failure);
         if let Some(saved) = resume_from.transpose()? {

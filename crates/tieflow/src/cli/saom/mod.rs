@@ -9,7 +9,8 @@ mod table;
 
 use std::path::{Path, PathBuf};
 
-use crate::saom::{self, DataError, Model, ModelError, ValueFile, VariableError, report};
+use crate::saom::fit_file::in_file;
+use crate::saom::{self, Error, Fit, ModelFile, Study, Theta, report};
 
 use crate::cli::output::Output;
 use crate::cli::{Outcome, Status};
@@ -77,31 +78,37 @@ fn describe(path: &Path, output: &Output) -> Outcome<()> {
     let file = output.model_file(path)?;
     let groups = output.groups(&file)?;
     output.prepare("description")?;
-    match Model::new(&groups, &file.specification()?) {
-        // The description is how one finds a period without change.
-        Ok(_)
-        | Err(ModelError::Data(DataError::Variable {
-            cause: VariableError::NoChange { .. },
-            ..
-        })) => {}
-        Err(error) => return Err(file.trace(error).into()),
-    }
-    match &groups.iter().map(saom::describe).collect::<Result<Vec<_>, _>>()?[..] {
-        [only] if only.group.is_empty() => {
-            output.emit("description", only, &report::description(only))
-        }
-        all => output.emit(
-            "description",
-            &serde_json::json!({ "groups": all }),
-            &report::descriptions(all),
-        ),
-    }
+    let found =
+        Study::describe(&groups, &file.specification()?).map_err(|error| file.trace(error))?;
+    output.emit("description", &found, &report::descriptions(&found))
 }
 
-fn read_values(path: &Path, model: &Model, output: &Output) -> Outcome<ValueFile> {
-    let values = ValueFile::parse(path, &output.text(path)?)?;
-    for value in values.unused(model) {
-        output.note(format!("`{}` of {} is not in the model", value.parameter, path.display()));
+/// A model file, and the study that it names.
+fn read_study(path: &Path, output: &Output) -> Outcome<(ModelFile, Study)> {
+    let file = output.model_file(path)?;
+    let study = file.study_of(output.groups(&file)?)?;
+    Ok((file, study))
+}
+
+fn read_fit(path: &Path, output: &Output) -> Outcome<Fit> {
+    Ok(saom::parse_fit(path, &output.text(path)?)?)
+}
+
+/// The values in a file. Those that the study does not use get a note.
+fn read_values(path: &Path, study: &Study, output: &Output) -> Outcome<Theta> {
+    let theta = read_fit(path, output)?.theta();
+    for parameter in study.unused(&theta) {
+        output.note(format!("`{parameter}` of {} is not in the model", path.display()));
     }
-    Ok(values)
+    Ok(theta)
+}
+
+/// Names the file of values, or the flag, that is at fault.
+fn locate(error: Error, values: &Path) -> Box<dyn std::error::Error> {
+    match error {
+        Error::Added(_) => format!("--add: {error}").into(),
+        Error::AlreadyInModel(_) => error.to_string().into(),
+        _ if error.is_about_values() => in_file(values, error).into(),
+        _ => error.into(),
+    }
 }

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use crate::graph::Panel;
 use crate::io::{Replace, check_output};
-use crate::saom::jobs::{Study, Threads, Workers};
-use crate::saom::{self, Cache, FitSettings, Model, ModelError, ModelFile, report};
+use crate::saom::jobs::Threads;
+use crate::saom::{Cache, FitSettings, ModelFile, PowerSettings, Run, Study, report};
 use tieflow_stats::DEFAULT_SEED;
 
-use super::read_values;
+use super::{locate, read_study, read_values};
 use crate::cli::output::Output;
 use crate::cli::progress::Terminal;
 use crate::cli::{Outcome, Status};
@@ -32,7 +32,7 @@ pub struct Power {
     #[arg(long, value_name = "FIT.json")]
     at: PathBuf,
     /// The number of panels to simulate and fit
-    #[arg(long, value_name = "N", default_value_t = 100)]
+    #[arg(long, value_name = "N", default_value_t = PowerSettings::default().panels)]
     panels: usize,
     #[command(flatten)]
     refits: Refits,
@@ -50,15 +50,11 @@ struct Refits {
 }
 
 impl Refits {
-    fn settings(&self, file: &ModelFile) -> FitSettings {
-        FitSettings { method: file.method(), seed: self.seed, ..FitSettings::default() }
-    }
-
     /// Runs a study and emits it. Until that has succeeded, its finished fits are on disk.
     fn resumably(
         &self,
         output: &Output,
-        study: impl FnOnce(&dyn Workers) -> Outcome<bool>,
+        study: impl FnOnce(FitSettings) -> Outcome<bool>,
     ) -> Outcome<Status> {
         if let Some(folder) = &self.keep {
             check_output(&folder.join("each.fit"), Replace::Anything)?;
@@ -67,7 +63,8 @@ impl Refits {
         // A result does not say how it was resumed, so that it is the same either way.
         let note = |message| output.tell("note", message);
         let cache = Cache::new(&folder, output.workers().unwrap_or(&Threads), &note);
-        let has_result = study(&cache)?;
+        let settings = FitSettings { workers: Some(&cache), ..FitSettings::default() };
+        let has_result = study(settings)?;
         if self.keep.is_none() {
             cache.discard();
         }
@@ -76,17 +73,14 @@ impl Refits {
 }
 
 /// Each group's data, or its name and why it has none. A fault of one group is that group's
-/// failure, but one that all have, or a misspelt effect, is the file's.
+/// failure, but one that all have is the file's.
 fn read_groups(file: &ModelFile, output: &Output) -> Outcome<Vec<Result<Panel, (String, String)>>> {
     let mut groups = file.each_group()?;
     if groups.iter().all(|(_, panel)| panel.is_err()) {
         groups.remove(0).1?;
     }
-    let read: Vec<_> = groups.iter().flat_map(|(_, panel)| panel).cloned().collect();
-    if let Err(error @ ModelError::Effect(_)) = Model::new(&read, &file.specification()?) {
-        return Err(file.trace(error).into());
-    }
-    read.iter().flat_map(|panel| &panel.notes).for_each(|note| output.tell("note", note));
+    let read = groups.iter().flat_map(|(_, panel)| panel);
+    read.flat_map(|panel| &panel.notes).for_each(|note| output.tell("note", note));
     let left_out = |name: String, error: crate::Error| {
         output.note(format!("the group `{name}` is left out: {error}"));
         (name, error.to_string())
@@ -102,14 +96,13 @@ impl Meta {
         let file = output.model_file(&self.model)?;
         let (groups, specification) = (read_groups(&file, output)?, file.specification()?);
         output.prepare("meta")?;
-        let settings = self.refits.settings(&file);
-        self.refits.resumably(output, |workers| {
-            let meta = saom::meta_analysis(
-                workers,
+        self.refits.resumably(output, |settings| {
+            let run = Run::new().seed(self.refits.seed);
+            let meta = Study::meta(
                 groups,
                 &specification,
                 &settings,
-                &Terminal::new(output)?,
+                &run.monitor(&Terminal::new(output)?),
             );
             let mut meta = meta.map_err(|error| file.trace(error))?;
             output.add_notes(&mut meta.notes);
@@ -122,21 +115,14 @@ impl Meta {
 
 impl Power {
     pub fn run(self, output: &Output) -> Outcome<Status> {
-        let file = output.model_file(&self.model)?;
-        let template = Study::new(output.groups(&file)?, file.specification()?);
-        let model = template.model().map_err(|error| file.trace(error))?;
-        let theta = read_values(&self.at, model, output)?.arrange(model)?;
+        let (_, template) = read_study(&self.model, output)?;
+        let theta = read_values(&self.at, &template, output)?;
         output.prepare("power")?;
-        let (panels, settings) = (self.panels, self.refits.settings(&file));
-        self.refits.resumably(output, |workers| {
-            let mut study = saom::power_study(
-                workers,
-                &template,
-                &theta,
-                panels,
-                &settings,
-                &Terminal::new(output)?,
-            )?;
+        self.refits.resumably(output, |fit| {
+            let (settings, run) =
+                (PowerSettings { panels: self.panels, fit }, Run::new().seed(self.refits.seed));
+            let study = template.power(&theta, &settings, &run.monitor(&Terminal::new(output)?));
+            let mut study = study.map_err(|error| locate(error, &self.at))?;
             output.add_notes(&mut study.notes);
             output.set_finished(!study.parameters.is_empty());
             output.emit("power", &study, &report::power(&study))?;

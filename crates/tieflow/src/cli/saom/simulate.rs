@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use crate::io::{Replace, check_output};
 use crate::saom::export::stage_study;
-use crate::saom::{self, SimulationSettings, report};
+use crate::saom::{Observed, Run, SimulationSettings, report};
 use tieflow_stats::DEFAULT_SEED;
 
-use super::read_values;
+use super::{locate, read_study, read_values};
 use crate::cli::Outcome;
 use crate::cli::output::Output;
 use crate::cli::progress::Terminal;
@@ -20,7 +20,7 @@ pub struct Command {
     #[arg(long, value_name = "FIT.json")]
     at: PathBuf,
     /// The number of simulations
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(2..))]
+    #[arg(long, value_name = "N", default_value_t = SimulationSettings::default().runs as u32, value_parser = clap::value_parser!(u32).range(2..))]
     runs: u32,
     /// Also find the derivative of the expected statistics, from the scores
     #[arg(long)]
@@ -38,20 +38,21 @@ pub struct Command {
 
 impl Command {
     pub fn run(self, output: &Output) -> Outcome<()> {
-        let file = output.model_file(&self.model)?;
-        let model = file.model(&output.groups(&file)?)?;
-        let theta = read_values(&self.at, &model, output)?.arrange(&model)?;
+        let (file, study) = read_study(&self.model, output)?;
+        let theta = read_values(&self.at, &study, output)?;
+        let theta = study.arrange(&theta).map_err(|error| locate(error, &self.at))?;
         output.prepare("simulation")?;
+        let run = Run::new().seed(self.seed);
         if let Some(path) = &self.waves {
             check_output(path, Replace::Nothing)?;
-            let simulate = if self.changes { saom::simulate_changes } else { saom::simulate_waves };
-            let panel = simulate(&file.panel()?, &file.specification()?, &theta, self.seed);
-            let panel = panel.map_err(|error| file.trace(error))?;
+            let observed = if self.changes { Observed::Changes } else { Observed::Waves };
+            let panels = study.simulate_panels(&theta, observed, &run);
+            let panel = file.only(panels.map_err(|error| file.trace(error))?)?;
             stage_study(&output.staging, &file, &panel, path, |_| Ok(Replace::Nothing))?;
         }
-        let settings =
-            SimulationSettings { runs: self.runs as usize, scores: self.scores, seed: self.seed };
-        let mut simulation = saom::simulate(&model, &theta, &settings, &Terminal::new(output)?)?;
+        let settings = SimulationSettings { runs: self.runs as usize, scores: self.scores };
+        let mut simulation =
+            study.statistics(&theta, &settings, &run.monitor(&Terminal::new(output)?))?;
         output.add_notes(&mut simulation.notes);
         output.emit("simulation", &simulation, &report::simulation(&simulation))
     }

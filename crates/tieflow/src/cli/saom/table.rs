@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use crate::ModelFileError;
 use crate::report::Format;
-use crate::saom::report::{Comparison, SavedFit, TableStyle};
+use crate::saom::fit_file::in_file;
+use crate::saom::report::{Comparison, TableStyle};
 
 use crate::cli::Outcome;
 use crate::cli::output::Output;
@@ -56,8 +58,11 @@ impl Command {
     pub fn run(self, output: &Output) -> Outcome<()> {
         let mut fits = Vec::new();
         for (path, name) in self.fits.iter().zip(self.names()?) {
-            let fit = SavedFit::parse(path, &output.text(path)?)?;
-            if fit.converged == Some(false) {
+            let fit = super::read_fit(path, output)?;
+            if fit.parameters.is_empty() {
+                let why = "not the JSON of a fit: it has no parameters".into();
+                return Err(in_file(path, ModelFileError::Syntax(why)).into());
+            } else if fit.has_failed() {
                 output.note(format!("{} did not converge, and is marked", path.display()));
             }
             fits.push((name, fit));

@@ -3,21 +3,12 @@
 use std::path::Path;
 
 use tieflow_graph::Panel;
-use tieflow_saom::{Activity, FitSettings, Kind, Monitor, NetworkWave, Trend, describe, fit};
+use tieflow_saom::{Kind, Method, NetworkWave, Trend, describe};
 
 use super::draft::{Draft, Role, Variable};
 use super::guesses::{ONE_WAY, SILENT, settle};
 use crate::error::Error;
 use crate::saom::ModelFile;
-
-/// Lets a fit make its checks, and nothing more.
-struct Cancelled;
-
-impl Monitor<Activity> for Cancelled {
-    fn is_cancelled(&self) -> bool {
-        true
-    }
-}
 
 /// How many variables of this role a first model has at most. Each takes a reading of the data.
 fn room(role: Role) -> usize {
@@ -54,8 +45,8 @@ pub(super) fn admit(draft: &Draft, variable: Variable, path: &Path) -> Result<Dr
     };
     let check = |draft: Draft, groups: &[Panel]| {
         let file = model_file(&draft, path)?;
-        let started = fit(&file.model(groups)?, &FitSettings::default(), &Cancelled);
-        started.map(|_| draft).map_err(|error| file.trace(error))
+        let started = file.study_of(groups.to_vec())?.check(Method::Auto);
+        started.map(|()| draft).map_err(|error| file.trace(error))
     };
     let admit = || {
         let mut longer = draft.clone();

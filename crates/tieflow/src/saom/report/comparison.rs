@@ -1,11 +1,9 @@
 //! Several fits side by side, as a journal prints them.
 
 use indexmap::IndexMap;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use tieflow_report::{Cell, Document, Table};
-use tieflow_saom::{Function, Parameter};
-
-use super::saved_fit::{SavedEstimate, SavedFit};
+use tieflow_saom::{Estimate, Estimator, Fit, Function, Parameter};
 
 const STARS: [(f64, &str); 3] = [(0.001, "***"), (0.01, "**"), (0.05, "*")];
 const FAILED: &str = "†";
@@ -32,8 +30,30 @@ pub struct Comparison {
 #[derive(Clone, Debug, Serialize)]
 struct Named {
     name: String,
-    #[serde(flatten)]
-    fit: SavedFit,
+    #[serde(flatten, serialize_with = "summary")]
+    fit: Fit,
+}
+
+/// What the table shows of a fit.
+fn summary<S: Serializer>(fit: &Fit, serializer: S) -> Result<S::Ok, S::Error> {
+    let Fit { parameters, converged, max_convergence_ratio, estimator, conditioned_on, .. } = fit;
+    let fields = serde_json::json!({
+        "parameters": parameters,
+        "converged": converged,
+        "max_convergence_ratio": max_convergence_ratio,
+        "estimator": estimator,
+        "conditioned_on": conditioned_on,
+    });
+    fields.serialize(serializer)
+}
+
+/// How a fit was estimated, in words.
+fn method(fit: &Fit) -> Option<String> {
+    Some(match (fit.estimator.as_ref()?, &fit.conditioned_on) {
+        (Estimator::Moments, None) => "the unconditional method of moments".into(),
+        (Estimator::Moments, Some(name)) => format!("the method of moments, conditional on {name}"),
+        (other, _) => other.to_string(),
+    })
 }
 
 /// The choices in which journals differ.
@@ -58,12 +78,12 @@ impl Default for TableStyle {
 
 impl Comparison {
     /// Matches the fits' parameters, however their effects are spelt.
-    pub fn new(fits: Vec<(String, SavedFit)>) -> Self {
+    pub fn new(fits: Vec<(String, Fit)>) -> Self {
         let mut rows: Vec<Parameter> = Vec::new();
         for (_, fit) in &fits {
             // A new parameter follows the one before it in its own fit.
             let mut next = rows.len();
-            for SavedEstimate { parameter, .. } in &fit.parameters {
+            for Estimate { parameter, .. } in &fit.parameters {
                 next = 1 + rows.iter().position(|row| row.is(parameter)).unwrap_or_else(|| {
                     rows.insert(next, parameter.clone());
                     next
@@ -89,7 +109,8 @@ impl Comparison {
     pub fn table(&self, style: &TableStyle) -> Table {
         let mut table = Table::new(&style.title, ["effect"]).with_name("estimates");
         for Named { name, fit } in &self.fits {
-            let name = if fit.failed() { format!("{name} (not converged)") } else { name.clone() };
+            let name =
+                if fit.has_failed() { format!("{name} (not converged)") } else { name.clone() };
             table = table.with_group(&name, &["estimate", "mark", "s.e."]);
         }
         for rows in self.rows.chunk_by(|a, b| a.variable() == b.variable()) {
@@ -105,7 +126,7 @@ impl Comparison {
 
     fn add_convergence(&self, table: &mut Table, decimals: usize) {
         table.section("convergence");
-        let mut add = |name: &str, cell: &dyn Fn(&SavedFit) -> Cell| {
+        let mut add = |name: &str, cell: &dyn Fn(&Fit) -> Cell| {
             let cells = self.fits.iter().map(|named| cell(&named.fit));
             if cells.clone().any(|cell| cell != Cell::Blank) {
                 let cells = cells.flat_map(|cell| [cell, Cell::Blank, Cell::Blank]);
@@ -127,7 +148,7 @@ impl Comparison {
         if style.stars {
             parts.push("* p < 0.05, ** p < 0.01, *** p < 0.001 (two-sided).".into());
         }
-        if self.fits.iter().any(|named| named.fit.failed()) {
+        if self.fits.iter().any(|named| named.fit.has_failed()) {
             parts.push(format!("{FAILED} Not an estimate: the search stopped here unconverged."));
         }
         if !style.rates {
@@ -135,7 +156,7 @@ impl Comparison {
         }
         let mut methods = IndexMap::<String, Vec<&str>>::new();
         for Named { name, fit } in &self.fits {
-            fit.method().into_iter().for_each(|how| methods.entry(how).or_default().push(name));
+            method(fit).into_iter().for_each(|how| methods.entry(how).or_default().push(name));
         }
         parts.extend(methods.iter().map(|(how, names)| match names.len() == self.fits.len() {
             true => format!("Estimated by {how}."),
@@ -146,14 +167,14 @@ impl Comparison {
 }
 
 /// A parameter's estimate, mark and standard error in one fit.
-fn cells(fit: &SavedFit, parameter: &Parameter, style: &TableStyle) -> [Cell; 3] {
+fn cells(fit: &Fit, parameter: &Parameter, style: &TableStyle) -> [Cell; 3] {
     let Some(found) = fit.parameters.iter().find(|found| found.parameter.is(parameter)) else {
         return [Cell::Blank, Cell::Blank, Cell::Blank];
     };
     let estimate = Cell::number(found.estimate, style.decimals);
     match found.se.filter(|&se| se > 0.0) {
         _ if found.fixed => [estimate, Cell::Blank, "fixed".into()],
-        _ if fit.failed() => [estimate, Cell::Mark(FAILED), Cell::Blank],
+        _ if fit.has_failed() => [estimate, Cell::Mark(FAILED), Cell::Blank],
         None => [estimate, Cell::Blank, Cell::Blank],
         Some(se) => {
             let first_digit = -se.log10().floor().max(-15.0);

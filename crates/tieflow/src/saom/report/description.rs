@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use tieflow_report::{Cell, Document, Table};
 use tieflow_saom::{
-    BehaviorChange, BehaviorWave, Described, Description, NetworkChange, NetworkWave, Trend,
+    BehaviorChange, BehaviorWave, Described, Description, Descriptions, NetworkChange, NetworkWave,
+    Trend,
 };
 
 use super::direction;
@@ -19,8 +20,12 @@ pub fn description(description: &Description) -> Document {
     document
 }
 
-/// The same for each of several groups.
-pub fn descriptions(groups: &[Description]) -> Document {
+/// The same for a lone panel, or for each of several groups.
+pub fn descriptions(descriptions: &Descriptions) -> Document {
+    let groups = match descriptions {
+        Descriptions::Panel(only) => return description(only),
+        Descriptions::Groups { groups } => groups,
+    };
     let mut document = Document::new(format!("{} groups", groups.len()));
     for group in groups {
         document.heading(format!("{}: {} actors", group.group, group.actors));

@@ -22,7 +22,7 @@ pub fn add_fit(document: &mut Document, fit: &Fit, title: &str) {
     if let Some(failure) = &fit.failure {
         document.warning(format!("NOT CONVERGED: {failure}. The values below are where the search stopped; do not report them."));
     }
-    let title = if fit.converged { title.into() } else { format!("{title} (not converged)") };
+    let title = if fit.has_failed() { format!("{title} (not converged)") } else { title.into() };
     let mut table =
         Table::new(title, ["variable", "effect", "estimate", "s.e.", "p", "convergence t"]);
     for estimate in &fit.parameters {
@@ -37,13 +37,17 @@ pub fn add_fit(document: &mut Document, fit: &Fit, title: &str) {
     let ratio =
         fit.max_convergence_ratio.map_or("not yet known".into(), |ratio| format!("{ratio:.3}"));
     document.table(table.with_note(match fit.converged {
-        true => format!("Converged: overall ratio {ratio} (limits: {MAX_CONVERGENCE_RATIO} overall, {MAX_T_RATIO} for each t)."),
-        false => format!("Not converged, for the reason above. The overall ratio is {ratio}."),
+ None => "The fit does not say whether it converged.".into(),
+ Some(true) => format!("Converged: overall ratio {ratio} (limits: {MAX_CONVERGENCE_RATIO} overall, {MAX_T_RATIO} for each t)."),
+        Some(false) => format!("Not converged, for the reason above. The overall ratio is {ratio}."),
     }));
     for estimate in &fit.parameters {
         // The likelihood asks less of the standard error of a basic rate, which has no test.
-        let limit =
-            if fit.estimator != Estimator::Moments && estimate.p.is_none() { 25.0 } else { 10.0 };
+        let limit = if fit.estimator != Some(Estimator::Moments) && estimate.p.is_none() {
+            25.0
+        } else {
+            10.0
+        };
         if let Some(percent) =
             estimate.se_error.map(|error| 100.0 * error).filter(|&percent| percent > limit)
         {
@@ -53,9 +57,14 @@ pub fn add_fit(document: &mut Document, fit: &Fit, title: &str) {
             ));
         }
     }
-    let (method, draws) = match (fit.estimator, &fit.conditioned_on) {
-        (Estimator::Likelihood, _) => ("Maximum likelihood".into(), "paths"),
-        (Estimator::Continuous, _) => ("Maximum likelihood in continuous time".into(), "paths"),
+    let (method, draws) = match (&fit.estimator, &fit.conditioned_on) {
+        (Some(Estimator::Likelihood), _) => ("Maximum likelihood".into(), "paths"),
+        (Some(Estimator::Continuous), _) => {
+            ("Maximum likelihood in continuous time".into(), "paths")
+        }
+        (None | Some(Estimator::Other(_)), _) => {
+            return add_remarks(document, &fit.notes, &fit.constraints);
+        }
         (_, None) => ("Unconditional method of moments".into(), "simulations"),
         (_, Some(name)) => (format!("Conditional (on {name}) method of moments"), "simulations"),
     };

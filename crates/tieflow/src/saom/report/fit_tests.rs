@@ -4,7 +4,7 @@ use tieflow_report::{Cell, Document, Table};
 use tieflow_saom::{ChiSquared, Importance, Parameter, ScoreTests, TimeTest, WaldTest, limits};
 
 use super::{decimals, parameter_cells, probability};
-use crate::saom::Tests;
+use tieflow_saom::Tests;
 
 const TEST: [&str; 3] = ["chi-squared", "df", "p"];
 

@@ -9,7 +9,6 @@ mod fit_tests;
 mod gof;
 mod meta;
 mod power;
-mod saved_fit;
 mod simulation;
 
 pub use comparison::{Comparison, TableStyle};
@@ -20,7 +19,6 @@ pub use fit_tests::tests;
 pub use gof::gof;
 pub use meta::meta;
 pub use power::power;
-pub use saved_fit::{SavedEstimate, SavedFit};
 pub use simulation::simulation;
 use tieflow_report::{Cell, Document};
 use tieflow_saom::{Constraint, Parameter, Simulated, Trend};

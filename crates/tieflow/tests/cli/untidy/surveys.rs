@@ -1,7 +1,7 @@
 //! Nominations, long tables, and actors who did not respond.
 
 use serde_json::Value;
-use tieflow::saom::{ModelFile, Provenance};
+use tieflow::saom::{ModelFile, data_digest};
 
 use super::DESCRIBE;
 use crate::{Study, assert_refused};
@@ -48,7 +48,7 @@ fn model<'a>(study: &'a Study, actors: &str, network: &str) -> &'a Study {
 fn read(study: &Study) -> (Value, Vec<String>) {
     let file = ModelFile::read(&study.0.path().join("model.toml")).unwrap();
     let groups = file.groups().unwrap();
-    (serde_json::json!(Provenance::new(&file, &groups).data_digest), groups[0].notes.clone())
+    (serde_json::json!(data_digest(&groups)), groups[0].notes.clone())
 }
 
 const WIDE: &str = "nominations = [['a1', 'a2'], ['b*']]\nnobody = [0]";

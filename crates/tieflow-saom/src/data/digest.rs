@@ -1,59 +1,17 @@
-//! What a saved fit records of its model and its data.
+//! A digest of the data, by which a saved fit knows them again.
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use tieflow_graph::{Actors, Changed, Panel};
 
-use super::{ModelFile, export};
-
-/// The origin of a fit.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Provenance {
-    /// The effects, rules and method, as in a model file.
-    pub model: toml::Table,
-    /// The SHA-256 of each variable's values, whatever the files' format and their order of actors.
-    pub data_digest: BTreeMap<String, String>,
-}
-
-/// The keys of a model file that change what a parameter means.
-const RULES: [&str; 3] = ["tie_rule", "max_degree", "centered"];
-
-impl Provenance {
-    /// Of a model file and the groups that were read from it.
-    pub fn new(file: &ModelFile, groups: &[Panel]) -> Self {
-        let mut hashes = Hashes::default();
-        groups.iter().for_each(|panel| hashes.add_group(panel));
-        let hex = |hash: Sha256| hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
-        Self {
-            model: export::effects(file),
-            data_digest: hashes.0.into_iter().map(|(name, hash)| (name, hex(hash))).collect(),
-        }
-    }
-
-    /// The first variable of this fit that has other values in `other`. A covariate that only one
-    /// of them has is in none of the fit's effects.
-    pub(super) fn first_with_other_data(&self, other: &Self) -> Option<&String> {
-        self.data_digest
-            .iter()
-            .find(|(name, digest)| {
-                other.data_digest.get(*name).is_some_and(|theirs| theirs != *digest)
-            })
-            .map(|(name, _)| name)
-    }
-
-    /// The first that has other rules there.
-    pub(super) fn first_with_other_rules(&self, other: &Self) -> Option<&String> {
-        fn rules<'a>(of: &'a Provenance, name: &str) -> [Option<&'a toml::Value>; 3] {
-            RULES.map(|key| of.model.values().find_map(|kind| kind.get(name)?.get(key)))
-        }
-        self.data_digest
-            .keys()
-            .filter(|name| other.data_digest.contains_key(*name))
-            .find(|name| rules(self, name) != rules(other, name))
-    }
+/// The SHA-256 of each variable's values, whatever their files' format and their order of actors.
+/// The groups must be ones that a model accepts.
+pub fn data_digest(groups: &[Panel]) -> BTreeMap<String, String> {
+    let mut hashes = Hashes::default();
+    groups.iter().for_each(|panel| hashes.add_group(panel));
+    let hex = |hash: Sha256| hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
+    hashes.0.into_iter().map(|(name, hash)| (name, hex(hash))).collect()
 }
 
 /// Actors, or the nodes of a second mode, in the order of their ids.

@@ -1,0 +1,100 @@
+//! What a fit records of its model, under the keys of a model file.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use tieflow_graph::Panel;
+
+use crate::effects::Function;
+use crate::terms::{Method, Specification, TieRule};
+
+/// The effects, rules and method of a fit.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ModelRecord {
+    /// Each network.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub network: IndexMap<String, VariableRecord>,
+    /// Each behaviour.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub behavior: IndexMap<String, VariableRecord>,
+    /// The actor covariates that are not centred.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub covariate: IndexMap<String, VariableRecord>,
+    /// The dyadic covariates that are not centred.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub dyadic: IndexMap<String, VariableRecord>,
+    /// The method, if one was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub estimation: Option<EstimationRecord>,
+}
+
+/// The method that a fit was asked to use.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EstimationRecord {
+    /// The method.
+    pub method: Method,
+}
+
+/// One variable of a [`ModelRecord`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[expect(missing_docs, reason = "they are the keys of a model file")]
+pub struct VariableRecord {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rate: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub effects: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub endowment: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub creation: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tie_rule: Option<TieRule>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_degree: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub centered: Option<bool>,
+}
+
+impl ModelRecord {
+    /// `panel` is any of the groups.
+    pub(crate) fn new(panel: &Panel, specification: &Specification, method: Method) -> Self {
+        let dependent = |name: &String| {
+            let listed = |function: Function| -> Vec<_> {
+                let own = specification.effects.iter().filter(|listed| {
+                    listed.parameter.variable() == name && listed.parameter.function() == function
+                });
+                own.map(|listed| listed.text.clone()).collect()
+            };
+            let (tie_rule, max_degree) = specification.rules_of(name);
+            let record = VariableRecord {
+                rate: listed(Function::Rate),
+                effects: Some(listed(Function::Evaluation)),
+                endowment: listed(Function::Endowment),
+                creation: listed(Function::Creation),
+                tie_rule,
+                max_degree,
+                centered: None,
+            };
+            (name.clone(), record)
+        };
+        let uncentered = |name: &String| {
+            let record = VariableRecord { centered: Some(false), ..VariableRecord::default() };
+            specification.uncentered.contains(name).then(|| (name.clone(), record))
+        };
+        Self {
+            network: panel.networks.iter().map(|x| dependent(&x.name)).collect(),
+            behavior: panel.behaviors.iter().map(|z| dependent(&z.name)).collect(),
+            covariate: panel.covariates.iter().filter_map(|v| uncentered(&v.name)).collect(),
+            dyadic: panel.dyadic.iter().filter_map(|w| uncentered(&w.name)).collect(),
+            estimation: specification.asked(method).map(|method| EstimationRecord { method }),
+        }
+    }
+
+    /// The keys of a variable that change what a parameter means.
+    pub(crate) fn rules(&self, name: &str) -> impl PartialEq + use<> {
+        let kinds = [&self.network, &self.behavior, &self.covariate, &self.dyadic];
+        let own = kinds.into_iter().find_map(|kind| kind.get(name));
+        own.map_or((None, None, None), |own| (own.tie_rule, own.max_degree, own.centered))
+    }
+}

@@ -1,0 +1,169 @@
+//! Fitting a study, and testing its fit.
+
+use tieflow_graph::Panel;
+use tieflow_stats::Run;
+
+use super::{Error, FitSettings, GofSettings, PowerSettings, Study, TestSettings};
+use crate::data::data_digest;
+use crate::estimate::{Fit, ModelRecord, check_model};
+use crate::inference::{self, CheckSettings, GoodnessOfFit, Tests};
+use crate::jobs::{self, MetaAnalysis, PowerStudy, Remote};
+use crate::model::{Model, ModelError, Theta};
+use crate::terms::{Method, Parameter, Specification};
+
+impl Study {
+    /// The method that [`fit`](Self::fit) takes this one for. It stays [`Method::Auto`] if it is the
+    /// method of moments, and the model decides whether that is conditional.
+    pub fn method(&self, method: Method) -> Method {
+        self.inputs.method(method)
+    }
+
+    /// Makes the checks that come before a fit's first simulation, such as for collinear effects.
+    pub fn check(&self, method: Method) -> Result<(), Error> {
+        Ok(check_model(&self.model, self.method(method)).map(drop)?)
+    }
+
+    /// Estimates the parameters, continuing until the fit has converged or is found unable to. A
+    /// fit that fails or is cancelled is no error, but says so.
+    pub fn fit<'a>(&self, settings: impl Into<FitSettings<'a>>, run: &Run) -> Result<Fit, Error> {
+        self.fit_by(&settings.into(), run)
+    }
+
+    fn fit_by(&self, settings: &FitSettings, run: &Run) -> Result<Fit, Error> {
+        let remote = settings.workers.map(|workers| Remote {
+            workers,
+            inputs: &self.inputs,
+            model: &self.model,
+        });
+        Ok(run.install(|| self.inputs.fit(&settings.request(run), remote.as_ref(), run))?)
+    }
+
+    /// Compares degrees, triads, distances and scores with those of simulations from a fit, which
+    /// must be one of this study.
+    pub fn gof(
+        &self,
+        fit: &Fit,
+        settings: &GofSettings,
+        run: &Run,
+    ) -> Result<GoodnessOfFit, Error> {
+        let (theta, check) = self.simulating_as(fit, settings.runs, run)?;
+        let test = || {
+            inference::goodness_of_fit(&self.model, theta.values(), &check, settings.by_period, run)
+        };
+        Ok(run.install(test)?)
+    }
+
+    /// Wald and score tests, tests of change over time, and the relative importance of effects.
+    /// The fit must be one of this study.
+    pub fn test(&self, fit: &Fit, settings: &TestSettings, run: &Run) -> Result<Tests, Error> {
+        let (theta, check) = self.simulating_as(fit, settings.runs, run)?;
+        let wald = |hypothesis| {
+            let covariance = fit.covariance.as_ref().ok_or(Error::NoCovariance)?;
+            Ok(inference::wald_test(&fit.theta().named(), covariance, hypothesis)?)
+        };
+        let wald_tests = settings.wald.iter().map(wald).collect::<Result<_, Error>>()?;
+        let larger = self.with_zeros(&settings.add)?;
+        let values = larger.arrange(&theta)?;
+        run.install(|| {
+            let score = inference::score_tests(&larger, values.values(), &check, run)?;
+            let importance = inference::relative_importance(&self.model, theta.values())?;
+            Ok(Tests { wald_tests, score, importance })
+        })
+    }
+
+    /// The model with further effects that are fixed at zero.
+    fn with_zeros(&self, added: &[Parameter]) -> Result<Model, Error> {
+        let (mut specification, mut known) =
+            (self.specification().clone(), self.parameters().to_vec());
+        for parameter in added {
+            let named = Some(parameter.variable()).filter(|name| !name.is_empty());
+            let variable = named.unwrap_or(self.parameters()[0].variable());
+            let parameter = Parameter::new(variable, parameter.function(), &parameter.name());
+            if known.iter().any(|known| known.is(&parameter)) {
+                return Err(Error::AlreadyInModel(parameter.to_string()));
+            }
+            let text = format!("{} = 0", parameter.name());
+            let longer = specification.parse(variable, parameter.function(), [text]);
+            specification = longer.map_err(|error| Error::Added(error.into()))?;
+            known.push(parameter);
+        }
+        Model::new(self.groups(), &specification).map_err(Error::Added)
+    }
+
+    /// The values of a fit that is to be tested, and how to simulate as it did. It must not have
+    /// failed, and must be of this very model and data as far as it says.
+    fn simulating_as(
+        &self,
+        fit: &Fit,
+        runs: usize,
+        run: &Run,
+    ) -> Result<(Theta, CheckSettings), Error> {
+        // A covariate that only one of the two has is in none of the fit's effects.
+        let digest = data_digest(self.groups());
+        let shared = fit.data_digest.iter().filter(|(name, _)| digest.contains_key(*name));
+        if let Some((name, _)) = shared.clone().find(|&(name, own)| digest[name] != *own) {
+            return Err(Error::OtherData(name.clone()));
+        }
+        let (theta, record) =
+            (fit.theta(), ModelRecord::new(&self.groups()[0], self.specification(), Method::Auto));
+        let other_rules =
+            shared.map(|(name, _)| name).find(|name| fit.model.rules(name) != record.rules(name));
+        if let Some(name) =
+            other_rules.cloned().or(self.unused(&theta).next().map(Parameter::to_string))
+        {
+            return Err(Error::OtherModel(name));
+        } else if fit.has_failed() {
+            return Err(Error::NotConverged);
+        }
+        // An effect may be added at zero, to be tested. Otherwise what is fixed must be as it was.
+        let is_whole = fit.estimator.is_some();
+        let differs = |&(parameter, &fixed): &(&Parameter, &Option<f64>)| match (
+            fit.parameters.iter().find(|saved| saved.parameter.is(parameter)),
+            fixed,
+        ) {
+            (Some(saved), Some(value)) => saved.estimate != value || is_whole && !saved.fixed,
+            (Some(saved), None) => saved.fixed,
+            (None, _) => is_whole && fixed != Some(0.0),
+        };
+        if let Some((changed, _)) = self.parameters().iter().zip(&self.model.fixed).find(differs) {
+            return Err(Error::OtherModel(changed.to_string()));
+        }
+        let method = fit.simulation_method().unwrap_or(self.method(Method::Auto));
+        Ok((self.arrange(&theta)?, CheckSettings { method, runs, seed: run.seed }))
+    }
+
+    /// Power, bias and coverage: simulates many panels as [`simulate_panels`](Self::simulate_panels)
+    /// does, and fits each.
+    pub fn power(
+        &self,
+        theta: &Theta,
+        settings: &PowerSettings,
+        run: &Run,
+    ) -> Result<PowerStudy, Error> {
+        let (values, PowerSettings { panels, fit }) = (self.arrange(theta)?.values, settings);
+        let study = || {
+            jobs::power_study(fit.workers(), &self.inputs, &values, *panels, &fit.request(run), run)
+        };
+        Ok(run.install(study)?)
+    }
+
+    /// Fits one model to each group apart, and pools each parameter by a random-effects model.
+    ///
+    /// The groups need not make one study: a fault in one group's data is that group's failure. A
+    /// group may also be given as its name and the reason why it has no data.
+    pub fn meta(
+        groups: Vec<Result<Panel, (String, String)>>,
+        specification: &Specification,
+        settings: &FitSettings,
+        run: &Run,
+    ) -> Result<MetaAnalysis, Error> {
+        let panels: Vec<_> = groups.iter().flatten().cloned().collect();
+        if let Err(error @ ModelError::Effect(_)) = Model::new(&panels, specification) {
+            return Err(error.into());
+        } else if groups.len() < 2 {
+            return Err(Error::OneGroup);
+        }
+        let (workers, request) = (settings.workers(), settings.request(run));
+        Ok(run.install(|| jobs::meta_analysis(workers, groups, specification, &request, run))?)
+    }
+}

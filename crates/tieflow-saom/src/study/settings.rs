@@ -1,0 +1,84 @@
+//! What a study's methods can be asked for, and their defaults.
+
+use tieflow_stats::Run;
+
+use crate::estimate::Request;
+use crate::jobs::{Threads, Workers};
+use crate::model::Theta;
+use crate::terms::{Hypothesis, Method, Parameter};
+
+/// How to [`fit`](super::Study::fit). A [`Method`] alone converts to it.
+#[derive(Clone, Default)]
+pub struct FitSettings<'a> {
+    /// The method.
+    pub method: Method,
+    /// Values to start from. Parameters that are not here start from their defaults.
+    pub start: Option<Theta>,
+    /// What does the work, if not the run's own threads: the simulations of the method of moments,
+    /// or each whole fit of a meta-analysis or power study. The result is the same.
+    pub workers: Option<&'a dyn Workers>,
+}
+
+impl From<Method> for FitSettings<'_> {
+    fn from(method: Method) -> Self {
+        Self { method, ..Self::default() }
+    }
+}
+
+impl FitSettings<'_> {
+    pub(super) fn request(&self, run: &Run) -> Request {
+        let start = self.start.as_ref().map(Theta::named).unwrap_or_default();
+        Request { method: self.method, seed: run.seed, start }
+    }
+
+    pub(super) fn workers(&self) -> &dyn Workers {
+        self.workers.unwrap_or(&Threads)
+    }
+}
+
+/// How to test the [goodness of fit](super::Study::gof).
+#[derive(Clone, Debug)]
+pub struct GofSettings {
+    /// The number of simulations.
+    pub runs: usize,
+    /// Whether each period is also tested apart.
+    pub by_period: bool,
+}
+
+impl Default for GofSettings {
+    fn default() -> Self {
+        Self { runs: 2_000, by_period: false }
+    }
+}
+
+/// What to [`test`](super::Study::test), beside the fixed effects and change over time.
+#[derive(Clone, Debug)]
+pub struct TestSettings {
+    /// The number of simulations.
+    pub runs: usize,
+    /// The hypotheses of Wald tests.
+    pub wald: Vec<Hypothesis>,
+    /// Effects that were left out, for score tests. One with an empty variable is of the first.
+    pub add: Vec<Parameter>,
+}
+
+impl Default for TestSettings {
+    fn default() -> Self {
+        Self { runs: 10_000, wald: Vec::new(), add: Vec::new() }
+    }
+}
+
+/// How to make a [power study](super::Study::power).
+#[derive(Clone)]
+pub struct PowerSettings<'a> {
+    /// The number of panels to simulate and fit.
+    pub panels: usize,
+    /// How to fit each.
+    pub fit: FitSettings<'a>,
+}
+
+impl Default for PowerSettings<'_> {
+    fn default() -> Self {
+        Self { panels: 100, fit: FitSettings::default() }
+    }
+}
