@@ -1,5 +1,7 @@
 //! Why contacts were refused.
 
+use tieflow_graph::Setting;
+
 use crate::limits;
 
 /// Contacts that cannot be analysed.
@@ -13,7 +15,8 @@ pub enum Error {
     Step(f64),
     /// The data do not show the longest pause within a record.
     #[error(
-        "a pair's contacts come {0} or more apart, and the data do not show which of them are one talk; give the longest pause within one with --step, in the unit of the times"
+        "a pair's contacts come {0} or more apart, and the data do not show which of them are one talk; give the longest pause within one with {step:#}, in the unit of the times",
+        step = Setting::named("step")
     )]
     UnclearStep(f64),
     /// A prediction has no earlier day.
@@ -24,7 +27,8 @@ pub enum Error {
     Time(#[from] tieflow_graph::TimeError),
     /// So many records start together that linking them all is out of reach.
     #[error(
-        "the tie rule `all` makes about {links}{which} circle links, and the limit is {limit}; use finer times, or `--ties chain`"
+        "the tie rule `all` makes about {links}{which} circle links, and the limit is {limit}; use finer times, or `{}`",
+        Setting::text("ties", "chain")
     )]
     TooManyLinks {
         /// How many.

@@ -1,12 +1,13 @@
 //! One ego's circle links.
 
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use tieflow_graph::Encounter;
 
 /// How to link partners whose records start at the same time, and so form a *group*.
 ///
 /// A group is ordered by id: those above ego's ascending, then those below it ascending.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum TieRule {
     /// The last of a group links to all of the next, and all of a group to the first of the next.

@@ -1,5 +1,9 @@
 //! Why a run was refused.
 
+use tieflow_graph::Setting;
+
+use crate::limits;
+
 /// Parameters or data that cannot be used.
 #[derive(Debug, thiserror::Error)]
 #[expect(missing_docs, reason = "the messages say it")]
@@ -10,6 +14,19 @@ pub enum Error {
     TooLarge { what: &'static str, size: f64, limit: f64, remedy: &'static str },
     #[error("the data have {size} {what}, and the limit of a fit is {limit}; {remedy}")]
     TooMuchData { what: &'static str, size: u64, limit: u64, remedy: &'static str },
+    #[error(
+        "the data have {0} steps, and the limit of a fit is {limit}; give a longer {step:#}",
+        limit = limits::FIT_STEPS,
+        step = Setting::named("step")
+    )]
+    TooManySteps(usize),
+    #[error(
+        "the data have {0} steps of spells, and the limit of a fit is {limit}; give a longer {step:#}, or {to:#}",
+        limit = limits::SPELL_STEPS,
+        step = Setting::named("step"),
+        to = Setting::named("to")
+    )]
+    TooManySpellSteps(usize),
     #[error("nobody is ever present: initial_actors and arrivals are both 0")]
     Nobody,
     #[error(
@@ -17,20 +34,24 @@ pub enum Error {
     )]
     NoLinks,
     #[error(
-        "the time {0} is not a step, which is a whole number from 0; give the length of a step with --step"
+        "the time {0} is not a step, which is a whole number from 0; give the length of a step with {step:#}",
+        step = Setting::named("step")
     )]
     NotAStep(f64),
     #[error(
-        "`{}` and `{}` have the weights {} and {} in step {step}; list a pair once, or give `--step 1` to add them up",
-        ids[0], ids[1], weights[0], weights[1]
+        "`{}` and `{}` have the weights {} and {} in step {step}; list a pair once, or give `{}` to add them up",
+        ids[0], ids[1], weights[0], weights[1], Setting::number("step", 1.0)
     )]
     TwoWeights { ids: [String; 2], weights: [u64; 2], step: usize },
     #[error(
-        "there is no column `weight`, so these are events; give the length of a step, as in `--step week`, or name the weights with --columns"
+        "there is no column `weight`, so these are events; give the length of a step, as in `{}`, or name the weights with {:#}",
+        Setting::text("step", "week"),
+        Setting::named("columns")
     )]
     NoStepLength,
     #[error(
-        "a spell with a weight lasts for several steps, and the weight may be that of each or of all; leave out the weights or the ends with a `_` under --columns"
+        "a spell with a weight lasts for several steps, and the weight may be that of each or of all; leave out the weights or the ends with a `_` under {:#}",
+        Setting::named("columns")
     )]
     WeightedSpell,
     #[error(transparent)]

@@ -71,7 +71,9 @@ impl History {
         if steps == 0 {
             return Err(Error::NoLinks);
         }
-        within("steps", steps, limits::FIT_STEPS, "give a longer --step")?;
+        if steps > limits::FIT_STEPS {
+            return Err(Error::TooManySteps(steps));
+        }
         // A node of the log need not be in these rows.
         let mut first_seen = vec![None; ids.len()];
         for row in &rows {

@@ -2,10 +2,12 @@
 
 use std::str::FromStr;
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use tieflow_graph::{Event, EventLog, EventRow, Extent, TimeUnit};
 
 use crate::error::{Error, require};
-use crate::history::{Design, History, step_of, within};
+use crate::history::{Design, History, step_of};
 use crate::limits;
 
 /// A step is not whole if the part that the record lacks has this share of the others' events.
@@ -16,8 +18,10 @@ const MISSING_EVENTS: f64 = 5.0;
 /// Times that differ by this share of a step are equal.
 const ROUNDING: f64 = 1e-9;
 
-/// The length of a step.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// The length of a step. It is written as a number, or as text such as `week` or `12h`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "WrittenLength", into = "WrittenLength")]
+#[schemars(inline)]
 pub enum StepLength {
     /// In the unit of the times.
     Number(f64),
@@ -41,6 +45,34 @@ impl FromStr for StepLength {
                 }
             });
         length.ok_or("expected a positive number, or seconds, minutes, hours, days or weeks, as in `week` or `30d`")
+    }
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a number, or text such as `week` or `30d`")]
+#[schemars(inline)]
+enum WrittenLength {
+    Number(f64),
+    Text(String),
+}
+
+impl TryFrom<WrittenLength> for StepLength {
+    type Error = &'static str;
+
+    fn try_from(written: WrittenLength) -> Result<Self, Self::Error> {
+        match written {
+            WrittenLength::Number(length) => length.to_string().parse(),
+            WrittenLength::Text(text) => text.parse(),
+        }
+    }
+}
+
+impl From<StepLength> for WrittenLength {
+    fn from(length: StepLength) -> Self {
+        match length {
+            StepLength::Number(length) => Self::Number(length),
+            StepLength::Seconds(seconds) => Self::Text(format!("{seconds} seconds")),
+        }
     }
 }
 
@@ -146,7 +178,9 @@ impl Steps {
         let last = rows.clone().map(known).max().unwrap_or(0).min(to.map_or(usize::MAX, before));
         let later = |row: &EventRow| self.of(row.event.time) + 1..before(row.end).min(last) + 1;
         let added = rows.clone().fold(0_usize, |sum, row| sum.saturating_add(later(&row).len()));
-        within("steps of spells", added, limits::SPELL_STEPS, "give a longer --step, or --to")?;
+        if added > limits::SPELL_STEPS {
+            return Err(Error::TooManySpellSteps(added));
+        }
         let mut spread = Vec::new();
         for row in rows {
             if row.weight > 1.0 && !later(&row).is_empty() {

@@ -19,6 +19,7 @@ mod neighbors;
 mod pair_values;
 mod panel;
 mod serial;
+mod setting;
 mod tie_codes;
 
 pub use builder::{PanelBuilder, PanelError};
@@ -35,4 +36,5 @@ pub use ndarray;
 pub use neighbors::{BLOCK, Neighbors};
 pub use pair_values::PairValues;
 pub use panel::{Behavior, Covariate, DyadicCovariate, Network, Panel, Spell, TieValue, Wave};
+pub use setting::{Setting, SettingValue, Spelling, as_key, with_spelling};
 pub use tie_codes::{TieCodes, Ties};

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
+use tieflow_graph::Setting;
 
 use crate::limits;
 
@@ -12,9 +13,10 @@ use crate::limits;
 pub enum Error {
     /// The times are not in the unit that was given.
     #[error(
-        "read in this unit, the times run from {first:e} to {last:e} seconds, and the limits are {:e} seconds and a span of {} days; --time-unit gives the unit",
+        "read in this unit, the times run from {first:e} to {last:e} seconds, and the limits are {:e} seconds and a span of {} days; {:#} gives the unit",
         limits::SECONDS,
-        limits::DAYS
+        limits::DAYS,
+        Setting::named("time_unit")
     )]
     Times {
         /// The first time, in seconds.

@@ -50,7 +50,7 @@ pub use actor_table::{ActorTable, Choice, NominationCodes, Nominations};
 pub use cell::Code;
 pub use codebook::Codebook;
 pub use column::{Column, ColumnName, Level, Value};
-pub use error::{Cause, Doubt, Error, Location, Naming};
+pub use error::{Ambiguity, Cause, Error, Location};
 pub use events::{
     ChangeFile, Columns, EventFormat, IdCase, Purpose, UnknownIds, change_rows, read_events,
     write_events,

@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 use tieflow_graph::When;
 
 use crate::cell::{Notation, number};
-use crate::error::{Cause, Doubt};
+use crate::error::{Ambiguity, Cause};
 
 const DATES: [&str; 12] = [
     "%Y-%m-%d",
@@ -117,7 +117,7 @@ impl Clock {
         if is_swapped && misses(times) == misses(other_times) {
             let differs = times.iter().zip(other_times).position(|(a, b)| a != b).unwrap_or(0);
             let (cell, formats) = (spelled[differs].to_string(), [*best, *rival].map(Into::into));
-            return Err(Doubt::AmbiguousDate { cell, formats }.into());
+            return Err(Ambiguity::AmbiguousDate { cell, formats }.into());
         }
         Ok(Self::Dates(Some((*best).into())))
     }
@@ -146,9 +146,9 @@ impl Clock {
         time.ok_or_else(|| match parse_time(cell) {
             Some(_) => Cause::MixedTimes(cell.into()),
             None if cell.contains(char::is_numeric) && cell.contains(['/', '-', '.', ':', ' ']) => {
-                Doubt::NotADate(cell.into()).into()
+                Ambiguity::NotADate(cell.into()).into()
             }
-            None => Doubt::NotATime(cell.into()).into(),
+            None => Ambiguity::NotATime(cell.into()).into(),
         })
     }
 }

@@ -205,7 +205,7 @@ fn an_id_is_one_node() {
     }
     let with = |choice| EventFormat { unknown_ids: Some(choice), ..EventFormat::default() };
     for nobody in ["-", "?", "Unknown number", "(none)", "-1", "999", ""] {
-        assert_refused(&mail(nobody), Purpose::Copy, "`--unknown-ids drop`");
+        assert_refused(&mail(nobody), Purpose::Copy, "`unknown_ids = \"drop\"`");
         assert_eq!(read(mail(nobody), with(UnknownIds::Drop)).unwrap(), known);
         assert!(log(mail(nobody), with(UnknownIds::Drop)).unwrap().has_integer_ids());
     }
@@ -273,7 +273,7 @@ fn lists_without_a_header() {
     assert_refused(
         "1 1246262400 2\n3 1246348800 1\n",
         Purpose::Edges,
-        "`--columns source,time,target`",
+        "`columns = \"source,time,target\"`",
     );
 }
 
@@ -346,7 +346,7 @@ fn what_is_ambiguous_needs_an_option() {
 
     let text = "who,whom,when,x\n1,2,20,0\n";
     let refusal = read(text, Purpose::Contacts).unwrap_err();
-    assert!(refusal.starts_with("1: the header does not name") && !refusal.contains("--columns "));
+    assert!(refusal.starts_with("1: the header does not name") && !refusal.contains("columns = "));
     assert_eq!(read(text, columns("source,target,time")).as_deref(), Ok("20 1 2\n"));
 }
 

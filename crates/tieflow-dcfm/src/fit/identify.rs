@@ -63,7 +63,7 @@ pub(super) fn limits_of(fit: &Fit, history: &History) -> Vec<Unidentified> {
     );
     add(true, "The fixed parameters", why);
     let why = "Actors are taken to arrive with their first link, which distorts friendliness if they \
-               were there before it. If all were there from the start, give `--arrivals 0`.";
+               were there before it. If all were there from the start, set arrivals to 0.";
     add(history.arrivals_assumed, "Arrivals", why.into());
     found
 }

@@ -1,6 +1,6 @@
 //! Geweke's joint test, and simulation-based calibration. Both pass the sweep, and fail broken ones.
 
-#![expect(clippy::print_stdout, reason = "`--nocapture` shows the margins")]
+#![expect(clippy::print_stdout, reason = "the output shows the margins")]
 
 use rand::RngExt;
 use rayon::prelude::*;

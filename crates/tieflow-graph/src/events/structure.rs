@@ -65,6 +65,6 @@ mod tests {
         assert_eq!(graph.weight(0, 1), 2);
         assert_eq!(graph.local_clustering(), [1.0, 1.0, 1.0 / 3.0, 0.0, 0.0, 0.0]);
         assert_eq!(graph.distance_counts(0..6), [10, 6, 4]);
-        assert_eq!(graph.distance_counts([5]), []);
+        assert!(graph.distance_counts([5]).is_empty());
     }
 }

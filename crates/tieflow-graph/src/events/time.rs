@@ -2,7 +2,11 @@
 
 use std::str::FromStr;
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
 use super::{DAY, EventLog, Sampling};
+use crate::setting::Setting;
 
 /// Numbers from here on are taken to count from 1970. In seconds, this is 1973.
 pub(super) const UNIX: f64 = 1e8;
@@ -16,25 +20,32 @@ const SECONDS_GRIDS: [f64; 6] = [20.0, 60.0, 120.0, 300.0, 3600.0, DAY];
 #[expect(missing_docs, reason = "the messages say it")]
 pub enum TimeError {
     #[error(
-        "the times run from {first} to {last}, which does not show their unit; give it, as in `--time-unit seconds` or `--time-unit days`"
+        "the times run from {first} to {last}, which does not show their unit; give it, as in `{}` or `{}`",
+        Setting::text("time_unit", "seconds"),
+        Setting::text("time_unit", "days")
     )]
     Unit { first: f64, last: f64 },
     #[error("the window is empty; the times run from {first} to {last}")]
     EmptyWindow { first: String, last: String },
     #[error(
-        "the time {time} is far from the others, which run from {first} to {last}, and may stand for an unknown time (rows: {rows}); say where the record {} with {}",
+        "the time {time} is far from the others, which run from {first} to {last}, and may stand for an unknown time (rows: {rows}); say where the record {} with {:#}",
         if *is_early { "starts" } else { "ends" },
-        if *is_early { "--from" } else { "--to" }
+        Setting::named(if *is_early { "from" } else { "to" })
     )]
     Stray { time: String, rows: usize, first: String, last: String, is_early: bool },
     #[error(
-        "there are no events between {from} and {to}, which is {percent:.0}% of the record; if nothing was recorded then, keep one side with --from or --to, and if nothing happened, give --keep-silence"
+        "there are no events between {from} and {to}, which is {percent:.0}% of the record; if nothing was recorded then, keep one side with {:#} or {:#}, and if nothing happened, give {:#}",
+        Setting::named("from"),
+        Setting::named("to"),
+        Setting::on("keep_silence")
     )]
     Silence { from: String, to: String, percent: f64 },
 }
 
 /// A unit of time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase", try_from = "String")]
+#[schemars(!try_from)]
 #[expect(missing_docs, reason = "the names say it")]
 pub enum TimeUnit {
     Microseconds,
@@ -81,6 +92,14 @@ impl FromStr for TimeUnit {
         found.map(|row| row.0).ok_or(
             "expected microseconds, milliseconds, seconds, minutes, hours, days, weeks or years",
         )
+    }
+}
+
+impl TryFrom<String> for TimeUnit {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse()
     }
 }
 

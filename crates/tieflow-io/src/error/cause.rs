@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use tieflow_graph::{DuplicateId, Suggestion};
+use tieflow_graph::{DuplicateId, Suggestion, as_key, with_spelling};
 
-use super::{Doubt, Naming};
+use super::Ambiguity;
 use crate::limits;
 
-impl From<Doubt> for Cause {
-    fn from(doubt: Doubt) -> Self {
-        Self::Unsettled(doubt, Naming::Options)
+impl From<Ambiguity> for Cause {
+    fn from(ambiguity: Ambiguity) -> Self {
+        Self::Ambiguous(ambiguity)
     }
 }
 
@@ -255,8 +255,11 @@ pub enum Cause {
     LongLine,
     #[error("this line is not in the encoding that the file starts in; save it as UTF-8")]
     Encoding,
-    #[error("{}", .0.message(*.1))]
-    Unsettled(Doubt, Naming),
+    #[error("{0}")]
+    Ambiguous(Ambiguity),
+    /// The same in a file that a model file names, where the settings are keys in any shell.
+    #[error("{}", with_spelling(as_key, || _0.to_string()))]
+    AmbiguousInModel(Ambiguity),
     #[error("the times are dates, so they take no unit of time")]
     DatesWithUnit,
     #[error("`{0}` is a number among dates, or a date among numbers")]

@@ -1,13 +1,13 @@
 //! What is wrong with a file, and where.
 
+mod ambiguity;
 mod cause;
-mod unsettled;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+pub use ambiguity::Ambiguity;
 pub use cause::Cause;
-pub use unsettled::{Doubt, Naming};
 
 /// A file, and perhaps a line of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,11 +36,11 @@ pub struct Error {
 }
 
 impl Error {
-    /// Names any setting as a model file does, and not as an option of the command.
+    /// Names any setting as a model file does, whatever the current spelling.
     #[must_use]
     pub fn in_keys(mut self) -> Self {
-        if let Cause::Unsettled(_, naming) = &mut self.cause {
-            *naming = Naming::Keys;
+        if let Cause::Ambiguous(ambiguity) = self.cause {
+            self.cause = Cause::AmbiguousInModel(ambiguity);
         }
         self
     }

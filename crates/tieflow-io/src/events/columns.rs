@@ -5,6 +5,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use csv::StringRecord;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use tieflow_graph::TimeUnit;
 
 use super::names::{self, Name};
@@ -34,7 +36,9 @@ pub(super) enum Role {
 }
 
 /// The role of each column. It is written as in `source,target,_,time`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "String", into = "String")]
+#[schemars(inline)]
 pub struct Columns {
     pub(super) roles: Vec<Role>,
     pub(super) time: usize,
@@ -71,6 +75,20 @@ impl FromStr for Columns {
         };
         time.and_then(|time| Self::named(&names, roles, time))
             .ok_or_else(|| Cause::Columns(text.into()))
+    }
+}
+
+impl TryFrom<String> for Columns {
+    type Error = Cause;
+
+    fn try_from(text: String) -> Result<Self, Cause> {
+        text.parse()
+    }
+}
+
+impl From<Columns> for String {
+    fn from(columns: Columns) -> Self {
+        columns.to_string()
     }
 }
 

@@ -3,13 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::str::FromStr;
 
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use tieflow_graph::EventLog;
 use unicode_normalization::UnicodeNormalization;
 
 use super::EventFormat;
 use crate::cell::is_missing;
-use crate::error::{Cause, Doubt};
+use crate::error::{Ambiguity, Cause};
 
 /// What people write where they have no one person to name.
 const PLACEHOLDERS: [&str; 22] = [
@@ -42,7 +43,7 @@ const NOUNS: [&str; 8] =
 const SEPARATORS: [&str; 8] = [";", "|", ",", " and ", "&", "/", "+", " "];
 
 /// What ids are that differ only in letter case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum IdCase {
     /// Different nodes.
@@ -68,14 +69,16 @@ pub(super) fn caseless(id: &str) -> String {
     id.strip_suffix('.').unwrap_or(id).nfkc().collect::<String>().to_lowercase()
 }
 
-fn ids_alike(log: &EventLog) -> Option<Doubt> {
+fn ids_alike(log: &EventLog) -> Option<Ambiguity> {
     let mut seen = HashMap::new();
     let mut words = log.ids().iter().filter(|_| !log.has_integer_ids());
-    words.find_map(|id| Some(Doubt::IdCase([seen.insert(caseless(id), id)?.clone(), id.clone()])))
+    words.find_map(|id| {
+        Some(Ambiguity::IdCase([seen.insert(caseless(id), id)?.clone(), id.clone()]))
+    })
 }
 
 /// What ids are such as `-`, `unknown` or -1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum UnknownIds {
     /// Nodes like any other.
@@ -121,8 +124,8 @@ pub(super) fn settle(mut log: EventLog, format: &EventFormat) -> Result<EventLog
 }
 
 /// What the ids leave open, and the format does not settle.
-pub(super) fn doubt(log: &EventLog, format: &EventFormat) -> Option<Doubt> {
-    let unknown = || Some(Doubt::Placeholder(placeholders(log).first()?.to_string()));
+pub(super) fn doubt(log: &EventLog, format: &EventFormat) -> Option<Ambiguity> {
+    let unknown = || Some(Ambiguity::Placeholder(placeholders(log).first()?.to_string()));
     (format.id_separator.is_none().then(|| list(log)).flatten())
         .or_else(|| format.unknown_ids.is_none().then(unknown)?)
         .or_else(|| format.id_case.is_none().then(|| ids_alike(log))?)
@@ -137,7 +140,7 @@ fn parts<'a>(cell: &'a str, separator: &str) -> Vec<&'a str> {
     if parts.is_empty() { vec![""] } else { parts }
 }
 
-fn list(log: &EventLog) -> Option<Doubt> {
+fn list(log: &EventLog) -> Option<Ambiguity> {
     let words = log.ids().iter().filter(|_| !log.has_integer_ids());
     let divided: Vec<_> = words.filter(|id| SEPARATORS.iter().any(|s| id.contains(s))).collect();
     let known: HashSet<_> =
@@ -157,7 +160,7 @@ fn list(log: &EventLog) -> Option<Doubt> {
     };
     SEPARATORS.into_iter().find_map(|separator| {
         let id = divided.iter().find(|id| is_list(id, separator))?;
-        Some(Doubt::SeveralIds { id: id.to_string(), separator })
+        Some(Ambiguity::SeveralIds { id: id.to_string(), separator })
     })
 }
 

@@ -11,7 +11,7 @@ use super::timing::Timing;
 use super::{EventFormat, Purpose, order};
 use crate::cell::Notation;
 use crate::dialect::{self, Row};
-use crate::error::{Cause, Doubt};
+use crate::error::{Ambiguity, Cause};
 use crate::table::usual_width;
 use crate::time::is_date;
 
@@ -67,9 +67,9 @@ impl Layout {
         let mut konect = Konect::default();
         let mut columns = match (&format.columns, &heading.names, heading.unknown) {
             (Some(columns), ..) => columns.joined_at(joined),
-            (None, _, Some(line)) => return Err((Some(line), Doubt::UnknownHeader.into())),
+            (None, _, Some(line)) => return Err((Some(line), Ambiguity::UnknownHeader.into())),
             (None, Some(names), None) => Columns::of_header(names, body)
-                .ok_or_else(|| at_first(Doubt::UnknownHeader.into()))?,
+                .ok_or_else(|| at_first(Ambiguity::UnknownHeader.into()))?,
             (None, None, None) => {
                 konect = Konect::of(&sample[0].1, width).map_err(at_first)?;
                 konect

@@ -20,7 +20,7 @@ use std::path::Path;
 
 use tieflow_graph::{EventLog, EventRow, TimeUnit};
 
-use crate::error::{Cause, Doubt, Error};
+use crate::error::{Ambiguity, Cause, Error};
 use crate::source::Source;
 use crate::store;
 use crate::table::Table;
@@ -138,7 +138,7 @@ fn stored(mut log: EventLog, format: &EventFormat) -> Result<EventLog, Cause> {
     log.unit = format.time_unit.or(log.unit);
     for weight in log.window().rows().map(|row| row.weight) {
         if let Some(fault) = format.purpose.fault_of_weight(Some(weight)) {
-            return Err(Doubt::StoredWeight { weight, fault }.into());
+            return Err(Ambiguity::StoredWeight { weight, fault }.into());
         }
     }
     ids::settle(log, format)
@@ -146,9 +146,9 @@ fn stored(mut log: EventLog, format: &EventFormat) -> Result<EventLog, Cause> {
 
 fn lasting(mut log: EventLog, format: &EventFormat) -> Result<EventLog, Cause> {
     let Some(least) = format.min_duration else { return Ok(log) };
-    let short = log.keep_lasting(least, format.step).ok_or(Doubt::NoDurations)?;
+    let short = log.keep_lasting(least, format.step).ok_or(Ambiguity::NoDurations)?;
     if least < 0.0 || log.window().events().is_empty() {
-        return Err(Doubt::MinDuration(least).into());
+        return Err(Ambiguity::MinDuration(least).into());
     }
     log.notes.push(format!("rows of contacts that last less than {least}: {short} left out"));
     Ok(log)

@@ -6,7 +6,7 @@ use super::Purpose;
 use super::columns::{Columns, Role};
 use super::fields::is_time_of_day;
 use crate::dialect::Row;
-use crate::error::Doubt;
+use crate::error::Ambiguity;
 use crate::time::{is_date, parse_time};
 
 /// Fewer rows than this say too little about which columns share their values.
@@ -21,7 +21,11 @@ struct Order {
 
 /// The columns are `time source target ...`, as in SocioPatterns, or `source target ... time`, as in
 /// SNAP and KONECT, whichever the rows allow. If they allow both, the purpose decides.
-pub(super) fn columns_of(rows: &[Row], width: usize, purpose: Purpose) -> Result<Columns, Doubt> {
+pub(super) fn columns_of(
+    rows: &[Row],
+    width: usize,
+    purpose: Purpose,
+) -> Result<Columns, Ambiguity> {
     let skipped = usize::from(has_row_numbers(rows, width));
     let rows: Vec<_> = rows.iter().map(|row| &row.cells).filter(|row| row.len() >= width).collect();
     let width =
@@ -40,7 +44,7 @@ pub(super) fn columns_of(rows: &[Row], width: usize, purpose: Purpose) -> Result
         if let Some(clock) = clock.filter(|&clock| clock == place(order.time) + 1) {
             (roles[clock - 1], roles[clock]) = (Role::Day, Role::Time);
         }
-        Columns::new(roles).ok_or(Doubt::UnclearColumns)
+        Columns::new(roles).ok_or(Ambiguity::UnclearColumns)
     };
 
     let first = Order { time: 0, nodes: [1, 2] };
@@ -66,9 +70,9 @@ pub(super) fn columns_of(rows: &[Row], width: usize, purpose: Purpose) -> Result
     let middle = Order { time: 1, nodes: [0, 2] };
     let after_ids = Order { time: 2, nodes: [0, 1] };
     match places.len() {
-        3 if middle.fit(&profiles) => Err(Doubt::ColumnOrder(columns(middle)?.to_string())),
+        3 if middle.fit(&profiles) => Err(Ambiguity::ColumnOrder(columns(middle)?.to_string())),
         4.. if profiles[2].is_stamp && after_ids.fit(&profiles) => columns(after_ids),
-        _ => Err(Doubt::UnclearColumns),
+        _ => Err(Ambiguity::UnclearColumns),
     }
 }
 

@@ -12,7 +12,7 @@ use super::serial_dates::dates_as_numbers;
 use super::unread::Context;
 use super::{EventFormat, Purpose};
 use crate::cell::{Code, is_error, is_missing, number};
-use crate::error::{Cause, Doubt};
+use crate::error::{Ambiguity, Cause};
 
 pub(super) struct Reader<'a> {
     layout: &'a Layout,
@@ -93,7 +93,7 @@ impl<'a> Reader<'a> {
             [source, target].into_iter().filter(|id| !id.starts_with(|c: char| c.is_ascii_digit()))
         {
             if is_missing(id) && format.unknown_ids != Some(UnknownIds::Drop) {
-                return Err(Doubt::BlankId.into());
+                return Err(Ambiguity::BlankId.into());
             } else if is_error(id) {
                 return Err(Cause::ErrorId(id.into()));
             }
@@ -130,7 +130,7 @@ impl<'a> Reader<'a> {
                 _ if is_word(["-", "remove", "removed", "delete"]) => Ok(Some(-1.0)),
                 _ => {
                     let fault = "not 1 or `add`, nor -1, 0 or `remove`";
-                    Err(Doubt::Cell { role: "change", cell: cell.into(), fault }.into())
+                    Err(Ambiguity::Cell { role: "change", cell: cell.into(), fault }.into())
                 }
             };
         }
@@ -141,7 +141,7 @@ impl<'a> Reader<'a> {
             value => value?,
         };
         match self.format.purpose.fault_of_weight(value) {
-            Some(fault) => Err(Doubt::Cell { role: "weight", cell: cell.into(), fault }.into()),
+            Some(fault) => Err(Ambiguity::Cell { role: "weight", cell: cell.into(), fault }.into()),
             None => Ok(value),
         }
     }
@@ -152,7 +152,7 @@ impl<'a> Reader<'a> {
         let mut log = self.log.finish();
         log.unit = layout.timing.unit;
         if let Some((_, kinds)) = self.kinds.first().filter(|_| log.rows().next().is_none()) {
-            return Err(Doubt::NoSuchKind(kinds[0].to_string()).into());
+            return Err(Ambiguity::NoSuchKind(kinds[0].to_string()).into());
         }
         let others = self.other_kinds;
         log.notes.extend((others > 0).then(|| format!("rows of other kinds: {others} left out")));
@@ -181,7 +181,7 @@ impl<'a> Reader<'a> {
             match log.changes_to_spells(layout.konect.is_undirected && !self.is_mirrored) {
                 0 => {}
                 count if format.purpose == Purpose::Waves => {
-                    return Err(Doubt::RemovalsFirst(count).into());
+                    return Err(Ambiguity::RemovalsFirst(count).into());
                 }
                 count => log
                     .notes

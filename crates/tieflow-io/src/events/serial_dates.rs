@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use tieflow_graph::EventLog;
 
-use crate::error::Doubt;
+use crate::error::Ambiguity;
 
 /// A spreadsheet's numbers for the days of 1990 to 2039.
 const RECENT_DAYS: RangeInclusive<f64> = 32_874.0..=51_135.0;
@@ -14,7 +14,7 @@ const DAYS: RangeInclusive<f64> = 10_000.0..=80_000.0;
 const SENSOR_STEP: f64 = 20.0;
 
 /// Whether times that are numbers may have been meant as dates.
-pub(super) fn dates_as_numbers(log: &EventLog, is_headed_date: bool) -> Option<Doubt> {
+pub(super) fn dates_as_numbers(log: &EventLog, is_headed_date: bool) -> Option<Ambiguity> {
     let events = log.window().events();
     let span = [events.first()?.time, events.last()?.time];
     let within = |days: RangeInclusive<f64>| span.iter().all(|time| days.contains(time));
@@ -25,9 +25,9 @@ pub(super) fn dates_as_numbers(log: &EventLog, is_headed_date: bool) -> Option<D
     };
     let are_serials = is_headed_date && within(DAYS) || within(RECENT_DAYS) && !is_sensed();
     if are_serials && log.unit.is_none() {
-        Some(Doubt::SerialDates(span))
+        Some(Ambiguity::SerialDates(span))
     } else if within(19e6..=21e6) && events.iter().all(|event| is_packed(event.time)) {
-        Some(Doubt::PackedDates(span))
+        Some(Ambiguity::PackedDates(span))
     } else {
         None
     }

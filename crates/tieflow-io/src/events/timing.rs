@@ -7,7 +7,7 @@ use super::columns::{Columns, Role};
 use super::{EventFormat, Purpose};
 use crate::cell::{Notation, is_missing, number};
 use crate::dialect::Row;
-use crate::error::{Cause, Doubt};
+use crate::error::{Ambiguity, Cause};
 use crate::time::{Clock, time_of_day};
 
 pub(super) struct Timing {
@@ -45,7 +45,7 @@ impl Timing {
         let largest = times.iter().filter_map(|cell| number(cell)).fold(0.0, f64::max);
         if day.is_some() && are_numbers && format.date_format.is_none() && largest > 1e6 {
             let least = times.iter().filter_map(|cell| number(cell)).fold(largest, f64::min);
-            return Err(Doubt::PackedDates([least, largest]).into());
+            return Err(Ambiguity::PackedDates([least, largest]).into());
         }
         let is_plain = are_numbers && day.is_none();
         if !is_plain && format.time_unit.is_some_and(|unit| unit != TimeUnit::Seconds) {
@@ -71,7 +71,7 @@ impl Timing {
             Role::Duration(own) => Some(duration(place, *own).map(|lasting| (place, lasting))),
             _ => None,
         });
-        let lasting = lasting.map(|found| found.ok_or(Doubt::DurationUnit)).transpose()?;
+        let lasting = lasting.map(|found| found.ok_or(Ambiguity::DurationUnit)).transpose()?;
         let allows_open = format.purpose != Purpose::Contacts;
         Ok(Self { time: columns.time, day, clock, lasting, allows_open, unit })
     }
@@ -96,7 +96,7 @@ impl Timing {
     pub fn end(&self, cells: &StringRecord, start: f64) -> Result<Option<f64>, Cause> {
         let Some((place, lasting)) = &self.lasting else { return Ok(None) };
         let cell = cells.get(*place).unwrap_or_default();
-        let refuse = |role, fault| Cause::from(Doubt::Cell { role, cell: cell.into(), fault });
+        let refuse = |role, fault| Cause::from(Ambiguity::Cell { role, cell: cell.into(), fault });
         let length = match lasting {
             Lasting::End if is_missing(cell) && self.allows_open => return Ok(Some(f64::INFINITY)),
             Lasting::End
@@ -129,10 +129,10 @@ impl Timing {
 }
 
 /// A time of day, or a number of seconds since midnight.
-fn within_day(cell: &str, role: &'static str) -> Result<f64, Doubt> {
+fn within_day(cell: &str, role: &'static str) -> Result<f64, Ambiguity> {
     let seconds = number(cell).filter(|seconds| (0.0..=DAY).contains(seconds));
     let fault = "neither a time such as 08:30 nor the seconds since midnight";
-    seconds.or_else(|| time_of_day(cell)).ok_or_else(|| Doubt::Cell {
+    seconds.or_else(|| time_of_day(cell)).ok_or_else(|| Ambiguity::Cell {
         role,
         cell: cell.into(),
         fault,

@@ -10,7 +10,7 @@ use super::Purpose;
 use super::columns::{Columns, Role};
 use super::sample::{Column, STAMP, Sample, restarts};
 use crate::cell::{is_missing, number};
-use crate::error::Doubt;
+use crate::error::Ambiguity;
 use crate::time::{is_date, time_of_day};
 
 /// A column of words with more values than this is text, and no list of kinds.
@@ -40,7 +40,7 @@ enum Verdict {
 
 impl Context<'_> {
     /// A note on the columns that were left out, if they are not all redundant.
-    pub fn check(&self, mut sample: Sample) -> Result<Option<String>, Doubt> {
+    pub fn check(&self, mut sample: Sample) -> Result<Option<String>, Ambiguity> {
         let width = sample.rows.iter().map(|(_, cells)| cells.len()).max().unwrap_or(0);
         let restarts: Vec<_> = (0..width).map(|place| restarts(&sample.rows, place)).collect();
         sample.rows.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -79,7 +79,7 @@ impl Context<'_> {
         };
         let choices =
             role.into_iter().chain([(Role::Skipped, "to leave it out")]).map(choice).collect();
-        Err(Doubt::Unread { why: format!("column {label} {why}"), choices })
+        Err(Ambiguity::Unread { why: format!("column {label} {why}"), choices })
     }
 
     fn judge(&self, place: usize, column: &Column, rows: &[(f64, StringRecord)]) -> Verdict {

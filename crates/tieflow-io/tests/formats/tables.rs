@@ -219,13 +219,17 @@ fn numbers_that_may_be_dates() {
         events(file(text).path(), &EventFormat { date_format, ..Purpose::Contacts.into() })
     };
     let serials = "t;i;j\n39993,33333;1;2\n39994,33333;3;1";
-    assert_refused(read(serials, None), "`--date-format excel` if they are");
-    assert_refused(read(serials, None).map_err(Error::in_keys), "`date_format = \"excel\"`");
+    assert_refused(read(serials, None), "`date_format = \"excel\"` if they are");
+    let in_model = read(serials, None).map_err(Error::in_keys);
+    tieflow_graph::with_spelling(
+        |_| String::new(),
+        || assert_refused(in_model, "`date_format = \"excel\"`"),
+    );
     assert_eq!(read(serials, Some("excel")).unwrap(), MAIL);
     assert_eq!(read(serials, Some("number")).unwrap(), "39993.33333 1 2;39994.33333 3 1;");
     assert_eq!(read("39980 1 2\n40000 3 1", None).unwrap(), "39980 1 2;40000 3 1;");
     let packed = "date,i,j\n20090629,1,2\n20090630,3,1";
-    assert_refused(read(packed, None), "`--date-format '%Y%m%d'`");
+    assert_refused(read(packed, None), "`date_format = \"%Y%m%d\"`");
     assert_eq!(read(packed, Some("%Y%m%d")).unwrap(), "1246233600 1 2;1246320000 3 1;");
     assert_refused(
         read("t,i,j\n2009-06-29,1,2\n39994,3,1", None),

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use clap::{CommandFactory, Parser};
 
-use super::{Arguments, Memory, Status, dispatch};
+use super::{Arguments, Memory, Status, as_flag, dispatch};
+use crate::graph::with_spelling;
 use crate::io::{Cause, Location};
 use crate::report::Document;
 use crate::saom::RunError;
@@ -61,11 +62,14 @@ pub enum Culprit {
 #[error("{}: {cause}", path.display())]
 pub(super) struct Unfit {
     path: PathBuf,
-    cause: String,
+    cause: Box<dyn std::error::Error>,
 }
 
-pub(super) fn unfit(path: &Path, cause: impl ToString) -> Box<dyn std::error::Error> {
-    Unfit { path: path.into(), cause: cause.to_string() }.into()
+pub(super) fn unfit(
+    path: &Path,
+    cause: impl std::error::Error + 'static,
+) -> Box<dyn std::error::Error> {
+    Unfit { path: path.into(), cause: cause.into() }.into()
 }
 
 /// The commands, with their flags and help.
@@ -87,7 +91,8 @@ pub fn call(
     arguments.output.host = Some(host);
     // The command's own stack is that of a main thread.
     let pool = arguments.pool().stack_size(8 << 20).build().map_err(|error| refusal(&error))?;
-    let status = pool.install(|| dispatch(arguments).map_err(|error| refusal(&*error)))?;
+    let run = || dispatch(arguments).map_err(|error| refusal(&*error));
+    let status = pool.install(|| with_spelling(as_flag, run))?;
     Ok(matches!(status, Status::Done))
 }
 

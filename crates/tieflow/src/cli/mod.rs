@@ -11,17 +11,20 @@ mod output;
 mod progress;
 mod saom;
 mod signals;
+mod spelling;
 
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use crate::graph::with_spelling;
 use crate::report::printable;
 use clap::{Parser, Subcommand};
 
 pub use host::{Culprit, Host, Refusal, call, definition};
 pub use inputs::Memory;
 use output::Output;
+use spelling::as_flag;
 
 /// Models of how social networks change over time.
 #[derive(Parser)]
@@ -89,14 +92,14 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         arguments.pool().build_global()?;
         dispatch(arguments)
     };
-    match run() {
+    with_spelling(as_flag, || match run() {
         Ok(Status::Done) => 0,
         Ok(Status::NotConverged) => 3,
         Err(error) => {
             print_line("error", error);
             2
         }
-    }
+    })
 }
 
 fn dispatch(Arguments { family, output, .. }: Arguments) -> Outcome<Status> {

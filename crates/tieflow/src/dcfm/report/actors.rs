@@ -1,6 +1,7 @@
 //! Each actor's friendliness, and who shares a context with whom.
 
 use tieflow_dcfm::{Fit, MAX_RHAT};
+use tieflow_graph::Setting;
 use tieflow_report::{Cell, Document, Heatmap, Table};
 
 use super::fit::{POSTERIOR_COLUMNS, cells};
@@ -14,8 +15,9 @@ pub fn add_actors(report: &mut Document, fit: &Fit, most: usize) {
     if unsettled > 0 {
         report.paragraph(format!(
             "For {unsettled} of the {} actors, friendliness has an R-hat of {MAX_RHAT} or more, so \
-             their estimates are rough. A larger --ess runs the chains for longer.",
-            fit.actors.len()
+             their estimates are rough. A larger {:#} runs the chains for longer.",
+            fit.actors.len(),
+            Setting::named("ess")
         ));
     }
     let mut order: Vec<_> = (0..fit.actors.len()).collect();

@@ -1,6 +1,7 @@
 //! A fit's estimates, and how far to trust them.
 
 use tieflow_dcfm::{Fit, MAX_RHAT, Posterior};
+use tieflow_graph::Setting;
 use tieflow_report::{Axis, Cell, Chart, Document, Table, Vertical};
 
 use crate::notes::add_notes;
@@ -36,7 +37,8 @@ pub fn add_estimates(report: &mut Document, fit: &Fit) {
         (_, true) => report.warning(format!("NOT CONVERGED: interrupted after {run}.")),
         _ => report.warning(format!(
             "NOT CONVERGED: R-hat is not below {MAX_RHAT} after {run}. Do not use these estimates; \
-             raise --max-sweeps."
+             raise {:#}.",
+            Setting::named("max_sweeps")
         )),
     }
     let fixed = super::fixed_parameters(&fit.model);

@@ -1,37 +1,13 @@
-//! Faults of an event file that a setting mends.
+//! What an event file leaves open, and the setting that decides it.
 
-/// How a message names a setting.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Naming {
-    /// As an option of the command: `--date-format excel`.
-    Options,
-    /// As a key of a model file: `date_format = "excel"`.
-    Keys,
-}
+use std::fmt;
 
-impl Naming {
-    fn name(self, name: &str) -> String {
-        match self {
-            Self::Options => format!("`--{name}`"),
-            Self::Keys => format!("`{}`", name.replace('-', "_")),
-        }
-    }
-
-    fn setting(self, name: &str, value: &str) -> String {
-        match self {
-            Self::Options if value.contains(['%', ';', '|', '&', ' ']) => {
-                format!("`--{name} '{value}'`")
-            }
-            Self::Options => format!("`--{name} {value}`"),
-            Self::Keys => format!("`{} = \"{value}\"`", name.replace('-', "_")),
-        }
-    }
-}
+use tieflow_graph::Setting;
 
 /// What an event file leaves open.
 #[derive(Debug)]
 #[expect(missing_docs, reason = "the messages say it")]
-pub enum Doubt {
+pub enum Ambiguity {
     NotATime(String),
     NotADate(String),
     AmbiguousDate {
@@ -72,16 +48,18 @@ pub enum Doubt {
     },
 }
 
-impl Doubt {
-    pub(super) fn message(&self, naming: Naming) -> String {
-        let columns = |value: &str| naming.setting("columns", value);
-        let dates = |value: &str| naming.setting("date-format", value);
-        let list = naming.name("columns");
+impl fmt::Display for Ambiguity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = |name| format!("`{}`", Setting::named(name));
+        let setting = |name, value: &str| format!("`{}`", Setting::text(name, value));
+        let columns = |value: &str| setting("columns", value);
+        let dates = |value: &str| setting("date_format", value);
+        let list = name("columns");
         let how = format!(
             "give {list}, a list that calls each column `time`, `source`, `target`, or `_` to leave it out"
         );
-        let unknown = |value: &str| naming.setting("unknown-ids", value);
-        match self {
+        let unknown = |value: &str| setting("unknown_ids", value);
+        f.write_str(&match self {
             Self::NotATime(cell) => {
                 format!("`{cell}` is not a time; if the times are in another column, {how}")
             }
@@ -136,11 +114,11 @@ impl Doubt {
             ),
             Self::NoDurations => format!(
                 "the events have no ends and do not repeat at a fixed interval, so {} cannot tell how long they last; name a column `end` or `duration`",
-                naming.name("min-duration")
+                name("min_duration")
             ),
             Self::MinDuration(least) => format!(
                 "{} is {least}, and must be zero or more, and no longer than the longest contact",
-                naming.name("min-duration")
+                name("min_duration")
             ),
             Self::BlankId => {
                 format!(
@@ -155,14 +133,14 @@ impl Doubt {
             ),
             Self::SeveralIds { id, separator } => format!(
                 "`{id}` may list several ids; give {} if it does, and {} if it is one",
-                naming.setting("id-separator", separator),
-                naming.setting("id-separator", "none")
+                setting("id_separator", separator),
+                setting("id_separator", "none")
             ),
             Self::IdCase([one, other]) => format!(
                 "the ids `{one}` and `{other}` differ only in letter case or the like; give {} if they are one node, and {} if they are two",
-                naming.setting("id-case", "ignore"),
-                naming.setting("id-case", "keep")
+                setting("id_case", "ignore"),
+                setting("id_case", "keep")
             ),
-        }
+        })
     }
 }
