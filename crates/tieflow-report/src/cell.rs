@@ -7,7 +7,7 @@ pub enum Cell {
     Text(String),
     /// A finite number, shown with this many decimals and saved in full.
     Number(f64, usize),
-    /// The same in brackets, as journals print a standard error.
+    /// A finite number in brackets, as journals print a standard error.
     Bracketed(f64, usize),
     /// A p-value.
     Probability(f64),
@@ -24,7 +24,7 @@ impl Cell {
         value.map_or(Self::Blank, |value| Self::Number(value, decimals))
     }
 
-    /// The same, shown with this many significant digits, or all of its whole part.
+    /// Like [`number`](Self::number), with this many significant digits or all of the whole part.
     pub fn significant(value: impl Into<Option<f64>>, digits: usize) -> Self {
         let value = value.into();
         let magnitude =

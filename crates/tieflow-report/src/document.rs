@@ -1,9 +1,9 @@
-//! A report, before it has a format.
+//! The content of a report, independent of its format.
 
 use std::collections::HashSet;
 
 use crate::figure::Figure;
-use crate::table::{Format, Table};
+use crate::table::Table;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Block {
@@ -58,23 +58,12 @@ impl Document {
         self.blocks.extend(figure.into().map(Block::Figure));
     }
 
-    /// The name, which starts with `stem`, and the content of a file for each table in each format.
-    pub fn table_files(&self, stem: &str, formats: &[Format]) -> Vec<(String, String)> {
-        let (mut names, mut files) = (FileNames::new(stem), Vec::new());
-        for table in self.tables() {
-            let name = names.next(&table.name);
-            let file = |&to: &Format| (format!("{name}.{}", to.extension()), table.render(to));
-            files.extend(formats.iter().map(file));
-        }
-        files
-    }
-
-    /// The same for each figure, as SVG.
+    /// The name, which starts with `stem`, and the content of an SVG file for each figure.
     pub fn figure_files(&self, stem: &str) -> Vec<(String, String)> {
         let mut names = FileNames::new(stem);
         let file = |block: &Block| match block {
             Block::Figure(Figure { caption, svg }) => {
-                Some((names.next(caption) + ".svg", svg.clone()))
+                Some((names.next(caption) + ".svg", svg.0.clone()))
             }
             _ => None,
         };
@@ -91,17 +80,17 @@ impl Document {
 }
 
 /// Distinct, safe file names made from the first sentence of captions.
-struct FileNames<'a> {
+pub(crate) struct FileNames<'a> {
     stem: &'a str,
     taken: HashSet<String>,
 }
 
 impl<'a> FileNames<'a> {
-    fn new(stem: &'a str) -> Self {
+    pub fn new(stem: &'a str) -> Self {
         Self { stem, taken: HashSet::new() }
     }
 
-    fn next(&mut self, caption: &str) -> String {
+    pub fn next(&mut self, caption: &str) -> String {
         let sentence = caption.split(". ").next().unwrap_or(caption);
         let words =
             sentence.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());

@@ -1,8 +1,8 @@
-//! A picture that stands alone as an SVG file, or within a page.
+//! An SVG image with its caption, for a file or a page.
 
-use html_escape::encode_text;
+use maud::{Markup, html};
 
-use crate::terminal::printable;
+use crate::text::printable;
 
 const FONTS: &str = "DejaVu Sans, Verdana, Liberation Sans, Arial, sans-serif";
 
@@ -10,28 +10,19 @@ const FONTS: &str = "DejaVu Sans, Verdana, Liberation Sans, Arial, sans-serif";
 #[derive(Clone, Debug)]
 pub struct Figure {
     pub(crate) caption: String,
-    pub(crate) svg: String,
+    pub(crate) svg: Markup,
 }
 
 impl Figure {
-    /// Frames SVG elements. With its view box, a narrow page scales the picture and does not crop it.
-    pub(crate) fn new(caption: String, [width, height]: [f64; 2], elements: &str) -> Self {
-        let svg = format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" \
-             width=\"{width}\" height=\"{height}\" font-family=\"{FONTS}\" role=\"img\">\
-             <title>{}</title>{elements}</svg>\n",
-            text(&caption)
-        );
+    /// Wraps SVG elements. With its view box, a narrow page scales the picture and does not crop it.
+    pub(crate) fn new(caption: String, [width, height]: [f64; 2], elements: Markup) -> Self {
+        let svg = html! {
+            svg xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (width) " " (height) }
+                width=(width) height=(height) font-family=(FONTS) role="img" {
+                title { (printable(&caption)) }
+                (elements)
+            } "\n"
+        };
         Self { caption, svg }
     }
-}
-
-/// Text as the content of an SVG element.
-pub(crate) fn text(text: &str) -> String {
-    encode_text(&printable(text)).into()
-}
-
-/// Text for the plotting library, which escapes markup but would set `$...$` as a formula.
-pub(crate) fn label(text: &str) -> String {
-    printable(text).replace('$', "\\$")
 }

@@ -1,42 +1,12 @@
 //! Tables of text and numbers.
 
-use tieflow_graph::escape_formula;
-
 use crate::cell::Cell;
-use crate::{html, latex, markdown, terminal};
-
-/// A way to write a table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    /// Plain text, as for a terminal.
-    Text,
-    /// A LaTeX table with the rules of `booktabs`.
-    Latex,
-    /// Markdown.
-    Markdown,
-    /// An HTML element with its styles.
-    Html,
-    /// CSV, with every digit of the numbers.
-    Csv,
-}
-
-impl Format {
-    pub(crate) fn extension(self) -> &'static str {
-        match self {
-            Self::Text => "txt",
-            Self::Latex => "tex",
-            Self::Markdown => "md",
-            Self::Html => "html",
-            Self::Csv => "csv",
-        }
-    }
-}
 
 /// A table with a title, a header and perhaps a note.
 #[derive(Clone, Debug)]
 pub struct Table {
     pub(crate) title: String,
-    /// What its files are named after.
+    /// The source of its file names.
     pub(crate) name: String,
     pub(crate) note: Option<String>,
     pub(crate) header: Vec<Heading>,
@@ -47,22 +17,22 @@ pub struct Table {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Heading {
-    name: String,
-    /// The number and name of the columns that it belongs with.
-    group: Option<(usize, String)>,
+    pub name: String,
+    /// The first column and the name of its group of columns.
+    pub group: Option<(usize, String)>,
 }
 
 /// What a column holds, and so how it is aligned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Column {
     Text,
-    /// With up to so many decimals.
+    /// With at most this many decimals.
     Numbers(usize),
     Marks,
 }
 
 impl Column {
-    /// The blanks after a number that bring its point under the others', as in `.00`.
+    /// The padding after a number that aligns its decimal point, written as in `.00`.
     pub fn padding(self, cell: &Cell) -> String {
         match (self, cell.decimals()) {
             (Self::Numbers(most @ 1..), Some(0)) => format!(".{}", "0".repeat(most)),
@@ -103,7 +73,7 @@ impl Table {
         Self { note: Some(note.into()), ..self }
     }
 
-    /// Names its files after this, and not after its title.
+    /// Sets the source of its file names, which is otherwise the title.
     pub fn with_name(self, name: impl Into<String>) -> Self {
         Self { name: name.into(), ..self }
     }
@@ -131,18 +101,7 @@ impl Table {
         self
     }
 
-    /// The table by itself, with a last line end.
-    pub fn render(&self, format: Format) -> String {
-        match format {
-            Format::Text => terminal::draw(self, None) + "\n",
-            Format::Latex => latex::draw(self),
-            Format::Markdown => markdown::draw(self) + "\n",
-            Format::Html => html::fragment(&html::draw(self)),
-            Format::Csv => self.csv(),
-        }
-    }
-
-    /// A word such as `fixed` among numbers is aligned with them.
+    /// The kind of each column. A word such as `fixed` among numbers is aligned with them.
     pub(crate) fn columns(&self) -> Vec<Column> {
         let column = |k: usize| {
             let cells = || self.rows.iter().map(|row| &row[k]);
@@ -188,26 +147,5 @@ impl Table {
 
     pub(crate) fn has_sections(&self) -> bool {
         !self.sections.is_empty()
-    }
-
-    fn csv(&self) -> String {
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        let mut write = |section: &str, cells: &[Cell]| {
-            let section = self.has_sections().then(|| Cell::from(section));
-            let field = |cell: &Cell| escape_formula(&cell.saved()).into_owned();
-            writer.write_record(section.iter().chain(cells).map(field))
-        };
-        let heading = |Heading { name, group }: &Heading| match group {
-            Some((_, group)) => format!("{group}: {name}").into(),
-            None => name.as_str().into(),
-        };
-        let mut section = "";
-        let written = write("section", &self.header.iter().map(heading).collect::<Vec<_>>());
-        let written = written.and(self.lines().try_for_each(|(starts, cells)| {
-            section = starts.unwrap_or(section);
-            write(section, cells)
-        }));
-        let bytes = written.ok().and(writer.into_inner().ok());
-        String::from_utf8_lossy(&bytes.expect("rows of one width are written to memory")).into()
     }
 }

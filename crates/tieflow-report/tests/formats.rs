@@ -21,7 +21,10 @@ fn report() -> Document {
     let points = [(1.0, 1.0), (2.0, f64::NAN), (3.0, 2.0)];
 
     let mut report = Document::new(HOSTILE);
+    report.heading(HOSTILE);
+    report.paragraph(HOSTILE);
     report.warning(HOSTILE);
+    report.link(HOSTILE, HOSTILE);
     report.table(table.clone());
     report.table(table);
     report.figure(
@@ -81,6 +84,20 @@ fn no_markup_or_nan_gets_through() {
 }
 
 #[test]
+fn a_file_name_cannot_end_its_attribute() {
+    let mut report = Document::new("T");
+    report.link("text", "a\" title=\"b");
+    assert!(report.html().contains("<a href=\"./a&quot; title=&quot;b\">text</a>"));
+    assert!(Document::is_page(&report.html()) && !Document::is_page(&report.html_fragment()));
+}
+
+#[test]
+#[cfg(not(feature = "plots"))]
+fn without_plots_only_the_sociogram_is_drawn() {
+    assert_eq!(report().figure_files("r").len(), 1);
+}
+
+#[test]
 fn csv_has_no_formulas_all_digits_and_safe_distinct_names() {
     let files = report().table_files("r", &[Format::Csv]);
     assert_eq!([&files[0].0, &files[1].0], ["r-script-a-b-2j.csv", "r-script-a-b-2j-1.csv"]);
@@ -100,6 +117,7 @@ fn a_layout_keeps_cliques_together() {
 }
 
 #[test]
+#[cfg(feature = "plots")]
 fn a_figure_shows_dollars_and_has_its_legend() {
     let side = || ("side".into(), vec!["$\\alpha$".into()]);
     let heatmap =

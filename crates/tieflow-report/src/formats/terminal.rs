@@ -5,14 +5,10 @@ use comfy_table::{CellAlignment, ContentArrangement, presets};
 use crate::cell::Cell;
 use crate::document::{Block, Document};
 use crate::table::{Column, Table};
+use crate::text::printable;
 
-/// The width of text that goes to no terminal.
+/// The width of the text when the output is not a terminal.
 const WIDTH: u16 = 120;
-
-/// Text without the control characters that a terminal would obey, or that XML forbids.
-pub fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
-}
 
 impl Document {
     /// The report as plain text, without its figures. Tables wrap their cells to the terminal's width.
@@ -31,7 +27,7 @@ impl Document {
     }
 }
 
-pub(crate) fn draw(table: &Table, width: Option<u16>) -> String {
+pub(super) fn draw(table: &Table, width: Option<u16>) -> String {
     let (columns, mut grid) = (table.columns(), comfy_table::Table::new());
     let has_groups = !table.groups().is_empty();
     let heading = |(name, group): (&str, Option<&str>)| match has_groups {

@@ -3,7 +3,7 @@
 use crate::cell::Cell;
 use crate::document::{Block, Document};
 use crate::table::{Column, Table};
-use crate::terminal::printable;
+use crate::text::printable;
 
 impl Document {
     /// The name and content of `STEM.md`, and of an SVG file for each figure that it shows.
@@ -51,7 +51,7 @@ fn paragraph(text: &str) -> String {
     text
 }
 
-pub(crate) fn draw(table: &Table) -> String {
+pub(super) fn draw(table: &Table) -> String {
     let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
     let columns = table.columns();
     let heading = |(name, group): (&str, Option<&str>)| {

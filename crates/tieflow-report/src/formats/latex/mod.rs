@@ -4,7 +4,7 @@ mod layout;
 
 use crate::cell::Cell;
 use crate::table::{Column, Table};
-use crate::terminal::printable;
+use crate::text::printable;
 use layout::Layout;
 
 /// A longer table may not fit on a page, so it breaks across pages.
@@ -13,7 +13,7 @@ const MOST_FLOATING_LINES: usize = 44;
 /// Unlike `\raggedright`, this leaves `\\` as the end of the row.
 const RAGGED: &str = "\\rightskip0pt plus 1fil\\hangindent1.5em\\relax ";
 
-pub(crate) fn draw(table: &Table) -> String {
+pub(super) fn draw(table: &Table) -> String {
     let layout = Layout::of(table);
     let (size, specification) = (layout.size(), layout.specification());
     let (title, head, body) = (escape(&table.title), head(table), body(table, &layout));

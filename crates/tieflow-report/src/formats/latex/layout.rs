@@ -8,7 +8,7 @@ const LINE: f64 = 345.0;
 /// A text column is not wrapped to fewer characters than this.
 const NARROWEST: usize = 14;
 
-/// A size of type, with the points that a character takes in it and that pad a column's side.
+/// A font size, with the width of a character and the padding of a column, in points.
 struct Size {
     command: &'static str,
     character: f64,
@@ -29,7 +29,7 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// The largest type in which the table fits. In the smallest, the widest texts are wrapped.
+    /// The largest font size in which the table fits. In the smallest, the widest texts are wrapped.
     pub fn of(table: &Table) -> Self {
         let (columns, headings) = (table.columns(), table.headings());
         let extent = |k: usize| {
@@ -79,7 +79,7 @@ impl Layout {
         self.wrapped.iter().zip(&self.columns).map(column).collect()
     }
 
-    /// About how many lines a cell of this column takes. Breaks between words lose some room.
+    /// About how many lines a cell of this column takes. It allows for lines that end early at a space.
     pub fn lines_of(&self, column: usize, cell: &Cell) -> usize {
         let characters = length(&cell.shown());
         self.wrapped[column].map_or(1, |width| (5 * characters).div_ceil(4 * width).max(1))
@@ -95,7 +95,7 @@ impl Layout {
     }
 }
 
-/// In characters of the usual width. A capital is half as wide again.
+/// The width in characters, with 1.5 for a capital.
 fn length(text: &str) -> usize {
     text.chars().count() + text.chars().filter(|c| c.is_uppercase()).count() / 2
 }
