@@ -6,8 +6,8 @@ use anyhow::{Context, Result, bail};
 use indexmap::IndexMap;
 
 use crate::download::{Download, Downloader};
-use crate::reproduce::announce;
-use crate::workspace;
+use crate::paths::workspace;
+use crate::progress::announce;
 
 #[derive(clap::Args)]
 pub struct DataSource {

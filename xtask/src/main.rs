@@ -9,9 +9,12 @@ mod data;
 mod dcfm;
 mod download;
 mod microscopic_evolution;
+mod paths;
+mod progress;
 mod reproduce;
+mod reproduction;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -48,12 +51,6 @@ enum Command {
         #[arg(long, value_name = "N", default_value_t = tieflow_stats::DEFAULT_SEED)]
         seed: u64,
     },
-}
-
-/// A path in the workspace.
-fn workspace(path: &str) -> PathBuf {
-    let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
-    xtask.parent().unwrap_or(xtask).join(path)
 }
 
 fn main() -> ExitCode {

@@ -1,30 +1,26 @@
 //! `cargo xtask reproduce`.
 
-use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use serde::Serialize;
 use tieflow::io::{Replace, Staging, check_output, write_file};
 use tieflow::report::Document;
 
-use crate::data::DataSource;
-use crate::{circle_link, coevolution, dcfm, microscopic_evolution, workspace};
+use crate::paths::workspace;
+use crate::reproduction::{Inputs, Reproduction};
+use crate::{circle_link, coevolution, dcfm, microscopic_evolution};
 
 #[derive(clap::Args)]
 pub struct Options {
     /// The paper [default: all]
     paper: Option<Paper>,
     #[command(flatten)]
-    pub data: DataSource,
+    inputs: Inputs,
     /// The folder for the reports [default: target/reproduce]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// The seed of the random numbers
-    #[arg(long, value_name = "N", default_value_t = tieflow_stats::DEFAULT_SEED)]
-    pub seed: u64,
     /// Threads to use [default: all cores]. The result does not depend on it
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -45,25 +41,6 @@ enum Paper {
     Dcfm,
 }
 
-/// One paper, reproduced.
-#[derive(Serialize)]
-pub struct Reproduction {
-    #[serde(skip)]
-    pub report: Document,
-    /// What a reader must know first, such as that the data are synthetic.
-    pub warnings: Vec<String>,
-    pub summary: String,
-    pub converged: bool,
-    pub results: serde_json::Value,
-}
-
-/// Says on a terminal what is being done.
-pub fn announce(activity: &str) {
-    if std::io::stderr().is_terminal() {
-        eprintln!("{activity} ...");
-    }
-}
-
 pub fn run(options: &Options) -> Result<ExitCode> {
     rayon::ThreadPoolBuilder::new()
         .num_threads(options.threads.map_or(0, usize::from))
@@ -75,12 +52,12 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     let (mut all, mut converged) = (serde_json::Map::new(), true);
     for paper in options.paper.as_ref().map_or(Paper::value_variants(), std::slice::from_ref) {
         let (name, reproduction) = match paper {
-            Paper::Coevolution => ("coevolution", coevolution::reproduce(options)?),
-            Paper::CircleLink => ("circle-link", circle_link::reproduce(options)?),
+            Paper::Coevolution => ("coevolution", coevolution::reproduce(&options.inputs)?),
+            Paper::CircleLink => ("circle-link", circle_link::reproduce(&options.inputs)?),
             Paper::MicroscopicEvolution => {
-                ("microscopic-evolution", microscopic_evolution::reproduce(options)?)
+                ("microscopic-evolution", microscopic_evolution::reproduce(&options.inputs)?)
             }
-            Paper::Dcfm => ("dcfm", dcfm::reproduce(options)?),
+            Paper::Dcfm => ("dcfm", dcfm::reproduce(&options.inputs)?),
         };
         let Reproduction { report, warnings, summary, .. } = &reproduction;
         let json = serde_json::to_value(&reproduction)?;

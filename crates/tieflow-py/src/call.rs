@@ -13,12 +13,10 @@ use tieflow::cli::{self, Culprit, Host, Memory, Refusal};
 use tieflow::report::{Document, Format};
 use tieflow::saom::jobs::Workers;
 
-use crate::dask::Cluster;
+use crate::dask::{Cluster, TICK};
 use crate::sheet::Sheet;
 use crate::{ArgumentError, ClusterError, DataError, ModelError};
 
-/// How often signals are looked for.
-pub const TICK: Duration = Duration::from_millis(50);
 /// How long a cancelled command has to show what it has. Reading a file, say, cannot be cut short,
 /// and is then left to end by itself.
 const GRACE: Duration = Duration::from_secs(2);

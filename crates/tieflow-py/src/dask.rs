@@ -1,6 +1,7 @@
 //! Both ends of a Dask cluster: the [`Workers`] that a command sees, and what a worker runs.
 
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use pyo3::prelude::*;
 use pyo3::types::PyType;
@@ -9,7 +10,9 @@ use tieflow::saom::jobs::{self, Job, ResultSink, Workers};
 use tieflow::saom::message::{pack, unpack};
 
 use crate::ClusterError;
-use crate::call::TICK;
+
+/// How often a waiting thread checks for signals and cancellation.
+pub const TICK: Duration = Duration::from_millis(50);
 
 /// A study and the future that has it on the workers.
 type Shared = (Arc<jobs::Inputs>, Arc<Py<PyAny>>);

@@ -19,9 +19,9 @@ use anyhow::Result;
 use clap::ValueEnum;
 use tieflow::io::write_file;
 
-use crate::workspace;
+use crate::paths::workspace;
 use harness::Harness;
-use record::{Record, Run};
+use record::{Record, Setup};
 use work::Name;
 
 #[derive(clap::Args)]
@@ -50,7 +50,7 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<ExitCode> {
     let out = options.out.clone().unwrap_or_else(|| workspace("target/bench"));
     let harness = Harness::new(options)?;
-    let run = Run::here(&harness.peers);
+    let setup = Setup::here(&harness.peers);
     // Only the full sizes of an optimised build say anything about the goals.
     let is_real = !options.quick && !cfg!(debug_assertions);
 
@@ -63,11 +63,11 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         eprintln!(" {:.0} s", started.elapsed().as_secs_f64());
         // Each part is saved at once, so that an interrupted run keeps what it has.
         if is_real {
-            for kept in record::update_docs(name, rows.clone(), &run)? {
+            for kept in record::update_docs(name, rows.clone(), &setup)? {
                 eprintln!("note: the docs keep an earlier figure for: {kept}");
             }
         }
-        record.replace(name, rows, &run);
+        record.replace(name, rows, &setup);
         let document = report::document(&record, is_real);
         let whole = [("bench.html".into(), document.html()), ("bench.json".into(), record.json()?)];
         for (file, content) in document.markdown_files("bench").into_iter().chain(whole) {

@@ -25,7 +25,7 @@ pub enum Language {
 
 impl Peers {
     pub fn find() -> Self {
-        let drivers = crate::workspace("xtask/src/bench/drivers");
+        let drivers = crate::paths::workspace("xtask/src/bench/drivers");
         let mut peers = Self { versions: IndexMap::new(), drivers };
         for language in [Language::R, Language::Python] {
             let found: Result<IndexMap<_, _>> = json_output(peers.driver(language).arg("versions"));

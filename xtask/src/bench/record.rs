@@ -1,8 +1,9 @@
-//! Rows with the runs that they came from, and the copy of them in the docs.
+//! Rows with the setup that each was measured on, and the copy of them in the docs.
 
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 use tieflow::io::{read_text, write_file};
 
@@ -11,22 +12,23 @@ use super::peers::Peers;
 use super::report;
 use super::row::{Gap, Outcome, Row};
 use super::work::Name;
-use crate::workspace;
+use crate::paths::workspace;
 
 /// The table in `PAGE` is drawn from the record in `STORE`, between the `MARKERS`.
 const STORE: &str = "docs/performance.json";
 const PAGE: &str = "docs/performance.md";
 const MARKERS: [&str; 2] = ["<!-- cargo xtask bench: start -->", "<!-- cargo xtask bench: end -->"];
 
-/// When and where rows were measured.
+/// The machine and the programs that a row was measured with.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Run {
-    pub started: String,
+pub struct Setup {
     pub hardware: String,
-    pub software: String,
+    /// Each with its version.
+    pub software: Vec<String>,
+    pub commit: Option<String>,
 }
 
-impl Run {
+impl Setup {
     pub fn here(peers: &Peers) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let family = proc_field("cpuinfo", "cpu family").map(|family| format!("family {family}"));
@@ -40,18 +42,16 @@ impl Run {
             gibibytes,
             Some(system),
         ];
-        let commit = printed("git", &["rev-parse", "--short", "HEAD"]);
         let rust = printed("rustc", &["--version"]);
         let ours = [
             Some(format!("tieflow {}", env!("CARGO_PKG_VERSION"))),
-            commit.map(|commit| format!("commit {commit}")),
             rust.and_then(|text| Some(format!("Rust {}", text.split(' ').nth(1)?))),
         ];
         let theirs = peers.versions.iter().map(|(name, version)| format!("{name} {version}"));
         Self {
-            started: jiff::Timestamp::now().strftime("%F %T UTC").to_string(),
             hardware: hardware.into_iter().flatten().collect::<Vec<_>>().join(", "),
-            software: ours.into_iter().flatten().chain(theirs).collect::<Vec<_>>().join(", "),
+            software: ours.into_iter().flatten().chain(theirs).collect(),
+            commit: printed("git", &["rev-parse", "--short", "HEAD"]),
         }
     }
 }
@@ -66,7 +66,7 @@ pub struct Entry {
     pub name: Name,
     #[serde(flatten)]
     pub row: Row,
-    pub run: Run,
+    pub setup: Setup,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -75,9 +75,9 @@ pub struct Record {
 }
 
 impl Record {
-    /// Replaces the rows of one name. An earlier row stays, with its own run, where the new one was
+    /// Replaces the rows of one name. An earlier row stays, with its own setup, where the new one was
     /// not measured; gives the work of those.
-    pub fn replace(&mut self, name: Name, rows: Vec<Row>, run: &Run) -> Vec<String> {
+    pub fn replace(&mut self, name: Name, rows: Vec<Row>, setup: &Setup) -> Vec<String> {
         let earlier: Vec<_> = self.rows.extract_if(.., |entry| entry.name == name).collect();
         let mut kept = Vec::new();
         for row in rows {
@@ -85,18 +85,20 @@ impl Record {
                 |old: &&Entry| old.row.work == row.work && old.row.was_tried() && !row.was_tried();
             let old = earlier.iter().find(stays).cloned();
             kept.extend(old.iter().map(|old| old.row.work.clone()));
-            self.rows.push(old.unwrap_or(Entry { name, row, run: run.clone() }));
+            self.rows.push(old.unwrap_or(Entry { name, row, setup: setup.clone() }));
         }
         self.rows.sort_by_key(|entry| entry.name);
         kept
     }
 
-    /// The distinct runs, earliest first.
-    pub fn runs(&self) -> Vec<&Run> {
-        let mut runs: Vec<_> = self.rows.iter().map(|entry| &entry.run).collect();
-        runs.sort_by_key(|run| (&run.started, &run.hardware, &run.software));
-        runs.dedup();
-        runs
+    /// Each machine, with all the software that was used on it.
+    pub fn machines(&self) -> IndexMap<&str, IndexSet<&str>> {
+        let mut machines = IndexMap::<_, IndexSet<_>>::new();
+        for Entry { setup, .. } in &self.rows {
+            let software = setup.software.iter().map(String::as_str);
+            machines.entry(setup.hardware.as_str()).or_default().extend(software);
+        }
+        machines
     }
 
     pub fn has_failed(&self) -> bool {
@@ -123,9 +125,9 @@ impl Record {
 }
 
 /// [`Record::replace`] on the docs.
-pub fn update_docs(name: Name, rows: Vec<Row>, run: &Run) -> Result<Vec<String>> {
+pub fn update_docs(name: Name, rows: Vec<Row>, setup: &Setup) -> Result<Vec<String>> {
     let mut record = Record::stored()?;
-    let kept = record.replace(name, rows, run);
+    let kept = record.replace(name, rows, setup);
     write_file(&workspace(PAGE), record.page()?)?;
     write_file(&workspace(STORE), record.json()?)?;
     Ok(kept)
@@ -136,8 +138,8 @@ mod tests {
     use super::*;
     use crate::bench::row::{Attempt, Figure, Goal, Quantity};
 
-    fn run(hardware: &str) -> Run {
-        Run { started: "today".into(), hardware: hardware.into(), software: "tieflow".into() }
+    fn on(hardware: &str) -> Setup {
+        Setup { hardware: hardware.into(), software: vec!["tieflow".into()], commit: None }
     }
 
     fn row(work: &str, ratio: Attempt<f64>) -> Row {
@@ -148,9 +150,9 @@ mod tests {
     #[test]
     fn a_run_replaces_only_what_it_tried() {
         let mut record = Record::default();
-        record.replace(Name::Dcfm, vec![row("other", Ok(50.0))], &run("laptop"));
+        record.replace(Name::Dcfm, vec![row("other", Ok(50.0))], &on("laptop"));
         let rows = ["again", "absent", "broken", "dropped"].map(|work| row(work, Ok(40.0)));
-        record.replace(Name::Circle, rows.into(), &run("laptop"));
+        record.replace(Name::Circle, rows.into(), &on("laptop"));
         assert!(!record.has_failed() && !report::markdown(&record).contains("different hardware"));
 
         let rows = vec![
@@ -158,18 +160,28 @@ mod tests {
             row("absent", Err(Gap::NotMeasured("no peer".into()))),
             row("broken", Err(Gap::Failed("targets differ".into()))),
         ];
-        assert_eq!(record.replace(Name::Circle, rows, &run("server")), ["absent"]);
+        assert_eq!(record.replace(Name::Circle, rows, &on("server")), ["absent"]);
         let record: Record = serde_json::from_str(&record.json().unwrap()).unwrap();
         let table = report::markdown(&record);
         let rows: Vec<_> = table.lines().filter(|line| line.contains("≥")).collect();
         let expected = [
-            "| circle | again | 20.0 s / 1.00 s | 20.0× |  | ≥ 30× | MISSED |  | 2 |",
-            "| circle | absent | 40.0 s / 1.00 s | 40.0× |  | ≥ 30× | met |  | 1 |",
-            "| circle | broken |  |  |  | ≥ 30× | FAILED | targets differ | 2 |",
-            "| dcfm | other | 50.0 s / 1.00 s | 50.0× |  | ≥ 30× | met |  | 1 |",
+            "| circle | again | 20.0 s / 1.00 s | 20.0× |  | ≥ 30× | MISSED |  | 1 |",
+            "| circle | absent | 40.0 s / 1.00 s | 40.0× |  | ≥ 30× | met |  | 2 |",
+            "| circle | broken |  |  |  | ≥ 30× | FAILED | targets differ | 1 |",
+            "| dcfm | other | 50.0 s / 1.00 s | 50.0× |  | ≥ 30× | met |  | 2 |",
         ];
         assert_eq!(rows, expected);
         assert!(record.has_failed() && table.contains("different hardware"));
+    }
+
+    #[test]
+    fn one_machine_is_named_once_with_all_its_software() {
+        let mut record = Record::default();
+        record.replace(Name::Dcfm, vec![row("a", Ok(50.0))], &on("laptop"));
+        let later = Setup { software: vec!["tieflow".into(), "R".into()], ..on("laptop") };
+        record.replace(Name::Circle, vec![row("b", Ok(50.0))], &later);
+        let table = report::markdown(&record);
+        assert!(table.ends_with("| met |  |\n\nMachine: laptop. Software: tieflow, R."), "{table}");
     }
 
     #[test]

@@ -23,7 +23,7 @@ pub fn document(record: &Record, is_real: bool) -> Document {
     document
 }
 
-/// The table and its runs, for the docs.
+/// The table and its machine, for the docs.
 pub fn markdown(record: &Record) -> String {
     let mut document = Document::new(TITLE);
     add_table(&mut document, record);
@@ -35,23 +35,24 @@ pub fn markdown(record: &Record) -> String {
 }
 
 fn add_table(document: &mut Document, record: &Record) {
-    let runs = record.runs();
-    if runs.iter().any(|run| run.hardware != runs[0].hardware) {
+    let machines = record.machines();
+    let has_several = machines.len() > 1;
+    if has_several {
         document
-            .warning("These rows come from different hardware. Compare times within a run only.");
+            .warning("These rows come from different hardware. Compare times on one machine only.");
     }
-    let header = ["Name", "Work", "Times", "Result", "Range", "Goal", "Verdict", "Check", "Run"];
+    let header = ["Name", "Work", "Times", "Result", "Range", "Goal", "Verdict", "Check"];
+    let header = header.into_iter().chain(has_several.then_some("Machine"));
     let mut table = Table::new("Results and goals", header);
     for entry in &record.rows {
-        let run = runs.iter().take_while(|&&run| *run != entry.run).count() + 1;
-        table.row(cells(entry).map(Cell::from).into_iter().chain([run.into()]));
+        let machine = machines.get_index_of(entry.setup.hardware.as_str()).filter(|_| has_several);
+        table.row(cells(entry).map(Cell::from).into_iter().chain(machine.map(|k| (k + 1).into())));
     }
     document.table(table);
-    for (number, run) in (1..).zip(runs) {
-        document.paragraph(format!(
-            "Run {number}, {}: {}. {}.",
-            run.started, run.hardware, run.software
-        ));
+    for (number, (hardware, software)) in (1..).zip(machines) {
+        let number = if has_several { format!(" {number}") } else { String::new() };
+        let software = Vec::from_iter(software).join(", ");
+        document.paragraph(format!("Machine{number}: {hardware}. Software: {software}."));
     }
 }
 

@@ -14,7 +14,8 @@ use tieflow::graph::When;
 use tieflow::io::{Purpose, read_events};
 use tieflow::report::Document;
 
-use crate::reproduce::{Options, Reproduction, announce};
+use crate::progress::announce;
+use crate::reproduction::{Inputs, Reproduction};
 use published::Comparison;
 pub use synthetic::write_fixtures;
 
@@ -88,12 +89,12 @@ impl DataSet {
     }
 }
 
-pub fn reproduce(options: &Options) -> Result<Reproduction> {
-    let (sets, warnings, comparison) = match options.data.find("sociopatterns") {
+pub fn reproduce(inputs: &Inputs) -> Result<Reproduction> {
+    let (sets, warnings, comparison) = match inputs.data.find("sociopatterns") {
         Ok(found) => {
             let folder = found.folder.join("sociopatterns");
             let sets = PUBLIC.iter().map(|&(name, files, origin)| {
-                DataSet::new(name, &folder, files, origin, options.seed)
+                DataSet::new(name, &folder, files, origin, inputs.seed)
             });
             let sets = sets.collect::<Result<Vec<_>>>()?;
             let comparison = Comparison::new(&sets)?;
@@ -102,10 +103,10 @@ pub fn reproduce(options: &Options) -> Result<Reproduction> {
         Err(reason) => {
             let set = DataSet::new(
                 "synthetic",
-                &crate::workspace("fixtures"),
+                &crate::paths::workspace("fixtures"),
                 &[synthetic::FILE],
                 0.0,
-                options.seed,
+                inputs.seed,
             )?;
             (vec![set], vec![crate::data::synthetic_warning("the contacts are", &reason)], None)
         }

@@ -32,5 +32,8 @@ pub fn write_fixtures() -> Result<()> {
             }
         }
     }
-    Ok(tieflow::io::write_events(&crate::workspace("fixtures").join(FILE), &contacts.finish())?)
+    Ok(tieflow::io::write_events(
+        &crate::paths::workspace("fixtures").join(FILE),
+        &contacts.finish(),
+    )?)
 }

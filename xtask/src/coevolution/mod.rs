@@ -13,14 +13,14 @@ use tieflow::report::Document;
 use tieflow::saom::catalogue;
 use tieflow::saom::report::add_effects;
 
-use crate::reproduce::{Options, Reproduction};
+use crate::reproduction::{Inputs, Reproduction};
 use published::Comparison;
 use study::Study;
 pub use synthetic::write_fixtures;
 
-pub fn reproduce(options: &Options) -> Result<Reproduction> {
-    let class = Study::new(&class::EXAMPLE, options)?;
-    let school = Study::new(&school::EXAMPLE, options)?;
+pub fn reproduce(inputs: &Inputs) -> Result<Reproduction> {
+    let class = Study::new(&class::EXAMPLE, inputs)?;
+    let school = Study::new(&school::EXAMPLE, inputs)?;
     let comparison = (school.is_real() && school.fit.has_converged())
         .then(|| Comparison::new(&school))
         .transpose()?;

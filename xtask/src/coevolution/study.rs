@@ -9,8 +9,9 @@ use tieflow::report::{Cell, Document, Table};
 use tieflow::saom::{self, Description, Fit, Method, ModelFile, Run};
 
 use crate::data::synthetic_warning;
-use crate::reproduce::{Options, announce};
-use crate::workspace;
+use crate::paths::workspace;
+use crate::progress::announce;
+use crate::reproduction::Inputs;
 
 pub struct Example {
     /// The folder of its synthetic stand-in.
@@ -46,10 +47,10 @@ pub fn fixture(path: &str) -> std::path::PathBuf {
 }
 
 impl Study {
-    pub fn new(example: &Example, options: &Options) -> Result<Self> {
+    pub fn new(example: &Example, inputs: &Inputs) -> Result<Self> {
         let Example { name, data_set, credit, .. } = *example;
         let mut warnings = Vec::new();
-        let (file, panel, truth) = match options.data.find(data_set) {
+        let (file, panel, truth) = match inputs.data.find(data_set) {
             Ok(found) => {
                 let file = ModelFile::read(&fixture(example.model_file))?;
                 let panel = (example.read)(&file, &found.folder)?;
@@ -72,7 +73,7 @@ impl Study {
         let study = file.study_of([panel.clone()])?;
         announce(&format!("Fitting {} parameters to the {name}", study.parameters().len()));
 
-        let fit = study.fit(Method::Auto, &Run::new().seed(options.seed))?;
+        let fit = study.fit(Method::Auto, &Run::new().seed(inputs.seed))?;
         let truth =
             truth.map(|fit| study.arrange(&fit.theta())).transpose()?.map(|t| t.values().to_vec());
         Ok(Self {

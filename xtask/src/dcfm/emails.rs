@@ -9,7 +9,7 @@ use tieflow::graph::{DAY, EventLog, EventLogBuilder};
 use tieflow::io::{Purpose, RData, parse_time, read_events};
 use tieflow_stats::DEFAULT_SEED;
 
-use crate::workspace;
+use crate::paths::workspace;
 
 const STAND_IN: &str = "fixtures/dcfm/weights.csv";
 /// 1980-01-01. The messages before it have lost their dates.

@@ -12,7 +12,8 @@ use serde::Serialize;
 use tieflow::dcfm::{self, Fit, FitSettings, History, Simulation, report};
 use tieflow::report::{Cell, Document, Table};
 
-use crate::reproduce::{Options, Reproduction, announce};
+use crate::progress::announce;
+use crate::reproduction::{Inputs, Reproduction};
 use claims::{CLAIMS, Outcome};
 use emails::Emails;
 pub use emails::write_fixtures;
@@ -63,8 +64,8 @@ impl Likeness {
     }
 }
 
-pub fn reproduce(options: &Options) -> Result<Reproduction> {
-    let (emails, warnings, is_real) = match options.data.find("enron") {
+pub fn reproduce(inputs: &Inputs) -> Result<Reproduction> {
+    let (emails, warnings, is_real) = match inputs.data.find("enron") {
         Ok(found) => {
             (Emails::enron(&found.folder.join("enron/enron.rda"))?, found.warnings(), true)
         }
@@ -73,7 +74,7 @@ pub fn reproduce(options: &Options) -> Result<Reproduction> {
             (Emails::stand_in()?, vec![crate::data::synthetic_warning(subject, &reason)], false)
         }
     };
-    let seed = options.seed;
+    let seed = inputs.seed;
     let trials = [
         Trial::run("defaults", Setting::of_defaults(), seed)?,
         Trial::run("chosen", search::CHOSEN, seed)?,

@@ -10,7 +10,8 @@ use tieflow::growth::{
 use tieflow::io::{Purpose, read_events};
 use tieflow::report::Document;
 
-use crate::reproduce::{Options, Reproduction, announce};
+use crate::progress::announce;
+use crate::reproduction::{Inputs, Reproduction};
 use claims::Comparison;
 
 const FORECAST_RUNS: usize = 40;
@@ -123,20 +124,20 @@ fn synthetic(seed: u64) -> Result<Study> {
     Study::new("synthetic", about, &History::of_edges(&edges)?, seed)
 }
 
-pub fn reproduce(options: &Options) -> Result<Reproduction> {
-    let (studies, warnings, comparison) = match options.data.find("growth") {
+pub fn reproduce(inputs: &Inputs) -> Result<Reproduction> {
+    let (studies, warnings, comparison) = match inputs.data.find("growth") {
         Ok(found) => {
             let study = |&(name, file, about): &(_, &str, _)| {
                 let log =
                     read_events(&found.folder.join("growth").join(file), &Purpose::Edges.into())?;
-                Study::new(name, about, &History::new(log.window(), 1.0)?, options.seed)
+                Study::new(name, about, &History::new(log.window(), 1.0)?, inputs.seed)
             };
             let studies = PUBLIC.iter().map(study).collect::<Result<Vec<_>>>()?;
-            let comparison = Comparison::new(&studies, &synthetic(options.seed)?);
+            let comparison = Comparison::new(&studies, &synthetic(inputs.seed)?);
             (studies, found.warnings(), Some(comparison))
         }
         Err(reason) => (
-            vec![synthetic(options.seed)?],
+            vec![synthetic(inputs.seed)?],
             vec![crate::data::synthetic_warning("the network is", &reason)],
             None,
         ),
