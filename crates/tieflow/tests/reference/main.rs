@@ -1,9 +1,10 @@
 //! Agreement with RSiena and with plain implementations of the other models, whose results are in
-//! the folder that `TIEFLOW_REFERENCE` names. Without it, these tests are ignored.
+//! the folder that `TIEFLOW_REFERENCE` names. Without it, only the tests in `rsiena` run.
 
 mod circle;
 mod dcfm;
 mod growth;
+mod rsiena;
 mod saom;
 
 use std::path::Path;
@@ -17,6 +18,6 @@ fn main() -> std::process::ExitCode {
     let families = [saom::trials, circle::trials, growth::trials, dcfm::trials];
     let trials = families.into_iter().flat_map(|trials| trials(&folder));
     let trials = trials.map(|trial| trial.with_ignored_flag(reference.is_none()));
-    let trials = trials.chain(saom::fixture_trials(&workspace));
+    let trials = trials.chain(rsiena::trials(&workspace));
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
 }

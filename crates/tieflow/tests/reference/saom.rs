@@ -104,27 +104,6 @@ fn simulates_as_rsiena(case: &Path, runs: Option<usize>) -> Result<(), Failed> {
     Ok(())
 }
 
-/// Synthetic models of the kinds that no reference case has. Their results are in the project.
-pub fn fixture_trials(workspace: &Path) -> Vec<Trial> {
-    let names = [
-        "networks",
-        "functions",
-        "groups",
-        "forcing",
-        "confirmation",
-        "pairwise_forcing",
-        "pairwise_joint",
-        "composition",
-    ];
-    let trial = |name| {
-        let case = workspace.join("fixtures/coevolution/kinds").join(name);
-        // RSiena lets actors choose those who are absent, so its means are of another process.
-        let runs = (name != "composition").then_some(4000);
-        Trial::test(format!("synthetic-{name}"), move || simulates_as_rsiena(&case, runs))
-    };
-    names.map(trial).into()
-}
-
 pub fn trials(reference: &Path) -> Vec<Trial> {
     let cases = reference.join("saom/cases");
     let fits = CASES.map(|(name, distance, factor)| {
