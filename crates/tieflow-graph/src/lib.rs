@@ -1,5 +1,10 @@
 //! Time-ordered events, directed graphs, and panels of networks and actor variables in waves.
 //!
+//! These are the data that every model of tieflow takes. An [`EventLog`] holds timed events, and a
+//! [`Panel`] holds waves exactly as observed. A [`Digraph`] is one network that can change a tie at
+//! a time. Build them in memory with [`EventLogBuilder`] and [`PanelBuilder`], or read them from
+//! files with `tieflow-io`.
+//!
 //! ```
 //! use tieflow_graph::Digraph;
 //!
@@ -7,6 +12,10 @@
 //! assert!(friends.has_tie(1, 2));
 //! assert_eq!(friends.incoming(0).iter().collect::<Vec<_>>(), [1]);
 //! ```
+//!
+//! To add a kind of panel variable, give it a type in `panel.rs`, and a method of [`PanelBuilder`]
+//! that checks its values. File formats belong in `tieflow-io`, and centring and imputation in a
+//! model's crate.
 
 mod builder;
 mod changes;

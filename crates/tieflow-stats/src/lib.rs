@@ -1,4 +1,11 @@
-//! Statistics that belong to no one model.
+//! Random streams, statistics and progress reporting that all of tieflow's models share.
+//!
+//! | Item | Use |
+//! |---|---|
+//! | [`Run`], [`Monitor`] | The seed and threads of a computation, and a hook to watch or cancel it |
+//! | [`stream`] | A generator for each simulation, so that results do not depend on the threads |
+//! | [`Moments`], [`Correlation`] | Summaries of a sample that is not stored |
+//! | [`Mixing`], [`RandomEffects`] | Convergence of Markov chains, and meta-analysis |
 //!
 //! ```
 //! use tieflow_stats::{Moments, two_sided_p};
@@ -8,6 +15,9 @@
 //! assert_eq!(moments.covariance()[[0, 0]], 1.0);
 //! assert!(two_sided_p(1.96) < 0.05);
 //! ```
+//!
+//! To extend it, add a file for a statistic that takes plain numbers, export it here, and test it
+//! against a known value. Anything that needs a graph or one model belongs in that model's crate.
 
 mod correlation;
 mod mixing;
