@@ -6,6 +6,7 @@ use criterion::{Criterion, Throughput};
 use tieflow::circle::{Settings, Study};
 use tieflow::io::{Purpose, read_events};
 use tieflow_benches::contacts;
+use tieflow_stats::Run;
 
 /// A run as a test only checks that the benchmarks work.
 const SIZES: &[usize] =
@@ -24,7 +25,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             let load = || read_events(&path, &Purpose::Contacts.into());
             let load_and_link = || {
                 Ok::<_, tieflow::Error>(
-                    Study::new(load()?.window(), &Settings::default())?.link_measures(),
+                    Study::new(load()?.window(), &Settings::default(), &Run::new())?
+                        .link_measures(),
                 )
             };
             let mut group = criterion.benchmark_group(format!("circle/{size}/{label}"));
@@ -34,7 +36,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             });
             if size == SIZES[0] {
                 let log = load()?;
-                let study = Study::new(log.window(), &Settings::default())?;
+                let study = Study::new(log.window(), &Settings::default(), &Run::new())?;
                 let analyse = || study.analyse().map(|analysis| analysis.measures);
                 group.bench_function("clustering-and-betweenness", |bencher| {
                     bencher.iter(|| pool.install(analyse).expect("no hubs"))

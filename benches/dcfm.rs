@@ -5,6 +5,7 @@ use std::error::Error;
 use criterion::Criterion;
 use tieflow::dcfm::{FitSettings, fit, simulate};
 use tieflow_benches::weights;
+use tieflow_stats::Run;
 
 /// A run as a test only checks that the benchmarks work.
 const SIZES: &[usize] = if cfg!(debug_assertions) { &[10_000] } else { &[100_000, 1_000_000] };
@@ -14,7 +15,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     for &actors in SIZES {
         let (population, model) = weights::doubling(actors);
         criterion.bench_function(&format!("dcfm/one-run/{actors}"), |bencher| {
-            bencher.iter(|| simulate(&population, &model, 1, 1, &()).expect("within the limits"))
+            bencher.iter(|| {
+                simulate(&population, &model, 1, &Run::new().seed(1)).expect("within the limits")
+            })
         });
     }
 
@@ -25,11 +28,15 @@ fn main() -> Result<(), Box<dyn Error>> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
         let mut group = criterion.benchmark_group(format!("dcfm/{label}"));
         group.bench_function("16-replicates-of-600-by-600", |bencher| {
-            bencher
-                .iter(|| pool.install(|| simulate(&population, &model, 16, 1, &())).expect("valid"))
+            bencher.iter(|| {
+                pool.install(|| simulate(&population, &model, 16, &Run::new().seed(1)))
+                    .expect("valid")
+            })
         });
         group.bench_function("4-chains-of-100-sweeps", |bencher| {
-            bencher.iter(|| pool.install(|| fit(&history, &fitted, &settings, &())).expect("valid"))
+            bencher.iter(|| {
+                pool.install(|| fit(&history, &fitted, &settings, &Run::new())).expect("valid")
+            })
         });
     }
     criterion.final_summary();

@@ -5,6 +5,7 @@ use std::error::Error;
 use criterion::{Criterion, Throughput};
 use tieflow::growth::{self, History};
 use tieflow_benches::edges::{self, PARAMETERS};
+use tieflow_stats::Run;
 
 /// The numbers of edges. A run as a test only checks that the benchmarks work.
 const SIZES: &[usize] =
@@ -17,10 +18,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         let mut group = criterion.benchmark_group(format!("growth/{size}"));
         if size == SIZES[0] {
             let schedule = edges::schedule(size / 5)?;
-            let grown = growth::grow(PARAMETERS, &schedule, 1)?.len();
+            let grown = growth::grow(PARAMETERS, &schedule, &Run::new())?.len();
             group.throughput(Throughput::Elements(grown as u64));
             group.bench_function("generate", |bencher| {
-                bencher.iter(|| growth::grow(PARAMETERS, &schedule, 1))
+                bencher.iter(|| growth::grow(PARAMETERS, &schedule, &Run::new()))
             });
         }
         group.throughput(Throughput::Elements(history.edges().len() as u64));
@@ -31,11 +32,11 @@ fn main() -> Result<(), Box<dyn Error>> {
                     bencher.iter(|| assert!(pool.install(fit)))
                 });
             };
-            measure("attachment", &|| growth::attachment(&history).is_ok());
-            measure("lifetimes-and-gaps", &|| growth::activity(&history).joint.is_ok());
+            measure("attachment", &|| growth::attachment(&history, &Run::new()).is_ok());
+            measure("lifetimes-and-gaps", &|| growth::activity(&history, &Run::new()).is_ok());
             if size == SIZES[0] {
-                measure("hops", &|| growth::locality(&history, 1).hops.at(2) > 0);
-                measure("closing", &|| growth::closing(&history, 1).is_ok());
+                measure("hops", &|| growth::locality(&history, &Run::new()).is_ok());
+                measure("closing", &|| growth::closing(&history, &Run::new()).is_ok());
             }
         }
     }

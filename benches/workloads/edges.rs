@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use tieflow::graph::Event;
 use tieflow::growth::{self, Parameters, Schedule};
-use tieflow_stats::DEFAULT_SEED;
+use tieflow_stats::{DEFAULT_SEED, Run};
 
 /// Under these a node makes about six edges.
 pub const PARAMETERS: Parameters = Parameters { lambda: 0.01, alpha: 0.8, beta: 0.002 };
@@ -15,7 +15,7 @@ pub fn schedule(nodes: usize) -> Result<Schedule> {
 
 /// The first `count` edges of a network with a fifth as many nodes.
 pub fn grow(count: usize) -> Result<Vec<Event>> {
-    let mut edges = growth::grow(PARAMETERS, &schedule(count / 5)?, DEFAULT_SEED)?;
+    let mut edges = growth::grow(PARAMETERS, &schedule(count / 5)?, &Run::new())?;
     ensure!(edges.len() >= count, "only {} edges of {count} were grown", edges.len());
     edges.truncate(count);
     Ok(edges)

@@ -150,11 +150,12 @@ impl Study<'_> {
         }
         let egos = || self.ego_rows(&triangles);
 
-        let betweenness = Betweenness::new(graph, self.settings.seed);
+        let betweenness = Betweenness::new(graph, &self.run)?;
         let mut with_betweenness = Correlation::default();
-        betweenness
-            .beside(graph, &self.linked.weights)
+        self.run
+            .until_cancelled(betweenness.beside(graph, &self.linked.weights))
             .for_each(|(value, w_cl)| with_betweenness.add(value, w_cl.into()));
+        self.run.check()?;
 
         let rated = || egos().filter_map(|ego| Some([ego.cr?, ego.cc?, ego.wcc?]));
         let [cr_mean, cc_mean, wcc_mean] = [0, 1, 2].map(|k| mean(rated().map(|rates| rates[k])));

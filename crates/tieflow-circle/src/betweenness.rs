@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 use tieflow_graph::WeightedGraph;
-use tieflow_stats::stream;
+use tieflow_stats::{Cancelled, Run, stream};
 
 use crate::circle_weights::CircleWeights;
 use crate::limits;
@@ -18,22 +18,24 @@ pub(crate) struct Betweenness {
 
 impl Betweenness {
     /// Exact within [`limits::BETWEENNESS_WORK`], and otherwise from a sample of sources.
-    pub fn new(graph: &WeightedGraph, seed: u64) -> Self {
+    pub fn new(graph: &WeightedGraph, run: &Run) -> Result<Self, Cancelled> {
         let affordable = limits::BETWEENNESS_WORK / graph.edge_count().max(1);
-        Self::from_sample(graph, affordable.max(limits::BETWEENNESS_SOURCES), seed)
+        run.complete(|| Self::from_sample(graph, affordable.max(limits::BETWEENNESS_SOURCES), run))
     }
 
-    fn from_sample(graph: &WeightedGraph, size: usize, seed: u64) -> Self {
+    fn from_sample(graph: &WeightedGraph, size: usize, run: &Run) -> Self {
         let nodes = graph.node_count();
-        let sources =
-            rand::seq::index::sample(&mut stream(seed, 0, 0), nodes, size.min(nodes)).into_vec();
+        let sources = rand::seq::index::sample(&mut stream(run.seed, 0, 0), nodes, size.min(nodes))
+            .into_vec();
         // No arc carries more than one unit for each source and target.
         let unit = 2_f64.powi(62) / ((nodes * sources.len()).next_power_of_two() as f64);
         // Each thread has one array of flows, and takes the next source when it is free.
         let next = AtomicUsize::new(0);
         let search = |_| {
             let mut search = Search::new(graph);
-            while let Some(&source) = sources.get(next.fetch_add(1, Ordering::Relaxed)) {
+            while let Some(&source) = sources.get(next.fetch_add(1, Ordering::Relaxed))
+                && !run.is_cancelled()
+            {
                 search.add_flows(source, unit);
             }
             search.flows
@@ -148,13 +150,18 @@ mod tests {
         let graph = necklace(1100);
         // Node 0 with node 1, half of node 1 with node 2, and half of node 0 with each of the rest.
         let expected = 1.0 + 0.5 + 0.5 * 3298.0;
-        assert!((Betweenness::new(&graph, 1).of(&graph, 0, 1).unwrap() - expected).abs() < 1e-6);
+        assert!(
+            (Betweenness::new(&graph, &Run::new()).unwrap().of(&graph, 0, 1).unwrap() - expected)
+                .abs()
+                < 1e-6
+        );
     }
 
     #[test]
     fn a_sample_of_sources_estimates_it() {
         let graph = necklace(200);
-        let [exact, sampled] = [601, 150].map(|size| Betweenness::from_sample(&graph, size, 1));
+        let [exact, sampled] =
+            [601, 150].map(|size| Betweenness::from_sample(&graph, size, &Run::new().seed(1)));
         // Sources on either side of the middle add alike, so there the sample hardly matters.
         let ratio = sampled.of(&graph, 300, 301).unwrap() / exact.of(&graph, 300, 301).unwrap();
         assert!(sampled.sources == 150 && (ratio - 1.0).abs() < 0.02, "{ratio}");

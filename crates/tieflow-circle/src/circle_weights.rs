@@ -2,36 +2,14 @@
 
 use rayon::prelude::*;
 use tieflow_graph::{Timelines, WeightedGraph};
+use tieflow_stats::{Cancelled, Run};
 
 use crate::ego::{EgoLinks, Linker};
 use crate::links::TieRule;
+use crate::pair_count::PairCount;
 
 /// Egos are linked this many at a time, so that their pairs are never held twice over.
 const BATCH: usize = 1024;
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct PairCount {
-    pub a: u32,
-    pub b: u32,
-    pub count: u32,
-}
-
-impl PairCount {
-    fn key(&self) -> u64 {
-        u64::from(self.a) << 32 | u64::from(self.b)
-    }
-
-    /// Sorts a list, and adds up the counts of each pair.
-    pub fn merge(pairs: &mut Vec<Self>) {
-        // Rayon sorts a short list on the calling thread.
-        pairs.par_sort_unstable_by_key(Self::key);
-        pairs.dedup_by(|repeat, first| {
-            let is_repeat = repeat.key() == first.key();
-            first.count += if is_repeat { repeat.count } else { 0 };
-            is_repeat
-        });
-    }
-}
 
 /// A count for each unordered pair that has a circle link, with `a < b`, ascending.
 pub(crate) struct CircleWeights {
@@ -45,24 +23,28 @@ impl CircleWeights {
         timelines: &Timelines,
         rule: TieRule,
         count: fn(u32) -> u32,
-    ) -> (Self, Vec<EgoLinks>) {
+        run: &Run,
+    ) -> Result<(Self, Vec<EgoLinks>), Cancelled> {
         let (mut egos, mut pairs) = (Vec::new(), Vec::new());
         let link = |linker: &mut Linker, ego: usize| {
-            let (measures, pairs) = linker.link(graph, ego, timelines.of(ego), rule);
-            (measures, pairs.to_vec())
+            run.check()?;
+            let (measures, pairs) = linker.link(graph, ego, timelines.of(ego), rule, run);
+            Ok((measures, pairs.to_vec()))
         };
         for first in (0..graph.node_count()).step_by(BATCH) {
             let batch = (first..graph.node_count().min(first + BATCH)).into_par_iter();
-            for (measures, own) in batch.map_init(Linker::default, link).collect::<Vec<_>>() {
+            for linked in batch.map_init(Linker::default, link).collect::<Vec<_>>() {
+                let (measures, own) = linked?;
                 egos.push(measures);
                 pairs.extend(
                     own.into_iter().map(|pair| PairCount { count: count(pair.count), ..pair }),
                 );
             }
         }
+        run.check()?;
         PairCount::merge(&mut pairs);
         pairs.shrink_to_fit();
-        (Self { pairs }, egos)
+        Ok((Self { pairs }, egos))
     }
 
     /// The pairs of a node with the nodes above it.

@@ -1,9 +1,10 @@
-//! What one ego's links say.
+//! The measures of one ego's links.
 
 use tieflow_graph::{Encounter, WeightedGraph};
+use tieflow_stats::Run;
 
-use crate::circle_weights::PairCount;
 use crate::links::TieRule;
+use crate::pair_count::PairCount;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct EgoLinks {
@@ -42,11 +43,12 @@ impl Linker {
         ego: usize,
         timeline: &[Encounter],
         rule: TieRule,
+        run: &Run,
     ) -> (EgoLinks, &[PairCount]) {
         let links = &mut self.links;
         links.clear();
         let mut merge_at = 1 << 20;
-        rule.for_each_link(timeline, |a, b| {
+        rule.for_each_link(timeline, run, |a, b| {
             links.push(PairCount { a, b, count: 1 });
             // Large groups make the same links over and over.
             if links.len() == merge_at {

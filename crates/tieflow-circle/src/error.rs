@@ -19,6 +19,9 @@ pub enum Error {
         step = Setting::named("step")
     )]
     UnclearStep(f64),
+    /// A permutation test has too many shuffles.
+    #[error("{name:#} is {0}, and must be at most {max}", name = Setting::named("shuffles"), max = limits::SHUFFLES)]
+    TooManyShuffles(usize),
     /// A prediction has no earlier day.
     #[error("a prediction needs two days, and the contacts are all on one")]
     OneDay,
@@ -44,4 +47,10 @@ pub enum Error {
     /// The [`Monitor`](tieflow_stats::Monitor) stopped the analysis.
     #[error("interrupted")]
     Cancelled,
+}
+
+impl From<tieflow_stats::Cancelled> for Error {
+    fn from(_: tieflow_stats::Cancelled) -> Self {
+        Self::Cancelled
+    }
 }

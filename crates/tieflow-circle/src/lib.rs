@@ -13,7 +13,7 @@
 //!     contacts.push(time, a, b)?;
 //! }
 //! let contacts = contacts.finish();
-//! let study = Study::new(contacts.window(), &Settings::default())?;
+//! let study = Study::new(contacts.window(), &Settings::default(), &tieflow_stats::Run::new())?;
 //! assert_eq!(study.link_measures().global_precision, Some(1.0));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -27,6 +27,7 @@ pub mod limits;
 mod links;
 mod neighborhood;
 mod null;
+mod pair_count;
 mod prediction;
 mod ranking;
 mod sensors;

@@ -11,3 +11,5 @@ pub const TWO_PATHS: u64 = 100_000_000_000;
 pub const BETWEENNESS_WORK: usize = 200_000_000;
 /// The smallest such sample.
 pub const BETWEENNESS_SOURCES: usize = 32;
+/// Shuffles of each kind in a permutation test.
+pub const SHUFFLES: usize = 1_000_000;

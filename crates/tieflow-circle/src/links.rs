@@ -3,6 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tieflow_graph::Encounter;
+use tieflow_stats::Run;
+
+/// Linking a group of more than this takes long enough to ask the monitor first.
+const LARGE_GROUP: usize = 16;
 
 /// How to link partners whose records start at the same time, and so form a *group*.
 ///
@@ -34,11 +38,19 @@ impl TieRule {
     }
 
     /// Calls `link` with the current and the next partner of each link of an ordered timeline.
-    pub(crate) fn for_each_link(self, timeline: &[Encounter], mut link: impl FnMut(u32, u32)) {
+    pub(crate) fn for_each_link(
+        self,
+        timeline: &[Encounter],
+        run: &Run,
+        mut link: impl FnMut(u32, u32),
+    ) {
         if self == Self::Chain {
             return timeline.windows(2).for_each(|pair| link(pair[0].partner, pair[1].partner));
         }
         for (group, next) in consecutive_groups(timeline) {
+            if group.len() > LARGE_GROUP && run.is_cancelled() {
+                return;
+            }
             for (place, current) in group.iter().enumerate() {
                 let reach =
                     if self == Self::All || place + 1 == group.len() { next.len() } else { 1 };
@@ -73,7 +85,7 @@ mod tests {
         order_groups(5, &mut timeline);
         let links = TieRule::RULES.map(|rule| {
             let mut links = Vec::new();
-            rule.for_each_link(&timeline, |a, b| links.push(10 * a + b));
+            rule.for_each_link(&timeline, &Run::new(), |a, b| links.push(10 * a + b));
             links
         });
         assert_eq!(

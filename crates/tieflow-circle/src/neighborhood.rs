@@ -35,7 +35,7 @@ impl Study<'_> {
         }
         let walk = |(overlaps, touched): &mut (Vec<Overlap>, Vec<u32>), block: usize| {
             let mut result = start();
-            for a in (block..nodes).step_by(BLOCKS) {
+            for a in (block..nodes).step_by(BLOCKS).take_while(|_| !self.run.is_cancelled()) {
                 for (&middle, &w_l) in graph.neighbors(a).iter().zip(graph.weights(a)) {
                     let ends = graph.neighbors(middle as usize);
                     let (adamic_adar, resource_allocation) =
@@ -71,10 +71,8 @@ impl Study<'_> {
             }
             result
         };
-        Ok((0..BLOCKS)
-            .into_par_iter()
-            .map_init(|| (vec![Overlap::default(); nodes], Vec::new()), walk)
-            .collect())
+        let buffers = || (vec![Overlap::default(); nodes], Vec::new());
+        Ok(self.run.complete(|| (0..BLOCKS).into_par_iter().map_init(buffers, walk).collect())?)
     }
 
     /// `CC_L`: the common neighbours of two nodes as a share of the neighbours of either.

@@ -6,9 +6,10 @@ use rand::RngExt;
 use rayon::prelude::*;
 use serde::Serialize;
 use tieflow_graph::Timelines;
-use tieflow_stats::{Monitor, Progress, Stream, mean, stream};
+use tieflow_stats::{Cancelled, Monitor, Progress, Run, Stream, mean, stream};
 
 use crate::error::Error;
+use crate::limits;
 use crate::links::order_groups;
 use crate::study::{LinkMeasures, Linked, Study, ordered_timelines};
 
@@ -54,28 +55,30 @@ pub struct NullTest {
 
 impl Study<'_> {
     /// Tests the link measures against `runs` shuffles of each kind.
-    pub fn null_tests(
-        &self,
-        runs: usize,
-        monitor: &dyn Monitor<&'static str>,
-    ) -> Result<Vec<NullTest>, Error> {
+    pub fn null_tests(&self, runs: usize) -> Result<Vec<NullTest>, Error> {
+        if runs > limits::SHUFFLES {
+            return Err(Error::TooManyShuffles(runs));
+        }
+        Ok(self.run.install(|| self.test_shuffles(runs))?)
+    }
+
+    fn test_shuffles(&self, runs: usize) -> Result<Vec<NullTest>, Cancelled> {
         let (observed, mut tests) = (self.link_measures(), Vec::new());
         for (stage, shuffle) in [(1, Shuffle::Partners), (2, Shuffle::Times)] {
-            let measure = |run: usize| {
+            let measure = |number: usize| {
                 let timelines =
-                    self.shuffled(shuffle, &mut stream(self.settings.seed, stage, run as u64));
-                Linked::new(&self.graph, &timelines, self.settings.ties).measures(&self.graph)
+                    self.shuffled(shuffle, &mut stream(self.run.seed, stage, number as u64))?;
+                let linked = Linked::new(&self.graph, &timelines, self.settings.ties, &self.run)?;
+                Ok(linked.measures(&self.graph))
             };
             // A thread that waits for its own run would otherwise start others, and hold them all.
             let mut shuffled = Vec::new();
             while shuffled.len() < runs {
                 let done = shuffled.len();
-                monitor.report(&Progress { activity: "shuffles", done, runs });
-                if monitor.is_cancelled() {
-                    return Err(Error::Cancelled);
-                }
+                self.run.report(&Progress { activity: "shuffles", done, runs });
+                self.run.check()?;
                 let batch = done..runs.min(done + rayon::current_num_threads());
-                shuffled.par_extend(batch.into_par_iter().map(measure));
+                shuffled.extend(batch.into_par_iter().map(measure).collect::<Result<Vec<_>, _>>()?);
             }
             tests.extend(STATISTICS.map(|(name, of)| {
                 test(shuffle, name, of(&observed), shuffled.iter().filter_map(of).collect())
@@ -84,38 +87,44 @@ impl Study<'_> {
         Ok(tests)
     }
 
-    fn shuffled(&self, shuffle: Shuffle, stream: &mut Stream) -> Timelines {
+    fn shuffled(&self, shuffle: Shuffle, stream: &mut Stream) -> Result<Timelines, Cancelled> {
         if shuffle == Shuffle::Times {
             let mut starts = self.window.records(self.step).starts;
             let mut pairs: Vec<_> =
                 starts.iter().map(|r| (r.time.to_bits(), (r.source, r.target))).collect();
-            deal_again(&mut pairs, stream);
+            permute(&mut pairs, stream, &self.run)?;
             starts
                 .iter_mut()
                 .zip(pairs)
                 .for_each(|(record, (_, pair))| (record.source, record.target) = pair);
-            return ordered_timelines(self.graph.node_count(), &starts);
+            return Ok(ordered_timelines(self.graph.node_count(), &starts));
         }
         let mut timelines = self.timelines.clone();
         for ego in 0..timelines.node_count() {
             let timeline = timelines.of_mut(ego);
             let mut partners: Vec<_> = timeline.iter().map(|e| (e.moment, e.partner)).collect();
-            deal_again(&mut partners, stream);
+            permute(&mut partners, stream, &self.run)?;
             timeline
                 .iter_mut()
                 .zip(partners)
                 .for_each(|(encounter, (_, partner))| encounter.partner = partner);
             order_groups(ego, timeline);
         }
-        timelines
+        Ok(timelines)
     }
 }
 
 /// Shuffles items over their moments by swaps, but never puts one item twice at one moment. Real
 /// data cannot do that, so a shuffle that did would differ from them even without any memory.
-fn deal_again<M: Copy + Eq + Hash, T: Copy + Eq + Hash>(slots: &mut [(M, T)], stream: &mut Stream) {
-    let mut taken: foldhash::HashSet<_> = slots.iter().copied().collect();
-    for i in (0..slots.len()).cycle().take(SWEEPS * slots.len()) {
+fn permute<M: Copy + Eq + Hash, T: Copy + Eq + Hash>(
+    slots: &mut [(M, T)],
+    stream: &mut Stream,
+    run: &Run,
+) -> Result<(), Cancelled> {
+    let mut taken = foldhash::HashSet::default();
+    taken.reserve(slots.len());
+    taken.extend(run.until_cancelled(slots.iter().copied()));
+    for i in run.until_cancelled((0..slots.len()).cycle().take(SWEEPS * slots.len())) {
         let j = stream.random_range(0..slots.len());
         let swapped = [(slots[i].0, slots[j].1), (slots[j].0, slots[i].1)];
         if !swapped.iter().any(|slot| taken.contains(slot)) {
@@ -125,6 +134,7 @@ fn deal_again<M: Copy + Eq + Hash, T: Copy + Eq + Hash>(slots: &mut [(M, T)], st
             }
         }
     }
+    run.check()
 }
 
 fn test(

@@ -98,9 +98,12 @@ impl Study<'_> {
         })?;
         let mut rankings = <[Ranking; 4]>::default();
         for block in blocks {
+            self.run.check()?;
             rankings.iter_mut().zip(block).for_each(|(ranking, part)| ranking.merge(part));
         }
-        Ok(rankings.map(|ranking| ranking.performance(totals)))
+        let [a, b, c, d] =
+            rankings.map(|ranking| self.run.check().map(|()| ranking.performance(totals)));
+        Ok([a?, b?, c?, d?])
     }
 
     /// Compares the predictors on this window's own edges.

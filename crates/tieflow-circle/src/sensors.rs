@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::circle_weights::CircleWeights;
+use crate::error::Error;
 use crate::study::{Study, ratio};
 
 const STEPS: usize = 20;
@@ -28,12 +29,13 @@ pub struct SensorPoint {
 
 impl Study<'_> {
     /// The edges recovered with 0%, 5%, ... 100% of the egos.
-    pub fn sensor_curve(&self) -> Vec<SensorPoint> {
-        let (witnesses, _) =
-            CircleWeights::new(&self.graph, &self.timelines, self.settings.ties, |_| 1);
+    pub fn sensor_curve(&self) -> Result<Vec<SensorPoint>, Error> {
+        let Self { graph, timelines, settings, run, .. } = self;
+        let (linking_egos, _) =
+            run.install(|| CircleWeights::new(graph, timelines, settings.ties, |_| 1, run))?;
         // The numbers of pairs and of edges that a given number of egos link.
         let mut counts: BTreeMap<usize, [f64; 2]> = BTreeMap::new();
-        for (_, _, w_l, egos) in witnesses.beside(&self.graph) {
+        for (_, _, w_l, egos) in linking_egos.beside(graph) {
             let [pairs, edges] = counts.entry(egos as usize).or_default();
             (*pairs, *edges) = (*pairs + 1.0, *edges + f64::from(w_l > 0));
         }
@@ -61,6 +63,6 @@ impl Study<'_> {
         let mut sizes: Vec<_> =
             (0..=STEPS).map(|step| (step * nodes + STEPS / 2) / STEPS).collect();
         sizes.dedup();
-        sizes.into_iter().map(point).collect()
+        Ok(sizes.into_iter().map(point).collect())
     }
 }

@@ -9,21 +9,13 @@ use crate::links::TieRule;
 const USUAL_STEP: f64 = 20.0;
 
 /// How contacts become links.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Settings {
     /// The longest pause within one record, in the unit of the times. By default it is the interval
     /// at which the contacts were logged.
     pub step: Option<f64>,
     /// The tie rule. Where ids are not integers, [`TieRule::Paper`] gives way to [`TieRule::All`].
     pub ties: TieRule,
-    /// The seed of anything random.
-    pub seed: u64,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self { step: None, ties: TieRule::default(), seed: tieflow_stats::DEFAULT_SEED }
-    }
 }
 
 impl Settings {
@@ -36,7 +28,7 @@ impl Settings {
         }
         let (step, note) = self.step(log)?;
         notes.extend(note);
-        Ok((Self { step: Some(step), ties, ..*self }, notes))
+        Ok((Self { step: Some(step), ties }, notes))
     }
 
     pub(crate) fn tie_rule(&self, log: &EventLog) -> TieRule {

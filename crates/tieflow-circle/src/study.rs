@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use tieflow_graph::{Records, Timelines, WeightedGraph, Window};
-use tieflow_stats::{Correlation, mean};
+use tieflow_stats::{Cancelled, Correlation, Run, mean};
 
 use crate::circle_weights::CircleWeights;
 use crate::ego::EgoLinks;
@@ -43,9 +43,14 @@ pub(crate) struct Linked {
 }
 
 impl Linked {
-    pub fn new(graph: &WeightedGraph, timelines: &Timelines, rule: TieRule) -> Self {
-        let (weights, egos) = CircleWeights::new(graph, timelines, rule, |links| links);
-        Self { egos, weights }
+    pub fn new(
+        graph: &WeightedGraph,
+        timelines: &Timelines,
+        rule: TieRule,
+        run: &Run,
+    ) -> Result<Self, Cancelled> {
+        let (weights, egos) = CircleWeights::new(graph, timelines, rule, |links| links, run)?;
+        Ok(Self { egos, weights })
     }
 
     pub fn measures(&self, graph: &WeightedGraph) -> LinkMeasures {
@@ -91,25 +96,34 @@ pub struct Study<'a> {
     pub(crate) timelines: Timelines,
     pub(crate) graph: WeightedGraph,
     pub(crate) linked: Linked,
+    pub(crate) run: Run<'a>,
 }
 
 impl<'a> Study<'a> {
-    /// Merges the contacts into records, and links each ego's partners.
-    pub fn new(window: Window<'a>, settings: &Settings) -> Result<Self, Error> {
+    /// Merges the contacts into records, and links each ego's partners. All that is asked of the
+    /// study later has the seed, threads and monitor of `run`.
+    pub fn new(window: Window<'a>, settings: &Settings, run: &Run<'a>) -> Result<Self, Error> {
+        run.install(|| Self::link(window, settings, run))
+    }
+
+    fn link(window: Window<'a>, settings: &Settings, run: &Run<'a>) -> Result<Self, Error> {
         let settings = Settings { ties: settings.tie_rule(window.log()), ..*settings };
         let step = settings.step(window.log())?.0;
+        run.check()?;
         let mut records = window.records(step);
         if records.contacts == 0 {
             return Err(Error::NoContacts);
         }
+        run.check()?;
         let timelines =
             ordered_timelines(records.nodes.len(), &std::mem::take(&mut records.starts));
+        run.check()?;
         let graph = timelines.aggregate();
         if settings.ties == TieRule::All {
             check_links(&graph, &timelines)?;
         }
-        let linked = Linked::new(&graph, &timelines, settings.ties);
-        Ok(Self { window, settings, step, records, timelines, graph, linked })
+        let linked = Linked::new(&graph, &timelines, settings.ties, run)?;
+        Ok(Self { window, settings, step, records, timelines, graph, linked, run: run.clone() })
     }
 
     /// The longest pause within a record.

@@ -23,7 +23,8 @@ fn log(contacts: &[(u32, usize, usize)]) -> EventLog {
 }
 
 fn study(log: &EventLog, ties: TieRule) -> Study<'_> {
-    Study::new(log.window(), &Settings { ties, step: Some(20.0), ..Settings::default() }).unwrap()
+    Study::new(log.window(), &Settings { ties, step: Some(20.0) }, &tieflow_stats::Run::new())
+        .unwrap()
 }
 
 fn contacts() -> impl Strategy<Value = Contacts> {
@@ -148,7 +149,7 @@ proptest! {
     fn every_set_of_sensors(contacts in contacts()) {
         let (log, plain) = (log(&contacts), Plain::new(&contacts));
         let (people, edges): (_, Vec<_>) = (plain.people(), plain.pairs().into_iter().filter(|&(a, b)| plain.adjacent(a, b)).collect());
-        for point in study(&log, TieRule::All).sensor_curve() {
+        for point in study(&log, TieRule::All).sensor_curve()? {
             let expected = |finds: &dyn Fn(usize, usize, usize) -> bool| {
                 let sets = (0..1_u32 << people.len()).filter(|set| set.count_ones() as usize == point.sensors);
                 let finds = |set: u32, &(a, b): &(usize, usize)| people.iter().enumerate().any(|(k, &ego)| set >> k & 1 == 1 && finds(ego, a, b));
@@ -184,7 +185,7 @@ fn shuffles_find_memory_only_where_there_is_some() {
     // One ego has 20 records with each of five partners, in turn or in blocks.
     let test = |partner: fn(u32) -> usize, shuffle| {
         let log = log(&(0..100).map(|t| (t, 0, 1 + partner(t))).collect::<Vec<_>>());
-        let tests = study(&log, TieRule::Chain).null_tests(399, &()).unwrap();
+        let tests = study(&log, TieRule::Chain).null_tests(399).unwrap();
         tests
             .into_iter()
             .find(|test| (test.shuffle, test.measure) == (shuffle, "scr_mean"))
@@ -213,7 +214,7 @@ fn memoryless_contacts_with_many_ties_are_rejected_at_the_nominal_rate() {
             let contacts: Vec<_> = slots
                 .filter(|(_, a, b)| stream.random_bool(if a % 3 == b % 3 { 0.4 } else { 0.05 }))
                 .collect();
-            let tests = study(&log(&contacts), rule).null_tests(39, &()).unwrap();
+            let tests = study(&log(&contacts), rule).null_tests(39).unwrap();
             rejections
                 .iter_mut()
                 .zip(tests)

@@ -66,6 +66,12 @@ pub enum Error {
     Cancelled,
 }
 
+impl From<tieflow_stats::Cancelled> for Error {
+    fn from(_: tieflow_stats::Cancelled) -> Self {
+        Self::Cancelled
+    }
+}
+
 /// Refuses a parameter unless it `is_valid`.
 pub(crate) fn require(
     is_valid: bool,

@@ -10,7 +10,7 @@
 //! let population = Population { actors: 30, steps: 40, initial_actors: 30, arrivals: 0 };
 //! let model = Model { contexts: 3, switch_every: 10, friend_b: 3.0, ..Model::default() };
 //! let history = History::record(&mut Simulation::new(&population, &model, 1, 0)?);
-//! let fit = fit(&history, &model, &FitSettings::default(), &())?;
+//! let fit = fit(&history, &model, &FitSettings::default(), &tieflow_stats::Run::new())?;
 //! assert!(fit.converged && (fit.gamma_low.mean - 0.5).abs() < 0.1);
 //! # Ok::<(), tieflow_dcfm::Error>(())
 //! ```
@@ -37,7 +37,8 @@ pub use history::{Design, History};
 pub use links::{Link, Pair};
 pub use model::{Model, Population};
 pub use simulate::{
-    Estimate, Simulation, Snapshot, Summary, Turnover, check_size, replicate, simulate,
+    DEFAULT_REPLICATES, Estimate, Simulation, Snapshot, Summary, Turnover, check_size, replicate,
+    simulate,
 };
 pub use steps::StepLength;
 

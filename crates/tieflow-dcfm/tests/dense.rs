@@ -99,7 +99,8 @@ fn dense(population: &Population, model: &Model, stream: &mut Stream) -> Vec<f64
 /// The largest distance, in standard errors, between the two simulators' means of a feature or of its
 /// square.
 fn distance(population: &Population, ours: &Model, theirs: &Model) -> f64 {
-    let sparse = replicate(population, ours, RUNS, 1, sparse).unwrap();
+    let sparse =
+        replicate(population, ours, RUNS, &tieflow_stats::Run::new().seed(1), sparse).unwrap();
     let dense: Vec<_> =
         (0..RUNS).map(|k| dense(population, theirs, &mut stream(2, 0, k as u64))).collect();
     let z = |(k, power): (usize, i32)| {

@@ -31,8 +31,13 @@ fn rates_and_friendliness_are_recovered_with_honest_intervals() {
     for (seed, (population, truth)) in (1..).zip([(CLOSED, model()), (growing, other)].repeat(2)) {
         let (simulation, history) = run(&population, &truth, seed);
         let unknown = Model { gamma_high: 9.0, gamma_low: 0.1, ..truth };
-        let fit = fit(&history, &unknown, &FitSettings { ess: 100, ..FitSettings::default() }, &())
-            .unwrap();
+        let fit = fit(
+            &history,
+            &unknown,
+            &FitSettings { ess: 100, ..FitSettings::default() },
+            &tieflow_stats::Run::new(),
+        )
+        .unwrap();
         assert!(fit.converged && fits(&fit));
         for (posterior, truth) in
             [(fit.gamma_high, truth.gamma_high), (fit.gamma_low, truth.gamma_low)]
@@ -58,7 +63,7 @@ fn rates_and_friendliness_are_recovered_with_honest_intervals() {
 fn lasting_contexts_are_recovered() {
     let model = Model { switch_every: 0, friend_a: 3.0, friend_b: 6.0, ..model() };
     let (simulation, history) = run(&CLOSED, &model, 1);
-    let fit = fit(&history, &model, &FitSettings::default(), &()).unwrap();
+    let fit = fit(&history, &model, &FitSettings::default(), &tieflow_stats::Run::new()).unwrap();
     let contexts = simulation.contexts();
     for ((a, b), share) in fit.shared_context.indexed_iter() {
         assert_eq!(*share > 0.5, contexts[a] == contexts[b]);
@@ -71,7 +76,7 @@ fn the_checks_notice_a_wrong_model_and_a_known_rate_stays() {
     let known = Known { gamma_high: false, gamma_low: true };
     let settings = FitSettings { known, max_sweeps: 200, ..FitSettings::default() };
     let wrong = Model { gamma_low: 0.1, weight_cap: 50, ..model() };
-    let fit = fit(&history, &wrong, &settings, &()).unwrap();
+    let fit = fit(&history, &wrong, &settings, &tieflow_stats::Run::new()).unwrap();
     assert_eq!((fit.gamma_low.mean, fit.gamma_low.sd, fit.gamma_low.rhat), (0.1, 0.0, None));
     assert!(!fits(&fit));
 }
@@ -79,6 +84,6 @@ fn the_checks_notice_a_wrong_model_and_a_known_rate_stays() {
 #[test]
 fn one_step_does_not_show_the_decay() {
     let (_, history) = run(&Population { steps: 1, ..CLOSED }, &model(), 1);
-    let fit = fit(&history, &model(), &FitSettings::default(), &()).unwrap();
+    let fit = fit(&history, &model(), &FitSettings::default(), &tieflow_stats::Run::new()).unwrap();
     assert!(fit.unidentified.iter().any(|limit| limit.what == "gamma_low"));
 }

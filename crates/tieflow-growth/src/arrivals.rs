@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 use tieflow_graph::DAY;
+use tieflow_stats::{Cancelled, Run};
 
 use crate::comparison::aic;
 use crate::error::{Estimate, Reason};
@@ -87,7 +88,11 @@ pub struct ArrivalFit {
 }
 
 /// Fits each shape of the arrival rate.
-pub fn arrivals(history: &History) -> Estimate<Arrivals> {
+pub fn arrivals(history: &History, run: &Run) -> Result<Estimate<Arrivals>, Cancelled> {
+    run.complete(|| fit_laws(history, run))
+}
+
+fn fit_laws(history: &History, run: &Run) -> Estimate<Arrivals> {
     Reason::if_too_few("nodes", history.births.len())?;
     let (seconds, nodes) = (history.end - history.start, history.births.len() as f64);
     if seconds == 0.0 {
@@ -100,8 +105,8 @@ pub fn arrivals(history: &History) -> Estimate<Arrivals> {
         points.map(|x| (x * seconds / DAY, nodes * share(x))).collect()
     };
     let fit = |law: &Law| {
-        let found = maximise([law.slope], |[slope]| {
-            parallel_sum(&births, |&x| (law.density)(x, slope).ln())
+        let found = maximise([law.slope], run, |[slope]| {
+            parallel_sum(&births, run, |&x| (law.density)(x, slope).ln())
         });
         let share = |x: f64| (law.share)(x, found.at[0]);
         let gap =

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
+use tieflow_stats::Run;
 
 use crate::error::Reason;
 use crate::numeric::jet::Jet;
@@ -73,11 +74,12 @@ pub(crate) struct Fitted<const N: usize> {
 pub(crate) fn fit_model<const N: usize>(
     ranges: [Range; N],
     has_held_out: bool,
+    run: &Run,
     loglik: impl Fn([Jet<N>; N], Edges) -> Jet<N>,
 ) -> Fitted<N> {
-    let all = maximise(ranges, |at| loglik(at, Edges::All));
+    let all = maximise(ranges, run, |at| loglik(at, Edges::All));
     let near = std::array::from_fn(|k| ranges[k].starting_at(all.at[k]));
-    let on_earlier = maximise(near, |at| loglik(at, Edges::Earlier)).at;
+    let on_earlier = maximise(near, run, |at| loglik(at, Edges::Earlier)).at;
     let not_estimable = all.covariance.err();
     let parameter = |k: usize| Parameter {
         name: ranges[k].name.into(),

@@ -54,6 +54,12 @@ pub enum Error {
     Cancelled,
 }
 
+impl From<tieflow_stats::Cancelled> for Error {
+    fn from(_: tieflow_stats::Cancelled) -> Self {
+        Self::Cancelled
+    }
+}
+
 impl Error {
     pub(crate) fn unless(
         is_valid: bool,

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde::Serialize;
-use tieflow_stats::{DEFAULT_SEED, Monitor, Progress};
+use tieflow_stats::{Progress, Run};
 
 use crate::activity::{Activity, activity};
 use crate::arrivals::{Arrivals, arrivals};
@@ -18,15 +18,13 @@ use crate::stage::announce;
 /// What to fit.
 #[derive(Clone, Copy, Debug)]
 pub struct FitSettings {
-    /// The seed of the null model of hops, and of any sample.
-    pub seed: u64,
     /// Whether to measure hops and fit the closing models, which cost the most.
     pub locality: bool,
 }
 
 impl Default for FitSettings {
     fn default() -> Self {
-        Self { seed: DEFAULT_SEED, locality: true }
+        Self { locality: true }
     }
 }
 
@@ -66,39 +64,36 @@ pub struct Local {
     pub closing: Estimate<Closing>,
 }
 
-/// Runs every analysis. The monitor hears of each as it begins, and may cancel between them.
-pub fn fit(
-    history: &History,
-    settings: &FitSettings,
-    monitor: &dyn Monitor<&'static str>,
-) -> Result<Fit, Error> {
-    let (begun, runs, seed) =
-        (AtomicUsize::new(0), if settings.locality { 5 } else { 3 }, settings.seed);
+/// Runs every analysis. The monitor hears of each as it begins. The seed is that of the null model
+/// of hops, and of any sample.
+pub fn fit(history: &History, settings: &FitSettings, run: &Run) -> Result<Fit, Error> {
+    let (begun, runs) = (AtomicUsize::new(0), if settings.locality { 5 } else { 3 });
     let begin = |activity| {
-        announce(monitor, Progress { activity, done: begun.fetch_add(1, Ordering::Relaxed), runs })
+        announce(run, Progress { activity, done: begun.fetch_add(1, Ordering::Relaxed), runs })
     };
     let of_nodes = || -> Result<_, Error> {
         begin("lifetimes and gaps")?;
-        let activity = activity(history);
+        let activity = activity(history, run)?;
         begin("arrivals and exponents")?;
-        let (arrivals, observed_gamma) = (arrivals(history), exponents(history));
+        let (arrivals, observed_gamma) = (arrivals(history, run)?, exponents(history, run)?);
         begin("attachment")?;
-        Ok((activity, arrivals, observed_gamma, attachment(history)))
+        Ok((activity, arrivals, observed_gamma, attachment(history, run)?))
     };
     let local = || -> Result<_, Error> {
         begin("closing")?;
-        let closing = closing(history, seed);
+        let closing = closing(history, run)?;
         // Hops come last, as they keep every thread busy to the end.
         begin("hops")?;
-        Ok(Local { locality: locality(history, seed), closing })
+        Ok(Local { locality: locality(history, run)?, closing })
     };
     // Side by side, each fills the other's serial stretches.
-    let (of_nodes, local) = rayon::join(of_nodes, || settings.locality.then(local).transpose());
+    let (of_nodes, local) =
+        run.install(|| rayon::join(of_nodes, || settings.locality.then(local).transpose()));
     let ((activity, arrivals, observed_gamma, attachment), local) = (of_nodes?, local?);
     Ok(Fit {
         counts: history.counts(),
         notes: history.notes().into(),
-        seed,
+        seed: run.seed,
         activity,
         observed_gamma,
         arrivals,

@@ -6,7 +6,7 @@ use rand::RngExt;
 use rayon::prelude::*;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
-use tieflow_stats::Stream;
+use tieflow_stats::{Cancelled, Run, Stream};
 
 use crate::history::History;
 use crate::limits;
@@ -72,22 +72,23 @@ pub struct Locality {
 }
 
 /// Measures the hops of every edge, or of a sample past [`limits::HOP_ARCS`].
-pub fn locality(history: &History, seed: u64) -> Locality {
-    locality_within(history, seed, limits::HOP_ARCS)
+pub fn locality(history: &History, run: &Run) -> Result<Locality, Cancelled> {
+    run.complete(|| locality_within(history, limits::HOP_ARCS, run))
 }
 
-fn locality_within(history: &History, seed: u64, most_arcs: f64) -> Locality {
+fn locality_within(history: &History, most_arcs: f64, run: &Run) -> Locality {
     let edges = history.edges_between_existing_nodes();
     let new_node = history.edges.len() - edges.len();
     let mut pilot = Search::new(history);
-    let [arcs] = total_costs(&edges, |edge| {
+    let [arcs] = total_costs(&edges, run, |edge| {
         pilot.observed_and_null(edge, 0);
         [std::mem::take(&mut pilot.arcs) as f64]
     });
     let (edges, hops_sample) =
-        affordable(edges, arcs / most_arcs, Stage::HopSample.stream(seed, 0));
+        affordable(edges, arcs / most_arcs, Stage::HopSample.stream(run.seed, 0));
     let distances: Vec<_> = (edges.par_iter().with_min_len(edges.len() / 64 + 1))
-        .map_init(|| Search::new(history), |search, &edge| search.observed_and_null(edge, seed))
+        .filter(|_| !run.is_cancelled())
+        .map_init(|| Search::new(history), |search, &edge| search.observed_and_null(edge, run.seed))
         .collect();
 
     let mut hops = HopCounts { new_node, ..HopCounts::default() };
@@ -183,7 +184,8 @@ mod tests {
     #[test]
     fn a_sample_estimates_the_share_within_its_error() {
         let history = crate::testing::rewired(&grown(1500, 1));
-        let (all, some) = (locality(&history, 1), locality_within(&history, 1, 1.0));
+        let run = Run::new().seed(1);
+        let (all, some) = (locality(&history, &run).unwrap(), locality_within(&history, 1.0, &run));
         assert!(all.hops_sample.is_none() && all.hops_sample_se.is_none());
         assert_eq!(some.hops_sample.map(|sample| sample.edges), Some(some.hops.between_existing()));
         let share = |hops: &HopCounts| hops.share(hops.at(2)).unwrap();

@@ -8,8 +8,8 @@
 //! use tieflow_growth::{History, Parameters, Schedule, grow, joint};
 //!
 //! let truth = Parameters { lambda: 0.01, alpha: 0.8, beta: 0.002 };
-//! let edges = grow(truth, &Schedule::random(2000, 300.0, 1.0, 1)?, 1)?;
-//! let joint = joint(&History::of_edges(&edges)?)?;
+//! let edges = grow(truth, &Schedule::random(2000, 300.0, 1.0, 1)?, &tieflow_stats::Run::new())?;
+//! let joint = joint(&History::of_edges(&edges)?, &tieflow_stats::Run::new())?;
 //! assert!((joint.gamma - truth.gamma()).abs() < 4.0 * joint.gamma_se);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -50,7 +50,7 @@ pub use closing::{
 pub use comparison::{ModelFit, Parameter, Ranking};
 pub use error::{Error, Estimate, Reason};
 pub use fit::{Fit, FitSettings, Local, fit};
-pub use forecast::{Forecast, Outcome, Spread, forecast};
+pub use forecast::{DEFAULT_RUNS, Forecast, Outcome, Spread, forecast};
 pub use generate::{Parameters, Schedule, grow, grow_preferentially};
 pub use history::{Counts, History};
 pub use hops::{HopCounts, Locality, locality};

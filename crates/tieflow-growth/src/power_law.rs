@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use serde::Serialize;
 use tieflow_graph::Event;
+use tieflow_stats::{Cancelled, Run};
 
 use crate::error::{Estimate, Reason, or_reason};
 use crate::history::History;
@@ -49,16 +50,16 @@ pub struct Exponents {
 }
 
 /// Fits power laws to the edges that nodes made, and to their degrees.
-pub fn exponents(history: &History) -> Exponents {
+pub fn exponents(history: &History, run: &Run) -> Result<Exponents, Cancelled> {
     let (nodes, edges) = (history.births.len(), history.edges.iter());
     let initiated = Distribution::of_mentions(nodes, edges.clone().map(|edge| edge.source));
     let degree = Distribution::of_degrees(nodes, &history.edges);
-    Exponents {
-        initiated: initiated.power_law(),
-        degree: degree.power_law(),
+    run.complete(|| Exponents {
+        initiated: initiated.power_law(run),
+        degree: degree.power_law(run),
         initiated_distribution: initiated,
         degree_distribution: degree,
-    }
+    })
 }
 
 impl Distribution {
@@ -86,24 +87,26 @@ impl Distribution {
         self.0.get(place).map_or(0.0, |&(_, nodes)| nodes as f64)
     }
 
-    pub(crate) fn power_law(&self) -> Estimate<PowerLaw> {
+    pub(crate) fn power_law(&self, run: &Run) -> Estimate<PowerLaw> {
         let found = self.nodes_from(0) as usize;
         if found < TAIL {
             return Err(Reason::TooFew { what: "nodes", found, needed: TAIL });
         }
-        let starts = (0..self.0.len() - 1).into_par_iter().filter(|&first| self.0[first].1 >= TAIL);
-        let fits: Vec<_> = starts.map(|first| self.tail(first)).collect();
+        let starts = (0..self.0.len() - 1)
+            .into_par_iter()
+            .filter(|&first| self.0[first].1 >= TAIL && !run.is_cancelled());
+        let fits: Vec<_> = starts.map(|first| self.tail(first, run)).collect();
         fits.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).ok_or(Reason::OneValue)?.1
     }
 
     /// The distance of the best law from the counts from a place on, and that law.
-    fn tail(&self, first: usize) -> (f64, Estimate<PowerLaw>) {
+    fn tail(&self, first: usize, run: &Run) -> (f64, Estimate<PowerLaw>) {
         let ((xmin, tail_nodes), places) = (self.0[first], first..self.0.len());
         let logarithms: f64 = places
             .clone()
             .map(|k| (self.nodes_from(k) - self.nodes_from(k + 1)) * (self.0[k].0 as f64).ln())
             .sum();
-        let found = maximise([GAMMA], |[gamma]| {
+        let found = maximise([GAMMA], run, |[gamma]| {
             -(gamma * logarithms + zeta(gamma, xmin).ln() * tail_nodes as f64)
         });
         let gamma = found.at[0];

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use tieflow_graph::Event;
+use tieflow_stats::Run;
 
 use crate::error::Error;
 use crate::generate::{Schedule, grow_preferentially};
@@ -26,15 +27,17 @@ impl Resemblance {
         grown: &[Event],
         schedule: &Schedule,
         real: Option<&History>,
-        seed: u64,
+        run: &Run,
     ) -> Result<Self, Error> {
         let real = real.map(History::edges);
-        let preferential = grow_preferentially(real.unwrap_or(grown).len(), schedule, seed)?;
-        let measure = |edges| Structure::of(edges, seed);
-        let (observed, (model, preferential)) = rayon::join(
-            || real.map(measure),
-            || rayon::join(|| measure(grown), || measure(&preferential)),
-        );
-        Ok(Self { observed, model, preferential })
+        let preferential = grow_preferentially(real.unwrap_or(grown).len(), schedule, run)?;
+        let measure = |edges| Structure::of(edges, run);
+        let (observed, (model, preferential)) = run.install(|| {
+            rayon::join(
+                || real.map(measure),
+                || rayon::join(|| measure(grown), || measure(&preferential)),
+            )
+        });
+        Ok(Self { observed: observed.transpose()?, model: model?, preferential: preferential? })
     }
 }

@@ -1,7 +1,7 @@
 //! Scoring a sample of the edges where all of them would cost too much.
 
 use serde::Serialize;
-use tieflow_stats::Stream;
+use tieflow_stats::{Run, Stream};
 
 use crate::limits;
 
@@ -27,12 +27,16 @@ pub(crate) fn evenly<T>(items: &[T], most: usize) -> impl Iterator<Item = (&T, f
 /// An estimate of the total of several costs over the edges. It needs no seed.
 pub(crate) fn total_costs<const N: usize>(
     edges: &[u32],
+    run: &Run,
     mut costs: impl FnMut(u32) -> [f64; N],
 ) -> [f64; N] {
-    evenly(edges, PILOT).fold([0.0; N], |totals, (&edge, weight)| {
-        let costs = costs(edge);
-        std::array::from_fn(|k| totals[k] + weight * costs[k])
-    })
+    evenly(edges, PILOT).take_while(|_| !run.is_cancelled()).fold(
+        [0.0; N],
+        |totals, (&edge, weight)| {
+            let costs = costs(edge);
+            std::array::from_fn(|k| totals[k] + weight * costs[k])
+        },
+    )
 }
 
 /// The edges to score, in order, if all of them would cost `load` times the limit.

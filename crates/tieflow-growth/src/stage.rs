@@ -1,8 +1,6 @@
 //! The stages of a computation: their random streams, and telling a monitor of them.
 
-use tieflow_stats::{Monitor, Progress, Stream, stream};
-
-use crate::error::Error;
+use tieflow_stats::{Cancelled, Monitor, Progress, Run, Stream, stream};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Stage {
@@ -24,7 +22,7 @@ impl Stage {
 }
 
 /// Reports progress, and stops if the monitor has cancelled.
-pub(crate) fn announce<A>(monitor: &dyn Monitor<A>, progress: Progress<A>) -> Result<(), Error> {
-    monitor.report(&progress);
-    if monitor.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+pub(crate) fn announce(run: &Run, progress: Progress<&str>) -> Result<(), Cancelled> {
+    run.report(&progress);
+    run.check()
 }

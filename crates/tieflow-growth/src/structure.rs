@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use serde::Serialize;
 use tieflow_graph::{Event, WeightedGraph};
-use tieflow_stats::mean;
+use tieflow_stats::{Cancelled, Run, mean};
 
 use crate::error::{Estimate, or_reason};
 use crate::history::node_count;
@@ -40,16 +40,24 @@ pub struct Structure {
 
 impl Structure {
     /// Measures the network of these edges, whose nodes are numbered from 0.
-    pub fn of(edges: &[Event], seed: u64) -> Self {
+    pub fn of(edges: &[Event], run: &Run) -> Result<Self, Cancelled> {
+        run.complete(|| Self::measure(edges, run))?
+    }
+
+    fn measure(edges: &[Event], run: &Run) -> Result<Self, Cancelled> {
         let nodes = node_count(edges);
         let graph =
             WeightedGraph::from_edges(nodes, edges.iter().map(|edge| (edge.source, edge.target)));
+        run.check()?;
         let degree_distribution = Distribution::of_degrees(nodes, edges);
         let largest_degree = degree_distribution.0.last().map_or(0, |&(degree, _)| degree);
 
         let degrees = (0..nodes).map(|node| graph.neighbors(node).len());
-        let clustered: Vec<_> =
-            degrees.zip(graph.local_clustering()).filter(|&(degree, _)| degree >= 2).collect();
+        let clustered: Vec<_> = degrees
+            .zip(graph.local_clustering(|| run.is_cancelled()))
+            .filter(|&(degree, _)| degree >= 2)
+            .collect();
+        run.check()?;
         let of_bin = |bin: std::ops::RangeInclusive<usize>| {
             let members = || clustered.iter().filter(|(degree, _)| bin.contains(degree));
             mean(members().map(|&(degree, _)| degree as f64))
@@ -58,13 +66,14 @@ impl Structure {
 
         let distance_sources = nodes.min(limits::DISTANCE_SOURCES);
         let sources = rand::seq::index::sample(
-            &mut Stage::DistanceSources.stream(seed, 0),
+            &mut Stage::DistanceSources.stream(run.seed, 0),
             nodes,
             distance_sources,
         )
         .into_vec();
-        let counts =
-            sources.par_chunks(8).map(|sources| graph.distance_counts(sources.iter().copied()));
+        let counts = sources.par_chunks(8).map(|sources| {
+            graph.distance_counts(sources.iter().copied().take_while(|_| !run.is_cancelled()))
+        });
         let counts = counts.reduce(Vec::new, |mut sum, counts| {
             sum.resize(sum.len().max(counts.len()), 0);
             sum.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
@@ -72,11 +81,11 @@ impl Structure {
         });
         let pairs = counts.iter().sum::<u64>() as f64;
         let distances: Vec<_> = counts.into_iter().map(|count| count as f64 / pairs).collect();
-        Self {
+        Ok(Self {
             nodes,
             edges: edges.len(),
             largest_degree,
-            power_law: degree_distribution.power_law(),
+            power_law: degree_distribution.power_law(run),
             clustering: mean(clustered.iter().map(|&(_, clustering)| clustering)),
             mean_distance: (pairs > 0.0)
                 .then(|| (1..).zip(&distances).map(|(hops, share)| f64::from(hops) * share).sum()),
@@ -87,7 +96,7 @@ impl Structure {
                 .filter_map(of_bin)
                 .collect(),
             distances,
-        }
+        })
     }
 
     /// The Kolmogorov-Smirnov distance between the degrees of two networks.

@@ -5,8 +5,12 @@ use crate::{History, Parameters, Schedule, grow};
 
 pub fn grown(nodes: usize, seed: u64) -> History {
     let parameters = Parameters { lambda: 0.01, alpha: 0.8, beta: 0.002 };
-    let edges =
-        grow(parameters, &Schedule::random(nodes, 300.0, 1.0, seed).unwrap(), seed).unwrap();
+    let edges = grow(
+        parameters,
+        &Schedule::random(nodes, 300.0, 1.0, seed).unwrap(),
+        &tieflow_stats::Run::new().seed(seed),
+    )
+    .unwrap();
     History::of_edges(&edges).unwrap()
 }
 

@@ -10,6 +10,10 @@ use proptest::test_runner::RngSeed;
 use tieflow_graph::{DAY, Event};
 use tieflow_growth::*;
 
+fn run(seed: u64) -> tieflow_stats::Run<'static> {
+    tieflow_stats::Run::new().seed(seed)
+}
+
 /// The graph just before an edge.
 struct Graph {
     friends: Vec<BTreeSet<usize>>,
@@ -161,7 +165,7 @@ proptest! {
 
     #[test]
     fn closing_equals_its_definition(history in histories(), taus in [-2.0..2.0, -2.0..2.0]) {
-        let tables = Tables::new(&history, 1).unwrap();
+        let tables = Tables::new(&history, &run(1)).unwrap().unwrap();
         let mut closing = replayed(&history);
         closing.retain(|(graph, source, target)| *source.max(target) < graph.born.len() && graph.distance(*source, *target) == Some(2));
         for steps in all_steps() {
@@ -174,9 +178,9 @@ proptest! {
     fn closing_sums_to_one(history in histories(), taus in [-2.0..2.0, -2.0..2.0]) {
         let nodes = history.counts().nodes;
         let graph = Graph::before(extended(&history, nodes, 0).edges(), history.edges().len());
-        let before = Tables::new(&history, 1).unwrap();
+        let before = Tables::new(&history, &run(1)).unwrap().unwrap();
         for source in (0..nodes).filter(|&source| !graph.two_hops_from(source).is_empty()) {
-            let after = graph.two_hops_from(source).into_iter().map(|target| Tables::new(&extended(&history, source, target), 1).unwrap());
+            let after = graph.two_hops_from(source).into_iter().map(|target| Tables::new(&extended(&history, source, target), &run(1)).unwrap().unwrap());
             let after: Vec<_> = after.collect();
             for steps in all_steps() {
                 let earlier = before.loglik(steps, taus);
@@ -196,13 +200,13 @@ proptest! {
                 Some(Some(hops)) => plain.by_distance.entry(hops).or_default(),
             } += 1;
         }
-        prop_assert_eq!(locality(&history, 1).hops, plain);
+        prop_assert_eq!(locality(&history, &run(1)).unwrap().hops, plain);
     }
 
     /// At the maximum, each bin expects as many edges as it got.
     #[test]
     fn kernels_solve_their_likelihood_equations(history in histories()) {
-        let Ok(found) = attachment(&history) else { return Ok(()) };
+        let Ok(found) = attachment(&history, &run(1)).unwrap() else { return Ok(()) };
         let features: [fn(&Graph, usize) -> usize; 2] =
             [|graph, node| graph.friends[node].len(), |graph, node| (graph.today + 1.0 - graph.born[node]) as usize];
         for (kernel, feature) in [found.degree_kernel, found.age_kernel].iter().zip(features) {

@@ -7,9 +7,13 @@ use tieflow_growth::*;
 
 const TRUTH: Parameters = Parameters { lambda: 0.01, alpha: 0.8, beta: 0.002 };
 
+fn run(seed: u64) -> tieflow_stats::Run<'static> {
+    tieflow_stats::Run::new().seed(seed)
+}
+
 fn grown(nodes: usize, growth: f64, seed: u64) -> History {
     History::of_edges(
-        &grow(TRUTH, &Schedule::random(nodes, 300.0, growth, seed).unwrap(), seed).unwrap(),
+        &grow(TRUTH, &Schedule::random(nodes, 300.0, growth, seed).unwrap(), &run(seed)).unwrap(),
     )
     .unwrap()
 }
@@ -23,7 +27,8 @@ fn assert_near(estimate: f64, se: f64, truth: f64) {
 fn completed_lives_follow_the_exact_law() {
     // Nearly all lives are far shorter than the run.
     let (parameters, nodes) = (Parameters { lambda: 2.0, alpha: 0.6, beta: 0.4 }, 100_000);
-    let edges = grow(parameters, &Schedule::random(nodes, 10_000.0, 1.0, 1).unwrap(), 1).unwrap();
+    let edges =
+        grow(parameters, &Schedule::random(nodes, 10_000.0, 1.0, 1).unwrap(), &run(1)).unwrap();
     let mut made = vec![0; nodes];
     edges.iter().for_each(|edge| made[edge.source as usize] += 1);
     // The first nodes soon know everyone, and the last have not died yet.
@@ -39,7 +44,8 @@ fn completed_lives_follow_the_exact_law() {
 
 #[test]
 fn the_joint_fit_recovers_the_parameters_and_the_naive_one_does_not() {
-    let fits: Vec<_> = (1..=20).map(|seed| activity(&grown(10_000, 50.0, seed))).collect();
+    let fits: Vec<_> =
+        (1..=20).map(|seed| activity(&grown(10_000, 50.0, seed), &run(1)).unwrap()).collect();
     let scores: [fn(&Joint) -> f64; 5] = [
         |joint| (joint.lambda - TRUTH.lambda) / joint.lambda_se,
         |joint| (joint.gaps.alpha - TRUTH.alpha) / joint.gaps.alpha_se,
@@ -59,12 +65,12 @@ fn the_joint_fit_recovers_the_parameters_and_the_naive_one_does_not() {
 #[test]
 fn times_rounded_to_days_or_weeks_do_not_bias_the_fit() {
     let exact = grown(10_000, 50.0, 1);
-    assert!(activity(&exact).joint_rounded.is_none());
+    assert!(activity(&exact, &run(1)).unwrap().joint_rounded.is_none());
     for step in [600.0, DAY, 7.0 * DAY] {
         let floor = |edge: &Event| Event { time: (edge.time / step).floor() * step, ..*edge };
         let mut edges: Vec<_> = exact.edges().iter().map(floor).collect();
         edges[5000].time += 1.0;
-        let found = activity(&History::of_edges(&edges).unwrap());
+        let found = activity(&History::of_edges(&edges).unwrap(), &run(1)).unwrap();
         let joint = found.estimate().as_ref().unwrap();
         assert_near(joint.gaps.alpha, joint.gaps.alpha_se, TRUTH.alpha);
         assert_near(joint.gaps.beta, joint.gaps.beta_se, TRUTH.beta);
@@ -79,7 +85,7 @@ fn times_rounded_to_days_or_weeks_do_not_bias_the_fit() {
 #[test]
 fn the_generators_choices_are_recovered() {
     let history = grown(4000, 50.0, 1);
-    let closing = closing(&history, 1).unwrap();
+    let closing = closing(&history, &run(1)).unwrap().unwrap();
     for parameter in &closing.models["degree-last"].fit.parameters {
         assert_near(parameter.estimate.unwrap(), parameter.se.unwrap(), 0.0);
     }
@@ -88,9 +94,9 @@ fn the_generators_choices_are_recovered() {
         closing.mixtures.models["uniform + degree + random-random"].parameters[2].estimate
             > Some(0.999)
     );
-    assert_eq!(locality(&history, 1).hops.between_existing(), closing.scored_edges);
+    assert_eq!(locality(&history, &run(1)).unwrap().hops.between_existing(), closing.scored_edges);
 
-    let arrivals = arrivals(&history).unwrap().models;
+    let arrivals = arrivals(&history, &run(1)).unwrap().unwrap().models;
     assert!((40.0..62.0).contains(&arrivals["exponential"].growth.unwrap()));
     assert!(arrivals["exponential"].ks < 0.03 && arrivals["constant"].ks > 0.3);
 }
@@ -98,8 +104,8 @@ fn the_generators_choices_are_recovered() {
 #[test]
 fn preferential_attachment_is_linear_and_blind_to_age() {
     let schedule = Schedule::random(30_000, 300.0, 1.0, 1).unwrap();
-    let history = History::of_edges(&grow_preferentially(0, &schedule, 1).unwrap()).unwrap();
-    let found = attachment(&history).unwrap();
+    let history = History::of_edges(&grow_preferentially(0, &schedule, &run(1)).unwrap()).unwrap();
+    let found = attachment(&history, &run(1)).unwrap().unwrap();
     for (name, truth) in [("D", 1.0), ("DA", 0.0)] {
         assert_near(
             found.models[name].fit.parameters[0].estimate.unwrap(),
@@ -111,13 +117,13 @@ fn preferential_attachment_is_linear_and_blind_to_age() {
         assert_near(bin.weight, bin.weight * (2.0 / bin.edges as f64).sqrt(), bin.from as f64);
     }
     assert_eq!(found.ranking.by_held_out.last().unwrap(), "A");
-    assert_eq!(grow_preferentially(100_000, &schedule, 1).unwrap().len(), 100_000);
+    assert_eq!(grow_preferentially(100_000, &schedule, &run(1)).unwrap().len(), 100_000);
 }
 
 #[test]
 fn forecasts_of_the_models_own_networks_cover_the_truth() {
     let forecasts: Vec<_> = (1..=10)
-        .map(|seed| forecast(&grown(3000, 1.0, seed), Some(270.0 * DAY), 30, seed, &()).unwrap())
+        .map(|seed| forecast(&grown(3000, 1.0, seed), Some(270.0 * DAY), 30, &run(seed)).unwrap())
         .collect();
     for name in ["edges_from_old_nodes", "share_two_hops_apart"] {
         // The 90% range is 3.3 standard deviations wide.
@@ -142,7 +148,7 @@ fn a_forecast_knows_nothing_from_after_its_cut() {
     edges.retain(|edge| edge.time < cut);
     edges.push(Event { source: 5000, ..last });
     let [whole, blind] = [history, History::of_edges(&edges).unwrap()]
-        .map(|history| forecast(&history, Some(cut), 3, 1, &()).unwrap().measures["new_edges"]);
+        .map(|history| forecast(&history, Some(cut), 3, &run(1)).unwrap().measures["new_edges"]);
     assert_eq!(whole.model.unwrap().mean, blind.model.unwrap().mean);
     assert_ne!(whole.observed, blind.observed);
 }
@@ -150,7 +156,7 @@ fn a_forecast_knows_nothing_from_after_its_cut() {
 #[test]
 fn eager_nodes_complete_the_graph_and_repeat_no_edge() {
     let eager = Parameters { lambda: 1e-9, alpha: 0.0, beta: 1.0 };
-    let edges = grow(eager, &Schedule::random(200, 20.0, 1e-9, 1).unwrap(), 1).unwrap();
+    let edges = grow(eager, &Schedule::random(200, 20.0, 1e-9, 1).unwrap(), &run(1)).unwrap();
     assert_eq!(
         [edges.len(), History::of_edges(&edges).unwrap().counts().edges],
         [200 * 199 / 2; 2]

@@ -61,7 +61,9 @@ pub use inputs::{Protection, protect_inputs, release_input};
 pub use inspect::inspect;
 pub use limits::BYTES as MAX_BYTES;
 pub use long::{WaveColumn, WaveLabel};
-pub use output::{Halt, Replace, Staging, check_output, halt_writing, write_csv, write_file};
+pub use output::{
+    Halt, Replace, Staging, check_output, halt_writing, write_csv, write_csv_unless, write_file,
+};
 pub use pairs::{Ends, ListColumns, PairFile, Repeats};
 pub use roster::Roster;
 pub use shape::{ColumnKind, ColumnSummary, Shape};

@@ -31,7 +31,7 @@ mod stream;
 pub use correlation::Correlation;
 pub use mixing::Mixing;
 pub use moments::Moments;
-pub use monitor::{Monitor, Progress};
+pub use monitor::{Cancelled, Monitor, Progress};
 pub use random_effects::RandomEffects;
 pub use run::Run;
 pub use significance::{

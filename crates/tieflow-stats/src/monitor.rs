@@ -23,10 +23,15 @@ pub trait Monitor<A>: Sync {
     /// Called now and then.
     fn report(&self, _progress: &Progress<A>) {}
 
-    /// Asked often, and from any thread.
+    /// Asked often, and from any thread. Once true, it must stay true until the computation returns.
     fn is_cancelled(&self) -> bool {
         false
     }
 }
 
 impl<A> Monitor<A> for () {}
+
+/// The [`Monitor`] stopped a computation before it had a result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the computation was cancelled")]
+pub struct Cancelled;

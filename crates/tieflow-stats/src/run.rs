@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::{DEFAULT_SEED, Monitor, Progress};
+use crate::{Cancelled, DEFAULT_SEED, Monitor, Progress};
 
 /// A monitor of any activity that can be shown as text.
 type AnyMonitor<'a> = dyn for<'b> Monitor<&'b (dyn Display + 'b)> + 'a;
@@ -67,6 +67,30 @@ impl<'a> Run<'a> {
             Some(pool) => pool.install(work),
             None => work(),
         }
+    }
+
+    /// Whether the monitor has cancelled.
+    pub fn is_cancelled(&self) -> bool {
+        self.monitor.is_cancelled()
+    }
+
+    /// Fails if the monitor has cancelled.
+    pub fn check(&self) -> Result<(), Cancelled> {
+        if self.is_cancelled() { Err(Cancelled) } else { Ok(()) }
+    }
+
+    /// [`install`](Self::install), for work that stops early once the monitor has cancelled. Its
+    /// value may then be incomplete, and is discarded.
+    pub fn complete<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Result<T, Cancelled> {
+        self.check()?;
+        let value = self.install(work);
+        self.check().map(|()| value)
+    }
+
+    /// The items until the monitor cancels, for a loop of short steps. It asks at every 256th.
+    pub fn until_cancelled<I: IntoIterator>(&self, items: I) -> impl Iterator<Item = I::Item> {
+        let numbered = items.into_iter().enumerate();
+        numbered.take_while(|(k, _)| k % 256 != 0 || !self.is_cancelled()).map(|(_, item)| item)
     }
 }
 

@@ -11,7 +11,6 @@ use tieflow::io::{Purpose, read_events};
 use tieflow::saom::{self, Method, ModelFile, Run, SimulationSettings, Theta};
 use tieflow::{circle, dcfm, growth};
 use tieflow_benches::{Case, edges, weights};
-use tieflow_stats::DEFAULT_SEED;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Job {
@@ -96,22 +95,18 @@ impl Job {
             Self::GrowthFit { edges, locality } => time(|| {
                 let read = || read_events(&edges, &Purpose::Edges.into());
                 let history = growth::History::new(read()?.window(), 1.0)?;
-                Ok(growth::fit(
-                    &history,
-                    &growth::FitSettings { locality, ..Default::default() },
-                    &(),
-                )?)
+                Ok(growth::fit(&history, &growth::FitSettings { locality }, &Run::new())?)
             }),
             Self::Grow { nodes } => time(|| {
-                Ok(growth::grow(edges::PARAMETERS, &edges::schedule(nodes)?, DEFAULT_SEED)?.len())
+                Ok(growth::grow(edges::PARAMETERS, &edges::schedule(nodes)?, &Run::new())?.len())
             }),
-            Self::DcfmSimulate { population, model, replicates, seed } => {
-                time(|| Ok(dcfm::simulate(&population, &model, replicates, seed, &())?))
-            }
+            Self::DcfmSimulate { population, model, replicates, seed } => time(|| {
+                Ok(dcfm::simulate(&population, &model, replicates, &Run::new().seed(seed))?)
+            }),
             Self::DcfmFit { actors, sweeps } => {
                 let (history, model) = weights::history(actors)?;
                 let settings = dcfm::FitSettings { max_sweeps: sweeps, ..Default::default() };
-                time(|| Ok(dcfm::fit(&history, &model, &settings, &())?))
+                time(|| Ok(dcfm::fit(&history, &model, &settings, &Run::new())?))
             }
         }
     }
@@ -130,7 +125,7 @@ pub fn values(case: &Case, study: &saom::Study, zeroed: Option<&str>) -> Result<
 
 fn study<T>(contacts: &Path, measure: impl Fn(&circle::Study) -> Result<T>) -> Result<T> {
     let log = read_events(contacts, &Purpose::Contacts.into())?;
-    measure(&circle::Study::new(log.window(), &circle::Settings::default())?)
+    measure(&circle::Study::new(log.window(), &circle::Settings::default(), &Run::new())?)
 }
 
 fn time<T: Serialize>(work: impl FnOnce() -> Result<T>) -> Result<Measurement> {

@@ -13,6 +13,7 @@ use tieflow::circle::{self, Daily, Settings};
 use tieflow::graph::When;
 use tieflow::io::{Purpose, read_events};
 use tieflow::report::Document;
+use tieflow_stats::Run;
 
 use crate::progress::announce;
 use crate::reproduction::{Inputs, Reproduction};
@@ -54,7 +55,7 @@ impl DataSet {
         seed: u64,
     ) -> Result<Self> {
         announce(&format!("Linking the contacts of {name}"));
-        let settings = Settings { seed, step: Some(20.0), ..Settings::default() };
+        let settings = Settings { step: Some(20.0), ..Settings::default() };
         let options = circle::Options {
             settings,
             baselines: true,
@@ -72,7 +73,8 @@ impl DataSet {
         };
         for file in files {
             let log = read_events(&folder.join(file), &Purpose::Contacts.into())?;
-            let mut part = circle::run_by_day(&log, When::Number(origin), &options, &())?;
+            let mut part =
+                circle::run_by_day(&log, When::Number(origin), &options, &Run::new().seed(seed))?;
             part.days.iter_mut().for_each(|day| day.day += daily.days.len());
             daily.days.append(&mut part.days);
             daily.forecasts.append(&mut part.forecasts);

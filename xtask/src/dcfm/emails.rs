@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use tieflow::dcfm::{Design, History, Model, Population, Simulation, write_weights};
 use tieflow::graph::{DAY, EventLog, EventLogBuilder};
 use tieflow::io::{Purpose, RData, parse_time, read_events};
-use tieflow_stats::DEFAULT_SEED;
+use tieflow_stats::{DEFAULT_SEED, Run};
 
 use crate::paths::workspace;
 
@@ -62,5 +62,5 @@ fn stand_in_model() -> Model {
 pub fn write_fixtures() -> Result<()> {
     let population = Population { actors: 40, steps: 60, initial_actors: 20, arrivals: 1 };
     let simulation = Simulation::new(&population, &stand_in_model(), DEFAULT_SEED, 0)?;
-    Ok(write_weights(&workspace(STAND_IN), simulation)?)
+    Ok(write_weights(&workspace(STAND_IN), simulation, &Run::new())?)
 }

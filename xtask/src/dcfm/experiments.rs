@@ -5,6 +5,7 @@ use std::collections::btree_map::{BTreeMap, Entry};
 use anyhow::Result;
 use serde::Serialize;
 use tieflow::dcfm::{Model, Population, Simulation, Snapshot, replicate};
+use tieflow_stats::Run;
 
 pub const REPLICATES: usize = 40;
 /// The steps between redraws in Figures 4 to 6.
@@ -74,13 +75,19 @@ impl Experiments {
                     &population,
                     &setting.model(b, every),
                     REPLICATES,
-                    seed,
+                    &Run::new().seed(seed),
                     last,
                 )?);
             }
         }
         let model = Model { contexts: 20, ..setting.model(10, BLOCK) };
-        let turnover = replicate(&setting.large_population(), &model, REPLICATES, seed, rates)?;
+        let turnover = replicate(
+            &setting.large_population(),
+            &model,
+            REPLICATES,
+            &Run::new().seed(seed),
+            rates,
+        )?;
         Ok(Self { graphs, turnover })
     }
 

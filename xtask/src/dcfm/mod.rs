@@ -11,6 +11,7 @@ use anyhow::Result;
 use serde::Serialize;
 use tieflow::dcfm::{self, Fit, FitSettings, History, Simulation, report};
 use tieflow::report::{Cell, Document, Table};
+use tieflow_stats::Run;
 
 use crate::progress::announce;
 use crate::reproduction::{Inputs, Reproduction};
@@ -88,8 +89,8 @@ pub fn reproduce(inputs: &Inputs) -> Result<Reproduction> {
     };
     let comparison = is_real.then(|| trials.each_ref().map(likeness));
     announce(&format!("Fitting the {source}"));
-    let settings = FitSettings { seed, ..FitSettings::default() };
-    let fit = dcfm::fit(&emails.history, &emails.model, &settings, &())?;
+    let settings = FitSettings::default();
+    let fit = dcfm::fit(&emails.history, &emails.model, &settings, &Run::new().seed(seed))?;
 
     let summary = summary(&trials, comparison.as_ref().map(|[_, chosen]| chosen), source, &fit);
     let mut report = Document::new("The Dynamic Contextual Friendship Model");

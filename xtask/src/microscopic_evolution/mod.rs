@@ -9,6 +9,7 @@ use tieflow::growth::{
 };
 use tieflow::io::{Purpose, read_events};
 use tieflow::report::Document;
+use tieflow_stats::Run;
 
 use crate::progress::announce;
 use crate::reproduction::{Inputs, Reproduction};
@@ -68,22 +69,23 @@ struct Grown {
 impl Study {
     fn new(name: &'static str, about: &'static str, history: &History, seed: u64) -> Result<Self> {
         announce(&format!("Fitting the growth of {name}"));
-        let fit = growth::fit(history, &FitSettings { seed, ..FitSettings::default() }, &())?;
+        let run = Run::new().seed(seed);
+        let fit = growth::fit(history, &FitSettings::default(), &run)?;
         let simulate = || {
             let joint = fit.activity.estimate().clone().map_err(growth::Error::NoParameters)?;
             let schedule = Schedule::of(history);
-            let edges = growth::grow(joint.parameters(), &schedule, seed)?;
+            let edges = growth::grow(joint.parameters(), &schedule, &run)?;
             let own = History::of_edges(&edges)?;
             let grown = Grown {
-                weibull_shape: growth::activity(&own)
+                weibull_shape: growth::activity(&own, &run)?
                     .lifetime
                     .weibull
                     .ok()
                     .map(|weibull| weibull.shape),
-                gamma: growth::exponents(&own).initiated.ok().map(|law| law.gamma),
+                gamma: growth::exponents(&own, &run)?.initiated.ok().map(|law| law.gamma),
             };
             Ok::<_, growth::Error>((
-                Resemblance::new(&edges, &schedule, Some(history), seed)?,
+                Resemblance::new(&edges, &schedule, Some(history), &run)?,
                 grown,
             ))
         };
@@ -94,7 +96,7 @@ impl Study {
             fit,
             grown: simulated.as_ref().ok().map(|&(_, grown)| grown),
             resemblance: simulated.map(|(resemblance, _)| resemblance),
-            forecast: growth::forecast(history, None, FORECAST_RUNS, seed, &())
+            forecast: growth::forecast(history, None, FORECAST_RUNS, &run)
                 .map_err(|error| error.to_string()),
         })
     }
@@ -119,7 +121,11 @@ impl Study {
 
 fn synthetic(seed: u64) -> Result<Study> {
     let parameters = Parameters { lambda: 0.01, alpha: 0.8, beta: 0.002 };
-    let edges = growth::grow(parameters, &Schedule::random(5000, 300.0, 10.0, seed)?, seed)?;
+    let edges = growth::grow(
+        parameters,
+        &Schedule::random(5000, 300.0, 10.0, seed)?,
+        &Run::new().seed(seed),
+    )?;
     let about = "Grown by the model itself, with lambda 0.01, alpha 0.8 and beta 0.002, so that gamma is 2.";
     Study::new("synthetic", about, &History::of_edges(&edges)?, seed)
 }

@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 
 use rayon::prelude::*;
 use serde::Serialize;
-use tieflow_stats::{central_moment, mean, quantile, stream};
+use tieflow_stats::{Cancelled, Run, central_moment, mean, quantile, stream};
 
 use super::Trace;
 use crate::gibbs::State;
@@ -90,15 +90,21 @@ pub struct Check {
     pub by_step: Vec<Band>,
 }
 
-pub(super) fn run<'a>(history: &History, traces: &'a [Trace], seed: u64) -> Vec<Check> {
-    let step = |t: usize| measure(history.present[t], &history.links[t - 1], &history.links[t]);
-    let observed: Vec<_> = (1..=history.steps()).map(step).collect();
+pub(super) fn run<'a>(
+    history: &History,
+    traces: &'a [Trace],
+    run: &Run,
+) -> Result<Vec<Check>, Cancelled> {
+    let step =
+        |t: usize| measure(history.present[t], &history.links[t - 1], &history.links[t], run);
+    let observed: Vec<_> = (1..=history.steps()).map(step).collect::<Result<_, _>>()?;
     let repeated = |state: &'a State| {
         std::iter::repeat_n(state, super::replicates_of_a_state(history, &state.model))
     };
     let states: Vec<_> = traces.iter().flat_map(|trace| &trace.states).flat_map(repeated).collect();
-    let replicate = |(number, state): (usize, &&State)| replicate(history, state, seed, number);
-    let replicates: Vec<_> = states.par_iter().enumerate().map(replicate).collect();
+    let replicate = |(number, state): (usize, &&State)| replicate(history, state, number, run);
+    let replicates: Vec<_> =
+        states.par_iter().enumerate().map(replicate).collect::<Result<_, _>>()?;
 
     let check = |(k, statistic): (usize, &'static str)| {
         let series = |steps: &Vec<[f64; 6]>| steps.iter().map(|step| step[k]).collect::<Vec<_>>();
@@ -116,10 +122,15 @@ pub(super) fn run<'a>(history: &History, traces: &'a [Trace], seed: u64) -> Vec<
             by_step,
         }
     };
-    SERIES.into_iter().enumerate().map(check).collect()
+    SERIES.into_iter().enumerate().map(|series| run.check().map(|()| check(series))).collect()
 }
 
-fn replicate(history: &History, state: &State, seed: u64, number: usize) -> Vec<[f64; 6]> {
+fn replicate(
+    history: &History,
+    state: &State,
+    number: usize,
+    run: &Run,
+) -> Result<Vec<[f64; 6]>, Cancelled> {
     let mut before = history.links[0].clone();
     let mut simulation = Simulation::of(
         state.model,
@@ -127,28 +138,35 @@ fn replicate(history: &History, state: &State, seed: u64, number: usize) -> Vec<
         &state.friendliness,
         Source::Given(&state.contexts),
         before.clone(),
-        stream(seed, stage::CHECK, number as u64),
+        stream(run.seed, stage::CHECK, number as u64),
     )
     .starting_at(history.start);
     let mut steps = Vec::new();
     while simulation.next().is_some() {
-        steps.push(measure(simulation.present(), &before, simulation.links()));
+        steps.push(measure(simulation.present(), &before, simulation.links(), run)?);
         simulation.links().clone_into(&mut before);
     }
-    steps
+    Ok(steps)
 }
 
 /// [`SERIES`] of one step.
-fn measure(actors: usize, before: &[Link], after: &[Link]) -> [f64; 6] {
+fn measure(
+    actors: usize,
+    before: &[Link],
+    after: &[Link],
+    run: &Run,
+) -> Result<[f64; 6], Cancelled> {
     let graph = links::graph(actors, after.iter().map(|link| link.pair));
     let pairs = merge(weights(before), weights(after)).count();
-    [
+    let clustering = graph.local_clustering(|| run.is_cancelled());
+    run.check()?;
+    Ok([
         2.0 * after.len() as f64 / actors.max(1) as f64,
         (0..actors).map(|actor| graph.arcs(actor).len()).max().unwrap_or(0) as f64,
-        mean(graph.local_clustering()).unwrap_or(0.0),
+        mean(clustering).unwrap_or(0.0),
         (pairs - before.len()) as f64,
         (pairs - after.len()) as f64,
         // A mean weight would turn on whether one pair happens to run away to the cap.
         mean(after.iter().map(|link| f64::from(link.weight == 1))).unwrap_or(0.0),
-    ]
+    ])
 }

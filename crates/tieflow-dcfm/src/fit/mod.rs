@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use ndarray::Array2;
 use rayon::prelude::*;
-use tieflow_stats::{DEFAULT_SEED, Monitor, Progress, stream};
+use tieflow_stats::{Monitor, Progress, Run, stream};
 
 use crate::error::{Error, require_count};
 use crate::gibbs::{Chain, Data, Known, State};
@@ -41,19 +41,11 @@ pub struct FitSettings {
     pub ess: usize,
     /// The most sweeps of each chain.
     pub max_sweeps: usize,
-    /// The seed.
-    pub seed: u64,
 }
 
 impl Default for FitSettings {
     fn default() -> Self {
-        Self {
-            known: Known::default(),
-            chains: 4,
-            ess: 400,
-            max_sweeps: 12_800,
-            seed: DEFAULT_SEED,
-        }
+        Self { known: Known::default(), chains: 4, ess: 400, max_sweeps: 12_800 }
     }
 }
 
@@ -69,20 +61,22 @@ struct Trace {
 }
 
 impl Trace {
-    /// Runs a round, unless `go_on` stops it.
+    /// Runs a round, unless the run is cancelled.
     fn of(
         chain: &mut Chain,
         data: &Data,
         sweeps: usize,
         states: usize,
-        go_on: impl Fn() -> bool,
+        run: &Run,
+        report: impl Fn(),
     ) -> Option<Self> {
         let (actors, thinning) = (chain.friendliness.len(), sweeps.div_ceil(MOST_DRAWS));
         let spacing = (sweeps / thinning / states).max(1);
         let together = Array2::zeros((actors, actors));
         let mut trace = Self { rates: vec![], friendliness: vec![], together, states: vec![] };
         for sweep in 1..=sweeps {
-            let together = go_on().then(|| chain.sweep(data))?;
+            report();
+            let together = chain.sweep(data, run).ok()?;
             if sweep % thinning == 0 {
                 trace.rates.push([chain.model.gamma_high, chain.model.gamma_low]);
                 trace.friendliness.push(chain.friendliness.clone());
@@ -99,42 +93,49 @@ impl Trace {
 /// Samples the rates, friendliness and contexts of a history. The model's other parameters are fixed.
 ///
 /// Each further round is as long as all before it, and turns those into warm-up. If the monitor cancels, the
-/// last whole round is the result.
+/// last whole round is the result, without the predictive checks.
 pub fn fit(
     history: &History,
     model: &Model,
     settings: &FitSettings,
-    monitor: &dyn Monitor<Activity>,
+    run: &Run,
 ) -> Result<Fit, Error> {
     check(history, model, settings)?;
+    run.check()?;
+    run.install(|| sample(history, model, settings, run))
+}
+
+fn sample(
+    history: &History,
+    model: &Model,
+    settings: &FitSettings,
+    run: &Run,
+) -> Result<Fit, Error> {
     let data = Data::new(history, model);
-    let start =
-        |k| Chain::new(&data, model, settings.known, stream(settings.seed, stage::CHAIN, k));
+    let start = |k| Chain::new(&data, model, settings.known, stream(run.seed, stage::CHAIN, k));
     let mut chains: Vec<_> = (0..settings.chains as u64).map(start).collect();
 
     let swept = AtomicUsize::new(0);
-    let go_on = |activity, until: usize| {
+    let report = |activity, until: usize| {
         let done = swept.fetch_add(1, Ordering::Relaxed);
-        monitor.report(&Progress { activity, done, runs: until * settings.chains });
-        !monitor.is_cancelled()
+        run.report(&Progress { activity, done, runs: until * settings.chains });
     };
     let mut done = ANNEALING.min(settings.max_sweeps / 2);
     let warm_up =
-        |chain: &mut Chain| chain.anneal(&data, done, || go_on(Activity::WarmingUp, done));
-    chains.par_iter_mut().for_each(warm_up);
+        |chain: &mut Chain| chain.anneal(&data, done, run, || report(Activity::WarmingUp, done));
+    chains.par_iter_mut().try_for_each(warm_up)?;
 
-    let (mut kept, mut interrupted) = (None, false);
+    let mut kept = None;
     let states = STATES.div_ceil(settings.chains * replicates_of_a_state(history, model));
     while done < settings.max_sweeps {
         // The last round takes what would be too little for another.
         let until =
             Some(done + done.max(SHORTEST_ROUND)).filter(|end| 2 * end <= settings.max_sweeps);
         let until = until.unwrap_or(settings.max_sweeps);
-        let run = |chain| {
-            Trace::of(chain, &data, until - done, states, || go_on(Activity::Sampling, until))
+        let round = |chain| {
+            Trace::of(chain, &data, until - done, states, run, || report(Activity::Sampling, until))
         };
-        let Some(traces) = chains.par_iter_mut().map(run).collect::<Option<Vec<_>>>() else {
-            interrupted = true;
+        let Some(traces) = chains.par_iter_mut().map(round).collect::<Option<Vec<_>>>() else {
             break;
         };
         let is_enough = |posterior: &Posterior| {
@@ -147,8 +148,8 @@ pub fn fit(
         }
     }
     let (traces, sweeps) = kept.ok_or(Error::Cancelled)?;
-    monitor.report(&Progress::new(Activity::Checking, STATES));
-    Ok(Fit::new(history, model, settings, traces, sweeps, interrupted))
+    run.report(&Progress::new(Activity::Checking, STATES));
+    Ok(Fit::new(history, model, settings, traces, sweeps, run))
 }
 
 /// The states of a long history are large, so fewer are kept, and each is simulated from more often.

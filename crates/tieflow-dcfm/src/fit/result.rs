@@ -3,7 +3,7 @@
 use ndarray::{Array2, Array3};
 use rayon::prelude::*;
 use serde::Serialize;
-use tieflow_stats::{Mixing, central_moment, mean, quantile};
+use tieflow_stats::{Mixing, Run, central_moment, mean, quantile};
 
 use super::checks::{self, Check};
 use super::identify::{self, Unidentified};
@@ -140,7 +140,7 @@ pub struct Fit {
     pub notes: Vec<String>,
     /// What the data cannot tell.
     pub unidentified: Vec<Unidentified>,
-    /// The data beside simulations from the posterior.
+    /// The data beside simulations from the posterior; empty if the fit was interrupted.
     pub checks: Vec<Check>,
     /// The actors, in order of arrival.
     pub actors: Vec<Actor>,
@@ -159,8 +159,10 @@ impl Fit {
         settings: &FitSettings,
         traces: Vec<Trace>,
         [warmup, sweeps]: [usize; 2],
-        interrupted: bool,
+        run: &Run,
     ) -> Self {
+        let checks = checks::run(history, &traces, run);
+        let interrupted = checks.is_err();
         let shared_context = shared_context(history, &traces);
         let actor = |actor: usize| Actor {
             id: history.ids[actor].clone(),
@@ -182,12 +184,12 @@ impl Fit {
             chains: settings.chains,
             sweeps,
             warmup,
-            seed: settings.seed,
+            seed: run.seed,
             model: Model { gamma_high: gamma_high.mean, gamma_low: gamma_low.mean, ..*model },
             capped_weights: weights.filter(|&weight| weight > model.weight_cap).count(),
             notes: history.notes.clone(),
             unidentified: Vec::new(),
-            checks: checks::run(history, &traces, settings.seed),
+            checks: checks.unwrap_or_default(),
             actors: (0..history.ids.len()).into_par_iter().map(actor).collect(),
             draws: Draws::of(&traces, history.ids.len(), history.block(model, history.steps()) + 1),
             shared_context,

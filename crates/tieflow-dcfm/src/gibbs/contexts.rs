@@ -6,6 +6,7 @@
 use ndarray::Array2;
 use rand::RngExt;
 use rand::seq::SliceRandom;
+use tieflow_stats::{Cancelled, Run};
 
 use super::data::{Block, Change, Data};
 use super::{Chain, choose};
@@ -55,9 +56,15 @@ impl Groups {
 }
 
 impl Chain {
-    pub(super) fn draw_contexts(&mut self, data: &Data, absence: &Absence) {
+    pub(super) fn draw_contexts(
+        &mut self,
+        data: &Data,
+        absence: &Absence,
+        run: &Run,
+    ) -> Result<(), Cancelled> {
         self.preferences.draw_favourites(&mut self.stream);
         for (number, block) in data.blocks.iter().enumerate() {
+            run.check()?;
             let mut contexts = std::mem::take(&mut self.contexts[number]);
             self.preferences.forget(number, &contexts);
             self.move_groups(data, block, absence, &mut contexts);
@@ -65,6 +72,7 @@ impl Chain {
             self.preferences.remember(number, &contexts);
             self.contexts[number] = contexts;
         }
+        Ok(())
     }
 
     /// The log of how much likelier a pair's changes are if it shares a context.

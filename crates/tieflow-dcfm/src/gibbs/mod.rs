@@ -11,7 +11,7 @@ mod validation;
 
 use ndarray::Array2;
 use rand::RngExt;
-use tieflow_stats::Stream;
+use tieflow_stats::{Cancelled, Run, Stream};
 
 use crate::model::Model;
 use crate::simulate::draw_friendliness;
@@ -74,25 +74,35 @@ impl Chain {
         chain
     }
 
-    /// Runs the first sweeps, unless `go_on` stops them, under flatter preferences that sharpen to
+    /// Runs the first sweeps under flatter preferences that sharpen to
     /// the model's. Sharp ones would freeze the labels that the first sweep happened to give, and
     /// leave each chain in a mode of its own.
-    pub fn anneal(&mut self, data: &Data, sweeps: usize, go_on: impl Fn() -> bool) {
+    pub fn anneal(
+        &mut self,
+        data: &Data,
+        sweeps: usize,
+        run: &Run,
+        report: impl Fn(),
+    ) -> Result<(), Cancelled> {
         let (blocks, alphas) = (data.blocks.len(), [self.model.alpha, self.model.alpha_peak]);
-        for left in (0..sweeps).rev().take_while(|_| go_on()) {
+        for left in (0..sweeps).rev() {
+            report();
             let extra = blocks as f64 / 3.0 * (left as f64 / sweeps as f64).powi(3);
             self.preferences.weigh(alphas.map(|alpha| alpha + extra), blocks);
-            self.sweep(data);
+            self.sweep(data, run)?;
         }
+        Ok(())
     }
 
     /// Updates everything once. Gives the steps that each pair spent in one context, below the diagonal.
-    pub fn sweep(&mut self, data: &Data) -> Array2<u32> {
-        self.draw_contexts(data, &contexts::Absence::new(self));
+    pub fn sweep(&mut self, data: &Data, run: &Run) -> Result<Array2<u32>, Cancelled> {
+        run.check()?;
+        self.draw_contexts(data, &contexts::Absence::new(self), run)?;
+        run.check()?;
         let tally = self.draw_meetings(data);
         self.draw_rates(tally.high, tally.low);
         self.draw_friendliness(&tally);
-        tally.together
+        Ok(tally.together)
     }
 
     /// The probability that two actors in one context meet.

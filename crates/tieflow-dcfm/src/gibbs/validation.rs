@@ -5,6 +5,7 @@
 use rand::RngExt;
 use rayon::prelude::*;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
+use tieflow_stats::Run;
 use tieflow_stats::{Stream, stream};
 
 use super::contexts::Absence;
@@ -26,13 +27,13 @@ const TRACKED: [&str; 7] = [
 
 type Sweep = fn(&mut Chain, &Data);
 
-const SOUND: Sweep = |chain, data| drop(chain.sweep(data));
+const SOUND: Sweep = |chain, data| drop(chain.sweep(data, &Run::new()).unwrap());
 
 /// The sweep, with a fault in what its conditionals are told.
 fn faulty(chain: &mut Chain, data: &Data, contexts: fn(&mut Absence), rest: fn(&mut Tally)) {
     let mut absence = Absence::new(chain);
     contexts(&mut absence);
-    chain.draw_contexts(data, &absence);
+    chain.draw_contexts(data, &absence, &Run::new()).unwrap();
     let mut tally = chain.draw_meetings(data);
     rest(&mut tally);
     chain.draw_rates(tally.high, tally.low);
@@ -157,7 +158,7 @@ impl Experiment {
             // Random fractions break the ties of the shares.
             let mut jittered = |state: &State| state.tracked().map(|x| (x, stream.random::<u32>()));
             let (truth, mut ranks) = (jittered(&truth), [0; TRACKED.len()]);
-            chain.anneal(&data, WARMUP, || true);
+            chain.anneal(&data, WARMUP, &Run::new(), || ()).unwrap();
             for _ in 0..19 {
                 (0..SPACING).for_each(|_| sweep(&mut chain, &data));
                 let draw = jittered(&State::of(&chain));

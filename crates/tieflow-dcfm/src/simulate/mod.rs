@@ -17,7 +17,7 @@ pub(crate) use contexts::Source;
 #[cfg(test)]
 pub(crate) use contexts::urn;
 pub use size::check_size;
-pub use summary::{Estimate, Snapshot, Summary, replicate, simulate};
+pub use summary::{DEFAULT_REPLICATES, Estimate, Snapshot, Summary, replicate, simulate};
 
 /// The distribution of the new weight is kept ready for old weights below this.
 const TABULATED: u64 = 32;

@@ -6,12 +6,15 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use serde::Serialize;
 use serde::ser::SerializeMap;
-use tieflow_stats::{Monitor, Progress, central_moment, mean};
+use tieflow_stats::{Monitor, Progress, Run, central_moment, mean};
 
 use super::{Simulation, Turnover, size};
 use crate::error::Error;
 use crate::model::{Model, Population};
 use crate::{Activity, limits, links};
+
+/// The usual number of replicates to [`simulate`].
+pub const DEFAULT_REPLICATES: usize = 20;
 
 /// The graph of one step. A mean of nothing is 0.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,16 +46,22 @@ fn mean_or_zero(values: impl IntoIterator<Item = f64>) -> f64 {
 impl Simulation<'_> {
     /// The statistics of the graph as it is now.
     pub fn snapshot(&self) -> Snapshot {
+        self.measure(&Run::new())
+    }
+
+    /// The statistics, which are incomplete if the run is cancelled.
+    fn measure(&self, run: &Run) -> Snapshot {
         let graph = links::graph(self.present(), self.links.iter().map(|link| link.pair));
         let degrees: Vec<_> = (0..self.present()).map(|i| graph.arcs(i).len() as u32).collect();
-        let clustering = graph.local_clustering();
+        let clustering = graph.local_clustering(|| run.is_cancelled());
         let with_pairs = clustering.iter().zip(&degrees).filter(|(_, degree)| **degree >= 2);
 
         let mut linked: Vec<_> = (0..degrees.len()).filter(|&i| degrees[i] > 0).collect();
         let most = (limits::PATH_WORK / self.links.len().max(1)).max(limits::PATH_SOURCES);
         let paths_sampled = linked.len() > most;
         let sources = linked.partial_shuffle(&mut self.stream.clone(), most).0;
-        let distances = graph.distance_counts(sources.iter().copied());
+        let distances =
+            graph.distance_counts(sources.iter().copied().take_while(|_| !run.is_cancelled()));
         let hops: u64 = (1..).zip(&distances).map(|(hops, pairs)| hops * pairs).sum();
 
         let weights = || self.links.iter().map(|link| link.weight as f64);
@@ -116,17 +125,20 @@ impl Serialize for Summary {
     }
 }
 
-/// Hands each of `replicates` new simulations to `run`, in parallel, and keeps their order.
+/// Hands each of `replicates` new simulations to `work`, in parallel, and keeps their order.
 pub fn replicate<T: Send>(
     population: &Population,
     model: &Model,
     replicates: usize,
-    seed: u64,
-    run: impl Fn(Simulation) -> T + Sync,
+    run: &Run,
+    work: impl Fn(Simulation) -> T + Sync,
 ) -> Result<Vec<T>, Error> {
     size::checked(population, model, replicates)?;
-    let one = |number| Simulation::new(population, model, seed, number).map(&run);
-    (0..replicates).into_par_iter().map(one).collect()
+    let one = |number| {
+        run.check()?;
+        Simulation::new(population, model, run.seed, number).map(&work)
+    };
+    run.complete(|| (0..replicates).into_par_iter().map(one).collect())?
 }
 
 type Statistic = (&'static str, fn(&Snapshot, &Turnover, f64) -> f64);
@@ -150,33 +162,31 @@ pub fn simulate(
     population: &Population,
     model: &Model,
     replicates: usize,
-    seed: u64,
-    monitor: &dyn Monitor<Activity>,
+    run: &Run,
 ) -> Result<Summary, Error> {
     let finished = AtomicUsize::new(0);
-    let runs = replicate(population, model, replicates, seed, |mut simulation| {
+    let runs = replicate(population, model, replicates, run, |mut simulation| {
         let mut total = Turnover::default();
-        for step in simulation.by_ref().take_while(|_| !monitor.is_cancelled()) {
+        for step in simulation.by_ref().take_while(|_| !run.is_cancelled()) {
             total.meetings += step.meetings;
             total.introductions += step.introductions;
             total.births += step.births;
             total.deaths += step.deaths;
             total.capped += step.capped;
         }
-        let last = simulation.snapshot();
+        run.check()?;
+        let last = simulation.measure(run);
         let done = finished.fetch_add(1, Ordering::Relaxed) + 1;
-        monitor.report(&Progress { activity: Activity::Simulating, done, runs: replicates });
+        run.report(&Progress { activity: Activity::Simulating, done, runs: replicates });
         let values = STATISTICS.map(|(_, value)| value(&last, &total, population.steps as f64));
-        (values, total.capped > 0, last.paths_sampled)
+        Ok((values, total.capped > 0, last.paths_sampled))
     })?;
-    if monitor.is_cancelled() {
-        return Err(Error::Cancelled);
-    }
-    let estimate = |k: usize| (STATISTICS[k].0, Estimate::of(runs.iter().map(|run| run.0[k])));
+    let runs = runs.into_iter().collect::<Result<Vec<_>, Error>>()?;
+    let estimate = |k: usize| (STATISTICS[k].0, Estimate::of(runs.iter().map(|one| one.0[k])));
     Ok(Summary {
         replicates,
         statistics: (0..STATISTICS.len()).map(estimate).collect(),
-        capped_replicates: runs.iter().filter(|run| run.1).count(),
-        sampled_replicates: runs.iter().filter(|run| run.2).count(),
+        capped_replicates: runs.iter().filter(|one| one.1).count(),
+        sampled_replicates: runs.iter().filter(|one| one.2).count(),
     })
 }

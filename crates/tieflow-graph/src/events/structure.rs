@@ -4,7 +4,8 @@ use super::WeightedGraph;
 
 impl WeightedGraph {
     /// For each node, the share of its pairs of neighbours that are adjacent; 0 below degree 2.
-    pub fn local_clustering(&self) -> Vec<f64> {
+    /// The shares are incomplete if `is_cancelled` was ever true.
+    pub fn local_clustering(&self, is_cancelled: impl Fn() -> bool) -> Vec<f64> {
         let nodes = self.node_count();
         let degree = |node: usize| self.neighbors(node).len();
         // Pointing each edge to its end of higher degree finds a triangle once, and spares the hubs.
@@ -14,7 +15,7 @@ impl WeightedGraph {
             upward.push_node(self.neighbors(a).iter().filter(is_above).map(|&b| (b, 1)));
         }
         let (mut triangles, mut marked_by) = (vec![0_u64; nodes], vec![u32::MAX; nodes]);
-        for a in 0..nodes {
+        for a in (0..nodes).take_while(|a| a % 64 != 0 || !is_cancelled()) {
             upward.neighbors(a).iter().for_each(|&b| marked_by[b as usize] = a as u32);
             for &b in upward.neighbors(a) {
                 for &c in upward.neighbors(b as usize) {
@@ -63,7 +64,7 @@ mod tests {
     fn a_triangle_with_a_tail_and_an_isolate() {
         let graph = WeightedGraph::from_edges(6, [(0, 1), (2, 1), (0, 2), (2, 3), (3, 4), (1, 0)]);
         assert_eq!(graph.weight(0, 1), 2);
-        assert_eq!(graph.local_clustering(), [1.0, 1.0, 1.0 / 3.0, 0.0, 0.0, 0.0]);
+        assert_eq!(graph.local_clustering(|| false), [1.0, 1.0, 1.0 / 3.0, 0.0, 0.0, 0.0]);
         assert_eq!(graph.distance_counts(0..6), [10, 6, 4]);
         assert!(graph.distance_counts([5]).is_empty());
     }

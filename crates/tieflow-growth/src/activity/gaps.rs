@@ -1,6 +1,7 @@
 //! The wait after a node's `d`-th event: a gamma law with shape `1 - alpha` and rate `beta d`.
 
 use serde::Serialize;
+use tieflow_stats::Run;
 
 use super::lives::{GapSums, Lives};
 use super::rounding;
@@ -85,12 +86,12 @@ impl GapLaw {
 }
 
 impl Lives {
-    pub(super) fn gaps(&self) -> Gaps {
+    pub(super) fn gaps(&self, run: &Run) -> Gaps {
         let fit_bin = |bin: std::ops::RangeInclusive<usize>| {
             let (from, to) = bin.into_inner();
             let gaps = &self.gaps[from - 1..to];
             let law = (total(gaps, |sums| sums.exact) >= FEWEST_IN_BIN)
-                .then(|| self.gap_law(gaps))?
+                .then(|| self.gap_law(gaps, run))?
                 .ok()?;
             let count = total(gaps, |sums| sums.exact + sums.short);
             let mean_degree = total(gaps, |sums| sums.degree * (sums.exact + sums.short)) / count;
@@ -101,13 +102,13 @@ impl Lives {
         Gaps {
             count: total(&self.gaps, |sums| sums.exact + sums.short) as usize,
             below_resolution: total(&self.gaps, |sums| sums.short) as usize,
-            law: self.gap_law(&self.gaps),
+            law: self.gap_law(&self.gaps, run),
             first_gaps: by_degree.first().map(|bin| self.histogram(bin)).unwrap_or_default(),
             by_degree,
         }
     }
 
-    pub(super) fn gap_law(&self, gaps: &[GapSums]) -> Estimate<GapLaw> {
+    pub(super) fn gap_law(&self, gaps: &[GapSums], run: &Run) -> Estimate<GapLaw> {
         self.check_spans()?;
         let rounded = |sums: &GapSums, weight: fn(f64) -> f64| -> f64 {
             (1..)
@@ -121,9 +122,13 @@ impl Lives {
             sums.degree * (sums.days + self.resolution * rounded(sums, |steps| steps))
         });
         let guess = LN_SHAPE.start.exp() * long / waited;
-        GapLaw::at(&maximise([LN_SHAPE, Range::logarithm("beta", guess)], |[ln_shape, ln_beta]| {
-            self.gap_loglik(gaps, ln_shape.exp(), |degree| ln_beta + degree.ln())
-        }))
+        GapLaw::at(&maximise(
+            [LN_SHAPE, Range::logarithm("beta", guess)],
+            run,
+            |[ln_shape, ln_beta]| {
+                self.gap_loglik(gaps, ln_shape.exp(), |degree| ln_beta + degree.ln())
+            },
+        ))
     }
 
     /// A short gap scores the chance of being below the resolution, in place of a density.

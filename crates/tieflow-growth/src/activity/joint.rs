@@ -1,6 +1,7 @@
 //! Lifetimes and gaps together. A node's final silence is a death, or a gap that is still open.
 
 use serde::Serialize;
+use tieflow_stats::Run;
 
 use super::gaps::{GapLaw, LN_SHAPE};
 use super::lives::Lives;
@@ -48,14 +49,15 @@ impl Joint {
 }
 
 impl Lives {
-    pub(crate) fn joint(&self) -> Estimate<Joint> {
-        let guess = self.gap_law(&self.gaps)?;
+    pub(crate) fn joint(&self, run: &Run) -> Estimate<Joint> {
+        let guess = self.gap_law(&self.gaps, run)?;
         let ranges = [
             LN_SHAPE.starting_at((1.0 - guess.alpha).ln()),
             Range::logarithm("beta", guess.beta),
             Range::logarithm("lambda", 0.5 * self.lives.len() as f64 / self.total_span()),
         ];
-        let found = maximise(ranges, |logarithms| self.joint_loglik(logarithms, Jet::ONE));
+        let found =
+            maximise(ranges, run, |logarithms| self.joint_loglik(logarithms, Jet::ONE, run));
         let (gaps, covariance, lambda) =
             (GapLaw::at(&found)?, found.covariance?, found.at[2].exp());
         let gamma = Parameters { lambda, alpha: gaps.alpha, beta: gaps.beta }.gamma();
@@ -67,7 +69,8 @@ impl Lives {
         let [shape, beta, death] = std::array::from_fn(|k| ranges[k].starting_at(found.at[k]));
         let free = maximise(
             [shape, beta, death, Range::exponent("eta").starting_at(1.0)],
-            |[shape, beta, death, eta]| self.joint_loglik([shape, beta, death], eta),
+            run,
+            |[shape, beta, death, eta]| self.joint_loglik([shape, beta, death], eta, run),
         );
         Ok(Joint {
             gaps,
@@ -87,6 +90,7 @@ impl Lives {
         &self,
         [ln_shape, ln_beta, ln_lambda]: [Jet<N>; 3],
         eta: Jet<N>,
+        run: &Run,
     ) -> Jet<N> {
         let (shape, lambda) = (ln_shape.exp(), ln_lambda.exp());
         let ln_rate = |degree: f64| ln_beta + eta * degree.ln();
@@ -95,7 +99,7 @@ impl Lives {
             let rate = ln_rate(lives[0].events.into()).exp();
             // The chance of living to act again; if so, the wait has the rate `rate + lambda`.
             let acts = (shape * (rate / (rate + lambda)).ln()).exp();
-            parallel_sum(lives, |life| {
+            parallel_sum(lives, run, |life| {
                 (acts * above((rate + lambda) * life.silence) + (Jet::ONE - acts)).ln()
             })
         });

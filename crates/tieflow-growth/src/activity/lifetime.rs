@@ -1,7 +1,7 @@
 //! Lifetimes judged from spans alone. Death is never seen, so all of this is biased.
 
 use serde::Serialize;
-use tieflow_stats::mean;
+use tieflow_stats::{Run, mean};
 
 use super::lives::Lives;
 use crate::error::{Estimate, Reason, or_reason};
@@ -50,7 +50,7 @@ pub struct WeibullShape {
 }
 
 impl Lives {
-    pub(super) fn lifetime(&self) -> Lifetime {
+    pub(super) fn lifetime(&self, run: &Run) -> Lifetime {
         let alive = || self.lives.iter().filter(|life| life.silence < 0.1 * self.days);
         let rate = |deaths: usize, exposure: f64| {
             self.check_spans()?;
@@ -77,7 +77,7 @@ impl Lives {
                 sources - alive().count(),
                 lived + alive().map(|life| life.silence).sum::<f64>(),
             ),
-            weibull: self.check_spans().and_then(|()| weibull(&spans)),
+            weibull: self.check_spans().and_then(|()| weibull(&spans, run)),
             survival: days.map(|days| (days, longer(days))).collect(),
         }
     }
@@ -92,14 +92,14 @@ impl Lives {
     }
 }
 
-fn weibull(spans: &[f64]) -> Estimate<WeibullShape> {
+fn weibull(spans: &[f64], run: &Run) -> Estimate<WeibullShape> {
     Reason::if_too_few("positive spans", spans.len())?;
     let centre = mean(spans.iter().map(|span| span.ln())).unwrap_or(0.0);
     let centred: Vec<_> = spans.iter().map(|span| span.ln() - centre).collect();
     // With the scale profiled out, and the logarithms centred, only this is left.
-    let found = maximise([Range::exponent("the shape")], |[ln_shape]| {
+    let found = maximise([Range::exponent("the shape")], run, |[ln_shape]| {
         let shape = ln_shape.exp();
-        (ln_shape - parallel_sum(&centred, |&x| (shape * x).exp()).ln()) * spans.len() as f64
+        (ln_shape - parallel_sum(&centred, run, |&x| (shape * x).exp()).ln()) * spans.len() as f64
     });
     let shape = found.at[0].exp();
     Ok(WeibullShape { shape, se: shape * found.standard_errors()?[0] })

@@ -8,8 +8,9 @@ mod rounding;
 
 use serde::Serialize;
 use tieflow_graph::DAY;
+use tieflow_stats::{Cancelled, Run};
 
-use crate::error::{Estimate, or_reason};
+use crate::error::{Error, Estimate, or_reason};
 use crate::generate::Parameters;
 use crate::history::History;
 pub use gaps::{GapBin, GapDensity, GapLaw, Gaps};
@@ -52,8 +53,8 @@ impl Activity {
 }
 
 /// The joint fit to use, without the rest of [`activity`].
-pub fn joint(history: &History) -> Estimate<Joint> {
-    Lives::suited(history).joint()
+pub fn joint(history: &History, run: &Run) -> Result<Joint, Error> {
+    run.complete(|| Lives::suited(history).joint(run))?.map_err(Error::NoParameters)
 }
 
 /// The predicted exponent of the number of edges that a node makes in its life.
@@ -68,10 +69,14 @@ pub struct PredictedGamma {
 }
 
 /// Fits lifetimes and gaps, jointly and apart.
-pub fn activity(history: &History) -> Activity {
+pub fn activity(history: &History, run: &Run) -> Result<Activity, Cancelled> {
+    run.complete(|| fit_lives(history, run))
+}
+
+fn fit_lives(history: &History, run: &Run) -> Activity {
     let lives = Lives::new(history);
     let (joint, (lifetime, gaps)) =
-        rayon::join(|| lives.joint(), || (lives.lifetime(), lives.gaps()));
+        rayon::join(|| lives.joint(run), || (lives.lifetime(run), lives.gaps(run)));
     let naive = lifetime.naive.ok().zip(gaps.law.ok());
     let predicted_gamma = PredictedGamma {
         joint: joint.as_ref().ok().map(|joint| joint.gamma),
@@ -81,6 +86,6 @@ pub fn activity(history: &History) -> Activity {
         }),
     };
     let joint_rounded = Lives::rounded(history)
-        .map(|lives| Rounded { step_seconds: lives.resolution * DAY, joint: lives.joint() });
+        .map(|lives| Rounded { step_seconds: lives.resolution * DAY, joint: lives.joint(run) });
     Activity { joint, joint_rounded, predicted_gamma, lifetime, gaps }
 }

@@ -4,6 +4,7 @@
 use std::ops::RangeInclusive;
 
 use serde::Serialize;
+use tieflow_stats::Run;
 
 use super::replay::{End, Replay};
 use crate::error::{Estimate, Reason};
@@ -54,7 +55,7 @@ impl Round<'_> {
 }
 
 impl Replay {
-    pub(super) fn kernel(&self, by: By) -> Estimate<Vec<KernelBin>> {
+    pub(super) fn kernel(&self, by: By, run: &Run) -> Estimate<Vec<KernelBin>> {
         let bins = match by {
             By::Degree => bins::geometric(self.largest_degree, 1.5),
             By::Age => {
@@ -64,7 +65,7 @@ impl Replay {
         let places = (1..).zip(&bins).flat_map(|(place, bin)| bin.clone().map(move |_| place));
         let bin_of: Vec<u8> = std::iter::once(0).chain(places).collect();
         let mut weights: Vec<_> = (0..=bins.len()).map(|bin| f64::from(bin > 0)).collect();
-        for _ in 0..MOST_ROUNDS {
+        for _ in (0..MOST_ROUNDS).take_while(|_| !run.is_cancelled()) {
             let (edges, exposures) = self.round(by, &bins, &bin_of, &weights);
             let better = |k: usize| if edges[k] > 0 { edges[k] as f64 / exposures[k] } else { 0.0 };
             let is_done =

@@ -7,6 +7,7 @@ mod rules;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use serde::Serialize;
+use tieflow_stats::{Cancelled, Run};
 
 use crate::comparison::{Edges, ModelFit, Ranking, can_hold_out, fit_model};
 use crate::error::{Estimate, Reason, or_reason};
@@ -60,20 +61,25 @@ impl AsRef<ModelFit> for AttachmentFit {
 }
 
 /// Fits every attachment rule, and the two kernels.
-pub fn attachment(history: &History) -> Estimate<Attachment> {
+pub fn attachment(history: &History, run: &Run) -> Result<Estimate<Attachment>, Cancelled> {
+    run.complete(|| fit_rules(history, run))
+}
+
+fn fit_rules(history: &History, run: &Run) -> Estimate<Attachment> {
     let replay = Replay::new(history);
     let [scored_edges, held_out_edges] =
         [Edges::All, Edges::HeldOut].map(|edges| replay.scored_edges(edges));
     Reason::if_too_few("edges to an existing node", scored_edges)?;
     let has_held_out = can_hold_out(scored_edges, held_out_edges);
-    let fit = |rule: &AttachmentRule| (rule.name.to_owned(), fit_rule(&replay, rule, has_held_out));
+    let fit =
+        |rule: &AttachmentRule| (rule.name.to_owned(), fit_rule(&replay, rule, has_held_out, run));
     let (models, (degree_kernel, age_kernel)) = rayon::join(
         || ATTACHMENT_RULES.par_iter().map(fit).collect::<Vec<_>>(),
-        || rayon::join(|| replay.kernel(By::Degree), || replay.kernel(By::Age)),
+        || rayon::join(|| replay.kernel(By::Degree, run), || replay.kernel(By::Age, run)),
     );
     let models = IndexMap::from_iter(models);
     let [uniform_loglik, linear_loglik] = [rules::UNIFORM, rules::LINEAR]
-        .map(|weight| replay.weighted(&weight, Jet::ZERO, Edges::All).value);
+        .map(|weight| replay.weighted(&weight, Jet::ZERO, Edges::All, run).value);
     Ok(Attachment {
         scored_edges,
         held_out_edges,
@@ -86,9 +92,15 @@ pub fn attachment(history: &History) -> Estimate<Attachment> {
     })
 }
 
-fn fit_rule(replay: &Replay, rule: &AttachmentRule, has_held_out: bool) -> AttachmentFit {
-    let (loglik, range) = (replay.likelihood(rule), rule.parameter);
-    let fitted = fit_model([range], has_held_out, |[parameter], edges| loglik(parameter, edges));
+fn fit_rule(
+    replay: &Replay,
+    rule: &AttachmentRule,
+    has_held_out: bool,
+    run: &Run,
+) -> AttachmentFit {
+    let (loglik, range) = (replay.likelihood(rule, run), rule.parameter);
+    let fitted =
+        fit_model([range], has_held_out, run, |[parameter], edges| loglik(parameter, edges));
     let reach = ((range.high - range.low) / 2.0).min(1.0);
     let around =
         |step: i32| (fitted.on_all[0] + reach * f64::from(step) / 5.0).clamp(range.low, range.high);

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use tieflow_stats::Run;
+
 use super::rules::{AttachmentRule, Choice, Weight};
 use crate::comparison::Edges;
 use crate::history::History;
@@ -70,7 +72,7 @@ impl Replay {
 
     /// The log-likelihood of a rule at one value of its parameter.
     pub fn loglik(&self, rule: &AttachmentRule, parameter: f64) -> f64 {
-        self.likelihood(rule)(Jet::constant(parameter), Edges::All).value
+        self.likelihood(rule, &Run::new())(Jet::constant(parameter), Edges::All).value
     }
 
     pub(super) fn scored_edges(&self, edges: Edges) -> usize {
@@ -88,10 +90,13 @@ impl Replay {
     pub(super) fn likelihood(
         &self,
         rule: &AttachmentRule,
+        run: &Run,
     ) -> impl Fn(Jet<1>, Edges) -> Jet<1> + Sync {
         let probabilities = |weight: &Weight| {
             let mut all = Vec::new();
-            self.scan(weight, Jet::ZERO, Edges::All, |probability| all.push(probability.value));
+            self.scan(weight, Jet::ZERO, Edges::All, run, |probability| {
+                all.push(probability.value)
+            });
             all
         };
         let (first, second) = match &rule.choice {
@@ -100,7 +105,7 @@ impl Replay {
         };
         let earlier = self.scored_edges(Edges::Earlier);
         move |parameter, edges| match &rule.choice {
-            Choice::Weighted(weight) => self.weighted(weight, parameter, edges),
+            Choice::Weighted(weight) => self.weighted(weight, parameter, edges, run),
             Choice::Blend(..) => (first.iter().zip(&second).enumerate())
                 .filter(|&(k, _)| edges.include(k >= earlier))
                 .map(|(_, (first, &second))| (parameter * (first - second) + second).ln())
@@ -108,9 +113,15 @@ impl Replay {
         }
     }
 
-    pub(super) fn weighted(&self, weight: &Weight, parameter: Jet<1>, edges: Edges) -> Jet<1> {
+    pub(super) fn weighted(
+        &self,
+        weight: &Weight,
+        parameter: Jet<1>,
+        edges: Edges,
+        run: &Run,
+    ) -> Jet<1> {
         let mut loglik = Jet::ZERO;
-        self.scan(weight, parameter, edges, |probability| loglik += probability.ln());
+        self.scan(weight, parameter, edges, run, |probability| loglik += probability.ln());
         loglik
     }
 
@@ -121,6 +132,7 @@ impl Replay {
         weight: &Weight,
         parameter: Jet<1>,
         edges: Edges,
+        run: &Run,
         mut visit: impl FnMut(Jet<1>),
     ) {
         let table = |factor: fn(f64, Jet<1>) -> Jet<1>, largest: usize| -> Vec<_> {
@@ -133,8 +145,11 @@ impl Replay {
         let span = self.span(edges);
 
         let (mut total, mut cohorts) = (Total::ZERO, vec![Jet::ZERO; self.days.len()]);
-        for (today, day) in
-            self.days.iter().enumerate().take_while(|(_, day)| day.edges.start < span.end)
+        for (today, day) in self
+            .days
+            .iter()
+            .enumerate()
+            .take_while(|(_, day)| day.edges.start < span.end && !run.is_cancelled())
         {
             let aged = |mass: Jet<1>, cohort: usize| match &by_age {
                 Some(by_age) => mass * by_age[(day.number + 1 - self.days[cohort].number) as usize],

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use nalgebra::DMatrix;
 use serde::Serialize;
+use tieflow_stats::Run;
 
 use crate::comparison::{ModelFit, Parameter, Ranking, aic, can_hold_out};
 use crate::error::Reason;
@@ -48,7 +49,7 @@ impl Part {
 }
 
 /// Fits the shares of some parts. The edges from `earlier` on are held out.
-pub(super) fn fit(parts: &[&Part], earlier: usize) -> (String, ModelFit) {
+pub(super) fn fit(parts: &[&Part], earlier: usize, run: &Run) -> (String, ModelFit) {
     let edges = parts[0].on_all.len();
     let table = |column: fn(&Part) -> &[f64]| {
         DMatrix::from_fn(edges, parts.len(), |edge, k| column(parts[k])[edge])
@@ -56,9 +57,9 @@ pub(super) fn fit(parts: &[&Part], earlier: usize) -> (String, ModelFit) {
     let (all, before) = (table(|part| &part.on_all), table(|part| &part.on_earlier));
     let loglik = |table: &DMatrix<f64>, shares: &DMatrix<f64>| (table * shares).map(f64::ln).sum();
 
-    let (shares, converged) = expect_and_maximise(&all);
+    let (shares, converged) = expect_and_maximise(&all, run);
     let held_out_loglik = can_hold_out(edges, edges - earlier).then(|| {
-        let (shares, _) = expect_and_maximise(&before.rows(0, earlier).into());
+        let (shares, _) = expect_and_maximise(&before.rows(0, earlier).into(), run);
         loglik(&before.rows(earlier, edges - earlier).into(), &shares)
     });
     let errors = if converged { standard_errors(&all, &shares) } else { Err(Reason::NoMaximum) };
@@ -79,10 +80,10 @@ pub(super) fn fit(parts: &[&Part], earlier: usize) -> (String, ModelFit) {
 }
 
 /// The shares, and whether they converged. `table` has a row for each edge and a column for each part.
-fn expect_and_maximise(table: &DMatrix<f64>) -> (DMatrix<f64>, bool) {
+fn expect_and_maximise(table: &DMatrix<f64>, run: &Run) -> (DMatrix<f64>, bool) {
     let (edges, parts) = (table.nrows() as f64, table.ncols());
     let mut shares = DMatrix::repeat(parts, 1, (parts as f64).recip());
-    for _ in 0..MOST_ROUNDS {
+    for _ in (0..MOST_ROUNDS).take_while(|_| !run.is_cancelled()) {
         let gradient = table.tr_mul(&(table * &shares).map(f64::recip));
         // The likelihood is concave, so it cannot rise by more than this.
         if gradient.max() - edges < TOLERANCE {
@@ -123,7 +124,7 @@ mod tests {
     #[test]
     fn parts_that_exclude_each_other_give_a_binomial_share() {
         let [a, b] = parts([&[0.5, 0.0, 0.0, 0.0], &[0.0, 0.1, 0.2, 0.3]], 25);
-        let (_, fit) = fit(&[&a, &b], 80);
+        let (_, fit) = fit(&[&a, &b], 80, &Run::new());
         let Parameter { estimate, se, .. } = fit.parameters[0];
         assert!((estimate.unwrap() - 0.25).abs() < 1e-9);
         assert!((se.unwrap() - (0.25 * 0.75 / 100.0_f64).sqrt()).abs() < 1e-9);
@@ -133,6 +134,9 @@ mod tests {
     #[test]
     fn a_useless_part_is_on_the_boundary() {
         let [a, b] = parts([&[0.1, 0.3], &[0.2, 0.4]], 50);
-        assert_eq!(fit(&[&a, &b], 80).1.not_estimable, Some(Reason::Boundary("a share")));
+        assert_eq!(
+            fit(&[&a, &b], 80, &Run::new()).1.not_estimable,
+            Some(Reason::Boundary("a share"))
+        );
     }
 }

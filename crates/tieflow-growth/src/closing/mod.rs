@@ -9,7 +9,7 @@ mod tables;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use serde::Serialize;
-use tieflow_stats::{central_moment, mean};
+use tieflow_stats::{Cancelled, Run, central_moment, mean};
 
 use crate::comparison::{Fitted, ModelFit, Ranking, can_hold_out, fit_model};
 use crate::error::{Estimate, Reason};
@@ -60,8 +60,9 @@ impl AsRef<ModelFit> for ClosingFit {
 }
 
 /// Fits every closing model, and the mixtures.
-pub fn closing(history: &History, seed: u64) -> Estimate<Closing> {
-    Tables::new(history, seed)?.fit()
+pub fn closing(history: &History, run: &Run) -> Result<Estimate<Closing>, Cancelled> {
+    let tables = Tables::new(history, run)?;
+    run.complete(|| tables?.fit(run))
 }
 
 fn baseline(edge: &Scored) -> f64 {
@@ -69,7 +70,7 @@ fn baseline(edge: &Scored) -> f64 {
 }
 
 impl Tables {
-    fn fit(&self) -> Estimate<Closing> {
+    fn fit(&self, run: &Run) -> Estimate<Closing> {
         let closing = || self.edges().filter(|(edge, _)| edge.paths > 0);
         let (scored_edges, held_out_edges) =
             (closing().count(), closing().filter(|(_, is_held_out)| *is_held_out).count());
@@ -84,10 +85,13 @@ impl Tables {
             .flat_map(|first| rules.clone().map(move |second| [first, second]))
             .collect();
         let has_held_out = can_hold_out(scored_edges, held_out_edges);
-        let fitted: Vec<_> =
-            pairs.par_iter().map(|&steps| (steps, self.fit_steps(steps, has_held_out))).collect();
+        let fitted: Vec<_> = pairs
+            .par_iter()
+            .map(|&steps| (steps, self.fit_steps(steps, has_held_out, run)))
+            .collect();
         let models: Vec<_> = fitted
             .par_iter()
+            .filter(|_| !run.is_cancelled())
             .map(|(steps, fitted)| (name(*steps), self.describe(*steps, fitted)))
             .collect();
         let models = IndexMap::from_iter(models);
@@ -98,16 +102,16 @@ impl Tables {
             baseline_loglik: closing().map(|(edge, _)| baseline(edge)).sum(),
             ranking: Ranking::of(&models),
             models,
-            mixtures: self.mixtures(&fitted),
+            mixtures: self.mixtures(&fitted, run),
         })
     }
 
-    fn fit_steps(&self, steps: Steps, has_held_out: bool) -> Fitted<2> {
+    fn fit_steps(&self, steps: Steps, has_held_out: bool, run: &Run) -> Fitted<2> {
         let ranges = [(steps[0], "tau1"), (steps[1], "tau2")].map(|(step, name)| {
             CLOSING_RULES[step].base.map_or(Range::fixed(0.0), |_| Range::exponent(name))
         });
-        fit_model(ranges, has_held_out, |taus, edges| {
-            self.likelihood(steps, taus.map(|tau| tau.value), edges)
+        fit_model(ranges, has_held_out, run, |taus, edges| {
+            self.likelihood(steps, taus.map(|tau| tau.value), edges, run)
         })
     }
 
@@ -124,7 +128,7 @@ impl Tables {
     }
 
     /// Uniform and degree alone, with the generator's way of closing, and with the best.
-    fn mixtures(&self, fitted: &[(Steps, Fitted<2>)]) -> Mixtures {
+    fn mixtures(&self, fitted: &[(Steps, Fitted<2>)], run: &Run) -> Mixtures {
         let plain = |name, of: fn(&Scored) -> f64| {
             Part::without_parameters(name, self.edges().map(|(edge, _)| of(edge)).collect())
         };
@@ -141,6 +145,7 @@ impl Tables {
             .iter()
             .filter(|(steps, _)| name(*steps) == "random-random")
             .chain(best)
+            .take_while(|_| !run.is_cancelled())
             .map(part)
             .collect();
         closings.dedup_by(|a, b| a.name == b.name);
@@ -151,7 +156,7 @@ impl Tables {
         let (scored_edges, earlier) =
             (self.edges().count(), self.edges().filter(|(_, is_held_out)| !is_held_out).count());
         let models: Vec<_> =
-            mixtures.par_iter().map(|parts| mixture::fit(parts, earlier)).collect();
+            mixtures.par_iter().map(|parts| mixture::fit(parts, earlier, run)).collect();
         let models = IndexMap::from_iter(models);
         Mixtures {
             scored_edges,
@@ -174,9 +179,10 @@ mod tests {
     #[test]
     fn a_sample_estimates_the_gain_within_its_error() {
         let history = grown(1500, 1);
-        let all = closing(&history, 1).unwrap();
-        let some = Tables::at_load(&history, history.edges_between_existing_nodes(), 2.0, 1)
-            .fit()
+        let run = Run::new().seed(1);
+        let all = closing(&history, &run).unwrap().unwrap();
+        let some = Tables::at_load(&history, history.edges_between_existing_nodes(), 2.0, &run)
+            .fit(&run)
             .unwrap();
         assert!(all.sample.is_none() && some.scored_edges < all.scored_edges / 2);
         assert_eq!(some.sample.map(|sample| sample.edges), Some(some.scored_edges));

@@ -1,6 +1,7 @@
 //! The one pass over the history that serves every closing model.
 
 use tieflow_graph::Encounter;
+use tieflow_stats::Run;
 
 use super::grid::{Grid, Scratch, Sums};
 use super::rules::{CLOSING_RULES, Features};
@@ -70,8 +71,9 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Scores edges between existing nodes, which come after any that were scored before.
-    pub fn block(&mut self, edges: &[u32]) -> Block {
+    /// Scores edges between existing nodes, which come after any that were scored before. The
+    /// block is incomplete if the run is cancelled.
+    pub fn block(&mut self, edges: &[u32], run: &Run) -> Block {
         let mut block = Block {
             is_held_out: edges
                 .first()
@@ -81,7 +83,10 @@ impl<'a> Scanner<'a> {
             sums: [(); 2].map(|()| vec![Sums::default(); CLOSING_RULES.len()]),
         };
         for &edge in edges {
-            (self.now..edge).for_each(|_| self.grow());
+            run.until_cancelled(self.now..edge).for_each(|_| self.grow());
+            if self.now < edge {
+                break;
+            }
             self.score(&mut block);
         }
         block.sums.iter_mut().flatten().for_each(Sums::shrink_to_fit);

@@ -1,6 +1,7 @@
 //! The likelihood of any closing model, from the tables of one pass.
 
 use rayon::prelude::*;
+use tieflow_stats::{Cancelled, Run};
 
 use super::grid::{Grid, Powers};
 use super::rules::CLOSING_RULES;
@@ -29,21 +30,26 @@ pub struct Tables {
 }
 
 impl Tables {
-    /// Scans every edge, or past the [`limits`] a sample drawn with this seed.
-    pub fn new(history: &History, seed: u64) -> Estimate<Self> {
+    /// Scans every edge, or past the [`limits`] a sample drawn with the run's seed.
+    pub fn new(history: &History, run: &Run) -> Result<Estimate<Self>, Cancelled> {
+        run.complete(|| Self::within_limits(history, run))
+    }
+
+    fn within_limits(history: &History, run: &Run) -> Estimate<Self> {
         let edges = history.edges_between_existing_nodes();
-        let [look_ups, triangles, two_paths] = total_costs(&edges, |edge| costs(history, edge));
+        let [look_ups, triangles, two_paths] =
+            total_costs(&edges, run, |edge| costs(history, edge));
         if look_ups > limits::CLOSING_LOOK_UPS {
             return Err(Reason::TooDense);
         }
         let load = (edges.len() as f64 / limits::CLOSING_EDGES)
             .max(triangles / limits::CLOSING_TRIANGLES)
             .max(two_paths / limits::CLOSING_TWO_PATHS);
-        Ok(Self::at_load(history, edges, load, seed))
+        Ok(Self::at_load(history, edges, load, run))
     }
 
-    pub(super) fn at_load(history: &History, edges: Vec<u32>, load: f64, seed: u64) -> Self {
-        let (edges, sample) = affordable(edges, load, Stage::ClosingSample.stream(seed, 0));
+    pub(super) fn at_load(history: &History, edges: Vec<u32>, load: f64, run: &Run) -> Self {
+        let (edges, sample) = affordable(edges, load, Stage::ClosingSample.stream(run.seed, 0));
         let timelines = history.timelines();
         let degrees = (0..timelines.node_count()).map(|node| timelines.of(node).len());
         let longest_idle = history.counts().span_days as usize + 2;
@@ -51,12 +57,12 @@ impl Tables {
 
         let (earlier, held_out) = edges
             .split_at(edges.partition_point(|&edge| (edge as usize) < history.held_out_from()));
-        let runs: Vec<_> = earlier.chunks(BLOCK).chain(held_out.chunks(BLOCK)).collect();
+        let chunks: Vec<_> = earlier.chunks(BLOCK).chain(held_out.chunks(BLOCK)).collect();
         let scanners = rayon::current_num_threads().min(MOST_SCANNERS);
         let scan = |first: usize| {
             let mut scanner = Scanner::new(history, &grid);
-            let own = runs.iter().enumerate().skip(first).step_by(scanners);
-            own.map(|(place, run)| (place, scanner.block(run))).collect::<Vec<_>>()
+            let own = chunks.iter().enumerate().skip(first).step_by(scanners);
+            own.map(|(place, edges)| (place, scanner.block(edges, run))).collect::<Vec<_>>()
         };
         let mut blocks: Vec<_> = (0..scanners).into_par_iter().flat_map_iter(scan).collect();
         blocks.sort_unstable_by_key(|&(place, _)| place);
@@ -68,14 +74,20 @@ impl Tables {
     /// # Panics
     /// If a step is not a place in [`CLOSING_RULES`].
     pub fn loglik(&self, steps: Steps, taus: [f64; 2]) -> f64 {
-        self.likelihood(steps, taus, Edges::All).value
+        self.likelihood(steps, taus, Edges::All, &Run::new()).value
     }
 
-    pub(super) fn likelihood(&self, steps: Steps, taus: [f64; 2], edges: Edges) -> Jet<2> {
+    pub(super) fn likelihood(
+        &self,
+        steps: Steps,
+        taus: [f64; 2],
+        edges: Edges,
+        run: &Run,
+    ) -> Jet<2> {
         let powers = taus.map(|tau| self.grid.powers(tau));
         let blocks: Vec<_> =
             self.blocks.iter().filter(|block| edges.include(block.is_held_out)).collect();
-        parallel_sum(&blocks, |block| {
+        parallel_sum(&blocks, run, |block| {
             block.probabilities(steps, &powers).flatten().map(Jet::ln).sum()
         })
     }

@@ -11,7 +11,7 @@ use rand_distr::Exp1;
 use rayon::prelude::*;
 use serde::Serialize;
 use tieflow_graph::{DAY, Event};
-use tieflow_stats::{Monitor, Progress, Stream, mean, quantile};
+use tieflow_stats::{Progress, Run, Stream, mean, quantile};
 
 use crate::activity::{Joint, Life, Lives};
 use crate::error::Error;
@@ -22,6 +22,8 @@ use crate::numeric::special::Tail;
 use crate::stage::{Stage, announce};
 use measures::{MEASURES, Scene};
 
+/// The usual number of simulations in a [`forecast`].
+pub const DEFAULT_RUNS: usize = 100;
 /// The points of the curve of edges.
 const POINTS: u32 = 20;
 
@@ -93,18 +95,18 @@ pub fn forecast(
     history: &History,
     cut: Option<f64>,
     runs: usize,
-    seed: u64,
-    monitor: &dyn Monitor<&'static str>,
+    run: &Run,
 ) -> Result<Forecast, Error> {
     Error::unless_within("the number of runs", runs, 1..=limits::FORECAST_RUNS)?;
     let cut = cut.unwrap_or(history.end - (history.end - history.start) / 5.0);
+    run.check()?;
     let past = history.before(cut)?;
     match (past.edges.len(), history.edges.len()) {
         (0, _) => return Err(Error::Cut("before")),
         (before, all) if before == all || cut >= history.end => return Err(Error::Cut("after")),
         _ => {}
     }
-    let start = Start::new(&past, history.end)?;
+    let start = Start::new(&past, history.end, run)?;
     let scene =
         Scene { whole: history, nodes: past.births.len() as u32, edges: past.edges.len() as u32 };
     let horizon_days = (history.end - cut) / DAY;
@@ -120,16 +122,17 @@ pub fn forecast(
     };
 
     let started = AtomicUsize::new(0);
-    let run = |run| {
+    let simulate = |number| {
         announce(
-            monitor,
+            run,
             Progress { activity: "simulating", done: started.fetch_add(1, Relaxed), runs },
         )?;
-        let [model, preferential] = start.continue_once(Stage::Forecast.stream(seed, run))?;
+        let [model, preferential] =
+            start.continue_once(Stage::Forecast.stream(run.seed, number), run)?;
         Ok((measure(&model), measure(&preferential)))
     };
     let (model, preferential): (Vec<_>, Vec<_>) =
-        (0..runs).into_par_iter().map(run).collect::<Result<_, Error>>()?;
+        run.complete(|| (0..runs).into_par_iter().map(simulate).collect::<Result<_, Error>>())??;
     let observed = measure(scene.future());
     let outcome = |of: &dyn Fn(&Measured) -> Option<f64>, is_score: bool| Outcome {
         observed: of(&observed).filter(|_| !is_score),
@@ -139,11 +142,11 @@ pub fn forecast(
     let measures = MEASURES
         .iter()
         .enumerate()
-        .map(|(k, measure)| (measure.name, outcome(&|run| run.measures[k], measure.is_score)));
+        .map(|(k, measure)| (measure.name, outcome(&|one| one.measures[k], measure.is_score)));
     let edges_by_day = days
         .iter()
         .enumerate()
-        .map(|(k, &days)| (days, outcome(&|run| Some(run.edges_by_day[k] as f64), false)));
+        .map(|(k, &days)| (days, outcome(&|one| Some(one.edges_by_day[k] as f64), false)));
     Ok(Forecast {
         notes: history.notes().into(),
         cut,
@@ -154,7 +157,7 @@ pub fn forecast(
         joint: start.joint.clone(),
         arrivals_per_day: start.arrivals_per_day,
         runs,
-        seed,
+        seed: run.seed,
         measures: measures.collect(),
         edges_by_day: edges_by_day.collect(),
     })
@@ -178,15 +181,17 @@ struct Start {
 }
 
 impl Start {
-    fn new(past: &History, end: f64) -> Result<Self, Error> {
+    fn new(past: &History, end: f64, run: &Run) -> Result<Self, Error> {
         let (lives, cut) = (Lives::suited(past), past.end);
-        let joint = lives.joint().map_err(Error::NoParameters)?;
+        let joint = run.complete(|| lives.joint(run))?.map_err(Error::NoParameters)?;
         let recent = (end - cut).min(cut - past.start);
         let born = past.births.len() - past.births.partition_point(|&birth| birth < cut - recent);
         if born as f64 * (end - cut) / recent > limits::SIMULATED_EDGES as f64 {
             return Err(Error::TooManyEdges);
         }
-        let (network, clock) = (Network::of(&past.edges), Clock::new(joint.parameters())?);
+        let (network, clock) =
+            (Network::of(run.until_cancelled(&past.edges)), Clock::new(joint.parameters())?);
+        run.check()?;
         Ok(Self {
             network,
             lives: lives.lives,
@@ -199,24 +204,25 @@ impl Start {
     }
 
     /// The edges after the cut: by the model, and with each target drawn again by degree.
-    fn continue_once(&self, mut stream: Stream) -> Result<[Vec<Event>; 2], Error> {
+    fn continue_once(&self, mut stream: Stream, run: &Run) -> Result<[Vec<Event>; 2], Error> {
         let mut next = |time: &f64| {
             Some(time + DAY * stream.sample::<f64, _>(Exp1) / self.arrivals_per_day)
                 .filter(|&time| time < self.end)
         };
         let births: Vec<_> = std::iter::successors(next(&self.cut), &mut next).collect();
         let mut process = Process::new(self.network.clone(), &self.clock, self.end, stream);
-        for life in &self.lives {
+        for life in run.until_cancelled(&self.lives) {
             if let Some(days) = self.next_event(life, process.stream.random()) {
                 process.wake(life.node, life.events, self.cut + days * DAY);
             }
         }
-        process.run(&births)?;
+        process.run(&births, run)?;
 
         let (future, mut rewired) =
             (process.network.edges.split_off(self.network.edges.len()), self.network.clone());
-        rewired
-            .add_by_degree(future.iter().map(|edge| (edge.time, edge.source)), &mut process.stream);
+        let sources = run.until_cancelled(&future).map(|edge| (edge.time, edge.source));
+        rewired.add_by_degree(sources, &mut process.stream);
+        run.check()?;
         Ok([future, rewired.edges.split_off(self.network.edges.len())])
     }
 

@@ -5,6 +5,7 @@ mod parameters;
 mod process;
 
 use tieflow_graph::Event;
+use tieflow_stats::Run;
 
 use crate::error::Error;
 use crate::stage::Stage;
@@ -28,12 +29,19 @@ fn founding(schedule: &Schedule) -> Result<(Network, &[f64]), Error> {
 
 /// Grows a network by the complete model. The edges are in order, with times in seconds and nodes
 /// numbered by birth.
-pub fn grow(parameters: Parameters, schedule: &Schedule, seed: u64) -> Result<Vec<Event>, Error> {
+pub fn grow(parameters: Parameters, schedule: &Schedule, run: &Run) -> Result<Vec<Event>, Error> {
     let (clock, (network, later)) = (Clock::new(parameters)?, founding(schedule)?);
-    process::check_size(&clock, &schedule.births, schedule.end, Stage::Pilot.stream(seed, 0))?;
-    let mut process = Process::new(network, &clock, schedule.end, Stage::Growth.stream(seed, 0));
+    process::check_size(
+        &clock,
+        &schedule.births,
+        schedule.end,
+        Stage::Pilot.stream(run.seed, 0),
+        run,
+    )?;
+    let mut process =
+        Process::new(network, &clock, schedule.end, Stage::Growth.stream(run.seed, 0));
     process.start_life(1, schedule.births[1]);
-    process.run(later)?;
+    process.run(later, run)?;
     Ok(process.network.edges)
 }
 
@@ -42,14 +50,14 @@ pub fn grow(parameters: Parameters, schedule: &Schedule, seed: u64) -> Result<Ve
 pub fn grow_preferentially(
     edges: usize,
     schedule: &Schedule,
-    seed: u64,
+    run: &Run,
 ) -> Result<Vec<Event>, Error> {
     if edges > crate::limits::SIMULATED_EDGES {
         return Err(Error::TooManyEdges);
     }
     let ((mut network, later), mut stream) =
-        (founding(schedule)?, Stage::Preferential.stream(seed, 0));
-    for (k, &time) in later.iter().enumerate() {
+        (founding(schedule)?, Stage::Preferential.stream(run.seed, 0));
+    for (k, &time) in run.until_cancelled(later).enumerate() {
         let (source, share) =
             (network.nodes(), edges.saturating_sub(network.edges.len()).div_ceil(later.len() - k));
         network.add_by_degree(
@@ -57,5 +65,6 @@ pub fn grow_preferentially(
             &mut stream,
         );
     }
+    run.check()?;
     Ok(network.edges)
 }

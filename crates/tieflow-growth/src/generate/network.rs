@@ -24,9 +24,9 @@ pub(crate) struct Network {
 
 impl Network {
     /// Nodes must be numbered in order of their first edge.
-    pub fn of(edges: &[Event]) -> Self {
+    pub fn of<'a>(edges: impl IntoIterator<Item = &'a Event>) -> Self {
         let mut network = Self::default();
-        edges.iter().for_each(|&edge| network.add(edge));
+        edges.into_iter().for_each(|&edge| network.add(edge));
         network
     }
 

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::binary_heap::{BinaryHeap, PeekMut};
 
 use tieflow_graph::Event;
-use tieflow_stats::Stream;
+use tieflow_stats::{Run, Stream};
 
 use super::network::Network;
 use super::parameters::Clock;
@@ -53,17 +53,18 @@ impl<'a> Process<'a> {
     }
 
     /// Runs to the end, with a newcomer at each of these ascending times.
-    pub fn run(&mut self, births: &[f64]) -> Result<(), Error> {
-        for &time in births {
-            self.run_until(time)?;
+    pub fn run(&mut self, births: &[f64], run: &Run) -> Result<(), Error> {
+        for &time in run.until_cancelled(births) {
+            self.run_until(time, run)?;
             let source = self.network.nodes();
             self.network.add_by_degree(std::iter::once((time, source)), &mut self.stream);
             self.start_life(source, time);
         }
-        self.run_until(self.end)
+        run.check()?;
+        self.run_until(self.end, run)
     }
 
-    fn run_until(&mut self, time: f64) -> Result<(), Error> {
+    fn run_until(&mut self, time: f64, run: &Run) -> Result<(), Error> {
         // Most gaps are so short that a node changed in place stays near the top of the heap.
         while let Some(mut next) = self.sleepers.peek_mut().filter(|next| next.wakes < time) {
             match self.network.by_closing(next.node, &mut self.stream) {
@@ -73,8 +74,12 @@ impl<'a> Process<'a> {
                 }
                 None => self.in_vain += 1,
             }
-            if self.network.edges.len() + self.in_vain > limits::SIMULATED_EDGES {
+            let attempts = self.network.edges.len() + self.in_vain;
+            if attempts > limits::SIMULATED_EDGES {
                 return Err(Error::TooManyEdges);
+            }
+            if attempts.is_multiple_of(256) {
+                run.check()?;
             }
             next.wakes += self.clock.gap(next.edges, &mut self.stream);
             if next.wakes >= next.dies {
@@ -91,11 +96,15 @@ pub(super) fn check_size(
     births: &[f64],
     end: f64,
     mut stream: Stream,
+    run: &Run,
 ) -> Result<(), Error> {
     let (mut attempts, most_edges) = (0.0, births.len().saturating_sub(1).max(1) as u32);
     for (&birth, weight) in evenly(births, PILOT) {
         let (mut time, mut edges, stops) = (birth, 0, end.min(birth + clock.lifetime(&mut stream)));
-        while time < stops {
+        for _ in run.until_cancelled(0_u64..) {
+            if time >= stops {
+                break;
+            }
             (edges, attempts) = (most_edges.min(edges + 1), attempts + weight);
             time += clock.gap(edges, &mut stream);
             if attempts > limits::SIMULATED_EDGES as f64 {
@@ -103,7 +112,7 @@ pub(super) fn check_size(
             }
         }
     }
-    Ok(())
+    Ok(run.check()?)
 }
 
 /// The earliest to wake is the greatest, and so on top of the heap.

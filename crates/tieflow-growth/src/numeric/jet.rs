@@ -4,6 +4,8 @@ use std::array::from_fn;
 use std::iter::Sum;
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
+use tieflow_stats::Run;
+
 /// A value with its gradient and Hessian in `N` parameters. Arithmetic applies the chain rule.
 #[derive(Clone, Copy, Debug)]
 pub struct Jet<const N: usize> {
@@ -176,14 +178,20 @@ impl<const N: usize> Sum for Jet<N> {
     }
 }
 
-/// The sum of a function over items, in parallel, and the same for any number of threads.
+/// The sum of a function over items, in parallel, and the same for any number of threads. It is NaN
+/// if the run is cancelled.
 pub(crate) fn parallel_sum<T: Sync, const N: usize>(
     items: &[T],
+    run: &Run,
     term: impl Fn(&T) -> Jet<N> + Sync,
 ) -> Jet<N> {
     use rayon::prelude::*;
     let chunks = items.par_chunks(items.len().div_ceil(256).max(1));
-    let sums: Vec<Jet<N>> = chunks.map(|chunk| chunk.iter().map(&term).sum()).collect();
+    let sum = |chunk: &[T]| match run.is_cancelled() {
+        true => Jet::constant(f64::NAN),
+        false => chunk.iter().map(&term).sum(),
+    };
+    let sums: Vec<Jet<N>> = chunks.map(sum).collect();
     sums.into_iter().sum()
 }
 

@@ -3,6 +3,7 @@
 use std::array::from_fn;
 
 use nalgebra::{DMatrix, DVector};
+use tieflow_stats::Run;
 
 use super::jet::Jet;
 use crate::error::{Estimate, Reason};
@@ -65,11 +66,16 @@ impl<const N: usize> Maximum<N> {
     }
 }
 
+/// If the run is cancelled, the search ends without a maximum.
 pub(crate) fn maximise<const N: usize>(
     ranges: [Range; N],
+    run: &Run,
     loglik: impl Fn([Jet<N>; N]) -> Jet<N>,
 ) -> Maximum<N> {
-    let evaluate = |at: [f64; N]| loglik(Jet::parameters(at));
+    let evaluate = |at: [f64; N]| match run.is_cancelled() {
+        true => Jet::constant(f64::NAN),
+        false => loglik(Jet::parameters(at)),
+    };
     let mut at = ranges.map(|range| range.start);
     let mut here = evaluate(at);
     for _ in 0..MOST_STEPS {
@@ -152,7 +158,7 @@ mod tests {
 
     #[test]
     fn a_poisson_rate_has_its_textbook_error() {
-        let found = maximise([TAU, Range::fixed(4.0)], |[ln_rate, time]| {
+        let found = maximise([TAU, Range::fixed(4.0)], &Run::new(), |[ln_rate, time]| {
             ln_rate * 100.0 - ln_rate.exp() * time
         });
         assert!((found.at[0] - 25_f64.ln()).abs() < 1e-6 && found.at[1] == 4.0);
@@ -162,7 +168,7 @@ mod tests {
     #[test]
     fn improper_maxima_are_named() {
         let verdict = |loglik: fn([Jet<1>; 1]) -> Jet<1>| {
-            let found = maximise([TAU], loglik);
+            let found = maximise([TAU], &Run::new(), loglik);
             (found.at[0], found.covariance.unwrap_err())
         };
         assert_eq!(verdict(|[tau]| tau), (5.0, Reason::Boundary("tau")));

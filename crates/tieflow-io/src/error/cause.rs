@@ -108,6 +108,8 @@ pub enum Cause {
     IsInput,
     #[error("{0}")]
     Output(&'static str),
+    #[error("interrupted before the file was written")]
+    Cancelled,
     #[error("the file has no data")]
     Empty,
     #[error("this row has {found} fields, and the others have {expected}")]

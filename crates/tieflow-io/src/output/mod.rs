@@ -5,12 +5,12 @@ mod replace;
 mod staging;
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use tieflow_graph::escape_formula;
 
-use crate::error::Error;
+use crate::error::{Cause, Error};
 pub use drafts::{Halt, halt_writing};
 pub use replace::Replace;
 pub use staging::{Staging, check_output};
@@ -38,17 +38,26 @@ pub fn write_csv<R: IntoIterator<Item = impl AsRef<str>>>(
     path: &Path,
     rows: impl IntoIterator<Item = R>,
 ) -> Result<(), Error> {
+    write_csv_unless(path, rows, || false)
+}
+
+/// [`write_csv`], which stops and leaves the path as it was once `is_cancelled` is true.
+pub fn write_csv_unless<R: IntoIterator<Item = impl AsRef<str>>>(
+    path: &Path,
+    rows: impl IntoIterator<Item = R>,
+    is_cancelled: impl Fn() -> bool,
+) -> Result<(), Error> {
     let write = |output: &mut dyn Write| {
         let mut writer = csv::Writer::from_writer(output);
-        for row in rows {
+        for row in rows.into_iter().take_while(|_| !is_cancelled()) {
             for field in row {
                 writer.write_field(escape_formula(field.as_ref()).as_bytes())?;
             }
             writer.write_record(None::<&[u8]>)?;
         }
-        writer.flush()
+        if is_cancelled() { Err(ErrorKind::Interrupted.into()) } else { writer.flush() }
     };
-    write_file_with(path, |draft| {
+    let written = write_file_with(path, |draft| {
         let mut file = File::create(draft)?;
         if path.extension().is_none_or(|extension| extension != "gz") {
             return write(&mut file);
@@ -56,5 +65,8 @@ pub fn write_csv<R: IntoIterator<Item = impl AsRef<str>>>(
         let mut gzip = flate2::write::GzEncoder::new(file, flate2::Compression::default());
         write(&mut gzip)?;
         gzip.try_finish()
-    })
+    });
+    written.map_err(
+        |error| if is_cancelled() { Error::new(path, None, Cause::Cancelled) } else { error },
+    )
 }

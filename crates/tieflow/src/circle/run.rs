@@ -5,7 +5,7 @@ use tieflow_circle::{
     Baselines, Forecast, Measures, NullTest, SensorPoint, Settings, Study, TieRule,
 };
 use tieflow_graph::{DAY, EventLog, Extent, When, Window};
-use tieflow_stats::Monitor;
+use tieflow_stats::Run;
 
 use super::plots::Plots;
 use super::tables;
@@ -102,15 +102,11 @@ pub struct DayForecast {
 }
 
 /// Analyses the contacts as a whole.
-pub fn run(
-    log: &EventLog,
-    options: &Options,
-    monitor: &dyn Monitor<&'static str>,
-) -> Result<Whole, Error> {
+pub fn run(log: &EventLog, options: &Options, run: &Run) -> Result<Whole, Error> {
     let window = log.select(&options.extent).map_err(tieflow_circle::Error::from)?;
     let (settings, notes) = options.settings.settled(log)?;
     Ok(Whole {
-        outcome: outcome(&Study::new(window, &settings)?, options, "circle", monitor)?,
+        outcome: outcome(&Study::new(window, &settings, run)?, options, "circle", run)?,
         notes,
     })
 }
@@ -120,7 +116,7 @@ pub fn run_by_day(
     log: &EventLog,
     origin: When,
     options: &Options,
-    monitor: &dyn Monitor<&'static str>,
+    run: &Run,
 ) -> Result<Daily, Error> {
     let timed = log.select(&options.extent).and_then(|window| Ok((window, log.time_unit()?)));
     let (window, unit) = timed.map_err(tieflow_circle::Error::from)?;
@@ -134,12 +130,12 @@ pub fn run_by_day(
     }
     let (mut days, mut forecasts, mut yesterday) = (Vec::new(), Vec::new(), None::<Study>);
     for (day, (from, window)) in (1..).zip(windows()) {
-        let study = Study::new(window, &settings)?;
+        let study = Study::new(window, &settings, run)?;
         days.push(Day {
             day,
             from,
             to: from + length,
-            outcome: outcome(&study, options, &format!("circle-day-{day}"), monitor)?,
+            outcome: outcome(&study, options, &format!("circle-day-{day}"), run)?,
         });
         if let Some(yesterday) = yesterday.filter(|_| options.predict) {
             forecasts.extend(
@@ -155,30 +151,23 @@ pub fn run_by_day(
     Ok(Daily { ties, days, forecasts, notes })
 }
 
-fn outcome(
-    study: &Study,
-    options: &Options,
-    stem: &str,
-    monitor: &dyn Monitor<&'static str>,
-) -> Result<Outcome, Error> {
+fn outcome(study: &Study, options: &Options, stem: &str, run: &Run) -> Result<Outcome, Error> {
     let analysis = study.analyse()?;
-    if monitor.is_cancelled() {
-        return Err(tieflow_circle::Error::Cancelled.into());
-    }
     if let Some(folder) = options.tables {
-        folder.add(format!("{stem}-egos.csv"), |draft| tables::write_egos(draft, &analysis));
-        folder.add(format!("{stem}-pairs.csv"), |draft| tables::write_pairs(draft, &analysis));
+        folder.add(format!("{stem}-egos.csv"), |draft| tables::write_egos(draft, &analysis, run));
+        folder.add(format!("{stem}-pairs.csv"), |draft| tables::write_pairs(draft, &analysis, run));
     }
+    run.check().map_err(tieflow_circle::Error::from)?;
     Ok(Outcome {
         plots: Plots::of(&analysis),
         measures: analysis.measures,
         step: study.step(),
         baselines: options.baselines.then(|| study.baselines()).transpose()?,
         null_tests: if options.shuffles > 0 {
-            study.null_tests(options.shuffles, monitor)?
+            study.null_tests(options.shuffles)?
         } else {
             Vec::new()
         },
-        sensor_curve: if options.sensors { study.sensor_curve() } else { Vec::new() },
+        sensor_curve: if options.sensors { study.sensor_curve()? } else { Vec::new() },
     })
 }

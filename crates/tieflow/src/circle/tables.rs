@@ -3,17 +3,20 @@
 use std::path::Path;
 
 use tieflow_circle::{Analysis, EgoRow, PairRow};
-use tieflow_io::{Error, write_csv};
+use tieflow_io::{Error, write_csv_unless};
 use tieflow_report::Cell;
+use tieflow_stats::Run;
 
 fn write<const N: usize>(
     path: &Path,
     header: [&str; N],
     rows: impl Iterator<Item = [Cell; N]>,
+    run: &Run,
 ) -> Result<(), Error> {
-    write_csv(
+    write_csv_unless(
         path,
         std::iter::once(header.map(Cell::from)).chain(rows).map(|row| row.map(|cell| cell.saved())),
+        || run.is_cancelled(),
     )
 }
 
@@ -21,7 +24,7 @@ fn real(value: impl Into<Option<f64>>) -> Cell {
     Cell::number(value, 4)
 }
 
-pub(super) fn write_egos(path: &Path, analysis: &Analysis) -> Result<(), Error> {
+pub(super) fn write_egos(path: &Path, analysis: &Analysis, run: &Run) -> Result<(), Error> {
     let header = [
         "id",
         "degree",
@@ -58,10 +61,10 @@ pub(super) fn write_egos(path: &Path, analysis: &Analysis) -> Result<(), Error> 
             wcc,
         ]
     };
-    write(path, header, analysis.egos().map(row))
+    write(path, header, analysis.egos().map(row), run)
 }
 
-pub(super) fn write_pairs(path: &Path, analysis: &Analysis) -> Result<(), Error> {
+pub(super) fn write_pairs(path: &Path, analysis: &Analysis, run: &Run) -> Result<(), Error> {
     let row = |PairRow { ids: [a, b], w_l, w_cl, cc_l, betweenness }| {
         [
             a.into(),
@@ -72,5 +75,5 @@ pub(super) fn write_pairs(path: &Path, analysis: &Analysis) -> Result<(), Error>
             real(betweenness),
         ]
     };
-    write(path, ["a", "b", "w_l", "w_cl", "cc_l", "betweenness"], analysis.pairs().map(row))
+    write(path, ["a", "b", "w_l", "w_cl", "cc_l", "betweenness"], analysis.pairs().map(row), run)
 }

@@ -6,7 +6,7 @@ use crate::circle::{self, Options, Settings, TieRule, report};
 use crate::graph::{Extent, When};
 use crate::io::{EventFormat, Purpose, read_events};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use tieflow_stats::DEFAULT_SEED;
+use tieflow_stats::{DEFAULT_SEED, Run};
 
 use crate::cli::Outcome;
 use crate::cli::events::{EventOptions, tell_notes, time};
@@ -70,7 +70,7 @@ impl Command {
         output.prepare("circle")?;
         let options = Options {
             extent: Extent { from: self.from, to: self.to, ..Extent::default() },
-            settings: Settings { step: self.step, ties: self.ties, seed: self.seed },
+            settings: Settings { step: self.step, ties: self.ties },
             baselines: self.baselines,
             shuffles: self.shuffles.unwrap_or(0) as usize,
             sensors: self.sensors,
@@ -84,12 +84,19 @@ impl Command {
         let origin = self.day_start.unwrap_or(When::Number(0.0));
         let terminal = Terminal::new(output)?;
         if self.by_day || self.predict {
-            let daily = circle::run_by_day(&log, origin, &options, &terminal).map_err(locate)?;
+            let daily = circle::run_by_day(
+                &log,
+                origin,
+                &options,
+                &Run::new().seed(self.seed).monitor(&terminal),
+            )
+            .map_err(locate)?;
             drop(terminal);
             tell_notes(output, &daily.notes);
             output.emit("circle", &daily, &report::daily(&daily))
         } else {
-            let whole = circle::run(&log, &options, &terminal).map_err(locate)?;
+            let whole = circle::run(&log, &options, &Run::new().seed(self.seed).monitor(&terminal))
+                .map_err(locate)?;
             drop(terminal);
             tell_notes(output, &whole.notes);
             output.emit("circle", &whole, &report::window(&whole))

@@ -7,7 +7,7 @@ use crate::dcfm::{
     self, Design, FitSettings, History, Known, Model, Population, Simulation, StepLength, report,
 };
 use crate::io::{Purpose, Replace, check_output, read_events};
-use tieflow_stats::DEFAULT_SEED;
+use tieflow_stats::{DEFAULT_SEED, Run};
 
 use crate::cli::events::{EventOptions, ExtentOptions, tell_notes};
 use crate::cli::host::unfit;
@@ -32,7 +32,7 @@ pub enum Command {
 #[command(allow_negative_numbers = true)]
 pub struct Simulate {
     /// The runs to average over
-    #[arg(long, value_name = "N", default_value_t = 20)]
+    #[arg(long, value_name = "N", default_value_t = dcfm::DEFAULT_REPLICATES)]
     replicates: usize,
     /// Write the first run's weights and arrivals, for `fit`: CSV, or a store if named .h5
     #[arg(long = "output", value_name = "FILE")]
@@ -169,13 +169,15 @@ impl Simulate {
         let seed = self.parameters.seed;
         dcfm::check_size(&population, &model, self.replicates)?;
         output.prepare("dcfm-simulation")?;
+        let terminal = Terminal::new(output)?;
+        let run = Run::new().seed(seed).monitor(&terminal);
         if let Some(path) = &self.weights {
             check_output(path, WEIGHTS)?;
-            let run = Simulation::new(&population, &model, seed, 0)?;
-            output.staging.write(path, WEIGHTS, |draft| dcfm::write_weights(draft, run))?;
+            let first = Simulation::new(&population, &model, seed, 0)?;
+            output.staging.write(path, WEIGHTS, |draft| dcfm::write_weights(draft, first, &run))?;
         }
-        let summary =
-            dcfm::simulate(&population, &model, self.replicates, seed, &Terminal::new(output)?)?;
+        let summary = dcfm::simulate(&population, &model, self.replicates, &run)?;
+        drop(terminal);
         output.emit("dcfm-simulation", &summary, &report::simulation(&summary, &population, &model))
     }
 }
@@ -191,10 +193,14 @@ impl Fit {
         output.prepare("dcfm-fit")?;
 
         let Self { chains, ess, max_sweeps, .. } = self;
-        let settings = FitSettings { known, chains, ess, max_sweeps, seed };
-        let fit =
-            dcfm::fit(&history, &model, &settings, &Terminal::new(output)?.catching_interrupts())
-                .map_err(|error| self.locate(error))?;
+        let settings = FitSettings { known, chains, ess, max_sweeps };
+        let fit = dcfm::fit(
+            &history,
+            &model,
+            &settings,
+            &Run::new().seed(seed).monitor(&Terminal::new(output)?.catching_interrupts()),
+        )
+        .map_err(|error| self.locate(error))?;
 
         tell_notes(output, &fit.notes);
         output.set_finished(fit.converged);

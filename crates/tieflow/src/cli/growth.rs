@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use crate::graph::When;
 use crate::growth::{
-    self, Error, FitSettings, History, Parameters, Resemblance, Schedule, Simulation, report,
+    self, FitSettings, History, Parameters, Resemblance, Schedule, Simulation, report,
 };
 use crate::io::{Purpose, Replace, check_output, read_events};
-use tieflow_stats::DEFAULT_SEED;
+use tieflow_stats::{DEFAULT_SEED, Run};
 
 use crate::cli::Outcome;
 use crate::cli::events::{EventOptions, ExtentOptions, tell_notes, time};
@@ -53,7 +53,7 @@ enum Task {
         #[arg(long, value_name = "T", value_parser = time)]
         cut: Option<When>,
         /// The number of simulations
-        #[arg(long, value_name = "N", default_value_t = 100)]
+        #[arg(long, value_name = "N", default_value_t = growth::DEFAULT_RUNS)]
         runs: usize,
     },
 }
@@ -115,10 +115,14 @@ impl Command {
         let Self { task, seed } = self;
         match task {
             Task::Fit { edges, reading, no_locality } => {
-                let settings = FitSettings { seed, locality: !no_locality };
+                let settings = FitSettings { locality: !no_locality };
                 let history = reading.history(&edges, output)?;
                 output.prepare("growth")?;
-                let fit = growth::fit(&history, &settings, &Terminal::new(output)?)?;
+                let fit = growth::fit(
+                    &history,
+                    &settings,
+                    &Run::new().seed(seed).monitor(&Terminal::new(output)?),
+                )?;
                 output.emit("growth", &fit, &report::fit(&fit))
             }
             Task::Simulate(simulate) => simulate.run(seed, output),
@@ -126,8 +130,13 @@ impl Command {
                 let history = reading.history(&edges, output)?;
                 let cut = cut.map(|cut| history.seconds(cut));
                 output.prepare("growth-forecast")?;
-                let forecast = growth::forecast(&history, cut, runs, seed, &Terminal::new(output)?)
-                    .map_err(|error| unfit(&edges, error))?;
+                let forecast = growth::forecast(
+                    &history,
+                    cut,
+                    runs,
+                    &Run::new().seed(seed).monitor(&Terminal::new(output)?),
+                )
+                .map_err(|error| unfit(&edges, error))?;
                 output.emit("growth-forecast", &forecast, &report::forecast(&forecast))
             }
         }
@@ -139,12 +148,14 @@ impl Simulate {
         let real = self.like.as_ref().map(|path| self.reading.history(path, output)).transpose()?;
         self.output.iter().try_for_each(|path| check_output(path, EDGES))?;
         output.prepare("growth-simulation")?;
+        let terminal = Terminal::new(output)?;
+        let run = Run::new().seed(seed).monitor(&terminal);
         let (parameters, joint) = match (self.lambda, self.alpha, self.beta, &real) {
             (Some(lambda), Some(alpha), Some(beta), _) => {
                 (Parameters { lambda, alpha, beta }, None)
             }
             (None, None, None, Some(real)) => {
-                let joint = growth::joint(real).map_err(Error::NoParameters)?;
+                let joint = growth::joint(real, &run)?;
                 (joint.parameters(), Some(joint))
             }
             _ => return Err("give all of --lambda, --alpha and --beta, or none".into()),
@@ -158,9 +169,9 @@ impl Simulate {
                 seed,
             )?,
         };
-        let edges = growth::grow(parameters, &schedule, seed)?;
+        let edges = growth::grow(parameters, &schedule, &run)?;
         if let Some(path) = &self.output {
-            output.staging.write(path, EDGES, |draft| growth::write_edges(draft, &edges))?;
+            output.staging.write(path, EDGES, |draft| growth::write_edges(draft, &edges, &run))?;
         }
 
         let compares = self.compare || real.is_some() || output.path("").is_some();
@@ -173,7 +184,7 @@ impl Simulate {
             edges: edges.len(),
             notes: real.as_ref().map_or(Vec::new(), |real| real.notes().into()),
             comparison: compares
-                .then(|| Resemblance::new(&edges, &schedule, real.as_ref(), seed))
+                .then(|| Resemblance::new(&edges, &schedule, real.as_ref(), &run))
                 .transpose()?,
         };
         output.emit("growth-simulation", &simulation, &report::simulation(&simulation))

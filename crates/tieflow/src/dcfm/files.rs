@@ -5,7 +5,8 @@ use std::path::Path;
 use tieflow_dcfm::{Fit, Simulation};
 use tieflow_graph::EventLogBuilder;
 use tieflow_io::store::{self, Array, Content, Kind};
-use tieflow_io::{Cause, Error, Location, Replace, write_csv};
+use tieflow_io::{Cause, Error, Location, Replace, write_csv_unless};
+use tieflow_stats::Run;
 
 use crate::extension::{names_a_store, names_another_format};
 
@@ -14,7 +15,7 @@ use crate::extension::{names_a_store, names_another_format};
 ///
 /// A row of an actor with itself, of weight 0, marks its arrival. One more marks a last step that
 /// would have no row.
-pub fn write_weights(path: &Path, simulation: Simulation) -> Result<(), Error> {
+pub fn write_weights(path: &Path, simulation: Simulation, run: &Run) -> Result<(), Error> {
     let located = |cause| Error { location: Location { path: path.into(), line: None }, cause };
     if names_another_format(path) {
         let reason = "weights are written as a store (.h5) or as CSV (.csv or .csv.gz)";
@@ -22,11 +23,11 @@ pub fn write_weights(path: &Path, simulation: Simulation) -> Result<(), Error> {
     }
     if !names_a_store(path) {
         let header = std::iter::once(["step", "source", "target", "weight"].map(String::from));
-        let rows = rows(simulation).map(|row| row.map(|number| number.to_string()));
-        return write_csv(path, header.chain(rows));
+        let rows = rows(simulation, run).map(|row| row.map(|number| number.to_string()));
+        return write_csv_unless(path, header.chain(rows), || run.is_cancelled());
     }
     let mut events = EventLogBuilder::default();
-    for [step, source, target, weight] in rows(simulation) {
+    for [step, source, target, weight] in rows(simulation, run) {
         let added = events.push_row(
             step as f64,
             [&source.to_string(), &target.to_string()],
@@ -35,13 +36,14 @@ pub fn write_weights(path: &Path, simulation: Simulation) -> Result<(), Error> {
         );
         added.map_err(|cause| located(cause.into()))?;
     }
+    run.check().map_err(|_| located(Cause::Cancelled))?;
     store::write(path, &Content::Events(events.finish()))
 }
 
-fn rows(mut simulation: Simulation) -> impl Iterator<Item = [u64; 4]> {
+fn rows(mut simulation: Simulation, run: &Run) -> impl Iterator<Item = [u64; 4]> {
     let (mut arrived, mut is_over) = (0, false);
     let steps = std::iter::from_fn(move || {
-        if is_over {
+        if is_over || run.is_cancelled() {
             return None;
         }
         let (step, present) = (simulation.step() as u64, simulation.present() as u64);

@@ -8,6 +8,7 @@ use std::path::Path;
 use serde::Serialize;
 use tieflow_graph::Event;
 pub use tieflow_growth::*;
+use tieflow_stats::Run;
 
 /// One run of the generator.
 #[derive(Clone, Debug, Serialize)]
@@ -32,12 +33,13 @@ pub struct Simulation {
 }
 
 /// Writes a generator's edges as CSV with the header `source,target,time`, and nodes from 1.
-pub fn write_edges(path: &Path, edges: &[Event]) -> Result<(), tieflow_io::Error> {
+pub fn write_edges(path: &Path, edges: &[Event], run: &Run) -> Result<(), tieflow_io::Error> {
     let rows = edges.iter().map(|edge| {
         [(edge.source + 1).to_string(), (edge.target + 1).to_string(), edge.time.to_string()]
     });
-    tieflow_io::write_csv(
+    tieflow_io::write_csv_unless(
         path,
         std::iter::once(["source", "target", "time"].map(String::from)).chain(rows),
+        || run.is_cancelled(),
     )
 }

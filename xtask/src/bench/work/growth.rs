@@ -7,6 +7,7 @@ use serde_json::Value;
 use tieflow::growth::write_edges;
 use tieflow::io::write_csv;
 use tieflow_benches::edges;
+use tieflow_stats::Run;
 
 use crate::bench::harness::{Harness, MEBIBYTE, Rounds, ours};
 use crate::bench::job::Job;
@@ -70,7 +71,7 @@ fn by_size(harness: &Harness) -> [Row; 2] {
     };
     let job = |size| {
         let path = harness.scratch(format!("edges-{size}.csv"));
-        write_edges(&path, &edges::grow(size)?)?;
+        write_edges(&path, &edges::grow(size)?, &Run::new())?;
         Ok(Job::GrowthFit { edges: path, locality: false })
     };
     let check = |size, fit: &Value| {

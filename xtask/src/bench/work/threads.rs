@@ -4,6 +4,7 @@ use anyhow::Result;
 use tieflow::growth::write_edges;
 use tieflow_benches::{Case, contacts, edges, weights};
 use tieflow_stats::DEFAULT_SEED as SEED;
+use tieflow_stats::Run;
 
 use crate::bench::harness::{Harness, Rounds, ours};
 use crate::bench::job::Job;
@@ -30,7 +31,7 @@ const WORK: [(&str, Prepare); 6] = [
     }),
     ("Growth fit of an edge file", |harness| {
         let path = harness.scratch("threads-edges.csv");
-        write_edges(&path, &edges::grow(harness.size(60_000, 2_000))?)?;
+        write_edges(&path, &edges::grow(harness.size(60_000, 2_000))?, &Run::new())?;
         Ok(Job::GrowthFit { edges: path, locality: true })
     }),
     ("DCFM replicates", |harness| {

@@ -48,6 +48,10 @@ fn stretch(fit: &Fit) -> Option<String> {
 
 /// Adds the checks as tables, and as charts by step.
 pub fn add_checks(report: &mut Document, fit: &Fit) {
+    if fit.checks.is_empty() {
+        report.paragraph("The fit was interrupted, so it was not checked against the data.");
+        return;
+    }
     report.paragraph(
         "Histories are simulated from draws of the posterior, each with its rates, friendliness and \
          contexts. A check fails if the data are beyond all of them, and over three standard \
