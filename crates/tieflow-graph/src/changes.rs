@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Panel, TieValue, Wave};
-
 /// One change of a tie or a score.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TimedChange {
@@ -34,74 +32,4 @@ pub enum Changed {
         /// The new score.
         score: i32,
     },
-}
-
-/// Why a change cannot have happened.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[expect(missing_docs, reason = "the messages say it")]
-pub enum ImpossibleChange {
-    #[error("there is no such variable, actor or alter")]
-    OutOfRange,
-    #[error("a tie cannot lead from an actor to itself")]
-    Loop,
-    #[error("it changes nothing, as the value is {0} already")]
-    Same(i32),
-    #[error("the score goes from {from} to {to}, and changes by one at a time; list each step")]
-    Jump { from: i32, to: i32 },
-    #[error("the value is structural, and so cannot change")]
-    Structural,
-    #[error("the value before it is missing")]
-    Missing,
-}
-
-/// A panel's networks and behaviours at one time.
-#[derive(Clone, Debug)]
-pub struct Moment {
-    /// Each network.
-    pub networks: Vec<Wave>,
-    /// Each behaviour's scores.
-    pub behaviors: Vec<Vec<Option<i32>>>,
-}
-
-impl Panel {
-    /// One wave, counted from 0, which every network and behaviour must have.
-    pub fn moment(&self, wave: usize) -> Moment {
-        Moment {
-            networks: self.networks.iter().map(|x| x.waves[wave].clone()).collect(),
-            behaviors: self.behaviors.iter().map(|z| z.waves[wave].clone()).collect(),
-        }
-    }
-}
-
-impl Moment {
-    /// Makes a change, and returns whether the value rose.
-    pub fn apply(&mut self, change: &TimedChange) -> Result<bool, ImpossibleChange> {
-        use ImpossibleChange::{Jump, Loop, Missing, OutOfRange, Same, Structural};
-        let actor = change.actor;
-        match change.value {
-            Changed::Tie { network, alter, present } => {
-                let wave = self.networks.get_mut(network).ok_or(OutOfRange)?;
-                if actor >= wave.ties().actor_count() || alter >= wave.ties().alter_count() {
-                    return Err(OutOfRange);
-                }
-                match wave.get(actor, alter) {
-                    _ if actor == alter && !wave.ties().is_two_mode() => return Err(Loop),
-                    TieValue::Missing => return Err(Missing),
-                    TieValue::Structural(_) => return Err(Structural),
-                    TieValue::Observed(old) if old == present => return Err(Same(old.into())),
-                    TieValue::Observed(_) => wave.set(actor, alter, TieValue::Observed(present)),
-                }
-                Ok(present)
-            }
-            Changed::Score { behavior, score: to } => {
-                let scores = self.behaviors.get_mut(behavior).ok_or(OutOfRange)?;
-                let score = scores.get_mut(actor).ok_or(OutOfRange)?.as_mut().ok_or(Missing)?;
-                match score.abs_diff(to) {
-                    0 => Err(Same(to)),
-                    1 => Ok(std::mem::replace(score, to) < to),
-                    _ => Err(Jump { from: *score, to }),
-                }
-            }
-        }
-    }
 }

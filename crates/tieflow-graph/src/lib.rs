@@ -23,6 +23,7 @@ mod digraph;
 mod events;
 mod formula;
 mod matrix;
+mod moment;
 mod names;
 mod neighbors;
 mod pair_values;
@@ -32,7 +33,7 @@ mod setting;
 mod tie_codes;
 
 pub use builder::{PanelBuilder, PanelError};
-pub use changes::{Changed, ImpossibleChange, Moment, TimedChange};
+pub use changes::{Changed, TimedChange};
 pub use digraph::Digraph;
 pub use events::{
     DAY, Encounter, Event, EventError, EventLog, EventLogBuilder, EventRow, Extent, Records,
@@ -40,6 +41,7 @@ pub use events::{
 };
 pub use formula::{escape_formula, unescape_formula};
 pub use matrix::{CHUNK, MOST_CHUNKS, TieMatrix};
+pub use moment::{ImpossibleChange, Moment};
 pub use names::{Actors, DuplicateId, Suggestion};
 pub use ndarray;
 pub use neighbors::{BLOCK, Neighbors};

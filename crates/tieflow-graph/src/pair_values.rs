@@ -9,6 +9,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 /// Up to this many pairs, all are stored: that is quickest, and takes 8 MiB.
 const FEW_PAIRS: usize = 1 << 20;
 
+/// A source and a target, with their value.
+type Listed = ([u32; 2], f64);
+
 /// A matrix of sources by targets, most of whose cells may have one common value.
 ///
 /// ```
@@ -34,7 +37,7 @@ impl PairValues {
     /// A matrix of zeros but for these pairs. Of a repeated pair, the first value counts.
     ///
     /// As with a slice, a pair that is out of range panics.
-    pub fn from_pairs(shape: [usize; 2], mut pairs: Vec<([u32; 2], f64)>) -> Self {
+    pub fn from_pairs(shape: [usize; 2], mut pairs: Vec<Listed>) -> Self {
         let [sources, targets] = shape;
         assert!(pairs.iter().all(|&([i, j], _)| (i as usize) < sources && (j as usize) < targets));
         pairs.sort_by_key(|&(pair, _)| pair);
@@ -181,8 +184,7 @@ impl Serialize for PairValues {
 
 impl<'de> Deserialize<'de> for PairValues {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (shape, common, pairs): ([u32; 2], f64, Vec<([u32; 2], f64)>) =
-            Deserialize::deserialize(deserializer)?;
+        let (shape, common, pairs) = <([u32; 2], f64, Vec<Listed>)>::deserialize(deserializer)?;
         if pairs.iter().any(|&([i, j], _)| i >= shape[0] || j >= shape[1]) {
             return Err(Error::custom("a pair lies outside its matrix"));
         }

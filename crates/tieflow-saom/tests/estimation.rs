@@ -7,9 +7,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rand::RngExt;
 use tieflow_graph::{Actors, Behavior, Covariate, Digraph, Network, Panel, Spell, TieValue, Wave};
 use tieflow_saom::{
-    DataError, EffectError, Error, Fit, FitSettings, Function, ListedEffectError, Method, Model,
-    ModelError, Monitor, Observed, Reason, Run, Specification, Study, TieRule, Trend,
-    VariableError,
+    DataError, EffectError, Error, Fit, FitSettings, Function, Method, Model, ModelError, Monitor,
+    Observed, Reason, Run, Specification, Study, TieRule, Trend, VariableError,
 };
 use tieflow_stats::stream;
 
@@ -304,10 +303,7 @@ fn a_network_that_only_grows_has_no_density() {
     let refusal = fit_by(Method::Auto, &panel, &network_effects(["density", "recip"]));
     assert!(matches!(
         refusal,
-        Err(Error::Model(ModelError::Effect(ListedEffectError {
-            cause: EffectError::CollinearWithRates,
-            ..
-        })))
+        Err(Error::Model(ModelError::Effect(error))) if matches!(error.cause, EffectError::CollinearWithRates)
     ));
     let fit = fit_by(Method::Auto, &panel, &network_effects(["recip"])).unwrap();
     assert!(fit.has_converged() && fit.constraints[0].trend == Trend::UpOnly);

@@ -51,7 +51,7 @@ pub fn write(case: &Case, zeroed: Option<&str>, folder: &Path) -> Result<Vec<Par
     let header = ["parameter", "variable", "type", "period", "effect", "argument"];
     write_list(&folder.join("effects.csv"), header, factors.concat())?;
     write_list(&folder.join("rules.csv"), ["network", "option", "value"], rules(&case.model)?)?;
-    write_numbers(&folder.join("values.txt"), &values(case, &study, zeroed)?.values().to_vec())?;
+    write_numbers(&folder.join("values.txt"), values(case, &study, zeroed)?.values())?;
     Ok(study.parameters().to_vec())
 }
 

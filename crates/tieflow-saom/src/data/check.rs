@@ -105,7 +105,7 @@ pub(super) fn follows_rules(
                 TieValue::Missing => "missing",
             };
             let values = [observed.get(i, j), observed.get(j, i)].map(word);
-            return Err(VariableError::Asymmetric { wave, actors: [id(i), id(j)], values });
+            return Err(VariableError::Asymmetric { wave, actors: [id(i), id(j)].into(), values });
         }
         let most = max_degree.unwrap_or(usize::MAX);
         let above = (0..actors.len()).filter(|&i| observed.ties().outgoing(i).len() > most);

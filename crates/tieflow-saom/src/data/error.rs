@@ -118,7 +118,7 @@ pub enum VariableError {
         "has a `tie_rule`, but wave {wave} is not symmetric: from `{}` to `{}` it is {}, and back it is {}",
         actors[0], actors[1], values[0], values[1]
     )]
-    Asymmetric { wave: usize, actors: [String; 2], values: [&'static str; 2] },
+    Asymmetric { wave: usize, actors: Box<[String; 2]>, values: [&'static str; 2] },
     #[error(
         "has `max_degree` {most}, but at wave {wave} there are more ties from {}",
         some_of(actors)

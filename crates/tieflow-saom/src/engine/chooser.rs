@@ -38,7 +38,7 @@ macro_rules! either {
     };
 }
 
-/// What a back end of weighing alters must do. The generic steps are inlined into one function for each
+/// What a back end must do. The generic steps are inlined into one function for each
 /// set of vector instructions.
 pub(super) trait Chooser {
     fn reset(&mut self, period: usize, state: &State);
@@ -88,7 +88,7 @@ impl<'p> TieChooser<'p> {
         either!(&mut self.backend, chooser => chooser.refresh(state, node, changed))
     }
 
-    /// Learns who is likely to act next, whose ties a large network can meanwhile fetch from memory.
+    /// Takes who is likely to act next, whose ties a large network can meanwhile fetch from memory.
     /// A conditional period also looks at those at its start.
     #[inline(always)]
     pub fn expect(&mut self, actor: usize, ties: &Digraph, start: &Digraph) {

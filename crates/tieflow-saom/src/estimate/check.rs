@@ -50,7 +50,7 @@ fn is_rare_count(mut values: Vec<f64>) -> bool {
     skewness(&values).abs() > 3.0 && interquartile < 0.4 * central_moment(&values, 2).sqrt()
 }
 
-/// The sampling covariance of the estimates, and how well the simulations pin it down.
+/// The sampling covariance of the estimates, and its Monte Carlo error.
 pub(super) struct Precision {
     pub covariance: DMatrix<f64>,
     /// The relative Monte Carlo error of each standard error.
@@ -79,10 +79,10 @@ pub(super) fn precision(sample: &Sample, free: &[usize]) -> Result<Precision, Di
     // How each run, had it been the data, would have moved each estimate.
     let runs = &sample.deviations;
     let shifts = influence * DMatrix::from_fn(free.len(), runs.len(), |k, run| runs[run][free[k]]);
-    let is_lopsided = |&k: &usize| is_rare_count(shifts.row(k).iter().copied().collect());
-    let lopsided: Vec<_> = (0..free.len()).filter(is_lopsided).collect();
-    if !lopsided.is_empty() {
-        return Err((lopsided, Reason::Boundary));
+    let is_skewed = |&k: &usize| is_rare_count(shifts.row(k).iter().copied().collect());
+    let skewed: Vec<_> = (0..free.len()).filter(is_skewed).collect();
+    if !skewed.is_empty() {
+        return Err((skewed, Reason::Boundary));
     }
 
     let log_errors = |summary: Summary| {

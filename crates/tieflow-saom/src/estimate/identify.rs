@@ -133,12 +133,12 @@ fn collinear_effects<'m>(
     let targets = LazyCell::new(|| {
         DVector::from_row_slice(&model.targets()[model.variables[variable].effect_parameters()])
     });
-    let mut suspects = effects.clone();
+    let mut candidates = effects.clone();
     loop {
-        let collinear = suspects.dependence(&gram)?;
+        let collinear = candidates.dependence(&gram)?;
         if stride == 1 || collinear.totals_follow(&gram, &targets) {
             return Some(collinear);
         }
-        suspects.free.retain(|k| Some(k) != collinear.free.last());
+        candidates.free.retain(|k| Some(k) != collinear.free.last());
     }
 }

@@ -120,7 +120,7 @@ pub(crate) fn estimate(
 struct Ending {
     estimator: Estimator,
     theta: Vec<f64>,
-    /// The parameters that were solved for, which the convergence and the t-ratios follow.
+    /// The parameters that were solved for, which the precision and the t-ratios follow.
     free: Vec<usize>,
     convergence: Convergence,
     t_ratios: Vec<Option<f64>>,

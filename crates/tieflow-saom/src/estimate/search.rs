@@ -117,7 +117,7 @@ impl<'a> Search<'a> {
             let mut point = self.observe(&mut sample, &theta, progress)?;
             self.design.stage += 1;
 
-            // A given start at which some statistic is stuck leads nowhere.
+            // No step can be found from a given start at which some statistic is constant.
             if self.accepted.is_none()
                 && theta != self.defaults
                 && first_dependence(&point.summary.covariance).is_some()
@@ -137,7 +137,7 @@ impl<'a> Search<'a> {
                 }
             }
 
-            if let Some(diagnosis) = self.runaway_rate(&point) {
+            if let Some(diagnosis) = self.unbounded_rate(&point) {
                 return Ok(Err(diagnosis));
             }
             let step = self.step(&point, trust);
@@ -173,7 +173,7 @@ impl<'a> Search<'a> {
         Ok(Point { theta: theta.to_vec(), summary, distance, overdue })
     }
 
-    /// The convergence on a point that meets the criteria, once its standard errors are precise.
+    /// The outcome at a point that meets the criteria, once its standard errors are precise.
     fn check(
         &mut self,
         sample: &mut Sample,
@@ -201,13 +201,13 @@ impl<'a> Search<'a> {
         Ok(None)
     }
 
-    /// The parameters whose standard errors cannot be pinned down. A rate that the statistics
-    /// hardly respond to blurs the others' too, and is then named alone.
+    /// The parameters whose standard errors stay imprecise. A rate that the statistics
+    /// hardly respond to makes the others' imprecise too, and is then named alone.
     fn unidentified(&self, precision: &Precision) -> Option<Diagnosis> {
-        let blurred =
+        let imprecise =
             self.free.iter().zip(&precision.errors).filter(|&(_, &error)| error > SE_ERROR_LIMIT);
         let (rates, effects): (Vec<_>, Vec<_>) =
-            blurred.map(|(&k, _)| k).partition(|&k| self.model.is_rate(k));
+            imprecise.map(|(&k, _)| k).partition(|&k| self.model.is_rate(k));
         let involved = if rates.is_empty() { effects } else { rates };
         (!involved.is_empty()).then_some((involved, Reason::Unidentified))
     }
@@ -218,16 +218,16 @@ impl<'a> Search<'a> {
     }
 
     /// Rates past their ceiling whose variables still change too little.
-    fn runaway_rate(&self, point: &Point) -> Option<Diagnosis> {
+    fn unbounded_rate(&self, point: &Point) -> Option<Diagnosis> {
         let is_past_ceiling = |k: usize| {
             let ceiling =
                 |limit: f64| (RATE_CEILING * self.defaults[k].max(1.0)).min(limit / RATE_FACTOR);
             self.model.rate_limit(k).is_some_and(|limit| point.theta[k] > ceiling(limit))
         };
         let free = self.free.iter().zip(&point.summary.controlled);
-        let runaway = free.filter(|&(&k, &deviation)| is_past_ceiling(k) && deviation < 0.0);
-        let runaway: Vec<_> = runaway.map(|(&k, _)| k).collect();
-        (!runaway.is_empty()).then_some((runaway, Reason::RateUnbounded))
+        let unbounded = free.filter(|&(&k, &deviation)| is_past_ceiling(k) && deviation < 0.0);
+        let unbounded: Vec<_> = unbounded.map(|(&k, _)| k).collect();
+        (!unbounded.is_empty()).then_some((unbounded, Reason::RateUnbounded))
     }
 
     fn step(&self, point: &Point, trust: f64) -> NewtonStep {

@@ -15,7 +15,7 @@ pub enum ModelError {
     Data(#[from] DataError),
     /// One effect is at fault.
     #[error(transparent)]
-    Effect(#[from] ListedEffectError<EffectError>),
+    Effect(Box<ListedEffectError<EffectError>>),
     /// A parameter's value is absent or out of range.
     #[error("`{parameter}` {cause}")]
     Value {
@@ -37,11 +37,17 @@ pub enum ModelError {
     OutOfRange,
 }
 
+impl From<ListedEffectError<EffectError>> for ModelError {
+    fn from(error: ListedEffectError<EffectError>) -> Self {
+        Self::Effect(error.into())
+    }
+}
+
 impl From<ListedEffectError<ParseError>> for ModelError {
     fn from(
         ListedEffectError { variable, function, effect, cause }: ListedEffectError<ParseError>,
     ) -> Self {
-        Self::Effect(ListedEffectError { variable, function, effect, cause: cause.into() })
+        ListedEffectError { variable, function, effect, cause: EffectError::Parse(cause) }.into()
     }
 }
 

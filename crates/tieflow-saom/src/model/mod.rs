@@ -137,7 +137,7 @@ impl Model {
         &self.notes
     }
 
-    /// The periods in which a variable only rose or only fell, and is simulated that back end.
+    /// The periods in which a variable only rose or only fell, and is simulated that way.
     pub fn constraints(&self) -> Vec<Constraint> {
         let mut constraints = Vec::new();
         for (v, variable) in self.variables.iter().enumerate() {

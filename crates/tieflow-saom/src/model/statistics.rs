@@ -143,7 +143,7 @@ struct StatisticsWriter<'a> {
 }
 
 impl StatisticsWriter<'_> {
-    /// The statistics of the rates and of endowment. It censors the network on the back end.
+    /// The statistics of the rates and of endowment. It also censors the network.
     fn network_changes(&mut self, period: &NetworkPeriod, ties: &mut Digraph) {
         for (slot, shares) in &self.weights.of_ties {
             let ties_at_risk = period.losable.iter().zip(shares);

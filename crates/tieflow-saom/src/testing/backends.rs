@@ -7,9 +7,7 @@ use tieflow_stats::stream;
 use super::{Texts, add_networks, random_panel, set_backend};
 use crate::estimate::identify;
 use crate::model::backend::Backend;
-use crate::{
-    DataError, ListedEffectError, Model, ModelError, Process, Specification, VariableError,
-};
+use crate::{DataError, Model, ModelError, Process, Specification, VariableError};
 
 /// The probabilities before each of some ministeps of the dense back end, and then the scores.
 fn follow(models: &[Model; 2], theta: &[f64]) -> [Vec<f64>; 2] {
@@ -136,12 +134,10 @@ fn effects_that_only_a_few_actors_tell_apart_are_not_refused() {
         identify::check(&model(&panel, &effects).unwrap())
     };
     assert!(check(&[]).is_ok());
-    let Err(ModelError::Effect(ListedEffectError { effect, .. })) =
-        check(&["sameX(sex)", "unequalX(sex)"])
-    else {
+    let Err(ModelError::Effect(error)) = check(&["sameX(sex)", "unequalX(sex)"]) else {
         panic!("accepted");
     };
-    assert_eq!(effect, "unequalX(sex)");
+    assert_eq!(error.effect, "unequalX(sex)");
 }
 
 #[test]

@@ -124,7 +124,7 @@ fn coevolution() -> Specification {
 
 const THETA: [f64; 7] = [2.5, -0.4, 0.6, 1.1, 1.6, 0.2, 0.7];
 
-/// Three actors, whose behaviour has three levels and goes both back ends.
+/// Three actors, whose behaviour has three levels and goes both ways.
 fn trio() -> Panel {
     let mut panel = tiny_panel(3, 1);
     panel.behaviors[0].waves =

@@ -202,7 +202,8 @@ impl ModelFile {
             | Path(PathError::NotCovered { .. } | PathError::NoChanges) => {
                 self.schema.estimation.method.as_ref().map(Name::span)
             }
-            Model(ModelError::Effect(ListedEffectError { variable, function, effect, .. })) => {
+            Model(ModelError::Effect(error)) => {
+                let ListedEffectError { variable, function, effect, .. } = &**error;
                 let mut listings = self.schema.listings();
                 let own = listings
                     .find(|l| l.variable.as_ref() == variable && l.function == *function)?;

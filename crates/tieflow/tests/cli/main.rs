@@ -16,6 +16,7 @@ mod manual;
 mod mishaps;
 mod output;
 mod results;
+mod saved;
 mod store;
 mod table;
 mod untidy;

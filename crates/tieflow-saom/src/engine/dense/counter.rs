@@ -166,13 +166,13 @@ impl<S: Simd, const N: usize> Counts<S, N> {
     ) -> u32 {
         // The last row is of zeros. It stands in for the vacancies of a list, whose length the
         // processor could not predict.
-        let Some(nobody) = rows.len().checked_sub(1) else { return 0 };
+        let Some(zero_row) = rows.len().checked_sub(1) else { return 0 };
         match middles {
             Middles::Ends(step) => {
                 let ends = step.list(ego.state, ego.actor);
                 for block in ends.blocks() {
                     for &end in block {
-                        self.add(&rows[nobody.min(end as usize)]);
+                        self.add(&rows[zero_row.min(end as usize)]);
                     }
                 }
                 ends.len() as u32
@@ -184,7 +184,11 @@ impl<S: Simd, const N: usize> Counts<S, N> {
                     for &end in block {
                         let counts = counts[end as usize % counts.len()] != 0;
                         self.add(
-                            &rows[nobody.min(select_unpredictable(counts, end as usize, nobody))],
+                            &rows[zero_row.min(select_unpredictable(
+                                counts,
+                                end as usize,
+                                zero_row,
+                            ))],
                         );
                     }
                 }

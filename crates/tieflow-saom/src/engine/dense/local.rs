@@ -31,7 +31,7 @@ pub(super) struct LocalPlan {
     /// The parameters, for logarithms to base two.
     theta: Vec<f32>,
     program: Program,
-    /// With the weighting of one, and that times the parameter.
+    /// With the contribution of a count of one, and that times the parameter.
     linear: Vec<Counted<[f32; 2]>>,
     /// With the values for the smallest counts, and for all.
     tabulated: Vec<Counted<(Lanes, Arc<[f64]>)>>,

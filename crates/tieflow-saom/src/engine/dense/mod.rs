@@ -105,7 +105,7 @@ impl<'p> DenseChooser<'p> {
         }
     }
 
-    /// Adds ego's terms for a new and for an existing tie, and fills the multinomial.
+    /// Adds ego's terms for a new and for an existing tie, and writes the weights.
     #[inline(always)]
     fn exponentiate<S: Simd>(&mut self, simd: S, ego: &Ego, [create, keep]: [f32; 2]) {
         let matrix = ego.ties.matrices().map(|[outgoing, _]| outgoing.row(ego.actor));

@@ -8,7 +8,7 @@ use crate::state::State;
 #[derive(Default)]
 pub(super) struct Classes<'p> {
     keys: &'p [Key],
-    /// By alter: its covariate profile in this period, its class, and its place among that class's members.
+    /// By alter: its covariate profile in this period, its class, and its place in that class.
     profiles: &'p [u32],
     class_of: Vec<u32>,
     places: Vec<u32>,

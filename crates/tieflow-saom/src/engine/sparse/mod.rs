@@ -1,7 +1,7 @@
 //! Weighing the alters near ego one by one, and all others by class.
 //!
 //! Nothing is approximated: those of a class who are not near ego have exactly the same weight. The
-//! options of the multinomial are first the *singles*, starting with those whom ego names, and then
+//! options of the draw are first the *singles*, starting with those whom ego names, and then
 //! what is left of each class.
 
 mod classes;
@@ -78,7 +78,7 @@ impl<'p> SparseChooser<'p> {
         prefetch(ties, actor);
     }
 
-    /// Writes the sizes of the options, and in the multinomial their log weights less the largest.
+    /// Writes the sizes of the options, and as weights their log weights less the largest.
     /// Returns the weight of changing nothing.
     #[inline(never)]
     fn write_logs(&mut self, ego: &Ego, restrictions: &Restrictions) -> f32 {

@@ -20,7 +20,7 @@ const LEAST_CHAINS: usize = 8;
 /// The complete information varies little between paths, so one in this many gives it.
 const INFORMATION_STRIDE: usize = 16;
 
-/// What one chain has drawn of one period at the present parameters.
+/// The sums over one chain's draws of one period at the present parameters.
 #[derive(Clone)]
 struct Sums {
     scores: Moments,

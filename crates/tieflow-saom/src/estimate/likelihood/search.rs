@@ -14,7 +14,7 @@ use crate::sample::{Activity, RunError};
 const FIRST_DRAWS: usize = 4;
 /// A batch can give the last step once noise adds no more than this to the convergence ratio.
 const JUDGING_NOISE: f64 = 0.08;
-/// It must also have this many ministeps, which buys a small study more precision at little cost.
+/// It must also have this many ministeps, which gives a small study more precision at little cost.
 const JUDGING_MINISTEPS: f64 = 4e5;
 /// The relative Monte Carlo error to aim for in the standard error of an effect, and of a basic
 /// rate, which is never tested. With three times as much, one cannot be told from infinity.
@@ -26,8 +26,8 @@ const MOST_JUDGED: usize = 10;
 const RADIUS: f64 = 0.25;
 /// A basic rate is unbounded at this many times its default start, or this many opportunities.
 const MOST_RATE: f64 = 10.0;
-/// An estimate runs off to infinity if its variance has grown this many times.
-const RUNAWAY: f64 = 1e4;
+/// An estimate diverges if its variance has grown this many times.
+const DIVERGENCE: f64 = 1e4;
 
 pub(in crate::estimate) struct Search<'a> {
     model: &'a dyn Estimable,
@@ -130,7 +130,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Takes the last step, if it is short, or else gives no convergence. The batch may first grow to
+    /// Takes the last step, if it is short, or else gives no outcome. The batch may first grow to
     /// twice its size for more precise standard errors, and to eight times for finite ones.
     fn judge(
         &mut self,
@@ -178,14 +178,14 @@ impl<'a> Search<'a> {
             (!involved.is_empty()).then_some((involved, reason))
         };
         let most_rate = |k: usize| MOST_RATE * self.defaults[k].max(1.0);
-        let runs_off = growth.max() > if is_last { RUNAWAY.sqrt() } else { RUNAWAY };
+        let diverges = growth.max() > if is_last { DIVERGENCE.sqrt() } else { DIVERGENCE };
         let is_off = |place: usize| batch.t_ratio(place).is_some_and(|t| t.abs() > JUDGING_NOISE);
         involving(Reason::RateUnbounded, &|_, k| {
             self.model.is_rate(k) && self.theta[k] > most_rate(k)
         })
         .or_else(|| {
             involving(Reason::Boundary, &|place, _| {
-                runs_off && growth[place] > growth.max().powf(0.7)
+                diverges && growth[place] > growth.max().powf(0.7)
             })
         })
         .or_else(|| involving(Reason::TargetNotReached, &|place, _| is_last && is_off(place)))

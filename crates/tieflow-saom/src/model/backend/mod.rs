@@ -13,8 +13,8 @@ use crate::terms::Parameter;
 pub(crate) use profiles::{Changed, Key, Profiles};
 pub(crate) use shapes::{Shapes, class_keys};
 
-/// The measured costs of a ministep, in those of one alter in a row: of the sparse back end, of each class
-/// that it weighs, and of each row in the dense back end's table of covariates.
+/// The measured costs of a ministep, in those of one alter in a row: of the sparse back end, of
+/// each class that it weighs, and of each row in the dense back end's table of covariates.
 const SPARSE_COST: usize = 1_200;
 const CLASS_COST: usize = 30;
 const ROW_COST: usize = 6;
