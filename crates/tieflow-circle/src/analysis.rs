@@ -1,5 +1,6 @@
 //! All the paper's measures, for the window and for each ego and pair.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_stats::{Correlation, mean, t_test_above_zero};
 
@@ -10,7 +11,7 @@ use crate::neighborhood::Overlap;
 use crate::study::{LinkMeasures, Study, pairs_among, ratio};
 
 /// The measures of one window. `None` is undefined.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Measures {
     /// The tie rule that was used.
     pub ties: TieRule,

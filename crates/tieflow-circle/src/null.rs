@@ -4,6 +4,7 @@ use std::hash::Hash;
 
 use rand::RngExt;
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_graph::Timelines;
 use tieflow_stats::{Cancelled, Monitor, Progress, Run, Stream, mean, stream};
@@ -17,7 +18,7 @@ use crate::study::{LinkMeasures, Linked, Study, ordered_timelines};
 const SWEEPS: usize = 4;
 
 /// What a null model shuffles. Both keep every pair's number of records.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Shuffle {
     /// Each ego's partners, over its own start times.
@@ -37,7 +38,7 @@ const STATISTICS: [Statistic; 5] = [
 ];
 
 /// One measure against one null model. Shuffles in which it is undefined are left out.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct NullTest {
     /// The null model.
     pub shuffle: Shuffle,

@@ -1,5 +1,6 @@
 //! Predicting ties from circle links, beside three usual baselines.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::error::Error;
@@ -8,7 +9,7 @@ use crate::ranking::{Performance, Ranking};
 use crate::study::{Study, pairs_among};
 
 /// A score of a pair.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Predictor {
     /// Its circle links.
@@ -46,7 +47,7 @@ impl Predictor {
 }
 
 /// Each predictor's AUC for telling the window's own edges from its other pairs.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[expect(missing_docs, reason = "one for each `Predictor`")]
 pub struct Baselines {
     pub auc_wcl: Option<f64>,
@@ -56,7 +57,7 @@ pub struct Baselines {
 }
 
 /// Which pairs a forecast is about, among the people who are in both windows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Candidates {
     /// Those that were no edge in the first window.
@@ -66,7 +67,7 @@ pub enum Candidates {
 }
 
 /// How well one predictor, computed on one window, finds the edges of a later one.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Forecast {
     /// The kind of pair.
     pub candidates: Candidates,

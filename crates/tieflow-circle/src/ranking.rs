@@ -1,6 +1,7 @@
 //! How well a score tells true pairs from false ones. Tied scores count as in random order.
 
 use foldhash::HashMap;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 /// The recalls at which the precision is reported are this many equal steps.
@@ -13,7 +14,7 @@ pub(crate) struct Ranking {
 }
 
 /// A point of a precision-recall curve.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct CurvePoint {
     /// The share of the true pairs that are found.
     pub recall: f64,
@@ -22,7 +23,7 @@ pub struct CurvePoint {
 }
 
 /// The quality of a ranking. `None` is undefined.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Performance {
     /// The chance that a true pair outscores a false one.
     pub auc: Option<f64>,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::circle_weights::CircleWeights;
@@ -11,7 +12,7 @@ use crate::study::{Study, ratio};
 const STEPS: usize = 20;
 
 /// What a random set of egos recovers. These are exact expectations over all sets of that size.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct SensorPoint {
     /// The number of egos.
     pub sensors: usize,

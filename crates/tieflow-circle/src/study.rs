@@ -1,5 +1,6 @@
 //! The links of one window, and the measures that need nothing else.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_graph::{Records, Timelines, WeightedGraph, Window};
 use tieflow_stats::{Cancelled, Correlation, Run, mean};
@@ -12,7 +13,7 @@ use crate::links::{TieRule, consecutive_groups, order_groups};
 use crate::settings::Settings;
 
 /// The measures whose cost is in proportion to the records. `None` is undefined.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct LinkMeasures {
     /// All egos' links.
     pub circle_links: u64,

@@ -1,12 +1,13 @@
 //! The model's parameters, and who is present when.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, require, require_count};
 use crate::limits;
 
 /// How many actors there are, and when they arrive. Nobody leaves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Population {
     /// The most actors that there will be.
     pub actors: usize,
@@ -39,7 +40,7 @@ impl Population {
 }
 
 /// How actors meet, and what that does to their weights.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Model {
     /// The number of contexts.
     pub contexts: usize,

@@ -1,6 +1,7 @@
 //! The rate at which nodes arrive, as a Poisson process.
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_graph::DAY;
 use tieflow_stats::{Cancelled, Run};
@@ -59,7 +60,7 @@ fn sinh_ratio(x: Jet<1>) -> Jet<1> {
 }
 
 /// The births of nodes.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Arrivals {
     /// Their mean rate.
     pub per_day: f64,
@@ -70,7 +71,7 @@ pub struct Arrivals {
 }
 
 /// One shape of the rate, fitted.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct ArrivalFit {
     /// The rate at the end of the record over that at its start.
     pub growth: Option<f64>,

@@ -1,6 +1,7 @@
 //! Models of the same edges, fitted and ranked.
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use tieflow_stats::Run;
@@ -35,10 +36,11 @@ pub struct Parameter {
 }
 
 /// One model, fitted.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct ModelFit {
     /// Serialised as `NAME` and `NAME_se`.
     #[serde(flatten, serialize_with = "by_name")]
+    #[schemars(with = "IndexMap<String, Option<f64>>")]
     pub parameters: Vec<Parameter>,
     /// The highest log-likelihood.
     pub loglik: f64,
@@ -104,7 +106,7 @@ pub(crate) fn can_hold_out(scored: usize, held_out: usize) -> bool {
 }
 
 /// The names of models of the same edges, best first.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Ranking {
     /// By Akaike's criterion.
     pub by_aic: Vec<String>,

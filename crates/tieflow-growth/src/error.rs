@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use serde::ser::SerializeMap;
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use tieflow_graph::Setting;
 
@@ -84,7 +84,8 @@ impl Error {
 }
 
 /// Why something is not estimable. It is serialised as its message.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error, JsonSchema)]
+#[schemars(with = "String", inline)]
 #[expect(missing_docs, reason = "the messages say it")]
 pub enum Reason {
     #[error("too few {what}: there are {found}, and {needed} are needed")]
@@ -125,17 +126,30 @@ impl Serialize for Reason {
 /// An estimate, or why there is none.
 pub type Estimate<T> = Result<T, Reason>;
 
+/// An [`Estimate`] as it is serialised.
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+#[schemars(inline)]
+pub(crate) enum OrReason<T> {
+    Estimate(T),
+    Reason(NotEstimable),
+}
+
+/// A part of a fit that the data do not allow.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct NotEstimable {
+    /// Why.
+    not_estimable: Reason,
+}
+
 /// Serialises an estimate as itself, or as `{"not_estimable": reason}`.
 pub(crate) fn or_reason<T: Serialize, S: Serializer>(
     estimate: &Estimate<T>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    match estimate {
-        Ok(value) => value.serialize(serializer),
-        Err(reason) => {
-            let mut map = serializer.serialize_map(Some(1))?;
-            map.serialize_entry("not_estimable", reason)?;
-            map.end()
-        }
+    match *estimate {
+        Ok(ref value) => OrReason::Estimate(value),
+        Err(not_estimable) => OrReason::Reason(NotEstimable { not_estimable }),
     }
+    .serialize(serializer)
 }

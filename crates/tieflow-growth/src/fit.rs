@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_stats::{Progress, Run};
 
@@ -9,7 +10,7 @@ use crate::activity::{Activity, activity};
 use crate::arrivals::{Arrivals, arrivals};
 use crate::attachment::{Attachment, attachment};
 use crate::closing::{Closing, closing};
-use crate::error::{Error, Estimate, or_reason};
+use crate::error::{Error, Estimate, OrReason, or_reason};
 use crate::history::{Counts, History};
 use crate::hops::{Locality, locality};
 use crate::power_law::{Exponents, exponents};
@@ -29,7 +30,7 @@ impl Default for FitSettings {
 }
 
 /// The results. A part that is not estimable is serialised as `{"not_estimable": reason}`.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Fit {
     /// The data.
     pub counts: Counts,
@@ -44,9 +45,11 @@ pub struct Fit {
     pub observed_gamma: Exponents,
     /// The arrival of nodes.
     #[serde(serialize_with = "or_reason")]
+    #[schemars(with = "OrReason<Arrivals>")]
     pub arrivals: Estimate<Arrivals>,
     /// Attachment by degree and age.
     #[serde(serialize_with = "or_reason")]
+    #[schemars(with = "OrReason<Attachment>")]
     pub attachment: Estimate<Attachment>,
     /// Hops and closing, if they were asked for.
     #[serde(flatten)]
@@ -54,13 +57,14 @@ pub struct Fit {
 }
 
 /// How local the edges are.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Local {
     /// The distances that they span.
     #[serde(flatten)]
     pub locality: Locality,
     /// How they close triangles.
     #[serde(serialize_with = "or_reason")]
+    #[schemars(with = "OrReason<Closing>")]
     pub closing: Estimate<Closing>,
 }
 

@@ -4,6 +4,7 @@ use std::collections::hash_map::Entry;
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_graph::{DAY, Encounter, Event, EventLog, Extent, Timelines, When, Window};
 
@@ -11,7 +12,7 @@ use crate::error::Error;
 use crate::limits;
 
 /// What was read, and what was kept.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 pub struct Counts {
     /// The events.
     pub rows: usize,

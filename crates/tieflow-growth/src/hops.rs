@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use rand::RngExt;
 use rayon::prelude::*;
-use serde::ser::SerializeMap;
-use serde::{Serialize, Serializer};
+use schemars::JsonSchema;
+use serde::Serialize;
 use tieflow_stats::{Cancelled, Run, Stream};
 
 use crate::history::History;
@@ -14,13 +14,14 @@ use crate::sample::{Sample, affordable, total_costs};
 use crate::stage::Stage;
 
 /// Edges by the distance between their ends just before. It is serialised as one flat map.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct HopCounts {
     /// Those that brought a node.
     pub new_node: usize,
     /// Those that joined two components.
     pub unreachable: usize,
     /// The rest.
+    #[serde(flatten)]
     pub by_distance: BTreeMap<u32, usize>,
 }
 
@@ -48,18 +49,8 @@ impl HopCounts {
     }
 }
 
-impl Serialize for HopCounts {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("new_node", &self.new_node)?;
-        map.serialize_entry("unreachable", &self.unreachable)?;
-        self.by_distance.iter().try_for_each(|(hops, edges)| map.serialize_entry(hops, edges))?;
-        map.end()
-    }
-}
-
 /// The hops that edges spanned, and would have under preferential attachment.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Locality {
     /// As observed. With a sample, only `new_node` counts all edges.
     pub hops: HopCounts,

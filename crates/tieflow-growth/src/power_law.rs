@@ -1,11 +1,12 @@
 //! The exponent of a network's degrees, after Clauset, Shalizi and Newman (2009).
 
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_graph::Event;
 use tieflow_stats::{Cancelled, Run};
 
-use crate::error::{Estimate, Reason, or_reason};
+use crate::error::{Estimate, OrReason, Reason, or_reason};
 use crate::history::History;
 use crate::numeric::jet::Jet;
 use crate::numeric::newton::{Range, maximise};
@@ -16,7 +17,7 @@ const TAIL: usize = 50;
 const GAMMA: Range = Range { name: "gamma", low: 1.01, high: 10.0, start: 2.0 };
 
 /// A discrete power law for the counts from `xmin` on.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 pub struct PowerLaw {
     /// The exponent.
     pub gamma: f64,
@@ -31,17 +32,19 @@ pub struct PowerLaw {
 }
 
 /// How many nodes have at least each count that occurs, ascending. It is serialised as those pairs.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Distribution(pub Vec<(usize, usize)>);
 
 /// The counts of the final network.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Exponents {
     /// The law of the edges that each node made, which is what the model predicts.
     #[serde(serialize_with = "or_reason")]
+    #[schemars(with = "OrReason<PowerLaw>")]
     pub initiated: Estimate<PowerLaw>,
     /// The law of the degrees.
     #[serde(serialize_with = "or_reason")]
+    #[schemars(with = "OrReason<PowerLaw>")]
     pub degree: Estimate<PowerLaw>,
     /// The edges made, for the nodes that made any.
     pub initiated_distribution: Distribution,

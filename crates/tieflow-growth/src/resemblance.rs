@@ -1,5 +1,6 @@
 //! A grown network beside plain preferential attachment, and beside the real one.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_graph::Event;
 use tieflow_stats::Run;
@@ -10,7 +11,7 @@ use crate::history::History;
 use crate::structure::Structure;
 
 /// The final networks.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Resemblance {
     /// The real one, if there is one.
     pub observed: Option<Structure>,

@@ -1,5 +1,6 @@
 //! Scoring a sample of the edges where all of them would cost too much.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_stats::{Run, Stream};
 
@@ -9,7 +10,7 @@ use crate::limits;
 const PILOT: usize = 1024;
 
 /// How many of the edges between existing nodes were scored, where not all were.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 pub struct Sample {
     /// Those drawn, at random and without replacement.
     pub edges: usize,

@@ -1,11 +1,12 @@
 //! What a network looks like in the end: degrees, clustering and distances.
 
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_graph::{Event, WeightedGraph};
 use tieflow_stats::{Cancelled, Run, mean};
 
-use crate::error::{Estimate, or_reason};
+use crate::error::{Estimate, OrReason, or_reason};
 use crate::history::node_count;
 use crate::limits;
 use crate::numeric::bins;
@@ -13,7 +14,7 @@ use crate::power_law::{Distribution, PowerLaw};
 use crate::stage::Stage;
 
 /// The static properties of one network.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Structure {
     /// The nodes.
     pub nodes: usize,
@@ -23,6 +24,7 @@ pub struct Structure {
     pub largest_degree: usize,
     /// The power law of the degrees.
     #[serde(serialize_with = "or_reason")]
+    #[schemars(with = "OrReason<PowerLaw>")]
     pub power_law: Estimate<PowerLaw>,
     /// The mean local clustering coefficient of the nodes of degree 2 or more.
     pub clustering: Option<f64>,

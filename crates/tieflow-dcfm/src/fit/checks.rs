@@ -5,6 +5,7 @@
 use std::cmp::Ordering;
 
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_stats::{Cancelled, Run, central_moment, mean, quantile, stream};
 
@@ -24,7 +25,7 @@ const SERIES: [&str; 6] =
     ["mean_degree", "largest_degree", "clustering", "births", "deaths", "share_of_weight_1"];
 
 /// How the model's replicates lie beside the data.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     /// Around them.
@@ -36,7 +37,7 @@ pub enum Verdict {
 }
 
 /// An observed value, and the same of the replicates.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Band {
     /// In the data.
     pub observed: f64,
@@ -75,7 +76,7 @@ impl Band {
 }
 
 /// The check of one statistic, which each step has.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Check {
     /// Its name.
     pub statistic: &'static str,

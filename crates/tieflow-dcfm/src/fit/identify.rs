@@ -1,5 +1,6 @@
 //! What the data cannot tell.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::result::Fit;
@@ -12,7 +13,7 @@ const LITTLE_LEARNT: f64 = 0.5;
 const SHORT_BLOCK: usize = 5;
 
 /// Something that a fit does not determine.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Unidentified {
     /// What.
     pub what: &'static str,

@@ -2,6 +2,7 @@
 
 use ndarray::{Array2, Array3};
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_stats::{Mixing, Run, central_moment, mean, quantile};
 
@@ -16,7 +17,7 @@ use crate::model::Model;
 const COMPANIONS: usize = 3;
 
 /// The posterior of one quantity.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Posterior {
     /// Its mean.
     pub mean: f64,
@@ -73,7 +74,7 @@ pub(super) fn watched(traces: &[Trace], known: Known) -> Vec<Posterior> {
 }
 
 /// One actor's results.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Actor {
     /// Who.
     pub id: String,
@@ -86,7 +87,7 @@ pub struct Actor {
 }
 
 /// Someone who shares an actor's context.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Companion {
     /// Who.
     pub id: String,
@@ -108,7 +109,7 @@ pub struct Draws {
 }
 
 /// The result of [`fit`](super::fit).
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Fit {
     /// Whether the run was completed, and the unknown rates have an R-hat below [`MAX_RHAT`].
     pub converged: bool,

@@ -1,9 +1,12 @@
 //! Replicates, and their statistics.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Serialize;
 use serde::ser::SerializeMap;
 use tieflow_stats::{Monitor, Progress, Run, central_moment, mean};
@@ -80,7 +83,7 @@ impl Simulation<'_> {
 }
 
 /// A mean over replicates.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Estimate {
     /// The mean.
     pub mean: f64,
@@ -122,6 +125,28 @@ impl Serialize for Summary {
         map.serialize_entry("capped_replicates", &self.capped_replicates)?;
         map.serialize_entry("sampled_replicates", &self.sampled_replicates)?;
         map.end()
+    }
+}
+
+impl JsonSchema for Summary {
+    fn schema_name() -> Cow<'static, str> {
+        "Summary".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let counts = ["replicates", "capped_replicates", "sampled_replicates"];
+        let mut properties =
+            BTreeMap::from(counts.map(|name| (name.to_owned(), usize::json_schema(generator))));
+        for (name, _) in STATISTICS {
+            properties.insert(name.into(), f64::json_schema(generator));
+            properties.insert(format!("{name}_se"), Option::<f64>::json_schema(generator));
+        }
+        json_schema!({
+            "description": "The mean of each statistic over the replicates, with its standard error.",
+            "type": "object",
+            "required": properties.keys().collect::<Vec<_>>(),
+            "properties": properties,
+        })
     }
 }
 

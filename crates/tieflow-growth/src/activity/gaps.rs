@@ -1,11 +1,12 @@
 //! The wait after a node's `d`-th event: a gamma law with shape `1 - alpha` and rate `beta d`.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_stats::Run;
 
 use super::lives::{GapSums, Lives};
 use super::rounding;
-use crate::error::{Estimate, Reason, or_reason};
+use crate::error::{Estimate, OrReason, Reason, or_reason};
 use crate::numeric::bins;
 use crate::numeric::jet::Jet;
 use crate::numeric::newton::{Maximum, Range, maximise};
@@ -18,7 +19,7 @@ const FEWEST_IN_BIN: f64 = 50.0;
 pub(super) const LN_SHAPE: Range = Range { name: "alpha", low: -7.0, high: 7.0, start: -1.2 };
 
 /// The completed gaps. Death and the end of the record cut off the long ones, so these fits are biased.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Gaps {
     /// The gaps.
     pub count: usize,
@@ -26,6 +27,7 @@ pub struct Gaps {
     pub below_resolution: usize,
     /// The law of them all.
     #[serde(flatten, serialize_with = "or_reason")]
+    #[schemars(with = "OrReason<GapLaw>")]
     pub law: Estimate<GapLaw>,
     /// The law in each bin of degree that has enough gaps.
     pub by_degree: Vec<GapBin>,
@@ -34,7 +36,7 @@ pub struct Gaps {
 }
 
 /// A law of gaps, with density proportional to `x^-alpha exp(-beta d x)` for `x` in days.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 #[expect(missing_docs, reason = "the formula says it")]
 pub struct GapLaw {
     pub alpha: f64,
@@ -45,7 +47,7 @@ pub struct GapLaw {
 }
 
 /// The gaps after the events numbered `from` to `to`.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 pub struct GapBin {
     /// The least degree.
     pub from: usize,
@@ -61,7 +63,7 @@ pub struct GapBin {
 }
 
 /// One bar of a histogram of gaps.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 pub struct GapDensity {
     /// Its geometric middle.
     pub days: f64,

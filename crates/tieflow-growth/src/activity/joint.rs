@@ -1,18 +1,19 @@
 //! Lifetimes and gaps together. A node's final silence is a death, or a gap that is still open.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_stats::Run;
 
 use super::gaps::{GapLaw, LN_SHAPE};
 use super::lives::Lives;
-use crate::error::{Estimate, or_reason};
+use crate::error::{Estimate, OrReason, or_reason};
 use crate::generate::Parameters;
 use crate::numeric::jet::{Jet, parallel_sum};
 use crate::numeric::newton::{Range, maximise};
 use crate::numeric::special::Tail;
 
 /// The joint censored fit.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Joint {
     /// The gaps, and the log-likelihood of the whole.
     #[serde(flatten)]
@@ -27,11 +28,12 @@ pub struct Joint {
     pub gamma_se: f64,
     /// The same fit with the rate `beta d^eta`. The formula for `gamma` needs `eta = 1`.
     #[serde(serialize_with = "or_reason")]
+    #[schemars(with = "OrReason<RateExponent>")]
     pub free_exponent: Estimate<RateExponent>,
 }
 
 /// How the rate of a node's events rises with their number.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 pub struct RateExponent {
     /// The exponent.
     pub eta: f64,

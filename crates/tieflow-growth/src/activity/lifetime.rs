@@ -1,10 +1,11 @@
 //! Lifetimes judged from spans alone. Death is never seen, so all of this is biased.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_stats::{Run, mean};
 
 use super::lives::Lives;
-use crate::error::{Estimate, Reason, or_reason};
+use crate::error::{Estimate, OrReason, Reason, or_reason};
 use crate::numeric::jet::parallel_sum;
 use crate::numeric::newton::{Range, maximise};
 
@@ -12,25 +13,28 @@ use crate::numeric::newton::{Range, maximise};
 const POINTS: usize = 40;
 
 /// What the spans between nodes' first and last events suggest.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Lifetime {
     /// The nodes that made an edge.
     pub sources: usize,
     /// With each span taken for a whole life.
     #[serde(serialize_with = "or_reason")]
+    #[schemars(with = "OrReason<DeathRate>")]
     pub naive: Estimate<DeathRate>,
     /// With the nodes that acted in the last tenth of the record taken to be alive.
     #[serde(serialize_with = "or_reason")]
+    #[schemars(with = "OrReason<DeathRate>")]
     pub censored: Estimate<DeathRate>,
     /// The shape of a Weibull law for the positive spans; 1 if they are exponential.
     #[serde(serialize_with = "or_reason")]
+    #[schemars(with = "OrReason<WeibullShape>")]
     pub weibull: Estimate<WeibullShape>,
     /// Days, each with the share of the sources whose span is longer.
     pub survival: Vec<(f64, f64)>,
 }
 
 /// An exponential lifetime.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 pub struct DeathRate {
     /// The nodes taken to have died.
     pub deaths: usize,
@@ -41,7 +45,7 @@ pub struct DeathRate {
 }
 
 /// The shape of a Weibull law.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 pub struct WeibullShape {
     /// The shape.
     pub shape: f64,

@@ -6,11 +6,12 @@ mod lifetime;
 mod lives;
 mod rounding;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_graph::DAY;
 use tieflow_stats::{Cancelled, Run};
 
-use crate::error::{Error, Estimate, or_reason};
+use crate::error::{Error, Estimate, OrReason, or_reason};
 use crate::generate::Parameters;
 use crate::history::History;
 pub use gaps::{GapBin, GapDensity, GapLaw, Gaps};
@@ -19,10 +20,11 @@ pub use lifetime::{DeathRate, Lifetime, WeibullShape};
 pub(crate) use lives::{Life, Lives};
 
 /// Lifetimes and gaps.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Activity {
     /// The joint fit, with the times taken as exact.
     #[serde(serialize_with = "or_reason")]
+    #[schemars(with = "OrReason<Joint>")]
     pub joint: Estimate<Joint>,
     /// For times that were rounded, the joint fit that allows for it. Use this one if it is there.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -36,12 +38,13 @@ pub struct Activity {
 }
 
 /// The joint fit for rounded times.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Rounded {
     /// What they were rounded to.
     pub step_seconds: f64,
     /// The fit.
     #[serde(flatten, serialize_with = "or_reason")]
+    #[schemars(with = "OrReason<Joint>")]
     pub joint: Estimate<Joint>,
 }
 
@@ -58,7 +61,7 @@ pub fn joint(history: &History, run: &Run) -> Result<Joint, Error> {
 }
 
 /// The predicted exponent of the number of edges that a node makes in its life.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 pub struct PredictedGamma {
     /// From the joint fit.
     pub joint: Option<f64>,

@@ -3,6 +3,7 @@
 
 use std::ops::RangeInclusive;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_stats::Run;
 
@@ -15,7 +16,7 @@ const MOST_ROUNDS: usize = 2000;
 const TOLERANCE: f64 = 1e-5;
 
 /// One bin of a kernel.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct KernelBin {
     /// Its least degree or age.
     pub from: usize,

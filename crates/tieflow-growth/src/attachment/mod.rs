@@ -6,11 +6,12 @@ mod rules;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Serialize;
 use tieflow_stats::{Cancelled, Run};
 
 use crate::comparison::{Edges, ModelFit, Ranking, can_hold_out, fit_model};
-use crate::error::{Estimate, Reason, or_reason};
+use crate::error::{Estimate, OrReason, Reason, or_reason};
 use crate::history::History;
 use crate::numeric::jet::Jet;
 use kernel::By;
@@ -19,7 +20,7 @@ pub use replay::Replay;
 pub use rules::{ATTACHMENT_RULES, AttachmentRule, Choice, Factor, Weight};
 
 /// The attachment models, on the edges whose target already existed.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Attachment {
     /// Those edges.
     pub scored_edges: usize,
@@ -31,19 +32,30 @@ pub struct Attachment {
     pub linear_loglik: f64,
     /// Each of the [`ATTACHMENT_RULES`], by name.
     #[serde(flatten)]
+    #[schemars(schema_with = "by_rule")]
     pub models: IndexMap<String, AttachmentFit>,
     /// Their order of merit.
     pub ranking: Ranking,
     /// A free weight for each bin of degree.
     #[serde(serialize_with = "or_reason")]
+    #[schemars(with = "OrReason<Vec<KernelBin>>")]
     pub degree_kernel: Estimate<Vec<KernelBin>>,
     /// The same for age, in days.
     #[serde(serialize_with = "or_reason")]
+    #[schemars(with = "OrReason<Vec<KernelBin>>")]
     pub age_kernel: Estimate<Vec<KernelBin>>,
 }
 
+/// The schema of an object that has a fit under the name of each rule.
+fn by_rule(generator: &mut SchemaGenerator) -> Schema {
+    let names: Vec<_> = ATTACHMENT_RULES.iter().map(|rule| rule.name).collect();
+    let fit = generator.subschema_for::<AttachmentFit>();
+    let properties: IndexMap<_, _> = names.iter().map(|name| (name, &fit)).collect();
+    json_schema!({ "type": "object", "properties": properties, "required": names })
+}
+
 /// One attachment rule, fitted.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct AttachmentFit {
     /// The fit.
     #[serde(flatten)]

@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 use nalgebra::DMatrix;
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_stats::Run;
 
@@ -14,7 +15,7 @@ const TOLERANCE: f64 = 1e-3;
 
 /// Mixtures on the edges between existing nodes whose source had someone two hops away. Every part
 /// chooses among the source's non-neighbours, so these likelihoods compare only with each other.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Mixtures {
     /// Those edges.
     pub scored_edges: usize,

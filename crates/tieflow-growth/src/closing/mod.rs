@@ -8,6 +8,7 @@ mod tables;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_stats::{Cancelled, Run, central_moment, mean};
 
@@ -23,7 +24,7 @@ use scan::Scored;
 pub use tables::{Steps, Tables};
 
 /// The closing models, on the edges whose ends were two hops apart.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Closing {
     /// Those edges, or those of them in the sample. Every log-likelihood is of these alone.
     pub scored_edges: usize,
@@ -42,7 +43,7 @@ pub struct Closing {
 }
 
 /// One closing model, fitted.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct ClosingFit {
     /// The fit, with `tau1` and `tau2` for the steps that have an exponent.
     #[serde(flatten)]

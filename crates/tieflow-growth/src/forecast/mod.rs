@@ -9,6 +9,7 @@ use indexmap::IndexMap;
 use rand::RngExt;
 use rand_distr::Exp1;
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_graph::{DAY, Event};
 use tieflow_stats::{Progress, Run, Stream, mean, quantile};
@@ -28,7 +29,7 @@ pub const DEFAULT_RUNS: usize = 100;
 const POINTS: u32 = 20;
 
 /// A forecast from a cut to the end of the record, beside what happened.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Forecast {
     /// The time of the cut, in seconds. Edges at that time are in the future.
     pub cut: f64,
@@ -57,7 +58,7 @@ pub struct Forecast {
 }
 
 /// One measure.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 pub struct Outcome {
     /// Of the real edges; none for a score against them.
     pub observed: Option<f64>,
@@ -68,7 +69,7 @@ pub struct Outcome {
 }
 
 /// A measure over the simulations. The range leaves out the uncertainty of the parameters.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 pub struct Spread {
     /// The mean.
     pub mean: f64,

@@ -2,6 +2,7 @@
 
 use rand::RngExt;
 use rand_distr::{Distribution, Exp1, Gamma};
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_graph::DAY;
 use tieflow_stats::Stream;
@@ -12,7 +13,7 @@ use crate::limits;
 use crate::stage::Stage;
 
 /// How nodes act. Rates are per day.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 pub struct Parameters {
     /// The rate of the exponential lifetime.
     pub lambda: f64,

@@ -1,5 +1,6 @@
 //! All that was asked of one window, or of each of its days.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_circle::{
     Baselines, Forecast, Measures, NullTest, SensorPoint, Settings, Study, TieRule,
@@ -32,7 +33,7 @@ pub struct Options<'a> {
 }
 
 /// The results of one window.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Outcome {
     /// The paper's measures.
     #[serde(flatten)]
@@ -54,7 +55,7 @@ pub struct Outcome {
 }
 
 /// The results of the contacts as a whole.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Whole {
     /// The results.
     #[serde(flatten)]
@@ -64,7 +65,7 @@ pub struct Whole {
 }
 
 /// The results of each day that has contacts.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Daily {
     /// The tie rule that was used.
     pub ties: TieRule,
@@ -78,7 +79,7 @@ pub struct Daily {
 }
 
 /// One day.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Day {
     /// Its number among the days with contacts, from 1.
     pub day: usize,
@@ -92,7 +93,7 @@ pub struct Day {
 }
 
 /// One predictor on one day.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct DayForecast {
     /// The day that is predicted.
     pub day: usize,

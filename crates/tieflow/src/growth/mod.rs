@@ -5,13 +5,14 @@ pub mod report;
 
 use std::path::Path;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_graph::Event;
 pub use tieflow_growth::*;
 use tieflow_stats::Run;
 
 /// One run of the generator.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Simulation {
     /// What it was given.
     #[serde(flatten)]
