@@ -250,3 +250,31 @@ fn bad_weights_are_refused_with_their_line() {
     }
     assert_eq!(study.read("w.csv"), WEIGHTS);
 }
+
+#[test]
+fn settings_are_read_from_json_as_from_text() {
+    use tieflow::dcfm::StepLength;
+    use tieflow::graph::TimeUnit;
+
+    type Settings = (StepLength, StepLength, TimeUnit, tieflow::io::Columns);
+    let read = serde_json::from_value::<Settings>;
+    let settings = read(json!(["12h", 7, "ms", "source,target,_,time_days"])).unwrap();
+    assert_eq!((settings.0, settings.1), (StepLength::Seconds(43_200.0), StepLength::Number(7.0)));
+    assert_eq!(
+        json!(settings),
+        json!(["43200 seconds", 7.0, "milliseconds", "source,target,_,time_days"])
+    );
+    assert_eq!(read(json!(settings)).unwrap(), settings);
+    assert!(serde_json::from_value::<StepLength>(json!(0)).is_err());
+}
+
+#[test]
+fn the_schema_of_a_summary_has_its_keys() {
+    let population = tieflow::dcfm::Population { actors: 5, steps: 5, ..Default::default() };
+    let summary =
+        json!(tieflow::dcfm::simulate(&population, &Default::default(), 1, &Run::new()).unwrap());
+    let schema = json!(schemars::schema_for!(tieflow::dcfm::Summary));
+    let [found, declared] = [&summary, &schema["properties"]]
+        .map(|map| map.as_object().unwrap().keys().collect::<std::collections::BTreeSet<_>>());
+    assert_eq!(found, declared);
+}

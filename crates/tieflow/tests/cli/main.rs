@@ -4,6 +4,7 @@
 
 mod bad_input;
 mod browser;
+mod cancelling;
 mod circle;
 mod dcfm;
 mod growth;
