@@ -1,11 +1,11 @@
 //! Circle Link measures of contact data (Cui, Zhang and Li 2017, arXiv:1706.01746).
 //!
 //! When ego talks with one partner and next with another, those two have a *circle link*. A
-//! [`Study`] holds the links of one window of contacts; everything else is asked of it. All of it
-//! uses rayon's current pool, and gives one result whatever its size.
+//! [`Study`] holds the links of one window of contacts, and its methods give the measures,
+//! permutation tests and predictions. The [`Run`] has the seed, threads and monitor.
 //!
 //! ```
-//! use tieflow_circle::{Settings, Study};
+//! use tieflow_circle::{Run, Settings, Study};
 //! use tieflow_graph::EventLogBuilder;
 //!
 //! let mut contacts = EventLogBuilder::default();
@@ -13,10 +13,18 @@
 //!     contacts.push(time, a, b)?;
 //! }
 //! let contacts = contacts.finish();
-//! let study = Study::new(contacts.window(), &Settings::default(), &tieflow_stats::Run::new())?;
+//! let study = Study::new(contacts.window(), &Settings::default(), &Run::new())?;
 //! assert_eq!(study.link_measures().global_precision, Some(1.0));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! | To add | Change |
+//! |---|---|
+//! | A tie rule | A variant of [`TieRule`], with its links in `links.rs` |
+//! | A measure of the links | A field of [`LinkMeasures`]; to test it against shuffles, list it in `null.rs` |
+//! | A predictor | A variant of [`Predictor`], with its score in `prediction.rs` |
+//!
+//! `tests/brute_force.rs` compares the measures with their literal definitions.
 
 mod analysis;
 mod betweenness;
@@ -43,3 +51,4 @@ pub use ranking::{CurvePoint, Performance};
 pub use sensors::SensorPoint;
 pub use settings::Settings;
 pub use study::{LinkMeasures, Study};
+pub use tieflow_stats::Run;

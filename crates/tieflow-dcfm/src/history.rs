@@ -1,4 +1,4 @@
-//! What a fit sees: who arrived when, and every weight of every step.
+//! The data of a fit: who arrived when, and every weight of every step.
 
 use std::collections::HashSet;
 

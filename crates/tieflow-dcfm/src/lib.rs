@@ -2,18 +2,25 @@
 //!
 //! Actors move between contexts and meet those in their own. A meeting tends to raise a pair's
 //! weight, and without one the weight decays. [`simulate`] runs the model, and [`fit`] samples its
-//! posterior. Both use rayon's current pool, and give one result whatever its size.
+//! posterior. The [`Run`] has the seed, threads and monitor.
 //!
 //! ```
-//! use tieflow_dcfm::{FitSettings, History, Model, Population, Simulation, fit};
+//! use tieflow_dcfm::{FitSettings, History, Model, Population, Run, Simulation, fit};
 //!
 //! let population = Population { actors: 30, steps: 40, initial_actors: 30, arrivals: 0 };
 //! let model = Model { contexts: 3, switch_every: 10, friend_b: 3.0, ..Model::default() };
 //! let history = History::record(&mut Simulation::new(&population, &model, 1, 0)?);
-//! let fit = fit(&history, &model, &FitSettings::default(), &tieflow_stats::Run::new())?;
+//! let fit = fit(&history, &model, &FitSettings::default(), &Run::new())?;
 //! assert!(fit.converged && (fit.gamma_low.mean - 0.5).abs() < 0.1);
 //! # Ok::<(), tieflow_dcfm::Error>(())
 //! ```
+//!
+//! | To add | Change |
+//! |---|---|
+//! | A statistic of your own | Nothing: [`replicate`] gives each [`Simulation`] to a closure |
+//! | A statistic of [`Summary`] | An entry of `STATISTICS` in `simulate/summary.rs` |
+//! | A predictive check | `SERIES` and `measure` in `fit/checks.rs` |
+//! | A part of the model | `simulate/` and its conditional in `gibbs/`; `gibbs/validation.rs` tests that they agree |
 
 mod error;
 mod fit;
@@ -41,6 +48,7 @@ pub use simulate::{
     simulate,
 };
 pub use steps::StepLength;
+pub use tieflow_stats::Run;
 
 /// What a long computation is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

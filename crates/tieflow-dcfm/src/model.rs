@@ -119,7 +119,7 @@ impl Model {
     }
 
     /// The probability that a meeting of unlinked actors leaves them unlinked.
-    pub(crate) fn fruitless(&self) -> f64 {
+    pub(crate) fn no_birth_chance(&self) -> f64 {
         (-self.mean_weight(0, true)).exp()
     }
 

@@ -68,8 +68,8 @@ pub struct Local {
     pub closing: Estimate<Closing>,
 }
 
-/// Runs every analysis. The monitor hears of each as it begins. The seed is that of the null model
-/// of hops, and of any sample.
+/// Runs every analysis. Each is reported to the monitor as it begins. The seed is that of the
+/// null model of hops, and of any sample.
 pub fn fit(history: &History, settings: &FitSettings, run: &Run) -> Result<Fit, Error> {
     let (begun, runs) = (AtomicUsize::new(0), if settings.locality { 5 } else { 3 });
     let begin = |activity| {
@@ -90,7 +90,7 @@ pub fn fit(history: &History, settings: &FitSettings, run: &Run) -> Result<Fit, 
         begin("hops")?;
         Ok(Local { locality: locality(history, run)?, closing })
     };
-    // Side by side, each fills the other's serial stretches.
+    // Both have serial stretches, so running them together keeps the threads busy.
     let (of_nodes, local) =
         run.install(|| rayon::join(of_nodes, || settings.locality.then(local).transpose()));
     let ((activity, arrivals, observed_gamma, attachment), local) = (of_nodes?, local?);

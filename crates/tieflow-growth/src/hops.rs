@@ -111,7 +111,7 @@ impl<'a> Search<'a> {
 
     fn observed_and_null(&mut self, now: u32, seed: u64) -> [Option<u32>; 2] {
         let edge = self.history.edges[now as usize];
-        let null = self.stranger(edge.source, now, Stage::HopNull.stream(seed, now as usize));
+        let null = self.non_neighbor(edge.source, now, Stage::HopNull.stream(seed, now as usize));
         [edge.target, null].map(|target| {
             let distance = self.distance([edge.source, target], now);
             let reached = self.queues.iter_mut().flat_map(|queue| queue.drain(..));
@@ -121,7 +121,7 @@ impl<'a> Search<'a> {
     }
 
     /// A non-neighbour drawn by degree. There is one: the edge's own target.
-    fn stranger(&mut self, source: u32, now: u32, mut stream: Stream) -> u32 {
+    fn non_neighbor(&mut self, source: u32, now: u32, mut stream: Stream) -> u32 {
         loop {
             self.arcs += 1;
             let edge = self.history.edges[stream.random_range(0..now) as usize];
@@ -134,7 +134,7 @@ impl<'a> Search<'a> {
 
     fn distance(&mut self, ends: [u32; 2], now: u32) -> Option<u32> {
         let timelines = self.history.timelines();
-        // Where each rim starts in its queue, and its nodes' final degrees in all.
+        // Where each frontier starts in its queue, and its nodes' final degrees in all.
         let (mut starts, mut volumes) = ([0; 2], ends.map(|end| timelines.of(end as usize).len()));
         for (side, end) in ends.into_iter().enumerate() {
             self.queues[side].push(end);
@@ -143,12 +143,12 @@ impl<'a> Search<'a> {
         for hops in 1.. {
             let side = usize::from(volumes[1] < volumes[0]);
             let (queue, mark) = (&mut self.queues[side], side as u8 + 1);
-            let rim = starts[side]..queue.len();
-            if rim.is_empty() {
+            let frontier = starts[side]..queue.len();
+            if frontier.is_empty() {
                 break;
             }
-            starts[side] = rim.end;
-            for place in rim {
+            starts[side] = frontier.end;
+            for place in frontier {
                 for arc in
                     timelines.of(queue[place] as usize).iter().take_while(|arc| arc.moment < now)
                 {

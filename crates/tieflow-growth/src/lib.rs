@@ -1,18 +1,22 @@
 //! The microscopic evolution of a growing network (Leskovec, Backstrom, Kumar and Tomkins 2008).
 //!
 //! A [`History`] is a network as the sequence of its edges. [`fit`] estimates how its nodes arrive,
-//! live, wait and choose; [`grow`] and [`forecast`] run the model forwards. All of it uses rayon's
-//! current pool, and gives one result whatever its size.
+//! live, wait and choose; [`grow`] and [`forecast`] run the model forwards. The [`Run`] has the
+//! seed, threads and monitor.
 //!
 //! ```
-//! use tieflow_growth::{History, Parameters, Schedule, grow, joint};
+//! use tieflow_growth::{History, Parameters, Run, Schedule, grow, joint};
 //!
-//! let truth = Parameters { lambda: 0.01, alpha: 0.8, beta: 0.002 };
-//! let edges = grow(truth, &Schedule::random(2000, 300.0, 1.0, 1)?, &tieflow_stats::Run::new())?;
-//! let joint = joint(&History::of_edges(&edges)?, &tieflow_stats::Run::new())?;
+//! let (truth, run) = (Parameters { lambda: 0.01, alpha: 0.8, beta: 0.002 }, Run::new());
+//! let edges = grow(truth, &Schedule::random(2000, 300.0, 1.0, run.seed)?, &run)?;
+//! let joint = joint(&History::of_edges(&edges)?, &run)?;
 //! assert!((joint.gamma - truth.gamma()).abs() < 4.0 * joint.gamma_se);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! # Ok::<(), tieflow_growth::Error>(())
 //! ```
+//!
+//! To add a model, add one entry to [`ATTACHMENT_RULES`] or [`CLOSING_RULES`]. The fit, the rankings
+//! and the property tests read those lists, and [`Jet`] supplies the derivatives. A measure of a
+//! forecast is one entry in `forecast/measures.rs`.
 
 mod activity;
 mod arrivals;
@@ -60,3 +64,4 @@ pub use power_law::{Distribution, Exponents, PowerLaw, exponents};
 pub use resemblance::Resemblance;
 pub use sample::Sample;
 pub use structure::Structure;
+pub use tieflow_stats::Run;

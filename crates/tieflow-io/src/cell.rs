@@ -180,9 +180,9 @@ impl Notation {
         // Files are separated by semicolons where the comma is decimal.
         let comma_is_decimal = (self.decimal_comma || self.semicolons) && !self.decimal_point;
         let bare = without_unit(cell);
-        let doubtful_comma = !comma_is_decimal && looks_grouped(&bare, ',');
+        let is_ambiguous_comma = !comma_is_decimal && looks_grouped(&bare, ',');
         let may_group_by_points = self.decimal_comma || comma_is_decimal || unit(cell) == Some('€');
-        if doubtful_comma || may_group_by_points && looks_grouped(&bare, '.') {
+        if is_ambiguous_comma || may_group_by_points && looks_grouped(&bare, '.') {
             return Err(Cause::AmbiguousNumber(cell.into()));
         }
         Ok(Some(value))

@@ -1,7 +1,8 @@
-//! Files as people save them, read into graph types.
+//! Reads panels, actor tables and events from the files that researchers have, and writes results.
 //!
 //! A [`Source`] in any format gives a [`Sheet`] of cells, which [`PairFile`], [`ActorTable`] or
-//! [`read_events`] then makes sense of.
+//! [`read_events`] then interprets. Ambiguous input is an [`Error`] that names the file, the line
+//! and the setting that decides it. Files are written whole or not at all, through [`Staging`].
 //!
 //! ```
 //! use tieflow_io::PairFile;
@@ -14,6 +15,9 @@
 //! assert_eq!((wave.ties().tie_count(), wave.missing().tie_count()), (1, 1));
 //! # Ok::<(), tieflow_io::Error>(())
 //! ```
+//!
+//! To add a format, write a module in `formats/` that turns its bytes into a [`Sheet`], and
+//! recognise it in `formats/mod.rs`. The checks of ids, codes and columns then apply to it too.
 
 mod actor_table;
 mod cell;

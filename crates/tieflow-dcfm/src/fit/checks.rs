@@ -167,7 +167,7 @@ fn measure(
         mean(clustering).unwrap_or(0.0),
         (pairs - before.len()) as f64,
         (pairs - after.len()) as f64,
-        // A mean weight would turn on whether one pair happens to run away to the cap.
+        // A mean weight would depend on whether one pair happens to grow to the cap.
         mean(after.iter().map(|link| f64::from(link.weight == 1))).unwrap_or(0.0),
     ])
 }

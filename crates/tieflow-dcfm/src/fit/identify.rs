@@ -1,4 +1,4 @@
-//! What the data cannot tell.
+//! What the data do not identify.
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -7,8 +7,8 @@ use super::result::Fit;
 use crate::gibbs::{GAMMA_HIGH_PRIOR, GAMMA_LOW_PRIOR};
 use crate::history::History;
 
-/// A posterior that keeps this share of its prior's standard deviation has learnt little.
-const LITTLE_LEARNT: f64 = 0.5;
+/// A posterior that keeps this share of its prior's standard deviation is weakly identified.
+const WEAK_SHARE: f64 = 0.5;
 /// Contexts are hardly seen in blocks shorter than this.
 const SHORT_BLOCK: usize = 5;
 
@@ -32,11 +32,11 @@ pub(super) fn limits_of(fit: &Fit, history: &History) -> Vec<Unidentified> {
     ] {
         let why = "Too few links are followed from one step to the next, so its posterior is \
                    largely its prior.";
-        add(posterior.sd > LITTLE_LEARNT * shape.sqrt() / rate, name, why.into());
+        add(posterior.sd > WEAK_SHARE * shape.sqrt() / rate, name, why.into());
     }
     let (a, b) = (model.friend_a, model.friend_b);
     let prior_sd = (a * b / (a + b + 1.0)).sqrt() / (a + b);
-    let vague = fit.actors.iter().filter(|actor| actor.friendliness.sd > LITTLE_LEARNT * prior_sd);
+    let vague = fit.actors.iter().filter(|actor| actor.friendliness.sd > WEAK_SHARE * prior_sd);
     let (vague, actors) = (vague.count(), fit.actors.len());
     let why =
         format!("{vague} of the {actors} actors keep over half the prior's standard deviation.");

@@ -141,7 +141,7 @@ fn sample(
         let is_enough = |posterior: &Posterior| {
             posterior.has_converged() && posterior.ess.is_some_and(|ess| ess >= settings.ess as f64)
         };
-        let is_last = result::watched(&traces, settings.known).iter().all(is_enough);
+        let is_last = result::monitored(&traces, settings.known).iter().all(is_enough);
         (kept, done) = (Some((traces, [done, until])), until);
         if is_last {
             break;

@@ -1,4 +1,4 @@
-//! What the draws say.
+//! Summaries of the posterior draws.
 
 use ndarray::{Array2, Array3};
 use rayon::prelude::*;
@@ -67,7 +67,7 @@ impl Posterior {
 }
 
 /// What convergence is judged by: the rates that are not known, or else the mean friendliness.
-pub(super) fn watched(traces: &[Trace], known: Known) -> Vec<Posterior> {
+pub(super) fn monitored(traces: &[Trace], known: Known) -> Vec<Posterior> {
     let unknown = (0..2).filter(|&which| ![known.gamma_high, known.gamma_low][which]);
     let rates: Vec<_> = unknown.map(|which| Posterior::of_rate(traces, which)).collect();
     if rates.is_empty() { vec![Posterior::of_mean_friendliness(traces)] } else { rates }
@@ -172,7 +172,7 @@ impl Fit {
             companions: companions(history, &shared_context, actor),
         };
         let [gamma_high, gamma_low] = [0, 1].map(|which| Posterior::of_rate(&traces, which));
-        let agree = watched(&traces, settings.known).iter().all(Posterior::has_converged);
+        let agree = monitored(&traces, settings.known).iter().all(Posterior::has_converged);
         let weights = history.links.iter().flatten().map(|link| link.weight);
         let mut fit = Self {
             converged: agree && !interrupted,

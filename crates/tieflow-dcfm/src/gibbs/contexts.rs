@@ -11,22 +11,23 @@ use tieflow_stats::{Cancelled, Run};
 use super::data::{Block, Change, Data};
 use super::{Chain, choose};
 
-/// What it says against two actors' sharing a context that nothing happened between them.
-pub(super) struct Absence {
-    /// The log probability of an idle step: no meeting, or a fruitless one.
+/// For two actors in one context, the log probability that they stay unlinked.
+pub(super) struct IdleLogProbabilities {
+    /// The log probability of an idle step: no meeting, or one without a birth.
     pub idle: Array2<f64>,
     /// What the step of an entry pair adds to that, to make it the log probability of no meeting.
     entry: Array2<f64>,
 }
 
-impl Absence {
+impl IdleLogProbabilities {
     pub fn new(chain: &Chain) -> Self {
-        let (actors, fruitful) = (chain.friendliness.len(), 1.0 - chain.model.fruitless());
+        let (actors, birth_chance) =
+            (chain.friendliness.len(), 1.0 - chain.model.no_birth_chance());
         let (mut idle, mut entry) =
             (Array2::zeros((actors, actors)), Array2::zeros((actors, actors)));
         for (a, b) in (0..actors).flat_map(|a| (0..a).map(move |b| (a, b))) {
             let p = chain.meeting_chance(a, b);
-            let log = (1.0 - fruitful * p).ln();
+            let log = (1.0 - birth_chance * p).ln();
             (idle[[a, b]], idle[[b, a]]) = (log, log);
             if chain.model.triadic {
                 let rest = (1.0 - p).ln() - log;
@@ -59,7 +60,7 @@ impl Chain {
     pub(super) fn draw_contexts(
         &mut self,
         data: &Data,
-        absence: &Absence,
+        idle_logs: &IdleLogProbabilities,
         run: &Run,
     ) -> Result<(), Cancelled> {
         self.preferences.draw_favourites(&mut self.stream);
@@ -67,7 +68,7 @@ impl Chain {
             run.check()?;
             let mut contexts = std::mem::take(&mut self.contexts[number]);
             self.preferences.forget(number, &contexts);
-            self.move_groups(data, block, absence, &mut contexts);
+            self.move_groups(data, block, idle_logs, &mut contexts);
             self.swap_labels(&mut contexts);
             self.preferences.remember(number, &contexts);
             self.contexts[number] = contexts;
@@ -76,7 +77,7 @@ impl Chain {
     }
 
     /// The log of how much likelier a pair's changes are if it shares a context.
-    fn attraction(&self, [a, b]: [usize; 2], changes: &[Change]) -> f64 {
+    fn log_likelihood_ratio(&self, [a, b]: [usize; 2], changes: &[Change]) -> f64 {
         let p = self.meeting_chance(a, b);
         let softplus = |x: f64| if x > 36.0 { x } else { (1.0 + x.exp()).ln() };
         let odds = changes.iter().map(|change| softplus(change.log_odds(&self.model, p)));
@@ -86,22 +87,24 @@ impl Chain {
     /// Binds the actors into groups. Also gives, for each arc of the block's graph, what its changes
     /// add to the log weight of a shared context, beyond what as many idle steps would.
     ///
-    /// A weight that soars holds a pair almost as a birth does. So half the time, a pair whose data are
-    /// f > 1 times likelier together is bound with probability 1 - 1 / f, which uses that factor up
-    /// (Swendsen and Wang 1987). The other half lets the factor pull separated actors together.
+    /// A sharp rise in weight forces a shared context almost as a birth does. So half the time, a
+    /// pair whose data are f > 1 times likelier together is bound with probability 1 - 1 / f, in
+    /// place of that factor (Swendsen and Wang 1987). The other half keeps the factor, so that
+    /// separated actors can be joined.
     fn bind(
         &mut self,
         data: &Data,
         block: &Block,
-        absence: &Absence,
+        idle_logs: &IdleLogProbabilities,
         contexts: &[u32],
     ) -> (Groups, Vec<f64>) {
         let mut groups = Groups((0..contexts.len()).collect());
         let mut extras = vec![0.0; 2 * block.graph.edge_count()];
         let binds_all = self.stream.random::<bool>();
         for ([a, b], changes) in block.pairs() {
-            let idle = absence.idle[[a, b]];
-            let mut extra = self.attraction([a, b], changes) - changes.len() as f64 * idle;
+            let idle = idle_logs.idle[[a, b]];
+            let mut extra =
+                self.log_likelihood_ratio([a, b], changes) - changes.len() as f64 * idle;
             let steps = block.stay[b] - u32::from(a < data.earlier(block, b));
             let log_factor = extra + f64::from(steps) * idle;
             if log_factor == f64::INFINITY || binds_all && log_factor > 0.0 {
@@ -125,11 +128,17 @@ impl Chain {
         (groups, extras)
     }
 
-    fn move_groups(&mut self, data: &Data, block: &Block, absence: &Absence, contexts: &mut [u32]) {
-        let (mut groups, extras) = self.bind(data, block, absence, contexts);
+    fn move_groups(
+        &mut self,
+        data: &Data,
+        block: &Block,
+        idle_logs: &IdleLogProbabilities,
+        contexts: &mut [u32],
+    ) {
+        let (mut groups, extras) = self.bind(data, block, idle_logs, contexts);
         let mut members: Vec<_> = (0..contexts.len()).map(|i| (groups.root(i), i)).collect();
         members.sort_unstable();
-        let concerns = self.entry_concerns(data, block);
+        let dependencies = self.entry_dependencies(data, block);
         let count = self.model.contexts;
         let (mut scores, mut group) = (vec![0.0; count + 1], Vec::new());
         for members in members.chunk_by(|a, b| a.0 == b.0) {
@@ -140,12 +149,12 @@ impl Chain {
             scores.fill(0.0);
             for &actor in &group {
                 self.preferences.add_log_weights(actor, &mut scores[..count]);
-                add_absences(data, block, absence, actor, contexts, &mut scores);
+                add_idle_scores(data, block, idle_logs, actor, contexts, &mut scores);
                 for (arc, &other) in block.graph.arcs(actor).zip(block.graph.neighbors(actor)) {
                     scores[contexts[other as usize] as usize] += extras[arc];
                 }
             }
-            self.add_entry_scores(data, &concerns, &group, contexts, &mut scores[..count]);
+            self.add_entry_scores(data, &dependencies, &group, contexts, &mut scores[..count]);
             let chosen = choose(&mut scores[..count], &mut self.stream) as u32;
             group.iter().for_each(|&actor| contexts[actor] = chosen);
         }
@@ -172,20 +181,20 @@ impl Chain {
 }
 
 /// Adds to each context's score the log probability that an actor is idle with all who are in it.
-fn add_absences(
+fn add_idle_scores(
     data: &Data,
     block: &Block,
-    absence: &Absence,
+    idle_logs: &IdleLogProbabilities,
     actor: usize,
     contexts: &[u32],
     scores: &mut [f64],
 ) {
-    let (stay, idle) = (block.stay[actor], absence.idle.row(actor));
+    let (stay, idle) = (block.stay[actor], idle_logs.idle.row(actor));
     let idle = idle.as_slice().unwrap_or_default();
     for ((&context, &other_stay), &idle) in contexts.iter().zip(&block.stay).zip(idle) {
         scores[context as usize] += idle * f64::from(stay.min(other_stay));
     }
     for other in data.entry_partners(block, actor) {
-        scores[contexts[other] as usize] += absence.entry[[actor, other]];
+        scores[contexts[other] as usize] += idle_logs.entry[[actor, other]];
     }
 }

@@ -6,25 +6,25 @@ use std::f64::consts::LN_2;
 use rand::RngExt;
 
 use super::data::{Block, Data};
-use super::meetings::Tally;
+use super::meetings::MeetingCounts;
 use super::{Chain, happens};
 use crate::links::{Pair, merge};
 
 impl Chain {
     /// Each actor with each entrant whose meetings are more or less likely for that actor's context;
     /// ascending.
-    pub(super) fn entry_concerns(&self, data: &Data, block: &Block) -> Vec<(usize, usize)> {
-        let mut concerns = Vec::new();
+    pub(super) fn entry_dependencies(&self, data: &Data, block: &Block) -> Vec<(usize, usize)> {
+        let mut dependencies = Vec::new();
         for place in block.entrants.clone() {
             let (entrant, met) = (&data.entrants[place], &self.entry_meetings[place]);
             let friends = met.iter().flat_map(|&host| data.friends[entrant.friends].of(host));
             let actors = friends.map(|(friend, _)| friend).chain(met.iter().copied());
             let actors = actors.chain((!met.is_empty()).then_some(entrant.actor));
-            concerns.extend(actors.map(|actor| (actor, place)));
+            dependencies.extend(actors.map(|actor| (actor, place)));
         }
-        concerns.sort_unstable();
-        concerns.dedup();
-        concerns
+        dependencies.sort_unstable();
+        dependencies.dedup();
+        dependencies
     }
 
     /// Adds to the score of each context what a group's being there does to the entrants' meetings.
@@ -32,14 +32,18 @@ impl Chain {
     pub(super) fn add_entry_scores(
         &self,
         data: &Data,
-        concerns: &[(usize, usize)],
+        dependencies: &[(usize, usize)],
         group: &[usize],
         contexts: &[u32],
         scores: &mut [f64],
     ) {
         let of = |&actor: &usize| {
-            let later = &concerns[concerns.partition_point(|concern| concern.0 < actor)..];
-            later.iter().take_while(move |concern| concern.0 == actor).map(|concern| concern.1)
+            let later =
+                &dependencies[dependencies.partition_point(|dependency| dependency.0 < actor)..];
+            later
+                .iter()
+                .take_while(move |dependency| dependency.0 == actor)
+                .map(|dependency| dependency.1)
         };
         let mut places: Vec<_> = group.iter().flat_map(of).collect();
         places.sort_unstable();
@@ -79,15 +83,20 @@ impl Chain {
         data: &Data,
         block: usize,
         place: usize,
-        tally: &mut Tally,
+        tally: &mut MeetingCounts,
     ) {
         let (entrant, contexts) = (&data.entrants[place], &self.contexts[block]);
-        let (friends, fruitless) = (&data.friends[entrant.friends], self.model.fruitless());
+        let (friends, no_birth_chance) =
+            (&data.friends[entrant.friends], self.model.no_birth_chance());
         let apart = |actor: usize| contexts[actor] != contexts[entrant.actor];
         let has_link = |actor: usize| entrant.born.binary_search(&actor).is_ok();
         let evidence = |hosts: &[usize]| {
             let born = entrant.born.iter().copied().filter(|&actor| apart(actor));
-            log_introductions(friends.chances(hosts.iter().copied(), apart), born, 1.0 - fruitless)
+            log_introductions(
+                friends.chances(hosts.iter().copied(), apart),
+                born,
+                1.0 - no_birth_chance,
+            )
         };
 
         let mut met = std::mem::take(&mut self.entry_meetings[place]);
@@ -112,7 +121,7 @@ impl Chain {
         met.iter().for_each(|&host| tally.met(Pair::new(host, entrant.actor), 1));
 
         for (friend, chance) in friends.chances(met.clone(), apart) {
-            let unseen = chance * fruitless;
+            let unseen = chance * no_birth_chance;
             if has_link(friend) || self.stream.random::<f64>() * (unseen + 1.0 - chance) <= unseen {
                 met.push(friend);
             }
@@ -123,15 +132,15 @@ impl Chain {
     }
 }
 
-/// The log probability that exactly the `seen` actors are introduced and noticed, up to a constant,
-/// if an introduction is noticed with probability `noticed`.
+/// The log probability that exactly the `seen` actors are introduced and observed, up to a constant,
+/// if an introduction is observed with probability `observed`.
 fn log_introductions(
     chances: Vec<(usize, f64)>,
     seen: impl Iterator<Item = usize>,
-    noticed: f64,
+    observed: f64,
 ) -> f64 {
     let term = |(_, chance, is_seen): (usize, f64, bool)| {
-        if is_seen { chance.ln() } else { (1.0 - chance * noticed).ln() }
+        if is_seen { chance.ln() } else { (1.0 - chance * observed).ln() }
     };
     merge(chances, seen.map(|actor| (actor, true))).map(term).sum()
 }

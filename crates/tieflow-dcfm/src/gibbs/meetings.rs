@@ -17,7 +17,7 @@ pub(super) struct Counts {
 }
 
 /// What one draw of all meetings says about the parameters.
-pub(super) struct Tally {
+pub(super) struct MeetingCounts {
     pub high: Counts,
     pub low: Counts,
     /// Each actor's meetings, without introductions.
@@ -30,7 +30,7 @@ pub(super) struct Tally {
     idle: Array2<u32>,
 }
 
-impl Tally {
+impl MeetingCounts {
     /// A tally without any meeting yet.
     pub fn new(together: Array2<u32>) -> Self {
         Self {
@@ -60,8 +60,8 @@ impl Tally {
 }
 
 impl Chain {
-    pub(super) fn draw_meetings(&mut self, data: &Data) -> Tally {
-        let mut tally = Tally::new(self.steps_together(data));
+    pub(super) fn draw_meetings(&mut self, data: &Data) -> MeetingCounts {
+        let mut tally = MeetingCounts::new(self.steps_together(data));
         tally.high.weight = data.entry_weight;
         for (number, block) in data.blocks.iter().enumerate() {
             self.draw_changes(block, number, &mut tally);
@@ -70,13 +70,15 @@ impl Chain {
                 .clone()
                 .for_each(|place| self.draw_entry(data, number, place, &mut tally));
         }
-        // A pair's idle steps are all alike, so their fruitless meetings are one binomial draw.
-        let fruitless = self.model.fruitless();
+        // A pair's idle steps are all alike, so their meetings without a birth are one binomial draw.
+        let no_birth_chance = self.model.no_birth_chance();
         for (a, b) in (0..data.actors).flat_map(|a| (0..a).map(move |b| (a, b))) {
             let (steps, p) = (tally.idle[[a, b]], self.meeting_chance(a, b));
             if steps > 0
-                && let Ok(times) =
-                    Binomial::new(steps.into(), p * fruitless / (1.0 - p + p * fruitless))
+                && let Ok(times) = Binomial::new(
+                    steps.into(),
+                    p * no_birth_chance / (1.0 - p + p * no_birth_chance),
+                )
             {
                 let times = times.sample(&mut self.stream) as u32;
                 tally.met(Pair::new(a, b), times);
@@ -100,7 +102,7 @@ impl Chain {
         together
     }
 
-    fn draw_changes(&mut self, block: &Block, number: usize, tally: &mut Tally) {
+    fn draw_changes(&mut self, block: &Block, number: usize, tally: &mut MeetingCounts) {
         for change in &block.changes {
             let ([a, b], contexts) = (change.pair.actors(), &self.contexts[number]);
             let mut met = false;

@@ -97,7 +97,7 @@ impl Chain {
     /// Updates everything once. Gives the steps that each pair spent in one context, below the diagonal.
     pub fn sweep(&mut self, data: &Data, run: &Run) -> Result<Array2<u32>, Cancelled> {
         run.check()?;
-        self.draw_contexts(data, &contexts::Absence::new(self), run)?;
+        self.draw_contexts(data, &contexts::IdleLogProbabilities::new(self), run)?;
         run.check()?;
         let tally = self.draw_meetings(data);
         self.draw_rates(tally.high, tally.low);

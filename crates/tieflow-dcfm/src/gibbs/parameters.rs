@@ -6,7 +6,7 @@ use rand_distr::{Distribution, Gamma};
 use tieflow_stats::Stream;
 
 use super::Chain;
-use super::meetings::{Counts, Tally};
+use super::meetings::{Counts, MeetingCounts};
 
 /// The shape and rate of the gamma prior on `gamma_high`.
 pub(crate) const GAMMA_HIGH_PRIOR: [f64; 2] = [4.0, 2.0];
@@ -22,7 +22,7 @@ impl Chain {
         }
         if !self.known.gamma_low {
             let [shape, rate] = posterior(GAMMA_LOW_PRIOR, low);
-            // Keeping the old value past the cut is valid too, but sticks if weights seldom fall.
+            // Keeping the old value past the cut is valid too, but mixes slowly if weights seldom fall.
             self.model.gamma_low = match gamma([shape, rate], &mut self.stream) {
                 draw if draw < 1.0 => draw,
                 _ => slice(self.model.gamma_low, &mut self.stream, |x| {
@@ -32,7 +32,7 @@ impl Chain {
         }
     }
 
-    pub(super) fn draw_friendliness(&mut self, tally: &Tally) {
+    pub(super) fn draw_friendliness(&mut self, tally: &MeetingCounts) {
         let mut missed = Vec::new();
         for (actor, misses) in tally.misses.outer_iter().enumerate() {
             let others = self.friendliness.iter().zip(misses).filter(|(_, steps)| **steps > 0);

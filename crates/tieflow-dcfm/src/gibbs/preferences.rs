@@ -12,7 +12,7 @@ pub(super) struct Preferences {
     favourites: Vec<usize>,
     /// By actor and context, the blocks spent there.
     counts: Vec<u32>,
-    /// The blocks that have been drawn. The start is not counted, or its one context would linger.
+    /// The blocks that have been drawn. The start is not counted, as it has everyone in one context.
     drawn: usize,
     /// By count, the log of the Dirichlet weight plus it, for an ordinary context and the favourite.
     log_weights: Vec<[f64; 2]>,

@@ -8,8 +8,8 @@ use statrs::distribution::{ChiSquared, ContinuousCDF};
 use tieflow_stats::Run;
 use tieflow_stats::{Stream, stream};
 
-use super::contexts::Absence;
-use super::meetings::Tally;
+use super::contexts::IdleLogProbabilities;
+use super::meetings::MeetingCounts;
 use super::{Chain, Data, Known, State};
 use crate::history::History;
 use crate::model::{Model, Population};
@@ -30,10 +30,15 @@ type Sweep = fn(&mut Chain, &Data);
 const SOUND: Sweep = |chain, data| drop(chain.sweep(data, &Run::new()).unwrap());
 
 /// The sweep, with a fault in what its conditionals are told.
-fn faulty(chain: &mut Chain, data: &Data, contexts: fn(&mut Absence), rest: fn(&mut Tally)) {
-    let mut absence = Absence::new(chain);
-    contexts(&mut absence);
-    chain.draw_contexts(data, &absence, &Run::new()).unwrap();
+fn faulty(
+    chain: &mut Chain,
+    data: &Data,
+    contexts: fn(&mut IdleLogProbabilities),
+    rest: fn(&mut MeetingCounts),
+) {
+    let mut idle_logs = IdleLogProbabilities::new(chain);
+    contexts(&mut idle_logs);
+    chain.draw_contexts(data, &idle_logs, &Run::new()).unwrap();
     let mut tally = chain.draw_meetings(data);
     rest(&mut tally);
     chain.draw_rates(tally.high, tally.low);
@@ -41,7 +46,7 @@ fn faulty(chain: &mut Chain, data: &Data, contexts: fn(&mut Absence), rest: fn(&
 }
 
 const BROKEN: [(&str, Sweep); 3] = [
-    ("contexts", |chain, data| faulty(chain, data, |absence| absence.idle *= 0.3, |_| ())),
+    ("contexts", |chain, data| faulty(chain, data, |idle_logs| idle_logs.idle *= 0.3, |_| ())),
     ("rates", |chain, data| faulty(chain, data, |_| (), |tally| tally.high.exposure *= 1.1)),
     ("friendliness", |chain, data| faulty(chain, data, |_| (), |tally| tally.misses /= 2)),
 ];

@@ -8,7 +8,7 @@ impl WeightedGraph {
     pub fn local_clustering(&self, is_cancelled: impl Fn() -> bool) -> Vec<f64> {
         let nodes = self.node_count();
         let degree = |node: usize| self.neighbors(node).len();
-        // Pointing each edge to its end of higher degree finds a triangle once, and spares the hubs.
+        // Pointing each edge to its end of higher degree finds a triangle once, and keeps the lists of hubs short.
         let mut upward = Self::new();
         for a in 0..nodes {
             let is_above = |&&b: &&u32| (degree(b as usize), b as usize) > (degree(a), a);
@@ -35,20 +35,20 @@ impl WeightedGraph {
         for source in sources {
             seen[source] = true;
             queue.push(source as u32);
-            let mut rim = 0..1;
+            let mut frontier = 0..1;
             for hop in 0.. {
-                for place in rim.clone() {
+                for place in frontier.clone() {
                     let neighbors = self.neighbors(queue[place] as usize).iter();
                     queue.extend(
                         neighbors.filter(|&&b| !std::mem::replace(&mut seen[b as usize], true)),
                     );
                 }
-                rim = rim.end..queue.len();
-                if rim.is_empty() {
+                frontier = frontier.end..queue.len();
+                if frontier.is_empty() {
                     break;
                 }
                 counts.resize(counts.len().max(hop + 1), 0);
-                counts[hop] += rim.len() as u64;
+                counts[hop] += frontier.len() as u64;
             }
             queue.drain(..).for_each(|node| seen[node as usize] = false);
         }

@@ -40,8 +40,8 @@ struct Round<'a> {
     nodes: Vec<f64>,
     total: f64,
     /// The sum of `1 / total` over the edges so far.
-    clock: f64,
-    /// For each bin, the sum over edges of `nodes / total`, less its present nodes times the clock.
+    inverse_totals: f64,
+    /// For each bin, the sum over edges of `nodes / total`, less its present nodes times `inverse_totals`.
     exposures: Vec<f64>,
     edges: Vec<usize>,
 }
@@ -51,7 +51,7 @@ impl Round<'_> {
     fn add_nodes(&mut self, bin: usize, count: f64) {
         self.nodes[bin] += count;
         self.total += count * self.weights[bin];
-        self.exposures[bin] -= count * self.clock;
+        self.exposures[bin] -= count * self.inverse_totals;
     }
 }
 
@@ -100,18 +100,18 @@ impl Replay {
             weights,
             nodes: zeros.clone(),
             total: 0.0,
-            clock: 0.0,
+            inverse_totals: 0.0,
             exposures: zeros,
             edges: vec![0; weights.len()],
         };
         // The nodes born before each day with edges, and how many of those days are past each bin.
-        let (mut born_before, mut outgrown) = (vec![0.0], vec![0; bins.len()]);
+        let (mut born_before, mut older_cohorts) = (vec![0.0], vec![0; bins.len()]);
         for (today, day) in self.days.iter().enumerate() {
             let age = |cohort: usize| (day.number + 1 - self.days[cohort].number) as usize;
             let mut born = born_before[today];
             if by == By::Age {
                 let mut not_younger = born;
-                for (k, (bin, cohorts)) in bins.iter().zip(&mut outgrown).enumerate() {
+                for (k, (bin, cohorts)) in bins.iter().zip(&mut older_cohorts).enumerate() {
                     *cohorts +=
                         (*cohorts..today).take_while(|&cohort| age(cohort) > *bin.end()).count();
                     round
@@ -126,7 +126,7 @@ impl Replay {
             for &[source, target] in &self.ends[day.edges.clone()] {
                 round.add_nodes(bin(source, 0), -1.0);
                 if target.degree > 0 {
-                    round.clock += round.total.recip();
+                    round.inverse_totals += round.total.recip();
                     round.edges[bin(target, 0)] += 1;
                 }
                 round.add_nodes(bin(target, 0), -1.0);
@@ -137,6 +137,9 @@ impl Replay {
             born_before.push(born);
         }
         let exposures = round.exposures.iter().zip(&round.nodes);
-        (round.edges, exposures.map(|(exposure, nodes)| exposure + nodes * round.clock).collect())
+        (
+            round.edges,
+            exposures.map(|(exposure, nodes)| exposure + nodes * round.inverse_totals).collect(),
+        )
     }
 }

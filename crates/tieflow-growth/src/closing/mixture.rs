@@ -13,22 +13,23 @@ const MOST_ROUNDS: usize = 10_000;
 /// The search ends when the log-likelihood is provably this near its maximum.
 const TOLERANCE: f64 = 1e-3;
 
-/// Mixtures on the edges between existing nodes whose source had someone two hops away. Every part
-/// chooses among the source's non-neighbours, so these likelihoods compare only with each other.
+/// Mixtures on the edges between existing nodes whose source had someone two hops away. Every
+/// component chooses among the source's non-neighbours, so these likelihoods compare only with each
+/// other.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Mixtures {
     /// Those edges.
     pub scored_edges: usize,
     /// Those of them that are held out.
     pub held_out_edges: usize,
-    /// Each mixture, named by its parts. Its parameters are their shares.
+    /// Each mixture, named by its components. Its parameters are their shares.
     pub models: IndexMap<String, ModelFit>,
     /// Their order of merit.
     pub ranking: Ranking,
 }
 
 /// One way to choose a target.
-pub(super) struct Part {
+pub(super) struct Component {
     pub name: String,
     /// The parameters that were fitted for it beforehand.
     pub parameters: usize,
@@ -38,7 +39,7 @@ pub(super) struct Part {
     pub on_earlier: Vec<f64>,
 }
 
-impl Part {
+impl Component {
     pub fn without_parameters(name: &str, probabilities: Vec<f64>) -> Self {
         Self {
             name: name.into(),
@@ -49,48 +50,55 @@ impl Part {
     }
 }
 
-/// Fits the shares of some parts. The edges from `earlier` on are held out.
-pub(super) fn fit(parts: &[&Part], earlier: usize, run: &Run) -> (String, ModelFit) {
-    let edges = parts[0].on_all.len();
-    let table = |column: fn(&Part) -> &[f64]| {
-        DMatrix::from_fn(edges, parts.len(), |edge, k| column(parts[k])[edge])
+/// Fits the shares of some components. The edges from `earlier` on are held out.
+pub(super) fn fit(components: &[&Component], earlier: usize, run: &Run) -> (String, ModelFit) {
+    let edges = components[0].on_all.len();
+    let table = |column: fn(&Component) -> &[f64]| {
+        DMatrix::from_fn(edges, components.len(), |edge, k| column(components[k])[edge])
     };
-    let (all, before) = (table(|part| &part.on_all), table(|part| &part.on_earlier));
+    let (all, before) =
+        (table(|component| &component.on_all), table(|component| &component.on_earlier));
     let loglik = |table: &DMatrix<f64>, shares: &DMatrix<f64>| (table * shares).map(f64::ln).sum();
 
-    let (shares, converged) = expect_and_maximise(&all, run);
+    let (shares, converged) = em_shares(&all, run);
     let held_out_loglik = can_hold_out(edges, edges - earlier).then(|| {
-        let (shares, _) = expect_and_maximise(&before.rows(0, earlier).into(), run);
+        let (shares, _) = em_shares(&before.rows(0, earlier).into(), run);
         loglik(&before.rows(earlier, edges - earlier).into(), &shares)
     });
     let errors = if converged { standard_errors(&all, &shares) } else { Err(Reason::NoMaximum) };
-    let parameter = |(k, part): (usize, &&Part)| Parameter {
-        name: part.name.clone(),
+    let parameter = |(k, component): (usize, &&Component)| Parameter {
+        name: component.name.clone(),
         estimate: matches!(errors, Ok(_) | Err(Reason::Boundary(_))).then_some(shares[k]),
         se: errors.as_ref().ok().map(|errors| errors[k]),
     };
     let loglik = loglik(&all, &shares);
     let fit = ModelFit {
-        parameters: parts.iter().enumerate().map(parameter).collect(),
+        parameters: components.iter().enumerate().map(parameter).collect(),
         loglik,
-        aic: aic(parts.iter().map(|part| 1 + part.parameters).sum::<usize>() - 1, loglik),
+        aic: aic(
+            components.iter().map(|component| 1 + component.parameters).sum::<usize>() - 1,
+            loglik,
+        ),
         held_out_loglik,
         not_estimable: errors.as_ref().err().copied(),
     };
-    (parts.iter().map(|part| part.name.as_str()).collect::<Vec<_>>().join(" + "), fit)
+    (
+        components.iter().map(|component| component.name.as_str()).collect::<Vec<_>>().join(" + "),
+        fit,
+    )
 }
 
-/// The shares, and whether they converged. `table` has a row for each edge and a column for each part.
-fn expect_and_maximise(table: &DMatrix<f64>, run: &Run) -> (DMatrix<f64>, bool) {
-    let (edges, parts) = (table.nrows() as f64, table.ncols());
-    let mut shares = DMatrix::repeat(parts, 1, (parts as f64).recip());
+/// The shares, and whether they converged. `table` has a row for each edge and a column for each component.
+fn em_shares(table: &DMatrix<f64>, run: &Run) -> (DMatrix<f64>, bool) {
+    let (edges, components) = (table.nrows() as f64, table.ncols());
+    let mut shares = DMatrix::repeat(components, 1, (components as f64).recip());
     for _ in (0..MOST_ROUNDS).take_while(|_| !run.is_cancelled()) {
         let gradient = table.tr_mul(&(table * &shares).map(f64::recip));
         // The likelihood is concave, so it cannot rise by more than this.
         if gradient.max() - edges < TOLERANCE {
             return (shares, true);
         }
-        // A part's new share is its mean responsibility for the edges.
+        // A component's new share is its mean responsibility for the edges.
         shares.component_mul_assign(&(gradient / edges));
     }
     (shares, false)
@@ -118,13 +126,13 @@ fn standard_errors(table: &DMatrix<f64>, shares: &DMatrix<f64>) -> Result<Vec<f6
 mod tests {
     use super::*;
 
-    fn parts(columns: [&[f64]; 2], repeats: usize) -> [Part; 2] {
-        columns.map(|column| Part::without_parameters("part", column.repeat(repeats)))
+    fn components(columns: [&[f64]; 2], repeats: usize) -> [Component; 2] {
+        columns.map(|column| Component::without_parameters("part", column.repeat(repeats)))
     }
 
     #[test]
     fn parts_that_exclude_each_other_give_a_binomial_share() {
-        let [a, b] = parts([&[0.5, 0.0, 0.0, 0.0], &[0.0, 0.1, 0.2, 0.3]], 25);
+        let [a, b] = components([&[0.5, 0.0, 0.0, 0.0], &[0.0, 0.1, 0.2, 0.3]], 25);
         let (_, fit) = fit(&[&a, &b], 80, &Run::new());
         let Parameter { estimate, se, .. } = fit.parameters[0];
         assert!((estimate.unwrap() - 0.25).abs() < 1e-9);
@@ -134,7 +142,7 @@ mod tests {
 
     #[test]
     fn a_useless_part_is_on_the_boundary() {
-        let [a, b] = parts([&[0.1, 0.3], &[0.2, 0.4]], 50);
+        let [a, b] = components([&[0.1, 0.3], &[0.2, 0.4]], 50);
         assert_eq!(
             fit(&[&a, &b], 80, &Run::new()).1.not_estimable,
             Some(Reason::Boundary("a share"))

@@ -17,8 +17,8 @@ use crate::error::{Estimate, Reason};
 use crate::history::History;
 use crate::numeric::newton::Range;
 use crate::sample::Sample;
+use mixture::Component;
 pub use mixture::Mixtures;
-use mixture::Part;
 pub use rules::{CLOSING_RULES, ClosingRule, Feature};
 use scan::Scored;
 pub use tables::{Steps, Tables};
@@ -131,12 +131,12 @@ impl Tables {
     /// Uniform and degree alone, with the generator's way of closing, and with the best.
     fn mixtures(&self, fitted: &[(Steps, Fitted<2>)], run: &Run) -> Mixtures {
         let plain = |name, of: fn(&Scored) -> f64| {
-            Part::without_parameters(name, self.edges().map(|(edge, _)| of(edge)).collect())
+            Component::without_parameters(name, self.edges().map(|(edge, _)| of(edge)).collect())
         };
         let (uniform, degree) =
             (plain("uniform", |edge| edge.uniform), plain("degree", |edge| edge.by_degree));
         let best = fitted.iter().min_by(|a, b| a.1.fit.aic.total_cmp(&b.1.fit.aic));
-        let part = |(steps, fitted): &(Steps, Fitted<2>)| Part {
+        let component = |(steps, fitted): &(Steps, Fitted<2>)| Component {
             name: name(*steps),
             parameters: fitted.fit.parameters.len(),
             on_all: self.probabilities(*steps, fitted.on_all),
@@ -147,7 +147,7 @@ impl Tables {
             .filter(|(steps, _)| name(*steps) == "random-random")
             .chain(best)
             .take_while(|_| !run.is_cancelled())
-            .map(part)
+            .map(component)
             .collect();
         closings.dedup_by(|a, b| a.name == b.name);
 
@@ -157,7 +157,7 @@ impl Tables {
         let (scored_edges, earlier) =
             (self.edges().count(), self.edges().filter(|(_, is_held_out)| !is_held_out).count());
         let models: Vec<_> =
-            mixtures.par_iter().map(|parts| mixture::fit(parts, earlier, run)).collect();
+            mixtures.par_iter().map(|components| mixture::fit(components, earlier, run)).collect();
         let models = IndexMap::from_iter(models);
         Mixtures {
             scored_edges,
@@ -187,8 +187,11 @@ mod tests {
             .unwrap();
         assert!(all.sample.is_none() && some.scored_edges < all.scored_edges / 2);
         assert_eq!(some.sample.map(|sample| sample.edges), Some(some.scored_edges));
-        for (whole, part) in all.models.values().zip(some.models.values()) {
-            assert!((whole.gain_per_edge - part.gain_per_edge).abs() < 4.0 * part.gain_per_edge_se);
+        for (whole, component) in all.models.values().zip(some.models.values()) {
+            assert!(
+                (whole.gain_per_edge - component.gain_per_edge).abs()
+                    < 4.0 * component.gain_per_edge_se
+            );
         }
     }
 }

@@ -26,7 +26,7 @@ pub(super) struct Block {
     pub edges: Vec<Scored>,
     /// For each path from a source through a common friend, the friend and then the target.
     pub paths: Vec<[Features; 2]>,
-    /// For each step and rule, the sums over the nodes on offer: a set for each closing edge in the
+    /// For each step and rule, the sums over the candidate nodes: a set for each closing edge in the
     /// first step, and for each path in the second.
     pub sums: [Vec<Sums>; 2],
 }
@@ -51,7 +51,7 @@ pub(super) struct Scanner<'a> {
     common: Vec<u32>,
     /// For each node, the latest edge whose source was within two hops of it.
     seen: Vec<u32>,
-    offered: Vec<Features>,
+    candidates: Vec<Features>,
     scratch: Scratch,
 }
 
@@ -66,7 +66,7 @@ impl<'a> Scanner<'a> {
             nodes: vec![Node::default(); nodes],
             common: vec![0; history.edges.len()],
             seen: vec![0; nodes],
-            offered: Vec::new(),
+            candidates: Vec::new(),
             scratch: grid.scratch(),
         }
     }
@@ -127,10 +127,10 @@ impl<'a> Scanner<'a> {
     fn score(&mut self, block: &mut Block) {
         let (now, edge) = (self.now, self.history.edges[self.now as usize]);
         let friends = self.neighbors(edge.source);
-        let mut strangers_degrees = 2.0 * f64::from(now);
+        let mut non_neighbor_degrees = 2.0 * f64::from(now);
         for near in friends.iter().map(|arc| arc.partner).chain([edge.source]) {
             (self.nodes[near as usize].near, self.seen[near as usize]) = (now, now);
-            strangers_degrees -= f64::from(self.nodes[near as usize].degree);
+            non_neighbor_degrees -= f64::from(self.nodes[near as usize].degree);
         }
         if !friends.iter().any(|arc| self.leads_on(arc)) {
             return;
@@ -144,11 +144,11 @@ impl<'a> Scanner<'a> {
                 self.features(friend, first, today),
                 self.features(edge.target, second, today),
             ]);
-            self.offer(friend, today, Self::is_beyond, &mut block.sums[1]);
+            self.sum_candidates(friend, today, Self::is_beyond, &mut block.sums[1]);
         }
         let (paths, mut two_hops_away) = ((block.paths.len() - paths_before) as u32, 0);
         if paths > 0 {
-            self.offer(edge.source, today, Self::leads_on, &mut block.sums[0]);
+            self.sum_candidates(edge.source, today, Self::leads_on, &mut block.sums[0]);
             for friend in friends {
                 for arc in self.neighbors(friend.partner) {
                     two_hops_away += u32::from(
@@ -161,25 +161,25 @@ impl<'a> Scanner<'a> {
             paths,
             two_hops_away,
             uniform: (f64::from(self.born - 1) - friends.len() as f64).recip(),
-            by_degree: f64::from(self.nodes[edge.target as usize].degree) / strangers_degrees,
+            by_degree: f64::from(self.nodes[edge.target as usize].degree) / non_neighbor_degrees,
         });
     }
 
     /// Adds, for every rule, the sum over those of a node's neighbours that a step may go to.
-    fn offer(
+    fn sum_candidates(
         &mut self,
         from: u32,
         today: u32,
-        is_offered: impl Fn(&Self, &Encounter) -> bool,
+        is_candidate: impl Fn(&Self, &Encounter) -> bool,
         sums: &mut [Sums],
     ) {
-        let mut offered = std::mem::take(&mut self.offered);
-        offered.clear();
-        let arcs = self.neighbors(from).iter().filter(|arc| is_offered(self, arc));
-        offered.extend(arcs.map(|arc| self.features(arc.partner, arc.moment, today)));
+        let mut candidates = std::mem::take(&mut self.candidates);
+        candidates.clear();
+        let arcs = self.neighbors(from).iter().filter(|arc| is_candidate(self, arc));
+        candidates.extend(arcs.map(|arc| self.features(arc.partner, arc.moment, today)));
         for (rule, sums) in CLOSING_RULES.iter().zip(sums) {
-            self.grid.add(sums, rule, &offered, &mut self.scratch);
+            self.grid.add(sums, rule, &candidates, &mut self.scratch);
         }
-        self.offered = offered;
+        self.candidates = candidates;
     }
 }

@@ -6,7 +6,7 @@ use tieflow_stats::{Correlation, mean};
 use crate::history::{History, node_count};
 
 /// The network at the cut, and the edges that really followed.
-pub(super) struct Scene<'a> {
+pub(super) struct Split<'a> {
     pub whole: &'a History,
     /// The nodes and edges before the cut.
     pub nodes: u32,
@@ -17,61 +17,61 @@ pub(super) struct Measure {
     pub name: &'static str,
     /// Whether it is a score against the real edges, and so says nothing of those themselves.
     pub is_score: bool,
-    pub of: fn(&Scene, &[Event]) -> Option<f64>,
+    pub of: fn(&Split, &[Event]) -> Option<f64>,
 }
 
 pub(super) const MEASURES: [Measure; 7] = [
     Measure {
         name: "new_nodes",
         is_score: false,
-        of: |scene, edges| Some(node_count(edges).saturating_sub(scene.nodes as usize) as f64),
+        of: |split, edges| Some(node_count(edges).saturating_sub(split.nodes as usize) as f64),
     },
     Measure { name: "new_edges", is_score: false, of: |_, edges| Some(edges.len() as f64) },
     Measure {
         name: "edges_from_old_nodes",
         is_score: false,
-        of: |scene, edges| {
-            Some(edges.iter().filter(|edge| edge.source < scene.nodes).count() as f64)
+        of: |split, edges| {
+            Some(edges.iter().filter(|edge| edge.source < split.nodes).count() as f64)
         },
     },
     Measure {
         name: "edges_between_old_nodes",
         is_score: false,
-        of: |scene, edges| Some(scene.between_old(edges).count() as f64),
+        of: |split, edges| Some(split.between_old(edges).count() as f64),
     },
     Measure {
         name: "share_two_hops_apart",
         is_score: false,
-        of: |scene, edges| {
-            mean(scene.between_old(edges).map(|edge| scene.had_common_friend(edge).into()))
+        of: |split, edges| {
+            mean(split.between_old(edges).map(|edge| split.had_common_friend(edge).into()))
         },
     },
     Measure {
         name: "precision",
         is_score: true,
-        of: |scene, edges| {
+        of: |split, edges| {
             let came = |edge: &Event| {
-                scene.whole.edge_before(edge.source, edge.target, u32::MAX).is_some()
+                split.whole.edge_before(edge.source, edge.target, u32::MAX).is_some()
             };
-            mean(scene.between_old(edges).map(|edge| came(edge).into()))
+            mean(split.between_old(edges).map(|edge| came(edge).into()))
         },
     },
     Measure {
         name: "degree_gain_correlation",
         is_score: true,
-        of: |scene, edges| {
+        of: |split, edges| {
             let mut pairs = Correlation::default();
-            scene
+            split
                 .gains(edges)
                 .into_iter()
-                .zip(scene.gains(scene.future()))
+                .zip(split.gains(split.future()))
                 .for_each(|(x, y)| pairs.add(x, y));
-            pairs.among(scene.nodes.into())
+            pairs.among(split.nodes.into())
         },
     },
 ];
 
-impl Scene<'_> {
+impl Split<'_> {
     pub fn future(&self) -> &[Event] {
         &self.whole.edges[self.edges as usize..]
     }

@@ -16,12 +16,12 @@ use tieflow_stats::{Progress, Run, Stream, mean, quantile};
 
 use crate::activity::{Joint, Life, Lives};
 use crate::error::Error;
-use crate::generate::{Clock, Network, Parameters, Process};
+use crate::generate::{Network, Parameters, Process, WaitingTimes};
 use crate::history::History;
 use crate::limits;
 use crate::numeric::special::Tail;
 use crate::stage::{Stage, announce};
-use measures::{MEASURES, Scene};
+use measures::{MEASURES, Split};
 
 /// The usual number of simulations in a [`forecast`].
 pub const DEFAULT_RUNS: usize = 100;
@@ -108,8 +108,8 @@ pub fn forecast(
         _ => {}
     }
     let start = Start::new(&past, history.end, run)?;
-    let scene =
-        Scene { whole: history, nodes: past.births.len() as u32, edges: past.edges.len() as u32 };
+    let split =
+        Split { whole: history, nodes: past.births.len() as u32, edges: past.edges.len() as u32 };
     let horizon_days = (history.end - cut) / DAY;
     let days: Vec<_> =
         (0..=POINTS).map(|k| horizon_days * f64::from(k) / f64::from(POINTS)).collect();
@@ -117,7 +117,7 @@ pub fn forecast(
         let until =
             |days: &f64| edges.partition_point(|edge| (edge.time - cut) / DAY <= days + 1e-9);
         Measured {
-            measures: MEASURES.each_ref().map(|measure| (measure.of)(&scene, edges)),
+            measures: MEASURES.each_ref().map(|measure| (measure.of)(&split, edges)),
             edges_by_day: days.iter().map(until).collect(),
         }
     };
@@ -134,7 +134,7 @@ pub fn forecast(
     };
     let (model, preferential): (Vec<_>, Vec<_>) =
         run.complete(|| (0..runs).into_par_iter().map(simulate).collect::<Result<_, Error>>())??;
-    let observed = measure(scene.future());
+    let observed = measure(split.future());
     let outcome = |of: &dyn Fn(&Measured) -> Option<f64>, is_score: bool| Outcome {
         observed: of(&observed).filter(|_| !is_score),
         model: Spread::of(model.iter().filter_map(of)),
@@ -175,7 +175,7 @@ struct Start {
     network: Network,
     lives: Vec<Life>,
     joint: Joint,
-    clock: Clock,
+    waits: WaitingTimes,
     arrivals_per_day: f64,
     cut: f64,
     end: f64,
@@ -190,14 +190,14 @@ impl Start {
         if born as f64 * (end - cut) / recent > limits::SIMULATED_EDGES as f64 {
             return Err(Error::TooManyEdges);
         }
-        let (network, clock) =
-            (Network::of(run.until_cancelled(&past.edges)), Clock::new(joint.parameters())?);
+        let (network, waits) =
+            (Network::of(run.until_cancelled(&past.edges)), WaitingTimes::new(joint.parameters())?);
         run.check()?;
         Ok(Self {
             network,
             lives: lives.lives,
             joint,
-            clock,
+            waits,
             arrivals_per_day: born as f64 * DAY / recent,
             cut,
             end,
@@ -211,7 +211,7 @@ impl Start {
                 .filter(|&time| time < self.end)
         };
         let births: Vec<_> = std::iter::successors(next(&self.cut), &mut next).collect();
-        let mut process = Process::new(self.network.clone(), &self.clock, self.end, stream);
+        let mut process = Process::new(self.network.clone(), &self.waits, self.end, stream);
         for life in run.until_cancelled(&self.lives) {
             if let Some(days) = self.next_event(life, process.stream.random()) {
                 process.wake(life.node, life.events, self.cut + days * DAY);

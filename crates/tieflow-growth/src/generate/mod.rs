@@ -10,12 +10,12 @@ use tieflow_stats::Run;
 use crate::error::Error;
 use crate::stage::Stage;
 pub(crate) use network::Network;
-pub(crate) use parameters::Clock;
+pub(crate) use parameters::WaitingTimes;
 pub use parameters::{Parameters, Schedule};
 pub(crate) use process::Process;
 
 /// The edge from the second node to the first, which starts every network.
-fn founding(schedule: &Schedule) -> Result<(Network, &[f64]), Error> {
+fn first_edge(schedule: &Schedule) -> Result<(Network, &[f64]), Error> {
     let Some((&[_, time], later)) = schedule.births.split_first_chunk() else {
         let value = schedule.births.len() as f64;
         return Err(Error::Parameter {
@@ -30,16 +30,16 @@ fn founding(schedule: &Schedule) -> Result<(Network, &[f64]), Error> {
 /// Grows a network by the complete model. The edges are in order, with times in seconds and nodes
 /// numbered by birth.
 pub fn grow(parameters: Parameters, schedule: &Schedule, run: &Run) -> Result<Vec<Event>, Error> {
-    let (clock, (network, later)) = (Clock::new(parameters)?, founding(schedule)?);
+    let (waits, (network, later)) = (WaitingTimes::new(parameters)?, first_edge(schedule)?);
     process::check_size(
-        &clock,
+        &waits,
         &schedule.births,
         schedule.end,
         Stage::Pilot.stream(run.seed, 0),
         run,
     )?;
     let mut process =
-        Process::new(network, &clock, schedule.end, Stage::Growth.stream(run.seed, 0));
+        Process::new(network, &waits, schedule.end, Stage::Growth.stream(run.seed, 0));
     process.start_life(1, schedule.births[1]);
     process.run(later, run)?;
     Ok(process.network.edges)
@@ -56,7 +56,7 @@ pub fn grow_preferentially(
         return Err(Error::TooManyEdges);
     }
     let ((mut network, later), mut stream) =
-        (founding(schedule)?, Stage::Preferential.stream(run.seed, 0));
+        (first_edge(schedule)?, Stage::Preferential.stream(run.seed, 0));
     for (k, &time) in run.until_cancelled(later).enumerate() {
         let (source, share) =
             (network.nodes(), edges.saturating_sub(network.edges.len()).div_ceil(later.len() - k));

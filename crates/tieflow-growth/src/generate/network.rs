@@ -18,8 +18,8 @@ pub(crate) struct Network {
     pub edges: Vec<Event>,
     neighbors: Vec<Vec<u32>>,
     between_hubs: HashSet<(u32, u32)>,
-    /// For a node that knows most others, the rest, among so many nodes.
-    strangers: HashMap<u32, (Vec<u32>, u32)>,
+    /// For a node that is linked to most others, its non-neighbours among the first so many nodes.
+    non_neighbors: HashMap<u32, (Vec<u32>, u32)>,
 }
 
 impl Network {
@@ -55,7 +55,7 @@ impl Network {
         self.edges.push(edge);
     }
 
-    fn are_strangers(&self, source: u32, other: u32) -> bool {
+    fn are_unlinked(&self, source: u32, other: u32) -> bool {
         let are_friends = if self.degree(source) < HUB {
             self.neighbors.get(source as usize).is_some_and(|known| known.contains(&other))
         } else if self.degree(other) < HUB {
@@ -66,30 +66,33 @@ impl Network {
         source != other && !are_friends
     }
 
-    fn stranger_count(&self, node: u32) -> usize {
+    fn non_neighbor_count(&self, node: u32) -> usize {
         self.nodes().max(node + 1) as usize - 1 - self.degree(node)
     }
 
-    /// The nodes that a source does not know. For one that knows nearly everyone, trial and error
-    /// would take the whole network for each edge, so its list is kept.
-    fn strangers(&mut self, source: u32) -> Vec<u32> {
-        let (mut list, listed) = self.strangers.remove(&source).unwrap_or_default();
+    /// A source's non-neighbours. If they are few, rejection sampling would visit the whole network
+    /// for each edge, so the list is kept.
+    fn non_neighbors(&mut self, source: u32) -> Vec<u32> {
+        let (mut list, listed) = self.non_neighbors.remove(&source).unwrap_or_default();
         list.extend(listed..self.nodes());
-        list.retain(|&node| self.are_strangers(source, node));
+        list.retain(|&node| self.are_unlinked(source, node));
         if list.len() < self.degree(source) {
-            self.strangers.insert(source, (list.clone(), self.nodes()));
+            self.non_neighbors.insert(source, (list.clone(), self.nodes()));
         }
         list
     }
 
     /// A non-neighbour in proportion to its degree, if there is one. The source may be new.
     fn by_degree(&mut self, source: u32, stream: &mut Stream) -> Option<u32> {
-        let mut ends = (0..self.stranger_count(source)).filter_map(|_| {
+        let mut ends = (0..self.non_neighbor_count(source)).filter_map(|_| {
             let edge = self.edges.choose(stream)?;
             Some(if stream.random() { edge.source } else { edge.target })
         });
-        ends.find(|&node| self.are_strangers(source, node)).or_else(|| {
-            self.strangers(source).choose_weighted(stream, |&node| self.degree(node)).ok().copied()
+        ends.find(|&node| self.are_unlinked(source, node)).or_else(|| {
+            self.non_neighbors(source)
+                .choose_weighted(stream, |&node| self.degree(node))
+                .ok()
+                .copied()
         })
     }
 
@@ -111,14 +114,14 @@ impl Network {
     pub fn by_closing(&mut self, source: u32, stream: &mut Stream) -> Option<u32> {
         let mut wasted = 0;
         for untried in (1..=self.degree(source)).rev() {
-            if wasted >= self.stranger_count(source) {
+            if wasted >= self.non_neighbor_count(source) {
                 return self
                     .by_closing_backwards(source, stream)
                     .or_else(|| self.by_degree(source, stream));
             }
             let place = stream.random_range(0..untried);
             let onward = &self.neighbors[self.neighbors[source as usize][place] as usize];
-            let is_new = |node: &u32| self.are_strangers(source, *node);
+            let is_new = |node: &u32| self.are_unlinked(source, *node);
             let guess = (0..TRIES.min(onward.len() - 1))
                 .filter_map(|_| onward.choose(stream).copied())
                 .find(is_new);
@@ -136,12 +139,12 @@ impl Network {
 
     /// The same draw, with the two-paths found from their far ends.
     fn by_closing_backwards(&mut self, source: u32, stream: &mut Stream) -> Option<u32> {
-        let strangers = self.strangers(source);
-        let arcs = strangers
+        let non_neighbors = self.non_neighbors(source);
+        let arcs = non_neighbors
             .iter()
             .flat_map(|&far| self.neighbors[far as usize].iter().map(move |&middle| (middle, far)));
         let mut paths: Vec<_> =
-            arcs.filter(|(middle, _)| strangers.binary_search(middle).is_err()).collect();
+            arcs.filter(|(middle, _)| non_neighbors.binary_search(middle).is_err()).collect();
         paths.sort_unstable();
         let by_middle: Vec<_> = paths.chunk_by(|a, b| a.0 == b.0).collect();
         Some(by_middle.choose(stream)?.choose(stream)?.1)

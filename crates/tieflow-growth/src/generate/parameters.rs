@@ -31,12 +31,12 @@ impl Parameters {
 }
 
 /// Valid parameters, ready to draw from. Times here are in seconds.
-pub(crate) struct Clock {
+pub(crate) struct WaitingTimes {
     parameters: Parameters,
     gaps: Gamma<f64>,
 }
 
-impl Clock {
+impl WaitingTimes {
     pub fn new(parameters: Parameters) -> Result<Self, Error> {
         let Parameters { lambda, alpha, beta } = parameters;
         Error::unless(lambda > 0.0, "lambda", lambda, "positive")?;

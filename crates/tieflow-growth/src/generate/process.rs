@@ -7,7 +7,7 @@ use tieflow_graph::Event;
 use tieflow_stats::{Run, Stream};
 
 use super::network::Network;
-use super::parameters::Clock;
+use super::parameters::WaitingTimes;
 use crate::error::Error;
 use crate::limits;
 use crate::sample::evenly;
@@ -27,28 +27,28 @@ struct Sleeper {
 pub(crate) struct Process<'a> {
     pub network: Network,
     pub stream: Stream,
-    clock: &'a Clock,
+    waits: &'a WaitingTimes,
     end: f64,
     sleepers: BinaryHeap<Sleeper>,
-    /// The wakings of nodes that knew everyone.
-    in_vain: usize,
+    /// The attempts of nodes that were already linked to all others.
+    failed_attempts: usize,
 }
 
 impl<'a> Process<'a> {
-    pub fn new(network: Network, clock: &'a Clock, end: f64, stream: Stream) -> Self {
-        Self { in_vain: 0, network, stream, clock, end, sleepers: BinaryHeap::new() }
+    pub fn new(network: Network, waits: &'a WaitingTimes, end: f64, stream: Stream) -> Self {
+        Self { failed_attempts: 0, network, stream, waits, end, sleepers: BinaryHeap::new() }
     }
 
     /// Makes a node that has made `edges` edges act at a time, at which it is alive.
     pub fn wake(&mut self, node: u32, edges: u32, time: f64) {
-        let dies = self.end.min(time + self.clock.lifetime(&mut self.stream));
+        let dies = self.end.min(time + self.waits.lifetime(&mut self.stream));
         self.sleepers.push(Sleeper { wakes: time, dies, node, edges });
     }
 
     /// Starts the life of a node that has just made its first edge.
     pub fn start_life(&mut self, node: u32, time: f64) {
-        let dies = self.end.min(time + self.clock.lifetime(&mut self.stream));
-        let wakes = time + self.clock.gap(1, &mut self.stream);
+        let dies = self.end.min(time + self.waits.lifetime(&mut self.stream));
+        let wakes = time + self.waits.gap(1, &mut self.stream);
         self.sleepers.extend((wakes < dies).then_some(Sleeper { wakes, dies, node, edges: 1 }));
     }
 
@@ -72,16 +72,16 @@ impl<'a> Process<'a> {
                     self.network.add(Event { time: next.wakes, source: next.node, target });
                     next.edges += 1;
                 }
-                None => self.in_vain += 1,
+                None => self.failed_attempts += 1,
             }
-            let attempts = self.network.edges.len() + self.in_vain;
+            let attempts = self.network.edges.len() + self.failed_attempts;
             if attempts > limits::SIMULATED_EDGES {
                 return Err(Error::TooManyEdges);
             }
             if attempts.is_multiple_of(256) {
                 run.check()?;
             }
-            next.wakes += self.clock.gap(next.edges, &mut self.stream);
+            next.wakes += self.waits.gap(next.edges, &mut self.stream);
             if next.wakes >= next.dies {
                 PeekMut::pop(next);
             }
@@ -92,7 +92,7 @@ impl<'a> Process<'a> {
 
 /// Refuses a run that would plainly pass the limit. Lives need no network, so a sample is quick.
 pub(super) fn check_size(
-    clock: &Clock,
+    waits: &WaitingTimes,
     births: &[f64],
     end: f64,
     mut stream: Stream,
@@ -100,13 +100,13 @@ pub(super) fn check_size(
 ) -> Result<(), Error> {
     let (mut attempts, most_edges) = (0.0, births.len().saturating_sub(1).max(1) as u32);
     for (&birth, weight) in evenly(births, PILOT) {
-        let (mut time, mut edges, stops) = (birth, 0, end.min(birth + clock.lifetime(&mut stream)));
+        let (mut time, mut edges, stops) = (birth, 0, end.min(birth + waits.lifetime(&mut stream)));
         for _ in run.until_cancelled(0_u64..) {
             if time >= stops {
                 break;
             }
             (edges, attempts) = (most_edges.min(edges + 1), attempts + weight);
-            time += clock.gap(edges, &mut stream);
+            time += waits.gap(edges, &mut stream);
             if attempts > limits::SIMULATED_EDGES as f64 {
                 return Err(Error::TooManyEdges);
             }

@@ -92,8 +92,9 @@ pub(crate) fn maximise<const N: usize>(
         let gain: f64 = (0..N).map(|k| here.gradient[k] * step[k]).sum();
         if gain < LAST_STEP {
             let is_vague = |k: usize| inverse[k][k].sqrt() > ranges[k].high - ranges[k].low;
-            let doubtful = |&k: &usize| ranges[k].is_free() && (at[k] == uphill(k) || is_vague(k));
-            let Some(k) = (0..N).find(doubtful) else {
+            let is_unidentified =
+                |&k: &usize| ranges[k].is_free() && (at[k] == uphill(k) || is_vague(k));
+            let Some(k) = (0..N).find(is_unidentified) else {
                 return Maximum {
                     at: moved(1.0),
                     loglik: here.value + gain / 2.0,

@@ -90,14 +90,14 @@ impl ActorTable {
         let vocabulary = Vocabulary::new(texts.iter().flatten().flatten());
         let words = self.known_cells(columns, roster, missing, |row, column| {
             let (cell, word) = (&row.cells[column], row.cells[column].to_owned());
-            let doubt = match vocabulary.meant_by(cell) {
+            let refusal = match vocabulary.meant_by(cell) {
                 _ if !is_word(cell) => Cause::NumberAmongWords(word),
                 _ if is_non_answer(cell) || vocabulary.is_absence(cell) => Cause::NonAnswer(word),
                 Some(usual) => Cause::Spelling { word, usual: usual.clone() },
                 None => return Ok(cell.to_lowercase()),
             };
             let is_valid = valid.iter().any(|code| self.table.has(row, column, code));
-            if is_valid { Ok(cell.to_lowercase()) } else { Err(doubt) }
+            if is_valid { Ok(cell.to_lowercase()) } else { Err(refusal) }
         });
         words.map(Some)
     }

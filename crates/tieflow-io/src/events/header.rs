@@ -1,4 +1,4 @@
-//! What stands above the events: titles, and perhaps a header. A row in doubt is an event, so that
+//! What stands above the events: titles, and perhaps a header. An ambiguous row is an event, so that
 //! it is read or refused, and never dropped.
 
 use csv::StringRecord;

@@ -124,7 +124,7 @@ pub(super) fn settle(mut log: EventLog, format: &EventFormat) -> Result<EventLog
 }
 
 /// What the ids leave open, and the format does not settle.
-pub(super) fn doubt(log: &EventLog, format: &EventFormat) -> Option<Ambiguity> {
+pub(super) fn ambiguity(log: &EventLog, format: &EventFormat) -> Option<Ambiguity> {
     let unknown = || Some(Ambiguity::Placeholder(placeholders(log).first()?.to_string()));
     (format.id_separator.is_none().then(|| list(log)).flatten())
         .or_else(|| format.unknown_ids.is_none().then(unknown)?)

@@ -75,7 +75,7 @@ impl Layout {
                 konect
                     .columns()
                     .map_or_else(|| order::columns_of(body, width, format.purpose), Ok)
-                    .map_err(|doubt| at_first(doubt.into()))?
+                    .map_err(|ambiguity| at_first(ambiguity.into()))?
             }
         };
         columns.roles.resize(columns.roles.len().max(width), Role::Skipped);

@@ -133,7 +133,7 @@ fn listed(source: &Source, format: &EventFormat) -> Result<EventLog, Error> {
     reader.finish().map_err(|cause| Error::new(path, None, cause))
 }
 
-/// The doubts of a store were settled when it was made, but it may have been made for another purpose.
+/// The ambiguities of a store were resolved when it was made, but it may have been made for another purpose.
 fn stored(mut log: EventLog, format: &EventFormat) -> Result<EventLog, Cause> {
     log.unit = format.time_unit.or(log.unit);
     for weight in log.window().rows().map(|row| row.weight) {

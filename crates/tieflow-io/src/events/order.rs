@@ -77,7 +77,7 @@ pub(super) fn columns_of(
 }
 
 impl Order {
-    /// Whether nothing plainly speaks against this order.
+    /// Whether the values are consistent with this order.
     fn fit(&self, profiles: &[Profile]) -> bool {
         let (time, [a, b]) = (&profiles[self.time], self.nodes.map(|k| &profiles[k]));
         // The two nodes come from one population, and the time does not.

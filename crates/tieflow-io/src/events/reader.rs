@@ -174,8 +174,8 @@ impl<'a> Reader<'a> {
             && format.date_format.is_none();
         let mut log = ids::settle(log, format)?;
         let times = are_bare.then(|| dates_as_numbers(&log, is_headed_date)).flatten();
-        if let Some(doubt) = times.or_else(|| ids::doubt(&log, format)) {
-            return Err(doubt.into());
+        if let Some(ambiguity) = times.or_else(|| ids::ambiguity(&log, format)) {
+            return Err(ambiguity.into());
         }
         if self.change.is_some() {
             match log.changes_to_spells(layout.konect.is_undirected && !self.is_mirrored) {

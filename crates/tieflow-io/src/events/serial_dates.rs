@@ -8,7 +8,7 @@ use crate::error::Ambiguity;
 
 /// A spreadsheet's numbers for the days of 1990 to 2039.
 const RECENT_DAYS: RangeInclusive<f64> = 32_874.0..=51_135.0;
-/// Under a header that speaks of dates, any day from 1927 on may be meant.
+/// Under a header that names a date, any day from 1927 on may be meant.
 const DAYS: RangeInclusive<f64> = 10_000.0..=80_000.0;
 /// SocioPatterns counts the seconds of a day in steps of 20, which run through the same numbers.
 const SENSOR_STEP: f64 = 20.0;

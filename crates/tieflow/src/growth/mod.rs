@@ -9,7 +9,6 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_graph::Event;
 pub use tieflow_growth::*;
-use tieflow_stats::Run;
 
 /// One run of the generator.
 #[derive(Clone, Debug, Serialize, JsonSchema)]

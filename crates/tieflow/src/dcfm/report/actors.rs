@@ -11,10 +11,10 @@ const MOST_PICTURED: usize = 60;
 
 /// Adds the `most` friendliest actors, and a picture of shared contexts.
 pub fn add_actors(report: &mut Document, fit: &Fit, most: usize) {
-    let unsettled = fit.actors.iter().filter(|actor| !actor.friendliness.has_converged()).count();
-    if unsettled > 0 {
+    let unconverged = fit.actors.iter().filter(|actor| !actor.friendliness.has_converged()).count();
+    if unconverged > 0 {
         report.paragraph(format!(
-            "For {unsettled} of the {} actors, friendliness has an R-hat of {MAX_RHAT} or more, so \
+            "For {unconverged} of the {} actors, friendliness has an R-hat of {MAX_RHAT} or more, so \
              their estimates are rough. A larger {:#} runs the chains for longer.",
             fit.actors.len(),
             Setting::named("ess")
