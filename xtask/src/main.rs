@@ -11,6 +11,7 @@ mod download;
 mod microscopic_evolution;
 mod paths;
 mod progress;
+mod python_types;
 mod reproduce;
 mod reproduction;
 
@@ -36,6 +37,8 @@ enum Command {
     Measure { threads: usize, job: String },
     /// Simulate the synthetic data in `fixtures/` again
     Fixtures,
+    /// Write the types of Python's results and keywords again, from those of the library
+    PythonTypes,
     /// Fit many synthetic classes apart, and set their meta-analysis beside the truth
     Classes(coevolution::classes::Options),
     /// Search for the DCFM setting under which the most of the paper's claims hold
@@ -67,6 +70,7 @@ fn main() -> ExitCode {
         Command::Classes(options) => {
             coevolution::classes::run(&options).map(|()| ExitCode::SUCCESS)
         }
+        Command::PythonTypes => python_types::write().map(|()| ExitCode::SUCCESS),
         Command::SearchDcfm => dcfm::search().map(|()| ExitCode::SUCCESS),
         Command::Panel { actors, folder, seed } => {
             panel::write(actors as usize, seed, &folder).map(|_| ExitCode::SUCCESS)

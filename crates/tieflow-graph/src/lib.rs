@@ -48,4 +48,4 @@ pub use neighbors::{BLOCK, Neighbors};
 pub use pair_values::PairValues;
 pub use panel::{Behavior, Covariate, DyadicCovariate, Network, Panel, Spell, TieValue, Wave};
 pub use setting::{Setting, SettingValue, Spelling, as_key, with_spelling};
-pub use tie_codes::{TieCodes, Ties};
+pub use tie_codes::{TieCodes, Ties, coded_ties};

@@ -1,5 +1,6 @@
 //! Settings as messages name them. Each shell has its own spelling of a setting.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::fmt;
 
@@ -18,7 +19,7 @@ use std::fmt;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Setting {
     /// Its name in snake case, as the key of a model file and the Python keyword have it.
-    pub name: &'static str,
+    pub name: Cow<'static, str>,
     /// The value to give it, if the message names one.
     pub value: Option<SettingValue>,
 }
@@ -37,22 +38,22 @@ pub enum SettingValue {
 impl Setting {
     /// A setting by its name alone.
     pub const fn named(name: &'static str) -> Self {
-        Self { name, value: None }
+        Self { name: Cow::Borrowed(name), value: None }
     }
 
     /// A setting that is switched on.
     pub const fn on(name: &'static str) -> Self {
-        Self { name, value: Some(SettingValue::On) }
+        Self { name: Cow::Borrowed(name), value: Some(SettingValue::On) }
     }
 
     /// A setting with a number.
     pub const fn number(name: &'static str, value: f64) -> Self {
-        Self { name, value: Some(SettingValue::Number(value)) }
+        Self { name: Cow::Borrowed(name), value: Some(SettingValue::Number(value)) }
     }
 
     /// A setting with a word or other text.
     pub fn text(name: &'static str, value: impl Into<String>) -> Self {
-        Self { name, value: Some(SettingValue::Text(value.into())) }
+        Self { name: Cow::Borrowed(name), value: Some(SettingValue::Text(value.into())) }
     }
 }
 
@@ -74,7 +75,7 @@ thread_local! {
 /// The spelling of a model file: `time_unit = "days"`, `keep_silence = true` or `to`.
 pub fn as_key(Setting { name, value }: &Setting) -> String {
     match value {
-        None => (*name).into(),
+        None => name.to_string(),
         Some(SettingValue::On) => format!("{name} = true"),
         Some(SettingValue::Number(number)) => format!("{name} = {number}"),
         Some(SettingValue::Text(text)) => format!("{name} = {text:?}"),

@@ -1,6 +1,6 @@
 //! The numbers that stand for the values of a tie variable.
 
-use crate::TieValue;
+use crate::{TieValue, Wave};
 
 /// How the numbers in a wave are to be read.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -48,4 +48,16 @@ impl TieCodes {
             || others.any(|code| code >= 7.0 || code.fract() != 0.0);
         self.structural.is_none() && is_scale && numbers.clone().any(|code| is_structural(&code))
     }
+}
+
+/// Every tie variable that is not an observed absence, as source, target and default code; `None`
+/// is missing.
+pub fn coded_ties(wave: &Wave) -> impl Iterator<Item = (usize, usize, Option<i32>)> + '_ {
+    let free_ties = wave.ties().ties().filter(|&(i, j)| !wave.structural().has_tie(i, j));
+    let code = |(i, j)| match wave.get(i, j) {
+        TieValue::Observed(present) => (i, j, Some(i32::from(present))),
+        TieValue::Structural(present) => (i, j, Some(10 + i32::from(present))),
+        TieValue::Missing => (i, j, None),
+    };
+    free_ties.chain(wave.structural().ties()).chain(wave.missing().ties()).map(code)
 }

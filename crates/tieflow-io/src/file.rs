@@ -7,6 +7,7 @@ use std::path::Path;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
+use crate::cancel::Cancellable;
 use crate::compression::{decompressed, read_all};
 use crate::error::{Cause, Error};
 use crate::inputs;
@@ -14,7 +15,7 @@ use crate::inputs;
 /// A file's content, decompressed.
 pub(crate) fn open(path: &Path) -> Result<Box<dyn Read>, Cause> {
     inputs::record(path);
-    decompressed(File::open(path)?)
+    Ok(Box::new(Cancellable::new(decompressed(File::open(path)?)?)))
 }
 
 /// All of a file, decompressed if it is gzip, bzip2, xz, zstd or a zip archive of one file.

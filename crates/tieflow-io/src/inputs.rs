@@ -26,6 +26,26 @@ pub fn protect_inputs() -> Protection {
     })
 }
 
+impl Protection {
+    /// The files that it protects so far.
+    pub fn inputs(&self) -> Inputs {
+        Inputs(INPUTS.with_borrow(Clone::clone).unwrap_or_default())
+    }
+}
+
+/// Files that have been read.
+#[derive(Clone, Debug)]
+pub struct Inputs(BTreeSet<PathBuf>);
+
+impl Inputs {
+    /// Protects them again, on this thread.
+    pub fn protect(&self) -> Protection {
+        let protection = protect_inputs();
+        INPUTS.with_borrow_mut(|inputs| inputs.get_or_insert_default().extend(self.0.clone()));
+        protection
+    }
+}
+
 impl Drop for Protection {
     fn drop(&mut self) {
         if self.is_outermost {

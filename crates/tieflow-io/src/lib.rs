@@ -20,6 +20,7 @@
 //! recognise it in `formats/mod.rs`. The checks of ids, codes and columns then apply to it too.
 
 mod actor_table;
+mod cancel;
 mod cell;
 mod codebook;
 mod column;
@@ -46,11 +47,11 @@ mod spells;
 pub mod store;
 mod suspect_codes;
 mod table;
-mod tie_codes;
 mod time;
 mod word_order;
 
 pub use actor_table::{ActorTable, Choice, NominationCodes, Nominations};
+pub use cancel::with_cancellation;
 pub use cell::Code;
 pub use codebook::Codebook;
 pub use column::{Column, ColumnName, Level, Value};
@@ -61,7 +62,7 @@ pub use events::{
 };
 pub use file::{read_bytes, read_text};
 pub use formats::{RArray, RData, SienaData};
-pub use inputs::{Protection, protect_inputs, release_input};
+pub use inputs::{Inputs, Protection, protect_inputs, release_input};
 pub use inspect::inspect;
 pub use limits::BYTES as MAX_BYTES;
 pub use long::{WaveColumn, WaveLabel};
@@ -76,6 +77,5 @@ pub use sheet::graph::Graph;
 pub use source::{Source, file_of, parts, read_siena_data, same_file};
 pub use spells::read_spells;
 pub use suspect_codes::Frequencies;
-pub use tie_codes::{TieCodes, Ties, coded_ties};
 pub use time::{parse_time, parse_when};
 pub use word_order::natural_order;

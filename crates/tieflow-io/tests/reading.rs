@@ -7,10 +7,8 @@ use std::path::Path;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tieflow_graph::{TieValue, Wave};
-use tieflow_io::{
-    ActorTable, Code, Codebook, ColumnName, Ends, Error, PairFile, RData, Roster, TieCodes, Ties,
-};
+use tieflow_graph::{TieCodes, TieValue, Ties, Wave};
+use tieflow_io::{ActorTable, Code, Codebook, ColumnName, Ends, Error, PairFile, RData, Roster};
 
 fn with_file<T>(
     content: impl AsRef<[u8]>,

@@ -5,24 +5,25 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 use pyo3::types::PyType;
+use tieflow::commands::{Listener, Remark};
 use tieflow::saom::RunError;
 use tieflow::saom::jobs::{self, Job, ResultSink, Workers};
 use tieflow::saom::message::{pack, unpack};
 
-use crate::ClusterError;
+use crate::errors::ClusterError;
 
-/// How often a waiting thread checks for signals and cancellation.
-pub const TICK: Duration = Duration::from_millis(50);
+/// How often a waiting thread checks for cancellation.
+const TICK: Duration = Duration::from_millis(50);
 
 /// A study and the future that has it on the workers.
 type Shared = (Arc<jobs::Inputs>, Arc<Py<PyAny>>);
 
 /// A `tieflow._dask.Cluster`.
-pub struct Cluster {
+pub struct Cluster<'a> {
     object: Py<PyAny>,
     /// The last one, which all the batches of a fit use.
     shared: Mutex<Option<Shared>>,
-    tell: Box<dyn Fn(String) + Send + Sync>,
+    listener: &'a dyn Listener,
 }
 
 /// What `Cluster.wait` has to report.
@@ -39,15 +40,10 @@ fn python<T>(call: impl FnOnce(Python) -> PyResult<T>) -> Result<T, RunError> {
     })
 }
 
-impl Cluster {
-    /// `tell` hears why the jobs are waiting.
-    pub fn new(object: Py<PyAny>, tell: impl Fn(String) + Send + Sync + 'static) -> Self {
-        Self { object, shared: Mutex::default(), tell: Box::new(tell) }
-    }
-
-    pub fn close(&self) {
-        // If the scheduler is out of reach, it has dropped this client's tasks anyway.
-        _ = python(|py| self.object.call_method0(py, "close"));
+impl<'a> Cluster<'a> {
+    /// The listener is told why the jobs are waiting.
+    pub fn new(object: Py<PyAny>, listener: &'a dyn Listener) -> Self {
+        Self { object, shared: Mutex::default(), listener }
     }
 
     fn share(&self, study: &Arc<jobs::Inputs>) -> Result<Arc<Py<PyAny>>, RunError> {
@@ -74,7 +70,7 @@ impl Cluster {
                     sink.deliver(job, unpack(&output)?);
                     jobs -= 1;
                 }
-                Some(News::Note(note)) => (self.tell)(note),
+                Some(News::Note(note)) => self.listener.tell(Remark::Note, note),
                 None => {}
             }
         }
@@ -82,7 +78,14 @@ impl Cluster {
     }
 }
 
-impl Workers for Cluster {
+impl Drop for Cluster<'_> {
+    fn drop(&mut self) {
+        // If the scheduler is out of reach, it has dropped this client's tasks anyway.
+        _ = python(|py| self.object.call_method0(py, "close"));
+    }
+}
+
+impl Workers for Cluster<'_> {
     fn width(&self) -> Result<usize, RunError> {
         python(|py| self.object.bind(py).call_method0("width")?.extract())
     }

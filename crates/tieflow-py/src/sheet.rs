@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use tieflow::io::{self, Cause, Column, Graph, Value};
 
-use crate::DataError;
+use crate::errors::DataError;
 
 /// Data in memory. Each constructor takes the name that messages call them by.
 #[pyclass(frozen, from_py_object, module = "tieflow._native")]

@@ -108,7 +108,8 @@ def test_actor_variables_in_any_form():
 
 def test_a_fit_from_memory_is_that_of_the_files(quick_fit):
     waves = [graph(read_wave(k)) for k in (1, 2)]
-    fit = saom.fit({"network": {"friendship": {"waves": waves, "effects": ["density", "recip"]}}})
+    network = {"waves": waves, "effects": ["density", "recip"], "non_respondents": []}
+    fit = saom.fit({"network": {"friendship": network}})
     assert fit == quick_fit
 
 

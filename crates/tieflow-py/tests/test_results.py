@@ -3,15 +3,18 @@
 import inspect
 import json
 import pickle
+import re
+import subprocess
 import typing
 from pathlib import Path
 from types import UnionType
 
+import pandas as pd
 import pytest
-from conftest import command
+from conftest import TIEFLOW, command
 
 import tieflow
-from tieflow import _call, _result, dcfm, growth, saom
+from tieflow import _result, dcfm, growth, saom
 
 pytestmark = pytest.mark.filterwarnings("ignore::tieflow.ConvergenceWarning")
 
@@ -44,6 +47,7 @@ PAIRS = {
     "dcfm simulate --actors 20 --steps 20 --triadic 0": lambda: dcfm.simulate(
         actors=20, steps=20, triadic=False
     ),
+    "convert contacts.csv contacts.h5": lambda: tieflow.convert("contacts.csv", "contacts.h5"),
     "dcfm fit weights.csv --max-sweeps 40": lambda: dcfm.fit("weights.csv", max_sweeps=40),
 }
 
@@ -52,12 +56,12 @@ def assert_is(value, hint):
     """Every field is declared, and has the type that it is declared with."""
     origin, parts = typing.get_origin(hint), typing.get_args(hint)
     if origin is UnionType or origin is typing.Union:
-        value is None or assert_is(value, parts[0])
+        assert any(is_of(value, part) for part in parts), (value, hint)
     elif origin is typing.Literal:
         assert value in parts
     elif origin:
         assert isinstance(value, origin)
-        for item in value.values() if origin is dict else value:
+        for item in value.values() if origin is _result.Entries else value:
             assert_is(item, parts[-1])
     elif hint is not typing.Any:
         assert isinstance(value, hint)
@@ -66,6 +70,14 @@ def assert_is(value, hint):
             assert isinstance(value, _result.Fields) or {*map(_result.attribute, value)} <= {*types}
             for name, declared in types.items():
                 assert_is(getattr(value, name), declared)
+
+
+def is_of(value, hint):
+    try:
+        assert_is(value, hint)
+    except AssertionError:
+        return False
+    return True
 
 
 @pytest.mark.parametrize("words", PAIRS)
@@ -89,15 +101,18 @@ def test_a_meta_analysis_has_its_types(classes):
     assert_is(saom.describe(classes), saom.Description)
 
 
-@pytest.mark.parametrize(
-    "function",
-    [getattr(saom, name) for name in saom.__all__ if name.islower()]
-    + [tieflow.circle_by_day, growth.fit, growth.simulate, growth.forecast, dcfm.fit]
-    + [dcfm.simulate],
-)
-def test_the_keywords_are_the_flags(function):
-    words = function.__doc__.split("`tieflow ")[-1].split(" --help")[0].split()
-    flags = {_call._keyword(flag) for flag, _ in _call._flags_of(*words)} - {"by_day", "name"}
+FUNCTIONS = {f"saom {name}": getattr(saom, name) for name in saom.__all__ if name.islower()}
+FUNCTIONS |= {f"growth {name}": getattr(growth, name) for name in ("fit", "simulate", "forecast")}
+FUNCTIONS |= {"dcfm fit": dcfm.fit, "dcfm simulate": dcfm.simulate}
+FUNCTIONS |= {"circle": tieflow.circle_by_day, "convert": tieflow.convert}
+
+
+@pytest.mark.parametrize(("words", "function"), FUNCTIONS.items())
+def test_the_keywords_are_the_flags(words, function):
+    usage = subprocess.check_output([TIEFLOW, *words.split(), "--help"], text=True)
+    flags = re.findall(r"^ +--([a-z-]+)", usage, re.MULTILINE)
+    flags = {_result.attribute(flag.replace("-", "_")) for flag in flags}
+    flags -= {"by_day", "json", "format"}
     keywords = set()
     for name, parameter in inspect.signature(function).parameters.items():
         if parameter.kind is parameter.VAR_KEYWORD:
@@ -181,3 +196,15 @@ def test_an_output_never_replaces_an_input():
     assert Path("edges.csv").read_bytes() == before
     growth.simulate(**GROWN, output="edges.csv", seed=2)
     assert Path("edges.csv").read_bytes() != before
+
+
+def test_a_message_spells_settings_as_keywords():
+    with pytest.raises(tieflow.ArgumentError, match="give `lambda_` or `like`"):
+        growth.simulate(nodes=10, days=5)
+    with pytest.raises(tieflow.ArgumentError, match="`fix_rates=True` needs `gamma_high`"):
+        dcfm.fit("weights.csv", fix_rates=True)
+
+
+def test_the_edges_in_memory_are_those_of_the_file():
+    grown = growth.simulate(**GROWN, output="edges.csv")
+    assert grown.edge_list().equals(pd.read_csv("edges.csv", converters={"time": float}))

@@ -10,20 +10,18 @@
 //! ```
 
 pub mod circle;
+#[cfg(feature = "cli")]
 pub mod cli;
-mod convert;
+pub mod commands;
 pub mod dcfm;
 mod error;
-mod example;
 mod extension;
 pub mod growth;
 mod notes;
 pub mod saom;
 mod save;
 
-pub use convert::{Conversion, convert};
-pub use error::{Error, ModelFileError};
-pub use example::write_example;
+pub use error::{Culprit, Error, InitError, ModelFileError, SettingError};
 pub use save::{ResultFolder, TABLE_FORMATS, UNFINISHED, save_under_free_name};
 pub use {tieflow_graph as graph, tieflow_io as io, tieflow_report as report};
 

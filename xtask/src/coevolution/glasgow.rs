@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use tieflow::graph::{Actors, Behavior, Covariate, Network, Panel, Wave};
-use tieflow::io::{RArray, RData, TieCodes, Ties};
+use tieflow::graph::{Actors, Behavior, Covariate, Network, Panel, TieCodes, Ties, Wave};
+use tieflow::io::{RArray, RData};
 
 /// The styles whose ticks each music scale counts. The talk does not list its own.
 pub const SCALES: [(&str, &[&str]); 3] = [

@@ -12,7 +12,7 @@ mod totals;
 
 use std::path::Path;
 
-use tieflow_graph::{Digraph, PairValues, TieValue, Wave};
+use tieflow_graph::{Digraph, PairValues, TieCodes, TieValue, Ties, Wave};
 
 pub use self::columns::{ListColumns, Repeats};
 use self::halves::{ACTORS_TO_TELL, Square};
@@ -26,7 +26,6 @@ use crate::long::WaveLabel;
 use crate::roster::Roster;
 use crate::suspect_codes::Frequencies;
 use crate::table::Table;
-use crate::tie_codes::{TieCodes, Ties};
 
 /// Whom the pairs of a file are between.
 #[derive(Clone, Copy)]

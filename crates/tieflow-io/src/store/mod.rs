@@ -1,8 +1,10 @@
 //! The HDF5 store of events, a panel or draws. `docs/store.md` describes its layout.
 
 #[cfg_attr(feature = "libhdf5", path = "libhdf5.rs")]
-#[cfg_attr(not(feature = "libhdf5"), path = "pure.rs")]
+#[cfg_attr(all(not(feature = "libhdf5"), feature = "store"), path = "pure.rs")]
+#[cfg_attr(not(any(feature = "libhdf5", feature = "store")), path = "absent.rs")]
 mod backend;
+#[cfg_attr(not(feature = "store"), allow(dead_code, reason = "only a back end reads them"))]
 mod dataset;
 mod draws;
 mod events;
@@ -97,10 +99,11 @@ pub(crate) fn read_events(path: &Path) -> Result<EventLog, Error> {
 /// Hands a store of a known version and kind to `read`.
 fn open<T>(path: &Path, read: impl FnOnce(&Source, Kind) -> Result<T, Fault>) -> Result<T, Error> {
     let read = || -> Result<Result<T, Cause>, Fault> {
-        let source = Source(
-            backend::Reader::open(path)
-                .map_err(|why| format!("it is cut short or damaged ({why})"))?,
-        );
+        let damaged = |why| match cfg!(any(feature = "store", feature = "libhdf5")) {
+            true => format!("it is cut short or damaged ({why})").into(),
+            false => why,
+        };
+        let source = Source(backend::Reader::open(path).map_err(damaged)?);
         match source
             .0
             .integer_attribute(VERSION_ATTRIBUTE)

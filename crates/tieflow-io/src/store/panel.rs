@@ -2,11 +2,11 @@
 
 use ndarray::Array3;
 use tieflow_graph::{
-    Actors, Behavior, Covariate, Digraph, DyadicCovariate, Network, PairValues, Panel, Spell, Wave,
+    Actors, Behavior, Covariate, Digraph, DyadicCovariate, Network, PairValues, Panel, Spell,
+    TieCodes, Wave, coded_ties,
 };
 
 use super::dataset::{Dataset, Fault, Source, Values, index};
-use crate::tie_codes::{TieCodes, coded_ties};
 
 const MISSING: i32 = -1;
 /// Far more waves than any panel has, yet few enough to allocate.

@@ -1,6 +1,7 @@
 //! Every column of a list, and every attribute of a graph's edges, is used or refused.
 
-use tieflow_io::{Code, Codebook, Error, ListColumns, PairFile, Repeats, Source, TieCodes, Ties};
+use tieflow_graph::{TieCodes, Ties};
+use tieflow_io::{Code, Codebook, Error, ListColumns, PairFile, Repeats, Source};
 
 use super::{IDS, assert_refused, data, file, roster, show, waves};
 

@@ -12,8 +12,8 @@ mod tables;
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
-use tieflow_graph::{Actors, Wave};
-use tieflow_io::{Ends, Error, PairFile, Roster, Source, coded_ties};
+use tieflow_graph::{Actors, Wave, coded_ties};
+use tieflow_io::{Ends, Error, PairFile, Roster, Source};
 
 const IDS: [&str; 4] = ["ann", "bo", "Zoë", "di"];
 

@@ -1,11 +1,10 @@
 """Models of how social networks change over time.
 
-Each function runs the `tieflow` command of the same name in this process, and its keywords are
-that command's flags.
+Each function calls the same library function as the `tieflow` command of its name, and its
+keywords are that command's flags.
 """
 
 from tieflow import dcfm, growth, saom
-from tieflow._call import example
 from tieflow._native import __version__
 from tieflow._result import Record, Result, Rows
 from tieflow.contacts import circle, circle_by_day
@@ -19,6 +18,7 @@ from tieflow.errors import (
     ModelError,
     Note,
 )
+from tieflow.files import convert, example
 
 __all__ = [
     "ArgumentError",
@@ -35,6 +35,7 @@ __all__ = [
     "__version__",
     "circle",
     "circle_by_day",
+    "convert",
     "dcfm",
     "example",
     "growth",

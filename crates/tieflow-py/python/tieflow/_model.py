@@ -1,14 +1,14 @@
-"""A model given as dictionaries, as the text of a model file and its sheets."""
+"""A model given as dictionaries, as plain tables and the sheets that they name."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Container, Iterator, Mapping
+from datetime import date
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import tomli_w
 
 from tieflow import _sheets
 from tieflow._native import Sheet
@@ -20,7 +20,7 @@ TABLES = ("actors", "nodes", "file")
 ACTOR_COLUMNS = frozenset(("id", "source", "from", "ego", "sender"))
 
 
-class ModelWriter:
+class ModelTables:
     """Replaces each array, frame or graph by a name that says where in the model it was."""
 
     def __init__(self, sheets: dict[str, Sheet], id_column: str) -> None:
@@ -28,22 +28,22 @@ class ModelWriter:
         self.dyadic: list[object] = []
         self.actors, self.nodes = Order("actors", id_column), Order("nodes", id_column)
 
-    def write(self, model: Mapping[str, Any]) -> str:
+    def tables(self, model: Mapping[str, Any]) -> dict[str, Any]:
         groups, dyadic = model.get("groups"), model.get("dyadic")
         self.dyadic = list(dyadic.values()) if isinstance(dyadic, Mapping) else []
         if isinstance(groups, Mapping):
             model = {**model, "groups": [str(group) for group in groups]}
             places = {file: (key, table) for file, key, table in reversed([*_files(model)])}
             for group, files in groups.items():
-                writer = ModelWriter(self.sheets, self.id_column)
-                writer.dyadic = self.dyadic
+                own = ModelTables(self.sheets, self.id_column)
+                own.dyadic = self.dyadic
                 for name, data in files.items():
                     if name in places:
-                        writer._add(f"{group}/{name}", data, *places[name])
-                writer._check_orders(model, in_memory=files)
-        text = tomli_w.dumps(self._table("", model))
+                        own._add(f"{group}/{name}", data, *places[name])
+                own._check_orders(model, in_memory=files)
+        tables = self._table("", model)
         self._check_orders(model, in_memory=())
-        return text
+        return tables
 
     def _check_orders(self, model: Mapping[str, Any], in_memory: Container[str]) -> None:
         self.actors.is_given = model.get("actors") is not None
@@ -74,6 +74,8 @@ class ModelWriter:
             return self._table(name + ".", value)
         if isinstance(value, os.PathLike):
             return os.fspath(value)
+        if isinstance(value, date):
+            return value.isoformat()
         if isinstance(value, np.generic):
             return str(value) if isinstance(value, np.datetime64) else value.item()
         if isinstance(value, list | tuple | range) and key in TABLES:

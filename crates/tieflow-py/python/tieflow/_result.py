@@ -7,7 +7,7 @@ import keyword
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from types import NoneType, UnionType
+from types import UnionType
 from typing import (
     TYPE_CHECKING,
     Any,
@@ -64,11 +64,24 @@ class Record:
 
 
 class Fields(Record):
-    """A record whose fields are not annotated."""
+    """A record that may have fields beside those that are annotated."""
 
     if TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> Any: ...
+
+
+V = TypeVar("V")
+
+
+class Entries(dict[str, V]):
+    """A dictionary whose keys are attributes too."""
+
+    def __getattr__(self, name: str) -> V:
+        try:
+            return self[name]
+        except KeyError:
+            raise AttributeError(name) from None
 
 
 R = TypeVar("R", bound=Record)
@@ -93,21 +106,27 @@ def _field_types(record: type) -> dict[str, Any]:
     return {name: hint for name, hint in hints.items() if not name.startswith("_")}
 
 
+def _takes(hint: Any, value: dict[str, Any] | list[Any]) -> bool:
+    """Whether a value is of this one among the alternatives of a field."""
+    if isinstance(value, list):
+        return get_origin(hint) in (list, Rows)
+    is_record = isinstance(hint, type) and issubclass(hint, Record)
+    fields = {*map(attribute, value)}
+    return get_origin(hint) is Entries or (is_record and fields <= {*_field_types(hint)})
+
+
 def _convert(value: Any, hint: Any) -> Any:
     if get_origin(hint) in (UnionType, Union):
-        hint = next(option for option in get_args(hint) if option is not NoneType)
-        return None if value is None else _convert(value, hint)
+        if not isinstance(value, dict | list):
+            return value
+        hint = next((option for option in get_args(hint) if _takes(option, value)), Any)
     container = get_origin(hint)
+    if container is Entries:
+        items = value.items()
+        return Entries({key: _convert(item, get_args(hint)[0]) for key, item in items})
     if container in (list, Rows):
         return container(_convert(item, get_args(hint)[0]) for item in value or ())
-    if container is dict:
-        return {key: _convert(item, get_args(hint)[1]) for key, item in value.items()}
-    if isinstance(value, dict):
-        return (Fields if hint is Any else hint)(value)
-    if isinstance(value, list):
-        items = [_convert(item, Any) for item in value]
-        return Rows(items) if items and isinstance(items[0], Record) else items
-    return value
+    return (Fields if hint is Any else hint)(value) if isinstance(value, dict) else value
 
 
 @dataclass(frozen=True)

@@ -4,111 +4,41 @@ from __future__ import annotations
 
 from typing import Unpack
 
-from tieflow._call import Call, Events, File, Reading, Seeded, Time, command
-from tieflow._result import Fields, Record, Result, Rows
+from tieflow._call import call, documented
+from tieflow._inputs import Events, File, as_events
+from tieflow._native import Call
+from tieflow._result import Result
+from tieflow._types import dcfm as types
 
 
-class Posterior(Record):
-    mean: float
-    sd: float
-    interval: list[float]
-    rhat: float | None
-    ess: float | None
-    tail_ess: float | None
+class Fit(Result, types.Fit):
+    """The posterior of the rates, and of each actor's friendliness."""
 
-
-class Actor(Record):
-    id: str
-    arrival: int
-    friendliness: Posterior
-    companions: Rows[Fields]
-
-
-class Band(Record):
-    observed: float
-    predicted: float
-    interval: list[float]
-    p: float
-    verdict: str
-
-
-class Check(Record):
-    statistic: str
-    level: Band
-    variation: Band
-    steps_outside: int
-
-
-class Fit(Result):
     _rows = "actors"
-    converged: bool
-    interrupted: bool
-    gamma_high: Posterior
-    gamma_low: Posterior
-    mean_friendliness: Posterior
-    start: int
-    steps: int
-    chains: int
-    sweeps: int
-    warmup: int
-    seed: int
-    model: Fields
-    capped_weights: int
-    notes: list[str]
-    unidentified: Rows[Fields]
-    checks: Rows[Check]
-    actors: Rows[Actor]
 
 
-class Simulation(Result, Fields):
-    """It also has the mean of each statistic, as `mean_degree`, and its error, `mean_degree_se`."""
-
-    replicates: int
-    capped_replicates: int
-    sampled_replicates: int
+class Simulation(Result, types.Summary):
+    """The mean of each statistic, such as `mean_degree`, and its error, `mean_degree_se`."""
 
 
-class Parameters(Seeded, total=False):
-    actors: int | None
-    steps: int | None
-    initial_actors: int | None
-    arrivals: int | None
-    contexts: int | None
-    alpha: float | None
-    alpha_peak: float | None
-    switch_every: int | None
-    friend_a: float | None
-    friend_b: float | None
-    gamma_high: float | None
-    gamma_low: float | None
-    epsilon: float | None
-    weight_cap: int | None
-    triadic: bool | None
-
-
-class FitOptions(Parameters, Reading, total=False):
-    step: str | float | None
-    from_: Time | None
-    to: Time | None
-    keep_silence: bool
-    fix_rates: bool
-    chains: int | None
-    ess: int | None
-    max_sweeps: int | None
-    draws: File | None
-
-
-@command("dcfm simulate")
+@documented("dcfm simulate")
 def simulate(
-    *, replicates: int | None = None, output: File | None = None, **parameters: Unpack[Parameters]
+    *, output: File | None = None, **keywords: Unpack[types.SimulateKeywords]
 ) -> Simulation:
-    """Simulates the model, and averages the statistics of its networks."""
-    call = Call("dcfm simulate")
-    return call.run(Simulation, replicates=replicates, output=output, **parameters)
+    """Simulates the model, and averages the statistics of its networks.
+
+    The first run's weights and arrivals are written to `output`: CSV, or a store if named `.h5`.
+    """
+    return call("dcfm simulate", Simulation, keywords, Call.dcfm_simulate, output)
 
 
-@command("dcfm fit")
-def fit(weights: Events, **options: Unpack[FitOptions]) -> Fit:
-    """Estimates the rates, friendliness and contexts from weights or, with `step`, from events."""
-    call = Call("dcfm fit")
-    return call.run(Fit, call.events("weights", weights), **options)
+@documented("dcfm fit")
+def fit(
+    weights: Events, *, draws: File | None = None, **keywords: Unpack[types.FitKeywords]
+) -> Fit:
+    """Estimates the rates, friendliness and contexts from weights or, with `step`, from events.
+
+    The draws are saved in the HDF5 file `draws`, or else in the folder `out`.
+    """
+    given = as_events("weights", weights)
+    return call("dcfm fit", Fit, keywords, Call.dcfm_fit, given, draws)

@@ -25,7 +25,8 @@ pub enum Format {
 }
 
 impl Format {
-    fn extension(self) -> &'static str {
+    /// The extension of its files.
+    pub fn extension(self) -> &'static str {
         match self {
             Self::Text => "txt",
             Self::Latex => "tex",

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_graph::{Behavior, Digraph, Network, Panel, TieValue, Wave};
 
@@ -9,7 +10,7 @@ use super::DataError;
 use crate::data::{Trend, Turnover, notes_of, period_count};
 
 /// A panel, wave by wave and period by period.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Description {
     /// Its name, where it is one of several groups.
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -27,7 +28,7 @@ pub struct Description {
 }
 
 /// The description of a study's data.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Descriptions {
     /// Of a lone panel.
@@ -40,7 +41,8 @@ pub enum Descriptions {
 }
 
 /// One dependent variable.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[schemars(rename = "Described{W}")]
 pub struct Described<W, P> {
     /// Its name.
     pub name: String,
@@ -51,7 +53,7 @@ pub struct Described<W, P> {
 }
 
 /// A network at one wave.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct NetworkWave {
     /// Ties, structural ones included.
     pub ties: usize,
@@ -68,7 +70,7 @@ pub struct NetworkWave {
 }
 
 /// A network's turnover, among the tie variables that are observed and free at both waves.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct NetworkChange {
     /// Ties at the second wave only.
     pub created: usize,
@@ -83,7 +85,7 @@ pub struct NetworkChange {
 }
 
 /// A behaviour at one wave.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct BehaviorWave {
     /// The mean score, if any is observed.
     pub mean: Option<f64>,
@@ -94,7 +96,7 @@ pub struct BehaviorWave {
 }
 
 /// A behaviour's change, among the actors observed at both waves.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct BehaviorChange {
     /// Actors who went up.
     pub up: usize,
@@ -107,7 +109,7 @@ pub struct BehaviorChange {
 }
 
 /// A covariate over all its columns or matrices.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct CovariateSummary {
     /// Its name.
     pub name: String,

@@ -15,6 +15,7 @@ mod restriction;
 
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tieflow_graph::{Digraph, Panel};
 
@@ -38,7 +39,7 @@ pub(crate) use pooled::Pooled;
 pub(crate) use restriction::{Exclusion, Restrictions};
 
 /// The directions in which a variable changed during a period, and so may change in simulation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Trend {
     /// Ties were both made and broken, or scores both rose and fell.
@@ -50,7 +51,7 @@ pub enum Trend {
 }
 
 /// A period in which a variable is simulated as only rising, or only falling.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Constraint {
     /// The dependent variable.
     pub variable: String,

@@ -2,13 +2,14 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::shape::{BehaviorEffect, NetworkEffect, RateEffect};
 use crate::state::{NetworkCentring, Scale};
 
 /// An effect, as the catalogue lists it.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 pub struct Definition {
     /// The short name, which is also RSiena's.
     pub name: &'static str,
@@ -34,6 +35,7 @@ pub struct Definition {
     #[serde(skip)]
     pub(crate) is_intercept: bool,
     #[serde(rename = "is_rate")]
+    #[schemars(with = "bool")]
     pub(crate) build: Build,
 }
 
@@ -160,7 +162,7 @@ impl Definition {
 }
 
 /// The values that an effect's `p` can have.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 pub struct InternalParameter {
     /// Its value unless another is given.
     pub default: f64,
@@ -187,7 +189,7 @@ impl fmt::Display for InternalParameter {
 }
 
 /// The function of the model that an effect belongs to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Function {
     /// How often actors get an opportunity for change.
@@ -201,7 +203,7 @@ pub enum Function {
 }
 
 /// A kind of dependent variable.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     /// A directed network among the actors.
@@ -235,7 +237,7 @@ impl fmt::Display for Kind {
 }
 
 /// What an effect's change statistic depends on, which decides the interactions that are defined.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Dependence {
     /// For a network, not on the alter. For a behaviour, not on the actor's score.
@@ -247,7 +249,7 @@ pub enum Dependence {
 }
 
 /// A kind of variable that an effect takes in brackets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Argument {
     /// An actor covariate or a behaviour.

@@ -1,6 +1,7 @@
 //! What a fit records of its model, under the keys of a model file.
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tieflow_graph::Panel;
 
@@ -8,7 +9,7 @@ use crate::effects::Function;
 use crate::terms::{Method, Specification, TieRule};
 
 /// The effects, rules and method of a fit.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ModelRecord {
     /// Each network.
@@ -29,14 +30,14 @@ pub struct ModelRecord {
 }
 
 /// The method that a fit was asked to use.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct EstimationRecord {
     /// The method.
     pub method: Method,
 }
 
 /// One variable of a [`ModelRecord`].
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[expect(missing_docs, reason = "they are the keys of a model file")]
 pub struct VariableRecord {
@@ -57,8 +58,8 @@ pub struct VariableRecord {
 }
 
 impl ModelRecord {
-    /// `panel` is any of the groups.
-    pub(crate) fn new(panel: &Panel, specification: &Specification, method: Method) -> Self {
+    /// That of a specification for any of its groups. `method` overrules its own, unless it is `Auto`.
+    pub fn new(panel: &Panel, specification: &Specification, method: Method) -> Self {
         let dependent = |name: &String| {
             let listed = |function: Function| -> Vec<_> {
                 let own = specification.effects.iter().filter(|listed| {

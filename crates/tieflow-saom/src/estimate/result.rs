@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -15,7 +16,7 @@ use crate::terms::{Method, Parameter, Value};
 ///
 /// It is read from any JSON whose `parameters` each have a `variable`, `function`, `effect` and
 /// `estimate`. What that does not say is none, empty or zero.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Fit {
     /// How it was estimated.
     pub estimator: Option<Estimator>,
@@ -82,7 +83,7 @@ fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
 }
 
 /// The principle behind a [`Fit`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Estimator {
     /// The method of moments.
@@ -108,7 +109,7 @@ impl fmt::Display for Estimator {
 }
 
 /// One parameter of a [`Fit`].
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Estimate {
     /// The parameter.
     #[serde(flatten)]
@@ -131,7 +132,7 @@ pub struct Estimate {
 }
 
 /// A linear combination of the parameters.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Contrast {
     /// Its estimate.
     pub estimate: f64,
@@ -140,7 +141,7 @@ pub struct Contrast {
 }
 
 /// What a tie adds to ego's objective function, by ego's and alter's value of one variable.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct SelectionTable {
     /// The network.
     pub network: String,
@@ -155,7 +156,7 @@ pub struct SelectionTable {
 /// An actor's objective function for a behaviour when all its friends have the same score.
 ///
 /// It holds the shape and influence effects; other actor variables are at their means.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct InfluenceTable {
     /// The behaviour.
     pub behavior: String,
@@ -207,7 +208,7 @@ impl Fit {
 }
 
 /// Why a fit has not converged.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Failure {
     /// The reason.
     pub reason: Reason,
@@ -216,7 +217,7 @@ pub struct Failure {
 }
 
 /// A reason for a [`Failure`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Reason {
     /// The [`Monitor`](crate::Monitor) stopped the search.

@@ -1,6 +1,7 @@
 //! Wald tests of linear hypotheses.
 
 use nalgebra::{DMatrix, DVector};
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_graph::Suggestion;
 use tieflow_stats::two_sided_p;
@@ -12,7 +13,7 @@ use crate::sample::linalg::quadratic_form;
 use crate::terms::{Combination, Hypothesis, Parameter, Value};
 
 /// The test that all of some linear combinations have their stated values.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct WaldTest {
     /// The hypothesis, as typed.
     pub hypothesis: String,
@@ -24,7 +25,7 @@ pub struct WaldTest {
 }
 
 /// One linear combination.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct WaldTerm {
     /// As typed.
     pub combination: String,

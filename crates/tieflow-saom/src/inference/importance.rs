@@ -2,6 +2,7 @@
 
 use nalgebra::DVector;
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::inference::TestError;
@@ -9,7 +10,7 @@ use crate::model::{Model, Options};
 use crate::terms::Parameter;
 
 /// How much one effect shapes actors' choices, beside the variable's other effects.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Importance {
     /// The effect.
     #[serde(flatten)]

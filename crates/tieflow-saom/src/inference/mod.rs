@@ -8,6 +8,7 @@ mod importance;
 mod score;
 mod tables;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_stats::chi_squared_p;
 
@@ -57,7 +58,7 @@ impl CheckSettings {
 }
 
 /// The tests of a fit.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Tests {
     /// Those of the hypotheses that were given.
     pub wald_tests: Vec<WaldTest>,
@@ -69,7 +70,7 @@ pub struct Tests {
 }
 
 /// How a fit was simulated for a check.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Simulated {
     /// The number of simulations.
     pub runs: usize,
@@ -97,7 +98,7 @@ impl Simulated {
 }
 
 /// A test whose statistic is chi-squared under the null hypothesis.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 pub struct ChiSquared {
     /// The statistic.
     pub chi_squared: f64,

@@ -2,6 +2,7 @@
 //! (Lospinoso, Schweinberger, Snijders and Ripley 2011). None needs the larger model to be fitted.
 
 use nalgebra::{DMatrix, DVector};
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_stats::{Monitor, Progress};
 
@@ -14,7 +15,7 @@ use crate::sample::{Activity, Sample, Summary};
 use crate::terms::{Parameter, Value};
 
 /// The tests of a model's fixed effects, and of its estimated ones over time.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct ScoreTests {
     /// The simulations behind it.
     #[serde(flatten)]
@@ -31,7 +32,7 @@ pub struct ScoreTests {
 }
 
 /// The test of one fixed effect, with the others kept fixed.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct ScoreTest {
     /// The effect.
     #[serde(flatten)]
@@ -48,7 +49,7 @@ pub struct ScoreTest {
 }
 
 /// Tests of a dummy for each estimated effect in each period.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct TimeTest {
     /// All dummies together.
     #[serde(flatten)]
@@ -60,7 +61,7 @@ pub struct TimeTest {
 }
 
 /// Whether one effect is the same in every period, if the others are.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct EffectOverTime {
     /// The effect.
     #[serde(flatten)]

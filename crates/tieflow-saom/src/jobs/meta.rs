@@ -1,5 +1,6 @@
 //! Each group fitted apart, and the estimates pooled (Snijders and Baerveldt 2003).
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_graph::Panel;
 use tieflow_stats::{Monitor, RandomEffects};
@@ -12,7 +13,7 @@ use crate::sample::RunError;
 use crate::terms::{Parameter, Specification};
 
 /// The groups' fits, and what they have in common.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct MetaAnalysis {
     /// Each parameter that two or more groups estimate.
     pub parameters: Vec<Pooled>,
@@ -25,7 +26,7 @@ pub struct MetaAnalysis {
 }
 
 /// One group.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct GroupFit {
     /// Its name.
     pub group: String,
@@ -36,7 +37,7 @@ pub struct GroupFit {
 }
 
 /// One parameter over the groups. [`RandomEffects`] explains the fields.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[expect(missing_docs, reason = "they are those of `RandomEffects`")]
 pub struct Pooled {
     #[serde(flatten)]

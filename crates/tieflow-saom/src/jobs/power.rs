@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_stats::{Monitor, Z_95, central_moment, mean};
 
@@ -16,7 +17,7 @@ use crate::sample::{RunError, check_count};
 use crate::terms::Parameter;
 
 /// What the fits of many simulated panels gave.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct PowerStudy {
     /// The panels.
     pub panels: usize,
@@ -35,7 +36,7 @@ pub struct PowerStudy {
 }
 
 /// One parameter over the converged fits.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Power {
     /// The parameter.
     #[serde(flatten)]

@@ -1,5 +1,6 @@
 //! The distribution of a model's statistics at given parameter values.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_stats::{Monitor, Progress, Run};
 
@@ -29,7 +30,7 @@ impl Default for SimulationSettings {
 }
 
 /// The simulated distribution of the statistics, beside their observed values.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Simulation {
     /// The number of simulations.
     pub runs: usize,
@@ -47,7 +48,7 @@ pub struct Simulation {
 }
 
 /// One statistic of a [`Simulation`].
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct SimulatedStatistic {
     /// The parameter that it belongs to.
     #[serde(flatten)]

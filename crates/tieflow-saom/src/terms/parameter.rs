@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Effect, Term};
@@ -15,7 +16,7 @@ const PREFIXES: [(Function, &str); 3] = [
 
 /// The name of a parameter. In JSON it is a `variable`, a `function` and an `effect`, which for a
 /// basic rate is `period K`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(from = "Fields", into = "Fields")]
 pub enum Parameter {
     /// The basic rate of a period.
@@ -45,7 +46,7 @@ pub enum Parameter {
     },
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct Fields {
     variable: String,
     function: Function,
@@ -191,7 +192,7 @@ impl fmt::Display for Parameter {
 }
 
 /// A parameter with a value.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Value {
     /// The parameter.
     #[serde(flatten)]

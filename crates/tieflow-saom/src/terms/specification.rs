@@ -1,5 +1,6 @@
 //! What a model is to have, apart from its data.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::effect::split_fixed;
@@ -9,7 +10,7 @@ use crate::effects::Function;
 use crate::state::GroupCentring;
 
 /// How two actors settle their undirected tie (Snijders and Pickup 2017).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum TieRule {
     /// One actor chooses a tie to change, and imposes it.
@@ -33,7 +34,7 @@ impl TieRule {
 
 /// How to estimate: by the method of moments, whose simulated periods end in one of two ways, or
 /// by maximum likelihood.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Method {
     /// The method of the [`Specification`], if it has one. Otherwise continuous time if the data

@@ -30,13 +30,10 @@ impl<'a> Cache<'a> {
         Self { folder, workers, tell, files: Mutex::default() }
     }
 
-    /// Removes the outputs of the jobs so far, and the folder if that leaves it empty.
-    pub fn discard(self) {
-        // Whatever is left over takes up room, but does no harm.
-        for file in self.files.into_inner().unwrap_or_else(PoisonError::into_inner) {
-            _ = std::fs::remove_file(file);
-        }
-        _ = std::fs::remove_dir(self.folder);
+    /// The outputs of the jobs so far.
+    pub fn into_jobs(self) -> CachedJobs {
+        let files = self.files.into_inner().unwrap_or_else(PoisonError::into_inner);
+        CachedJobs { folder: self.folder.into(), files }
     }
 
     fn files_of(&self, jobs: &[Job]) -> Result<Vec<PathBuf>, RunError> {
@@ -50,6 +47,21 @@ impl<'a> Cache<'a> {
             }
         }
         Ok(files)
+    }
+}
+
+/// The files in which a [`Cache`] has kept outputs.
+pub struct CachedJobs {
+    folder: PathBuf,
+    files: Vec<PathBuf>,
+}
+
+impl CachedJobs {
+    /// Removes them, and the folder if that leaves it empty.
+    pub fn discard(self) {
+        // Whatever is left over takes up room, but does no harm.
+        self.files.into_iter().for_each(|file| _ = std::fs::remove_file(file));
+        _ = std::fs::remove_dir(self.folder);
     }
 }
 

@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use tieflow_graph::{Actors, Covariate, Panel};
-use tieflow_io::{Frequencies, Replace, Staging, change_rows, coded_ties, write_csv};
+use tieflow_graph::{Actors, Covariate, Panel, coded_ties};
+use tieflow_io::{Frequencies, Replace, Staging, change_rows, write_csv};
+use tieflow_saom::{Method, ModelRecord};
 use toml::{Table, Value};
 
 use super::categories::is_reversed;
 use super::load::{is_isolate, is_one_way, leaves_response_open};
 use super::model_file::ModelFile;
-use super::schema::Listing;
-use crate::error::Error;
+use crate::error::{Error, ModelFileError};
 
 /// The rows of a CSV file.
 pub(crate) type Rows = Vec<Vec<String>>;
@@ -25,32 +25,10 @@ fn set(model: &mut Table, path: &[&str], value: impl Into<Value>) {
 }
 
 /// The effects, the rules and the method, without the paths of the data.
-pub(crate) fn effects(file: &ModelFile) -> Table {
-    let (schema, mut model) = (&file.schema, Table::new());
-    for Listing { kind, variable, key, effects, .. } in schema.listings() {
-        if key == "effects" || !effects.is_empty() {
-            let effects: Vec<_> = effects.iter().map(|effect| effect.as_ref().as_str()).collect();
-            set(&mut model, &[kind, variable.as_ref(), key], effects);
-        }
-    }
-    for (name, network) in &schema.network {
-        for (key, value) in [
-            ("tie_rule", Value::try_from(network.tie_rule)),
-            ("max_degree", Value::try_from(network.max_degree)),
-        ] {
-            // TOML has no value for none.
-            value
-                .into_iter()
-                .for_each(|value| set(&mut model, &["network", name.as_ref(), key], value));
-        }
-    }
-    for (kind, name) in schema.uncentered() {
-        set(&mut model, &[kind, name.as_ref(), "centered"], false);
-    }
-    if let Some(method) = &schema.estimation.method {
-        set(&mut model, &["estimation", "method"], method.as_ref().as_str());
-    }
-    model
+pub(crate) fn effects(file: &ModelFile, panel: &Panel) -> Result<Table, Error> {
+    let record = ModelRecord::new(panel, &file.specification()?, Method::Auto);
+    Table::try_from(record)
+        .map_err(|error| file.error(None, ModelFileError::Syntax(error.to_string())))
 }
 
 /// Writes a panel with the effects of `file` as a new model file, with CSV files beside it, and
@@ -70,7 +48,7 @@ pub(crate) fn stage_study(
     path: &Path,
     replace: impl Fn(&Path) -> Result<Replace, Error>,
 ) -> Result<Vec<PathBuf>, Error> {
-    let (model, tables) = as_text(file, panel, path);
+    let (model, tables) = as_text(file, panel, effects(file, panel)?, path);
     staging.write_bytes(path, replace(path)?, model)?;
     for (path, rows) in &tables {
         staging.write(path, replace(path)?, |draft| write_csv(draft, rows))?;
@@ -79,8 +57,13 @@ pub(crate) fn stage_study(
 }
 
 /// A model file for `path`, and the data files that it names.
-fn as_text(file: &ModelFile, panel: &Panel, path: &Path) -> (String, Vec<(PathBuf, Rows)>) {
-    let mut export = Export { panel, path, model: effects(file), files: Vec::new() };
+fn as_text(
+    file: &ModelFile,
+    panel: &Panel,
+    model: Table,
+    path: &Path,
+) -> (String, Vec<(PathBuf, Rows)>) {
+    let mut export = Export { panel, path, model, files: Vec::new() };
     export.add_pairs();
     export.vouch_for_ties();
     let mut actors = id_column(&panel.actors);

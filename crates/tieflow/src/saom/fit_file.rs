@@ -22,7 +22,7 @@ pub fn parse_fit(path: &Path, text: &str) -> Result<Fit, Error> {
 /// Adds a file's name to an error about its values.
 pub(crate) fn in_file(path: &Path, cause: impl Into<ModelFileError>) -> Error {
     Error::Model {
-        location: Location { path: path.into(), line: None },
+        location: Some(Location { path: path.into(), line: None }),
         cause: Box::new(cause.into()),
     }
 }

@@ -15,9 +15,9 @@ pub mod report;
 mod schema;
 mod stored;
 
-pub use cache::Cache;
+pub use cache::{Cache, CachedJobs};
 pub use export::write_study;
 pub use fit_file::{parse_fit, read_fit};
-pub use init::{InitError, StartingModel, write_starting_model};
+pub use init::{StartingModel, write_starting_model};
 pub use model_file::ModelFile;
 pub use tieflow_saom::*;

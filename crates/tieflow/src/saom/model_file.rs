@@ -25,6 +25,9 @@ const METHODS: [(&str, Method); 5] = [
     ("continuous", Method::Continuous),
 ];
 
+/// The path of a model that was given as tables, which has no lines to point at.
+const TABLES: &str = "<model>";
+
 type ReadGroup = Result<Panel, Error>;
 
 /// A TOML file that names a study's data and effects.
@@ -66,6 +69,11 @@ impl ModelFile {
             method,
             sheets: HashMap::new(),
         })
+    }
+
+    /// A model from the tables of its file. Its paths are relative to the working directory.
+    pub fn from_tables(tables: &toml::Table) -> Result<Self, Error> {
+        Self::parse(TABLES.as_ref(), tables.to_string())
     }
 
     /// Lets a table in memory stand for the file of this name. One that is for a single group is
@@ -154,7 +162,7 @@ impl ModelFile {
     pub fn specification(&self) -> Result<Specification, Error> {
         let mut specification =
             self.method.into_iter().fold(Specification::new(), Specification::method);
-        for Listing { variable, function, effects, .. } in self.schema.listings() {
+        for Listing { variable, function, effects } in self.schema.listings() {
             let texts = effects.iter().map(Name::as_ref);
             let longer = specification.parse(variable.as_ref(), function, texts);
             specification = longer.map_err(|error| self.trace(error))?;
@@ -168,7 +176,7 @@ impl ModelFile {
             }
         }
         let uncentered = self.schema.uncentered();
-        Ok(uncentered.fold(specification, |so_far, (_, name)| so_far.uncentered(name.as_ref())))
+        Ok(uncentered.fold(specification, |so_far, name| so_far.uncentered(name.as_ref())))
     }
 
     /// Reads the data, and joins them with the file's effects.
@@ -245,5 +253,6 @@ fn method(name: &str) -> Result<Method, ModelFileError> {
 fn locate(path: &Path, text: &str, offset: Option<usize>, cause: ModelFileError) -> Error {
     let line =
         offset.map(|offset| 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count());
-    Error::Model { location: Location { path: path.into(), line }, cause: Box::new(cause) }
+    let location = (path != TABLES).then(|| Location { path: path.into(), line });
+    Error::Model { location, cause: Box::new(cause) }
 }

@@ -200,7 +200,7 @@ fn bad_parameters_and_huge_runs_are_refused() {
     for (flags, cause) in [
         ("--gamma-low 1", "gamma_low is 1"),
         ("--friend-b -2", "friend_b is -2"),
-        ("--epsilon nan", "epsilon is NaN"),
+        ("--epsilon nan", "'--epsilon': expected a finite number"),
         ("--contexts 0", "contexts is 0"),
         ("--replicates 0", "replicates is 0"),
         ("--arrivals 0", "nobody"),

@@ -150,7 +150,7 @@ fn impossible_requests_are_refused() {
     let study = grown();
     for (good, bad, expected) in [
         ("--alpha 0.8", "--alpha 1", "alpha is 1, and must be below 1"),
-        ("--alpha 0.8", "--alpha NaN", "alpha is NaN"),
+        ("--alpha 0.8", "--alpha NaN", "'--alpha': expected a finite number"),
         ("--lambda 0.01", "--lambda -1", "lambda is -1, and must be positive"),
         ("--beta 0.002", "--beta 0", "beta is 0"),
         ("--days 300", "--days inf", "days is inf"),

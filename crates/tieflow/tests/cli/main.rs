@@ -10,6 +10,7 @@ mod dcfm;
 mod growth;
 mod inference;
 mod init;
+mod library;
 mod likelihood;
 #[cfg(unix)]
 mod manual;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use tieflow_graph::{
     Actors, Behavior, Covariate, Digraph, DyadicCovariate, Network, PairValues, Panel, Spell,
-    TieValue, Wave,
+    TieCodes, TieValue, Wave,
 };
 
 use super::matrices::{self, Entries};
@@ -12,7 +12,6 @@ use super::object::Object;
 use crate::error::Cause;
 use crate::limits;
 use crate::sheet::graph::check_node_count;
-use crate::tie_codes::TieCodes;
 
 const DATA: [&str; 3] = ["sienaGroup", "sienadata", "siena"];
 const LISTS: [&str; 6] =

@@ -1,7 +1,7 @@
 """Stochastic actor-oriented models of networks and behaviour.
 
 A `model` is the path of a model file, or the same tables as dictionaries, in which an array, a
-frame or a graph may stand for any file. A keyword that is `None` has the command's default.
+frame or a graph may stand for any file. A keyword that is `None` has its default.
 """
 
 from __future__ import annotations
@@ -9,8 +9,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Unpack
 
-from tieflow._call import Call, Common, File, Model, Seeded, Values, command
-from tieflow._result import Record
+from tieflow._call import call, documented
+from tieflow._inputs import File, Model, Values, as_model, as_values
+from tieflow._native import Call
+from tieflow._types import saom as types
 from tieflow.saom.results import (
     Catalogue,
     Comparison,
@@ -51,134 +53,114 @@ __all__ = [
 ]
 
 
-@command("saom init")
-def init(*files: File, output: File | None = None, **common: Unpack[Common]) -> StartingModel:
-    """Writes a commented starting model for some data files, or for those in a folder."""
-    return Call("saom init").run(StartingModel, *files, output=output, **common)
+@documented("saom init")
+def init(
+    *files: File, output: File | None = None, **keywords: Unpack[types.InitKeywords]
+) -> StartingModel:
+    """Writes a commented starting model for some data files, or for those in a folder.
+
+    It is written to `output`, or else as `model.toml` in `out` or the working directory.
+    """
+    paths = list(files)
+    return call("saom init", StartingModel, keywords, Call.saom_init, paths, output)
 
 
-@command("saom describe")
-def describe(model: Model, **common: Unpack[Common]) -> Description:
+@documented("saom describe")
+def describe(model: Model, **keywords: Unpack[types.DescribeKeywords]) -> Description:
     """Ties, turnover, Jaccard indices, scores and missing values."""
-    call = Call("saom describe")
-    return call.run(Description, call.model(model), **common)
+    given = as_model(model)
+    return call("saom describe", Description, keywords, Call.saom_describe, given)
 
 
-@command("saom fit")
+@documented("saom fit")
 def fit(
     model: Model,
     *,
     from_: Values | None = None,
     client: Client | None = None,
-    **common: Unpack[Seeded],
+    **keywords: Unpack[types.FitKeywords],
 ) -> Fit:
     """Estimates a model, with its simulations on the workers of `client` if one is given.
 
-    After Ctrl-C, the `KeyboardInterrupt` has the estimates so far as `partial`, for `from_`.
+    It starts from the estimates in `from_`. After Ctrl-C, the `KeyboardInterrupt` has the
+    estimates so far as `partial`.
     """
-    call = Call("saom fit", client)
-    return call.run(Fit, call.model(model), from_=call.values("from_", from_), **common)
+    given = as_model(model), None if from_ is None else as_values("from_", from_)
+    return call("saom fit", Fit, keywords, Call.saom_fit, *given, client=client)
 
 
-@command("saom simulate")
+@documented("saom simulate")
 def simulate(
     model: Model,
     at: Values,
     *,
-    runs: int | None = None,
-    scores: bool = False,
     waves: File | None = None,
-    changes: bool = False,
-    **common: Unpack[Seeded],
+    **keywords: Unpack[types.SimulateKeywords],
 ) -> Simulation:
-    """Simulates a model's statistics at given parameter values."""
-    call = Call("saom simulate")
-    options = {"runs": runs, "scores": scores, "waves": waves, "changes": changes, **common}
-    return call.run(Simulation, call.model(model), at=call.values("at", at), **options)
+    """Simulates a model's statistics at given parameter values.
+
+    One simulated panel is written to `waves`, as a new model file with CSV files beside it.
+    """
+    given = as_model(model), as_values("at", at), waves
+    return call("saom simulate", Simulation, keywords, Call.saom_simulate, *given)
 
 
-@command("saom gof")
-def gof(
-    model: Model,
-    at: Values,
-    *,
-    runs: int | None = None,
-    by_period: bool = False,
-    **common: Unpack[Seeded],
-) -> GoodnessOfFit:
+@documented("saom gof")
+def gof(model: Model, at: Values, **keywords: Unpack[types.GofKeywords]) -> GoodnessOfFit:
     """Compares degrees, triads, distances and scores with those of simulations from a fit."""
-    call = Call("saom gof")
-    options = {"runs": runs, "by_period": by_period, **common}
-    return call.run(GoodnessOfFit, call.model(model), at=call.values("at", at), **options)
+    given = as_model(model), as_values("at", at)
+    return call("saom gof", GoodnessOfFit, keywords, Call.saom_gof, *given)
 
 
-@command("saom test")
-def test(
-    model: Model,
-    at: Values,
-    *,
-    runs: int | None = None,
-    wald: str | Sequence[str] = (),
-    add: str | Sequence[str] = (),
-    **common: Unpack[Seeded],
-) -> Tests:
+@documented("saom test")
+def test(model: Model, at: Values, **keywords: Unpack[types.TestKeywords]) -> Tests:
     """Wald and score tests, heterogeneity over time, and the relative importance of effects."""
-    call = Call("saom test")
-    options = {"runs": runs, "wald": wald, "add": add, **common}
-    return call.run(Tests, call.model(model), at=call.values("at", at), **options)
+    given = as_model(model), as_values("at", at)
+    return call("saom test", Tests, keywords, Call.saom_test, *given)
 
 
-@command("saom meta")
+@documented("saom meta")
 def meta(
     model: Model,
     *,
     keep: File | None = None,
     client: Client | None = None,
-    **common: Unpack[Seeded],
+    **keywords: Unpack[types.MetaKeywords],
 ) -> MetaAnalysis:
-    """Fits each group apart, on the workers of `client` if one is given, and pools the estimates."""
-    call = Call("saom meta", client)
-    return call.run(MetaAnalysis, call.model(model), keep=keep, **common)
+    """Fits each group apart, on the workers of `client` if one is given, and pools the estimates.
+
+    Finished fits are kept in the folder `keep`, and those that it has are not made again.
+    """
+    given = as_model(model), keep
+    return call("saom meta", MetaAnalysis, keywords, Call.saom_meta, *given, client=client)
 
 
-@command("saom power")
+@documented("saom power")
 def power(
     model: Model,
     at: Values,
     *,
-    panels: int | None = None,
     keep: File | None = None,
     client: Client | None = None,
-    **common: Unpack[Seeded],
+    **keywords: Unpack[types.PowerKeywords],
 ) -> PowerStudy:
-    """Simulates and refits many panels, on the workers of `client` if one is given."""
-    call = Call("saom power", client)
-    options = {"panels": panels, "keep": keep, **common}
-    return call.run(PowerStudy, call.model(model), at=call.values("at", at), **options)
+    """Simulates and refits many panels. `keep` and `client` are as for `meta`."""
+    given = as_model(model), as_values("at", at), keep
+    return call("saom power", PowerStudy, keywords, Call.saom_power, *given, client=client)
 
 
-@command("saom table")
+@documented("saom table")
 def table(
-    fits: Mapping[str, Fit | File] | Sequence[Fit | File],
-    *,
-    title: str | None = None,
-    decimals: int | None = None,
-    no_stars: bool = False,
-    no_rates: bool = False,
-    **common: Unpack[Common],
+    fits: Mapping[str, Fit | File] | Sequence[Fit | File], **keywords: Unpack[types.TableKeywords]
 ) -> Comparison:
     """Sets fits side by side as one table. The keys of a dictionary are their headings."""
-    call = Call("saom table")
-    names, given = (list(fits), list(fits.values())) if isinstance(fits, Mapping) else ([], fits)
-    files = [call.values(f"Model {k}", fit) for k, fit in enumerate(given, 1)]
-    if not names and any(isinstance(fit, Record) for fit in given):
-        names = [f"Model {k}" for k, _ in enumerate(files, 1)]
-    options = {"title": title, "decimals": decimals, "no_stars": no_stars, "no_rates": no_rates}
-    return call.run(Comparison, *files, name=names, **options, **common)
+    if isinstance(fits, Mapping):
+        keywords["name"], fits = list(fits), list(fits.values())
+    given = [as_values(f"Model {k}", fit) for k, fit in enumerate(fits, 1)]
+    return call("saom table", Comparison, keywords, Call.saom_table, given)
 
 
-@command("saom effects")
-def effects(name: str | None = None, **common: Unpack[Common]) -> Catalogue:
+@documented("saom effects")
+def effects(name: str | None = None, **keywords: Unpack[types.EffectsKeywords]) -> Catalogue:
     """All the effects with their formulas, or one of them."""
-    call = Call("saom effects")
-    return call.run(Catalogue, name, **common)
+    return call("saom effects", Catalogue, keywords, Call.saom_effects, name)

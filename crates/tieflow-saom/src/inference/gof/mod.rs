@@ -4,6 +4,7 @@ mod statistic;
 mod triads;
 
 use nalgebra::DMatrix;
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_stats::{Monitor, Progress, quantile};
 
@@ -18,7 +19,7 @@ pub use statistic::Statistic;
 use statistic::{Measure, censor, count_all};
 
 /// How well a model reproduces features that it was not fitted to.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct GoodnessOfFit {
     /// The simulations behind it.
     #[serde(flatten)]
@@ -31,7 +32,7 @@ pub struct GoodnessOfFit {
 }
 
 /// One statistic of one variable.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct GofTest {
     /// The variable.
     pub variable: String,
@@ -49,7 +50,7 @@ pub struct GofTest {
 }
 
 /// One count of a statistic.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Category {
     /// What is counted.
     pub label: String,

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_graph::{Digraph, WeightedGraph};
 
@@ -21,7 +22,7 @@ const SOURCES: usize = 500;
 const VISITS: usize = 2_500_000;
 
 /// What is compared between the data and the simulations.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Statistic {
     /// The actors, or the nodes of a second mode, with at most each indegree.

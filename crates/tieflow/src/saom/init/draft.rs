@@ -246,12 +246,7 @@ fn checks(doubts: &[String]) -> String {
 }
 
 fn comment(text: &str) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for word in printable(text).split_whitespace() {
-        match lines.last_mut().filter(|line| line.len() + word.len() < WIDTH) {
-            Some(line) => *line += &format!(" {word}"),
-            None => lines.push(format!("# {word}")),
-        }
-    }
-    lines.into_iter().map(|line| line + "\n").collect()
+    let options = textwrap::Options::new(WIDTH).initial_indent("# ").subsequent_indent("# ");
+    let options = options.break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(&printable(text).replace('\n', " "), options) + "\n"
 }

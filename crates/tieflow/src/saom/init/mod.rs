@@ -16,16 +16,17 @@ mod trial;
 
 use std::path::{Path, PathBuf};
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_io::{Replace, Shape, Staging, check_output};
 
-use crate::error::Error;
+use crate::error::{Error, InitError};
 use draft::{Draft, Role};
 use networks::Relation;
 use source::Source;
 
 /// What [`write_starting_model`] wrote.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct StartingModel {
     /// The model file, and then any table of actors or nodes that had to be made for it.
     pub files: Vec<PathBuf>,
@@ -35,35 +36,21 @@ pub struct StartingModel {
     pub doubts: Vec<String>,
 }
 
-/// Why there is no starting model.
-#[derive(Debug, thiserror::Error)]
-#[expect(missing_docs, reason = "the messages say it")]
-pub enum InitError {
-    #[error("{}: the file exists; remove it, or give the model another name", .0.display())]
-    Exists(PathBuf),
-    #[error("no two waves of a network were found{0}")]
-    NoNetwork(String),
-    #[error("{0}")]
-    Unusable(String),
-    #[error(transparent)]
-    Data(#[from] Error),
-}
-
 /// Writes a commented model file for these files and folders, which loads as it stands. No file is
 /// replaced, unless it is empty.
-pub fn write_starting_model(data: &[PathBuf], path: &Path) -> Result<StartingModel, InitError> {
+pub fn write_starting_model(data: &[PathBuf], path: &Path) -> Result<StartingModel, Error> {
     if path.symlink_metadata().is_ok_and(|file| file.len() > 0) {
-        return Err(InitError::Exists(path.into()));
+        return Err(InitError::Exists(path.into()).into());
     }
     let folder = path.parent().unwrap_or(Path::new(""));
     // This makes the folder, from which the paths in the model are tried.
-    check_output(path, Replace::Nothing).map_err(Error::from)?;
+    check_output(path, Replace::Nothing)?;
     let staging = Staging::default();
     let (mut draft, made) = match siena::draft(data, folder)? {
         Some(mut draft) => {
             let others = draft.variables.split_off(1);
             if !matches!(draft.variables[0].role, Role::Network(_)) {
-                return Err(InitError::NoNetwork(String::new()));
+                return Err(InitError::NoNetwork(String::new()).into());
             }
             let mut draft = roster::first_to_load(vec![draft], path)?;
             draft.variables.extend(others);
@@ -79,8 +66,8 @@ pub fn write_starting_model(data: &[PathBuf], path: &Path) -> Result<StartingMod
         doubts.push(format!("Files or variables left out: {left_out}. The model file says why."));
     }
     let text = draft.text();
-    staging.write_bytes(path, Replace::Nothing, &text).map_err(Error::from)?;
-    staging.commit().map_err(Error::from)?;
+    staging.write_bytes(path, Replace::Nothing, &text)?;
+    staging.commit()?;
     Ok(StartingModel { files: std::iter::once(path.into()).chain(made).collect(), text, doubts })
 }
 
@@ -89,10 +76,10 @@ fn guessed(
     sources: &[Source],
     path: &Path,
     staging: &Staging,
-) -> Result<(Draft, Vec<PathBuf>), InitError> {
+) -> Result<(Draft, Vec<PathBuf>), Error> {
     let absent = sources.iter().filter(|source| !tieflow_io::file_of(&source.path).exists());
     if let Some(error) = absent.filter_map(|source| source.shape.as_ref().err()).next() {
-        return Err(InitError::Unusable(error.to_string()));
+        return Err(InitError::Unusable(error.to_string()).into());
     }
     let mut relations = networks::relations(sources)?.into_iter();
     let first = relations.next().filter(Relation::is_network).ok_or_else(|| no_network(sources))?;

@@ -1,16 +1,17 @@
 //! Networks and dyadic covariates, from files of pairs and columns of nominations.
 
 use indexmap::{IndexMap, IndexSet};
+use tieflow_graph::TieCodes;
 use tieflow_graph::TieValue;
-use tieflow_io::{ColumnKind, ColumnSummary, Frequencies, PairFile, Shape, TieCodes};
+use tieflow_io::{ColumnKind, ColumnSummary, Frequencies, PairFile, Shape};
 use tieflow_saom::Kind;
 use toml::Value;
 
-use super::InitError;
 use super::columns::{heading, reference};
 use super::draft::{Role, Variable, numbers};
 use super::series::{common_name, families, is_order_open};
 use super::source::Source;
+use crate::error::{Error, InitError};
 
 /// Pairs with more distinct values than this are measurements, and not codes.
 const MOST_CODES: usize = 20;
@@ -55,7 +56,7 @@ const TIES: &str =
     "Keep only those that mean one, and list any that mean no answer under `missing`.";
 
 /// All relations, with the network of the most waves first.
-pub(super) fn relations(sources: &[Source]) -> Result<Vec<Relation<'_>>, InitError> {
+pub(super) fn relations(sources: &[Source]) -> Result<Vec<Relation<'_>>, Error> {
     let is_relation = |source: &&Source| match source.shape {
         Ok(Shape::Actors { .. }) => !nominations(source).is_empty(),
         Ok(Shape::Events) => false,
@@ -102,12 +103,12 @@ pub(super) fn relations(sources: &[Source]) -> Result<Vec<Relation<'_>>, InitErr
     Ok(relations)
 }
 
-fn of_series(sources: Vec<&Source>) -> Result<Vec<Relation<'_>>, InitError> {
+fn of_series(sources: Vec<&Source>) -> Result<Vec<Relation<'_>>, Error> {
     let unread = sources.iter().find_map(|source| source.shape.as_ref().err());
     match (sources.iter().find_map(|source| source.shape.as_ref().ok()), unread) {
         (None, _) => Ok(Vec::new()),
         // Without it, the waves on either side would pass for neighbours.
-        (_, Some(error)) => Err(InitError::Unusable(error.to_string())),
+        (_, Some(error)) => Err(InitError::Unusable(error.to_string()).into()),
         (Some(Shape::Actors { .. }), _) => Ok(of_nominations(&sources)),
         _ => Ok(vec![of_pairs(sources)]),
     }

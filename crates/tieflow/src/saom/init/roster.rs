@@ -7,12 +7,11 @@ use tieflow_graph::Actors;
 use tieflow_io::{Shape, Staging, write_csv};
 use tieflow_saom::Kind;
 
-use super::InitError;
 use super::draft::{Draft, Role};
 use super::networks::{Relation, listed};
 use super::source::Source;
 use super::trial::admit;
-use crate::error::Error;
+use crate::error::{Error, InitError};
 
 /// A draft of this network alone that loads, and the files that were made for it.
 pub(super) fn start(
@@ -20,7 +19,7 @@ pub(super) fn start(
     sources: &[Source],
     path: &Path,
     staging: &Staging,
-) -> Result<(Draft, Vec<PathBuf>), InitError> {
+) -> Result<(Draft, Vec<PathBuf>), Error> {
     let has_ids =
         |source: &&Source| matches!(source.shape, Ok(Shape::Actors { has_ids: true, .. }));
     let tables: Vec<_> = sources.iter().filter(has_ids).map(|table| &table.written).collect();
@@ -66,7 +65,7 @@ pub(super) fn start(
 }
 
 /// Or else the first one's fault.
-pub(super) fn first_to_load(drafts: Vec<Draft>, path: &Path) -> Result<Draft, InitError> {
+pub(super) fn first_to_load(drafts: Vec<Draft>, path: &Path) -> Result<Draft, Error> {
     let mut fault = None;
     for mut draft in drafts {
         let network = draft.variables.remove(0);
@@ -75,7 +74,7 @@ pub(super) fn first_to_load(drafts: Vec<Draft>, path: &Path) -> Result<Draft, In
             Err(reason) => fault = fault.or(Some(reason)),
         }
     }
-    Err(InitError::Unusable(fault.unwrap_or_default()))
+    Err(InitError::Unusable(fault.unwrap_or_default()).into())
 }
 
 /// Writes the ids at these ends of the listed ties as a table beside the model, and gives its name.
@@ -86,11 +85,11 @@ fn make(
     ends: &[usize],
     staging: &Staging,
     made: &mut Vec<PathBuf>,
-) -> Result<String, InitError> {
+) -> Result<String, Error> {
     let name = format!("{}-{what}.csv", model.file_stem().unwrap_or_default().to_string_lossy());
     let path = model.with_file_name(&name);
     if path.symlink_metadata().is_ok() {
-        return Err(InitError::Exists(path));
+        return Err(InitError::Exists(path).into());
     }
     let mut ids = IndexSet::<String>::new();
     for wave in listed(&network.sources) {

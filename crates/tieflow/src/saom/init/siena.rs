@@ -6,20 +6,19 @@ use tieflow_graph::Panel;
 use tieflow_io::{Frequencies, SienaData, file_of, read_siena_data};
 use tieflow_saom::Kind;
 
-use super::InitError;
 use super::draft::{Draft, Role, Variable};
 use super::source::{files, names};
-use crate::error::Error;
+use crate::error::{Error, InitError};
 
 /// A draft with every variable of RSiena's objects, if those are the data: a data object among the
 /// files, or the variables in the only file.
-pub(super) fn draft(data: &[PathBuf], folder: &Path) -> Result<Option<Draft>, InitError> {
+pub(super) fn draft(data: &[PathBuf], folder: &Path) -> Result<Option<Draft>, Error> {
     let (paths, mut found): (Vec<_>, Vec<_>) =
         (data.iter().flat_map(|path| files(path)).collect(), Vec::new());
     for path in paths.iter().filter(|path| file_of(path).is_file()) {
         match read_siena_data(path) {
             Ok(siena) => found.extend(siena.map(|siena| (path, siena))),
-            Err(error) if error.cause.is_of_siena() => return Err(Error::from(error).into()),
+            Err(error) if error.cause.is_of_siena() => return Err(error.into()),
             // Any other fault is found when the file is read as a table.
             Err(_) => {}
         }
@@ -36,7 +35,8 @@ pub(super) fn draft(data: &[PathBuf], folder: &Path) -> Result<Option<Draft>, In
             let [first, second] = [first, second].map(|path| path.display());
             return Err(InitError::Unusable(format!(
                 "both {first} and {second} have RSiena's data; name one"
-            )));
+            ))
+            .into());
         }
     };
     let mut draft = Draft { store: Some(names(path, folder).0), ..Draft::default() };

@@ -1,7 +1,8 @@
 //! Several fits side by side, as a journal prints them.
 
 use indexmap::IndexMap;
-use serde::{Serialize, Serializer};
+use schemars::JsonSchema;
+use serde::Serialize;
 use tieflow_report::{Cell, Document, Table};
 use tieflow_saom::{Estimate, Estimator, Fit, Function, Parameter};
 
@@ -20,35 +21,45 @@ const FAILED: &str = "†";
 /// assert!(table.render(Format::Latex).contains("reciprocity & 1.500 & $^{***}$ & (0.250)"));
 /// # Ok::<(), serde_json::Error>(())
 /// ```
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Comparison {
-    fits: Vec<Named>,
+    fits: Vec<Column>,
     #[serde(skip)]
     rows: Vec<Parameter>,
 }
 
-#[derive(Clone, Debug, Serialize)]
-struct Named {
+/// What the table shows of a fit.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+struct Column {
     name: String,
-    #[serde(flatten, serialize_with = "summary")]
-    fit: Fit,
+    conditioned_on: Option<String>,
+    converged: Option<bool>,
+    estimator: Option<Estimator>,
+    max_convergence_ratio: Option<f64>,
+    parameters: Vec<Estimate>,
+    #[serde(skip)]
+    has_failed: bool,
 }
 
-/// What the table shows of a fit.
-fn summary<S: Serializer>(fit: &Fit, serializer: S) -> Result<S::Ok, S::Error> {
-    let Fit { parameters, converged, max_convergence_ratio, estimator, conditioned_on, .. } = fit;
-    let fields = serde_json::json!({
-        "parameters": parameters,
-        "converged": converged,
-        "max_convergence_ratio": max_convergence_ratio,
-        "estimator": estimator,
-        "conditioned_on": conditioned_on,
-    });
-    fields.serialize(serializer)
+impl Column {
+    fn new((name, fit): (String, Fit)) -> Self {
+        let has_failed = fit.has_failed();
+        let Fit { conditioned_on, converged, estimator, max_convergence_ratio, parameters, .. } =
+            fit;
+        Self {
+            name,
+            conditioned_on,
+            converged,
+            estimator,
+            max_convergence_ratio,
+            parameters,
+            has_failed,
+        }
+    }
 }
 
 /// How a fit was estimated, in words.
-fn method(fit: &Fit) -> Option<String> {
+fn method(fit: &Column) -> Option<String> {
     Some(match (fit.estimator.as_ref()?, &fit.conditioned_on) {
         (Estimator::Moments, None) => "the unconditional method of moments".into(),
         (Estimator::Moments, Some(name)) => format!("the method of moments, conditional on {name}"),
@@ -95,7 +106,7 @@ impl Comparison {
             let variable = variables.iter().position(|name| *name == row.variable());
             (variable, row.function() != Function::Rate, !row.is_basic_rate())
         });
-        Self { fits: fits.into_iter().map(|(name, fit)| Named { name, fit }).collect(), rows }
+        Self { fits: fits.into_iter().map(Column::new).collect(), rows }
     }
 
     /// A report that has only the table.
@@ -108,15 +119,14 @@ impl Comparison {
     /// A row for each parameter, and for each fit its estimates, stars and standard errors.
     pub fn table(&self, style: &TableStyle) -> Table {
         let mut table = Table::new(&style.title, ["effect"]).with_name("estimates");
-        for Named { name, fit } in &self.fits {
-            let name =
-                if fit.has_failed() { format!("{name} (not converged)") } else { name.clone() };
+        for Column { name, has_failed, .. } in &self.fits {
+            let name = if *has_failed { format!("{name} (not converged)") } else { name.clone() };
             table = table.with_group(&name, &["estimate", "mark", "s.e."]);
         }
         for rows in self.rows.chunk_by(|a, b| a.variable() == b.variable()) {
             table.section(rows[0].variable());
             for row in rows.iter().filter(|row| style.rates || !row.is_basic_rate()) {
-                let cells = self.fits.iter().flat_map(|named| cells(&named.fit, row, style));
+                let cells = self.fits.iter().flat_map(|fit| cells(fit, row, style));
                 table.row(std::iter::once(row.title().into()).chain(cells));
             }
         }
@@ -126,8 +136,8 @@ impl Comparison {
 
     fn add_convergence(&self, table: &mut Table, decimals: usize) {
         table.section("convergence");
-        let mut add = |name: &str, cell: &dyn Fn(&Fit) -> Cell| {
-            let cells = self.fits.iter().map(|named| cell(&named.fit));
+        let mut add = |name: &str, cell: &dyn Fn(&Column) -> Cell| {
+            let cells = self.fits.iter().map(cell);
             if cells.clone().any(|cell| cell != Cell::Blank) {
                 let cells = cells.flat_map(|cell| [cell, Cell::Blank, Cell::Blank]);
                 table.row(std::iter::once(name.into()).chain(cells));
@@ -148,15 +158,15 @@ impl Comparison {
         if style.stars {
             parts.push("* p < 0.05, ** p < 0.01, *** p < 0.001 (two-sided).".into());
         }
-        if self.fits.iter().any(|named| named.fit.has_failed()) {
+        if self.fits.iter().any(|fit| fit.has_failed) {
             parts.push(format!("{FAILED} Not an estimate: the search stopped here unconverged."));
         }
         if !style.rates {
             parts.push("Basic rates are estimated but not shown.".into());
         }
         let mut methods = IndexMap::<String, Vec<&str>>::new();
-        for Named { name, fit } in &self.fits {
-            method(fit).into_iter().for_each(|how| methods.entry(how).or_default().push(name));
+        for fit in &self.fits {
+            method(fit).into_iter().for_each(|how| methods.entry(how).or_default().push(&fit.name));
         }
         parts.extend(methods.iter().map(|(how, names)| match names.len() == self.fits.len() {
             true => format!("Estimated by {how}."),
@@ -167,14 +177,14 @@ impl Comparison {
 }
 
 /// A parameter's estimate, mark and standard error in one fit.
-fn cells(fit: &Fit, parameter: &Parameter, style: &TableStyle) -> [Cell; 3] {
+fn cells(fit: &Column, parameter: &Parameter, style: &TableStyle) -> [Cell; 3] {
     let Some(found) = fit.parameters.iter().find(|found| found.parameter.is(parameter)) else {
         return [Cell::Blank, Cell::Blank, Cell::Blank];
     };
     let estimate = Cell::number(found.estimate, style.decimals);
     match found.se.filter(|&se| se > 0.0) {
         _ if found.fixed => [estimate, Cell::Blank, "fixed".into()],
-        _ if fit.has_failed() => [estimate, Cell::Mark(FAILED), Cell::Blank],
+        _ if fit.has_failed => [estimate, Cell::Mark(FAILED), Cell::Blank],
         None => [estimate, Cell::Blank, Cell::Blank],
         Some(se) => {
             let first_digit = -se.log10().floor().max(-15.0);

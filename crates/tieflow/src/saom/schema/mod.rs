@@ -165,10 +165,7 @@ pub(super) struct Changes {
 
 /// One list of effects.
 pub(super) struct Listing<'a> {
-    /// `network` or `behavior`.
-    pub kind: &'static str,
     pub variable: &'a Name,
-    pub key: &'static str,
     pub function: Function,
     pub effects: &'a [Name],
 }
@@ -177,13 +174,6 @@ pub(super) struct Listing<'a> {
 pub(super) struct Estimation {
     pub method: Option<Name>,
 }
-
-const FUNCTIONS: [(&str, Function); 4] = [
-    ("rate", Function::Rate),
-    ("effects", Function::Evaluation),
-    ("endowment", Function::Endowment),
-    ("creation", Function::Creation),
-];
 
 /// A fault, and its byte offset in the file.
 pub(super) type Fault = (Option<usize>, Box<ModelFileError>);
@@ -206,26 +196,21 @@ impl Schema {
 
     /// Each function of each dependent variable.
     pub fn listings<'a>(&'a self) -> impl Iterator<Item = Listing<'a>> {
-        let networks = self.dependent.network.iter().map(|variable| ("network", variable));
-        let behaviors = self.dependent.behavior.iter().map(|variable| ("behavior", variable));
-        networks.chain(behaviors).flat_map(|(kind, (variable, own))| {
-            let lists = [&own.rate, &own.effects, &own.endowment, &own.creation];
-            let listing = move |((key, function), effects): (_, &'a Vec<Name>)| Listing {
-                kind,
-                variable,
-                key,
-                function,
-                effects,
-            };
-            FUNCTIONS.into_iter().zip(lists).map(listing)
+        self.dependent.network.iter().chain(&self.dependent.behavior).flat_map(|(variable, own)| {
+            [
+                (Function::Rate, &own.rate),
+                (Function::Evaluation, &own.effects),
+                (Function::Endowment, &own.endowment),
+                (Function::Creation, &own.creation),
+            ]
+            .map(|(function, effects)| Listing { variable, function, effects })
         })
     }
 
-    /// The kind and name of each covariate that is not to be centred.
-    pub fn uncentered(&self) -> impl Iterator<Item = (&'static str, &Name)> {
-        let covariates = self.covariate.iter().map(|(name, v)| ("covariate", name, v.centered));
-        let all =
-            covariates.chain(self.dyadic.iter().map(|(name, w)| ("dyadic", name, w.centered)));
-        all.filter(|&(.., centered)| centered == Some(false)).map(|(kind, name, _)| (kind, name))
+    /// The covariates that are not to be centred.
+    pub fn uncentered(&self) -> impl Iterator<Item = &Name> {
+        let covariates = self.covariate.iter().map(|(name, v)| (name, v.centered));
+        let all = covariates.chain(self.dyadic.iter().map(|(name, w)| (name, w.centered)));
+        all.filter(|&(_, centered)| centered == Some(false)).map(|(name, _)| name)
     }
 }

@@ -1,7 +1,8 @@
 //! What a variable's keys tell the readers.
 
 use indexmap::IndexMap;
-use tieflow_io::{Code, Codebook, ListColumns, Repeats, TieCodes, Ties};
+use tieflow_graph::{TieCodes, Ties};
+use tieflow_io::{Code, Codebook, ListColumns, Repeats};
 
 use super::{ActorVariable, Codes, DyadicTable, Fault, NetworkTable, Schema};
 use crate::error::ModelFileError;

@@ -8,7 +8,7 @@ use crate::error::Error;
 
 macro_rules! fixtures {
     ($($folder:literal: $($name:literal),+;)+) => {
-        &[$($(($name, include_str!(concat!("../../../fixtures/", $folder, "/", $name))),)+)+]
+        &[$($(($name, include_str!(concat!("../../../../fixtures/", $folder, "/", $name))),)+)+]
     };
 }
 

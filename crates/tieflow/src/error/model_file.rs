@@ -1,34 +1,6 @@
-//! Bad input, with the place to mend it.
+//! Faults of a model file.
 
 use tieflow_graph::Suggestion;
-use tieflow_io::Location;
-
-/// Why a study could not be read or run.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// A file cannot be read or written, or its data are at fault.
-    #[error(transparent)]
-    File(#[from] tieflow_io::Error),
-    /// A conversion would destroy a file, or cannot be written under this name.
-    #[error("{}: {reason}", path.display())]
-    Output {
-        /// The output.
-        path: std::path::PathBuf,
-        /// Why not.
-        reason: &'static str,
-    },
-    /// Contacts cannot be analysed.
-    #[error(transparent)]
-    Circle(#[from] tieflow_circle::Error),
-    /// A model file, or a file of parameter values, is at fault.
-    #[error("{location}: {cause}")]
-    Model {
-        /// Where.
-        location: Location,
-        /// How.
-        cause: Box<ModelFileError>,
-    },
-}
 
 /// What can be wrong with a model file, or with a file of parameter values.
 #[derive(Debug, thiserror::Error)]

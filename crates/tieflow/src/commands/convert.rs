@@ -2,19 +2,36 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tieflow_graph::Setting;
 use tieflow_io::store::{self, Content, Kind};
 use tieflow_io::{
-    EventFormat, Replace, Staging, check_output, protect_inputs, read_events, same_file,
-    write_events,
+    Purpose, Replace, Source, Staging, check_output, read_events, same_file, write_events,
 };
+use tieflow_report::Document;
 
+use super::events::EventSettings;
+use super::outcome::{Outcome, Pending};
+use super::session::Session;
 use crate::error::Error;
 use crate::extension::{has_extension, names_a_store, names_another_format};
+use crate::notes::add_notes;
 use crate::saom::{ModelFile, export};
 
+/// The settings of [`convert`].
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ConvertSettings {
+    /// How to read events.
+    #[serde(flatten)]
+    pub events: EventSettings,
+    /// Replace existing files. Without it, only a store of the same kind is replaced
+    pub force: bool,
+}
+
 /// What a conversion wrote.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Conversion {
     /// The nodes or actors.
     pub nodes: usize,
@@ -28,32 +45,42 @@ pub struct Conversion {
     pub notes: Vec<String>,
 }
 
-/// Converts an event file, a model file (`.toml`) or a store. An output named `.h5` or `.hdf5` is a
-/// store; otherwise events become CSV, and a panel a model file with CSV files beside it.
-///
-/// An older store of the same kind is replaced. Any other file is kept unless `replace` is set, and
-/// an input always is.
-pub fn convert(
-    input: &Path,
-    output: &Path,
-    format: &EventFormat,
-    replace: bool,
-) -> Result<Conversion, Error> {
-    let _protection = protect_inputs();
-    let staging = Staging::default();
-    let conversion = stage_conversion(&staging, input, output, format, replace)?;
-    staging.commit()?;
-    Ok(conversion)
+impl Conversion {
+    fn report(&self) -> Document {
+        let mut report = Document::new(match self.events.zip(self.times) {
+            Some((events, [first, last])) => {
+                format!("{events} events among {} nodes, from time {first} to {last}", self.nodes)
+            }
+            None => format!("A panel of {} actors", self.nodes),
+        });
+        let files: Vec<_> = self.files.iter().map(|path| path.display().to_string()).collect();
+        report.paragraph(format!("Wrote {}", files.join(", ")));
+        add_notes(&mut report, &self.notes);
+        report
+    }
 }
 
-/// Stages the files of [`convert`].
-pub(crate) fn stage_conversion(
-    staging: &Staging,
-    input: &Path,
+/// Converts events, a model file (`.toml`) or a store. An output named `.h5` or `.hdf5` is a store;
+/// otherwise events become CSV, and a panel a model file with CSV files beside it.
+pub fn convert(
+    input: Source,
     output: &Path,
-    format: &EventFormat,
-    replace: bool,
+    settings: &ConvertSettings,
+    session: &Session,
+) -> Result<Outcome<Conversion>, Error> {
+    let pending = Pending::new("conversion", session);
+    pending.check_folder()?;
+    let conversion = stage(&pending.files.staging, &input, output, settings)?;
+    Ok(pending.end(conversion.report(), conversion).with_untold(|own| &own.notes))
+}
+
+fn stage(
+    staging: &Staging,
+    source: &Source,
+    output: &Path,
+    settings: &ConvertSettings,
 ) -> Result<Conversion, Error> {
+    let input = source.path();
     let of_panel = match store::is_store(input) {
         true => store::kind(input)? == Kind::Panel,
         false => has_extension(input, &["toml"]),
@@ -64,8 +91,8 @@ pub(crate) fn stage_conversion(
     let is_older_store = |path: &Path| to_store && store::kind(path).is_ok_and(is_alike);
     let rule = |path: &Path| match path.is_file() {
         true if same_file(input, path) => refuse(path, "this is the input"),
-        true if replace || is_older_store(path) => Ok(Replace::Anything),
-        true => refuse(path, "the file exists; --force replaces it"),
+        true if settings.force || is_older_store(path) => Ok(Replace::Anything),
+        true => Err(Error::Exists { path: path.into(), replaced_by: Setting::on("force") }),
         false => Ok(Replace::Nothing),
     };
     check_output(output, Replace::Anything)?;
@@ -83,7 +110,8 @@ pub(crate) fn stage_conversion(
         if to_store && panel.changes.is_some() {
             refuse(output, "a store does not hold timed changes; write a model file (.toml)")?;
         } else if to_store {
-            let content = Content::Panel { panel, model: export::effects(&file).to_string() };
+            let model = export::effects(&file, &panel)?.to_string();
+            let content = Content::Panel { panel, model };
             staging.write(output, replace, |draft| store::write(draft, &content))?;
         } else if has_extension(output, &["toml"]) {
             files = export::stage_study(staging, &file, &panel, output, rule)?;
@@ -92,7 +120,7 @@ pub(crate) fn stage_conversion(
         }
         return Ok(Conversion { nodes, events: None, times: None, files, notes });
     }
-    let log = read_events(input, format)?;
+    let log = read_events(source, &settings.events.format(Purpose::Copy))?;
     let times = log.rows().map(|row| row.event.time);
     let conversion = Conversion {
         nodes: log.ids().len(),

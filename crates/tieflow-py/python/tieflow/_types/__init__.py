@@ -1,0 +1,1 @@
+"""The fields of results, and the keywords of functions."""

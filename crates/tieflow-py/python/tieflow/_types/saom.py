@@ -1,0 +1,460 @@
+"""Written by `cargo xtask python-types` from the types of the Rust library."""
+
+# fmt: off
+# ruff: noqa: F401
+
+from __future__ import annotations
+
+from typing import Any, Literal, TypedDict
+
+from tieflow._inputs import File, Time
+from tieflow._result import Entries, Fields, Record, Rows
+
+
+class InitKeywords(TypedDict, total=False):
+    threads: int | None
+    out: File | None
+
+
+class DescribeKeywords(TypedDict, total=False):
+    threads: int | None
+    out: File | None
+
+
+class FitKeywords(TypedDict, total=False):
+    seed: int | None
+    threads: int | None
+    out: File | None
+
+
+class SimulateKeywords(TypedDict, total=False):
+    runs: int | None
+    scores: bool | None
+    changes: bool | None
+    seed: int | None
+    threads: int | None
+    out: File | None
+
+
+class GofKeywords(TypedDict, total=False):
+    runs: int | None
+    by_period: bool | None
+    seed: int | None
+    threads: int | None
+    out: File | None
+
+
+class TestKeywords(TypedDict, total=False):
+    runs: int | None
+    wald: str | list[str] | tuple[str, ...] | None
+    add: str | list[str] | tuple[str, ...] | None
+    seed: int | None
+    threads: int | None
+    out: File | None
+
+
+class MetaKeywords(TypedDict, total=False):
+    seed: int | None
+    threads: int | None
+    out: File | None
+
+
+class PowerKeywords(TypedDict, total=False):
+    panels: int | None
+    seed: int | None
+    threads: int | None
+    out: File | None
+
+
+class TableKeywords(TypedDict, total=False):
+    name: str | list[str] | tuple[str, ...] | None
+    title: str | None
+    decimals: int | None
+    no_stars: bool | None
+    no_rates: bool | None
+    threads: int | None
+    out: File | None
+
+
+class EffectsKeywords(TypedDict, total=False):
+    threads: int | None
+    out: File | None
+
+
+class BehaviorChange(Record):
+    down: int
+    same: int
+    trend: Literal["both", "up_only", "down_only"]
+    up: int
+
+
+class BehaviorWave(Record):
+    counts: Entries[int]
+    mean: float | None
+    missing: int
+
+
+class Catalogue(Record):
+    effects: Rows[Definition]
+
+
+class Category(Record):
+    interval: list[float]
+    label: str
+    mean: float
+    observed: float
+
+
+class ChiSquared(Record):
+    chi_squared: float
+    df: int
+    p: float | None
+
+
+class Column(Record):
+    conditioned_on: str | None
+    converged: bool | None
+    estimator: Literal["moments", "likelihood", "continuous"] | str | None
+    max_convergence_ratio: float | None
+    name: str
+    parameters: Rows[Estimate]
+
+
+class Constraint(Record):
+    period: int
+    trend: Literal["both", "up_only", "down_only"]
+    variable: str
+
+
+class Contrast(Record):
+    estimate: float
+    se: float
+
+
+class CovariateSummary(Record):
+    categories: list[str]
+    highest: float | None
+    lowest: float | None
+    mean: float | None
+    missing: int
+    name: str
+
+
+class Definition(Record):
+    applies_to: list[Literal["directed", "undirected", "two_mode", "behavior"]]
+    arguments: list[Literal["attribute", "category", "alter_attribute", "dyadic", "network", "one_mode", "directed", "parallel", "period"]]
+    depends_on: Literal["ego", "dyadic", "other"]
+    formula: str
+    is_rate: bool
+    meaning: str
+    name: str
+    p: InternalParameter | None
+    title: str
+
+
+class DescribedBehaviorWave(Record):
+    name: str
+    periods: Rows[BehaviorChange]
+    waves: Rows[BehaviorWave]
+
+
+class DescribedNetworkWave(Record):
+    name: str
+    periods: Rows[NetworkChange]
+    waves: Rows[NetworkWave]
+
+
+class Description(Record):
+    actors: int
+    behaviors: Rows[DescribedBehaviorWave]
+    covariates: Rows[CovariateSummary]
+    group: str | None
+    networks: Rows[DescribedNetworkWave]
+    notes: list[str]
+
+
+class Descriptions(Record):
+    actors: int | None
+    behaviors: Rows[DescribedBehaviorWave]
+    covariates: Rows[CovariateSummary]
+    group: str | None
+    groups: Rows[Description]
+    networks: Rows[DescribedNetworkWave]
+    notes: list[str]
+
+
+class EffectOverTime(Record):
+    chi_squared: float
+    df: int
+    effect: str
+    function: Literal["rate", "evaluation", "endowment", "creation"]
+    one_step: list[float]
+    p: float | None
+    variable: str
+
+
+class Estimate(Record):
+    effect: str
+    estimate: float
+    fixed: bool
+    function: Literal["rate", "evaluation", "endowment", "creation"]
+    p: float | None
+    se: float | None
+    se_error: float | None
+    t_ratio: float | None
+    target: float | None
+    variable: str
+
+
+class EstimationRecord(Record):
+    method: Literal["auto", "conditional", "unconditional", "likelihood", "continuous"]
+
+
+class Failure(Record):
+    parameters: Rows[Parameter]
+    reason: Literal["interrupted", "boundary", "collinear", "rate_unbounded", "unidentified", "target_not_reached"]
+
+
+class Fit(Record):
+    conditioned_on: str | None
+    constraints: Rows[Constraint]
+    converged: bool | None
+    covariance: list[list[float]] | None
+    data_digest: Entries[str]
+    derivative: list[list[float]] | None
+    estimator: Literal["moments", "likelihood", "continuous"] | str | None
+    failure: Failure | None
+    influence: Rows[InfluenceTable]
+    max_convergence_ratio: float | None
+    model: ModelRecord
+    notes: list[str]
+    parameters: Rows[Estimate]
+    seed: int
+    selection: Rows[SelectionTable]
+    simulations: int
+    statistics_covariance: list[list[float]] | None
+
+
+class FitTable(Record):
+    fits: Rows[Column]
+    notes: list[str]
+
+
+class GofTest(Record):
+    categories: Rows[Category]
+    distance: float
+    p: float
+    period: int | None
+    statistic: Literal["indegree", "outdegree", "triad_census", "geodesic", "behavior"]
+    variable: str
+
+
+class GoodnessOfFit(Record):
+    by_period: Rows[GofTest]
+    conditional: bool
+    constraints: Rows[Constraint]
+    notes: list[str]
+    runs: int
+    seed: int
+    tests: Rows[GofTest]
+
+
+class GroupFit(Record):
+    failure: str | None
+    fit: Fit | None
+    group: str
+
+
+class Importance(Record):
+    effect: str
+    function: Literal["rate", "evaluation", "endowment", "creation"]
+    shares: list[float | None]
+    variable: str
+
+
+class InfluenceTable(Record):
+    behavior: str
+    cells: list[Rows[Contrast]]
+    friends: int
+    network: str
+    values: list[float]
+
+
+class InternalParameter(Record):
+    choices: list[float]
+    default: float
+    least: float | None
+
+
+class MetaAnalysis(Record):
+    groups: Rows[GroupFit]
+    notes: list[str]
+    parameters: Rows[Pooled]
+    seed: int
+
+
+class ModelRecord(Record):
+    behavior: Entries[VariableRecord] | None
+    covariate: Entries[VariableRecord] | None
+    dyadic: Entries[VariableRecord] | None
+    estimation: EstimationRecord | None
+    network: Entries[VariableRecord] | None
+
+
+class NetworkChange(Record):
+    created: int
+    dissolved: int
+    jaccard: float | None
+    kept: int
+    trend: Literal["both", "up_only", "down_only"]
+
+
+class NetworkWave(Record):
+    asymmetric: int | None
+    mean_degree: float
+    missing: int
+    mutual: int | None
+    structural: int
+    ties: int
+
+
+class Parameter(Record):
+    effect: str
+    function: Literal["rate", "evaluation", "endowment", "creation"]
+    variable: str
+
+
+class Pooled(Record):
+    effect: str
+    estimate: float
+    function: Literal["rate", "evaluation", "endowment", "creation"]
+    groups: int
+    i_squared: float
+    interval: list[float]
+    p: float | None
+    q: float
+    q_p: float
+    se: float
+    tau: float
+    variable: str
+
+
+class Power(Record):
+    bias: float
+    bias_se: float
+    coverage: float
+    effect: str
+    function: Literal["rate", "evaluation", "endowment", "creation"]
+    mean_se: float
+    power: float | None
+    sd: float
+    truth: float
+    variable: str
+
+
+class PowerStudy(Record):
+    constraints: Rows[Constraint]
+    converged: int
+    failures: Entries[int]
+    notes: list[str]
+    panels: int
+    parameters: Rows[Power]
+    seed: int
+
+
+class ScoreTest(Record):
+    chi_squared: float
+    df: int
+    effect: str
+    function: Literal["rate", "evaluation", "endowment", "creation"]
+    one_step: float | None
+    p: float | None
+    value: float
+    variable: str
+    z: float | None
+
+
+class SelectionTable(Record):
+    attribute: str
+    cells: list[Rows[Contrast]]
+    network: str
+    values: list[float]
+
+
+class SimulatedStatistic(Record):
+    effect: str
+    estimate: float
+    function: Literal["rate", "evaluation", "endowment", "creation"]
+    mean: float
+    sd: float
+    target: float
+    variable: str
+
+
+class Simulation(Record):
+    constraints: Rows[Constraint]
+    derivative: list[list[float]] | None
+    notes: list[str]
+    parameters: Rows[SimulatedStatistic]
+    runs: int
+    seed: int
+
+
+class StartingModel(Record):
+    doubts: list[str]
+    files: list[str]
+    text: str
+
+
+class Tests(Record):
+    conditional: bool
+    constraints: Rows[Constraint]
+    importance: Rows[Importance]
+    joint_score_test: ChiSquared | None
+    notes: list[str]
+    one_step: Rows[Value]
+    runs: int
+    score_tests: Rows[ScoreTest]
+    seed: int
+    time_test: TimeTest | None
+    wald_tests: Rows[WaldTest]
+
+
+class TimeTest(Record):
+    chi_squared: float
+    df: int
+    effects: Rows[EffectOverTime]
+    p: float | None
+    periods: Rows[ChiSquared]
+
+
+class Value(Record):
+    effect: str
+    estimate: float
+    function: Literal["rate", "evaluation", "endowment", "creation"]
+    variable: str
+
+
+class VariableRecord(Record):
+    centered: bool | None
+    creation: list[str]
+    effects: list[str] | None
+    endowment: list[str]
+    max_degree: int | None
+    rate: list[str]
+    tie_rule: Literal["forcing", "confirmation", "pairwise_forcing", "pairwise_agreement", "pairwise_joint"] | None
+
+
+class WaldTerm(Record):
+    combination: str
+    estimate: float
+    p: float
+    se: float
+
+
+class WaldTest(Record):
+    chi_squared: float
+    df: int
+    hypothesis: str
+    p: float | None
+    terms: Rows[WaldTerm]

@@ -1,0 +1,207 @@
+//! `tieflow saom`.
+
+use std::path::{Path, PathBuf};
+
+use super::flags::Flags;
+use super::output::{Exit, Output};
+use super::terminal::print_line;
+use crate::commands::saom::{
+    self, GofSettings, PowerSettings, SimulateSettings, TableSettings, TestSettings,
+};
+use crate::commands::{Input, Outcome, Seed, save_anywhere};
+use crate::report::Format;
+use crate::saom::{Fit, Reason};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Write a commented starting model for these data files
+    Init {
+        /// The waves and the tables of actors, or their folder
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+        /// The model file, which must not exist yet (default: model.toml, here or in the folder of --out)
+        #[arg(long, value_name = "MODEL.toml")]
+        output: Option<PathBuf>,
+    },
+    /// Show ties, turnover, Jaccard indices, scores and missing values
+    Describe {
+        /// The model file
+        model: PathBuf,
+    },
+    /// Estimate a model. Ctrl-C saves the current estimates
+    Fit {
+        /// The model file
+        model: PathBuf,
+        /// Start from the estimates in this JSON file; other parameters start from their defaults
+        #[arg(long, value_name = "FIT.json")]
+        from: Option<PathBuf>,
+        #[command(flatten)]
+        seed: Flags<Seed>,
+    },
+    /// Simulate a model's statistics at given parameter values
+    Simulate {
+        #[command(flatten)]
+        at: At,
+        /// Also write one simulated panel, as a new model file with CSV files beside it
+        #[arg(long, value_name = "NEW.toml")]
+        waves: Option<PathBuf>,
+        #[command(flatten)]
+        settings: Flags<SimulateSettings>,
+    },
+    /// Compare degrees, triads, distances and scores with those of simulations from a fit
+    Gof {
+        #[command(flatten)]
+        at: At,
+        #[command(flatten)]
+        settings: Flags<GofSettings>,
+    },
+    /// Wald and score tests, heterogeneity over time, and the relative importance of effects
+    #[command(mut_arg("wald", |wald| wald.allow_hyphen_values(true)))]
+    Test {
+        #[command(flatten)]
+        at: At,
+        #[command(flatten)]
+        settings: Flags<TestSettings>,
+    },
+    /// Fit each group apart, and pool the estimates
+    Meta {
+        /// The model file, with `groups`
+        model: PathBuf,
+        #[command(flatten)]
+        keep: Keep,
+        #[command(flatten)]
+        seed: Flags<Seed>,
+    },
+    /// Simulate and refit many panels, for power, bias and coverage. The model's data give the first
+    /// wave, the covariates and the design
+    Power {
+        #[command(flatten)]
+        at: At,
+        #[command(flatten)]
+        keep: Keep,
+        #[command(flatten)]
+        settings: Flags<PowerSettings>,
+    },
+    /// Set fits side by side as one table: text, LaTeX, Markdown, HTML or CSV
+    Table {
+        /// The fits, from left to right
+        #[arg(required = true, value_name = "FIT.json")]
+        fits: Vec<PathBuf>,
+        /// What to print. --out writes them all
+        #[arg(long, default_value = "text", ignore_case = true, conflicts_with = "json")]
+        format: Printed,
+        #[command(flatten)]
+        settings: Flags<TableSettings>,
+    },
+    /// List the effects with their formulas
+    Effects {
+        /// Show only this effect
+        name: Option<String>,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct At {
+    /// The model file
+    model: PathBuf,
+    /// A saved fit, or a JSON file with a value for every parameter
+    #[arg(long, value_name = "FIT.json")]
+    at: PathBuf,
+    #[command(flatten)]
+    seed: Flags<Seed>,
+}
+
+#[derive(clap::Args)]
+pub struct Keep {
+    /// Keep each finished fit in this folder, and take from it those of the same data, model and seed
+    /// (default: tieflow-unfinished, here or in --out, until the study is complete)
+    #[arg(long, value_name = "DIR")]
+    keep: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Printed {
+    Text,
+    #[value(alias = "tex")]
+    Latex,
+    #[value(alias = "md")]
+    Markdown,
+    Html,
+    Csv,
+}
+
+impl From<Printed> for Format {
+    fn from(printed: Printed) -> Self {
+        match printed {
+            Printed::Text => Self::Text,
+            Printed::Latex => Self::Latex,
+            Printed::Markdown => Self::Markdown,
+            Printed::Html => Self::Html,
+            Printed::Csv => Self::Csv,
+        }
+    }
+}
+
+impl Command {
+    pub fn run(self, output: &Output) -> Exit {
+        use Input::File;
+        match self {
+            Self::Init { files, output: model } => {
+                let start = saom::init(&files, model.as_deref(), &output.session())?;
+                start.result.files.iter().for_each(|file| print_line("wrote", file.display()));
+                output.emit_as(&start.result.text.clone(), start)
+            }
+            Self::Describe { model } => {
+                output.emit(saom::describe(File(model), &output.session())?)
+            }
+            Self::Fit { model, from, seed } => {
+                let fit = saom::fit((&model).into(), from.map(File), &output.seeded(seed))?;
+                emit_fit(&model, fit, output)
+            }
+            Self::Simulate { at: At { model, at, seed }, waves, settings: Flags(settings) } => {
+                let (waves, session) = (waves.as_deref(), output.seeded(seed));
+                output.emit(saom::simulate(File(model), File(at), waves, &settings, &session)?)
+            }
+            Self::Gof { at: At { model, at, seed }, settings: Flags(settings) } => {
+                output.emit(saom::gof(File(model), File(at), &settings, &output.seeded(seed))?)
+            }
+            Self::Test { at: At { model, at, seed }, settings: Flags(settings) } => {
+                output.emit(saom::test(File(model), File(at), &settings, &output.seeded(seed))?)
+            }
+            Self::Meta { model, keep: Keep { keep }, seed } => {
+                output.emit(saom::meta(File(model), keep.as_deref(), &output.seeded(seed))?)
+            }
+            Self::Power { at: At { model, at, seed }, keep, settings: Flags(settings) } => {
+                let (keep, session) = (keep.keep.as_deref(), output.seeded(seed));
+                output.emit(saom::power(File(model), File(at), keep, &settings, &session)?)
+            }
+            Self::Table { fits, format, settings: Flags(settings) } => {
+                let fits = fits.into_iter().map(File).collect();
+                let table = saom::table(fits, &settings, &output.session())?;
+                let tables = table.report.iter().flat_map(|report| report.tables());
+                let text: String = tables.map(|table| table.render(format.into())).collect();
+                output.emit_as(&text, table)
+            }
+            Self::Effects { name } => {
+                output.emit(saom::effects(name.as_deref(), &output.session())?)
+            }
+        }
+    }
+}
+
+/// The estimates of an interrupted fit are saved in any case, and before they are printed, which
+/// fails if the terminal is gone.
+fn emit_fit(model: &Path, fit: Outcome<Fit>, output: &Output) -> Exit {
+    if fit.result.failure.as_ref().is_none_or(|failure| failure.reason != Reason::Interrupted) {
+        return output.emit(fit);
+    }
+    let stem = format!("{}.interrupted", model.file_stem().unwrap_or_default().display());
+    let saved = match fit.json_path() {
+        Some(path) => Ok(path),
+        None => save_anywhere(&stem, &fit.json()?),
+    };
+    let status = output.emit(fit)?;
+    let command = format!("tieflow saom fit {} --from {}", model.display(), saved?.display());
+    print_line("to resume", command);
+    Ok(status)
+}

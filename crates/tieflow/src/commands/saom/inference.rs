@@ -1,0 +1,85 @@
+//! Goodness of fit, and tests of a fit.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::reading::{locate, read_study};
+use crate::commands::input::Input;
+use crate::commands::outcome::{Outcome, Pending};
+use crate::commands::session::Session;
+use crate::error::Error;
+use crate::saom::{self, Fit, GoodnessOfFit, ModelFile, Parameter, Tests, report};
+
+/// The settings of [`gof`].
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct GofSettings {
+    /// The number of simulations
+    pub runs: usize,
+    /// Also test each period apart
+    pub by_period: bool,
+}
+
+impl Default for GofSettings {
+    fn default() -> Self {
+        let saom::GofSettings { runs, by_period } = saom::GofSettings::default();
+        Self { runs, by_period }
+    }
+}
+
+/// Compares degrees, triads, distances and scores with those of simulations from a fit.
+pub fn gof(
+    model: Input<ModelFile>,
+    at: Input<Fit>,
+    &GofSettings { runs, by_period }: &GofSettings,
+    session: &Session,
+) -> Result<Outcome<GoodnessOfFit>, Error> {
+    let pending = Pending::new("gof", session);
+    let ((name, fit), (_, study)) = (at.read()?, read_study(model, session)?);
+    pending.check_folder()?;
+    let gof = study.gof(&fit, &saom::GofSettings { runs, by_period }, &session.run);
+    let gof = gof.map_err(|error| locate(error, &name))?;
+    Ok(pending.end(report::gof(&gof), gof))
+}
+
+/// The settings of [`test`].
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct TestSettings {
+    /// The number of simulations
+    pub runs: usize,
+    /// A Wald test that these are zero, as in 'egoX(v); altX(v)' or 'egoX(v) - altX(v)'. There may
+    /// be several
+    #[schemars(title = "HYPOTHESIS")]
+    pub wald: Vec<String>,
+    /// A score test of an effect that was left out, as in cycle3 or 'alcohol: indeg(friendship)'.
+    /// There may be several
+    #[schemars(title = "EFFECT")]
+    pub add: Vec<String>,
+}
+
+impl Default for TestSettings {
+    fn default() -> Self {
+        Self { runs: saom::TestSettings::default().runs, wald: Vec::new(), add: Vec::new() }
+    }
+}
+
+/// Wald and score tests, heterogeneity over time, and the relative importance of effects.
+pub fn test(
+    model: Input<ModelFile>,
+    at: Input<Fit>,
+    settings: &TestSettings,
+    session: &Session,
+) -> Result<Outcome<Tests>, Error> {
+    let pending = Pending::new("tests", session);
+    let ((name, fit), (_, study)) = (at.read()?, read_study(model, session)?);
+    let wald = settings.wald.iter().map(|text| text.parse().map_err(saom::Error::Parse));
+    let settings = saom::TestSettings {
+        runs: settings.runs,
+        wald: wald.collect::<Result<_, _>>()?,
+        add: settings.add.iter().map(|text| Parameter::parse(text, "")).collect(),
+    };
+    pending.check_folder()?;
+    let tests = study.test(&fit, &settings, &session.run).map_err(|error| locate(error, &name))?;
+    Ok(pending.end(report::tests(&tests), tests))
+}

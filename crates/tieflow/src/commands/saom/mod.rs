@@ -1,0 +1,16 @@
+//! Stochastic actor-oriented models of networks and behaviour.
+
+mod fit;
+mod inference;
+mod overview;
+mod reading;
+mod refit;
+mod simulate;
+mod table;
+
+pub use fit::fit;
+pub use inference::{GofSettings, TestSettings, gof, test};
+pub use overview::{Catalogue, describe, effects, init};
+pub use refit::{PowerSettings, meta, power};
+pub use simulate::{SimulateSettings, simulate};
+pub use table::{FitTable, TableSettings, table};

@@ -1,0 +1,120 @@
+//! Studies of many fits, which resume where they were stopped.
+
+use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tieflow_graph::Panel;
+use tieflow_io::{Replace, check_output};
+
+use super::reading::{locate, read_study, read_values};
+use crate::commands::input::Input;
+use crate::commands::outcome::{Outcome, Pending};
+use crate::commands::session::Session;
+use crate::error::Error;
+use crate::saom::jobs::Threads;
+use crate::saom::{
+    self, Cache, Fit, FitSettings, MetaAnalysis, ModelFile, PowerStudy, Study, report,
+};
+
+/// The folder of finished fits, unless one is given to keep them in.
+const UNFINISHED: &str = "tieflow-unfinished";
+
+/// Runs a study whose finished fits are on disk: for good in `keep`, or else until its result is safe.
+fn resumably<T>(
+    keep: Option<&Path>,
+    pending: &mut Pending,
+    session: &Session,
+    study: impl FnOnce(FitSettings) -> Result<T, Error>,
+) -> Result<T, Error> {
+    pending.check_folder()?;
+    keep.iter().try_for_each(|folder| check_output(&folder.join("each.fit"), Replace::Anything))?;
+    let folder = keep.map(Into::into).or(pending.path(UNFINISHED)).unwrap_or(UNFINISHED.into());
+    // A result does not say how it was resumed, so that it is the same either way.
+    let note = |message| session.note(message);
+    let cache = Cache::new(&folder, session.workers.unwrap_or(&Threads), &note);
+    let result = study(FitSettings { workers: Some(&cache), ..FitSettings::default() })?;
+    pending.files.cached = keep.is_none().then(|| cache.into_jobs());
+    Ok(result)
+}
+
+/// A group's data, or its name and why it has none.
+type Group = Result<Panel, (String, String)>;
+
+/// A fault of one group is that group's failure, but one that all have is the file's.
+fn each_group(
+    file: &ModelFile,
+    pending: &mut Pending,
+    session: &Session,
+) -> Result<Vec<Group>, Error> {
+    let mut groups = file.each_group()?;
+    if groups.iter().all(|(_, panel)| panel.is_err()) {
+        groups.remove(0).1?;
+    }
+    let read = groups.iter().flat_map(|(_, panel)| panel);
+    read.flat_map(|panel| &panel.notes).for_each(|note| session.note(note));
+    let mut left_out = |name: String, error: Error| {
+        pending.note(format!("the group `{name}` is left out: {error}"));
+        (name, error.to_string())
+    };
+    Ok(groups.into_iter().map(|(name, own)| own.map_err(|error| left_out(name, error))).collect())
+}
+
+/// Fits each group apart, and pools the estimates. Finished fits are kept in the folder `keep`, and
+/// those of the same data, model and seed are taken from it.
+pub fn meta(
+    model: Input<ModelFile>,
+    keep: Option<&Path>,
+    session: &Session,
+) -> Result<Outcome<MetaAnalysis>, Error> {
+    let mut pending = Pending::new("meta", session);
+    let file = model.read()?;
+    let (groups, specification) =
+        (each_group(&file, &mut pending, session)?, file.specification()?);
+    let mut meta = resumably(keep, &mut pending, session, |settings| {
+        Study::meta(groups, &specification, &settings, &session.run)
+            .map_err(|error| file.trace(error))
+    })?;
+    meta.notes.append(&mut pending.notes);
+    if meta.parameters.is_empty() {
+        pending.fail(None);
+    }
+    Ok(pending.end(report::meta(&meta), meta))
+}
+
+/// The settings of [`power`].
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct PowerSettings {
+    /// The number of panels to simulate and fit
+    pub panels: usize,
+}
+
+impl Default for PowerSettings {
+    fn default() -> Self {
+        Self { panels: saom::PowerSettings::default().panels }
+    }
+}
+
+/// Simulates and refits many panels `at` assumed values, for power, bias and coverage. `keep` is as
+/// for [`meta`].
+pub fn power(
+    model: Input<ModelFile>,
+    at: Input<Fit>,
+    keep: Option<&Path>,
+    &PowerSettings { panels }: &PowerSettings,
+    session: &Session,
+) -> Result<Outcome<PowerStudy>, Error> {
+    let mut pending = Pending::new("power", session);
+    let (_, template) = read_study(model, session)?;
+    let (name, theta) = read_values(at, &template, &mut pending)?;
+    let mut study = resumably(keep, &mut pending, session, |fit| {
+        let study = template.power(&theta, &saom::PowerSettings { panels, fit }, &session.run);
+        study.map_err(|error| locate(error, &name))
+    })?;
+    study.notes.append(&mut pending.notes);
+    if study.parameters.is_empty() {
+        pending.fail(None);
+    }
+    Ok(pending.end(report::power(&study), study))
+}
