@@ -1,5 +1,11 @@
 //! Models of how social networks change over time: from a model file and data to results.
 //!
+//! [`saom`], [`circle`], [`growth`] and [`dcfm`] each have one model, with its files and reports.
+//! [`commands`] has each command as a function, and says how to add one. A key of the model file
+//! is a field in `saom/schema`, which `saom/load` then reads.
+//!
+//! The default features are `cli` (the command line), `plots` and `store` (HDF5).
+//!
 //! ```
 //! use tieflow::saom::{Method, ModelFile, Run};
 //!

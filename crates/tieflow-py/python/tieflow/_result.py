@@ -162,7 +162,7 @@ class Result(Record):
         return rows.to_frame()
 
     def to_json(self) -> str:
-        """What the command prints with `--json`."""
+        """The JSON that the command prints."""
         return self._report.json
 
     def to_latex(self) -> str:

@@ -39,7 +39,7 @@ impl Listener for Terminal {
             Remark::Note => "note",
             Remark::Check => "check",
             Remark::Saved => "saved",
-            Remark::Kept => "kept",
+            Remark::Rescued => "kept",
         };
         print_line(label, message);
     }

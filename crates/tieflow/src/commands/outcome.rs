@@ -150,7 +150,7 @@ impl<T: Serialize> Outcome<T> {
     /// Keeps the JSON of a result that could not go where it should, and tells where it is.
     pub fn rescue(&self, listener: &dyn Listener) -> Result<(), Error> {
         let path = save_anywhere(&format!("{}.rescued", self.files.stem), &self.json()?)?;
-        listener.tell(Remark::Kept, format!("the result's JSON is in {}", path.display()));
+        listener.tell(Remark::Rescued, format!("the result's JSON is in {}", path.display()));
         Ok(())
     }
 

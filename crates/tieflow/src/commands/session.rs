@@ -58,7 +58,7 @@ pub enum Remark {
     /// Where an unfinished result went, so as not to replace a finished one.
     Saved,
     /// Where a result went that could not be saved as was asked.
-    Kept,
+    Rescued,
 }
 
 /// The setting of every command that draws random numbers.

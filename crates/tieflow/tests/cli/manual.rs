@@ -1,4 +1,4 @@
-//! The commands of the README and the tutorial, taken from those pages and run in an empty folder.
+//! The manual: its links, and the commands of the README and the tutorial, run in an empty folder.
 
 use std::path::Path;
 use std::process::Command;
@@ -45,4 +45,37 @@ fn the_tutorial_ends_in_a_table() {
     let table = follow("docs/tutorial.md");
     let table = std::fs::read_to_string(table.path().join("class/paper/table-estimates.tex"));
     assert!(table.unwrap().contains("three-cycles &  &  &  & $-$0."));
+}
+
+/// What a link to a heading has after its `#`.
+fn anchor(heading: &str) -> String {
+    let kept = heading.trim().chars().filter(|&c| c.is_alphanumeric() || " -_".contains(c));
+    kept.collect::<String>().to_lowercase().replace(' ', "-")
+}
+
+#[test]
+fn every_link_leads_somewhere_and_the_index_has_every_page() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let read = |path: &Path| std::fs::read_to_string(path).unwrap_or_default();
+    let files = root.join("docs").read_dir().unwrap().map(|file| file.unwrap().path());
+    let pages: Vec<_> = files.filter(|file| file.extension().is_some_and(|e| e == "md")).collect();
+    let index = read(&root.join("docs/README.md"));
+    for name in pages.iter().map(|page| page.file_name().unwrap().to_str().unwrap()) {
+        assert!(name == "README.md" || index.contains(&format!("]({name})")), "{name} is unlisted");
+    }
+    for page in pages.into_iter().chain(["README.md", "CHANGELOG.md"].map(|name| root.join(name))) {
+        let text = read(&page);
+        let links = text.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, place) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let headings = read(&target);
+            let mut anchors = headings
+                .lines()
+                .filter(|line| line.starts_with('#'))
+                .map(|line| anchor(line.trim_start_matches('#')));
+            let is_found = target.exists() && (place.is_empty() || anchors.any(|own| own == place));
+            assert!(is_found, "{}: {link} leads nowhere", page.display());
+        }
+    }
 }
