@@ -64,6 +64,11 @@ impl<'a> Numbers<'a> {
     fn read(&self, row: &Row, column: usize) -> Result<Option<f64>, Cause> {
         let (table, cell) = (self.table, &row.cells[column]);
         let Codebook { missing, valid, codes, is_complete } = self.codebook;
+        // Nearly all cells of a matrix are this one.
+        let is_plain = || codes.is_empty() && missing.is_empty() && !is_complete;
+        if cell == "0" && is_plain() && table.known.codings.is_empty() {
+            return Ok(Some(0.0));
+        }
         let has = |code| table.has(row, column, code);
         if let Some(&(_, value)) = codes.iter().find(|(code, _)| has(code)) {
             return Ok(Some(value));

@@ -49,6 +49,11 @@ pub(crate) fn rows(text: &str, separator: Option<u8>) -> impl Iterator<Item = Ro
     let mut lines = (1..).zip(text.lines());
     let rows = std::iter::from_fn(move || {
         let (line, first) = lines.next()?;
+        if !first.contains('"') {
+            let mut cells = StringRecord::with_capacity(first.len(), 0);
+            split_line(first, separator, &mut cells);
+            return Some(Row { line, cells });
+        }
         let mut fields = Fields::new(separator.map(char::from));
         fields.read(first);
         while fields.quoted

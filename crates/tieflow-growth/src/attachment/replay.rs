@@ -161,13 +161,15 @@ impl Replay {
                     .fold(Total::ZERO, Total::plus);
             }
             for k in day.edges.start..day.edges.end.min(span.end) {
-                let mut grow = |end: End| {
+                // Each end's weight before and after the edge.
+                let mut weights = [[Jet::ZERO; 2]; 2];
+                for (end, weights) in self.ends[k].iter().zip(&mut weights) {
                     let (degree, cohort) = (end.degree as usize, end.cohort as usize);
-                    cohorts[cohort] += by_degree[degree + 1] - by_degree[degree];
-                    (aged(by_degree[degree], cohort), aged(by_degree[degree + 1], cohort))
-                };
-                let ((source, new_source), (target, new_target)) =
-                    (grow(self.ends[k][0]), grow(self.ends[k][1]));
+                    let (old, new) = (by_degree[degree], by_degree[degree + 1]);
+                    cohorts[cohort] += new - old;
+                    *weights = [aged(old, cohort), aged(new, cohort)];
+                }
+                let [[source, new_source], [target, new_target]] = weights;
                 total = total.plus(-source);
                 if self.ends[k][1].degree > 0 && k >= span.start {
                     visit(target / (total.0 + total.1));
