@@ -9,12 +9,24 @@ thread_local! {
     static FLAG: RefCell<Option<Arc<AtomicBool>>> = const { RefCell::new(None) };
 }
 
-/// Runs `work`. Once the flag is set, the files that it reads on this thread give an error.
+/// Runs `work`. Once the flag is set, the files that it reads and the sheets that it fills on this thread give an error.
 pub fn with_cancellation<T>(flag: Arc<AtomicBool>, work: impl FnOnce() -> T) -> T {
     let outer = FLAG.replace(Some(flag));
     let result = work();
     FLAG.set(outer);
     result
+}
+
+/// Fails if this thread's flag is set.
+pub(crate) fn check() -> io::Result<()> {
+    FLAG.with_borrow(|flag| heed(flag.as_deref()))
+}
+
+fn heed(flag: Option<&AtomicBool>) -> io::Result<()> {
+    match flag.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+        true => Err(io::Error::other("the reading was cancelled")),
+        false => Ok(()),
+    }
 }
 
 /// A reader that heeds the flag of the thread that made it.
@@ -31,10 +43,8 @@ impl<R> Cancellable<R> {
 
 impl<R: Read> Read for Cancellable<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self.flag.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
-            true => Err(io::Error::other("the reading was cancelled")),
-            false => self.content.read(buffer),
-        }
+        heed(self.flag.as_deref())?;
+        self.content.read(buffer)
     }
 }
 

@@ -6,11 +6,11 @@ use std::collections::HashMap;
 use crate::cell::{Code, is_missing, unit};
 use crate::dialect::Row;
 use crate::error::{Cause, Error};
-use crate::spelling::is_non_answer_label;
+use crate::spelling::{is_absence, is_non_answer_label};
 use crate::table::Table;
 
 /// What the researcher says of a variable's values. The same holds for every kind of variable.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Codebook {
     /// The codes for missing.
     pub missing: Vec<Code>,
@@ -79,8 +79,11 @@ impl<'a> Numbers<'a> {
         }
         let coding = table.known.codings.get(column);
         let label = coding.and_then(|coding| coding.label(cell));
-        if let Some(label) = label.filter(|own| is_non_answer_label(own) && !valid.iter().any(has))
-        {
+        let is_no_answer = |label: &str| {
+            is_non_answer_label(label)
+                || table.code(row, column).is_some_and(|code| is_absence(label, code))
+        };
+        if let Some(label) = label.filter(|own| is_no_answer(own) && !valid.iter().any(has)) {
             return Err(Cause::NonAnswer(label.into()));
         }
         match table.code(row, column) {

@@ -65,6 +65,9 @@ impl WaveColumn {
             }
         }
         labels.sort_by(|a, b| a.rank.total_cmp(&b.rank));
+        if let Some(label) = new_century(&labels).filter(|_| self.order.is_none()) {
+            return Err(table.error(&table.rows[0], Cause::WaveOrder(label.text.clone())));
+        }
         let wave = |row: &Row| {
             let rank = ranks[&row.cells[column]];
             labels.partition_point(|label| label.rank < rank)
@@ -105,6 +108,14 @@ impl WaveColumn {
         let is_alike = *stem.get_or_insert_with(|| own.clone()) == own;
         rank.filter(|_| is_alike).ok_or_else(|| Cause::WaveOrder(text.into()))
     }
+}
+
+/// The first of some ordered labels, if they may be years of two digits: `00` before `98` and `99`.
+fn new_century(labels: &[WaveLabel]) -> Option<&WaveLabel> {
+    let (early, late) = labels.split_at(labels.partition_point(|label| label.rank < 30.0));
+    let is_late = !late.is_empty() && late.iter().all(|own| (80.0..100.0).contains(&own.rank));
+    let is_padded = |label: &WaveLabel| label.text.ends_with(&format!("{:02}", label.rank));
+    early.first().filter(|first| is_late && (is_padded(first) || late.len() > 1))
 }
 
 impl Table {

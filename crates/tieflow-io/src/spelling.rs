@@ -18,7 +18,14 @@ const ABSENCES: [&str; 8] =
 const NON_ANSWERS: [&str; 8] =
     ["na", "n/a", "missing", "unknown", "refused", "refusal", "noanswer", "dontknow"];
 /// Parts of the labels that questionnaires give to no answer, without blanks and accents.
-const NON_ANSWER_PHRASES: [&str; 24] = [
+const NON_ANSWER_PHRASES: [&str; 31] = [
+    "cantchoose",
+    "cannotchoose",
+    "cantsay",
+    "cannotsay",
+    "multipleanswer",
+    "multipleresponse",
+    "illegible",
     "refus",
     "missing",
     "dontknow",
@@ -73,6 +80,12 @@ pub(crate) fn is_non_answer_label(label: &str) -> bool {
     let bare = bare(label);
     ["dk", "nr"].iter().chain(&NON_ANSWERS).any(|word| *word == bare)
         || NON_ANSWER_PHRASES.iter().any(|phrase| bare.contains(phrase))
+}
+
+/// Whether a labelled number says why there is no answer. At the start of a scale, as in `absent`
+/// beside `present`, such a label is an answer.
+pub(crate) fn is_absence(label: &str, number: f64) -> bool {
+    !(0.0..3.0).contains(&number) && ABSENCES.contains(&bare(label).as_str())
 }
 
 /// The names in a cell that lists several, as `Anna; Leo` does.

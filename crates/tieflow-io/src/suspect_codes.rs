@@ -22,9 +22,12 @@ impl FromIterator<f64> for Frequencies {
     }
 }
 
-/// Whether a number is written as surveys write their long codes: 77, 888, 98 or 9997.
+/// Whether a number is written as surveys write their long codes: 77, 888, 98, 9997 or 999.9.
 fn is_long_code(value: f64) -> bool {
     let digits = value.to_string().into_bytes();
+    if value > 99.0 && digits.iter().all(|digit| b"9.".contains(digit)) {
+        return true;
+    }
     let [first, middle @ .., last] = &digits[..] else { return false };
     let is_run = (b'6'..=b'9').contains(first) && middle.iter().all(|digit| digit == first);
     is_run && (last == first || *first == b'9' && *last >= b'5')
@@ -55,12 +58,19 @@ impl Frequencies {
         let all = self.values();
         let is_negative_code =
             |&v: &f64| v.fract() == 0.0 && (-9.0..0.0).contains(&v) || is_long_code(-v);
+        let mirrored = |values: &[f64]| values.iter().rev().map(|value| -value).collect::<Vec<_>>();
+        let is_far_below = are_measurements
+            && all.len() > 2
+            && all[0] < 0.0
+            && is_outlier(&mirrored(&all[1..]), &[-all[0]]);
         let low = all.iter().take_while(|value| is_negative_code(value)).count();
-        let is_high_code = |v: &&f64| is_long_code(**v) || [8.0, 9.0].contains(*v);
+        let low = low.max(usize::from(is_far_below));
+        let is_high_code = |v: &&f64| is_long_code(**v) || [7.0, 8.0, 9.0].contains(*v);
         let high = all.len() - all[low..].iter().rev().take_while(is_high_code).count();
 
         // The codes are the largest run at either end that stands apart.
-        let high = (high.max(low + 1)..all.len()).find(|&k| is_above(&all[low..k], all[k]));
+        let high = (high.max(low + 1)..all.len())
+            .find(|&k| is_above(&all[low..k], &all[k..], are_measurements));
         let high = high.or_else(|| {
             (low + 2..all.len()).find(|&k| are_measurements && is_outlier(&all[low..k], &all[k..]))
         });
@@ -94,15 +104,18 @@ impl Frequencies {
     }
 }
 
-/// Whether a number that is written as a code lies far enough above the `rest`.
-fn is_above(rest: &[f64], code: f64) -> bool {
-    let (lowest, highest) = (rest[0], rest[rest.len() - 1]);
+/// Whether numbers that are written as codes lie far enough above the `rest`.
+fn is_above(rest: &[f64], codes: &[f64], are_measurements: bool) -> bool {
+    let (code, lowest, highest) = (codes[0], rest[0], rest[rest.len() - 1]);
     let (gap, range) = (code - highest, highest - lowest);
     // A count may well skip a number, but a scale from 1 that has all its points does not.
-    let is_scale = rest.len() > 1 && (1..).map(f64::from).take(rest.len()).eq(rest.iter().copied());
+    let is_whole = rest.len() > 1 && rest.windows(2).all(|two| two[1] - two[0] == 1.0);
+    let is_scale = is_whole && lowest == 1.0;
+    let is_far_from_count = is_whole && lowest == 0.0 && are_measurements && gap >= 4.0;
     match code {
-        9.0 => gap >= range.max(4.0) || is_scale && gap >= 2.0,
-        8.0 => is_scale && gap >= 2.0 && highest >= 3.0,
+        9.0 => gap >= range.max(4.0) || is_scale && gap >= 2.0 || is_far_from_count,
+        8.0 => (is_scale && gap >= 2.0 || is_far_from_count) && highest >= 3.0,
+        7.0 => (is_scale && gap >= 2.0 || is_far_from_count) && highest >= 3.0 && codes.len() > 1,
         _ => gap >= (range / 2.0).max(20.0),
     }
 }
@@ -136,6 +149,13 @@ mod tests {
         assert_eq!(codes([1, 2, 9]), [9.0]);
         assert_eq!(codes((1..=7).chain([9])), [9.0]);
         assert_eq!(codes([1, 2, 3, 8, 9]), [8.0, 9.0]);
+        assert_eq!(codes([1, 2, 3, 4, 7, 8, 9]), [7.0, 8.0, 9.0]);
+        assert_eq!(codes((0..=5).chain([9])), [9.0]);
+        assert_eq!(codes((0..=3).chain([8])), [8.0]);
+        assert_eq!(codes((1..=5).chain([-100])), [-100.0]);
+        for code in [999.99, -999.9] {
+            assert_eq!(Frequencies::from_iter([1.0, 2.0, 5.0, code]).suspect_codes(true), [code]);
+        }
         assert_eq!(codes([12, 18, 98, 99]), [98.0, 99.0]);
         assert_eq!(codes((1..=9).chain([88, 9_999_999])), [88.0, 9_999_999.0]);
         assert_eq!(codes((1..=5).chain([55])), [55.0]);
@@ -157,6 +177,8 @@ mod tests {
             &[18, 60, 80, 97, 99],
             &[-6, 6, -9, 9],
             &[6, 7, 8, 9],
+            &[1, 2, 3, 4, 5, 7],
+            &[1, 2, 3, 4, 5, 6, 7, 8, 9],
             &[9, 10, 11],
             &[-1, 0, 1],
             &[-1, 0, 1, 2],

@@ -1,5 +1,7 @@
 //! The answers to a survey: whom each actor named, and who responded at all.
 
+use std::collections::BTreeSet;
+
 use tieflow_graph::{TieValue, Wave};
 
 use super::{ActorTable, ColumnName};
@@ -9,6 +11,21 @@ use crate::error::{Cause, Error};
 use crate::pairs::Ends;
 use crate::roster::Roster;
 use crate::spelling::names_in;
+
+/// What may stand between a name and its number.
+const BREAKS: [char; 4] = [' ', '_', '.', '-'];
+
+/// Whether a name has this number after the `stem`, or after a slip for it.
+fn is_slot(name: &str, stem: &str, number: u32) -> bool {
+    let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
+    name.rmatch_indices(&number.to_string()).any(|(at, found)| {
+        let (own, stem) = (name[..at].trim_end_matches(BREAKS), stem.trim_end_matches(BREAKS));
+        let slips = usize::from(stem.len() > 3);
+        !name[at + found.len()..].starts_with(|c: char| c.is_ascii_digit())
+            && digits(own) == digits(stem)
+            && strsim::damerau_levenshtein(own, stem) <= slips
+    })
+}
 
 /// What a column of nominations may hold beside ids.
 #[derive(Clone, Copy, Debug, Default)]
@@ -100,14 +117,29 @@ impl ActorTable {
             ColumnName::Name(name) => name.to_lowercase(),
             ColumnName::Number(_) => String::new(),
         };
-        let fits = |name: &str| {
-            let (start, end) = pattern.split_once('*')?;
+        let Some((start, end)) = pattern.split_once('*') else {
+            return Ok(vec![self.find(column)?]);
+        };
+        let slot = |name: &str| {
             let number = name.strip_prefix(start)?.strip_suffix(end)?;
-            number.trim_matches([' ', '_', '.', '-']).parse::<u32>().ok()
+            number.trim_matches(BREAKS).parse::<u32>().ok()
         };
         let names = self.names();
-        let found: Vec<_> = (0..names.len()).filter(|&k| fits(&names[k]).is_some()).collect();
-        if found.is_empty() { Ok(vec![self.find(column)?]) } else { Ok(found) }
+        let (found, slots): (Vec<_>, BTreeSet<_>) =
+            (0..names.len()).filter_map(|k| Some((k, slot(&names[k])?))).unzip();
+        let (Some(&first), Some(&last)) = (slots.first(), slots.last()) else {
+            return Ok(vec![self.find(column)?]);
+        };
+        let skipped = (first.min(1)..last).find(|k| first <= 2 && !slots.contains(k));
+        let is_copy = |name: &str| name.strip_suffix(".1").and_then(slot).is_some();
+        let is_next = |name: &str| end.is_empty() && is_slot(name, start, last.saturating_add(1));
+        let is_stray = |name: &&String| slot(name).is_none() && (is_copy(name) || is_next(name));
+        let missed = match (names.iter().find(is_stray), skipped) {
+            (Some(name), _) => format!("does not fit the column `{name}`"),
+            (None, Some(number)) => format!("finds no column for the number {number}"),
+            (None, None) => return Ok(found),
+        };
+        Err(self.table.error(&self.table.rows[0], Cause::MissedSlot { pattern, missed }))
     }
 
     /// For each wave, the actors who have 0 or `no` in its column, or no row in a long table.

@@ -167,6 +167,8 @@ pub enum Cause {
         values.join(", "), values.first().map_or("", String::as_str)
     )]
     Unaccounted { column: String, values: Vec<String> },
+    #[error("`{pattern}` {missed}; mend the header, or list the columns of nominations by name")]
+    MissedSlot { pattern: String, missed: String },
     #[error(
         "`{word}` under `{column}` is not a number. To keep such rows alone, say `select = {{ \"{column}\" = [\"{word}\"] }}`; or give the words numbers under `codes`, or list this one under `missing`, or the column under `ignore`"
     )]

@@ -23,6 +23,9 @@ pub(super) fn recognises(text: &str) -> bool {
     start.trim_start().starts_with('<') && start.contains("<graphml")
 }
 
+/// The place of the key that stands for the `id` of edges.
+const EDGE_ID: usize = 0;
+
 /// The declaration of an attribute.
 struct Key {
     name: String,
@@ -66,6 +69,8 @@ pub(super) fn parts(text: &str) -> Result<Vec<Part>, Fault> {
     let mut reader = quick_xml::Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     let (mut document, mut line, mut seen) = (Document::default(), 1, 0);
+    let (name, owner) = ("key".into(), "edge".into());
+    document.keys.push(Key { name, owner, is_boolean: false, default: None });
     loop {
         let event = reader.read_event();
         let position = (reader.buffer_position() as usize).clamp(seen, text.len());
@@ -145,7 +150,10 @@ impl Document {
             ("graph", "edge", Some(network)) => {
                 let own = optional("directed")?.map(|truth| number(&truth) == Some(1.0));
                 let ends = [required("source")?, required("target")?];
-                network.edges.push(element(ends, own.unwrap_or(network.directed)));
+                let mut edge = element(ends, own.unwrap_or(network.directed));
+                // NetworkX has the key of a multigraph's edge here, which may name a relation.
+                edge.data.extend(optional("id")?.map(|id| (EDGE_ID, id)));
+                network.edges.push(edge);
             }
             (_, "data" | "default", _) => {
                 let key = optional("key")?.map(|key| {
@@ -201,7 +209,7 @@ fn columns(attributes: &[Attribute]) -> Vec<Column> {
 impl Element {
     fn text<'a>(&'a self, keys: &'a [Key], attribute: &Attribute) -> Option<&'a str> {
         let own =
-            self.data.iter().find(|(key, _)| attribute.keys.contains(key)).map(|data| &data.1);
+            self.data.iter().rfind(|(key, _)| attribute.keys.contains(key)).map(|data| &data.1);
         let default = || attribute.keys.iter().find_map(|&key| keys[key].default.as_ref());
         own.or_else(default).map(String::as_str)
     }

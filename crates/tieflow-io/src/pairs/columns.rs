@@ -1,10 +1,12 @@
 //! Accounting for every column of a list of pairs, and so for every attribute of a graph's edges. A
 //! column is the value, selects the rows, or cannot bear on the ties; any other is refused.
 
+use std::collections::HashSet;
+
 use serde::Deserialize;
 
 use super::{PairFile, Use};
-use crate::cell::{Code, is_missing, number};
+use crate::cell::{Code, is_missing, is_word, number};
 use crate::dialect::Row;
 use crate::error::{Cause, Error};
 use crate::spelling::Vocabulary;
@@ -12,23 +14,18 @@ use crate::table::Table;
 
 /// The usual names of the value, in order of preference.
 const VALUES: [&str; 3] = ["weight", "value", "weights"];
+/// Parts of the other names that the code of a tie goes by.
+const CODES: [&str; 14] = [
+    "code", "tie", "ties", "edge", "link", "val", "wt", "w", "x", "v3", "n", "count", "freq",
+    "value",
+];
+/// What tells one edge from another, unless it is a word that many share.
+const KEYS: [&str; 3] = ["id", "edge id", "key"];
 /// Headers of remarks on a tie.
 const REMARKS: [&str; 6] = ["note", "notes", "comment", "comments", "remark", "remarks"];
 /// What numbers an edge, or says how to draw it.
-const OF_GRAPHS: [&str; 12] = [
-    "id",
-    "edge id",
-    "key",
-    "color",
-    "colour",
-    "r",
-    "g",
-    "b",
-    "curved",
-    "arrow.size",
-    "from",
-    "to",
-];
+const OF_GRAPHS: [&str; 9] =
+    ["color", "colour", "r", "g", "b", "curved", "arrow.size", "from", "to"];
 /// These say when a tie was there, and not what it was.
 const TIMES: [&str; 14] = [
     "time",
@@ -58,6 +55,9 @@ pub struct ListColumns {
     pub ignore: Vec<String>,
     /// What to make of a pair that has several rows.
     pub repeats: Option<Repeats>,
+    /// The name of a network that is not said to have codes. A lone column is then its value only
+    /// if it is named as one, or after the network, or if most pairs are listed.
+    pub uncoded_network: Option<String>,
 }
 
 /// The value of a pair that has several rows.
@@ -106,7 +106,11 @@ impl<'a> Roles<'a> {
         let is_graph = table.known.sides.is_some();
         let is_aside = |column: usize| match &*name(column) {
             "" | "index" | "unnamed: 0" => column == 0,
-            "id" => true,
+            own if own == "id" || is_graph && KEYS.contains(&own) => {
+                let words: Vec<_> = cells(column).filter(|cell| is_word(cell)).collect();
+                // An undirected edge has two rows.
+                2 * words.iter().collect::<HashSet<_>>().len() >= words.len()
+            }
             "label" | "timeset" if cells(column).all(str::is_empty) => true,
             // In French and German, a `note` is a mark.
             own if REMARKS.contains(&own) => {
@@ -124,10 +128,26 @@ impl<'a> Roles<'a> {
             let mut known = cells(column).filter(|cell| cell.is_empty() || !is_missing(cell));
             known.next().is_some_and(|first| known.any(|cell| !cell.eq_ignore_ascii_case(first)))
         };
+        let is_value_by_default = |column: usize| {
+            let name = name(column);
+            let mut words = name.split(|c: char| !c.is_alphanumeric());
+            match list.uncoded_network.as_ref().map(|network| network.to_lowercase()) {
+                _ if is_graph || words.clone().next_back() == Some("id") => false,
+                None => true,
+                Some(network) => {
+                    let is_own = |word: &str| word.len() > 2 && network.starts_with(word);
+                    name.starts_with(&network)
+                        || words
+                            .any(|word| word.is_empty() || CODES.contains(&word) || is_own(word))
+                        || lists_most_pairs(&rows, ends)
+                }
+            }
+        };
         // A number that is the same for all may still be their code or their amount.
         let may_be_value = |column: usize| {
+            let is_named = is_value_by_default(column);
             let is_code =
-                |own: f64| !is_graph || own != 1.0 && (values != Use::Binary || own <= 0.0);
+                |own: f64| is_named || own != 1.0 && (values != Use::Binary || own <= 0.0);
             let mut numbers =
                 cells(column).filter_map(|cell| number(cell).or(is_missing(cell).then_some(0.0)));
             !is_time(column) && !is_blank(column) && (varies(column) || numbers.any(is_code))
@@ -137,7 +157,7 @@ impl<'a> Roles<'a> {
         let value = match (&list.value, usual, &candidates[..]) {
             (Some(wanted), ..) => required(wanted)?,
             (None, Some(usual), _) => Some(usual),
-            (None, None, &[only]) if !is_graph => Some(only),
+            (None, None, &[only]) if is_value_by_default(only) => Some(only),
             (None, None, []) => open.iter().copied().find(|&k| is_blank(k) && !is_time(k)),
             (None, None, &[first, ..]) => return Err(unaccounted(table, &rows, first)),
         };
@@ -157,6 +177,13 @@ impl<'a> Roles<'a> {
     }
 }
 
+/// Such a list would be a nearly complete network, unless a column says which pairs are tied.
+fn lists_most_pairs(rows: &[&Row], ends: [usize; 2]) -> bool {
+    let [sources, targets] =
+        ends.map(|end| rows.iter().map(|row| &row.cells[end]).collect::<HashSet<_>>().len());
+    rows.len() > 20 && 5 * rows.len() >= 4 * sources * targets.saturating_sub(1)
+}
+
 fn unaccounted(table: &Table, rows: &[&Row], column: usize) -> Error {
     let mut values = indexmap::IndexSet::new();
     values.extend(rows.iter().map(|row| &row.cells[column]).filter(|cell| !cell.is_empty()));
@@ -174,7 +201,7 @@ fn selected<'a>(
 ) -> Result<Vec<&'a Row>, Error> {
     let vocabulary = Vocabulary::new(rows.iter().map(|row| &row.cells[column]));
     let is_listed = |row: &Row| values.iter().any(|value| table.has(row, column, value));
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     for row in rows.iter().filter(|row| seen.insert(&row.cells[column]) && !is_listed(row)) {
         let cell = &row.cells[column];
         let may_mean =

@@ -12,7 +12,7 @@ use crate::cell::clean;
 use crate::column::{Coding, Column, Value};
 use crate::dialect::Row;
 use crate::error::Cause;
-use crate::{limits, size};
+use crate::{cancel, limits, size};
 
 /// A table, matrix or graph that is yet to be read as actors, ties or events.
 #[derive(Clone, Debug, Default)]
@@ -132,6 +132,7 @@ impl Sheet {
     }
 
     pub(crate) fn push_row(&mut self, row: Row) -> Result<(), Cause> {
+        cancel::check()?;
         self.cells += row.cells.len();
         self.bytes += row.cells.as_slice().len();
         self.rows.push(row);

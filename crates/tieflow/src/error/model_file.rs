@@ -77,7 +77,7 @@ pub enum ModelFileError {
         evidence: String,
     },
     #[error(
-        "wave {wave}{} has no ties, as if its export had failed; if it truly has none, say `non_respondents = []`",
+        "wave {wave}{} has no ties, as if its export had failed; if it truly has none, say `empty_waves = true`",
         file.as_ref().map_or(String::new(), |file| format!(" ({file})"))
     )]
     NoTies { file: Option<String>, wave: usize },
@@ -85,6 +85,14 @@ pub enum ModelFileError {
         "no tie of `{0}` is returned, as if each undirected tie were listed once; give a `tie_rule` if it is undirected, and say `directed = true` if not"
     )]
     OneWay(String),
+    #[error(
+        "every tie of `{name}` is returned at wave {wave} and not at others, as if that wave had been saved as undirected; if it is as observed, say `directed = true`"
+    )]
+    SymmetricWave { name: String, wave: usize },
+    #[error(
+        "this file has the wave `{here}`, and is listed after one that has `{before}`; list the files in order of time, or give that order under `wave_order`"
+    )]
+    FileOrder { here: String, before: String },
     #[error("give only one of `{}` and `{}`", .0[0], .0[1])]
     EitherKey([&'static str; 2]),
     #[error(

@@ -8,7 +8,7 @@ use tieflow_saom::{Method, ModelRecord};
 use toml::{Table, Value};
 
 use super::categories::is_reversed;
-use super::load::{is_isolate, is_one_way, leaves_response_open};
+use super::load::{is_isolate, is_one_way, leaves_response_open, lone_symmetric_wave};
 use super::model_file::ModelFile;
 use crate::error::{Error, ModelFileError};
 
@@ -198,7 +198,10 @@ impl Export<'_> {
             if !leaves_response_open(panel, x) {
                 self.set(&["network", &x.name, "non_respondents"], Vec::<Value>::new());
             }
-            if is_one_way(x) {
+            if x.waves.iter().any(|wave| wave.ties().tie_count() == 0) {
+                self.set(&["network", &x.name, "empty_waves"], true);
+            }
+            if is_one_way(x) || lone_symmetric_wave(x).is_some() {
                 self.set(&["network", &x.name, "directed"], true);
             }
         }

@@ -253,6 +253,12 @@ fn method(name: &str) -> Result<Method, ModelFileError> {
 fn locate(path: &Path, text: &str, offset: Option<usize>, cause: ModelFileError) -> Error {
     let line =
         offset.map(|offset| 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count());
+    let cause = match (cause, line.and_then(|line| text.lines().nth(line - 1))) {
+        (ModelFileError::Syntax(why), Some(entry)) if path == TABLES => {
+            ModelFileError::Syntax(format!("in `{entry}`: {why}"))
+        }
+        (cause, _) => cause,
+    };
     let location = (path != TABLES).then(|| Location { path: path.into(), line });
     Error::Model { location, cause: Box::new(cause) }
 }

@@ -153,7 +153,7 @@ fn impossible_requests_are_refused() {
         ("--alpha 0.8", "--alpha NaN", "'--alpha': expected a finite number"),
         ("--lambda 0.01", "--lambda -1", "lambda is -1, and must be positive"),
         ("--beta 0.002", "--beta 0", "beta is 0"),
-        ("--days 300", "--days inf", "days is inf"),
+        ("--days 300", "--days inf", "'--days': expected a finite number"),
         ("--nodes 400", "--nodes 1", "nodes is 1"),
         (
             "400 --days 300 --lambda 0.01",

@@ -20,6 +20,14 @@ pub(super) fn settle(mut draft: Draft, error: &Error) -> Option<Draft> {
             false.into(),
             "10 and 11 are taken as values, and not as structural codes.".into(),
         ),
+        Error::File(tieflow_io::Error { cause: Cause::Unaccounted { column, .. }, .. }) => (
+            &last,
+            "value_column",
+            column.as_str().into(),
+            format!(
+                "`{column}` is taken as the value of each pair. If it is not, list it under `ignore`."
+            ),
+        ),
         Error::Model { cause, .. } => match &**cause {
             ModelFileError::LikelyCodes { name, codes } => (
                 name,
@@ -32,6 +40,11 @@ pub(super) fn settle(mut draft: Draft, error: &Error) -> Option<Draft> {
                 (name, "non_respondents", suspects.clone().into(), doubt)
             }
             ModelFileError::OneWay(name) => (name, "directed", true.into(), ONE_WAY.into()),
+            ModelFileError::SymmetricWave { name, wave } => {
+                let doubt =
+                    format!("Every tie of wave {wave} is returned, yet it is taken as directed.");
+                (name, "directed", true.into(), doubt)
+            }
             ModelFileError::WordOrder { name, words, first, is_known: true } => {
                 let codes: toml::Table =
                     words.iter().cloned().zip((*first..).map(Value::from)).collect();

@@ -1,6 +1,6 @@
-//! Whether a network that is read as directed has each of its undirected ties once.
+//! Whether a network that is read as directed has undirected ties in its files.
 
-use tieflow_graph::{Digraph, Network};
+use tieflow_graph::{Digraph, Network, TieValue, Wave};
 
 /// Whether every tie is returned.
 pub(super) fn is_symmetric(x: &Network) -> bool {
@@ -19,6 +19,17 @@ pub(in crate::saom) fn is_one_way(x: &Network) -> bool {
         count.pow(2) >= 10 * actors.pow(2) || count >= actors.max(10) && is_acyclic(ties)
     };
     x.nodes.is_none() && !waves().any(has_mutual) && waves().any(is_telling)
+}
+
+/// A wave of 20 ties or more that are all returned, where in another a quarter are not.
+pub(in crate::saom) fn lone_symmetric_wave(x: &Network) -> Option<usize> {
+    let counts = |wave: &Wave| {
+        let is_one_way = |&(i, j): &(usize, usize)| wave.get(j, i) == TieValue::Observed(false);
+        (wave.ties().ties().filter(is_one_way).count(), wave.ties().tie_count())
+    };
+    let counts: Vec<_> = x.waves.iter().filter(|_| x.nodes.is_none()).map(counts).collect();
+    let is_directed = counts.iter().any(|&(one_way, all)| all >= 20 && 4 * one_way >= all);
+    counts.iter().position(|&(one_way, all)| is_directed && all >= 20 && one_way == 0)
 }
 
 /// Whether the actors can all be taken away in turn, each when nobody who is left names it.

@@ -88,9 +88,17 @@ impl Loader<'_> {
         ends: Ends,
         mut convert: impl FnMut(PairFile) -> Result<T, Error>,
     ) -> Result<Vec<T>, Error> {
-        let mut converted = Vec::new();
+        let (mut converted, mut last) = (Vec::new(), None::<WaveLabel>);
         for name in names {
             for file in self.pair_waves(name, ends.nodes.is_some())? {
+                let pair = file.wave_label().zip(last.as_ref());
+                if let Some((here, before)) = pair.filter(|(here, before)| here.rank < before.rank)
+                {
+                    let (here, before) = (here.text.clone(), before.text.clone());
+                    let cause = ModelFileError::FileOrder { here, before };
+                    return Err(self.file.error(Some(name.span().start), cause));
+                }
+                last = file.wave_label().cloned().or(last);
                 self.has_all_actors.update(|has| has || !file.is_list());
                 converted.push(convert(file)?);
             }

@@ -16,7 +16,7 @@ use tieflow_graph::{DyadicCovariate, Network, Panel, Suggestion};
 use tieflow_io::{ActorTable, Cause, Ends, Roster, WaveLabel};
 use tieflow_saom::limits;
 
-pub(super) use self::direction::is_one_way;
+pub(super) use self::direction::{is_one_way, lone_symmetric_wave};
 pub(super) use self::plausible::{is_isolate, leaves_response_open};
 use super::attributes::Tables;
 use super::event_waves::EventWaves;

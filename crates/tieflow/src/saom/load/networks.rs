@@ -1,7 +1,10 @@
 //! The waves of a network, from files of pairs or from a survey's nominations.
 
-use tieflow_graph::Wave;
-use tieflow_io::{ActorTable, Code, ColumnName, Ends, Frequencies, NominationCodes, Nominations};
+use tieflow_graph::{TieCodes, Wave};
+use tieflow_io::{
+    ActorTable, Code, Codebook, ColumnName, Ends, Frequencies, ListColumns, NominationCodes,
+    Nominations,
+};
 use toml::Spanned;
 
 use crate::error::{Error, ModelFileError};
@@ -43,15 +46,17 @@ impl Tables<'_> {
     ) -> Result<Vec<Wave>, Error> {
         let (codebook, codes, file) = (network.codebook(), network.tie_codes(), self.loader.file);
         let (mut numbers, mut count) = (Frequencies::default(), 0);
-        let may_be_empty = network.declares_response() || file.schema.changes.is_some();
+        let has_codes = codes != TieCodes::default() || codebook != Codebook::default();
+        let uncoded_network = (!has_codes).then(|| name.as_ref().clone());
+        let columns = ListColumns { uncoded_network, ..network.list_columns() };
+        let may_be_empty = network.empty_waves || file.schema.changes.is_some();
         let waves = self.loader.pair_files(&network.waves, ends, |own| {
             count += 1;
             if own.is_empty() && !may_be_empty {
                 let file = Some(own.path().display().to_string());
                 return self.refuse(name, ModelFileError::NoTies { file, wave: count });
             }
-            let own =
-                own.undirected(network.tie_rule.is_some()).with_columns(network.list_columns());
+            let own = own.undirected(network.tie_rule.is_some()).with_columns(columns.clone());
             let (wave, more) = own.coded_wave(ends, &codebook, &codes)?;
             numbers.merge(&more);
             Ok(wave)

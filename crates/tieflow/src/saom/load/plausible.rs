@@ -3,7 +3,7 @@
 use tieflow_graph::{Network, Panel};
 
 use super::Loader;
-use super::direction::{is_one_way, is_symmetric};
+use super::direction::{is_one_way, is_symmetric, lone_symmetric_wave};
 use super::silence::Silence;
 use crate::error::{Error, ModelFileError};
 use crate::saom::schema::NetworkTable;
@@ -33,20 +33,24 @@ impl Loader<'_> {
         table: &NetworkTable,
     ) -> Result<Option<String>, Box<ModelFileError>> {
         let (name, group) = (x.name.clone(), self.group_name(self.group).cloned());
-        if table.tie_rule.is_none() && !table.directed && is_one_way(x) {
-            return Err(ModelFileError::OneWay(name).into());
-        } else if table.declares_response() || self.file.schema.changes.is_some() {
-            return Ok(None);
-        } else if let Some(wave) = emptied_wave(x) {
-            return Err(ModelFileError::NoTies {
-                file: table.waves.get(wave).map(|own| own.as_ref().clone()),
-                wave: wave + 1,
+        let is_timed = self.file.schema.changes.is_some();
+        if table.tie_rule.is_none() && !table.directed {
+            if is_one_way(x) {
+                return Err(ModelFileError::OneWay(name).into());
+            } else if let Some(wave) = lone_symmetric_wave(x) {
+                return Err(ModelFileError::SymmetricWave { name, wave: wave + 1 }.into());
             }
-            .into());
-        } else if table.tie_rule.is_some() || is_symmetric(x) {
+        }
+        if let Some(wave) = emptied_wave(x).filter(|_| !table.empty_waves && !is_timed) {
+            let file = table.waves.get(wave).map(|own| own.as_ref().clone());
+            return Err(ModelFileError::NoTies { file, wave: wave + 1 }.into());
+        } else if table.declares_response() || is_timed {
             return Ok(None);
         }
+        let is_undirected = table.tie_rule.is_some() || is_symmetric(x);
         let silence = Silence::new(panel, x);
+        // Actors come and go in an undirected network, so there their number shows nothing.
+        let evidence = silence.evidence(self.group_count(), !is_undirected);
         let ids = |actors: Vec<usize>| {
             actors.into_iter().map(|i| panel.actors.ids()[i].clone()).collect()
         };
@@ -55,7 +59,7 @@ impl Loader<'_> {
         let listing = listing(&suspects);
         let network =
             format!("`{name}`{}", group.map_or(String::new(), |group| format!(" of {group}")));
-        if let Some((_, evidence)) = silence.evidence(self.group_count()) {
+        if let Some((_, evidence)) = evidence {
             return Err(ModelFileError::NonResponse {
                 name,
                 network,
@@ -65,7 +69,7 @@ impl Loader<'_> {
             }
             .into());
         }
-        Ok((!listing.is_empty()).then(|| {
+        Ok((!listing.is_empty() && !is_undirected).then(|| {
             format!(
                 "In {network}, {NAME_NOBODY}: {listing}. If they did not \
                  respond, say so under `responded` or `non_respondents`; `non_respondents = []` says that all did."
@@ -83,8 +87,7 @@ fn emptied_wave(x: &Network) -> Option<usize> {
 /// Whether a network has the note on those who name nobody, and would get it again as lists of ties.
 pub(in crate::saom) fn leaves_response_open(panel: &Panel, x: &Network) -> bool {
     panel.notes.iter().any(|note| note.starts_with(&format!("In `{}`, {NAME_NOBODY}", x.name)))
-        && x.waves.iter().all(|wave| wave.ties().tie_count() > 0)
-        && Silence::new(panel, x).evidence(1).is_none()
+        && Silence::new(panel, x).evidence(1, true).is_none()
 }
 
 fn listing(suspects: &[Vec<String>]) -> String {

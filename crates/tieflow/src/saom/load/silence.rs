@@ -32,7 +32,7 @@ struct Respondent {
     lacks_answers: bool,
 }
 
-/// The rows of zeros in the waves of a directed or two-mode network.
+/// The rows of zeros in the waves of a network.
 pub(in crate::saom) struct Silence {
     waves: Vec<Vec<Respondent>>,
     is_two_mode: bool,
@@ -89,8 +89,8 @@ impl Silence {
     }
 
     /// The first wave that shows non-response. The tests are the stricter, the more `groups` they
-    /// are applied to.
-    pub fn evidence(&self, groups: usize) -> Option<(usize, Evidence)> {
+    /// are applied to. Without `by_degrees`, only the other answers can show it.
+    pub fn evidence(&self, groups: usize, by_degrees: bool) -> Option<(usize, Evidence)> {
         let is_below = |p: f64, level: f64| p * (groups as f64) < level;
         let members = |m: usize| self.waves[m].iter().filter(|own| own.is_member);
         let silent_share = |m| {
@@ -107,7 +107,8 @@ impl Silence {
             {
                 Some((m, Evidence::OtherAnswers))
             } else {
-                is_below(zeros_p(&degrees, floor), 0.001).then_some((m, Evidence::Degrees))
+                (by_degrees && is_below(zeros_p(&degrees, floor), 0.001))
+                    .then_some((m, Evidence::Degrees))
             }
         })
     }

@@ -98,6 +98,9 @@ pub(super) struct NetworkTable {
     pub repeats: Option<Repeats>,
     #[serde(default)]
     pub directed: bool,
+    /// A wave without ties is as it was observed.
+    #[serde(default)]
+    pub empty_waves: bool,
     #[serde(default)]
     pub two_mode: bool,
     pub nodes: Option<Name>,

@@ -34,6 +34,7 @@ fn list_columns(
         select: select.clone().into_iter().collect(),
         ignore: ignore.into(),
         repeats,
+        uncoded_network: None,
     }
 }
 

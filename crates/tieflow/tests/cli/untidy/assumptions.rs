@@ -82,7 +82,9 @@ fn a_wave_without_ties_is_refused() {
     for wave in ["x1.csv", "x2.csv"] {
         let study = plain("");
         assert_refused(study.write(wave, "source,target"), DESCRIBE, &[wave, "has no ties"]);
-        study.edit("model.toml", "waves", "non_respondents = []\nwaves").run(DESCRIBE, 0);
+        study
+            .edit("model.toml", "waves", "empty_waves = true\nnon_respondents = []\nwaves")
+            .run(DESCRIBE, 0);
     }
     let zeros = ("0 ".repeat(ACTORS) + "\n").repeat(ACTORS);
     assert_refused(plain("").write("x2.csv", &zeros), DESCRIBE, &["wave 2 (x2.csv) has no ties"]);
@@ -245,4 +247,125 @@ fn init_takes_what_the_objects_of_rsiena_declare() {
     assert_eq!(model["covariate"], json!({"years": {}, "fee": {"centered": false}}));
     study.edit("m.toml", "centered = false", "");
     assert_refused(&study, "saom describe m.toml", &["`fee` is not centred"]);
+}
+
+/// The second wave, with a further column.
+fn with_column(study: &Study, name: &str, cell: impl Fn(usize, usize) -> usize) {
+    let rows = ties(2).into_iter().map(|(i, j)| format!("p{i},p{j},{}\n", cell(i, j)));
+    study.write("x2.csv", &format!("source,target,{name}\n{}", rows.collect::<String>()));
+}
+
+#[test]
+fn a_lone_column_is_the_code_of_a_tie_only_if_something_says_so() {
+    let study = plain("non_respondents = []");
+    for name in ["mutual", "same_sex", "school_id"] {
+        with_column(&study, name, |i, _| i % 2);
+        assert_refused(&study, DESCRIBE, &[name, "value_column", "ignore"]);
+    }
+    for name in ["tie", "Code", "x"] {
+        with_column(&study, name, |i, _| i % 2);
+        assert_eq!(second_wave(&study)["ties"], 60);
+    }
+    with_column(&study, "grade", |_, _| 10);
+    assert_eq!(
+        (&second_wave(&study)["ties"], &second_wave(&study)["structural"]),
+        (&json!(120), &json!(0))
+    );
+    with_column(&study, "mutual", |i, _| i % 2);
+    assert_eq!(
+        second_wave(study.edit("model.toml", "waves", "ignore = ['mutual']\nwaves"))["ties"],
+        120
+    );
+}
+
+#[test]
+fn the_keys_of_a_multigraph_may_name_relations() {
+    let study = plain("");
+    let nodes: String = (0..ACTORS).map(|i| format!("<node id='p{i}'/>")).collect();
+    let graph = |id: fn(usize) -> String| {
+        let edge = |(k, (i, j))| format!("<edge source='p{i}' target='p{j}' id='{}'/>", id(k));
+        let edges: String = ties(2).into_iter().enumerate().map(edge).collect();
+        study.write("x2.csv", &format!("<graphml><graph>{nodes}{edges}</graph></graphml>"));
+    };
+    graph(|k| format!("e{k}"));
+    assert_eq!(second_wave(&study)["ties"], 120);
+    graph(|k| if k % 4 == 3 { "dislike" } else { "friend" }.into());
+    assert_refused(&study, DESCRIBE, &["`key`", "friend, dislike", "select"]);
+    study.write("x1.csv", &study.read("x2.csv"));
+    study.edit("model.toml", "waves", "select = { key = ['friend'] }\nwaves");
+    assert_eq!(second_wave(&study)["ties"], 90);
+}
+
+#[test]
+fn a_nomination_that_its_pattern_misses_is_refused() {
+    let study = plain("nominations = ['friend*']");
+    let survey = |file: &str, header: &str, wave| {
+        let row = |own: &[(usize, usize)]| {
+            own.iter().fold(format!("\np{}", own[0].0), |row, (_, j)| format!("{row},p{j}"))
+        };
+        study.write(
+            file,
+            &ties(wave).chunks(4).map(row).fold(format!("id,{header}"), |a, b| a + &b),
+        );
+    };
+    survey("x1.csv", "friend1,friend2,friend3,friend4", 1);
+    for (header, named) in [
+        ("friend1,friend2,friend3_w2,friend4", "number 3"),
+        ("friend1,friend2,friend3,friend3.1", "`friend3.1`"),
+        ("friend1,friend2,friend3,freind4", "`freind4`"),
+        ("friend1,friend2,friend3,friend4_w2", "`friend4_w2`"),
+    ] {
+        survey("x2.csv", header, 2);
+        assert_refused(&study, DESCRIBE, &["`friend*`", named]);
+    }
+    survey("x2.csv", "friend1,friend2,friend3,enemy1", 2);
+    assert_eq!(second_wave(&study)["ties"], 90);
+}
+
+#[test]
+fn an_undirected_network_shows_non_response_by_the_other_answers() {
+    let absent = [2, 8, 14, 20, 26];
+    let score =
+        |i: usize| if absent.contains(&i) { String::new() } else { (1 + i % 4).to_string() };
+    let model = "tie_rule = 'forcing'\n[behavior.z]\ncolumns = ['a', 'b']";
+    let study = class(|i| format!("{},{}", 1 + i % 3, score(i)), model);
+    let present = ties(2).into_iter().filter(|(i, j)| !absent.contains(i) && !absent.contains(j));
+    let both_ways = |(i, j)| [(i, j), (j, i)];
+    study.write("x1.csv", &list(ties(1).into_iter().flat_map(both_ways)));
+    study.write("x2.csv", &list(present.flat_map(both_ways)));
+    assert_refused(&study, DESCRIBE, &["`p2`, `p8`", "other answers are missing"]);
+    // Without that sign, actors may simply have left.
+    study.write("a.csv", &plain("").read("a.csv")).run(DESCRIBE, 0);
+}
+
+#[test]
+fn a_wave_that_is_unlike_the_others_is_refused() {
+    let study = plain("non_respondents = []");
+    study.write("x2.csv", &list(ties(2).into_iter().flat_map(|(i, j)| [(i, j), (j, i)])));
+    assert_refused(&study, DESCRIBE, &["at wave 2", "undirected", "`directed = true`"]);
+    study.edit("model.toml", "waves", "directed = true\nwaves").run(DESCRIBE, 0);
+    study.write("x2.csv", "source,target\n");
+    assert_refused(&study, DESCRIBE, &["no ties", "`empty_waves = true`"]);
+    assert_eq!(
+        second_wave(study.edit("model.toml", "waves", "empty_waves = true\nwaves"))["ties"],
+        0
+    );
+    study.run("convert model.toml copy.toml", 0);
+    study.run("saom describe copy.toml", 0);
+}
+
+#[test]
+fn waves_out_of_their_own_order_are_refused() {
+    let study = plain("");
+    let rows = |wave, label: &str| -> String {
+        ties(wave).into_iter().map(|(i, j)| format!("p{i},p{j},{label}\n")).collect()
+    };
+    let write = |file, rows: String| _ = study.write(file, &format!("source,target,wave\n{rows}"));
+    write("x1.csv", rows(1, "2"));
+    write("x2.csv", rows(2, "1"));
+    assert_refused(&study, DESCRIBE, &["the wave `1`", "after one that has `2`"]);
+    write("x1.csv", rows(1, "Sep99") + &rows(2, "Sep00"));
+    study.edit("model.toml", ", 'x2.csv'", "");
+    assert_refused(&study, DESCRIBE, &["`Sep00`", "wave_order"]);
+    study.edit("model.toml", "actors", "wave_order = ['Sep99', 'Sep00']\nactors").run(DESCRIBE, 0);
 }
