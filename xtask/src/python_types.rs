@@ -1,6 +1,6 @@
 //! Python's annotations of results and keywords, from the library's schemas.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -21,6 +21,17 @@ from tieflow._inputs import File, Time
 from tieflow._result import Entries, Fields, Record, Rows
 "#;
 
+/// Python's name for a type, where that is not Rust's.
+const NAMES: [(&str, &str, &str); 7] = [
+    ("saom", "Fit", "Estimates"),
+    ("saom", "Description", "Panel"),
+    ("saom", "DescribedNetworkWave", "Variable"),
+    ("saom", "DescribedBehaviorWave", "BehaviorVariable"),
+    ("saom", "SimulatedStatistic", "Statistic"),
+    ("saom", "Definition", "Effect"),
+    ("circle", "DayForecast", "Forecast"),
+];
+
 pub fn write() -> Result<()> {
     for (path, text) in modules() {
         tieflow::io::write_file(&path, text)?;
@@ -35,10 +46,15 @@ fn modules() -> Vec<(PathBuf, String)> {
     let module = |definitions: &[Definition]| {
         let mut generator = SchemaSettings::default().for_serialize().into_generator();
         definitions.iter().for_each(|definition| _ = definition.result(&mut generator));
-        let schemas = Schemas(generator.take_definitions(true));
-        let records = schemas.0.iter().filter_map(|(name, schema)| schemas.class(name, schema));
+        let family = family(&definitions[0]);
+        let schemas = Schemas { family, all: generator.take_definitions(true) };
+        let records = schemas.all.iter().filter_map(|(name, schema)| schemas.class(name, schema));
         let classes: String = definitions.iter().map(keywords).chain(records).collect();
-        (folder.join(format!("{}.py", family(&definitions[0]))), format!("{HEAD}{classes}"))
+        let parts = schemas.parts().join(", ");
+        (
+            folder.join(format!("{family}.py")),
+            format!("{HEAD}\n__all__: list[str] = [{parts}]\n{classes}"),
+        )
     };
     DEFINITIONS.chunk_by(|a, b| family(a) == family(b)).map(module).collect()
 }
@@ -84,12 +100,28 @@ fn alternatives(schema: &Value) -> impl Iterator<Item = &Value> {
 }
 
 /// The named schemas of a module.
-struct Schemas(Map<String, Value>);
+struct Schemas {
+    family: &'static str,
+    all: Map<String, Value>,
+}
 
 impl Schemas {
+    fn name<'a>(&self, rust: &'a str) -> &'a str {
+        NAMES.iter().find(|own| (own.0, own.1) == (self.family, rust)).map_or(rust, |own| own.2)
+    }
+
+    /// The classes of the parts of results, quoted. The public modules offer them.
+    fn parts(&self) -> Vec<String> {
+        let text = Value::from(self.all.clone()).to_string();
+        let is_part = |name: &str| text.contains(&format!("/{name}\""));
+        let parts = self.all.iter().filter(|(name, of)| self.is_class(of) && is_part(name));
+        let names: BTreeSet<_> = parts.map(|(name, _)| self.name(name)).collect();
+        names.into_iter().map(|name| format!("{name:?}")).collect()
+    }
+
     fn referred<'a>(&'a self, schema: &'a Value) -> Option<(&'a str, &'a Value)> {
         let name = schema["$ref"].as_str()?.rsplit('/').next()?;
-        Some((name, self.0.get(name)?))
+        Some((name, self.all.get(name)?))
     }
 
     /// Each field that an object may have, and whether it always has it. The alternatives of one
@@ -130,7 +162,8 @@ impl Schemas {
         };
         let mut fields = self.fields(schema);
         // A part that could be estimated has no such attribute, as in its JSON.
-        let may_fail = fields.len() > 1 && fields.remove("not_estimable").is_some();
+        let may_fail = fields.contains_key("not_estimable");
+        fields.retain(|&own, _| own != "not_estimable" || name == "NotEstimable");
         let has_others = ["additionalProperties", "unevaluatedProperties"].map(|key| &schema[key]);
         let base = if may_fail || has_others.iter().any(|of| of.is_object()) {
             "Fields"
@@ -138,13 +171,17 @@ impl Schemas {
             "Record"
         };
         let fields: String = fields.into_iter().map(field).collect();
-        self.is_class(schema).then(|| format!("\n\nclass {name}({base}):\n{fields}"))
+        self.is_class(schema).then(|| format!("\n\nclass {}({base}):\n{fields}", self.name(name)))
     }
 
     /// The types that a value may have.
     fn hints(&self, schema: &Value) -> Vec<String> {
         if let Some((name, referred)) = self.referred(schema) {
-            return if self.is_class(referred) { vec![name.into()] } else { self.hints(referred) };
+            return if self.is_class(referred) {
+                vec![self.name(name).into()]
+            } else {
+                self.hints(referred)
+            };
         }
         let words = |of: &'_ Value| -> Vec<String> {
             let listed = list(&of["enum"]).iter().chain(list(&of["const"]));
@@ -175,7 +212,14 @@ impl Schemas {
             "array" => {
                 let items = list(&schema["items"]).iter().chain(list(&schema["prefixItems"]));
                 let item = union(items.flat_map(|item| self.hints(item)).collect());
-                format!("{}[{item}]", if self.0.contains_key(&item) { "Rows" } else { "list" })
+                format!(
+                    "{}[{item}]",
+                    if self.all.keys().any(|name| self.name(name) == item) {
+                        "Rows"
+                    } else {
+                        "list"
+                    }
+                )
             }
             _ => {
                 let patterns = schema["patternProperties"].as_object().into_iter().flatten();

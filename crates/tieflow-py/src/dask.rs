@@ -13,7 +13,7 @@ use tieflow::saom::message::{pack, unpack};
 use crate::errors::ClusterError;
 
 /// How often a waiting thread checks for cancellation.
-const TICK: Duration = Duration::from_millis(50);
+pub const TICK: Duration = Duration::from_millis(50);
 
 /// A study and the future that has it on the workers.
 type Shared = (Arc<jobs::Inputs>, Arc<Py<PyAny>>);

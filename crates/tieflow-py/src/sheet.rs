@@ -1,13 +1,16 @@
 //! Frames, arrays and graphs as the sheets that the readers take in place of files.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
 
 use ndarray::ArrayView2;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use tieflow::io::{self, Cause, Column, Graph, Value};
 
-use crate::errors::DataError;
+use crate::dask::TICK;
+use crate::errors::{DataError, exception};
 
 /// Data in memory. Each constructor takes the name that messages call them by.
 #[pyclass(frozen, from_py_object, module = "tieflow._native")]
@@ -19,8 +22,22 @@ fn build(
     name: &str,
     make: impl FnOnce() -> Result<io::Sheet, Cause> + Send,
 ) -> PyResult<Sheet> {
-    let sheet = py.detach(make).map_err(|cause| DataError::new_err(format!("{name}: {cause}")))?;
-    Ok(Sheet(sheet.into()))
+    // It is made on another thread, so that this one can heed Ctrl-C.
+    let sheet = py.detach(|| {
+        let (is_cancelled, (sender, made)) = (Arc::new(AtomicBool::new(false)), mpsc::channel());
+        let flag = is_cancelled.clone();
+        std::thread::scope(|scope| {
+            scope.spawn(move || sender.send(io::with_cancellation(flag, make)).is_ok());
+            loop {
+                match made.recv_timeout(TICK) {
+                    Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals())
+                        .inspect_err(|_| is_cancelled.store(true, Ordering::Relaxed))?,
+                    ended => return ended.map_err(|_| exception(tieflow::Error::Panic)),
+                }
+            }
+        })
+    })?;
+    Ok(Sheet(sheet.map_err(|cause| DataError::new_err(format!("{name}: {cause}")))?.into()))
 }
 
 /// A column's values.

@@ -200,3 +200,16 @@ def test_a_covariate_under_another_name_than_weight_is_refused():
     }
     with pytest.raises(tieflow.DataError, match='value_column = "km"'):
         saom.describe(model)
+
+
+def test_the_keys_of_a_multigraph_are_accounted_for():
+    waves = [nx.MultiDiGraph(graph(read_wave(k))) for k in (1, 2)]
+    network = {"waves": waves, "effects": ["density"], "non_respondents": []}
+    before = saom.describe({"network": {"x": network}})
+    for k, wave in enumerate(waves):
+        waves[k] = nx.create_empty_copy(wave)
+        waves[k].add_edges_from((u, v, "friend", {}) for u, v in wave.edges())
+        waves[k].add_edges_from((v, u, "dislike", {}) for u, v in wave.edges())
+    with pytest.raises(tieflow.DataError, match="friend"):
+        saom.describe({"network": {"x": network}})
+    assert saom.describe({"network": {"x": network | {"select": {"key": ["friend"]}}}}) == before

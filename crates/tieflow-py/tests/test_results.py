@@ -208,3 +208,16 @@ def test_a_message_spells_settings_as_keywords():
 def test_the_edges_in_memory_are_those_of_the_file():
     grown = growth.simulate(**GROWN, output="edges.csv")
     assert grown.edge_list().equals(pd.read_csv("edges.csv", converters={"time": float}))
+
+
+def test_the_parts_of_a_result_have_public_classes(quick_fit):
+    assert type(quick_fit.parameters[0]) is saom.results.Estimate
+    fit = growth.fit(growth.simulate(**GROWN).edge_list(), no_locality=True)
+    assert isinstance(fit.joint, growth.Joint) and not hasattr(fit.gaps, "not_estimable")
+    assert fit.hops is None
+
+
+def test_a_fault_in_a_dictionary_names_its_key(classes):
+    classes["network"]["friendship"]["max_degree"] = "x"
+    with pytest.raises(tieflow.ModelError, match="max_degree"):
+        saom.describe(classes)

@@ -51,6 +51,10 @@ def as_values(name: str, values: Values) -> _native._Values:
         fields = values.to_dict()
     elif isinstance(values, Mapping):
         fields = dict(values)
+    elif not hasattr(values, "notna"):
+        raise TypeError(
+            f"{name}: expected a path, a fit, a dictionary or a frame, not {type(values)}"
+        )
     else:
         rows = values.astype(object).where(values.notna(), None)
         fields = {"parameters": rows.to_dict("records")}

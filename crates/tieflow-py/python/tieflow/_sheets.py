@@ -41,7 +41,7 @@ def events(name: str, data: object, directed: bool) -> Sheet:
                 f"{name}: an undirected graph does not keep which end of an edge is its source;"
                 " give a DiGraph, a MultiDiGraph or a frame"
             )
-        edges = data.edges(data=True)
+        edges = _edges(data)
         rows = [{**more, "source": source, "target": target} for source, target, more in edges]
         return table(name, pd.DataFrame(rows, dtype=object))
     if isinstance(data, pd.DataFrame):
@@ -94,7 +94,7 @@ def graph(
 ) -> Sheet:
     """In a wave, an edge without a `weight` has 1, as elsewhere in NetworkX."""
     place = {node: k for k, node in enumerate([*actors, *others])}
-    edges = list(network.edges(data=True))
+    edges = _edges(network)
     for source, target, _ in edges:
         if others and (place[source] < len(actors)) == (place[target] < len(actors)):
             raise DataError(f"{name}: the tie from `{source}` to `{target}` is within one mode")
@@ -108,6 +108,15 @@ def graph(
     attributes = [(str(key), [text(more, key) for *_, more in edges]) for key in keys]
     ends = [(place[source], place[target]) for source, target, _ in edges]
     return Sheet.graph(name, _ids(place), len(actors), ends, attributes, network.is_directed())
+
+
+def _edges(network: nx.Graph[Any]) -> list[tuple[Any, Any, dict[Any, Any]]]:
+    """The key of a multigraph's edge is an attribute too, unless it only counts the edges."""
+    if not network.is_multigraph():
+        return list(network.edges(data=True))
+    keyed: Any = network.edges
+    edges = keyed(keys=True, data=True)
+    return [(u, v, more if isinstance(k, int) else {"key": k, **more}) for u, v, k, more in edges]
 
 
 def _matrix(name: str, frame: pd.DataFrame, labels: tuple[list[str], list[str]] | None) -> Sheet:

@@ -9,6 +9,7 @@ from tieflow._inputs import Events, as_events
 from tieflow._native import Call
 from tieflow._result import Result
 from tieflow._types import circle as types
+from tieflow._types.circle import *
 
 
 class Circle(Result, types.Whole):

@@ -9,6 +9,7 @@ from tieflow._inputs import Events, File, as_events
 from tieflow._native import Call
 from tieflow._result import Result
 from tieflow._types import dcfm as types
+from tieflow._types.dcfm import *
 
 
 class Fit(Result, types.Fit):

@@ -14,6 +14,7 @@ from tieflow._inputs import Events, File, as_events
 from tieflow._native import Call
 from tieflow._result import Result
 from tieflow._types import growth as types
+from tieflow._types.growth import *
 from tieflow.errors import ArgumentError
 
 if TYPE_CHECKING:

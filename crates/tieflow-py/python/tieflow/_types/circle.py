@@ -10,6 +10,8 @@ from typing import Any, Literal, TypedDict
 from tieflow._inputs import File, Time
 from tieflow._result import Entries, Fields, Record, Rows
 
+__all__: list[str] = ["CurvePoint", "Day", "Forecast", "NullTest", "SensorPoint"]
+
 
 class CircleKeywords(TypedDict, total=False):
     columns: str | None
@@ -60,7 +62,7 @@ class CurvePoint(Record):
 
 class Daily(Record):
     days: Rows[Day]
-    forecasts: Rows[DayForecast]
+    forecasts: Rows[Forecast]
     notes: list[str]
     ties: Literal["paper", "all", "chain"]
 
@@ -108,7 +110,7 @@ class Day(Record):
     wcc_mean: float | None
 
 
-class DayForecast(Record):
+class Forecast(Record):
     auc: float | None
     candidates: Literal["new", "all"]
     curve: Rows[CurvePoint]

@@ -10,6 +10,8 @@ from typing import Any, Literal, TypedDict
 from tieflow._inputs import File, Time
 from tieflow._result import Entries, Fields, Record, Rows
 
+__all__: list[str] = ["Actor", "Band", "Check", "Companion", "Model", "Posterior", "Unidentified"]
+
 
 class SimulateKeywords(TypedDict, total=False):
     replicates: int | None

@@ -10,6 +10,8 @@ from typing import Any, Literal, TypedDict
 from tieflow._inputs import File, Time
 from tieflow._result import Entries, Fields, Record, Rows
 
+__all__: list[str] = ["ArrivalFit", "Arrivals", "Attachment", "AttachmentFit", "Closing", "ClosingFit", "Counts", "DeathRate", "Exponents", "GapBin", "GapDensity", "GapLaw", "Gaps", "Joint", "KernelBin", "Lifetime", "Mixtures", "ModelFit", "NotEstimable", "Outcome", "PowerLaw", "PredictedGamma", "Ranking", "RateExponent", "Resemblance", "Rounded", "Sample", "Spread", "Structure", "WeibullShape"]
+
 
 class FitKeywords(TypedDict, total=False):
     columns: str | None
@@ -273,7 +275,7 @@ class ModelFit(Fields):
     loglik: float
 
 
-class NotEstimable(Record):
+class NotEstimable(Fields):
     not_estimable: str
 
 

@@ -10,6 +10,8 @@ from typing import Any, Literal, TypedDict
 from tieflow._inputs import File, Time
 from tieflow._result import Entries, Fields, Record, Rows
 
+__all__: list[str] = ["BehaviorChange", "BehaviorVariable", "BehaviorWave", "Category", "ChiSquared", "Column", "Constraint", "Contrast", "CovariateSummary", "Effect", "EffectOverTime", "Estimate", "Estimates", "EstimationRecord", "Failure", "GofTest", "GroupFit", "Importance", "InfluenceTable", "InternalParameter", "ModelRecord", "NetworkChange", "NetworkWave", "Panel", "Parameter", "Pooled", "Power", "ScoreTest", "SelectionTable", "Statistic", "TimeTest", "Value", "Variable", "VariableRecord", "WaldTerm", "WaldTest"]
+
 
 class InitKeywords(TypedDict, total=False):
     threads: int | None
@@ -95,7 +97,7 @@ class BehaviorWave(Record):
 
 
 class Catalogue(Record):
-    effects: Rows[Definition]
+    effects: Rows[Effect]
 
 
 class Category(Record):
@@ -140,7 +142,7 @@ class CovariateSummary(Record):
     name: str
 
 
-class Definition(Record):
+class Effect(Record):
     applies_to: list[Literal["directed", "undirected", "two_mode", "behavior"]]
     arguments: list[Literal["attribute", "category", "alter_attribute", "dyadic", "network", "one_mode", "directed", "parallel", "period"]]
     depends_on: Literal["ego", "dyadic", "other"]
@@ -152,34 +154,34 @@ class Definition(Record):
     title: str
 
 
-class DescribedBehaviorWave(Record):
+class BehaviorVariable(Record):
     name: str
     periods: Rows[BehaviorChange]
     waves: Rows[BehaviorWave]
 
 
-class DescribedNetworkWave(Record):
+class Variable(Record):
     name: str
     periods: Rows[NetworkChange]
     waves: Rows[NetworkWave]
 
 
-class Description(Record):
+class Panel(Record):
     actors: int
-    behaviors: Rows[DescribedBehaviorWave]
+    behaviors: Rows[BehaviorVariable]
     covariates: Rows[CovariateSummary]
     group: str | None
-    networks: Rows[DescribedNetworkWave]
+    networks: Rows[Variable]
     notes: list[str]
 
 
 class Descriptions(Record):
     actors: int | None
-    behaviors: Rows[DescribedBehaviorWave]
+    behaviors: Rows[BehaviorVariable]
     covariates: Rows[CovariateSummary]
     group: str | None
-    groups: Rows[Description]
-    networks: Rows[DescribedNetworkWave]
+    groups: Rows[Panel]
+    networks: Rows[Variable]
     notes: list[str]
 
 
@@ -215,7 +217,7 @@ class Failure(Record):
     reason: Literal["interrupted", "boundary", "collinear", "rate_unbounded", "unidentified", "target_not_reached"]
 
 
-class Fit(Record):
+class Estimates(Record):
     conditioned_on: str | None
     constraints: Rows[Constraint]
     converged: bool | None
@@ -261,7 +263,7 @@ class GoodnessOfFit(Record):
 
 class GroupFit(Record):
     failure: str | None
-    fit: Fit | None
+    fit: Estimates | None
     group: str
 
 
@@ -381,7 +383,7 @@ class SelectionTable(Record):
     values: list[float]
 
 
-class SimulatedStatistic(Record):
+class Statistic(Record):
     effect: str
     estimate: float
     function: Literal["rate", "evaluation", "endowment", "creation"]
@@ -395,7 +397,7 @@ class Simulation(Record):
     constraints: Rows[Constraint]
     derivative: list[list[float]] | None
     notes: list[str]
-    parameters: Rows[SimulatedStatistic]
+    parameters: Rows[Statistic]
     runs: int
     seed: int
 

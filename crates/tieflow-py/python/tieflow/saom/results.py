@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 
 from tieflow._result import Record, Result, Rows
 from tieflow._types import saom as types
+from tieflow._types.saom import *
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-class Fit(Result, types.Fit):
+class Fit(Result, types.Estimates):
     """Unless it has `converged`, its estimates are only where the search stopped."""
 
     _rows = "parameters"
@@ -26,7 +27,7 @@ class Description(Result, types.Descriptions):
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each wave of each network."""
-        panels: list[types.Description | Description] = [*self.groups] or [self]
+        panels: list[types.Panel | Description] = [*self.groups] or [self]
         return Rows(
             Record({"group": panel.group, "network": network.name, "wave": k, **wave.to_dict()})
             for panel in panels
