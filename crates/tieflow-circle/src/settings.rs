@@ -28,6 +28,11 @@ impl Settings {
         }
         let (step, note) = self.step(log)?;
         notes.extend(note);
+        // The error of an `f64` is not worth a note.
+        let rounding = log.rounding();
+        notes.extend((rounding > 1e-6 * step).then(|| {
+            format!("the times are rounded, so a pause may exceed the step by {rounding:.1e}")
+        }));
         Ok((Self { step: Some(step), ties }, notes))
     }
 

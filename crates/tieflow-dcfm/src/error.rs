@@ -54,6 +54,23 @@ pub enum Error {
         Setting::named("columns")
     )]
     WeightedSpell,
+    #[error(
+        "only one step in {stride} has rows, and in the others every link would count as dead; number the steps one by one, or give `{}`, which adds up a pair's rows in a step. If the others were observed, give {:#}",
+        Setting::number("step", *length),
+        Setting::on("keep_silence")
+    )]
+    Stride { stride: usize, length: f64 },
+    #[error(
+        "there are no rows between the steps {before} and {after}, where every link would count as dead; if nothing was recorded then, keep one side with `{}` or `{}`, and if there were no links, give {:#}",
+        Setting::number("to", *before as f64 + 1.0),
+        Setting::number("from", *after as f64),
+        Setting::on("keep_silence")
+    )]
+    Hole { before: usize, after: usize },
+    #[error("a row has the node {node}, and there are {ids} ids, which count from 0")]
+    UnknownNode { node: u32, ids: usize },
+    #[error("the id `{0}` is listed twice")]
+    RepeatedId(String),
     #[error(transparent)]
     Time(#[from] tieflow_graph::TimeError),
     #[error("{name} is {given}, but the data have {found}")]

@@ -64,6 +64,14 @@ impl History {
     ///
     /// Direction is ignored. A row of weight 0, or of an actor with itself, only says who is present.
     pub fn of_rows(ids: &[String], rows: &[(Event, u64)], design: &Design) -> Result<Self, Error> {
+        let mut nodes = rows.iter().flat_map(|(event, _)| [event.source, event.target]);
+        if let Some(node) = nodes.find(|&node| node as usize >= ids.len()) {
+            return Err(Error::UnknownNode { node, ids: ids.len() });
+        }
+        let mut seen = HashSet::new();
+        if let Some(id) = ids.iter().find(|&id| !seen.insert(id)) {
+            return Err(Error::RepeatedId(id.clone()));
+        }
         let rows = Row::all(rows, design)?;
         let start = start_of(&rows)?;
         let last = rows.iter().filter_map(|row| row.step).fold(start, usize::max);
@@ -158,6 +166,10 @@ impl Row {
         if let Some(length) = design.step_length {
             require(length > 0.0 && length.is_finite(), "the step length", length, "positive")?;
         }
+        for time in rows.iter().map(|(event, _)| event.time) {
+            require(time.is_finite(), "the time of a row", time, "finite")?;
+        }
+        design.from.iter().try_for_each(|&from| require(!from.is_nan(), "from", from, "a time"))?;
         let first = rows.iter().map(|(event, _)| event.time).fold(f64::INFINITY, f64::min);
         let from = design.from.unwrap_or(first);
         let step = |time: f64| match design.step_length {

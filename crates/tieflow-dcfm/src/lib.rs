@@ -26,6 +26,7 @@ mod error;
 mod fit;
 mod gibbs;
 mod history;
+mod holes;
 pub mod limits;
 mod links;
 mod model;

@@ -85,7 +85,7 @@ impl History {
         extent: &Extent,
         design: &Design,
     ) -> Result<Self, Error> {
-        let [from, to] = [extent.from, extent.to].map(|when| when.map(|when| log.time_of(when)));
+        let [from, to] = log.bounds(extent)?;
         let mut notes = log.notes.clone();
         let mut design = Design { step_length: None, from, ..*design };
         let rows = log.rows().take_while(|row| to.is_none_or(|to| row.event.time < to));
@@ -134,7 +134,24 @@ impl History {
                 rows
             }
         };
-        Ok(Self { notes, ..Self::of_rows(log.ids(), &rows, &design)? })
+        let history = Self::of_rows(log.ids(), &rows, &design)?;
+        let step = |time: f64| match design.step_length.zip(design.from) {
+            Some((length, origin)) => step_of(time - origin, length),
+            None => time as usize,
+        };
+        let times = rows.iter().map(|row| row.0.time);
+        let within = times.filter(|&time| design.from.is_none_or(|from| time >= from));
+        let mut observed: Vec<_> = within.map(|time| step(time) - history.start).collect();
+        observed.dedup();
+        // Events pause for a night or a weekend, and weights do not.
+        let doubt = (history.stride(&observed, design.step_length.unwrap_or(1.0)))
+            .or_else(|| length.is_none().then(|| history.hole(&observed))?);
+        match doubt {
+            Some(refusal) if !extent.keep_silence => return Err(refusal),
+            Some(_) => notes.push("the steps without a row are taken as observed".into()),
+            None => {}
+        }
+        Ok(Self { notes, ..history })
     }
 }
 

@@ -84,6 +84,14 @@ impl History {
     pub fn of_edges(edges: &[Event]) -> Result<Self, Error> {
         let mut edges = edges.to_vec();
         edges.sort_by(|a, b| a.time.total_cmp(&b.time));
+        // Numbers with wide gaps between them must not size a table.
+        if node_count(&edges) > 2 * edges.len() {
+            let mut numbers = HashMap::default();
+            for node in edges.iter_mut().flat_map(|edge| [&mut edge.source, &mut edge.target]) {
+                let next = numbers.len() as u32;
+                *node = *numbers.entry(*node).or_insert(next);
+            }
+        }
         Self::of_events(&edges, node_count(&edges), 1.0)
     }
 

@@ -1,7 +1,8 @@
 //! Times, as numbers or as dates. A date is in Unix seconds, and in UTC unless it has an offset.
 
-use jiff::civil::DateTime;
+use jiff::civil::{DateTime, Time};
 use jiff::fmt::strtime;
+use jiff::fmt::temporal::Pieces;
 use jiff::{SignedDuration, Timestamp};
 use tieflow_graph::When;
 
@@ -52,17 +53,41 @@ pub fn parse_when(text: &str) -> Option<When> {
 pub(crate) fn time_of_day(text: &str) -> Option<f64> {
     let parse = |format| strtime::parse(format, text).ok()?.to_time().ok();
     let time = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S %p", "%I:%M %p"].into_iter().find_map(parse)?;
-    Some(time.duration_since(jiff::civil::Time::midnight()).as_secs_f64())
+    Some(time.duration_since(Time::midnight()).as_secs_f64())
+}
+
+/// [`time_of_day`], or `09.00.20` or `9h30`, where a cell is known to be no date.
+pub(crate) fn clock_time(text: &str) -> Option<f64> {
+    time_of_day(text).or_else(|| time_of_day(&text.replacen(['.', 'h'], ":", 2)))
 }
 
 fn since_1970(time: DateTime) -> SignedDuration {
     time.duration_since(DateTime::constant(1970, 1, 1, 0, 0, 0, 0))
 }
 
-/// A date in one spelling, followed by any usual time of day.
+fn spelled_fields(text: &str, date: &str) -> Option<strtime::BrokenDownTime> {
+    // Digits that were saved as a number have lost a first zero.
+    let is_short = text.len() % 2 == 1 && text.bytes().all(|digit| digit.is_ascii_digit());
+    let zero = if is_short && ["%y%m", "%H%M"].iter().any(|start| date.starts_with(start)) {
+        "0"
+    } else {
+        ""
+    };
+    let text = [zero, text].concat();
+    TIMES_OF_DAY.iter().find_map(|time| strtime::parse(format!("{date}{time}"), &text).ok())
+}
+
+/// A date in one spelling, followed by any usual time of day. A month stands for its first day, and a
+/// time of day alone for the seconds since midnight.
 pub(crate) fn parse_spelled(text: &str, date: &str) -> Option<f64> {
-    let parsed =
-        TIMES_OF_DAY.iter().find_map(|time| strtime::parse(format!("{date}{time}"), text).ok())?;
+    let mut parsed = spelled_fields(text, date)?;
+    match (parsed.month(), parsed.day()) {
+        (Some(_), None) => parsed.set_day(Some(1)).ok()?,
+        (None, None) if parsed.year().is_none() && parsed.hour().is_some() => {
+            return Some(parsed.to_time().ok()?.duration_since(Time::midnight()).as_secs_f64());
+        }
+        _ => {}
+    }
     // `%Y` would take the 20 of 03/04/20 for the year 20.
     parsed.year().filter(|&year| year >= 1000)?;
     let civil = || parsed.to_datetime().ok().map(since_1970);
@@ -93,8 +118,10 @@ impl Clock {
     pub fn of(sample: &[&str], semicolons: bool, date_format: Option<&str>) -> Result<Self, Cause> {
         let notation = Notation::of(sample.iter().copied(), semicolons);
         match date_format {
-            Some("number") => return Ok(Self::Numbers(notation)),
-            Some("excel") => return Ok(Self::Serials(notation)),
+            Some(word) if word.eq_ignore_ascii_case("number") => {
+                return Ok(Self::Numbers(notation));
+            }
+            Some(word) if word.eq_ignore_ascii_case("excel") => return Ok(Self::Serials(notation)),
             Some(date) => return Ok(Self::Dates(Some(date.into()))),
             None => {}
         }
@@ -120,6 +147,13 @@ impl Clock {
             return Err(Ambiguity::AmbiguousDate { cell, formats }.into());
         }
         Ok(Self::Dates(Some((*best).into())))
+    }
+
+    /// The seconds by which a date says that it is ahead of UTC.
+    pub fn utc_offset(&self, cell: &str) -> Option<i32> {
+        let Self::Dates(spelling) = self else { return None };
+        let spelled = spelling.as_ref().and_then(|own| spelled_fields(cell, own)?.offset());
+        Some(spelled.or_else(|| Pieces::parse(cell).ok()?.to_numeric_offset())?.seconds())
     }
 
     pub fn read(&self, cell: &str) -> Result<f64, Cause> {

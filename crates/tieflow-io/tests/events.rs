@@ -390,3 +390,58 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_column_that_refines_the_time_is_not_dropped() {
+    let file = |header: &str, cells: fn(usize) -> String| {
+        let rows = (0..60).map(|k| format!("\n{},{},{}", k / 3 % 4, 4 + k / 3 % 5, cells(k)));
+        format!("i,j,{header}{}", rows.collect::<String>())
+    };
+    let dotted = file("date,clock", |k| format!("2015-03-16,09.{:02}.{:02}", k / 3, k % 3 * 20));
+    assert_refused(&dotted, Purpose::Contacts, "`source,target,day,time`");
+    let whole = file("time", |k| format!("2015-03-16 09:{:02}:{:02}", k / 3, k % 3 * 20));
+    assert_eq!(read(dotted, columns("source,target,day,time")), read(whole, Purpose::Copy));
+    for text in [
+        file("time,second", |k| format!("2015-03-16 09:{:02},{}", k / 3, k % 3 * 20)),
+        file("time,sec", |k| format!("2015-03-16 09:{k:02},{}", 1 + k * k % 59)),
+        file("time,ms", |k| format!("2015-03-16 09:00:{k:02},{}", 1 + k * k % 997)),
+        file("date,uhr", |k| format!("2015-03-16,{}", 900 + k / 2)),
+    ] {
+        assert_refused(&text, Purpose::Contacts, "part of the time");
+    }
+    let coarser = file("time,hour", |k| format!("2015-03-16 {:02}:{k:02},{}", k / 6, k / 6));
+    assert!(log(coarser, Purpose::Contacts).unwrap().notes.is_empty());
+}
+
+#[test]
+fn packed_dates_are_refused_with_the_format_that_reads_them() {
+    let file = |time: &dyn Fn(i64) -> String| {
+        (0..50).fold("time,i,j".to_owned(), |text, k| text + &format!("\n{},{k},99", time(k)))
+    };
+    for (format, start, step) in [
+        ("%Y%m%d%H", 1_400_000_400, 7 * 3600),
+        ("%Y%m%d%H%M", 1_400_000_400, 433 * 60),
+        ("%Y%m%d%H%M%S", 1_400_000_400, 26_003),
+        ("%y%m%d%H%M", 1_200_000_000, 433 * 60),
+        ("%H%M%S", 32_400, 140),
+    ] {
+        let packed = file(&|k| {
+            let time = jiff::Timestamp::from_second(start + k * step).unwrap();
+            time.strftime(format).to_string().trim_start_matches('0').into()
+        });
+        assert_refused(&packed, Purpose::Edges, &format!("\"{format}\""));
+        let given = EventFormat { date_format: Some(format.into()), ..EventFormat::default() };
+        let plain = read(file(&|k| (start + k * step).to_string()), Purpose::Edges);
+        assert_eq!(read(packed, given).unwrap(), plain.unwrap());
+    }
+}
+
+#[test]
+fn a_list_that_a_program_wrote_is_several_ids() {
+    for list in [r#"c(""p1"", ""p2"")"#, "('p1', 'p2')", "{p1,p2}"] {
+        let text = format!("time,i,j\n1,p3,\"{list}\"\n");
+        assert_refused(&text, Purpose::Contacts, "may list several ids");
+        let split = EventFormat { id_separator: Some(",".into()), ..EventFormat::default() };
+        assert_eq!(read(text, split).unwrap(), "1 p3 p1\n1 p3 p2\n");
+    }
+}

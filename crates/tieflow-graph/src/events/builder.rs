@@ -122,14 +122,25 @@ impl EventLogBuilder {
         events.sort_by(|a, b| a.time.total_cmp(&b.time));
         events.shrink_to_fit();
         let (zeros, notes) = (Vec::new(), Vec::new());
-        let mut log =
-            EventLog { ids, integer_ids, events, weights, ends, zeros, unit: None, notes };
+        let mut log = EventLog {
+            ids,
+            integer_ids,
+            events,
+            weights,
+            ends,
+            zeros,
+            rounded_grid: None,
+            utc_offset: None,
+            unit: None,
+            notes,
+        };
         if log.weights.as_ref().is_some_and(|weights| weights.contains(&0.0)) {
             let is_event: Vec<_> = log.window().rows().map(|row| row.weight != 0.0).collect();
             let zeros = log.events.iter().zip(&is_event).filter(|(_, is_event)| !**is_event);
             log.zeros = zeros.map(|(event, _)| *event).collect();
             log.retain(&is_event);
         }
+        log.rounded_grid = log.find_rounded_grid();
         log
     }
 }
@@ -155,7 +166,8 @@ impl EventLog {
                 }
             }
         }
-        Ok(Self { unit: self.unit, notes: self.notes.clone(), ..builder.finish() })
+        let Self { unit, utc_offset, .. } = *self;
+        Ok(Self { unit, utc_offset, notes: self.notes.clone(), ..builder.finish() })
     }
 }
 

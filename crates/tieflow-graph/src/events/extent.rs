@@ -18,9 +18,18 @@ pub struct Extent {
 }
 
 impl EventLog {
+    /// The start and the end of an extent, in the unit of the times.
+    pub fn bounds(&self, extent: &Extent) -> Result<[Option<f64>; 2], TimeError> {
+        let bound = |name, when: Option<When>| match when.map(|when| self.time_of(when)) {
+            Some(time) if time.is_nan() => Err(TimeError::NotATime { name, time }),
+            time => Ok(time),
+        };
+        Ok([bound("from", extent.from)?, bound("to", extent.to)?])
+    }
+
     /// The events of an extent. Where that gives no bound, a stray time at that end is refused.
     pub fn select(&self, extent: &Extent) -> Result<Window<'_>, TimeError> {
-        let [from, to] = [extent.from, extent.to].map(|when| when.map(|when| self.time_of(when)));
+        let [from, to] = self.bounds(extent)?;
         let window = self.window().between(from.unwrap_or(f64::MIN), to.unwrap_or(f64::MAX));
         if let ([], Some(first), Some(last)) =
             (window.events, self.events.first(), self.events.last())

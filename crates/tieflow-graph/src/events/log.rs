@@ -1,5 +1,6 @@
 //! The event store: 16 bytes an event, and each id once.
 
+use super::rounding::RoundedGrid;
 use super::{Event, TimeUnit, Window};
 
 /// Events in order of time; those at one time stay in the order in which they came.
@@ -15,6 +16,9 @@ pub struct EventLog {
     pub(super) ends: Option<Vec<f64>>,
     /// The rows of weight 0.
     pub(super) zeros: Vec<Event>,
+    pub(super) rounded_grid: Option<RoundedGrid>,
+    /// The seconds by which its dates were ahead of UTC, if they were written with one offset.
+    pub utc_offset: Option<i32>,
     /// The unit of the times, if dates, a header or the user gave it.
     pub unit: Option<TimeUnit>,
     /// What was left out or assumed in reading it. Every result made from it repeats them.

@@ -1,9 +1,11 @@
 //! Time-ordered events between nodes, and what is derived from them.
 
 mod builder;
+mod days;
 mod extent;
 mod log;
 mod records;
+mod rounding;
 mod sampling;
 mod spells;
 mod structure;

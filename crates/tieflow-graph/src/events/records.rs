@@ -27,9 +27,10 @@ pub(super) fn continues(end: f64, time: f64, step: f64) -> bool {
 
 impl Window<'_> {
     /// Takes the events as undirected contacts, and merges those of a pair that are at most `step`
-    /// apart. After a spell, the pause counts from its end.
+    /// apart, within the [rounding](super::EventLog::rounding) of the times.
+    /// After a spell, the pause counts from its end.
     pub fn records(&self, step: f64) -> Records {
-        let mut records = Records::default();
+        let (mut records, step) = (Records::default(), step + self.log.rounding());
         // The time of each pair's last contact, and the end of its record so far.
         let mut last_seen: HashMap<(u32, u32), [f64; 2]> = HashMap::default();
         let (mut forget_at, mut ends) = (1024, self.rows().map(|row| row.end));

@@ -31,28 +31,35 @@ impl EventLog {
             return Sampling::Spells;
         }
         let pauses = self.pauses();
-        let (Some(&shortest), Some(last)) = (pauses.first(), self.events.last()) else {
+        let Some(&shortest) = pauses.first() else {
             return self.without_runs(f64::INFINITY);
         };
-        let rounding = 4.0 * f64::EPSILON * last.time.abs().max(self.events[0].time.abs());
+        let rounding = self.float_error();
         let runs = pauses.chunk_by(|a, b| b - a <= rounding);
         let commonest = runs.rev().max_by_key(|run| run.len()).unwrap_or(&pauses);
         // Six digits undo the rounding of decimal fractions.
-        let (step, count) = (commonest[0], commonest.len());
+        let (step, count) = (commonest[commonest.len() - 1], commonest.len());
         let tidy =
             format!("{step:.5e}").parse().ok().filter(|tidy: &f64| (tidy - step).abs() <= rounding);
-        let step = tidy.unwrap_or(step);
+        let step = self.rounded_grid.map_or(tidy.unwrap_or(step), |grid| grid.interval);
 
         let below = |limit: f64| pauses.partition_point(|&pause| pause < limit);
-        let is_common = 5 * count >= pauses.len() && 50 * below(step - rounding) <= count;
+        let is_common = 5 * count >= pauses.len() && 50 * below(commonest[0]) <= count;
+        // Many pauses that are longer by one in the last place, as 33 and 34, may be the same interval.
+        let is_uneven = || {
+            let place = self.last_place();
+            let longer = below(step + 1.5 * place).saturating_sub(below(step + 0.5 * place));
+            self.rounded_grid.is_none() && step > 1.5 * place && longer >= 3.max(count / 20)
+        };
         let quartile = pauses[pauses.len() / 4];
         let near = below(1.25 * quartile) - below(0.8 * quartile);
         let seconds = self.unit.or_else(|| self.unix_unit()).map(|unit| unit.seconds());
         let is_daily = |pause: f64| seconds.map_or(pause % DAY == 0.0, |s| pause * s > 0.9 * DAY);
-        if is_common && (count >= 10 || self.is_on_grid(step)) {
+        if self.rounded_grid.is_some() || is_common && (count >= 10 || self.is_on_grid(step)) {
             match seconds {
                 _ if is_daily(step) => Sampling::Separate(shortest),
                 Some(seconds) if step * seconds > LONGEST_GRID => Sampling::Unclear(step),
+                _ if is_uneven() => Sampling::Unclear(step),
                 _ => Sampling::Grid(step),
             }
         } else if near >= 10 && 10 * near >= 3 * pauses.len() && !is_daily(quartile) {
@@ -81,7 +88,7 @@ impl EventLog {
     }
 
     /// The positive pauses of a sample of the pairs, ascending.
-    fn pauses(&self) -> Vec<f64> {
+    pub(super) fn pauses(&self) -> Vec<f64> {
         let mut share = SAMPLE as f64 / self.events.len().max(SAMPLE) as f64;
         loop {
             let (mut last_seen, mut pauses) = (HashMap::default(), Vec::new());

@@ -38,7 +38,7 @@ impl EventLog {
             Sampling::Unclear(_) => step?,
             Sampling::Separate(_) => step.map(|_| 0.0)?,
         };
-        let step = step.unwrap_or(interval);
+        let [step, interval] = [step.unwrap_or(interval), interval].map(|x| x + self.rounding());
         let (mut latest, mut spans) = (HashMap::default(), Vec::<[f64; 2]>::new());
         let mut record_of = Vec::with_capacity(self.events.len());
         for row in self.window().rows() {

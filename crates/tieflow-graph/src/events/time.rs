@@ -40,6 +40,14 @@ pub enum TimeError {
         Setting::on("keep_silence")
     )]
     Silence { from: String, to: String, percent: f64 },
+    #[error(
+        "days that start at time 0, which for dates is midnight UTC, would cut through the daily activity; give `{}` to start them {hour} hours later, when it is quietest, or `{}` to keep that cut",
+        Setting::number("day_start", *start),
+        Setting::number("day_start", 0.0)
+    )]
+    DayStart { hour: usize, start: f64 },
+    #[error("{:#} is {time}, which is not a time", Setting::named(name))]
+    NotATime { name: &'static str, time: f64 },
 }
 
 /// A unit of time.
@@ -86,6 +94,7 @@ impl FromStr for TimeUnit {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let text = &*text.to_lowercase();
         let found = Self::TABLE.iter().find(|(_, _, name, short)| {
             *name == text || name.strip_suffix('s') == Some(text) || short.contains(&text)
         });

@@ -15,7 +15,8 @@ pub enum Ambiguity {
         formats: [String; 2],
     },
     SerialDates([f64; 2]),
-    PackedDates([f64; 2]),
+    /// The first and the last time, and the format that reads them as dates.
+    PackedDates([f64; 2], &'static str),
     UnknownHeader,
     ColumnOrder(String),
     UnclearColumns,
@@ -77,9 +78,9 @@ impl fmt::Display for Ambiguity {
                 dates("excel"),
                 dates("number")
             ),
-            Self::PackedDates([first, last]) => format!(
+            Self::PackedDates([first, last], format) => format!(
                 "the times, {first} to {last}, may be dates; give {} if they are, and {} if not",
-                dates("%Y%m%d"),
+                dates(format),
                 dates("number")
             ),
             Self::UnknownHeader => {

@@ -56,7 +56,7 @@ impl FromStr for IdCase {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text {
+        match &*text.to_lowercase() {
             "keep" => Ok(Self::Keep),
             "ignore" => Ok(Self::Ignore),
             _ => Err("expected `keep` or `ignore`"),
@@ -91,7 +91,7 @@ impl FromStr for UnknownIds {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text {
+        match &*text.to_lowercase() {
             "keep" => Ok(Self::Keep),
             "drop" => Ok(Self::Drop),
             _ => Err("expected `keep` or `drop`"),
@@ -101,7 +101,9 @@ impl FromStr for UnknownIds {
 
 /// Splits lists and drops placeholders, where the format says so.
 pub(super) fn settle(mut log: EventLog, format: &EventFormat) -> Result<EventLog, Cause> {
-    if let Some(separator) = format.id_separator.as_deref().filter(|s| !["none", ""].contains(s)) {
+    if let Some(separator) =
+        format.id_separator.as_deref().filter(|s| !s.is_empty() && !s.eq_ignore_ascii_case("none"))
+    {
         let ids: Vec<_> = log.ids().iter().map(|id| parts(id, separator)).collect();
         log = log.with_ids(&ids)?;
     }
@@ -131,9 +133,15 @@ pub(super) fn ambiguity(log: &EventLog, format: &EventFormat) -> Option<Ambiguit
         .or_else(|| format.id_case.is_none().then(|| ids_alike(log))?)
 }
 
-/// The ids in a cell, which a program may have written as `['ann', 'bo']`.
+/// What is between the brackets of a list as Python, R or SQL writes one.
+fn bracketed(cell: &str) -> Option<&str> {
+    let brackets = [("[", "]"), ("{", "}"), ("c(", ")"), ("list(", ")"), ("('", ")"), ("(\"", ")")];
+    brackets.iter().find_map(|(open, close)| cell.strip_prefix(open)?.strip_suffix(close))
+}
+
+/// The ids in a cell, which a program may have written as `['ann', 'bo']` or `c("ann", "bo")`.
 fn parts<'a>(cell: &'a str, separator: &str) -> Vec<&'a str> {
-    let list = cell.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    let list = bracketed(cell);
     let marks: &[char] = if list.is_some() { &[' ', '\'', '"'] } else { &[' '] };
     let parts = list.unwrap_or(cell).split(separator).map(|part| part.trim_matches(marks));
     let parts: Vec<_> = parts.filter(|part| !part.is_empty()).collect();
@@ -152,7 +160,7 @@ fn list(log: &EventLog) -> Option<Ambiguity> {
         parts.len() > 1
             && match separator {
                 ";" | "|" => true,
-                "," if id.starts_with('[') => true,
+                "," if bracketed(id).is_some() => true,
                 "," | " and " if !id.contains('@') => parts.iter().any(is_id),
                 "," => parts.iter().filter(|part| is_id(part)).count() > 1,
                 _ => parts.iter().all(is_id),
@@ -192,6 +200,8 @@ fn is_placeholder(id: &str) -> bool {
         |word: &str, list: &[&str]| list.iter().any(|own| own.eq_ignore_ascii_case(word));
     let mut words = core.split([' ', '-', '_']);
     is_missing(core)
+        // R writes an empty list so.
+        || id == "character(0)"
         || words.next().is_some_and(|word| is_among(word, &PLACEHOLDERS))
             && words.all(|word| is_among(word, &NOUNS))
 }

@@ -1,6 +1,6 @@
 //! What the name of a column says of it.
 
-use tieflow_graph::TimeUnit;
+use tieflow_graph::{DAY, TimeUnit};
 
 /// Those of the time that need no other word.
 pub(super) const TIME: &[&str] = &["time", "t", "timestamp", "ts", "datetime", "date", "start"];
@@ -133,6 +133,18 @@ impl Name {
 
     pub fn is_period(&self) -> bool {
         self.has(PERIOD_WORDS)
+    }
+
+    /// If it names a field of a clock, as `sec` does, the seconds after which that starts again.
+    pub fn cycle(&self) -> Option<f64> {
+        let is_field = self.is_period() || matches!(&self.0[..], [word] if word.len() > 1);
+        match self.unit().filter(|_| is_field)? {
+            TimeUnit::Microseconds | TimeUnit::Milliseconds => Some(1.0),
+            TimeUnit::Seconds => Some(60.0),
+            TimeUnit::Minutes => Some(3600.0),
+            TimeUnit::Hours => Some(DAY),
+            _ => None,
+        }
     }
 
     pub fn is_length(&self) -> bool {

@@ -151,6 +151,7 @@ impl<'a> Reader<'a> {
         let Self { layout, format, .. } = self;
         let mut log = self.log.finish();
         log.unit = layout.timing.unit;
+        log.utc_offset = layout.timing.utc_offset(self.sample.rows.iter().map(|row| &row.1));
         if let Some((_, kinds)) = self.kinds.first().filter(|_| log.rows().next().is_none()) {
             return Err(Ambiguity::NoSuchKind(kinds[0].to_string()).into());
         }

@@ -1,6 +1,7 @@
 //! Rows from all through an event file, and what the values of one column look like.
 
 use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
 
 use csv::StringRecord;
 
@@ -114,6 +115,13 @@ impl<'a> Column<'a> {
         let rare = self.cells.iter().filter(|cell| **cell != self.cells[0]).count();
         (repeats > 0 && 50 * changes <= rare.min(self.cells.len() - rare).min(repeats))
             .then_some(repeats)
+    }
+
+    /// The rows whose value differs from that of the last row with the same key.
+    pub fn changes_within<K: Hash + Eq>(&self, keys: impl Iterator<Item = K>) -> usize {
+        let mut last = HashMap::new();
+        let rows = keys.zip(&self.cells).filter(|(_, cell)| !is_missing(cell));
+        rows.filter_map(|(key, cell)| last.insert(key, cell).filter(|old| *old != cell)).count()
     }
 
     /// The cells that can be read as times.

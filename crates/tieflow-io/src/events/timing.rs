@@ -8,7 +8,7 @@ use super::{EventFormat, Purpose};
 use crate::cell::{Notation, is_missing, number};
 use crate::dialect::Row;
 use crate::error::{Ambiguity, Cause};
-use crate::time::{Clock, time_of_day};
+use crate::time::{Clock, clock_time, time_of_day};
 
 pub(super) struct Timing {
     time: usize,
@@ -45,7 +45,7 @@ impl Timing {
         let largest = times.iter().filter_map(|cell| number(cell)).fold(0.0, f64::max);
         if day.is_some() && are_numbers && format.date_format.is_none() && largest > 1e6 {
             let least = times.iter().filter_map(|cell| number(cell)).fold(largest, f64::min);
-            return Err(Ambiguity::PackedDates([least, largest]).into());
+            return Err(Ambiguity::PackedDates([least, largest], "%Y%m%d").into());
         }
         let is_plain = are_numbers && day.is_none();
         if !is_plain && format.time_unit.is_some_and(|unit| unit != TimeUnit::Seconds) {
@@ -78,6 +78,13 @@ impl Timing {
 
     pub fn has_dates(&self) -> bool {
         !matches!(self.clock, Clock::Numbers(_))
+    }
+
+    /// The offset from UTC that the times of all these rows are written with.
+    pub fn utc_offset<'a>(&self, rows: impl Iterator<Item = &'a StringRecord>) -> Option<i32> {
+        let mut offsets = rows.map(|cells| self.clock.utc_offset(&cells[self.time]));
+        let first = offsets.next()??;
+        offsets.all(|offset| offset == Some(first)).then_some(first)
     }
 
     #[inline]
@@ -132,7 +139,7 @@ impl Timing {
 fn within_day(cell: &str, role: &'static str) -> Result<f64, Ambiguity> {
     let seconds = number(cell).filter(|seconds| (0.0..=DAY).contains(seconds));
     let fault = "neither a time such as 08:30 nor the seconds since midnight";
-    seconds.or_else(|| time_of_day(cell)).ok_or_else(|| Ambiguity::Cell {
+    seconds.or_else(|| clock_time(cell)).ok_or_else(|| Ambiguity::Cell {
         role,
         cell: cell.into(),
         fault,

@@ -11,7 +11,7 @@ use super::columns::{Columns, Role};
 use super::sample::{Column, STAMP, Sample, restarts};
 use crate::cell::{is_missing, number};
 use crate::error::Ambiguity;
-use crate::time::{is_date, time_of_day};
+use crate::time::{clock_time, is_date, time_of_day};
 
 /// A column of words with more values than this is text, and no list of kinds.
 const MOST_KINDS: usize = 12;
@@ -75,7 +75,10 @@ impl Context<'_> {
         let role = role.filter(|_| open.len() == 0);
         why.extend(open.map(|(_, label, ..)| format!(", and column {label} may matter too")));
         let choice = |(role, meaning): (Role, &str)| {
-            [self.columns.with(place, role).to_string(), meaning.into()]
+            // Beside a time of day, what was the time is the day.
+            let time = if role == Role::Time { Role::Day } else { Role::Time };
+            let columns = self.columns.with(self.columns.time, time).with(place, role);
+            [columns.to_string(), meaning.into()]
         };
         let choices =
             role.into_iter().chain([(Role::Skipped, "to leave it out")]).map(choice).collect();
@@ -104,6 +107,12 @@ impl Context<'_> {
         let ids: HashSet<_> = sources.iter().chain(&targets).copied().collect();
         let names_nodes = column.mostly(|cell| number(cell).is_none() && ids.contains(cell));
 
+        let moments = || times.iter().map(|time| time.to_bits());
+        // Rows of one pair at one time are repeats, unless this column tells them apart.
+        let told_apart = || column.changes_within(moments().zip(sources.iter().zip(&targets)));
+        let is_whole = self.has_dates || times[times.len() / 2] >= STAMP;
+        let is_clock = |cell: &str| number(cell).is_none() && clock_time(cell).is_some();
+
         if is_copied || names_nodes && !name.is_remark() && *cells != sources && *cells != targets {
             Verdict::Open(
                 "names further nodes".into(),
@@ -127,12 +136,32 @@ impl Context<'_> {
             }
         } else if name.is(&[""]) && column.may_start(&times) {
             open("may be the start of each event; if so, call it `time`, and the later one `end`")
-        } else if is_time || column.mostly(|cell| is_date(cell) || time_of_day(cell).is_some()) {
-            self.judge_time(column, &times)
+        } else if is_time
+            || is_whole && name.cycle().is_some()
+            || column.mostly(|cell| is_date(cell) || is_clock(cell))
+        {
+            // Times to the second leave little to refine, and another clock may differ by zone.
+            let is_coarse = !is_whole || times.iter().all(|time| time % 60.0 == 0.0);
+            let refines = told_apart() > 0
+                || is_coarse && !is_of_a_node && column.changes_within(moments()) > 0;
+            match is_whole {
+                true => self.judge_beside_dates(column, &times, refines),
+                false => self.judge_beside_numbers(column, &times, refines),
+            }
         } else if is_of_a_node && !column.has_numbers_below(0.0) || column.counts_rows() {
             Verdict::Redundant
         } else {
-            self.judge_attribute(place, column, self.has_dates || times[0] >= STAMP)
+            // Whatever its name, it may be a clock if it tells many contacts apart.
+            let may_be_clock = || {
+                matches!(self.purpose, Purpose::Contacts | Purpose::Copy)
+                    && !(self.has_ratings || name.is_remark())
+                    && column.mostly(|cell| cell.starts_with(|c: char| c.is_ascii_digit()))
+                    && told_apart() > 2.max(cells.len() / 50)
+            };
+            match self.judge_attribute(place, column, self.has_dates || times[0] >= STAMP) {
+                Verdict::Remark if may_be_clock() => open(PART_OF_TIME),
+                verdict => verdict,
+            }
         }
     }
 
@@ -160,22 +189,34 @@ impl Context<'_> {
         }
     }
 
+    /// A second time adds nothing to a date, unless it `refines` that or has a field that the date lacks.
+    fn judge_beside_dates(&self, column: &Column, times: &[f64], refines: bool) -> Verdict {
+        let lacks = |cycle: f64| times.iter().all(|time| time % cycle == 0.0);
+        let is_clock = column.mostly(|cell| number(cell).is_none() && clock_time(cell).is_some());
+        let is_named_so = column.name.has(&["time", "clock", "hour", "minute", "second"]);
+        let has_seconds =
+            |cell: &&str| time_of_day(cell).is_some_and(|seconds| seconds % 60.0 != 0.0);
+        let is_finer = (is_clock || is_named_so && !column.mostly(is_date)) && lacks(DAY)
+            || column.name.cycle().is_some_and(lacks) && !column.has_stamps()
+            || lacks(60.0) && column.values.iter().any(has_seconds);
+        if !(refines || is_finer) {
+            return Verdict::Redundant;
+        }
+        let is_readable =
+            is_clock && lacks(DAY) && self.has_dates && self.columns.place(&Role::Day).is_none();
+        let role = is_readable.then_some((Role::Time, "if it is the time of day"));
+        Verdict::Open(PART_OF_TIME.into(), role)
+    }
+
     /// A second time adds nothing if the first is the finer, and does not start again with it.
-    fn judge_time(&self, column: &Column, times: &[f64]) -> Verdict {
+    fn judge_beside_numbers(&self, column: &Column, times: &[f64], refines: bool) -> Verdict {
         let (first, last) = (times[0], times[times.len() - 1]);
         let why = PART_OF_TIME.to_owned();
-        if self.has_dates || times[times.len() / 2] >= STAMP {
-            let is_finer = column.name.has(&["time", "hour", "minute", "second"])
-                && !column.mostly(is_date)
-                || column.mostly(|cell| time_of_day(cell).is_some());
-            let is_open = is_finer && times.iter().all(|time| time % DAY == 0.0);
-            return if is_open { Verdict::Open(why, None) } else { Verdict::Redundant };
-        }
         let changes = column.cells.windows(2).filter(|two| two[0] != two[1]).count();
         let falls = column.readings().windows(2).filter(|two| two[1] < two[0]).count();
         // A day of the week or month starts again now and then.
         let days = ((last - first) / DAY) as usize;
-        if changes < column.values.len().max(days + 2) && falls <= 1 + days / 7 {
+        if !refines && changes < column.values.len().max(days + 2) && falls <= 1 + days / 7 {
             return Verdict::Redundant;
         }
         let is_day = column.name.has(&["day", "date"]) && self.columns.place(&Role::Day).is_none();

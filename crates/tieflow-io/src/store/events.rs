@@ -32,6 +32,8 @@ pub(super) fn datasets(log: &EventLog) -> Vec<Dataset> {
     datasets.extend(log.has_weights().then(|| reals("weight", |row| row.weight)));
     datasets.extend(log.has_ends().then(|| reals("end", |row| row.end)));
     datasets.extend(log.unit.map(|unit| Dataset::texts("time_unit", [unit.name()])));
+    let offset = |seconds| Dataset::new("utc_offset", &[1], Values::Integer(vec![seconds]));
+    datasets.extend(log.utc_offset.map(offset));
     datasets.extend((!log.notes.is_empty()).then(|| Dataset::texts("notes", &log.notes)));
     datasets
 }
@@ -56,6 +58,9 @@ pub(super) fn read(store: &Source) -> Result<EventLog, Fault> {
     let mut log = builder.finish();
     if has("time_unit") {
         log.unit = Some(store.text("time_unit")?.parse()?);
+    }
+    if has("utc_offset") {
+        log.utc_offset = store.numbers("utc_offset", [Some(1)])?.1.first().map(|&s| s as i32);
     }
     if has("notes") {
         log.notes = store.texts("notes")?;

@@ -112,10 +112,11 @@ pub fn run(log: &EventLog, options: &Options, run: &Run) -> Result<Whole, Error>
     })
 }
 
-/// Analyses each day apart. One of the days starts at `origin`.
+/// Analyses each day apart. One of the days starts at `origin`, which by default is as
+/// [`Window::day_start`] finds it.
 pub fn run_by_day(
     log: &EventLog,
-    origin: When,
+    origin: impl Into<Option<When>>,
     options: &Options,
     run: &Run,
 ) -> Result<Daily, Error> {
@@ -123,9 +124,11 @@ pub fn run_by_day(
     let (window, unit) = timed.map_err(tieflow_circle::Error::from)?;
     let (settings, mut notes) = options.settings.settled(log)?;
     notes.extend(log.time_unit_note());
+    let (origin, note) = window.day_start(origin.into()).map_err(tieflow_circle::Error::from)?;
+    notes.extend(note);
     let length = DAY / unit.seconds();
     let has_contacts = |day: &Window| day.events().iter().any(|event| event.source != event.target);
-    let windows = || window.days(log.time_of(origin), length).filter(|(_, day)| has_contacts(day));
+    let windows = || window.days(origin, length).filter(|(_, day)| has_contacts(day));
     if options.predict && windows().take(2).count() == 1 {
         return Err(tieflow_circle::Error::OneDay.into());
     }

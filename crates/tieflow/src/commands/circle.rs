@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tieflow_graph::{EventLog, Extent, Setting, When};
+use tieflow_graph::{EventLog, Extent, Setting};
 use tieflow_io::{EventFormat, Purpose, Source, read_events};
 
 use super::events::{EventSettings, Time, when};
@@ -46,7 +46,7 @@ pub struct DailySettings {
     pub circle: CircleSettings,
     /// Analyse each day apart, and predict its ties from the day before
     pub predict: bool,
-    /// A time at which some day starts (default: 0, which for dates is midnight UTC)
+    /// A time at which some day starts (default: 0, or for dates midnight in their zone)
     pub day_start: Option<Time>,
 }
 
@@ -106,7 +106,7 @@ pub fn circle_by_day(
     let log = settings.circle.read(&contacts)?;
     pending.check_folder()?;
     let options = Options { predict: settings.predict, ..settings.circle.options(&pending) };
-    let origin = when(&settings.day_start).unwrap_or(When::Number(0.0));
+    let origin = when(&settings.day_start);
     let daily = circle::run_by_day(&log, origin, &options, &session.run);
     let daily = daily.map_err(|error| error.of_events(&contacts))?;
     Ok(pending.end(report::daily(&daily), daily).with_untold(|daily| &daily.notes))

@@ -73,7 +73,10 @@ pub trait Settings: Default + Serialize + DeserializeOwned + JsonSchema {
             let invalid = |reason| SettingError::invalid(&keyword.name, text(given), reason);
             own.insert(keyword.name.clone(), keyword.kind.convert(given).map_err(invalid)?);
             // Reading them one by one shows which is at fault.
-            settings = Self::deserialize(&own).map_err(|error| invalid(error.to_string()))?;
+            settings = Self::deserialize(&own).map_err(|error| match &keyword.kind {
+                Kind::Word(words) => invalid(format!("expected one of {}", words.join(", "))),
+                _ => invalid(error.to_string()),
+            })?;
         }
         Ok(settings)
     }
@@ -150,6 +153,10 @@ impl Kind {
             Self::Number => {
                 let number = given.parse().ok().and_then(serde_json::Number::from_f64);
                 (number.map(Into::into), "expected a finite number")
+            }
+            Self::Word(words) if value.is_string() => {
+                let word = words.iter().find(|word| word.eq_ignore_ascii_case(&given));
+                return Ok(word.cloned().unwrap_or(given).into());
             }
             _ => {
                 let is_plain = value.is_string() || value.is_number();

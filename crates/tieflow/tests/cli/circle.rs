@@ -186,3 +186,87 @@ fn a_model_takes_its_waves_from_events() {
         &["model.toml:6:", "each later"],
     );
 }
+
+#[test]
+fn rounded_fractions_give_the_records_of_whole_times() {
+    let study = Study::new();
+    for (unit, decimals) in [(60.0, 14), (60.0, 2), (60.0, 1), (3600.0, 4), (86_400.0, 4)] {
+        let time = |k| format!("{:.decimals$}", (32_400 + 20 * k) as f64 / unit).parse().unwrap();
+        study.write("c.csv", &talks(time));
+        let step = 20.0 / unit;
+        let found = study.json("circle c.csv", 0);
+        assert!((found["step"].as_f64().unwrap() / step - 1.0).abs() < 0.05, "{found}");
+        assert_eq!(found["records"], 60);
+        assert_eq!(study.json(&format!("circle c.csv --step {step}"), 0)["records"], 60);
+        assert_eq!(study.json(&format!("circle c.csv --step {}", step / 4.0), 0)["records"], 180);
+        let lasting = study.json(&format!("circle c.csv --min-duration {}", 2.0 * step), 0);
+        assert_eq!(lasting["records"], 48);
+    }
+    study.write("c.csv", &talks(|k| (100 * k / 3) as f64));
+    assert_refused(&study, "circle c.csv", &["--step"]);
+    assert_eq!(study.json("circle c.csv --step 34", 0)["records"], 60);
+}
+
+#[test]
+fn days_do_not_start_amid_the_daily_activity() {
+    let study = Study::new();
+    let school = |zone: &str| {
+        let row = |k: usize| {
+            let (day, hour, minute) = (16 + k / 84, 9 + k % 84 / 12, 5 * (k % 12));
+            format!("\n2015-03-{day} {hour:02}:{minute:02}:00{zone},{},{}", k % 5, 5 + k % 7)
+        };
+        study.write("c.csv", &format!("time,i,j{}", (0..252).map(row).collect::<String>()))
+    };
+    let contacts = |arguments: &str| -> Vec<_> {
+        let result = study.json(&format!("circle {arguments} --by-day --step 20"), 0);
+        result["days"].as_array().unwrap().iter().map(|day| day["contacts"].clone()).collect()
+    };
+    for zone in ["", "-10:00", "+11:00"] {
+        school(zone).run("convert c.csv c.h5", 0);
+        assert_eq!([contacts("c.csv"), contacts("c.h5")], [[84; 3]; 2], "{zone}");
+    }
+    study.run("convert c.csv unix.csv", 0);
+    assert_refused(&study, "circle unix.csv --by-day --step 20", &["--day-start 46800"]);
+    assert_eq!(contacts("unix.csv --day-start 46800"), [84; 3]);
+    assert_eq!(contacts("unix.csv --day-start 0"), [24, 84, 84, 60]);
+    let rows = (0..504).map(|k| format!("\n{},1,2", k / 168 * 86_400 + k % 168 * 150 + 79_200));
+    study.write("own.csv", &format!("time,i,j\n0,1,2{}", rows.collect::<String>()));
+    let own = study.json("circle own.csv --by-day --time-unit seconds", 0);
+    assert!(own["notes"].to_string().contains("from the start of the record"));
+}
+
+#[test]
+fn words_are_read_in_any_letter_case() {
+    let study = Study::new();
+    let run = |options: &str| study.json(&format!("circle contacts.csv {options}"), 0);
+    assert_eq!(run("--ties ALL --time-unit Sec --date-format Number"), run("--ties all"));
+    assert_refused(&study, "circle contacts.csv --ties some", &["one of paper, all, chain"]);
+}
+
+#[test]
+fn the_library_refuses_times_and_nodes_that_cannot_be() {
+    use tieflow::graph::{Event, EventLogBuilder, Extent, When};
+    use tieflow::{circle, dcfm, growth};
+
+    let mut builder = EventLogBuilder::default();
+    builder.push(1.6e9, "a", "b").unwrap();
+    let (log, run, nan) = (builder.finish(), Default::default(), When::Number(f64::NAN));
+    let mut options = circle::Options::default();
+    assert!(circle::run_by_day(&log, None, &options, &run).is_ok());
+    assert!(circle::run_by_day(&log, nan, &options, &run).is_err());
+    options.extent = Extent { from: Some(nan), ..Extent::default() };
+    assert!(circle::run(&log, &options, &run).is_err());
+
+    let event = |time, target| Event { time, source: 0, target };
+    for (ids, last, expected) in [
+        (["a", "b"], event(2.0, 2), "the node 2"),
+        (["a", "a"], event(2.0, 1), "twice"),
+        (["a", "b"], event(f64::NAN, 1), "finite"),
+    ] {
+        let rows = [(event(1.0, 1), 1), (last, 1)];
+        let history = dcfm::History::of_rows(&ids.map(Into::into), &rows, &Default::default());
+        assert!(history.unwrap_err().to_string().contains(expected));
+    }
+    assert_eq!(growth::History::of_edges(&[event(0.0, u32::MAX)]).unwrap().counts().nodes, 2);
+    assert!(growth::History::of_edges(&[event(0.0, 1), event(f64::NAN, 2)]).is_err());
+}

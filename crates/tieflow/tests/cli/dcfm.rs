@@ -278,3 +278,41 @@ fn the_schema_of_a_summary_has_its_keys() {
         .map(|map| map.as_object().unwrap().keys().collect::<std::collections::BTreeSet<_>>());
     assert_eq!(found, declared);
 }
+
+#[test]
+fn steps_that_were_not_recorded_are_refused_and_empty_ones_are_read() {
+    use tieflow::graph::{Extent, When};
+    use tieflow::io::{Purpose, read_events};
+
+    let study = Study::new();
+    let history = |file: &str, extent: Extent| {
+        let log = read_events(&study.0.path().join(file), &Purpose::Counts.into()).unwrap();
+        History::of_log(&log, None, &extent, &Design::default()).map(|history| history.steps())
+    };
+    let simulate = |options: &str| {
+        study.run(&format!("dcfm simulate --replicates 1 --arrivals 0 --output w.csv {options}"), 0)
+    };
+    simulate("--actors 30 --initial-actors 30 --steps 60 --contexts 4 --friend-b 3");
+    let weights = study.read("w.csv");
+    let renumbered = |step: fn(usize) -> Option<usize>| {
+        let rows = weights.lines().skip(1).filter_map(|row| row.split_once(','));
+        let rows =
+            rows.filter_map(|(t, rest)| Some(format!("\n{},{rest}", step(t.parse().ok()?)?)));
+        study.write("e.csv", &format!("step,source,target,weight{}", rows.collect::<String>()))
+    };
+    assert_refused(renumbered(|t| Some(2 * t)), "dcfm fit e.csv", &["one step in 2", "--step 2"]);
+    renumbered(|t| (!(40..48).contains(&t)).then_some(t));
+    assert_refused(&study, "dcfm fit e.csv", &["steps 39 and 48", "--to 40", "--from 48"]);
+    let early = Extent { to: Some(When::Number(40.0)), ..Extent::default() };
+    assert_eq!(history("e.csv", early).unwrap(), 39);
+    assert_eq!(history("e.csv", Extent { keep_silence: true, ..Extent::default() }).unwrap(), 60);
+
+    for options in ["--gamma-low 0.01", "--switch-every 20 --friend-b 1", "--contexts 2"] {
+        simulate(&format!("--actors 8 --initial-actors 8 --steps 400 {options}"));
+        let steps = study.read("w.csv");
+        let steps: std::collections::HashSet<_> =
+            steps.lines().map(|row| row.split(',').next()).collect();
+        assert!(steps.len() < 400, "{options} leaves no step empty");
+        assert_eq!(history("w.csv", Extent::default()).unwrap(), 400);
+    }
+}
