@@ -11,7 +11,7 @@ use super::session::Session;
 use crate::circle::{self, Daily, Options, TieRule, Whole, report};
 use crate::error::{Error, SettingError};
 
-/// The settings of [`circle`].
+/// The settings of [`circle()`].
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct CircleSettings {

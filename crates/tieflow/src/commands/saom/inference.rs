@@ -42,7 +42,7 @@ pub fn gof(
     Ok(pending.end(report::gof(&gof), gof))
 }
 
-/// The settings of [`test`].
+/// The settings of [`test()`].
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct TestSettings {
