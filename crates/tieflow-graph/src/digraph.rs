@@ -6,9 +6,23 @@ use crate::{CHUNK, MOST_CHUNKS, Neighbors, TieMatrix};
 /// A second mode of at most this size also has its overlaps kept.
 const FEW_NODES: usize = 64;
 
+/// Those of a node that does not exist.
+static NO_NEIGHBORS: Neighbors = Neighbors::new();
+
+/// A tie from or to a node that its graph does not have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the tie {tie:?} is out of range: the graph has {} actors and {} alters, counted from 0", shape[0], shape[1])]
+pub struct TieOutOfRange {
+    /// Its source and target.
+    pub tie: (usize, usize),
+    /// The numbers of actors and of alters.
+    pub shape: [usize; 2],
+}
+
 /// A directed graph without loops on the actors `0..n`, or a two-mode one from them to other nodes.
 ///
-/// Actors are indices: as with a slice, one that is out of range panics.
+/// A node that does not exist has no ties and no neighbours. To give it a tie is an error in the
+/// `try_` methods, and a panic in the others, which are for nodes that are known to exist.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Digraph {
     outgoing: Vec<Neighbors>,
@@ -60,11 +74,27 @@ impl Digraph {
     }
 
     /// A graph with these ties. Loops and repeats are ignored.
+    ///
+    /// # Panics
+    /// If a node is out of range, for which [`try_from_ties`](Self::try_from_ties) has an error.
     pub fn from_ties(actors: usize, ties: impl IntoIterator<Item = (usize, usize)>) -> Self {
         Self::new(actors).with_ties(ties)
     }
 
+    /// A graph with these ties, if all are in range. Loops and repeats are ignored.
+    pub fn try_from_ties(
+        actors: usize,
+        ties: impl IntoIterator<Item = (usize, usize)>,
+    ) -> Result<Self, TieOutOfRange> {
+        let mut graph = Self::new(actors);
+        ties.into_iter().try_for_each(|(source, target)| graph.try_set(source, target, true))?;
+        Ok(graph)
+    }
+
     /// A graph on the same nodes with only these ties.
+    ///
+    /// # Panics
+    /// If a node is out of range.
     pub fn with_ties(&self, ties: impl IntoIterator<Item = (usize, usize)>) -> Self {
         let mut graph = Self::empty(self.actor_count(), self.alter_count(), self.two_mode);
         for (source, target) in ties {
@@ -104,13 +134,13 @@ impl Digraph {
     /// Those whom `actor` names.
     #[inline]
     pub fn outgoing(&self, actor: usize) -> &Neighbors {
-        &self.outgoing[actor]
+        self.outgoing.get(actor).unwrap_or(&NO_NEIGHBORS)
     }
 
     /// Those who name `actor`.
     #[inline]
     pub fn incoming(&self, actor: usize) -> &Neighbors {
-        &self.incoming[actor]
+        self.incoming.get(actor).unwrap_or(&NO_NEIGHBORS)
     }
 
     /// The outgoing ties with a row for each actor, and the incoming ones with a row for each alter,
@@ -124,19 +154,31 @@ impl Digraph {
     /// nodes. These have too many ties each to compare their lists.
     #[inline]
     pub fn overlaps(&self, node: usize) -> Option<&[u32]> {
-        self.overlaps.get(node * self.alter_count()..(node + 1) * self.alter_count())
+        let nodes = self.alter_count();
+        (node < nodes).then(|| self.overlaps.get(node * nodes..(node + 1) * nodes))?
     }
 
     /// The actors who name both of two nodes.
     #[inline]
     pub fn overlap(&self, a: usize, b: usize) -> usize {
-        let compare = || self.incoming[a].count_common(&self.incoming[b]);
-        self.overlaps(a).map_or_else(compare, |overlaps| overlaps[b] as usize)
+        let compare = || self.incoming(a).count_common(self.incoming(b));
+        self.overlaps(a).map_or_else(compare, |row| row.get(b).map_or(0, |&count| count as usize))
+    }
+
+    /// Whether both nodes exist.
+    #[inline(always)]
+    pub(crate) fn has_pair(&self, source: usize, target: usize) -> bool {
+        source < self.actor_count() && target < self.alter_count()
     }
 
     /// Whether `source` names `target`.
     #[inline(always)]
     pub fn has_tie(&self, source: usize, target: usize) -> bool {
+        self.has_pair(source, target) && self.has_tie_in_range(source, target)
+    }
+
+    #[inline(always)]
+    fn has_tie_in_range(&self, source: usize, target: usize) -> bool {
         match &self.matrices {
             Some([outgoing, _]) => outgoing.has(source, target),
             None => self.outgoing[source].contains(target),
@@ -155,17 +197,41 @@ impl Digraph {
     }
 
     /// Makes a tie present or absent. A loop is ignored.
+    ///
+    /// # Panics
+    /// If a node is out of range, for which [`try_set`](Self::try_set) has an error.
     pub fn set(&mut self, source: usize, target: usize, present: bool) {
-        if self.has_tie(source, target) != present {
-            self.toggle(source, target);
+        if let Err(error) = self.try_set(source, target, present) {
+            panic!("{error}");
         }
     }
 
+    /// Makes a tie present or absent, if it is in range. A loop is ignored.
+    pub fn try_set(
+        &mut self,
+        source: usize,
+        target: usize,
+        present: bool,
+    ) -> Result<(), TieOutOfRange> {
+        if !self.has_pair(source, target) {
+            let shape = [self.actor_count(), self.alter_count()];
+            return Err(TieOutOfRange { tie: (source, target), shape });
+        }
+        if self.has_tie(source, target) != present {
+            self.toggle(source, target);
+        }
+        Ok(())
+    }
+
     /// Creates the tie if it is absent, and dissolves it if it is present. A loop is ignored.
+    ///
+    /// # Panics
+    /// If a node is out of range.
     #[inline(always)]
     pub fn toggle(&mut self, source: usize, target: usize) {
+        assert!(self.has_pair(source, target), "a tie is out of range");
         if source != target || self.two_mode {
-            let present = self.has_tie(source, target);
+            let present = self.has_tie_in_range(source, target);
             self.outgoing[source].toggle(target, present);
             self.incoming[target].toggle(source, present);
             if let Some([outgoing, incoming]) = &mut self.matrices {
@@ -200,6 +266,39 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::{TieValue, Wave};
+
+    #[test]
+    fn a_node_that_does_not_exist_has_no_ties() {
+        // With and without matrices and overlaps.
+        for empty in [Digraph::new(40), Digraph::new(300), Digraph::two_mode(40, 5)] {
+            let (actors, alters) = (empty.actor_count(), empty.alter_count());
+            let mut graph = empty.with_ties((0..actors).flat_map(|i| [(i, 0), (i, 2)]));
+            let (before, wave) = (graph.clone(), Wave::from(graph.clone()));
+            for node in
+                [actors, actors + 26, 999, i32::MAX as usize, usize::MAX / 2 + 1, usize::MAX]
+            {
+                assert!(graph.outgoing(node).is_empty() && graph.incoming(node).is_empty());
+                assert!(!graph.outgoing(1).contains(node) && graph.overlaps(node).is_none());
+                assert!(graph.matrices().is_none_or(|[rows, _]| !rows.row(node).contains(&1)));
+                for (i, j) in [(1, node), (node, 0), (node, node), (0, alters)] {
+                    assert!(!graph.has_tie(i, j) && graph.overlap(i, j) == 0);
+                    assert_eq!(wave.get(i, j), TieValue::Structural(false));
+                    let error = TieOutOfRange { tie: (i, j), shape: [actors, alters] };
+                    assert_eq!(graph.try_set(i, j, true), Err(error));
+                }
+            }
+            assert_eq!(graph, before);
+        }
+        assert_eq!(Digraph::try_from_ties(3, [(0, 2)]), Ok(Digraph::from_ties(3, [(0, 2)])));
+        assert!(Digraph::try_from_ties(3, [(0, 3)]).is_err());
+    }
+
+    #[test]
+    #[should_panic(expected = "the tie (0, 66) is out of range: the graph has 40 actors")]
+    fn a_tie_out_of_range_is_not_ignored() {
+        Digraph::from_ties(40, [(1, 2), (0, 66)]);
+    }
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]

@@ -11,17 +11,18 @@ pub const MOST_CHUNKS: usize = 4;
 /// the last is followed by one of zeros.
 #[derive(Debug, PartialEq, Eq)]
 pub struct TieMatrix {
+    rows: usize,
     chunks: usize,
     cells: AVec<[i8; CHUNK]>,
 }
 
 impl Clone for TieMatrix {
     fn clone(&self) -> Self {
-        Self { chunks: self.chunks, cells: self.cells.clone() }
+        Self { cells: self.cells.clone(), ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
-        self.chunks = source.chunks;
+        (self.rows, self.chunks) = (source.rows, source.chunks);
         self.cells.clear();
         self.cells.extend_from_slice(&source.cells);
     }
@@ -29,7 +30,7 @@ impl Clone for TieMatrix {
 
 impl TieMatrix {
     pub(crate) fn new(rows: usize, chunks: usize) -> Self {
-        Self { chunks, cells: avec![[0; CHUNK]; (rows + 1) * chunks] }
+        Self { rows, chunks, cells: avec![[0; CHUNK]; (rows + 1) * chunks] }
     }
 
     /// The chunks in a row.
@@ -44,12 +45,13 @@ impl TieMatrix {
         &self.cells
     }
 
-    /// One row.
+    /// One row, which is all zeros past the last.
     #[inline]
     pub fn row(&self, row: usize) -> &[i8] {
-        self.cells[row * self.chunks..][..self.chunks].as_flattened()
+        self.cells[row.min(self.rows) * self.chunks..][..self.chunks].as_flattened()
     }
 
+    /// The cell must be in range.
     #[inline(always)]
     pub(crate) fn has(&self, row: usize, column: usize) -> bool {
         self.cells.as_flattened()[row * self.chunks * CHUNK + column] != 0

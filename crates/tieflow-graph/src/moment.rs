@@ -30,7 +30,10 @@ pub struct Moment {
 }
 
 impl Panel {
-    /// One wave, counted from 0, which every network and behaviour must have.
+    /// One wave, counted from 0.
+    ///
+    /// # Panics
+    /// If a network or behaviour does not have it.
     pub fn moment(&self, wave: usize) -> Moment {
         Moment {
             networks: self.networks.iter().map(|x| x.waves[wave].clone()).collect(),
@@ -47,7 +50,7 @@ impl Moment {
         match change.value {
             Changed::Tie { network, alter, present } => {
                 let wave = self.networks.get_mut(network).ok_or(OutOfRange)?;
-                if actor >= wave.ties().actor_count() || alter >= wave.ties().alter_count() {
+                if !wave.ties().has_pair(actor, alter) {
                     return Err(OutOfRange);
                 }
                 match wave.get(actor, alter) {

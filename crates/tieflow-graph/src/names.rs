@@ -65,10 +65,14 @@ impl Actors {
         &self.ids
     }
 
-    /// Some of the actors, by their distinct positions.
+    /// Some of the actors, by their positions.
+    ///
+    /// # Panics
+    /// If a position is out of range or repeated.
     pub fn select(&self, positions: &[usize]) -> Self {
         let mut actors = Self::numbered(0);
         positions.iter().for_each(|&position| actors.push(self.ids[position].clone()));
+        assert_eq!(actors.exact.len(), positions.len(), "a position is repeated");
         actors
     }
 

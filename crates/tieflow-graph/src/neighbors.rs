@@ -40,7 +40,7 @@ impl Clone for Neighbors {
 }
 
 impl Neighbors {
-    pub(crate) fn new() -> Self {
+    pub(crate) const fn new() -> Self {
         Self { short: [[VACANT; BLOCK]], long: Vec::new(), len: 0 }
     }
 
@@ -71,6 +71,9 @@ impl Neighbors {
     /// Whether `actor` is a neighbour.
     #[inline]
     pub fn contains(&self, actor: usize) -> bool {
+        if actor >= VACANT as usize {
+            return false;
+        }
         let actor = actor as u32;
         let block = match self.blocks() {
             [only] => only,
@@ -79,7 +82,8 @@ impl Neighbors {
         lanes(|k| block[k]).simd_eq(lanes(|_| actor)).any()
     }
 
-    /// For each of a block of actors, -1 if it is a neighbour, and otherwise 0.
+    /// For each of a block of actors, -1 if it is a neighbour, and otherwise 0. An entry of
+    /// [`blocks`](Self::blocks) that is no actor may give either.
     #[inline]
     pub fn mask(&self, actors: [u32; BLOCK]) -> [i32; BLOCK] {
         let (actors, mut found) = (lanes(|k| actors[k]), i32x8::ZERO);

@@ -21,6 +21,9 @@ type Listed = ([u32; 2], f64);
 /// assert_eq!([kin[[3, 7]], kin[[7, 3]]], [0.5, 0.0]);
 /// assert!(kin.is_sparse());
 /// ```
+///
+/// # Panics
+/// As with a slice, an index that is out of range panics.
 #[derive(Clone, Debug)]
 pub struct PairValues {
     shape: [usize; 2],
@@ -36,7 +39,8 @@ pub struct PairValues {
 impl PairValues {
     /// A matrix of zeros but for these pairs. Of a repeated pair, the first value counts.
     ///
-    /// As with a slice, a pair that is out of range panics.
+    /// # Panics
+    /// If a pair is out of range.
     pub fn from_pairs(shape: [usize; 2], mut pairs: Vec<Listed>) -> Self {
         let [sources, targets] = shape;
         assert!(pairs.iter().all(|&([i, j], _)| (i as usize) < sources && (j as usize) < targets));
@@ -85,7 +89,7 @@ impl PairValues {
     /// A source's targets whose value is not the common one, in ascending order.
     #[inline]
     pub fn listed_from(&self, source: usize) -> impl Iterator<Item = (usize, f64)> + Clone + '_ {
-        let span = self.span(source);
+        let span = if source < self.shape[0] { self.span(source) } else { 0..0 };
         let first = span.start;
         let target = move |k: usize| self.targets.get(k).map_or(k - first, |&j| j as usize);
         span.map(move |k| (target(k), self.values[k])).filter(|&(_, value)| value != self.common)
@@ -97,8 +101,12 @@ impl PairValues {
     }
 
     /// Writes a source's value for every target.
+    ///
+    /// # Panics
+    /// If the source is out of range, or the row is not as long as the targets.
     #[inline]
     pub fn fill_row(&self, source: usize, row: &mut [f64]) {
+        assert!(source < self.shape[0] && row.len() == self.shape[1], "a row is out of range");
         if self.is_sparse() {
             row.fill(self.common);
             self.listed_from(source).for_each(|(target, value)| row[target] = value);
@@ -131,6 +139,7 @@ impl PairValues {
 
     #[inline]
     fn place(&self, source: usize, target: usize) -> Option<usize> {
+        assert!(source < self.shape[0] && target < self.shape[1], "a pair is out of range");
         let span = self.span(source);
         match self.is_sparse() {
             true => Some(span.start + self.targets[span].binary_search(&(target as u32)).ok()?),
@@ -200,6 +209,15 @@ impl<'de> Deserialize<'de> for PairValues {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_pair_out_of_range_has_no_value() {
+        for size in [3, 2000] {
+            let values = PairValues::from_pairs([size, size], vec![([1, 0], 0.5)]);
+            assert_eq!(values.listed_from(size).count(), 0);
+            assert!(std::panic::catch_unwind(|| values[[0, size]]).is_err());
+        }
+    }
 
     #[test]
     fn a_list_and_a_matrix_have_the_same_cells() {

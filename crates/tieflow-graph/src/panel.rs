@@ -44,12 +44,12 @@ impl Wave {
         &self.structural
     }
 
-    /// The value of one tie variable.
+    /// The value of one tie variable. That of a node that does not exist is a structural zero.
     pub fn get(&self, source: usize, target: usize) -> TieValue {
         let present = self.ties.has_tie(source, target);
         if self.missing.has_tie(source, target) {
             TieValue::Missing
-        } else if self.structural.has_tie(source, target) {
+        } else if self.structural.has_tie(source, target) || !self.ties.has_pair(source, target) {
             TieValue::Structural(present)
         } else {
             TieValue::Observed(present)
@@ -57,6 +57,9 @@ impl Wave {
     }
 
     /// Sets one tie variable. The diagonal is ignored.
+    ///
+    /// # Panics
+    /// If a node is out of range.
     pub fn set(&mut self, source: usize, target: usize, value: TieValue) {
         let present = matches!(value, TieValue::Observed(true) | TieValue::Structural(true));
         self.ties.set(source, target, present);
@@ -139,6 +142,9 @@ impl DyadicCovariate {
     }
 
     /// The values of one of its matrices, without those that are ignored. The common one comes last.
+    ///
+    /// # Panics
+    /// If it has no such matrix.
     pub fn values(&self, period: usize) -> impl Iterator<Item = f64> + Clone + '_ {
         let (listed, others) = self.split(period);
         listed.chain(std::iter::repeat_n(self.periods[period].common(), others))
@@ -212,7 +218,10 @@ impl Panel {
         }
     }
 
-    /// Keeps only the actors at these distinct positions, and the ties among them.
+    /// Keeps only the actors at these positions, and the ties among them.
+    ///
+    /// # Panics
+    /// If a position is out of range or repeated.
     pub fn retain(&mut self, kept: &[usize]) {
         fn pick<T: Copy>(values: &mut Vec<T>, kept: &[usize]) {
             *values = kept.iter().map(|&actor| values[actor]).collect();

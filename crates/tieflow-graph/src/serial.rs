@@ -27,10 +27,7 @@ impl<'de> Deserialize<'de> for Digraph {
         let mut graph = nodes.map_or_else(|| Self::new(actors), |n| Self::two_mode(actors, n));
         for (source, targets) in outgoing.into_iter().enumerate() {
             for target in targets {
-                if target >= graph.alter_count() {
-                    return Err(Error::custom("a tie leads outside its graph"));
-                }
-                graph.set(source, target, true);
+                graph.try_set(source, target, true).map_err(Error::custom)?;
             }
         }
         Ok(graph)

@@ -7,35 +7,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rand::RngExt;
 use tieflow_graph::{Actors, Behavior, Covariate, Digraph, Network, Panel, Spell, TieValue, Wave};
 use tieflow_saom::{
-    DataError, EffectError, Error, Fit, FitSettings, Function, Method, Model, ModelError, Monitor,
-    Observed, Reason, Run, Specification, Study, TieRule, Trend, VariableError,
+    DataError, Effect, EffectError, Error, Fit, FitSettings, Function, Method, Model, ModelError,
+    Monitor, Observed, Reason, Run, Specification, Study, TieRule, Trend, VariableError,
 };
 use tieflow_stats::stream;
-
-/// Effects from text that is known to be right.
-trait Texts: Sized {
-    fn listed<T: Into<String>>(
-        self,
-        of: &str,
-        function: Function,
-        texts: impl IntoIterator<Item = T>,
-    ) -> Self;
-
-    fn effects<T: Into<String>>(self, of: &str, texts: impl IntoIterator<Item = T>) -> Self {
-        self.listed(of, Function::Evaluation, texts)
-    }
-}
-
-impl Texts for Specification {
-    fn listed<T: Into<String>>(
-        self,
-        of: &str,
-        function: Function,
-        texts: impl IntoIterator<Item = T>,
-    ) -> Self {
-        self.parse(of, function, texts).unwrap()
-    }
-}
 
 /// Two unrelated waves of a network `x` with three ties per actor, and a covariate `v`.
 fn random_panel(actors: usize) -> Panel {
@@ -55,8 +30,12 @@ fn add_behavior(panel: &mut Panel, score: impl Fn(usize, usize) -> usize) {
     panel.behaviors.push(Behavior { name: "z".into(), waves: vec![wave(0), wave(1)] });
 }
 
+fn parsed<const N: usize>(effects: [&str; N]) -> [Effect; N] {
+    effects.map(|text| text.parse().unwrap())
+}
+
 fn network_effects<const N: usize>(effects: [&str; N]) -> Specification {
-    Specification::default().effects("x", effects)
+    Specification::default().evaluation("x", parsed(effects))
 }
 
 fn fit_by(method: Method, panel: &Panel, specification: &Specification) -> Result<Fit, Error> {
@@ -102,7 +81,7 @@ fn a_network_with_a_behaviour_is_recovered() {
     add_behavior(&mut template, |m, actor| (actor / 2 + m) % 4);
     let specification =
         network_effects(["density", "recip", "gwespFF", "outActSqrt", "sameX(v)", "simX(z)"])
-            .effects("z", ["linear", "quad", "avAlt(x)"]);
+            .evaluation("z", parsed(["linear", "quad", "avAlt(x)"]));
     let truth = [4.0, -2.4, 2.0, 1.0, -0.3, 0.7, 1.0, 2.0, 0.0, -0.2, 0.6];
     let panel = simulate_waves(&template, &specification, &truth, 1).unwrap();
     for method in [Method::Unconditional, Method::Conditional] {
@@ -190,7 +169,7 @@ fn exposure_is_recovered() {
     let mut template = random_panel(400);
     add_behavior(&mut template, |m, actor| usize::from(actor % 4 <= m));
     let specification =
-        network_effects(["density"]).listed("z", Function::Rate, ["totExposure(x)"]);
+        network_effects(["density"]).function("z", Function::Rate, parsed(["totExposure(x)"]));
     let truth = [1.0, -2.4, 0.5, 0.7];
     let panel = simulate_waves(&template, &specification, &truth, 1).unwrap();
     let fit = fit_by(Method::Auto, &panel, &specification).unwrap();
@@ -236,7 +215,11 @@ fn a_boundary_at_the_last_wave_alone_is_named() {
     // No tie within one category: only a combination of four statistics is at its least.
     let mut panel = ordinary_panel();
     remove_ties(&mut panel.networks[0].waves[1], |_, i, j| i % 2 + j % 2 == 0);
-    let fit = fit_by(Method::Auto, &panel, &specification.effects("x", ["egoX(v)", "altX(v)"]));
+    let fit = fit_by(
+        Method::Auto,
+        &panel,
+        &specification.evaluation("x", parsed(["egoX(v)", "altX(v)"])),
+    );
     let failure = fit.unwrap().failure.unwrap();
     assert_eq!((failure.reason, failure.parameters.len()), (Reason::Boundary, 3), "{failure}");
 }
@@ -288,7 +271,7 @@ fn more_change_than_any_rate_gives_has_no_estimate() {
     // Everyone swaps ends of the scale, where even unrelated waves would leave half in place.
     let mut panel = Panel::new(Actors::numbered(40));
     add_behavior(&mut panel, |m, actor| 2 * ((actor + m) % 2));
-    let specification = Specification::default().effects("z", ["linear"]);
+    let specification = Specification::default().evaluation("z", parsed(["linear"]));
     for method in [Method::Conditional, Method::Unconditional] {
         let reasons = [Reason::RateUnbounded, Reason::TargetNotReached];
         assert_fails(fit_by(method, &panel, &specification), &reasons, "period 1");
@@ -313,8 +296,11 @@ fn a_network_that_only_grows_has_no_density() {
 fn unidentified_models_are_refused() {
     let mut panel = ordinary_panel();
     add_behavior(&mut panel, |m, actor| usize::from((actor + m) % 3 == 0));
-    let refusal =
-        fit_by(Method::Auto, &panel, &Specification::default().effects("z", ["linear", "quad"]));
+    let refusal = fit_by(
+        Method::Auto,
+        &panel,
+        &Specification::default().evaluation("z", parsed(["linear", "quad"])),
+    );
     let message = refusal.unwrap_err().to_string();
     assert!(message.contains("`quad` of `z`: it is collinear with `linear`"), "{message}");
 

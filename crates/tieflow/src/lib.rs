@@ -29,7 +29,9 @@ mod save;
 
 pub use error::{Culprit, Error, InitError, ModelFileError, SettingError};
 pub use save::{ResultFolder, TABLE_FORMATS, UNFINISHED, save_under_free_name};
-pub use {tieflow_graph as graph, tieflow_io as io, tieflow_report as report};
+pub use {
+    tieflow_graph as graph, tieflow_io as io, tieflow_report as report, tieflow_stats as stats,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rust.md")]

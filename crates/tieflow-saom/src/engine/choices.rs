@@ -1,10 +1,12 @@
 //! All that one actor may do with an opportunity.
 
+use std::sync::Arc;
+
 use nalgebra::DVector;
 use ndarray::Array2;
 
 use super::{GroupProcess, Simulator};
-use crate::model::{Model, ModelError, Options, Theta};
+use crate::model::{Model, ModelError, Options, Theta, check_range};
 use crate::state::{Change, Ministep, State, VariableId};
 use crate::terms::Parameter;
 
@@ -29,11 +31,13 @@ impl Choices {
         id: VariableId,
         actor: usize,
     ) -> Result<Self, ModelError> {
-        let (period, variable) = (model.checked_period(state.period)?, model.dependent(id)?);
-        let group = model.group_of(state.period);
-        let is_own = std::sync::Arc::ptr_eq(&state.variables, &period.start.variables);
-        if !is_own || actor >= group.data.actors || state.absent.contains(&actor) {
-            return Err(ModelError::OutOfRange);
+        let period = model.checked_period(state.period).ok();
+        let period = period.filter(|own| Arc::ptr_eq(&state.variables, &own.start.variables));
+        let period = period.ok_or(ModelError::OtherState)?;
+        let (group, variable) = (model.group_of(state.period), model.dependent(id)?);
+        check_range("actor", actor, 0..group.data.actors)?;
+        if state.absent.contains(&actor) {
+            return Err(ModelError::AbsentActor(actor));
         }
         let theta = model.arrange_group(theta, model.group_index(state.period))?;
         // The start of a period still has the ties of those who are absent.

@@ -1,46 +1,52 @@
 //! The probability of any ministep, from the weights that the simulator draws with.
 
 use super::simulator::Simulator;
-use crate::model::ModelError;
-use crate::state::{Change, Ministep};
+use crate::model::{ModelError, check_range};
+use crate::state::{Change, Ministep, VariableId};
 use crate::terms::TieRule;
 
 impl Simulator<'_> {
     /// The probability that the actor, given an opportunity now, makes this change.
-    pub fn probability(
+    pub fn probability(&mut self, ministep: Ministep) -> Result<f64, ModelError> {
+        let Ministep { variable, actor, change } = ministep;
+        self.model.dependent(variable)?;
+        check_range("actor", actor, 0..self.group.data.actors)?;
+        match (variable, change) {
+            (_, Change::None) | (VariableId::Behavior(_), Change::Down | Change::Up) => {}
+            (VariableId::Network(x), Change::Toggle(alter))
+                if alter != actor || self.state.networks[x].is_two_mode() =>
+            {
+                check_range("alter", alter, 0..self.state.networks[x].alter_count())?;
+            }
+            _ => return Err(ModelError::ImpossibleChange(ministep)),
+        }
+        Ok(self.probability_of_valid(ministep))
+    }
+
+    /// The same, for a ministep that is known to pass those checks.
+    pub(crate) fn probability_of_valid(
         &mut self,
         Ministep { variable, actor, change }: Ministep,
-    ) -> Result<f64, ModelError> {
-        self.model.dependent(variable)?;
-        if actor >= self.group.data.actors {
-            return Err(ModelError::OutOfRange);
-        }
+    ) -> f64 {
         if let Some(z) = variable.behavior() {
-            let step = match change {
-                Change::Down => -1,
-                Change::None => 0,
-                Change::Up => 1,
-                Change::Toggle(_) => return Err(ModelError::OutOfRange),
-            };
             self.behaviors[z].weigh(&self.state, self.period.trend(variable), actor);
-            return Ok(self.behaviors[z].probability(step));
+            return self.behaviors[z].probability(match change {
+                Change::Down => -1,
+                Change::Up => 1,
+                _ => 0,
+            });
         }
-        let variable = variable.position();
-        let ego = self.state.ego(variable, actor);
-        let (alters, blank) = (0..ego.ties.alter_count(), ego.blank());
-        self.networks[variable].weigh(&ego, &self.period.networks[variable].restrictions);
+        let x = variable.position();
+        let ego = self.state.ego(x, actor);
+        let alters = 0..ego.ties.alter_count();
+        self.networks[x].weigh(&ego, &self.period.networks[x].restrictions);
         match change {
-            Change::Toggle(alter) if alter != blank && alters.contains(&alter) => {
-                Ok(self.toggle_probability(variable, actor, alter))
+            Change::Toggle(alter) => self.toggle_probability(x, actor, alter),
+            _ if self.pairs[x].is_none() => self.networks[x].probability(None),
+            _ => {
+                let toggles = alters.map(|alter| self.toggle_probability(x, actor, alter));
+                (1.0 - toggles.sum::<f64>()).max(0.0)
             }
-            Change::None if self.pairs[variable].is_none() => {
-                Ok(self.networks[variable].probability(None))
-            }
-            Change::None => {
-                let toggles = alters.map(|alter| self.toggle_probability(variable, actor, alter));
-                Ok((1.0 - toggles.sum::<f64>()).max(0.0))
-            }
-            _ => Err(ModelError::OutOfRange),
         }
     }
 

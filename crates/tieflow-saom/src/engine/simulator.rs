@@ -11,7 +11,7 @@ use super::process::{GroupProcess, Stop};
 use super::tie_rule::PairChooser;
 use crate::data::{CompositionChange, Period};
 use crate::model::backend::Changed;
-use crate::model::{Group, Model, ModelError};
+use crate::model::{Group, Model, ModelError, check_range};
 use crate::state::{Change, Ministep, State, VariableId};
 use crate::terms::TieRule;
 
@@ -69,9 +69,7 @@ impl<'p> Simulator<'p> {
 
     /// Goes to the observed start of one of its [`periods`](Self::periods).
     pub fn restart(&mut self, period: usize) -> Result<(), ModelError> {
-        if !self.periods().contains(&period) {
-            return Err(ModelError::OutOfRange);
-        }
+        check_range("period", period, self.periods())?;
         self.state.copy_from(&self.group.period(period).start);
         self.resume(period);
         Ok(())

@@ -1,4 +1,4 @@
-//! Judging an estimate, on simulations that had no part in finding it.
+//! The convergence check, on simulations that were not used to find the estimate.
 
 use nalgebra::{DMatrix, DVector};
 use tieflow_stats::{central_moment, jackknife_error, skewness};
@@ -41,7 +41,7 @@ pub(super) fn diagnosis(summary: &Summary) -> Diagnosis {
 /// Whether nearly all values are alike, and the rest lie far out on one side.
 ///
 /// When a target is the least that its statistic can be, the mean reaches it only at an infinite
-/// parameter, yet the t-ratio vanishes on the way. What is left of the statistic is then a rare
+/// parameter, yet the t-ratio tends to zero too. What is left of the statistic is then a rare
 /// count, with mean `t^2` and skewness `1 / t`. A target just one higher gives a skewness near 1,
 /// and a statistic with merely a long tail keeps a spread in its middle.
 fn is_rare_count(mut values: Vec<f64>) -> bool {
@@ -76,7 +76,7 @@ pub(super) fn precision(sample: &Sample, free: &[usize]) -> Result<Precision, Di
     };
     let (influence, covariance) = sandwich(&summary).ok_or_else(unidentified)?;
 
-    // How each run, had it been the data, would have moved each estimate.
+    // The influence of each run on each estimate.
     let runs = &sample.deviations;
     let shifts = influence * DMatrix::from_fn(free.len(), runs.len(), |k, run| runs[run][free[k]]);
     let is_skewed = |&k: &usize| is_rare_count(shifts.row(k).iter().copied().collect());

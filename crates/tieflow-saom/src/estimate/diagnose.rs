@@ -1,6 +1,6 @@
 //! Finding the cause of a failed fit in the statistics themselves.
 //!
-//! A search sees only symptoms: a rate that grows, or a target that is not reached. Here the
+//! A search only finds that a rate grows, or that a target is not reached. Here the
 //! observed statistics are compared with those of other possible ends of each period. The moment
 //! equations have no single solution if a linear combination of the statistics is the same for all
 //! of them, and no finite one if the data have its least value.
@@ -23,7 +23,7 @@ use crate::state::{Change, Ministep, State, VariableId};
 const RUNS: usize = 200;
 /// Each variable is tried with at most about this many single changes.
 const MOST_CHANGES: usize = 40_000;
-/// A stage that no search reaches.
+/// The stage of their random streams, which no search uses.
 const STAGE: u64 = u64::MAX - 3;
 
 /// The cause of a failure, if the statistics show one. `theta` gives no effect much weight.
@@ -131,7 +131,7 @@ fn single_changes(
 ) -> Option<Vec<Ministep>> {
     let (group, most) = (model.group_of(m), MOST_CHANGES / model.period_count().min(10));
     let (period, actors) = (group.period(m), 0..group.data.actors);
-    // A step against the trend must take back one that was observed.
+    // A step against the trend must reverse one that was observed.
     let is_open = |up: bool, since_start: isize| match period.trend(variable) {
         Trend::UpOnly => up || since_start > 0,
         Trend::DownOnly => !up || since_start < 0,

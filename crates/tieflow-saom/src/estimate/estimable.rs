@@ -1,10 +1,10 @@
-//! All that the searches know of a model.
+//! What the searches need of a model.
 
 use std::ops::Range;
 
 use crate::model::Model;
 
-/// A model's parameters, as both estimators see them. The method of moments also needs a
+/// A model's parameters, as both estimators use them. The method of moments also needs a
 /// [`Simulate`](crate::sample::Simulate), and maximum likelihood
 /// [`ScoreDraws`](super::likelihood::ScoreDraws).
 pub(crate) trait Estimable {
@@ -17,7 +17,7 @@ pub(crate) trait Estimable {
     /// Consecutive parameters that share a trust region: those of one dependent variable.
     fn blocks(&self) -> Vec<Range<usize>>;
 
-    /// The expected number of choices that a block governs, given each period's mean duration.
+    /// The expected number of choices that depend on a block, given each period's mean duration.
     fn choices(&self, block: usize, theta: &[f64], durations: &[f64]) -> f64;
 
     /// The number of observed changes, to which the cost of a run is proportional.
@@ -44,7 +44,7 @@ impl Estimable for Model {
     fn choices(&self, v: usize, theta: &[f64], durations: &[f64]) -> f64 {
         let (variable, periods) = (&self.variables[v], self.periods().zip(durations).enumerate());
         let ministeps = periods.map(|(m, (period, duration))| match variable.is_pairwise() {
-            // Most pairs that meet have no real choice to make.
+            // Most pairs that meet make one choice almost surely.
             true => period.turnover[v].distance() as f64,
             false => duration * theta[variable.rate_parameter(m)] * self.active(v, m).len() as f64,
         });

@@ -61,13 +61,13 @@ impl<'m> Estimated<'m> {
         gram.select_rows(&self.free).select_columns(&self.free)
     }
 
-    /// The earliest of them that are collinear, and so obey just one relation.
+    /// The earliest of them that are collinear, and so satisfy just one linear relation.
     fn dependence(&self, gram: &DMatrix<f64>) -> Option<Self> {
         let found = first_dependence(&self.select(gram))?;
         Some(Self { free: found.into_iter().map(|k| self.free[k]).collect(), ..*self })
     }
 
-    /// Whether the observed statistics obey that relation too.
+    /// Whether the observed statistics satisfy that relation too.
     fn totals_follow(&self, gram: &DMatrix<f64>, targets: &DVector<f64>) -> bool {
         let (gram, targets) = (self.select(gram), targets.select_rows(&self.free));
         let weight = gram.trace().max(1.0) / targets.norm_squared().max(1.0);
@@ -124,12 +124,12 @@ fn collinear_effects<'m>(
                 }
             }
         }
-        // A few actors usually settle it, which spares a large network the pass over all pairs.
+        // A few actors usually suffice, so a large network needs no pass over all pairs.
         if seen.is_power_of_two() {
             effects.dependence(&gram)?;
         }
     }
-    // A sample may have missed the few actors who tell some apart, but their totals would then differ.
+    // A sample may have missed the few actors for whom they differ, but their totals would then differ.
     let targets = LazyCell::new(|| {
         DVector::from_row_slice(&model.targets()[model.variables[variable].effect_parameters()])
     });

@@ -44,7 +44,7 @@ impl Method {
         }
     }
 
-    /// The principle behind it.
+    /// The estimator that it belongs to.
     pub fn estimator(self) -> Estimator {
         match self {
             Self::Auto | Self::Conditional | Self::Unconditional => Estimator::Moments,
@@ -85,7 +85,7 @@ pub(crate) fn estimate(
     let defaults = start::default_values(model);
     let mut start = model.arrange_or(&settings.start, |k| Some(defaults[k]))?;
     for (k, (rate, default)) in start.iter_mut().zip(&defaults).enumerate() {
-        // A conditioned rate only sets the unit of time, in which the deadline must stay within reason.
+        // A conditioned rate only sets the unit of time, in which the deadline must stay bounded.
         let (least, most) = if conditioned.contains(&k) { (1.0, 4.0) } else { (0.25, 10.0) };
         if model.is_basic_rate(k) {
             *rate = rate.clamp(least * default, most * default);
@@ -133,7 +133,7 @@ struct Ending {
     durations: Vec<(f64, f64)>,
 }
 
-/// A failure is put down to the data only if it also comes from the default start.
+/// A failure is attributed to the data only if it also comes from the default start.
 fn search_twice(
     start: &[f64],
     defaults: &[f64],

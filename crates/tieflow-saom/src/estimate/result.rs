@@ -82,7 +82,7 @@ fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
     Ok(if let Field::Expected(value) = Field::deserialize(from)? { value } else { T::default() })
 }
 
-/// The principle behind a [`Fit`].
+/// The estimator of a [`Fit`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Estimator {

@@ -17,7 +17,7 @@ pub(super) struct Schedule {
     least_check: usize,
     batches: usize,
     last_distance: f64,
-    /// The distance to beat, and the batch that set it.
+    /// The overall ratio that counts as progress, and the batch that set it.
     record: (f64, usize),
 }
 
@@ -33,7 +33,7 @@ impl Schedule {
         Self {
             runs,
             parameters,
-            // Where runs cost little, more of them steady the standard errors.
+            // Where runs cost little, more of them make the standard errors more precise.
             least_check: (1_000_000 / changes.max(1)).clamp(1_000, 3_000),
             batches: 0,
             last_distance: f64::INFINITY,
@@ -45,7 +45,7 @@ impl Schedule {
         (5 * parameters).max(100)
     }
 
-    /// The overall ratio has a noise floor of `sqrt(parameters / runs)`, which this holds to 0.07.
+    /// The overall ratio has a Monte Carlo error of `sqrt(parameters / runs)`, which this holds to 0.07.
     fn check_runs(&self) -> usize {
         (200 * self.parameters).max(self.least_check).next_multiple_of(BLOCK_SIZE)
     }
@@ -71,7 +71,7 @@ impl Schedule {
         }
         let stalled = distance > 0.8 * std::mem::replace(&mut self.last_distance, distance);
 
-        // A step should cut the distance to a third, and the next batch must still see what is left.
+        // A step should cut the distance to a third, and the next batch must be able to detect the rest.
         let mut wanted = (4.5 * self.parameters as f64 / distance.powi(2)) as usize;
         if distance < Self::FAR {
             wanted = wanted.max(if stalled && !restrained { 2 * self.runs } else { self.runs });

@@ -21,12 +21,12 @@ const RADIUS: f64 = 0.2;
 const RATE_FACTOR: f64 = 1.5;
 /// A rate that needs this many times its default start has no finite estimate.
 const RATE_CEILING: f64 = 30.0;
-/// The share of conditional runs that may be cut off at that ceiling.
+/// The share of conditional runs that may be cut off at that limit.
 const OVERDUE_SHARE: f64 = 0.01;
 /// The check goes on until each effect's standard error has this relative Monte Carlo error, and
 /// each rate's, which is never tested, twice as much.
 const SE_ERROR_GOAL: f64 = 0.05;
-/// A standard error that keeps more than this cannot be told from infinity.
+/// With a larger Monte Carlo error than this, a standard error may be infinite.
 const SE_ERROR_LIMIT: f64 = 0.2;
 
 impl Stop {
@@ -217,7 +217,7 @@ impl<'a> Search<'a> {
         (parameters.into_iter().map(|k| self.free[k]).collect(), reason)
     }
 
-    /// Rates past their ceiling whose variables still change too little.
+    /// Rates past their limit whose variables still change too little.
     fn unbounded_rate(&self, point: &Point) -> Option<Diagnosis> {
         let is_past_ceiling = |k: usize| {
             let ceiling =

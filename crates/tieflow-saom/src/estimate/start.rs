@@ -8,7 +8,7 @@ pub(super) fn default_values(model: &Model) -> Vec<f64> {
     let mut theta = vec![0.0; model.parameters().len()];
     for (v, variable) in model.variables.iter().enumerate() {
         for (m, period) in model.periods().enumerate() {
-            // About half of all opportunities leave no trace: they are declined, or undone.
+            // About half of all opportunities leave no net change: they are declined, or undone.
             let changes_per_actor =
                 period.turnover[v].changes() as f64 / model.active(v, m).len() as f64;
             theta[variable.rate_parameter(m)] = match variable.tie_rule {
@@ -40,7 +40,7 @@ fn shares<'a>(periods: impl Iterator<Item = &'a NetworkPeriod>) -> (f64, f64) {
     (made / absent, broken / present)
 }
 
-/// A pair meets at twice the square of the rate, and then forgets what its tie was.
+/// A pair meets at twice the square of the rate, and its new tie does not depend on the old.
 fn pairwise_rate(period: &NetworkPeriod) -> f64 {
     let (made, broken) = shares([period].into_iter());
     (-0.5 * (1.0 - (made + broken).min(0.9)).ln()).sqrt()

@@ -24,7 +24,7 @@ pub(super) struct NewtonStep {
     pub change: DVector<f64>,
     /// The largest share of its radius that a block uses.
     pub share: f64,
-    /// Whether a radius or a bound, and not only noise, held it back.
+    /// Whether a radius or a bound, and not only noise, shortened it.
     pub restrained: bool,
 }
 
@@ -37,7 +37,7 @@ pub(super) fn newton(
 ) -> NewtonStep {
     let size = summary.deviation.len();
     let mut step = NewtonStep { change: DVector::zeros(size), share: 0.0, restrained: false };
-    // From afar, or from few runs, the entries between variables add more noise than they remove.
+    // Far from the solution, or with few runs, the entries between variables add more noise than they remove.
     let coupled = near && summary.runs >= RUNS_PER_PARAMETER_TO_COUPLE * size;
     for group in blocks.chunks(if coupled { blocks.len() } else { 1 }) {
         let span = group[0].parameters.start..group[group.len() - 1].parameters.end;

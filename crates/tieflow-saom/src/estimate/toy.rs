@@ -1,6 +1,6 @@
 //! Both searches on a model whose estimates are known, and which has no network.
 //!
-//! Each of `UNITS` units has an unseen `z ~ N(theta, 1)`, and shows `y = z + N(0, 1)`. By either
+//! Each of `UNITS` units has a latent `z ~ N(theta, 1)`, and an observed `y = z + N(0, 1)`. By either
 //! method the estimate is the mean of `y`, and its variance is `2 / UNITS`.
 
 use std::ops::Range;

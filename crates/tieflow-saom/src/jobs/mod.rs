@@ -17,8 +17,10 @@ use tieflow_graph::Panel;
 use tieflow_stats::{Monitor, Progress};
 
 use crate::data::data_digest;
-use crate::estimate::{Fit, FitError, ModelRecord, Request, estimate};
-use crate::model::{GroupValues, Model, ModelError};
+pub use crate::estimate::Request;
+use crate::estimate::{Fit, FitError, ModelRecord, estimate};
+pub use crate::model::GroupValues;
+use crate::model::{Model, ModelError};
 pub use crate::sample::Runs;
 use crate::sample::{Activity, Layout, RunError, Simulate};
 use crate::terms::{Method, Specification};

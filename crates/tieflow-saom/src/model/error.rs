@@ -1,10 +1,13 @@
 //! Why effects do not suit their data, or values their model.
 
+use std::ops::Range;
+
 use tieflow_graph::Suggestion;
 
 use crate::data::DataError;
 use crate::effects::{Argument, Definition, Kind};
 use crate::limits;
+use crate::state::Ministep;
 use crate::terms::{ListedEffectError, ParseError};
 
 /// A model that cannot be built, or values that it cannot take.
@@ -32,9 +35,42 @@ pub enum ModelError {
         /// The number of values.
         found: usize,
     },
-    /// A group, period, variable, actor or state is not one of the model's.
-    #[error("the model has no such group, period, variable or actor")]
-    OutOfRange,
+    /// A group, period, network, behaviour, actor or alter is not one of the model's.
+    #[error("{what} {found} is out of range: {}", describe(range))]
+    OutOfRange {
+        /// Which of those it is.
+        what: &'static str,
+        /// Its number.
+        found: usize,
+        /// The numbers that are possible.
+        range: Range<usize>,
+    },
+    /// A state did not come from this study or a clone of it.
+    #[error("this state belongs to another study")]
+    OtherState,
+    /// The choices were asked of an actor who has left, or has not yet joined.
+    #[error("actor {0} is absent in this state, and so has no choices")]
+    AbsentActor(usize),
+    /// A change is a loop, or is one of the other kind of variable.
+    #[error("actor {} cannot make the change {:?} in {:?}", .0.actor, .0.change, .0.variable)]
+    ImpossibleChange(Ministep),
+}
+
+fn describe(range: &Range<usize>) -> String {
+    match range.len() {
+        0 => "there is none".into(),
+        1 => format!("it must be {}", range.start),
+        _ => format!("it must be from {} to {}", range.start, range.end - 1),
+    }
+}
+
+#[inline]
+pub(crate) fn check_range(
+    what: &'static str,
+    found: usize,
+    range: Range<usize>,
+) -> Result<(), ModelError> {
+    if range.contains(&found) { Ok(()) } else { Err(ModelError::OutOfRange { what, found, range }) }
 }
 
 impl From<ListedEffectError<EffectError>> for ModelError {

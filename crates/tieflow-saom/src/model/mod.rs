@@ -20,6 +20,7 @@ use crate::limits;
 use crate::state::VariableId;
 use crate::terms::{Parameter, TieRule};
 use backend::Backend;
+pub(crate) use error::check_range;
 pub use error::{EffectError, ModelError, ValueError};
 pub(crate) use options::{Options, open_steps};
 use statistics::Weights;
@@ -122,11 +123,6 @@ impl Model {
         &self.parameters
     }
 
-    /// For each parameter, its value if it is not estimated.
-    pub fn fixed_values(&self) -> &[Option<f64>] {
-        &self.fixed
-    }
-
     /// The number of periods: for each group, one less than its number of waves.
     pub fn period_count(&self) -> usize {
         self.groups.last().map_or(0, |group| group.periods.end)
@@ -157,15 +153,20 @@ impl Model {
 
     /// A period's data, if the model has it.
     pub(crate) fn checked_period(&self, period: usize) -> Result<&Period, ModelError> {
-        Ok(self.groups.get(self.group_index(period)).ok_or(ModelError::OutOfRange)?.period(period))
+        check_range("period", period, 0..self.period_count())?;
+        Ok(self.group_of(period).period(period))
     }
 
     /// A dependent variable, if the model has it.
     #[inline]
     pub(crate) fn dependent(&self, id: VariableId) -> Result<&Dependent, ModelError> {
-        let found =
-            self.variables.get(id.position()).and_then(|_| self.variables.get(self.index(id)));
-        found.filter(|variable| variable.id == id).ok_or(ModelError::OutOfRange)
+        let (networks, behaviors) = self.variables.split_at(self.network_count());
+        let (what, of_kind) = match id {
+            VariableId::Network(_) => ("network", networks),
+            VariableId::Behavior(_) => ("behaviour", behaviors),
+        };
+        check_range(what, id.position(), 0..of_kind.len())?;
+        Ok(&of_kind[id.position()])
     }
 
     /// Whether every change between the waves was observed.

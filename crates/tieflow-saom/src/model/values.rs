@@ -1,6 +1,6 @@
 //! Matching values to a model's parameters.
 
-use super::{GroupValues, Model, ModelError, Theta, ValueError};
+use super::{GroupValues, Model, ModelError, Theta, ValueError, check_range};
 use crate::limits;
 use crate::terms::{Parameter, Value};
 
@@ -20,7 +20,7 @@ impl Model {
         theta: &Theta,
         group: usize,
     ) -> Result<Vec<f64>, ModelError> {
-        self.groups.get(group).ok_or(ModelError::OutOfRange)?;
+        check_range("group", group, 0..self.groups.len())?;
         self.arrange_values(theta, theta.group(group))
     }
 

@@ -1,10 +1,10 @@
-//! Applies a tie change only when a choice probability needs it. The sampler moves back and forth
-//! along a path, so most changes are taken back before then, and cost two bits each.
+//! Applies a tie change only when a choice probability needs it. The sampler applies and undoes
+//! ministeps often, so most changes are undone before then, and cost two bits each.
 
 use crate::engine::Simulator;
 use crate::state::{Change, Ministep};
 
-/// The tie variables in which the simulator lags behind the path. It stays empty unless the model
+/// The tie variables in which the simulator's state differs from the path's. It stays empty unless the model
 /// is [local](super::locality::is_local).
 pub(crate) struct DeferredToggles {
     /// The words in a row of bits; zero if nothing is deferred.
@@ -46,35 +46,35 @@ impl DeferredToggles {
 
     /// Brings the ties from and to an actor up to date.
     #[inline(always)]
-    pub fn settle(&mut self, simulator: &mut Simulator, node: usize) {
+    pub fn update(&mut self, simulator: &mut Simulator, node: usize) {
         if self.bits[2 * node * self.words..][..2 * self.words].iter().any(|&bits| bits != 0) {
-            self.catch_up(simulator, node);
+            self.apply_deferred(simulator, node);
         }
     }
 
     #[inline(never)]
-    fn catch_up(&mut self, simulator: &mut Simulator, node: usize) {
+    fn apply_deferred(&mut self, simulator: &mut Simulator, node: usize) {
         for word in 0..2 * self.words {
             while let bits @ 1.. = self.bits[2 * node * self.words + word] {
                 let place = if word < self.words { word } else { word - self.words };
                 let other = 64 * place + bits.trailing_zeros() as usize;
                 let (actor, alter) = if word < self.words { (node, other) } else { (other, node) };
                 self.flip(actor, alter);
-                // No local effect keeps a table by degree, so the choosers need not be told.
+                // No local effect keeps a table by degree, so the choosers need no update.
                 simulator.state.networks[0].toggle(actor, alter);
             }
         }
     }
 
     /// Brings up to date all that an actor's choices depend on.
-    pub fn settle_around(&mut self, simulator: &mut Simulator, actor: usize) {
+    pub fn update_around(&mut self, simulator: &mut Simulator, actor: usize) {
         if self.is_local() {
-            self.settle(simulator, actor);
+            self.update(simulator, actor);
             let (ego, mut near) = (simulator.state.ego(0, actor), std::mem::take(&mut self.near));
             near.clear();
             near.extend(ego.outgoing().iter());
             near.extend(ego.incoming().iter());
-            near.iter().for_each(|&node| self.settle(simulator, node));
+            near.iter().for_each(|&node| self.update(simulator, node));
             self.near = near;
         }
     }

@@ -1,4 +1,4 @@
-//! The information that a path would give if all of it were seen.
+//! The complete-data information of a path.
 
 use nalgebra::{DMatrix, DVector};
 
@@ -26,7 +26,7 @@ pub(crate) fn complete(model: &Model, cursor: &mut PathCursor) -> DMatrix<f64> {
         let Some(Ministep { variable, actor, .. }) = step.map(|step| step.ministep) else { break };
 
         // The covariance of the change statistics over the actor's options.
-        let probabilities = cursor.look(place, actor).probabilities(variable, actor);
+        let probabilities = cursor.simulator_at(place, actor).probabilities(variable, actor);
         let changes =
             Options::new(group, variable, group.period(number), &cursor.simulator.state, actor)
                 .changes;
@@ -42,7 +42,7 @@ pub(crate) fn complete(model: &Model, cursor: &mut PathCursor) -> DMatrix<f64> {
     information
 }
 
-/// Adds what a time in the present state tells of the rates.
+/// Adds the information on the rates from a waiting time in the present state.
 fn add_wait(model: &Model, cursor: &PathCursor, time: f64, information: &mut DMatrix<f64>) {
     let (period, simulator) = (cursor.path.period, &cursor.simulator);
     let effects = &model.group_of(period).rate_effects;

@@ -1,5 +1,5 @@
 //! Whose choices a tie can affect. In most models that is only a few actors, and the sampler
-//! need not weigh the rest again.
+//! need not recompute the others' probabilities.
 
 use crate::model::Model;
 use crate::state::{Change, Ministep, State};

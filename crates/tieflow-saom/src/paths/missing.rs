@@ -1,4 +1,4 @@
-//! What the two waves of a period leave open.
+//! The values that are missing in the two waves of a period.
 
 use tieflow_graph::Digraph;
 
@@ -75,7 +75,7 @@ impl<'m> MissingValues<'m> {
         }
     }
 
-    /// Whether a ministep changes a tie variable that is not seen to end as a tie.
+    /// Whether a ministep changes a tie variable that is not observed to end as a tie.
     pub fn is_unlikely_tie(&self, ministep: Ministep) -> bool {
         let Change::Toggle(alter) = ministep.change else { return false };
         self.is_free_at_end(ministep)

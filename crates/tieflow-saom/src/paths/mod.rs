@@ -22,9 +22,9 @@ pub use sampler::PathSampler;
 /// What a path must agree with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Observed {
-    /// The two waves of its period. All its ministeps are unseen.
+    /// The two waves of its period. All its ministeps are unobserved.
     Waves,
-    /// The timed changes. Only the decisions to change nothing are unseen.
+    /// The timed changes. Only the decisions to change nothing are unobserved.
     Changes,
 }
 

@@ -1,4 +1,4 @@
-//! The Metropolis-Hastings proposals, each of which keeps a path true to both of its waves.
+//! The Metropolis-Hastings proposals, each of which keeps a path consistent with both of its waves.
 
 use std::ops::Range;
 
@@ -7,15 +7,15 @@ use rand::seq::IndexedRandom;
 use tieflow_stats::Stream;
 
 use super::missing::MissingValues;
-use super::path::{Edit, PathCursor};
+use super::path::{PathCursor, Proposal};
 use crate::model::Model;
 use crate::state::{Change, Ministep, VariableId};
 
-/// Paired insertions are proposed in one stretch of time after another, so that the simulator
-/// replays few ministeps between them. A stretch has about this many ministeps.
-const STRETCH: f64 = 40.0;
+/// Paired insertions are proposed in one time interval after another, so that the simulator
+/// replays few ministeps between them. An interval has about this many ministeps.
+const INTERVAL: f64 = 40.0;
 /// The share of proposals that delete a pair. Most of them fail at once, and cost nothing.
-const REMOVALS: f64 = 2.0 / 3.0;
+const DELETIONS: f64 = 2.0 / 3.0;
 /// The share of pairs whose length is uniform, and not exponential.
 const LONG_PAIRS: f64 = 0.2;
 
@@ -24,7 +24,7 @@ pub(crate) struct Moves<'a> {
     model: &'a Model,
     missing: &'a MissingValues<'a>,
     /// Each variable's basic rate, and the actors who have it.
-    sources: Vec<(f64, &'a [usize])>,
+    rates: Vec<(f64, &'a [usize])>,
     /// The sum of those rates.
     total: f64,
 }
@@ -32,23 +32,23 @@ pub(crate) struct Moves<'a> {
 impl<'a> Moves<'a> {
     pub fn new(model: &'a Model, theta: &[f64], period: usize, missing: &'a MissingValues) -> Self {
         let variables = model.variables.iter().enumerate();
-        let sources: Vec<_> = variables
+        let rates: Vec<_> = variables
             .map(|(v, variable)| (theta[variable.rate_parameter(period)], model.active(v, period)))
             .collect();
-        let total = sources.iter().map(|(rate, actors)| rate * actors.len() as f64).sum();
-        Self { model, missing, sources, total }
+        let total = rates.iter().map(|(rate, actors)| rate * actors.len() as f64).sum();
+        Self { model, missing, rates, total }
     }
 
     /// Proposes to change each part of the path about once. The number of proposals must not
     /// depend on the path.
     pub fn sweep(&self, cursor: &mut PathCursor, stream: &mut Stream) {
-        let stretches = (self.total / STRETCH).ceil();
-        for k in 0..stretches as usize {
-            let stretch = k as f64 / stretches..(k + 1) as f64 / stretches;
-            for _ in 0..(3.0 * self.total / stretches).ceil() as usize {
-                match stream.random_bool(REMOVALS) {
-                    true => self.delete_pair(cursor, &stretch, stream),
-                    false => self.insert_pair(cursor, &stretch, stream),
+        let intervals = (self.total / INTERVAL).ceil();
+        for k in 0..intervals as usize {
+            let interval = k as f64 / intervals..(k + 1) as f64 / intervals;
+            for _ in 0..(3.0 * self.total / intervals).ceil() as usize {
+                match stream.random_bool(DELETIONS) {
+                    true => self.delete_pair(cursor, &interval, stream),
+                    false => self.insert_pair(cursor, &interval, stream),
                 };
             }
         }
@@ -60,39 +60,41 @@ impl<'a> Moves<'a> {
         }
     }
 
-    /// A *paired insertion* adds a change and, as the next change of that value, its inverse. If the value is
-    /// free at the end, the inverse may be left out.
+    /// A *paired insertion* adds a change and, as the next change of that value, its inverse. If
+    /// the value is free at the end, the inverse may be left out.
     fn insert_pair(
         &self,
         cursor: &mut PathCursor,
-        stretch: &Range<f64>,
+        interval: &Range<f64>,
         stream: &mut Stream,
     ) -> Option<()> {
         let mut point = stream.random::<f64>() * self.total;
-        let source = self.sources.iter().position(|(rate, actors)| {
+        let source = self.rates.iter().position(|(rate, actors)| {
             point -= rate * actors.len() as f64;
             point < 0.0
         })?;
         let variable = self.model.variables[source].id;
-        let (&actor, time) = (self.sources[source].1.choose(stream)?, between(stretch, stream));
+        let (&actor, time) = (self.rates[source].1.choose(stream)?, between(interval, stream));
         let place = cursor.place_of(time);
-        let (subject, probability) = cursor.look(place, actor).propose(variable, actor, stream);
-        if subject.change == Change::None {
+        let (ministep, probability) =
+            cursor.simulator_at(place, actor).propose(variable, actor, stream);
+        if ministep.change == Change::None {
             return None;
         }
-        let returns = !self.missing.is_free_at_end(subject) || stream.random();
-        let back = returns.then(|| time + self.lengths(variable, time).draw(stream));
-        let end = back.unwrap_or(1.0);
-        if next_change(cursor, place, subject).is_some_and(|k| cursor.path.steps[k].time <= end) {
+        let has_inverse = !self.missing.is_free_at_end(ministep) || stream.random();
+        let inverse_time = has_inverse.then(|| time + self.lengths(variable, time).draw(stream));
+        let end = inverse_time.unwrap_or(1.0);
+        if next_change(cursor, place, ministep).is_some_and(|k| cursor.path.steps[k].time <= end) {
             return None;
         }
-        let others = cursor.place_of(stretch.end) - cursor.place_of(stretch.start);
-        let steps = others + 1 + usize::from(end < stretch.end);
-        let added = [(time, subject), (end, subject.inverse())];
-        let odds = self.removal_odds(stretch, steps, (time, subject), back) / probability;
-        let (span, added) = ([time, end], &added[..1 + usize::from(returns)]);
+        let others = cursor.place_of(interval.end) - cursor.place_of(interval.start);
+        let steps = others + 1 + usize::from(end < interval.end);
+        let added = [(time, ministep), (end, ministep.inverse())];
+        let ratio =
+            self.hastings_ratio(interval, steps, (time, ministep), inverse_time) / probability;
+        let (span, added) = ([time, end], &added[..1 + usize::from(has_inverse)]);
         cursor.attempt(
-            &Edit { subject, moves_start: false, span, removed: &[], added, odds },
+            &Proposal { ministep, moves_start: false, span, removed: &[], added, ratio },
             stream,
         );
         Some(())
@@ -101,54 +103,55 @@ impl<'a> Moves<'a> {
     fn delete_pair(
         &self,
         cursor: &mut PathCursor,
-        stretch: &Range<f64>,
+        interval: &Range<f64>,
         stream: &mut Stream,
     ) -> Option<()> {
-        let places = cursor.place_of(stretch.start)..cursor.place_of(stretch.end);
+        let places = cursor.place_of(interval.start)..cursor.place_of(interval.end);
         let place = (!places.is_empty()).then(|| stream.random_range(places.clone()))?;
         let first = Some(cursor.path.steps[place]).filter(|s| s.ministep.change != Change::None)?;
-        let (time, subject) = (first.time, first.ministep);
-        let next = next_change(cursor, place + 1, subject);
-        let back = match next.map(|k| cursor.path.steps[k]) {
-            Some(step) if step.ministep == subject.inverse() => Some(step.time),
-            None if self.missing.is_free_at_end(subject) => None,
+        let (time, ministep) = (first.time, first.ministep);
+        let next = next_change(cursor, place + 1, ministep);
+        let inverse_time = match next.map(|k| cursor.path.steps[k]) {
+            Some(step) if step.ministep == ministep.inverse() => Some(step.time),
+            None if self.missing.is_free_at_end(ministep) => None,
             _ => return None,
         };
-        let odds =
-            first.probability / self.removal_odds(stretch, places.len(), (time, subject), back);
+        let ratio = first.probability
+            / self.hastings_ratio(interval, places.len(), (time, ministep), inverse_time);
         let removed = &[place, next.unwrap_or(0)][..1 + usize::from(next.is_some())];
-        let span = [time, back.unwrap_or(1.0)];
+        let span = [time, inverse_time.unwrap_or(1.0)];
         cursor.attempt(
-            &Edit { subject, moves_start: false, span, removed, added: &[], odds },
+            &Proposal { ministep, moves_start: false, span, removed, added: &[], ratio },
             stream,
         );
         Some(())
     }
 
-    /// The chance of proposing to delete a pair from a stretch with so many steps, over the
+    /// The chance of proposing to delete a pair from an interval with so many steps, over the
     /// density of proposing to add it, the probability of its first choice aside.
-    fn removal_odds(
+    fn hastings_ratio(
         &self,
-        stretch: &Range<f64>,
+        interval: &Range<f64>,
         steps: usize,
-        (time, subject): (f64, Ministep),
-        back: Option<f64>,
+        (time, ministep): (f64, Ministep),
+        inverse_time: Option<f64>,
     ) -> f64 {
-        let opportunity = self.sources[self.model.index(subject.variable)].0
+        let opportunity = self.rates[self.model.index(ministep.variable)].0
             / self.total
-            / (stretch.end - stretch.start);
-        let kind = if self.missing.is_free_at_end(subject) { 0.5 } else { 1.0 };
-        let length =
-            back.map_or(1.0, |back| self.lengths(subject.variable, time).density(back - time));
-        REMOVALS / steps as f64 / ((1.0 - REMOVALS) * opportunity * kind * length)
+            / (interval.end - interval.start);
+        let kind = if self.missing.is_free_at_end(ministep) { 0.5 } else { 1.0 };
+        let length = inverse_time.map_or(1.0, |inverse_time| {
+            self.lengths(ministep.variable, time).density(inverse_time - time)
+        });
+        DELETIONS / steps as f64 / ((1.0 - DELETIONS) * opportunity * kind * length)
     }
 
     fn lengths(&self, variable: VariableId, time: f64) -> Lengths {
-        // An unwanted change is taken back at one of the actor's next few opportunities.
-        Lengths { decay: 0.6 * self.sources[self.model.index(variable)].0, most: 1.0 - time }
+        // An improbable change is reversed at one of the actor's next few opportunities.
+        Lengths { decay: 0.6 * self.rates[self.model.index(variable)].0, most: 1.0 - time }
     }
 
-    /// Changes a value that is missing at the start, and makes up for it by adding or removing
+    /// Changes a value that is missing at the start, and compensates by adding or removing
     /// that value's first change. If it is free at the end, that is not needed.
     fn move_start(
         &self,
@@ -156,37 +159,37 @@ impl<'a> Moves<'a> {
         unknown: Ministep,
         stream: &mut Stream,
     ) -> Option<()> {
-        let subject = if stream.random() { unknown } else { unknown.inverse() };
-        let mut prior = self.missing.prior_ratio(&cursor.path.start, subject);
+        let ministep = if stream.random() { unknown } else { unknown.inverse() };
+        let mut prior = self.missing.prior_ratio(&cursor.path.start, ministep);
         // Most such ties are absent throughout, and their prior alone is a cheap first stage.
-        if self.missing.is_unlikely_tie(subject) {
+        if self.missing.is_unlikely_tie(ministep) {
             prior = f64::from(stream.random::<f64>() < prior);
         }
         if prior == 0.0 {
             return None;
         }
         let time_of = |place: Option<usize>| place.map_or(1.0, |k| cursor.path.steps[k].time);
-        let first = next_change(cursor, 0, subject);
-        let whole = Edit {
-            subject,
+        let first = next_change(cursor, 0, ministep);
+        let whole = Proposal {
+            ministep,
             moves_start: true,
             span: [0.0, 1.0],
             removed: &[],
             added: &[],
-            odds: prior,
+            ratio: prior,
         };
-        match stream.random_range(0..2 + u8::from(self.missing.is_free_at_end(subject))) {
+        match stream.random_range(0..2 + u8::from(self.missing.is_free_at_end(ministep))) {
             0 => {
-                let (time, odds) =
+                let (time, ratio) =
                     (time_of(first) * stream.random::<f64>(), prior * time_of(first));
-                let added = &[(time, subject.inverse())];
-                cursor.attempt(&Edit { span: [0.0, time], added, odds, ..whole }, stream);
+                let added = &[(time, ministep.inverse())];
+                cursor.attempt(&Proposal { span: [0.0, time], added, ratio, ..whole }, stream);
             }
             1 => {
-                let place = first.filter(|&k| cursor.path.steps[k].ministep == subject)?;
-                let odds = prior / time_of(next_change(cursor, place + 1, subject));
+                let place = first.filter(|&k| cursor.path.steps[k].ministep == ministep)?;
+                let ratio = prior / time_of(next_change(cursor, place + 1, ministep));
                 let span = [0.0, time_of(first)];
-                cursor.attempt(&Edit { span, removed: &[place], odds, ..whole }, stream);
+                cursor.attempt(&Proposal { span, removed: &[place], ratio, ..whole }, stream);
             }
             _ => cursor.attempt(&whole, stream),
         }
@@ -199,10 +202,13 @@ fn shift(cursor: &mut PathCursor, stream: &mut Stream) -> Option<()> {
     let count = cursor.path.steps.len();
     let place = (count > 0).then(|| stream.random_range(0..count))?;
     let step = Some(cursor.path.steps[place]).filter(|s| s.ministep.change != Change::None)?;
-    let (subject, time) = (step.ministep, stream.random::<f64>());
+    let (ministep, time) = (step.ministep, stream.random::<f64>());
     let span = [time.min(step.time), time.max(step.time)];
-    let (removed, added) = (&[place], &[(time, subject)]);
-    cursor.attempt(&Edit { subject, moves_start: false, span, removed, added, odds: 1.0 }, stream);
+    let (removed, added) = (&[place], &[(time, ministep)]);
+    cursor.attempt(
+        &Proposal { ministep, moves_start: false, span, removed, added, ratio: 1.0 },
+        stream,
+    );
     Some(())
 }
 
@@ -210,11 +216,11 @@ fn between(range: &Range<f64>, stream: &mut Stream) -> f64 {
     range.start + (range.end - range.start) * stream.random::<f64>()
 }
 
-/// The first step from a place on that changes the same value as the subject.
-fn next_change(cursor: &PathCursor, from: usize, subject: Ministep) -> Option<usize> {
-    let inverse = subject.inverse();
+/// The first step from a place on that changes the same value as this ministep.
+fn next_change(cursor: &PathCursor, from: usize, ministep: Ministep) -> Option<usize> {
+    let inverse = ministep.inverse();
     let found = cursor.path.steps[from..].iter().position(|step| {
-        step.ministep.actor == subject.actor && [subject, inverse].contains(&step.ministep)
+        step.ministep.actor == ministep.actor && [ministep, inverse].contains(&step.ministep)
     });
     found.map(|offset| from + offset)
 }

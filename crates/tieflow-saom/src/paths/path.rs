@@ -1,4 +1,4 @@
-//! A period's path of ministeps, and a simulator that walks along it.
+//! A period's path of ministeps, and a simulator that replays it.
 //!
 //! The density of a path is the product of each ministep's rate and probability, times
 //! `exp(-exposure)`, where the *exposure* is the integral of the total rate.
@@ -22,7 +22,7 @@ pub struct TimedMinistep {
     pub time: f64,
     /// The ministep.
     pub ministep: Ministep,
-    /// The probability of the choice, and that times the actor's rate, as last weighed.
+    /// The probability of the choice, and that times the actor's rate, as last computed.
     pub(crate) probability: f64,
     intensity: f64,
 }
@@ -32,18 +32,18 @@ impl TimedMinistep {
         Self { time, ministep, probability: 1.0, intensity: 1.0 }
     }
 
-    fn weighed(mut self, probability: f64, simulator: &Simulator) -> Self {
+    fn with_probability(mut self, probability: f64, simulator: &Simulator) -> Self {
         let Ministep { variable, actor, .. } = self.ministep;
         self.probability = probability;
         self.intensity = probability * simulator.rate(variable, actor);
         self
     }
 
-    /// Weighs it in the simulator's state, and returns the factor that its intensity changed by.
+    /// Recomputes it in the simulator's state, and returns the new intensity over the old.
     #[inline]
-    fn reweigh(&mut self, simulator: &mut Simulator) -> f64 {
+    fn recompute(&mut self, simulator: &mut Simulator) -> f64 {
         let old = self.intensity;
-        *self = self.weighed(simulator.probability(self.ministep).unwrap_or(0.0), simulator);
+        *self = self.with_probability(simulator.probability_of_valid(self.ministep), simulator);
         self.intensity / old
     }
 }
@@ -55,7 +55,7 @@ pub struct Path {
     pub(crate) start: State,
     /// In order of time, from 0 to 1.
     pub(crate) steps: Vec<TimedMinistep>,
-    /// Found when it is asked for, and forgotten when a cursor may change the path.
+    /// Found when it is asked for, and dropped when a cursor may change the path.
     end: OnceLock<State>,
 }
 
@@ -102,18 +102,18 @@ impl Path {
 }
 
 /// A proposed change in the history of one tie variable or score.
-pub(crate) struct Edit<'a> {
+pub(crate) struct Proposal<'a> {
     /// A change of that value.
-    pub subject: Ministep,
-    /// Whether the subject is to be applied to the start.
+    pub ministep: Ministep,
+    /// Whether that change is to be applied to the start.
     pub moves_start: bool,
     /// The times between which the two paths differ.
     pub span: [f64; 2],
     /// Indices, in ascending order.
     pub removed: &'a [usize],
     pub added: &'a [(f64, Ministep)],
-    /// The density of proposing the way back over that of this proposal, times any prior ratio.
-    pub odds: f64,
+    /// The density of the reverse proposal over that of this one, times any prior ratio.
+    pub ratio: f64,
 }
 
 pub(crate) struct PathCursor<'a, 'p> {
@@ -122,16 +122,16 @@ pub(crate) struct PathCursor<'a, 'p> {
     deferred: DeferredToggles,
     /// With the deferred toggles, the simulator's state is the one before this step.
     place: usize,
-    draft: Vec<TimedMinistep>,
+    proposed: Vec<TimedMinistep>,
 }
 
 impl<'a, 'p> PathCursor<'a, 'p> {
-    /// The path's weights are stale until the first [`redraw_idle`](Self::redraw_idle).
+    /// The path's probabilities are stale until the first [`redraw_idle`](Self::redraw_idle).
     pub fn new(mut simulator: Simulator<'p>, path: &'a mut Path, is_local: bool) -> Self {
         path.end.take();
         simulator.start_at(&path.start);
         let deferred = DeferredToggles::new(path.start.most_nodes(), is_local);
-        Self { simulator, path, deferred, place: 0, draft: Vec::new() }
+        Self { simulator, path, deferred, place: 0, proposed: Vec::new() }
     }
 
     /// The number of steps before a time.
@@ -140,9 +140,9 @@ impl<'a, 'p> PathCursor<'a, 'p> {
     }
 
     /// The simulator, with all that an actor's choices depend on as it is at a place.
-    pub fn look(&mut self, place: usize, actor: usize) -> &mut Simulator<'p> {
+    pub fn simulator_at(&mut self, place: usize, actor: usize) -> &mut Simulator<'p> {
         self.seek(place);
-        self.deferred.settle_around(&mut self.simulator, actor);
+        self.deferred.update_around(&mut self.simulator, actor);
         &mut self.simulator
     }
 
@@ -160,64 +160,67 @@ impl<'a, 'p> PathCursor<'a, 'p> {
     /// changes, which is a Poisson process. Returns the new path's score in each slot.
     pub fn redraw_idle(&mut self, stream: &mut Stream) -> &[f64] {
         self.deferred.clear();
-        let Self { simulator, path, draft, .. } = self;
+        let Self { simulator, path, proposed, .. } = self;
         simulator.start_at(&path.start);
-        draft.clear();
+        proposed.clear();
         let changes = path.steps.iter().filter(|step| step.ministep.change != Change::None);
         for change in changes.map(Some).chain([None]) {
             let end = change.map_or(1.0, |step| step.time);
             while let Some((time, idle, probability)) = simulator.idle_before(end, stream) {
-                draft.push(TimedMinistep::new((time, idle)).weighed(probability, simulator));
+                proposed.push(
+                    TimedMinistep::new((time, idle)).with_probability(probability, simulator),
+                );
             }
             if let Some(step) = change {
-                draft.push(step.weighed(simulator.score(step.ministep), simulator));
+                proposed.push(step.with_probability(simulator.score(step.ministep), simulator));
                 simulator.apply(step.ministep);
             }
         }
-        std::mem::swap(&mut path.steps, draft);
+        std::mem::swap(&mut path.steps, proposed);
         self.place = path.steps.len();
         simulator.finish_scores()
     }
 
-    /// Accepts or rejects an edit, in two stages (Christen and Fox 2005). On the way out only the
-    /// subject's actor is weighed, which decides most cases; the others are on the way back.
-    pub fn attempt(&mut self, edit: &Edit, stream: &mut Stream) {
+    /// Accepts or rejects a proposal by delayed acceptance (Christen and Fox 2005). The first stage
+    /// uses only the ministeps of the proposal's actor, and rejects most proposals. The second uses
+    /// those of the other actors.
+    pub fn attempt(&mut self, proposal: &Proposal, stream: &mut Stream) {
         let steps = &self.path.steps;
-        let window =
-            self.place_of(edit.span[0])..steps.partition_point(|step| step.time <= edit.span[1]);
-        let mut ratio = edit.odds;
-        self.draft.clear();
-        self.draft.extend_from_slice(&steps[window.clone()]);
-        for &index in edit.removed.iter().rev() {
-            ratio /= self.draft.remove(index - window.start).intensity;
+        let window = self.place_of(proposal.span[0])
+            ..steps.partition_point(|step| step.time <= proposal.span[1]);
+        let mut ratio = proposal.ratio;
+        self.proposed.clear();
+        self.proposed.extend_from_slice(&steps[window.clone()]);
+        for &index in proposal.removed.iter().rev() {
+            ratio /= self.proposed.remove(index - window.start).intensity;
         }
-        for &added in edit.added {
-            let place = self.draft.partition_point(|step| step.time < added.0);
-            self.draft.insert(place, TimedMinistep::new(added));
+        for &added in proposal.added {
+            let place = self.proposed.partition_point(|step| step.time < added.0);
+            self.proposed.insert(place, TimedMinistep::new(added));
         }
 
-        let exposure = self.exposure(window.clone(), edit.span);
+        let exposure = self.exposure(window.clone(), proposal.span);
         self.seek(window.start);
-        if edit.moves_start {
-            self.deferred.apply(&mut self.simulator, edit.subject);
+        if proposal.moves_start {
+            self.deferred.apply(&mut self.simulator, proposal.ministep);
         }
-        let (walked, own, new_exposure) = self.walk_out(edit);
+        let (applied, own, new_exposure) = self.apply_proposed(proposal);
         let passes = stream.random::<f64>() < ratio * own * (exposure - new_exposure).exp();
-        let others = self.walk_back(walked, passes.then_some(edit.subject));
+        let others = self.undo_proposed(applied, passes.then_some(proposal.ministep));
         if passes && stream.random::<f64>() < others {
-            self.path.steps.splice(window, self.draft.iter().copied());
-            if edit.moves_start {
+            self.path.steps.splice(window, self.proposed.iter().copied());
+            if proposal.moves_start {
                 for actor in 0..self.path.start.most_nodes() {
-                    self.deferred.settle(&mut self.simulator, actor);
+                    self.deferred.update(&mut self.simulator, actor);
                 }
                 self.path.start.copy_from(&self.simulator.state);
             }
-        } else if edit.moves_start {
-            self.deferred.apply(&mut self.simulator, edit.subject.inverse());
+        } else if proposal.moves_start {
+            self.deferred.apply(&mut self.simulator, proposal.ministep.inverse());
         }
     }
 
-    /// The exposure in a span that has these steps. It is left at zero if no edit can alter it.
+    /// The exposure in a span that has these steps. It is left at zero if no proposal can alter it.
     fn exposure(&mut self, window: std::ops::Range<usize>, [mut now, end]: [f64; 2]) -> f64 {
         let mut exposure = 0.0;
         if self.simulator.varying_rate().is_some() {
@@ -231,45 +234,47 @@ impl<'a, 'p> PathCursor<'a, 'p> {
         exposure
     }
 
-    /// Applies the draft, up to any step that is impossible. Returns the number of steps applied,
+    /// Applies the proposed steps, up to any that is impossible. Returns the number applied,
     /// the factor by which the actor's own intensities changed, and the exposure.
-    fn walk_out(&mut self, edit: &Edit) -> (usize, f64, f64) {
-        let (mut ratio, mut exposure, [mut now, end]) = (1.0, 0.0, edit.span);
-        for (walked, step) in self.draft.iter_mut().enumerate() {
+    fn apply_proposed(&mut self, proposal: &Proposal) -> (usize, f64, f64) {
+        let (mut ratio, mut exposure, [mut now, end]) = (1.0, 0.0, proposal.span);
+        for (applied, step) in self.proposed.iter_mut().enumerate() {
             if let Some(total) = self.simulator.varying_rate() {
                 exposure += total * (step.time - std::mem::replace(&mut now, step.time));
             }
-            if step.ministep.actor == edit.subject.actor {
-                self.deferred.settle_around(&mut self.simulator, edit.subject.actor);
-                ratio *= step.reweigh(&mut self.simulator);
+            if step.ministep.actor == proposal.ministep.actor {
+                self.deferred.update_around(&mut self.simulator, proposal.ministep.actor);
+                ratio *= step.recompute(&mut self.simulator);
                 if step.probability == 0.0 {
-                    return (walked, 0.0, exposure);
+                    return (applied, 0.0, exposure);
                 }
             }
             self.deferred.apply(&mut self.simulator, step.ministep);
         }
         exposure += self.simulator.varying_rate().unwrap_or(0.0) * (end - now);
-        (self.draft.len(), ratio, exposure)
+        (self.proposed.len(), ratio, exposure)
     }
 
-    /// Takes the draft back. Given a subject, returns the factor by which the intensities of the
-    /// other actors changed.
-    fn walk_back(&mut self, walked: usize, subject: Option<Ministep>) -> f64 {
-        let Self { simulator, deferred, draft, .. } = self;
+    /// Undoes the applied steps. Given the proposal's change, returns the factor by which the
+    /// intensities of the other actors changed.
+    fn undo_proposed(&mut self, applied: usize, ministep: Option<Ministep>) -> f64 {
+        let Self { simulator, deferred, proposed, .. } = self;
         let mut ratio = 1.0;
-        for step in draft[..walked].iter_mut().rev() {
+        for step in proposed[..applied].iter_mut().rev() {
             deferred.apply(simulator, step.ministep.inverse());
             let actor = step.ministep.actor;
-            let Some(subject) = subject.filter(|subject| subject.actor != actor) else { continue };
-            if let (Change::Toggle(alter), true) = (subject.change, deferred.is_local()) {
-                deferred.settle(simulator, subject.actor);
-                deferred.settle(simulator, alter);
-                if !is_affected(&simulator.state, actor, subject) {
+            let Some(ministep) = ministep.filter(|ministep| ministep.actor != actor) else {
+                continue;
+            };
+            if let (Change::Toggle(alter), true) = (ministep.change, deferred.is_local()) {
+                deferred.update(simulator, ministep.actor);
+                deferred.update(simulator, alter);
+                if !is_affected(&simulator.state, actor, ministep) {
                     continue;
                 }
             }
-            deferred.settle_around(simulator, actor);
-            ratio *= step.reweigh(simulator);
+            deferred.update_around(simulator, actor);
+            ratio *= step.recompute(simulator);
         }
         ratio
     }

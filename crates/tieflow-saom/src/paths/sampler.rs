@@ -8,7 +8,7 @@ use crate::engine::{GroupProcess, Simulator};
 use crate::model::{Model, ModelError, Options, Theta};
 use crate::state::Ministep;
 
-/// A stage that no fit reaches.
+/// The stage of its random stream, which no fit uses.
 const STAGE: u64 = u64::MAX - 5;
 
 /// A Markov chain over the paths that agree with one period's data. Its first path has the fewest
@@ -19,7 +19,7 @@ pub struct PathSampler<'m> {
     model: &'m Model,
     /// At the parameters of the last call.
     process: Option<GroupProcess<'m>>,
-    /// None if every change was seen.
+    /// None if every change was observed.
     missing: Option<MissingValues<'m>>,
     path: Path,
     stream: Stream,

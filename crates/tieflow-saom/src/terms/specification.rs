@@ -121,8 +121,10 @@ impl Specification {
         self.effects.push(Listed { parameter, fixed, text });
     }
 
-    /// Holds the basic rate of a period, counted from 1, at a value.
+    /// Holds the basic rate of a period, counted from 0, at a value. That of period 0 has the name
+    /// `period 1`.
     pub fn fixed_rate(mut self, variable: &str, period: usize, rate: f64) -> Self {
+        let period = period.saturating_add(1);
         let parameter = Parameter::BasicRate { variable: variable.into(), period };
         let text = format!("{} = {rate}", parameter.name());
         self.effects.push(Listed { parameter, fixed: Some(rate), text });

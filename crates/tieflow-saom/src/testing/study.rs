@@ -84,7 +84,6 @@ fn choices_are_the_plain_ones() {
                 assert!(statistics.all(|(fast, plain)| (fast - plain).abs() < 1e-9));
             }
         }
-        assert!(study.choices(&theta, &state, crate::VariableId::Behavior(2), 5).is_err());
     }
 }
 
@@ -127,7 +126,46 @@ fn a_group_follows_its_own_theta() {
 
     let mut process = study.process(&first).unwrap();
     process.set_group(1, &mixed).unwrap();
-    assert!(paths(&process) == of_mixed && process.set_group(2, &mixed).is_err());
+    assert!(paths(&process) == of_mixed);
+}
+
+#[test]
+fn a_fixed_rate_counts_periods_from_zero() {
+    let study =
+        Study::new([random_panel(9, 0.3, 1)], coevolution().fixed_rate("x", 1, 0.5)).unwrap();
+    assert_eq!(study.arrange(&some_theta(&study, 0.0)).unwrap().values()[..2], [2.0, 0.5]);
+}
+
+#[test]
+fn what_is_out_of_range_is_named() {
+    use crate::VariableId::{Behavior, Network};
+    fn says<T>(result: Result<T, impl ToString>, message: &str) {
+        assert_eq!(result.err().unwrap().to_string(), message);
+    }
+    let (study, other) =
+        (two_groups(), Study::new([random_panel(9, 0.3, 1)], coevolution()).unwrap());
+    let (theta, start) = (some_theta(&study, 0.0), study.start(0).unwrap());
+    says(study.start(4), "period 4 is out of range: it must be from 0 to 3");
+    let choices = |state, variable, actor| study.choices(&theta, state, variable, actor);
+    says(choices(start, Network(0), 12), "actor 12 is out of range: it must be from 0 to 11");
+    says(choices(start, Network(1), 0), "network 1 is out of range: it must be 0");
+    says(choices(start, Behavior(3), 0), "behaviour 3 is out of range: it must be from 0 to 1");
+    says(choices(other.start(0).unwrap(), Network(0), 0), "this state belongs to another study");
+    let later = study.start(3).unwrap();
+    says(other.choices(&theta, later, Network(0), 0), "this state belongs to another study");
+    let left = crate::State { absent: vec![2], ..start.clone() };
+    says(choices(&left, Network(0), 2), "actor 2 is absent in this state, and so has no choices");
+
+    let mut process = study.process(&theta).unwrap();
+    says(process.set_group(2, &theta), "group 2 is out of range: it must be from 0 to 1");
+    let mut simulator = process.simulators(false).nth(1).unwrap();
+    says(simulator.restart(0), "period 0 is out of range: it must be from 2 to 3");
+    let mut toggle = |variable, alter| {
+        simulator.probability(crate::Ministep { variable, actor: 1, change: Change::Toggle(alter) })
+    };
+    says(toggle(Network(0), 12), "alter 12 is out of range: it must be from 0 to 11");
+    says(toggle(Network(0), 1), "actor 1 cannot make the change Toggle(1) in Network(0)");
+    says(toggle(Behavior(0), 2), "actor 1 cannot make the change Toggle(2) in Behavior(0)");
 }
 
 #[test]

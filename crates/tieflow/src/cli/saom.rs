@@ -120,6 +120,7 @@ pub struct Keep {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
+#[expect(unnameable_types, reason = "only clap makes one")]
 pub enum Printed {
     Text,
     #[value(alias = "tex")]

@@ -1,4 +1,4 @@
-//! What one batch of paths says: how far the maximum is, in which direction, and how sharp.
+//! The score, the information and the Newton step, as estimated from one batch of paths.
 
 use nalgebra::{DMatrix, DVector};
 use tieflow_stats::jackknife_error;
@@ -7,7 +7,7 @@ use super::{Derivatives, ScoreDraws};
 use crate::estimate::check::{MAX_CONVERGENCE_RATIO, MAX_T_RATIO, Precision};
 use crate::sample::linalg::whitener;
 
-/// No step takes the data to have less of the complete information than this.
+/// The least ratio of observed to complete information that a step assumes.
 const LEAST_SHARE: f64 = 0.01;
 
 /// All of it is for the free parameters, with basic rates as logarithms.
@@ -15,7 +15,7 @@ pub(crate) struct Batch {
     pub derivatives: Derivatives,
     /// The largest t-ratio of any linear combination of the scores.
     pub ratio: f64,
-    /// What Monte Carlo error alone would make of that ratio.
+    /// The size of that ratio under Monte Carlo error alone.
     pub noise: f64,
     /// The scores that half of the chains give where the full Newton step leads. They are as far
     /// from zero, in distribution, as the true scores there.
@@ -85,14 +85,14 @@ impl Batch {
         self.spectrum.inverse(LEAST_SHARE) * &self.derivatives.score
     }
 
-    /// Newton's step. A share of information that noise or distance makes doubtful is raised,
+    /// Newton's step. A share of information that is imprecise, or far from the maximum, is raised,
     /// which shortens the step towards that of the EM algorithm.
     pub fn step(&self) -> DVector<f64> {
         let doubt = self.noise.max(0.25 * self.ratio).clamp(LEAST_SHARE, 0.6);
         self.spectrum.inverse(doubt) * &self.derivatives.score
     }
 
-    /// The variances that the estimates would have if the paths were seen.
+    /// The variances that the estimates would have if the paths were observed.
     pub fn complete_variances(&self) -> DVector<f64> {
         self.spectrum.inverse(1.0).diagonal()
     }
@@ -121,7 +121,7 @@ impl Batch {
         Some(Precision { covariance: self.spectrum.covariance()?, errors })
     }
 
-    /// The parameters that weigh most in the direction of which the data tell least.
+    /// The parameters that weigh most in the direction with the least observed information.
     pub fn least_known(&self) -> Vec<usize> {
         let direction = self.spectrum.directions.column(self.spectrum.shares.imin());
         let information = self.derivatives.complete.diagonal();

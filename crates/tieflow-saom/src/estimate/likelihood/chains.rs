@@ -1,4 +1,4 @@
-//! Independent Markov chains over each period's paths, and what their draws say of the likelihood.
+//! Independent Markov chains over each period's paths, and the derivatives from their draws.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -43,7 +43,7 @@ impl Sums {
 
 pub(crate) struct Chains<'m> {
     model: &'m Model,
-    /// For each period; none if every change was seen.
+    /// For each period; none if every change was observed.
     missing: Option<Vec<MissingValues<'m>>>,
     is_local: bool,
     /// By period, then by chain.

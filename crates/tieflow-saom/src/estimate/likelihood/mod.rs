@@ -1,7 +1,7 @@
 //! Maximum likelihood, by Markov chain Monte Carlo over the paths of ministeps that agree with the
 //! data (Snijders, Koskinen and Schweinberger 2010).
 //!
-//! Between two waves, all of a path is unseen. In continuous time, only the decisions to change
+//! Between two waves, all of a path is unobserved. In continuous time, only the decisions to change
 //! nothing are. One search serves both.
 
 mod batch;
@@ -30,7 +30,7 @@ pub(crate) struct Derivatives {
     pub missing: DMatrix<f64>,
 }
 
-/// Independent Markov chains that draw the unseen data, and keep the complete data's scores.
+/// Independent Markov chains that draw the unobserved data, and keep the complete data's scores.
 pub(crate) trait ScoreDraws {
     /// The number of chains.
     fn count(&self) -> usize;
@@ -38,7 +38,7 @@ pub(crate) trait ScoreDraws {
     /// The draws that each chain has kept.
     fn draws(&self) -> usize;
 
-    /// Forgets the draws, and keeps each chain where it is.
+    /// Discards the draws, and keeps each chain where it is.
     fn clear(&mut self);
 
     /// Runs each chain until it has `draws`. A new batch first has a burn-in.
@@ -50,7 +50,7 @@ pub(crate) trait ScoreDraws {
         monitor: &dyn Monitor<Activity>,
     ) -> Result<(), RunError>;
 
-    /// The number of choices in one draw that a block of parameters governs.
+    /// The number of choices in one draw that depend on a block of parameters.
     fn choices(&self, block: usize) -> f64;
 
     /// The derivatives to some of the parameters, from the chains that `uses` picks.

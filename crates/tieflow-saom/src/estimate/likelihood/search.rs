@@ -17,7 +17,7 @@ const JUDGING_NOISE: f64 = 0.08;
 /// It must also have this many ministeps, which gives a small study more precision at little cost.
 const JUDGING_MINISTEPS: f64 = 4e5;
 /// The relative Monte Carlo error to aim for in the standard error of an effect, and of a basic
-/// rate, which is never tested. With three times as much, one cannot be told from infinity.
+/// rate, which is never tested. With three times as much, one may be infinite.
 const SE_ERROR_GOALS: [f64; 2] = [0.06, 0.25];
 /// The search gives up after this many batches, or this many that were large enough to judge.
 const MOST_BATCHES: usize = 150;
@@ -105,7 +105,7 @@ impl<'a> Search<'a> {
         by_noise.max(paths / self.chains.count() as f64).ceil() as usize
     }
 
-    /// On the way to infinity the score and its t-ratio vanish, but the steps do not shrink.
+    /// As an estimate diverges, the score and its t-ratio vanish, but the steps do not shrink.
     fn is_at_rest(&self, batch: &Batch, origin: &Batch) -> bool {
         self.step_size(&batch.step(), origin) < 0.4 * RADIUS
     }
