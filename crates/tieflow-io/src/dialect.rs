@@ -70,15 +70,20 @@ pub(crate) fn rows(text: &str, separator: Option<u8>) -> impl Iterator<Item = Ro
 /// The fields of one line, written over `cells`.
 pub(crate) fn split_line(line: &str, separator: Option<u8>, cells: &mut StringRecord) {
     cells.clear();
-    // Without quotes, there is no need to look at each character in turn.
-    match separator.map(char::from) {
-        separator if !line.is_ascii() || line.contains(['"', '\u{1a}']) => {
-            let mut fields = Fields::new(separator);
+    // Without quotes, there is no need to look at each character in turn. A fold has no branch.
+    let is_special = |byte: u8| !byte.is_ascii() | (byte == b'"') | (byte == 0x1a);
+    match separator {
+        _ if line.bytes().fold(false, |found, byte| found | is_special(byte)) => {
+            let mut fields = Fields::new(separator.map(char::from));
             fields.read(line);
             *cells = fields.finish();
         }
         Some(separator) => {
-            cells.extend(line.split([separator]).map(str::trim_ascii).map(unescape_formula))
+            let mut start = 0;
+            for field in line.as_bytes().split(|&byte| byte == separator) {
+                cells.push_field(unescape_formula(line[start..start + field.len()].trim_ascii()));
+                start += field.len() + 1;
+            }
         }
         None => cells.extend(line.split_ascii_whitespace().map(unescape_formula)),
     }

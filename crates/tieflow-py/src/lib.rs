@@ -2,6 +2,7 @@
 //! Dask workers do.
 
 #![cfg(feature = "python")]
+#![allow(unnameable_types, reason = "only Python names them")]
 
 mod call;
 mod commands;

@@ -9,7 +9,7 @@ impl WeightedGraph {
         let nodes = self.node_count();
         let degree = |node: usize| self.neighbors(node).len();
         // Pointing each edge to its end of higher degree finds a triangle once, and keeps the lists of hubs short.
-        let mut upward = Self::new();
+        let mut upward = Self::with_capacity(nodes, self.edge_count());
         for a in 0..nodes {
             let is_above = |&&b: &&u32| (degree(b as usize), b as usize) > (degree(a), a);
             upward.push_node(self.neighbors(a).iter().filter(is_above).map(|&b| (b, 1)));

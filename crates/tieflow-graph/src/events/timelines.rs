@@ -57,7 +57,9 @@ impl Timelines {
 
     /// The undirected graph whose weights count each pair's events.
     pub fn aggregate(&self) -> WeightedGraph {
-        let (mut graph, mut partners) = (WeightedGraph::new(), Vec::new());
+        let mut graph = WeightedGraph::with_capacity(self.node_count(), self.encounters.len());
+        let most = self.offsets.windows(2).map(|ends| ends[1] - ends[0]).max();
+        let mut partners = Vec::with_capacity(most.unwrap_or(0));
         for node in 0..self.node_count() {
             partners.clear();
             partners.extend(self.of(node).iter().map(|encounter| encounter.partner));

@@ -13,8 +13,11 @@ pub struct WeightedGraph {
 }
 
 impl WeightedGraph {
-    pub(super) fn new() -> Self {
-        Self { offsets: vec![0], neighbors: Vec::new(), weights: Vec::new() }
+    /// Room for up to so many arcs. Threads that grow small vectors wait for the allocator's lock.
+    pub(super) fn with_capacity(nodes: usize, arcs: usize) -> Self {
+        let (mut offsets, arcs) = (Vec::with_capacity(nodes + 1), arcs.min(1 << 16));
+        offsets.push(0);
+        Self { offsets, neighbors: Vec::with_capacity(arcs), weights: Vec::with_capacity(arcs) }
     }
 
     /// The graph on `0..nodes` with these edges, each weighing as often as it is listed.
