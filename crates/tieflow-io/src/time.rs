@@ -98,7 +98,8 @@ pub(crate) fn parse_spelled(text: &str, date: &str) -> Option<f64> {
 /// Whether a cell is a date in any known spelling.
 pub(crate) fn is_date(cell: &str) -> bool {
     let is_spelled = || DATES.iter().any(|date| parse_spelled(cell, date).is_some());
-    cell.parse::<f64>().is_err() && (parse_time(cell).is_some() || is_spelled())
+    let may_be = cell.len() > 3 && cell.contains(|c: char| c.is_ascii_digit());
+    may_be && cell.parse::<f64>().is_err() && (parse_time(cell).is_some() || is_spelled())
 }
 
 /// A spreadsheet's number for 1 January 1970.

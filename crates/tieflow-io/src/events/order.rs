@@ -1,6 +1,6 @@
 //! The order of the columns of a file without a header, judged from their values.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::Purpose;
 use super::columns::{Columns, Role};

@@ -1,9 +1,9 @@
 //! Rows from all through an event file, and what the values of one column look like.
 
-use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use csv::StringRecord;
+use foldhash::{HashMap, HashSet};
 
 use super::columns::{Columns, Role};
 use super::names::Name;
@@ -57,7 +57,7 @@ pub(super) struct Column<'a> {
 /// See [`Column::restarts`].
 pub(super) fn restarts(rows: &[(f64, StringRecord)], place: usize) -> bool {
     let blocks: Vec<_> = rows.chunk_by(|a, b| a.1.get(place) == b.1.get(place)).collect();
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     2 * blocks.len() <= rows.len()
         && blocks.iter().all(|block| seen.insert(block[0].1.get(place)))
         && blocks.windows(2).any(|two| two[1][0].0 < two[0][two[0].len() - 1].0)
@@ -66,7 +66,7 @@ pub(super) fn restarts(rows: &[(f64, StringRecord)], place: usize) -> bool {
 impl<'a> Column<'a> {
     pub fn new(name: &str, place: usize, rows: &'a [(f64, StringRecord)], restarts: bool) -> Self {
         let cells: Vec<_> = rows.iter().map(|row| row.1.get(place).unwrap_or_default()).collect();
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let values = cells.iter().copied().filter(|cell| seen.insert(*cell) && !is_missing(cell));
         Self { name: Name::new(name), values: values.collect(), cells, restarts }
     }
@@ -104,7 +104,7 @@ impl<'a> Column<'a> {
 
     /// If nearly every node has one value, the number of rows that bear this out.
     pub fn follows(&self, nodes: &[&str]) -> Option<usize> {
-        let mut last = HashMap::new();
+        let mut last = HashMap::default();
         let earlier = nodes
             .iter()
             .zip(&self.cells)
@@ -119,7 +119,7 @@ impl<'a> Column<'a> {
 
     /// The rows whose value differs from that of the last row with the same key.
     pub fn changes_within<K: Hash + Eq>(&self, keys: impl Iterator<Item = K>) -> usize {
-        let mut last = HashMap::new();
+        let mut last = HashMap::default();
         let rows = keys.zip(&self.cells).filter(|(_, cell)| !is_missing(cell));
         rows.filter_map(|(key, cell)| last.insert(key, cell).filter(|old| *old != cell)).count()
     }

@@ -1,9 +1,8 @@
 //! The one check of the columns that are not read. Each adds nothing to those that are, or is only a
 //! remark and gets a note, or may bear on the result and is refused.
 
-use std::collections::HashSet;
-
 use csv::StringRecord;
+use foldhash::HashSet;
 use tieflow_graph::DAY;
 
 use super::Purpose;
