@@ -2,9 +2,11 @@
 
 import os
 import signal
+import threading
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from conftest import kept, wait_until
@@ -147,3 +149,12 @@ def test_a_run_whose_workers_are_gone_says_so(quick_fit, then, monkeypatch):
             assert saom.fit("quick.toml", client=client).parameters == quick_fit.parameters
         wait_until(lambda: not cluster.scheduler.tasks, seconds=30)
     assert notes
+
+
+def test_a_client_that_never_answers_does_not_hold_up_the_end(monkeypatch):
+    released = threading.Event()
+    silent = SimpleNamespace(cancel=lambda futures: released.wait())
+    monkeypatch.setattr(_dask, "PATIENCE", 0.05)
+    _dask.Cluster(silent).close()
+    assert "tieflow-cancel" in [thread.name for thread in threading.enumerate()]
+    released.set()

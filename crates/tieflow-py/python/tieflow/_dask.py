@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from contextlib import suppress
 from itertools import cycle
 from queue import Empty, SimpleQueue
 from threading import Thread
@@ -38,7 +39,7 @@ class Cluster:
 
     def _slots(self) -> list[str]:
         """The address of each thread's worker, the first threads of all workers first."""
-        threads = self.client.nthreads()
+        threads = self.client.nthreads(callback_timeout=10 * PATIENCE)
         slots = [(k, worker) for worker, count in threads.items() for k in range(count)]
         return [worker for _, worker in sorted(slots)]
 
@@ -108,4 +109,12 @@ class Cluster:
     def close(self) -> None:
         """Cancels what is left, and frees the workers of the data."""
         self.finished.put(None)
-        self.client.cancel([*self.studies, *self.pending])
+        # Dask never returns from a call to a client that is closing.
+        canceller = Thread(target=self._cancel, name="tieflow-cancel", daemon=True)
+        canceller.start()
+        canceller.join(PATIENCE)
+
+    def _cancel(self) -> None:
+        # If the scheduler is out of reach, it has dropped this client's tasks anyway.
+        with suppress(Exception):
+            self.client.cancel([*self.studies, *self.pending])
