@@ -7,9 +7,9 @@ use super::count::Tally;
 use super::neighborhood::Near;
 use super::part::{Form, Part, Walk, Whose};
 use super::paths::{Paths, Side};
-use super::shape::{BehaviorEffect, NetworkEffect, OfTie, Plain, Steps};
+use super::shape::{NetworkEffect, OfTie, Plain};
 use crate::effects::Function;
-use crate::state::{Ego, State};
+use crate::state::Ego;
 
 /// A contribution, sorted into the parts that have a value for any one alter and those that walk.
 struct Split {
@@ -165,37 +165,4 @@ fn product_of_scores(parts: &[Part]) -> Option<Part> {
         }
     };
     Some(Part::Scores(scale, whose, Arc::new(row)))
-}
-
-impl BehaviorEffect {
-    /// The effect as a function has it: endowment counts for steps down only, and creation for
-    /// steps up.
-    pub fn in_function(self, function: Function) -> Self {
-        let both = Arc::clone(&self.change);
-        let [down, up] = match function {
-            Function::Endowment => [1.0, 0.0],
-            Function::Creation => [0.0, 1.0],
-            _ => return self,
-        };
-        let change = move |state: &State, actor| {
-            let steps = both(state, actor);
-            Steps { down: down * steps.down, up: up * steps.up }
-        };
-        Self { change: Arc::new(change), ..self }
-    }
-
-    /// The last factor times the slopes of the others, which must have them.
-    pub fn interaction(mut factors: Vec<Self>) -> Option<Self> {
-        let Self { statistic, change, .. } = factors.pop()?;
-        let slopes: Arc<[_]> = factors.into_iter().map(|f| f.slope).collect::<Option<_>>()?;
-        let weight = move |state: &State, i| slopes.iter().map(|s| s(state, i)).product::<f64>();
-        let statistic_weight = weight.clone();
-        Some(Self::new(
-            move |state, i| statistic_weight(state, i) * statistic(state, i),
-            move |state, i| {
-                let (weight, steps) = (weight(state, i), change(state, i));
-                Steps { down: weight * steps.down, up: weight * steps.up }
-            },
-        ))
-    }
 }

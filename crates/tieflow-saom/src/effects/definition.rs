@@ -5,7 +5,9 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::shape::{BehaviorEffect, NetworkEffect, RateEffect};
+use super::behavior::BehaviorEffect;
+use super::rate::RateEffect;
+use super::shape::NetworkEffect;
 use crate::state::{NetworkCentring, Scale};
 
 /// An effect, as the catalogue lists it.

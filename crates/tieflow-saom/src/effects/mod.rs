@@ -4,6 +4,7 @@
 //! plain definition, and the shape of its change statistic. A property test holds the last two
 //! equal for everything registered.
 
+pub(crate) mod behavior;
 mod combine;
 pub(crate) mod count;
 mod definition;
@@ -11,6 +12,7 @@ mod families;
 pub(crate) mod neighborhood;
 pub(crate) mod part;
 pub(crate) mod paths;
+pub(crate) mod rate;
 pub(crate) mod shape;
 
 pub use definition::{Argument, Definition, Dependence, Function, InternalParameter, Kind};

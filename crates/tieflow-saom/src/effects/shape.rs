@@ -1,4 +1,4 @@
-//! What the definitions build: an effect on a network, on a behaviour or on a rate.
+//! An effect on a network, as a definition builds it.
 
 use std::sync::Arc;
 
@@ -226,73 +226,5 @@ impl NetworkEffect {
         let shares = || others.iter().flat_map(|factor| &factor.share);
         let weight = |ego: &Ego| shares().map(|share| share(ego, 0)).product::<f64>();
         last.sum(state, network, &(&weight as &dyn Fn(&Ego) -> f64))
-    }
-}
-
-/// The change in a behaviour statistic when the actor goes one step down, or up.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Steps {
-    pub down: f64,
-    pub up: f64,
-}
-
-#[derive(Clone)]
-pub(crate) struct BehaviorEffect {
-    /// The plain definition: one actor's statistic.
-    pub statistic: OfActor<f64>,
-    pub change: OfActor<Steps>,
-    /// The statistic over the actor's score, if that does not depend on the score.
-    pub slope: Option<OfActor<f64>>,
-    /// The statistics of endowment and creation are multiplied by this.
-    pub sided_scale: f64,
-}
-
-impl BehaviorEffect {
-    pub fn new(
-        statistic: impl Fn(&State, usize) -> f64 + Shared,
-        change: impl Fn(&State, usize) -> Steps + Shared,
-    ) -> Self {
-        let (statistic, change) = (Arc::new(statistic), Arc::new(change));
-        Self { statistic, change, slope: None, sided_scale: 1.0 }
-    }
-
-    /// An effect whose statistic is the actor's score times a slope that does not depend on it.
-    pub fn of_slope(own: Scale, slope: impl Fn(&State, usize) -> f64 + Copy + Shared) -> Self {
-        let effect = Self::new(
-            move |state, actor| state.attributes[own.index].values[actor] * slope(state, actor),
-            move |state, actor| {
-                let slope = slope(state, actor);
-                Steps { down: -slope, up: slope }
-            },
-        );
-        Self { slope: Some(Arc::new(slope)), ..effect }
-    }
-
-    /// The sum of the statistics of the actors whose behaviour is known.
-    pub fn total(&self, state: &State, behavior: usize) -> f64 {
-        let known = state.attributes[behavior].known.iter().enumerate();
-        known.filter(|&(_, &known)| known).map(|(actor, _)| (self.statistic)(state, actor)).sum()
-    }
-}
-
-/// An actor's rate is multiplied by the exponential of the parameter times `value`.
-pub(crate) struct RateEffect {
-    pub value: OfActor<f64>,
-    pub reads: Reads,
-}
-
-/// What can alter an actor's value of a rate effect during a period.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Reads {
-    Nothing,
-    /// The actor's own ties or scores.
-    Own,
-    /// Those, and the scores of the actors whom it names in this network.
-    Alters(usize),
-}
-
-impl RateEffect {
-    pub fn new(reads: Reads, value: impl Fn(&State, usize) -> f64 + Shared) -> Self {
-        Self { value: Arc::new(value), reads }
     }
 }

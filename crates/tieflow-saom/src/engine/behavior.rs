@@ -4,7 +4,7 @@ use rand::RngExt;
 use tieflow_stats::Stream;
 
 use crate::data::Trend;
-use crate::effects::shape::{BehaviorEffect, Steps};
+use crate::effects::behavior::{BehaviorEffect, Steps};
 use crate::model::open_steps;
 use crate::state::{Scale, State};
 

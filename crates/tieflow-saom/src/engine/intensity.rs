@@ -1,7 +1,7 @@
 //! Rates that differ between actors: by rate effects, or as actors join and leave.
 
 use super::aliases::Aliases;
-use crate::effects::shape::{RateEffect, Reads};
+use crate::effects::rate::{RateEffect, Reads};
 use crate::state::State;
 
 /// Each actor's rate as a multiple of the basic one, which is its *weight*.

@@ -14,7 +14,9 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use crate::data::{Constraint, Data, Exclusion, Period, Trend};
-use crate::effects::shape::{BehaviorEffect, NetworkEffect, RateEffect};
+use crate::effects::behavior::BehaviorEffect;
+use crate::effects::rate::RateEffect;
+use crate::effects::shape::NetworkEffect;
 use crate::effects::{Function, Kind};
 use crate::limits;
 use crate::state::VariableId;

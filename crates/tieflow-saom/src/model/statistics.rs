@@ -4,7 +4,9 @@ use tieflow_graph::Digraph;
 
 use crate::data::{NetworkPeriod, Period, Predictors};
 use crate::effects::Function;
-use crate::effects::shape::{BehaviorEffect, NetworkEffect, Reads};
+use crate::effects::behavior::BehaviorEffect;
+use crate::effects::rate::Reads;
+use crate::effects::shape::NetworkEffect;
 use crate::model::{Dependent, Group, Model};
 use crate::state::{Attribute, State};
 

@@ -2,8 +2,8 @@
 
 use Pooling::{Average, Total};
 
+use crate::effects::behavior::{BehaviorEffect, Steps};
 use crate::effects::paths::Side::{self, In, Mutual, Out};
-use crate::effects::shape::{BehaviorEffect, Steps};
 use crate::effects::{Argument, Arguments, Definition, Dependence};
 use crate::state::{Scale, State};
 

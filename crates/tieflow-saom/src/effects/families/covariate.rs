@@ -1,8 +1,9 @@
 //! Network effects of covariates and behaviours, which is social selection; and period dummies.
 
 use super::degree::reciprocity;
+use crate::effects::behavior::BehaviorEffect;
 use crate::effects::part::{Part, Whose};
-use crate::effects::shape::{BehaviorEffect, NetworkEffect, Shared};
+use crate::effects::shape::{NetworkEffect, Shared};
 use crate::effects::{Argument, Arguments, Build, Definition, Dependence, Kind};
 use crate::state::{Ego, Scale};
 

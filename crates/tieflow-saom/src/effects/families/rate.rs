@@ -1,7 +1,7 @@
 //! Effects on how often an actor gets an opportunity for change.
 
 use crate::effects::paths::Side::{self, In, Mutual, Out};
-use crate::effects::shape::{RateEffect, Reads};
+use crate::effects::rate::{RateEffect, Reads};
 use crate::effects::{Argument, Arguments, Build, Definition, Kind};
 
 pub(super) const EFFECTS: &[Definition] = &[
