@@ -101,8 +101,12 @@ impl Column {
         Attribute::complete(self.filled[self.stored(wave)].clone())
     }
 
+    pub fn observed(&self, wave: usize) -> &[Option<f64>] {
+        &self.observed[self.stored(wave)]
+    }
+
     pub fn known(&self, wave: usize) -> impl Iterator<Item = bool> + '_ {
-        self.observed[self.stored(wave)].iter().map(Option::is_some)
+        self.observed(wave).iter().map(Option::is_some)
     }
 
     /// The steps that a behaviour went up and down in a period, among the actors who count.

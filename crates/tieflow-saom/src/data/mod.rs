@@ -6,6 +6,7 @@ mod check;
 mod composition;
 mod describe;
 mod digest;
+mod dummies;
 mod dyadic;
 mod error;
 mod network;
@@ -140,6 +141,8 @@ pub(crate) struct Data {
     pub columns: Vec<Column>,
     pub centring: Vec<NetworkCentring>,
     pub periods: Vec<Period>,
+    /// For each period of the model.
+    totals: Arc<[dummies::Totals]>,
 }
 
 /// All waves of a group, from which each period is cut.
@@ -219,7 +222,8 @@ impl Data {
         let mut periods: Vec<_> =
             (0..periods).map(|m| waves.period(m, first_period + m, actors)).collect();
         changes::add(panel, &mut periods)?;
-        Ok(Self { actors, everyone: (0..actors).collect(), columns, centring, periods })
+        let (everyone, totals) = ((0..actors).collect(), Arc::clone(&pooled.totals));
+        Ok(Self { actors, everyone, columns, centring, periods, totals })
     }
 
     pub fn scale(&self, attribute: usize) -> Scale {

@@ -1,9 +1,12 @@
 //! What is found from all groups together.
 
+use std::sync::Arc;
+
 use tieflow_graph::Panel;
 
 use super::attribute::{known, scores, support};
 use super::check::{extent, period_count, wave_mean};
+use super::dummies::Totals;
 use super::{DataError, Exclusion, VariableError, dyadic};
 use crate::limits;
 
@@ -22,6 +25,7 @@ pub(crate) struct Pooled {
     /// The behaviours, then the actor covariates.
     pub attributes: Vec<Spread>,
     pub exclusions: Vec<Exclusion>,
+    pub(super) totals: Arc<[Totals]>,
 }
 
 impl Pooled {
@@ -66,7 +70,9 @@ impl Pooled {
             let varies = wave_mean(values(), 0).and_then(|_| extent(values()));
             varies.map_err(|cause| DataError::variable(&covariate.name, cause))?;
         }
-        Ok(Self { attributes, exclusions: Exclusion::find(panels) })
+        let totals = (groups.iter())
+            .flat_map(|&(panel, periods)| (0..periods).map(move |m| Totals::new(panel, m)));
+        Ok(Self { attributes, exclusions: Exclusion::find(panels), totals: totals.collect() })
     }
 }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::behavior::BehaviorEffect;
 use super::rate::RateEffect;
 use super::shape::NetworkEffect;
-use crate::state::{NetworkCentring, Scale};
+use crate::state::{NetworkCentring, PeriodCentring, Scale};
 
 /// An effect, as the catalogue lists it.
 #[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
@@ -310,7 +310,7 @@ pub(crate) struct Arguments {
     pub attributes: Vec<Scale>,
     pub dyadic: Vec<usize>,
     pub networks: Vec<usize>,
-    pub period: usize,
+    pub period: PeriodCentring,
     pub p: f64,
     /// The index of the dependent variable among the networks, or among the behaviours.
     pub own: usize,

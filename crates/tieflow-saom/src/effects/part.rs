@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::count::Tally;
 use super::neighborhood::Near;
 use super::paths::{Paths, Route, Side, TieStep};
-use crate::state::{Ego, Scale};
+use crate::state::{Dummy, Ego, Scale};
 
 pub(crate) type OfDegree = Arc<dyn Fn(f64) -> f64 + Send + Sync>;
 type OfEgoAndDegree = Arc<dyn Fn(&Ego, f64) -> f64 + Send + Sync>;
@@ -22,8 +22,8 @@ pub(crate) enum Part {
     EgoOutdegree(OfDegree),
     /// A function of that outdegree and of anything else about ego.
     Ego(OfEgoAndDegree),
-    /// One in a period, and zero in the others.
-    Period(usize),
+    /// One value in a period, and another in the rest.
+    Period(Dummy),
     /// A function of ego's and alter's values of one attribute. It fills a row of alters.
     Scores(Scale, Whose, OfScores),
     /// The value of a dyadic covariate.
@@ -156,7 +156,7 @@ impl Part {
         match self {
             Self::EgoOutdegree(f) => f(without_tie()),
             Self::Ego(f) => f(ego, without_tie()),
-            Self::Period(period) => f64::from(ego.state.period == *period),
+            Self::Period(dummy) => dummy.at(ego.state.period),
             Self::Scores(scale, whose, f) => {
                 let values = &ego.state.attributes[scale.index].values;
                 let ([own, other], mut value) = (whose.pick(values, ego.actor, alter, 0.0), [0.0]);

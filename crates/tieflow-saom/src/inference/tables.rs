@@ -6,6 +6,7 @@ use crate::effects::part::Part;
 use crate::effects::{Function, Kind};
 use crate::estimate::{Contrast, Fit, InfluenceTable, SelectionTable};
 use crate::model::Model;
+use crate::terms::Parameter;
 
 /// A variable with more distinct values than this is shown at five evenly spaced ones.
 const MOST_VALUES: usize = 11;
@@ -82,8 +83,7 @@ impl Model {
             star.attributes[z].values.fill(theirs - mean);
             star.attributes[z].values[0] = own - mean;
             let effects = variable.effect_parameters().zip(&group.behavior_effects[z]);
-            let evaluation =
-                effects.filter(|&(k, _)| self.parameters()[k].function() == Function::Evaluation);
+            let evaluation = effects.filter(|&(k, _)| is_in_influence_table(&self.parameters()[k]));
             evaluation.map(|(k, effect)| (k, (effect.statistic)(&star, 0))).collect()
         };
         let values = self.shown_values(z);
@@ -101,6 +101,12 @@ impl Model {
             ref all => all.to_vec(),
         }
     }
+}
+
+/// A centred period dummy is at its mean, which is 0.
+fn is_in_influence_table(parameter: &Parameter) -> bool {
+    let mut factors = parameter.effect().into_iter().flat_map(|effect| effect.definitions());
+    parameter.function() == Function::Evaluation && factors.all(|own| own.name != "timeDummy")
 }
 
 /// The contrast for each pair of values, unless there are no weights or no standard errors.

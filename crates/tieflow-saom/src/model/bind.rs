@@ -121,7 +121,10 @@ impl Binder<'_> {
         for (name, needed) in named {
             let index = self.find(name, needed, alters)?;
             match needed {
-                Argument::Period => arguments.period = index,
+                Argument::Period => {
+                    arguments.period =
+                        self.data.period_centring(index, arguments.attributes.first())
+                }
                 Argument::Dyadic => arguments.dyadic.push(index),
                 _ if !needed.is_network() && Some(index) == behavior => {
                     return Err(EffectError::OwnVariable);

@@ -54,3 +54,33 @@ pub(crate) struct GroupCentring {
     pub behaviors: Vec<Scale>,
     pub centring: Vec<NetworkCentring>,
 }
+
+/// One in a period and zero in the others, less a mean.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Dummy {
+    pub period: usize,
+    pub mean: f64,
+}
+
+impl Dummy {
+    #[inline]
+    pub fn at(self, period: usize) -> f64 {
+        f64::from(period == self.period) - self.mean
+    }
+}
+
+/// The constants of an effect that names a period.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct PeriodCentring {
+    pub centred: Dummy,
+    /// If the effect names an attribute too, the centred product of that and the dummy: for each
+    /// actor in the period, if the group has it, and for everyone in the others.
+    pub values: Vec<f64>,
+    pub elsewhere: f64,
+}
+
+impl PeriodCentring {
+    pub fn plain(&self) -> Dummy {
+        Dummy { mean: 0.0, ..self.centred }
+    }
+}

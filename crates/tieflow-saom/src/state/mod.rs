@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use tieflow_graph::{Digraph, Neighbors, PairValues};
 
-pub(crate) use centring::{GroupCentring, NetworkCentring, Scale};
+pub(crate) use centring::{Dummy, GroupCentring, NetworkCentring, PeriodCentring, Scale};
 pub use ministep::{Change, Ministep, VariableId};
 pub use view::UnknownVariable;
 pub(crate) use view::Variables;

@@ -1,10 +1,9 @@
-//! Network effects of covariates and behaviours, which is social selection; and period dummies.
+//! Network effects of covariates and behaviours, which is social selection.
 
 use super::degree::reciprocity;
-use crate::effects::behavior::BehaviorEffect;
 use crate::effects::part::{Part, Whose};
 use crate::effects::shape::{NetworkEffect, Shared};
-use crate::effects::{Argument, Arguments, Build, Definition, Dependence, Kind};
+use crate::effects::{Argument, Arguments, Definition, Dependence, Kind};
 use crate::state::{Ego, Scale};
 
 pub(super) const EFFECTS: &[Definition] = &[
@@ -158,11 +157,6 @@ pub(super) const EFFECTS: &[Definition] = &[
         .meaning("Actors return the ties of those with whom they have a high value.")
         .takes(&[Argument::Dyadic])
         .depends_on(Dependence::Dyadic),
-    Definition::new("period", "period dummy", Build::Either(network_period, behavior_period))
-        .formula("x_i+, or z_i, in that period; 0 in the others")
-        .meaning("The intercept is higher in that period. In an interaction, the other effect is.")
-        .takes(&[Argument::Period])
-        .depends_on(Dependence::Ego),
 ];
 
 fn scores(
@@ -228,14 +222,4 @@ fn triplets(a: &Arguments, f: impl Fn(Scale, [f64; 3]) -> f64 + Copy + Shared) -
             ego.ties.incoming(h).iter().for_each(|j| near.add(j, weight(ego, j, h)));
         }
     })
-}
-
-fn network_period(a: &Arguments) -> NetworkEffect {
-    let period = a.period;
-    NetworkEffect::over_ties(move |ego, _| f64::from(ego.state.period == period))
-        .with(Part::Period(period))
-}
-
-fn behavior_period(z: Scale, &Arguments { period, .. }: &Arguments) -> BehaviorEffect {
-    BehaviorEffect::of_slope(z, move |state, _| f64::from(state.period == period))
 }

@@ -8,6 +8,7 @@ mod distance;
 mod mixed;
 mod rate;
 mod shared;
+mod time;
 
 use super::Definition;
 
@@ -25,8 +26,9 @@ pub const FAMILIES: &[Family] = &[
     Family { title: "Triads", effects: closure::EFFECTS },
     Family { title: "Shared partners", effects: shared::EFFECTS },
     Family { title: "Indirect ties and balance", effects: distance::EFFECTS },
-    Family { title: "Covariates and periods", effects: covariate::EFFECTS },
+    Family { title: "Covariates", effects: covariate::EFFECTS },
     Family { title: "Several networks", effects: mixed::EFFECTS },
     Family { title: "Behaviour", effects: behavior::EFFECTS },
     Family { title: "Rates", effects: rate::EFFECTS },
+    Family { title: "Periods", effects: time::EFFECTS },
 ];
