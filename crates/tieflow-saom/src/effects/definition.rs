@@ -22,6 +22,8 @@ pub struct Definition {
     pub formula: &'static str,
     /// What a positive parameter means.
     pub meaning: &'static str,
+    /// Where it is defined.
+    pub source: &'static str,
     /// The variables that it takes in brackets.
     pub arguments: &'static [Argument],
     /// Its internal parameter, if it has one.
@@ -73,6 +75,7 @@ impl Definition {
             title,
             formula: "",
             meaning: "",
+            source: "RSiena manual",
             arguments: &[],
             p: None,
             applies_to,
@@ -102,6 +105,11 @@ impl Definition {
 
     pub(super) const fn meaning(self, meaning: &'static str) -> Self {
         Self { meaning, ..self }
+    }
+
+    /// Names the paper that defines it, in place of RSiena's manual.
+    pub(super) const fn source(self, source: &'static str) -> Self {
+        Self { source, ..self }
     }
 
     pub(super) const fn on(self, applies_to: &'static [Kind]) -> Self {
@@ -134,6 +142,11 @@ impl Definition {
     /// Gives it an internal parameter that is any number from `least` up.
     pub(super) const fn p_from(self, least: f64, default: f64) -> Self {
         Self { p: Some(InternalParameter { default, choices: &[], least: Some(least) }), ..self }
+    }
+
+    /// Gives it an internal parameter that is any number.
+    pub(super) const fn p_any(self, default: f64) -> Self {
+        Self { p: Some(InternalParameter { default, choices: &[], least: None }), ..self }
     }
 
     /// Whether it is listed under `rate`.
@@ -170,13 +183,16 @@ pub struct InternalParameter {
     pub default: f64,
     /// Its values, if they are few.
     pub choices: &'static [f64],
-    /// Or else the least.
+    /// Or else the least, if there is one.
     pub least: Option<f64>,
 }
 
 impl InternalParameter {
     pub(crate) fn allows(&self, p: f64) -> bool {
-        self.choices.contains(&p) || p.is_finite() && self.least.is_some_and(|least| p >= least)
+        match self.choices {
+            [] => p.is_finite() && self.least.is_none_or(|least| p >= least),
+            choices => choices.contains(&p),
+        }
     }
 }
 
@@ -185,6 +201,7 @@ impl fmt::Display for InternalParameter {
         let choices: Vec<_> = self.choices.iter().map(f64::to_string).collect();
         match self.least {
             Some(least) => write!(f, "{least} or more"),
+            None if choices.is_empty() => f.write_str("any number"),
             None => f.write_str(&choices.join(" or ")),
         }
     }
@@ -260,8 +277,14 @@ pub enum Argument {
     Category,
     /// An attribute of the nodes that ties lead to.
     AlterAttribute,
+    /// The same, of which only equality matters.
+    AlterCategory,
     /// A dyadic covariate of the network's pairs.
     Dyadic,
+    /// One of the pairs of the first network in the brackets.
+    DyadicOfFirst,
+    /// One of the pairs of nodes that ties lead to.
+    AlterPairs,
     /// A dependent network.
     Network,
     /// One among the actors.
@@ -270,6 +293,10 @@ pub enum Argument {
     Directed,
     /// One whose ties lead to the same nodes.
     Parallel,
+    /// Any network, which may be the one that is explained.
+    AnyNetwork,
+    /// The same, if its ties lead to the same nodes as those of the first in the brackets.
+    ParallelToFirst,
     /// The number of a period.
     Period,
 }
@@ -277,15 +304,30 @@ pub enum Argument {
 impl Argument {
     fn placeholder(self) -> &'static str {
         match self {
-            Self::Attribute | Self::Category | Self::AlterAttribute => "ATTRIBUTE",
-            Self::Dyadic => "DYADIC",
             Self::Period => "NUMBER",
-            _ => "NETWORK",
+            _ if self.is_dyadic() => "DYADIC",
+            _ if self.is_network() => "NETWORK",
+            _ => "ATTRIBUTE",
         }
     }
 
     pub(crate) fn is_network(self) -> bool {
         matches!(self, Self::Network | Self::OneMode | Self::Directed | Self::Parallel)
+            || self.may_be_own()
+    }
+
+    pub(crate) fn is_dyadic(self) -> bool {
+        matches!(self, Self::Dyadic | Self::DyadicOfFirst | Self::AlterPairs)
+    }
+
+    /// Whether the dependent network itself will do.
+    pub(crate) fn may_be_own(self) -> bool {
+        matches!(self, Self::AnyNetwork | Self::ParallelToFirst)
+    }
+
+    /// Whether its values need no order.
+    pub(crate) fn is_category(self) -> bool {
+        matches!(self, Self::Category | Self::AlterCategory)
     }
 }
 
@@ -293,9 +335,14 @@ impl fmt::Display for Argument {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Attribute | Self::Category => "a covariate or behaviour of the actors",
-            Self::AlterAttribute => "a covariate or behaviour of the nodes that ties lead to",
+            Self::AlterAttribute | Self::AlterCategory => {
+                "a covariate or behaviour of the nodes that ties lead to"
+            }
             Self::Dyadic => "a dyadic covariate of this network's pairs",
-            Self::Network => "a network",
+            Self::DyadicOfFirst => "a dyadic covariate of the pairs of the network in the brackets",
+            Self::AlterPairs => "a dyadic covariate among the nodes that ties lead to",
+            Self::Network | Self::AnyNetwork => "a network",
+            Self::ParallelToFirst => "a network whose ties lead to the same nodes as the first's",
             Self::OneMode => "a one-mode network",
             Self::Directed => "a directed one-mode network",
             Self::Parallel => "a network whose ties lead to the same nodes",
@@ -317,6 +364,9 @@ pub(crate) struct Arguments {
     pub kind: Kind,
     /// The scale of the dependent variable, if it is a behaviour.
     pub behavior: Option<Scale>,
+    /// The kind of each network, and the number of nodes that its ties lead to.
+    pub kinds: Vec<Kind>,
+    pub alters: Vec<usize>,
     /// The constants of each network.
     pub centring: Vec<NetworkCentring>,
     pub actors: usize,

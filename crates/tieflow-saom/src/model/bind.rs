@@ -1,6 +1,6 @@
 //! Building an effect for one variable of one group, if it is defined there.
 
-use tieflow_graph::{Actors, Panel, Suggestion};
+use tieflow_graph::{Actors, Digraph, Panel, Suggestion};
 
 use super::EffectError;
 use super::build::kind_of;
@@ -98,6 +98,10 @@ impl Binder<'_> {
             own: position,
             kind: self.kind,
             behavior: behavior.map(|z| self.data.scale(z)),
+            kinds: (self.panel.networks.iter())
+                .map(|x| kind_of(self.panel, self.specification, &x.name))
+                .collect(),
+            alters: start.networks.iter().map(Digraph::alter_count).collect(),
             centring: self.data.centring.clone(),
             actors: self.data.actors,
             most_nodes: start.most_nodes(),
@@ -113,24 +117,28 @@ impl Binder<'_> {
         let named: Vec<_> = named
             .collect::<Option<_>>()
             .ok_or_else(|| ParseError::Usage(term.definition.usage()))?;
-        // Ties lead to the alters of the dependent network or, for a behaviour, of the one named.
-        let network =
-            own.or_else(|| self.panel.networks.iter().find(|x| term.variables.contains(&x.name)));
-        let alters = network.and_then(|network| network.nodes.as_ref());
+        let network = |name: &String| self.panel.networks.iter().find(|x| x.name == *name);
+        let first = term.variables.iter().find_map(network);
 
         for (name, needed) in named {
-            let index = self.find(name, needed, alters)?;
+            // Ties lead to the alters of the dependent network or, for a behaviour, of the one named.
+            let described = match needed {
+                Argument::DyadicOfFirst | Argument::ParallelToFirst => first,
+                _ => own.or(first),
+            };
+            let index = self.find(name, needed, described.and_then(|x| x.nodes.as_ref()))?;
+            let may_be_own = term.definition.is_rate() || needed.may_be_own();
             match needed {
                 Argument::Period => {
                     arguments.period =
                         self.data.period_centring(index, arguments.attributes.first())
                 }
-                Argument::Dyadic => arguments.dyadic.push(index),
-                _ if !needed.is_network() && Some(index) == behavior => {
+                _ if needed.is_dyadic() => arguments.dyadic.push(index),
+                _ if !needed.is_network() && Some(index) == behavior && !may_be_own => {
                     return Err(EffectError::OwnVariable);
                 }
                 _ if !needed.is_network() => arguments.attributes.push(self.data.scale(index)),
-                _ if VariableId::Network(index) == self.variable && !term.definition.is_rate() => {
+                _ if VariableId::Network(index) == self.variable && !may_be_own => {
                     return Err(EffectError::OwnNetwork);
                 }
                 _ => arguments.networks.push(index),
@@ -165,7 +173,7 @@ impl Binder<'_> {
         };
         let covariate = self.panel.covariates.iter().find(|covariate| covariate.name == name);
         match covariate.map_or(0, |covariate| covariate.categories.len()) {
-            count @ 3.. if needed != Argument::Category => {
+            count @ 3.. if !needed.is_category() => {
                 Err(EffectError::Categorical { name: name.into(), count })
             }
             _ => Ok(index),
@@ -178,20 +186,22 @@ impl Binder<'_> {
         let nodes = |second_mode: &Option<String>| {
             networks.iter().find(|x| Some(&x.name) == second_mode.as_ref())?.nodes.as_ref()
         };
-        if needed == Argument::Dyadic {
-            dyadic.iter().map(|w| (&w.name, nodes(&w.second_mode) == alters)).collect()
+        if needed.is_dyadic() {
+            let may_suit = needed != Argument::AlterPairs || alters.is_none();
+            dyadic.iter().map(|w| (&w.name, may_suit && nodes(&w.second_mode) == alters)).collect()
         } else if needed.is_network() {
             let suits = |name, nodes: Option<&Actors>| match needed {
                 Argument::OneMode => nodes.is_none(),
                 Argument::Directed => {
                     kind_of(self.panel, self.specification, name) == Kind::Directed
                 }
-                Argument::Parallel => nodes == alters,
+                Argument::Parallel | Argument::ParallelToFirst => nodes == alters,
                 _ => true,
             };
             networks.iter().map(|x| (&x.name, suits(&x.name, x.nodes.as_ref()))).collect()
         } else {
-            let described = alters.filter(|_| needed == Argument::AlterAttribute);
+            let described = alters
+                .filter(|_| matches!(needed, Argument::AlterAttribute | Argument::AlterCategory));
             let covariates =
                 covariates.iter().map(|v| (&v.name, nodes(&v.second_mode) == described));
             behaviors.iter().map(|z| (&z.name, described.is_none())).chain(covariates).collect()

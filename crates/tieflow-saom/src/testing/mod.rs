@@ -5,6 +5,7 @@ mod exact;
 mod generator;
 mod likelihood;
 mod plain;
+mod reference;
 mod registry;
 mod restrictions;
 mod study;

@@ -31,7 +31,7 @@ fn panel(actors: usize, density: f64, seed: u64) -> Panel {
 fn spellings(definition: &Definition) -> Vec<String> {
     let words = |names: &[&str]| names.iter().map(|name| name.to_string()).collect();
     let variables = definition.arguments.iter().map(|argument| match argument {
-        Argument::Dyadic => words(&["w", "d"]),
+        _ if argument.is_dyadic() => words(&["w", "d"]),
         Argument::Period => words(&["1"]),
         _ if argument.is_network() => words(&["x", "f", "e", "m", "n"]),
         _ => words(&["v", "u", "y", "c"]),

@@ -144,13 +144,14 @@ class CovariateSummary(Record):
 
 class Effect(Record):
     applies_to: list[Literal["directed", "undirected", "two_mode", "behavior"]]
-    arguments: list[Literal["attribute", "category", "alter_attribute", "dyadic", "network", "one_mode", "directed", "parallel", "period"]]
+    arguments: list[Literal["attribute", "category", "alter_attribute", "alter_category", "dyadic", "dyadic_of_first", "alter_pairs", "network", "one_mode", "directed", "parallel", "any_network", "parallel_to_first", "period"]]
     depends_on: Literal["ego", "dyadic", "other"]
     formula: str
     is_rate: bool
     meaning: str
     name: str
     p: InternalParameter | None
+    source: str
     title: str
 
 

@@ -16,6 +16,7 @@ pub(super) const EFFECTS: &[Definition] = &[
     .formula("x_i+, or z_i, in that period; 0 in the others")
     .meaning("The intercept is higher in that period. In an interaction, the other effect is.")
     .local()
+    .source("Lospinoso, Schweinberger, Snijders and Ripley (2011)")
     .takes(&[Argument::Period])
     .depends_on(Dependence::Ego),
     Definition::new(
@@ -26,6 +27,7 @@ pub(super) const EFFECTS: &[Definition] = &[
     .formula("x_i+, or z_i, times 1 - m in that period and -m in the others; m is its share of all actor-periods")
     .meaning("As for period, but the main effect is then the average over the periods.")
     .local()
+    .source("Lospinoso, Schweinberger, Snijders and Ripley (2011)")
     .takes(&[Argument::Period])
     .depends_on(Dependence::Ego),
     Definition::new(
@@ -35,6 +37,7 @@ pub(super) const EFFECTS: &[Definition] = &[
     )
     .formula("v_i at the start of that period and 0 in the others, less the mean of that over all actor-periods")
     .meaning("RateX is stronger in that period.")
+    .source("Lospinoso, Schweinberger, Snijders and Ripley (2011)")
     .takes(&[Argument::Attribute, Argument::Period]),
 ];
 
