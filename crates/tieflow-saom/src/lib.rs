@@ -68,8 +68,9 @@ pub use effects::{
 };
 pub use engine::{Choices, Process, Simulator};
 pub use estimate::{
-    Contrast, Estimate, EstimationRecord, Estimator, Failure, Fit, FitError, InfluenceTable,
-    MAX_CONVERGENCE_RATIO, MAX_T_RATIO, ModelRecord, Reason, SelectionTable, VariableRecord,
+    Contrast, Estimate, EstimationRecord, Estimator, Failure, Fit, FitError, FitWithRuns,
+    InfluenceTable, MAX_CONVERGENCE_RATIO, MAX_T_RATIO, ModelRecord, Reason, SelectionTable,
+    VariableRecord,
 };
 pub use inference::{
     Category, ChiSquared, EffectOverTime, GofTest, GoodnessOfFit, Importance, ScoreTest,
@@ -78,9 +79,11 @@ pub use inference::{
 pub use jobs::{GroupFit, MetaAnalysis, Pooled, Power, PowerStudy};
 pub use model::{EffectError, Model, ModelError, Theta, ValueError};
 pub use paths::{Observed, Path, PathError, PathSampler, TimedMinistep};
-pub use sample::{Activity, RunError, SimulatedStatistic, Simulation, SimulationSettings};
+pub use sample::{
+    Activity, End, RunError, Runs, SimulatedStatistic, Simulation, SimulationSettings,
+};
 pub use state::{Change, Ministep, State, UnknownVariable, VariableId};
-pub use study::{Error, FitSettings, GofSettings, PowerSettings, Study, TestSettings};
+pub use study::{Error, FitSettings, GofSettings, PowerSettings, RunSettings, Study, TestSettings};
 pub use terms::{
     Effect, Hypothesis, ListedEffectError, Method, Parameter, ParseError, Specification, TieRule,
     Value, definition,

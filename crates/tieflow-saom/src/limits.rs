@@ -20,6 +20,8 @@ pub const RATE: f64 = 10_000.0;
 pub const MAGNITUDE: f64 = 1e15;
 /// The fewest and the most simulations of a test.
 pub const CHECK_RUNS: [usize; 2] = [100, 100_000];
+/// The runs whose statistics are kept one by one.
+pub const KEPT_RUNS: usize = 1_000_000;
 /// The fewest and the most panels of a power study.
 pub const PANELS: [usize; 2] = [2, 100_000];
 /// Effects times periods, past which the test over time is left out. It costs their cube.

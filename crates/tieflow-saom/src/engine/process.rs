@@ -11,7 +11,7 @@ use crate::model::{Group, GroupValues, Model, ModelError, Theta};
 pub(crate) enum Stop {
     /// At time 1.
     Unconditional,
-    /// When the first variable has changed as much as in the data, or else at this time. A period
+    /// When the conditioned variable has changed as much as in the data, or else at this time. A period
     /// without such change ends at time 1.
     Conditional { deadline: f64 },
 }

@@ -233,16 +233,16 @@ impl<'p> Simulator<'p> {
 
     /// Runs to the end of the period, and returns the time that it took.
     pub(crate) fn run(&mut self, stop: Stop, stream: &mut Stream) -> f64 {
-        let distance = self.period.turnover[0].distance() as isize;
+        let distance = self.period.turnover[self.model.conditioned].distance() as isize;
         let (end, mut to_go) = match stop {
             Stop::Conditional { deadline } if distance > 0 => (deadline, Some(distance)),
             _ => (1.0, None),
         };
-        let first = self.clock.id(0);
+        let conditioned = self.clock.id(self.model.conditioned);
         while to_go != Some(0)
             && let Some(made) = self.step_before(end, stream)
         {
-            if let Some(to_go) = to_go.as_mut().filter(|_| made.variable == first) {
+            if let Some(to_go) = to_go.as_mut().filter(|_| made.variable == conditioned) {
                 *to_go -= self.distance_added(made);
             }
         }

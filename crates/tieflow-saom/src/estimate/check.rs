@@ -58,7 +58,7 @@ pub(super) struct Precision {
 }
 
 /// `D^-1`, and the estimates' covariance `D^-1 Sigma D^-T` (Snijders 2001), unless `D` is singular.
-fn sandwich(summary: &Summary) -> Option<(DMatrix<f64>, DMatrix<f64>)> {
+pub(super) fn sandwich(summary: &Summary) -> Option<(DMatrix<f64>, DMatrix<f64>)> {
     let influence = summary.inverse_derivative()?;
     let covariance = &influence * &summary.covariance * influence.transpose();
     Some((influence, covariance))

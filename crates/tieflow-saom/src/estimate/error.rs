@@ -25,4 +25,20 @@ pub enum FitError {
     /// A fit was asked of a model with no free parameter.
     #[error("every parameter is fixed, so there is nothing to estimate")]
     AllFixed,
+    /// A given target is not a number of ordinary size.
+    #[error("the target of `{0}` must be a number within ±{max:e}", max = crate::limits::MAGNITUDE)]
+    Target(String),
+    /// Targets were given to maximum likelihood.
+    #[error("maximum likelihood has no targets to replace; use the method of moments")]
+    NoTargets,
+    /// Conditional periods at given values do not end.
+    #[error(
+        "at these values `{variable}` does not change as much as it did in period {period}, so that period cannot be simulated conditionally; use the method `unconditional`"
+    )]
+    Overdue {
+        /// The variable that is conditioned on.
+        variable: String,
+        /// The period, counted from 1.
+        period: usize,
+    },
 }

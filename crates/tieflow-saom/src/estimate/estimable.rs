@@ -23,6 +23,11 @@ pub(crate) trait Estimable {
     /// The number of observed changes, to which the cost of a run is proportional.
     fn changes(&self) -> usize;
 
+    /// The rate that a conditional period's duration gives.
+    fn timing_rate(&self, period: usize) -> usize {
+        period
+    }
+
     fn is_rate(&self, parameter: usize) -> bool {
         self.rate_limit(parameter).is_some()
     }
@@ -49,6 +54,10 @@ impl Estimable for Model {
             false => duration * theta[variable.rate_parameter(m)] * self.active(v, m).len() as f64,
         });
         ministeps.sum()
+    }
+
+    fn timing_rate(&self, period: usize) -> usize {
+        self.variables[self.conditioned].rate_parameter(period)
     }
 
     fn changes(&self) -> usize {

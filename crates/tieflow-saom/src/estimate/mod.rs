@@ -2,9 +2,11 @@
 //! or by maximum likelihood.
 
 mod check;
+mod conditioning;
 mod diagnose;
 mod error;
 mod estimable;
+pub(crate) mod given;
 pub(crate) mod identify;
 pub(crate) mod likelihood;
 mod record;
@@ -13,6 +15,7 @@ mod schedule;
 mod search;
 mod start;
 mod step;
+mod targets;
 #[cfg(test)]
 mod toy;
 
@@ -20,19 +23,23 @@ use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 use tieflow_stats::{Monitor, two_sided_p};
 
-use crate::data::Period;
-use crate::model::{Dependent, Model};
+use crate::engine::Stop;
+use crate::model::Model;
 use crate::paths::{self, Observed};
-use crate::sample::{Activity, RunError, Simulate};
+use crate::sample::{Activity, Kept, RunError, Runs, Simulate, linalg};
 use crate::terms::{Method, Parameter, Value};
 pub use check::{MAX_CONVERGENCE_RATIO, MAX_T_RATIO};
+pub(crate) use conditioning::conditioned_rates;
+use conditioning::{period_of, power, rate_factors};
 pub use error::FitError;
 use estimable::Estimable;
 pub use record::{EstimationRecord, ModelRecord, VariableRecord};
 pub use result::{
-    Contrast, Estimate, Estimator, Failure, Fit, InfluenceTable, Reason, SelectionTable,
+    Contrast, Estimate, Estimator, Failure, Fit, FitWithRuns, InfluenceTable, Reason,
+    SelectionTable,
 };
 use search::{Convergence, Search};
+use targets::Targets;
 
 impl Method {
     /// What its paths agree with, if it draws any.
@@ -55,12 +62,17 @@ impl Method {
 }
 
 /// What decides a fit, apart from its model.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Request {
     pub(crate) method: Method,
     pub(crate) seed: u64,
     /// Parameters that are not here start from their defaults.
     pub(crate) start: Vec<Value>,
+    pub(crate) keeps_start: bool,
+    pub(crate) least_runs: usize,
+    pub(crate) targets: Option<Vec<f64>>,
+    /// If the final runs are wanted, how many of them keep their ends.
+    pub(crate) kept_ends: Option<usize>,
 }
 
 /// Refuses a model that a method cannot fit, and returns the rates that it is conditioned on.
@@ -80,21 +92,18 @@ pub(crate) fn estimate(
     source: &dyn Simulate,
     settings: &Request,
     monitor: &dyn Monitor<Activity>,
-) -> Result<Fit, FitError> {
+) -> Result<FitWithRuns, FitError> {
     let conditioned = check_model(model, settings.method)?;
     let defaults = start::default_values(model);
     let mut start = model.arrange_or(&settings.start, |k| Some(defaults[k]))?;
-    for (k, (rate, default)) in start.iter_mut().zip(&defaults).enumerate() {
-        // A conditioned rate only sets the unit of time, in which the deadline must stay bounded.
-        let (least, most) = if conditioned.contains(&k) { (1.0, 4.0) } else { (0.25, 10.0) };
-        if model.is_basic_rate(k) {
-            *rate = rate.clamp(least * default, most * default);
-        }
+    if !settings.keeps_start {
+        start::moderate(model, &conditioned, &defaults, &mut start);
     }
     let (values, seed) = ([&start[..], &defaults], settings.seed);
     let mut ending = match settings.method.observed() {
-        None => match_moments(model, conditioned, values, seed, source, monitor)?,
-        Some(observed) => likelihood::estimate(model, observed, values, seed, monitor)?,
+        None => match_moments(model, conditioned, values, settings, source, monitor)?,
+        Some(_) if settings.targets.is_some() => return Err(FitError::NoTargets),
+        Some(observed) => likelihood::estimate(model, observed, values, settings, monitor)?,
     };
     if let Err(
         diagnosis @ (
@@ -106,6 +115,8 @@ pub(crate) fn estimate(
         ),
     ) = &mut ending.convergence
         && ending.estimator != Estimator::Continuous
+        && settings.targets.is_none()
+        && !settings.keeps_start
     {
         match diagnose::diagnose(model, &ending.estimator, &defaults, seed, monitor) {
             Ok(Some(cause)) => *diagnosis = cause,
@@ -113,7 +124,7 @@ pub(crate) fn estimate(
             Err(error) => return Err(error.into()),
         }
     }
-    Ok(assemble(model, ending, seed))
+    Ok(assemble(model, ending, settings))
 }
 
 /// Where a search ended.
@@ -131,6 +142,10 @@ struct Ending {
     conditioned: Vec<usize>,
     /// For each of those, the mean and standard deviation of its period's length.
     durations: Vec<(f64, f64)>,
+    /// The covariance of the estimates by the last batch, if the search has failed.
+    rough_covariance: Option<DMatrix<f64>>,
+    targets: Option<Vec<f64>>,
+    runs: Option<Runs>,
 }
 
 /// A failure is attributed to the data only if it also comes from the default start.
@@ -143,6 +158,11 @@ fn search_twice(
     if matches!(outcome, Ok(Err(_))) && start != defaults {
         outcome = search(defaults.to_vec());
     }
+    outcome
+}
+
+/// An interrupted search has failed, and is no error.
+fn or_interrupted(outcome: Result<Convergence, RunError>) -> Result<Convergence, RunError> {
     match outcome {
         Err(RunError::Cancelled) => Ok(Err((Vec::new(), Reason::Interrupted))),
         outcome => outcome,
@@ -153,21 +173,37 @@ fn match_moments(
     model: &Model,
     conditioned: Vec<usize>,
     [start, defaults]: [&[f64]; 2],
-    seed: u64,
+    request: &Request,
     source: &dyn Simulate,
     monitor: &dyn Monitor<Activity>,
-) -> Result<Ending, RunError> {
-    let mut search = Search::new(model, defaults, conditioned, seed, source, monitor);
-    let convergence = search_twice(start, defaults, |start| search.run(start))?;
-    let Search { free, conditioned, simulations, accepted, .. } = search;
+) -> Result<Ending, FitError> {
+    let targets = Targets::new(model, source, request.targets.as_deref(), &conditioned)?;
+    let stop = Stop::given(model, &conditioned, start);
+    let mut search = Search::new(model, defaults, (stop, conditioned), request, &targets, monitor);
+    let convergence = or_interrupted(match request.keeps_start {
+        true => search.stay(start),
+        false => search_twice(start, defaults, |start| search.run(start)),
+    })?;
+    let Search { free, conditioned, simulations, accepted, sample, .. } = search;
     let summary = accepted.as_ref().map(|point| &point.summary);
+    let runs = sample.and_then(|sample| sample.kept).zip(summary).map(|(kept, summary)| {
+        let (Kept { mut records, mut ends, .. }, layout) = (kept, targets.layout());
+        // An interrupt may have left more runs than were judged.
+        records.truncate(summary.runs * layout.periods.len() * layout.width());
+        ends.truncate(summary.runs * layout.periods.len());
+        Runs::new(layout, records, targets.of_periods.clone(), ends)
+    });
+    let duration = |&rate: &usize| Some(summary?.durations[period_of(model, rate)]);
     Ok(Ending {
         estimator: Estimator::Moments,
         theta: accepted.as_ref().map_or(start, |point| &point.theta).to_vec(),
         t_ratios: (0..free.len()).map(|k| summary?.t_ratio(k)).collect(),
         ratio: summary.map(|summary| summary.length(&summary.deviation)),
         moments: summary.map(|summary| [summary.derivative.clone(), summary.covariance.clone()]),
-        durations: conditioned.iter().filter_map(|&m| Some(summary?.durations[m])).collect(),
+        durations: conditioned.iter().filter_map(duration).collect(),
+        rough_covariance: summary.and_then(check::sandwich).map(|(_, covariance)| covariance),
+        targets: Some(targets.totals.clone()),
+        runs,
         free,
         convergence,
         simulations,
@@ -175,48 +211,8 @@ fn match_moments(
     })
 }
 
-/// The rates that are found from the time that periods take, if any. They are the first
-/// variable's, so each one's index is also that of its period.
-pub(crate) fn conditioned_rates(model: &Model, method: Method) -> Result<Vec<usize>, FitError> {
-    let estimated = |k: &usize| model.fixed[*k].is_none();
-    let free = (0..model.parameters().len()).filter(estimated).count();
-    let rates: Vec<_> = model.variables[0].rate_parameters().filter(estimated).collect();
-    // Conditioning rescales time, which a given rate or moment forbids.
-    let mut all_rates = model.variables.iter().flat_map(|variable| variable.rate_parameters());
-    let is_timed =
-        all_rates.any(|k| model.fixed[k] > Some(0.0)) || model.periods().any(Period::has_absences);
-    match method {
-        _ if free == 0 => Err(FitError::AllFixed),
-        Method::Conditional if is_timed => Err(FitError::NotConditional),
-        _ if is_timed || free == rates.len() => Ok(Vec::new()),
-        Method::Conditional => Ok(rates),
-        Method::Auto if model.variables.len() == 1 => Ok(rates),
-        _ => Ok(Vec::new()),
-    }
-}
-
-/// A conditional period lasts a random time. Its rates are rescaled so that the mean time is 1,
-/// and the spread of that time is the error of the rate conditioned on.
-fn rescale(
-    model: &Model,
-    period: usize,
-    (mean, sd): (f64, f64),
-    theta: &mut [f64],
-    [covariance, derivative]: [&mut DMatrix<f64>; 2],
-) {
-    let power = |variable: &Dependent| if variable.is_pairwise() { 0.5 } else { 1.0 };
-    covariance[(period, period)] = (power(&model.variables[0]) * theta[period] * sd / mean).powi(2);
-    for variable in &model.variables {
-        let (rate, factor) = (variable.rate_parameter(period), mean.powf(power(variable)));
-        theta[rate] *= factor;
-        covariance.row_mut(rate).scale_mut(factor);
-        covariance.column_mut(rate).scale_mut(factor);
-        derivative.column_mut(rate).unscale_mut(factor);
-    }
-}
-
-fn assemble(model: &Model, ending: Ending, seed: u64) -> Fit {
-    let Ending { estimator, mut theta, free, convergence, conditioned, .. } = ending;
+fn assemble(model: &Model, ending: Ending, request: &Request) -> FitWithRuns {
+    let Ending { estimator, mut theta, free, convergence, conditioned, mut runs, .. } = ending;
     let size = model.parameters().len();
     let place = |k: usize| free.binary_search(&k).ok();
 
@@ -225,18 +221,31 @@ fn assemble(model: &Model, ending: Ending, seed: u64) -> Fit {
         let entry = |i, j| Some(of_free?[(place(i)?, place(j)?)]);
         DMatrix::from_fn(size, size, |i, j| entry(i, j).unwrap_or(0.0))
     };
-    let mut covariance = of_all(precision.map(|precision| &precision.covariance));
+    let found =
+        precision.map(|precision| &precision.covariance).or(ending.rough_covariance.as_ref());
+    let has_errors = precision.is_some() || request.keeps_start && found.is_some();
+    let mut covariance = of_all(found);
     let [mut derivative, statistics] =
         [0, 1].map(|k| of_all(ending.moments.as_ref().map(|m| &m[k])));
-    let rows = |matrix| precision.map(|_| crate::sample::linalg::rows(matrix));
-    for (&m, &duration) in conditioned.iter().zip(&ending.durations) {
-        rescale(model, m, duration, &mut theta, [&mut covariance, &mut derivative]);
+    let rows = |matrix| has_errors.then(|| linalg::rows(matrix));
+    // A conditional period lasts a random time. Its rates are rescaled so that the mean time is 1,
+    // and the spread of that time is the error of the rate conditioned on.
+    for (&own, &(mean, sd)) in conditioned.iter().zip(&ending.durations) {
+        let (period, power) = (period_of(model, own), power(&model.variables[model.conditioned]));
+        covariance[(own, own)] = (power * theta[own] * sd / mean).powi(2);
+        let factors = rate_factors(model, period, mean);
+        for &(rate, factor) in &factors {
+            theta[rate] *= factor;
+            covariance.row_mut(rate).scale_mut(factor);
+            covariance.column_mut(rate).scale_mut(factor);
+            derivative.column_mut(rate).unscale_mut(factor);
+        }
+        runs.iter_mut().for_each(|runs| runs.rescale(period, mean, &factors));
     }
 
-    let targets = model.targets();
     let estimate = |(k, parameter): (usize, &Parameter)| {
         let fixed = model.fixed[k].is_some();
-        let se = (convergence.is_ok() && !fixed).then(|| covariance[(k, k)].sqrt());
+        let se = (has_errors && !fixed).then(|| covariance[(k, k)].sqrt());
         Estimate {
             parameter: parameter.clone(),
             estimate: theta[k],
@@ -244,19 +253,20 @@ fn assemble(model: &Model, ending: Ending, seed: u64) -> Fit {
             se,
             se_error: precision.and_then(|precision| Some(precision.errors[place(k)?])),
             p: se.filter(|_| !model.is_basic_rate(k)).map(|se| two_sided_p(theta[k] / se)),
-            target: (estimator == Estimator::Moments && !conditioned.contains(&k))
-                .then_some(targets[k]),
+            target: ending.targets.as_ref().filter(|_| !conditioned.contains(&k)).map(|all| all[k]),
             t_ratio: place(k).and_then(|place| ending.t_ratios[place]),
         }
     };
-    Fit {
+    let any_covariance = found.map(|_| linalg::rows(&covariance));
+    let fit = Fit {
         parameters: model.parameters().iter().enumerate().map(estimate).collect(),
         estimator: Some(estimator),
         max_convergence_ratio: ending.ratio,
         converged: Some(convergence.is_ok()),
         simulations: ending.simulations,
-        conditioned_on: (!conditioned.is_empty()).then(|| model.variables[0].name.clone()),
-        seed,
+        conditioned_on: (!conditioned.is_empty())
+            .then(|| model.variables[model.conditioned].name.clone()),
+        seed: request.seed,
         constraints: model.constraints(),
         notes: model.notes().to_vec(),
         covariance: rows(&covariance),
@@ -267,7 +277,8 @@ fn assemble(model: &Model, ending: Ending, seed: u64) -> Fit {
             parameters: involved(model, &parameters, reason),
         }),
         ..Fit::default()
-    }
+    };
+    FitWithRuns { fit, runs, covariance: any_covariance }
 }
 
 /// The parameters at fault. An intercept moves with every other effect, so it is named only alone,

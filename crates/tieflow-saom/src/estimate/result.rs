@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::ModelRecord;
 use crate::data::Constraint;
 use crate::model::Theta;
+use crate::sample::Runs;
 use crate::terms::{Method, Parameter, Value};
 
 /// A fitted model. Unless it has `converged`, its estimates are only where the search stopped.
@@ -69,6 +70,22 @@ pub struct Fit {
     pub statistics_covariance: Option<Vec<Vec<f64>>>,
 }
 
+/// A fit, and the simulations that judged it.
+#[derive(Clone, Debug)]
+pub struct FitWithRuns {
+    /// The fit.
+    pub fit: Fit,
+    /// The runs at its estimates, which gave its t-ratios and standard errors. There are none if
+    /// it was interrupted during its first batch.
+    ///
+    /// Maximum likelihood takes a last, short step after its last paths. Their scores are moved by
+    /// what that step does to their mean, which is then zero.
+    pub runs: Option<Runs>,
+    /// The covariance of the estimates by those runs, if it is finite. Unlike the fit's own, it is
+    /// here though the fit has failed, and may then be far from true.
+    pub covariance: Option<Vec<Vec<f64>>>,
+}
+
 /// Another program's JSON may use one of these keys for something else.
 fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
     from: D,
@@ -119,7 +136,7 @@ pub struct Estimate {
     /// Whether it was held at that value, and not estimated.
     #[serde(default)]
     pub fixed: bool,
-    /// Its standard error, if it was estimated and the fit converged.
+    /// Its standard error, if it was estimated, and the fit converged or kept its start.
     pub se: Option<f64>,
     /// The Monte Carlo error of that standard error, as a share of it.
     pub se_error: Option<f64>,

@@ -28,13 +28,13 @@ impl Schedule {
     const NEAR: f64 = 0.25;
 
     /// `changes` are those observed in all variables and periods, to which a run's cost is proportional.
-    pub fn new(parameters: usize, changes: usize) -> Self {
+    pub fn new(parameters: usize, changes: usize, least_runs: usize) -> Self {
         let runs = Self::smallest(parameters);
         Self {
             runs,
             parameters,
             // Where runs cost little, more of them make the standard errors more precise.
-            least_check: (1_000_000 / changes.max(1)).clamp(1_000, 3_000),
+            least_check: (1_000_000 / changes.max(1)).clamp(1_000, 3_000).max(least_runs),
             batches: 0,
             last_distance: f64::INFINITY,
             record: (f64::INFINITY, 0),
@@ -46,7 +46,7 @@ impl Schedule {
     }
 
     /// The overall ratio has a Monte Carlo error of `sqrt(parameters / runs)`, which this holds to 0.07.
-    fn check_runs(&self) -> usize {
+    pub fn check_runs(&self) -> usize {
         (200 * self.parameters).max(self.least_check).next_multiple_of(BLOCK_SIZE)
     }
 
@@ -99,7 +99,7 @@ mod tests {
 
     #[test]
     fn batches_stay_small_from_afar_and_grow_to_a_check() {
-        let mut schedule = Schedule::new(52, 2_000);
+        let mut schedule = Schedule::new(52, 2_000, 0);
         let sizes = [40.0, 10.0, 2.0, 0.6, 0.3, 0.15, 0.1].map(|distance| {
             assert!(schedule.advance(distance, false, 0));
             schedule.runs
@@ -110,13 +110,13 @@ mod tests {
 
     #[test]
     fn a_check_is_longer_where_runs_are_cheap() {
-        let runs = [0, 100, 500, 50_000].map(|changes| Schedule::new(3, changes).check_runs());
+        let runs = [0, 100, 500, 50_000].map(|changes| Schedule::new(3, changes, 0).check_runs());
         assert_eq!(runs, [3_000, 3_000, 2_000, 1_000]);
     }
 
     #[test]
     fn a_search_that_gets_no_closer_ends() {
-        let mut schedule = Schedule::new(5, 2_000);
+        let mut schedule = Schedule::new(5, 2_000, 0);
         assert_eq!((0..1000).take_while(|_| schedule.advance(8.0, true, 0)).count(), PATIENCE);
     }
 }

@@ -3,11 +3,12 @@
 
 use tieflow_stats::{Monitor, Progress};
 
-use super::Estimable;
 use super::check::{self, Diagnosis, Precision};
+use super::conditioning::OVERDUE_SHARE;
 use super::result::Reason;
 use super::schedule::Schedule;
 use super::step::{self, Block, NewtonStep};
+use super::{Estimable, Request};
 use crate::engine::Stop;
 use crate::limits;
 use crate::model::GroupValues;
@@ -21,24 +22,11 @@ const RADIUS: f64 = 0.2;
 const RATE_FACTOR: f64 = 1.5;
 /// A rate that needs this many times its default start has no finite estimate.
 const RATE_CEILING: f64 = 30.0;
-/// The share of conditional runs that may be cut off at that limit.
-const OVERDUE_SHARE: f64 = 0.01;
 /// The check goes on until each effect's standard error has this relative Monte Carlo error, and
 /// each rate's, which is never tested, twice as much.
 const SE_ERROR_GOAL: f64 = 0.05;
 /// With a larger Monte Carlo error than this, a standard error may be infinite.
 const SE_ERROR_LIMIT: f64 = 0.2;
-
-impl Stop {
-    /// When the periods of a fit end, if it is conditional on these rates.
-    pub(crate) fn given(conditioned: &[usize]) -> Self {
-        if conditioned.is_empty() {
-            Self::Unconditional
-        } else {
-            Self::Conditional { deadline: RATE_CEILING }
-        }
-    }
-}
 
 /// A parameter value, and the moments of the free parameters there.
 #[derive(Clone)]
@@ -47,7 +35,7 @@ pub(super) struct Point {
     pub summary: Summary,
     /// The overall convergence ratio, with control variates.
     distance: f64,
-    /// The periods whose observed amount of change conditional runs fail to reach.
+    /// The rates of the periods whose observed amount of change conditional runs fail to reach.
     overdue: Vec<usize>,
 }
 
@@ -71,27 +59,29 @@ pub(super) struct Search<'a> {
     source: &'a dyn Simulate,
     design: Design,
     defaults: &'a [f64],
+    request: &'a Request,
     /// The parameters that are solved for: all but those fixed or conditioned on.
     pub free: Vec<usize>,
     pub conditioned: Vec<usize>,
     pub simulations: usize,
     /// The point that the next step starts from.
     pub accepted: Option<Point>,
+    /// Its runs.
+    pub sample: Option<Sample<'a>>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(
         model: &'a dyn Estimable,
         defaults: &'a [f64],
-        conditioned: Vec<usize>,
-        seed: u64,
+        (stop, conditioned): (Stop, Vec<usize>),
+        request: &'a Request,
         source: &'a dyn Simulate,
         monitor: &'a dyn Monitor<Activity>,
     ) -> Self {
-        let stop = Stop::given(&conditioned);
         let is_free = |k: &usize| model.fixed()[*k].is_none() && !conditioned.contains(k);
         let free = (0..defaults.len()).filter(is_free).collect();
-        let design = Design { stop, scored: true, seed, stage: 0 };
+        let design = Design { stop, scored: true, seed: request.seed, stage: 0 };
         Self {
             model,
             monitor,
@@ -102,17 +92,40 @@ impl<'a> Search<'a> {
             conditioned,
             simulations: 0,
             accepted: None,
+            sample: None,
+            request,
         }
     }
 
+    fn schedule(&self) -> Schedule {
+        Schedule::new(self.free.len(), self.model.changes(), self.request.least_runs)
+    }
+
+    fn sample(&self, theta: &[f64], is_check: bool) -> Sample<'a> {
+        let ends = self.request.kept_ends.map(|ends| if is_check { ends } else { 0 });
+        Sample::new(self.source, GroupValues::common(theta), self.design).keeping(ends)
+    }
+
+    /// Judges the given values, and takes no step.
+    pub fn stay(&mut self, theta: &[f64]) -> Result<Convergence, RunError> {
+        let (schedule, mut sample) = (self.schedule(), self.sample(theta, true));
+        let progress = Progress::new(Activity::Checking, schedule.check_runs());
+        let mut point = self.observe(&mut sample, theta, progress)?;
+        self.accepted = Some(point.clone());
+        let outcome = self.check(&mut sample, &mut point, &schedule);
+        self.sample = Some(sample);
+        let missed =
+            || (self.diagnosis(check::diagnosis(&point.summary)).0, Reason::TargetNotReached);
+        Ok(outcome?.unwrap_or_else(|| Err(missed())))
+    }
+
     pub fn run(&mut self, mut theta: Vec<f64>) -> Result<Convergence, RunError> {
-        let (mut schedule, used_before) =
-            (Schedule::new(self.free.len(), self.model.changes()), self.simulations);
-        self.accepted = None;
+        let (mut schedule, used_before) = (self.schedule(), self.simulations);
+        (self.accepted, self.sample) = (None, None);
         // The share of the full radius that a step may use, and the share of that which it did.
         let (mut trust, mut used): (f64, f64) = (1.0, 1.0);
         loop {
-            let mut sample = Sample::new(self.source, GroupValues::common(&theta), self.design);
+            let mut sample = self.sample(&theta, schedule.is_check());
             let progress = Progress::new(self.activity(&schedule), schedule.runs);
             let mut point = self.observe(&mut sample, &theta, progress)?;
             self.design.stage += 1;
@@ -130,9 +143,10 @@ impl<'a> Search<'a> {
             } else {
                 trust = (2.0 * trust).min(1.0);
                 self.accepted = Some(point.clone());
-                if schedule.is_check()
-                    && let Some(convergence) = self.check(&mut sample, &mut point, &schedule)?
-                {
+                let outcome =
+                    schedule.is_check().then(|| self.check(&mut sample, &mut point, &schedule));
+                self.sample = Some(sample);
+                if let Some(convergence) = outcome.transpose()?.flatten() {
                     return Ok(convergence);
                 }
             }
@@ -169,7 +183,10 @@ impl<'a> Search<'a> {
         let summary = sample.summary().select(&self.free);
         let distance = summary.length(&summary.controlled);
         let is_overdue = |&m: &usize| sample.overdue[m] as f64 > OVERDUE_SHARE * sample.runs as f64;
-        let overdue = (0..sample.overdue.len()).filter(is_overdue).collect();
+        let overdue = (0..sample.overdue.len())
+            .filter(is_overdue)
+            .map(|m| self.model.timing_rate(m))
+            .collect();
         Ok(Point { theta: theta.to_vec(), summary, distance, overdue })
     }
 

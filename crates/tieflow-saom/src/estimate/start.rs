@@ -1,5 +1,6 @@
 //! Where a fit starts: rates and density from the observed turnover, and all else at zero.
 
+use super::conditioning::{period_of, rate_factors, unit_between};
 use crate::data::{NetworkPeriod, Trend};
 use crate::model::Model;
 use crate::terms::TieRule;
@@ -25,6 +26,23 @@ pub(super) fn default_values(model: &Model) -> Vec<f64> {
     let limited = |(k, value): (usize, f64)| value.min(model.rate_limit(k).unwrap_or(f64::MAX));
     let values = theta.into_iter().enumerate().map(limited);
     values.zip(&model.fixed).map(|(value, fixed)| fixed.unwrap_or(value)).collect()
+}
+
+/// Brings given rates near enough to the defaults for a search to start from them.
+pub(super) fn moderate(model: &Model, conditioned: &[usize], defaults: &[f64], start: &mut [f64]) {
+    // A conditioned rate only sets the unit of time, which the other rates of its period follow.
+    for &rate in conditioned {
+        let unit = unit_between(model, start[rate], defaults[rate]);
+        for (k, factor) in rate_factors(model, period_of(model, rate), unit) {
+            start[k] =
+                if k == rate || start[k] == defaults[k] { defaults[k] } else { start[k] * factor };
+        }
+    }
+    for (k, (rate, default)) in start.iter_mut().zip(defaults).enumerate() {
+        if let (Some(limit), None) = (model.rate_limit(k), model.fixed[k]) {
+            *rate = rate.clamp(0.25 * default, limit.min(10.0 * default));
+        }
+    }
 }
 
 /// The shares of the absent ties that were made, and of the present ones that were broken.

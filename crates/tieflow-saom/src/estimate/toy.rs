@@ -12,8 +12,9 @@ use tieflow_stats::{Monitor, Progress, Stream, central_moment, mean, stream};
 
 use super::check::Precision;
 use super::likelihood::{self, Derivatives, ScoreDraws};
-use super::{Estimable, Search};
-use crate::sample::{Activity, Layout, RunError, Runs, Simulate};
+use super::{Estimable, Request, Search};
+use crate::engine::Stop;
+use crate::sample::{Activity, End, Layout, RunError, RunRange, Simulate};
 
 const UNITS: f64 = 400.0;
 const MEAN: f64 = 1.7;
@@ -52,18 +53,19 @@ impl Simulate for Toy {
         Layout { parameters: 1, periods: vec![vec![0]] }
     }
 
-    fn simulate(
+    fn simulate_keeping(
         &self,
-        runs: &Runs,
+        runs: &RunRange,
+        _: usize,
         _: Progress<Activity>,
         _: &dyn Monitor<Activity>,
-    ) -> Result<Vec<f64>, RunError> {
+    ) -> Result<(Vec<f64>, Vec<End>), RunError> {
         let record = |run| {
             let mut stream = stream(runs.design.seed, runs.design.stage, run as u64);
             let score = noise(1.0, &mut stream);
             [UNITS * (runs.theta.common[0] - MEAN) + score + noise(1.0, &mut stream), score, 1.0]
         };
-        Ok(runs.numbers.clone().flat_map(record).collect())
+        Ok((runs.numbers.clone().flat_map(record).collect(), Vec::new()))
     }
 }
 
@@ -117,7 +119,9 @@ fn assert_exact(estimate: f64, Precision { covariance, errors }: Precision) {
 
 #[test]
 fn the_method_of_moments_finds_the_mean() {
-    let mut search = Search::new(&Toy, &[0.0], Vec::new(), 1, &Toy, &());
+    let request = Request { seed: 1, ..Request::default() };
+    let mut search =
+        Search::new(&Toy, &[0.0], (Stop::Unconditional, Vec::new()), &request, &Toy, &());
     let precision = search.run(vec![0.0]).unwrap().unwrap();
     assert_exact(search.accepted.unwrap().theta[0], precision);
 }
@@ -125,7 +129,7 @@ fn the_method_of_moments_finds_the_mean() {
 #[test]
 fn maximum_likelihood_finds_the_mean() {
     let mut chains = Posterior(vec![Vec::new(); 32], stream(1, 0, 0));
-    let mut search = likelihood::Search::new(&Toy, &mut chains, &[0.0], &());
+    let mut search = likelihood::Search::new(&Toy, &mut chains, &[0.0], 0, &());
     let precision = search.run(vec![0.0]).unwrap().unwrap();
     assert_exact(search.theta[0], precision);
 }

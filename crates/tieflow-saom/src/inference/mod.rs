@@ -42,8 +42,14 @@ pub(crate) struct CheckSettings {
 
 impl CheckSettings {
     /// The design of the simulations, and the rates that they are conditioned on.
-    fn design(&self, model: &Model, scored: bool) -> Result<(Design, Vec<usize>), TestError> {
+    fn design(
+        &self,
+        model: &Model,
+        theta: &[f64],
+        scored: bool,
+    ) -> Result<(Design, Vec<usize>), TestError> {
         check_count("runs", self.runs, limits::CHECK_RUNS)?;
+        model.check_values(theta)?;
         let conditioned = match conditioned_rates(model, self.method) {
             Err(FitError::AllFixed) => Vec::new(),
             rates => rates?,
@@ -51,7 +57,12 @@ impl CheckSettings {
         // A stage that no fit reaches, so that a check never sees the runs that found the estimate.
         let stage = u64::MAX - 1;
         Ok((
-            Design { stop: Stop::given(&conditioned), scored, seed: self.seed, stage },
+            Design {
+                stop: Stop::given(model, &conditioned, theta),
+                scored,
+                seed: self.seed,
+                stage,
+            },
             conditioned,
         ))
     }

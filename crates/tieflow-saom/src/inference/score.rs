@@ -81,8 +81,7 @@ pub(crate) fn score_tests(
     settings: &CheckSettings,
     monitor: &dyn Monitor<Activity>,
 ) -> Result<ScoreTests, TestError> {
-    let (design, conditioned) = settings.design(model, true)?;
-    model.check_values(theta)?;
+    let (design, conditioned) = settings.design(model, theta, true)?;
     let mut sample = Sample::new(model, GroupValues::common(theta), design);
     sample.extend(Progress::new(Activity::Simulating, settings.runs), monitor)?;
 

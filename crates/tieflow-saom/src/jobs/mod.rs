@@ -18,11 +18,11 @@ use tieflow_stats::{Monitor, Progress};
 
 use crate::data::data_digest;
 pub use crate::estimate::Request;
-use crate::estimate::{Fit, FitError, ModelRecord, estimate};
+use crate::estimate::{Fit, FitError, FitWithRuns, ModelRecord, estimate};
 pub use crate::model::GroupValues;
 use crate::model::{Model, ModelError};
-pub use crate::sample::Runs;
-use crate::sample::{Activity, Layout, RunError, Simulate};
+pub use crate::sample::RunRange;
+use crate::sample::{Activity, End, Layout, RunError, Simulate};
 use crate::terms::{Method, Specification};
 pub(crate) use meta::meta_analysis;
 pub use meta::{GroupFit, MetaAnalysis, Pooled};
@@ -60,6 +60,7 @@ impl Inputs {
     /// What [`Method::Auto`] stands for, as far as the specification and the kind of data say.
     pub(crate) fn method(&self, method: Method) -> Method {
         match self.specification.asked(method).unwrap_or_default() {
+            Method::Auto if self.specification.conditioned.is_some() => Method::Conditional,
             Method::Auto if self.groups.iter().any(|panel| panel.changes.is_some()) => {
                 Method::Continuous
             }
@@ -73,18 +74,19 @@ impl Inputs {
         request: &Request,
         remote: Option<&Remote>,
         monitor: &dyn Monitor<Activity>,
-    ) -> Result<Fit, FitError> {
+    ) -> Result<FitWithRuns, FitError> {
         let model = &**self.model()?;
         let source = remote.map_or(model as &dyn Simulate, |remote| remote);
         let resolved = Request { method: self.method(request.method), ..request.clone() };
-        let fit = estimate(model, source, &resolved, monitor)?;
-        Ok(Fit {
+        let FitWithRuns { fit, runs, covariance } = estimate(model, source, &resolved, monitor)?;
+        let fit = Fit {
             selection: model.selection_tables(&fit),
             influence: model.influence_tables(&fit),
             model: ModelRecord::new(&self.groups[0], &self.specification, request.method),
             data_digest: data_digest(&self.groups),
             ..fit
-        })
+        };
+        Ok(FitWithRuns { fit, runs, covariance })
     }
 
     /// Does a task here, in rayon's current pool.
@@ -96,7 +98,9 @@ impl Inputs {
         match task {
             Task::Simulate(runs) => {
                 let progress = Progress::new(Activity::Simulating, runs.numbers.len());
-                self.model()?.simulate(runs, progress, monitor).map(JobOutput::Records)
+                Ok(JobOutput::Records(
+                    self.model()?.simulate_keeping(runs, 0, progress, monitor)?.0,
+                ))
             }
             Task::Fit(settings) => refit(self, settings, monitor),
             Task::Replicate { theta, settings } => replicate(self, theta, settings, monitor),
@@ -108,7 +112,7 @@ impl Inputs {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Task {
     /// Simulate part of a fit's batch.
-    Simulate(Runs),
+    Simulate(RunRange),
     /// Fit them, as one group of a meta-analysis.
     Fit(Request),
     /// Simulate its later waves and fit those, as one panel of a power study.
@@ -242,12 +246,17 @@ impl Simulate for Remote<'_> {
         REMOTE_NUMBERS
     }
 
-    fn simulate(
+    fn simulate_keeping(
         &self,
-        runs: &Runs,
+        runs: &RunRange,
+        ends: usize,
         progress: Progress<Activity>,
         monitor: &dyn Monitor<Activity>,
-    ) -> Result<Vec<f64>, RunError> {
+    ) -> Result<(Vec<f64>, Vec<End>), RunError> {
+        // The ends would cost more to send than to simulate.
+        if runs.numbers.start < ends {
+            return self.model.simulate_keeping(runs, ends, progress, monitor);
+        }
         let job = |runs| Job { inputs: self.inputs.clone(), task: Task::Simulate(runs) };
         let jobs: Vec<_> = runs.split(self.workers.width()?).map(job).collect();
         let mut records = Vec::new();
@@ -255,6 +264,6 @@ impl Simulate for Remote<'_> {
             let JobOutput::Records(part) = output else { return Err(RunError::OtherOutput) };
             records.extend(part);
         }
-        Ok(records)
+        Ok((records, Vec::new()))
     }
 }

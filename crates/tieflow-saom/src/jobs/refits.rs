@@ -43,7 +43,7 @@ pub(crate) fn refit(
     settings: &Request,
     monitor: &dyn Monitor<Activity>,
 ) -> Result<JobOutput, RunError> {
-    Ok(match inputs.fit(settings, None, monitor) {
+    Ok(match inputs.fit(settings, None, monitor).map(|found| found.fit) {
         _ if monitor.is_cancelled() => return Err(RunError::Cancelled),
         Ok(Fit { failure: Some(failure), .. }) => JobOutput::NoFit(failure.to_string()),
         Ok(fit) => JobOutput::Fit(fit.into()),

@@ -32,6 +32,10 @@ impl Model {
             variables: Vec::new(),
             parameters: Vec::new(),
             fixed: Vec::new(),
+            conditioned: names
+                .iter()
+                .position(|&name| Some(name) == specification.conditioned.as_deref())
+                .unwrap_or(0),
             exclusions: pooled.exclusions.clone(),
             notes: Vec::new(),
             targets: Default::default(),
@@ -204,6 +208,12 @@ fn check_names<'a>(
         .effects
         .iter()
         .map(|effect| (effect.parameter.variable(), &dependent, "a network or behaviour")))
+    .chain(
+        specification
+            .conditioned
+            .as_deref()
+            .map(|name| (name, &dependent, "a network or behaviour")),
+    )
     .chain(specification.ruled_networks().map(|name| (name.as_str(), &networks, "a network")))
     .chain(specification.uncentered.iter().map(|name| (name.as_str(), &covariates, "a covariate")));
     for (name, known, needed) in uses {

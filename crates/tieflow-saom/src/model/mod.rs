@@ -112,6 +112,8 @@ pub struct Model {
     parameters: Vec<Parameter>,
     /// The value of each parameter that is not estimated.
     pub(crate) fixed: Vec<Option<f64>>,
+    /// The variable whose change ends a conditional period.
+    pub(crate) conditioned: usize,
     exclusions: Vec<Exclusion>,
     notes: Vec<String>,
     /// By period and slot, once they are needed.

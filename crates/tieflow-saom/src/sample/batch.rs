@@ -3,8 +3,7 @@
 use ndarray::{ArrayView2, Axis, s};
 use tieflow_stats::{Moments, Monitor, Progress};
 
-use super::{Activity, Design, Layout, RunError, Runs, Simulate, Summary};
-use crate::engine::Stop;
+use super::{Activity, Design, End, Layout, RunError, RunRange, Simulate, Summary};
 use crate::model::GroupValues;
 
 /// The runs between two reports of progress, which are also what is held in memory at once.
@@ -14,6 +13,15 @@ pub(crate) const BLOCK_SIZE: usize = 50;
 const FOLDS: usize = 20;
 /// The first this many runs keep their statistics one by one.
 const KEPT_RUNS: usize = 10_000;
+
+/// What a sample keeps of each run, beside its moments.
+#[derive(Clone, Default)]
+pub(crate) struct Kept {
+    /// The runs that are to keep their ends.
+    most_ends: usize,
+    pub records: Vec<f64>,
+    pub ends: Vec<End>,
+}
 
 /// Simulations of every period at one parameter value.
 pub(crate) struct Sample<'a> {
@@ -28,6 +36,7 @@ pub(crate) struct Sample<'a> {
     pub deviations: Vec<Vec<f64>>,
     /// For each period, the runs that reached the deadline.
     pub overdue: Vec<usize>,
+    pub kept: Option<Kept>,
 }
 
 impl<'a> Sample<'a> {
@@ -42,7 +51,13 @@ impl<'a> Sample<'a> {
             folds: Vec::new(),
             runs: 0,
             deviations: Vec::new(),
+            kept: None,
         }
+    }
+
+    /// Makes it keep each run's record, and the ends of the first so many, if a number is given.
+    pub fn keeping(self, ends: Option<usize>) -> Self {
+        Self { kept: ends.map(|most_ends| Kept { most_ends, ..Kept::default() }), ..self }
     }
 
     /// Simulates until the sample has `progress.runs` runs.
@@ -58,12 +73,17 @@ impl<'a> Sample<'a> {
             monitor.report(&progress);
             let numbers = self.runs..progress.runs.min(self.runs + rounds * ROUND);
             let shape = (numbers.len(), row_length);
-            let runs = Runs { theta: self.theta.clone(), design: self.design, numbers };
-            let records = self.source.simulate(&runs, progress, monitor)?;
+            let runs = RunRange { theta: self.theta.clone(), design: self.design, numbers };
+            let ends = self.kept.as_ref().map_or(0, |kept| kept.most_ends);
+            let (records, ends) = self.source.simulate_keeping(&runs, ends, progress, monitor)?;
             let rows =
                 ArrayView2::from_shape(shape, &records).map_err(|_| RunError::OtherOutput)?;
             // Sum in blocks of one size, so that rounding does not depend on the workers.
             rows.axis_chunks_iter(Axis(0), BLOCK_SIZE).for_each(|block| self.add(block));
+            if let Some(kept) = &mut self.kept {
+                kept.records.extend(records);
+                kept.ends.extend(ends);
+            }
         }
         Ok(())
     }
@@ -79,10 +99,9 @@ impl<'a> Sample<'a> {
         for (m, moments) in self.folds[fold].iter_mut().enumerate() {
             let period = records.slice(s![.., m * width..(m + 1) * width]);
             moments.add(period);
-            if let Stop::Conditional { deadline } = self.design.stop {
-                self.overdue[m] +=
-                    period.column(width - 1).iter().filter(|&&t| t >= deadline).count();
-            }
+            let times = period.column(width - 1);
+            self.overdue[m] +=
+                times.iter().filter(|&&time| self.design.stop.is_overdue(time)).count();
             for (slot, &parameter) in layout.periods[m].iter().enumerate() {
                 let runs = deviations.iter_mut().zip(period.column(slot));
                 runs.for_each(|(run, deviation)| run[parameter] += deviation);

@@ -1,140 +1,143 @@
-//! Some runs of a process, and what can simulate them.
+//! The runs of a sample, one by one.
 
-use std::ops::Range;
+use super::Layout;
+use crate::state::State;
 
-use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
-use tieflow_stats::{Monitor, Progress, stream};
-
-use super::{Activity, RunError};
-use crate::engine::{Process, Simulator, Stop};
-use crate::model::{GroupValues, Model};
-
-/// What distinguishes one sample of a process from another.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Design {
-    pub stop: Stop,
-    pub scored: bool,
-    pub seed: u64,
-    /// Samples of different stages are independent.
-    pub stage: u64,
-}
-
-impl Process<'_> {
-    /// Simulates some runs in parallel, and has `write` fill a record of `width` cells from the
-    /// end of each period and the time that it took. The records are by run, then by period.
-    pub(crate) fn record<W, T: Clone + Default + Send>(
-        &self,
-        Design { stop, scored, seed, stage }: Design,
-        runs: Range<usize>,
-        width: usize,
-        monitor: &dyn Monitor<Activity>,
-        scratch: impl Fn() -> W + Sync,
-        write: impl Fn(&mut W, usize, &mut Simulator, f64, &mut [T]) + Sync,
-    ) -> Result<Vec<T>, RunError> {
-        let row_length = self.model.period_count() * width;
-        let mut records = vec![T::default(); runs.len() * row_length];
-        let worker = || (self.simulators(scored).collect::<Vec<_>>(), scratch());
-        // Threads take one run at a time, so that each sets up only once and none is left waiting.
-        let rows = records.chunks_mut(row_length).zip(runs).par_bridge();
-        rows.try_for_each_init(
-            || None,
-            |own, (row, run)| {
-                let (simulators, scratch) = own.get_or_insert_with(worker);
-                let mut stream = stream(seed, stage, run as u64);
-                for (m, record) in row.chunks_mut(width).enumerate() {
-                    if monitor.is_cancelled() {
-                        return Err(RunError::Cancelled);
-                    }
-                    let simulator = &mut simulators[self.model.group_index(m)];
-                    simulator.restart(m)?;
-                    let time = simulator.run(stop, &mut stream);
-                    write(scratch, m, simulator, time, record);
-                }
-                Ok(())
-            },
-        )?;
-        Ok(records)
-    }
-}
-
-/// Some runs of a sample, which give the same records wherever they are simulated.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// Simulations, or under maximum likelihood paths, with what each gave in each period.
+///
+/// Runs and periods are counted from 0, and parameters follow [`Model::parameters`](crate::Model::parameters),
+/// the fixed ones included. A basic rate has zeros in the periods that are not its own. A number
+/// out of range gives zero too.
+#[derive(Clone, Debug)]
 pub struct Runs {
-    pub(crate) theta: GroupValues,
-    pub(crate) design: Design,
-    pub(crate) numbers: Range<usize>,
+    layout: Layout,
+    /// By period and parameter, its slot.
+    slots: Vec<Vec<Option<usize>>>,
+    /// By run and period, as the layout says.
+    records: Vec<f64>,
+    /// By period and slot.
+    targets: Vec<Vec<f64>>,
+    /// By run and period.
+    ends: Vec<End>,
+    /// By period, and by slot twice.
+    information: Vec<Vec<Vec<f64>>>,
+}
+
+/// The dependent variables as a simulated period ended, with values in the places that statistics
+/// leave out too. An absent actor has no ties.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct End {
+    /// For each network, the actor and the alter of each tie. An undirected tie is there twice.
+    pub ties: Vec<Vec<[u32; 2]>>,
+    /// For each behaviour, each actor's score on the scale of the data.
+    pub scores: Vec<Vec<f64>>,
+}
+
+impl From<&State> for End {
+    fn from(state: &State) -> Self {
+        let ties = state.networks.iter().map(|network| {
+            let mut ties = Vec::with_capacity(network.tie_count());
+            ties.extend(network.ties().map(|(actor, alter)| [actor as u32, alter as u32]));
+            ties
+        });
+        let scores = state.attributes[..state.variables.behaviors.len()].iter().enumerate();
+        let scores = scores.map(|(z, behavior)| {
+            (0..behavior.values.len()).map(|actor| f64::from(state.score(z, actor))).collect()
+        });
+        Self { ties: ties.collect(), scores: scores.collect() }
+    }
 }
 
 impl Runs {
-    /// At most `count` consecutive parts, of nearly one size.
-    pub(crate) fn split(&self, count: usize) -> impl Iterator<Item = Self> {
-        let count = count.clamp(1, self.numbers.len());
-        let bound = move |part| self.numbers.start + part * self.numbers.len() / count;
-        (0..count).map(move |part| Self { numbers: bound(part)..bound(part + 1), ..self.clone() })
-    }
-}
-
-/// Where a run's numbers belong. Of each period it records the statistics less their targets, then
-/// the scores, then the time.
-pub(crate) struct Layout {
-    pub parameters: usize,
-    /// For each period, the parameter of each statistic and score.
-    pub periods: Vec<Vec<usize>>,
-}
-
-impl Layout {
-    /// The numbers in the record of one period.
-    pub fn width(&self) -> usize {
-        2 * self.periods[0].len() + 1
-    }
-}
-
-/// What simulates runs: a model in this process, or workers elsewhere.
-pub(crate) trait Simulate {
-    fn layout(&self) -> Layout;
-
-    /// The records of the runs, one after another.
-    fn simulate(
-        &self,
-        runs: &Runs,
-        progress: Progress<Activity>,
-        monitor: &dyn Monitor<Activity>,
-    ) -> Result<Vec<f64>, RunError>;
-
-    /// About how many numbers a call should return at least, to be worth its overhead.
-    fn least_numbers(&self) -> usize {
-        1
-    }
-}
-
-impl Simulate for Model {
-    fn layout(&self) -> Layout {
-        let periods = (0..self.period_count()).map(|m| self.slot_parameters(m)).collect();
-        Layout { parameters: self.parameters().len(), periods }
+    pub(crate) fn new(
+        layout: Layout,
+        records: Vec<f64>,
+        targets: Vec<Vec<f64>>,
+        ends: Vec<End>,
+    ) -> Self {
+        let slots = layout.periods.iter().map(|parameters| {
+            let mut slots = vec![None; layout.parameters];
+            parameters.iter().enumerate().for_each(|(slot, &k)| slots[k] = Some(slot));
+            slots
+        });
+        Self { slots: slots.collect(), layout, records, targets, ends, information: Vec::new() }
     }
 
-    fn simulate(
-        &self,
-        runs: &Runs,
-        _: Progress<Activity>,
-        monitor: &dyn Monitor<Activity>,
-    ) -> Result<Vec<f64>, RunError> {
-        let (process, slots) = (Process::by_group(self, &runs.theta)?, self.slot_count());
-        let targets: Vec<_> = (0..self.period_count()).map(|m| self.period_targets(m)).collect();
-        process.record(
-            runs.design,
-            runs.numbers.clone(),
-            2 * slots + 1,
-            monitor,
-            || self.periods().map(|period| period.predictors.clone()).collect::<Vec<_>>(),
-            |predictors, m, simulator, time, record| {
-                let (statistics, rest) = record.split_at_mut(slots);
-                rest[..slots].copy_from_slice(simulator.finish_scores());
-                rest[slots] = time;
-                self.measure(m, &mut predictors[m], &mut simulator.state, statistics);
-                statistics.iter_mut().zip(targets[m]).for_each(|(s, target)| *s -= target);
-            },
-        )
+    pub(crate) fn with_information(self, information: Vec<Vec<Vec<f64>>>) -> Self {
+        Self { information, ..self }
+    }
+
+    /// Gives a period a unit of time that is `unit` times as long, which multiplies some rates by
+    /// these factors.
+    pub(crate) fn rescale(&mut self, period: usize, unit: f64, rates: &[(usize, f64)]) {
+        let (width, slots) = (self.layout.width(), &self.slots[period]);
+        for record in self.records.chunks_mut(width).skip(period).step_by(self.slots.len()) {
+            record[width - 1] /= unit;
+            for (slot, factor) in rates.iter().filter_map(|&(k, by)| Some((slots[k]?, by))) {
+                record[width / 2 + slot] /= factor;
+            }
+        }
+    }
+
+    /// The number of runs.
+    pub fn count(&self) -> usize {
+        self.records.len() / (self.period_count() * self.layout.width())
+    }
+
+    /// The number of periods.
+    pub fn period_count(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// The number of parameters.
+    pub fn parameter_count(&self) -> usize {
+        self.layout.parameters
+    }
+
+    fn slot(&self, period: usize, parameter: usize) -> Option<usize> {
+        *self.slots.get(period)?.get(parameter)?
+    }
+
+    fn record(&self, run: usize, period: usize) -> Option<&[f64]> {
+        let (width, periods) = (self.layout.width(), self.period_count());
+        (run < self.count() && period < periods)
+            .then(|| &self.records[(run * periods + period) * width..][..width])
+    }
+
+    /// The observed statistic, or the one that was given in its place. It is zero under maximum
+    /// likelihood.
+    pub fn target(&self, period: usize, parameter: usize) -> f64 {
+        self.slot(period, parameter).map_or(0.0, |slot| self.targets[period][slot])
+    }
+
+    /// The simulated statistic. Under maximum likelihood it is the score.
+    pub fn statistic(&self, run: usize, period: usize, parameter: usize) -> f64 {
+        let place = self.record(run, period).zip(self.slot(period, parameter));
+        place.map_or(0.0, |(record, slot)| record[slot] + self.targets[period][slot])
+    }
+
+    /// The derivative of the log density of the period's path.
+    pub fn score(&self, run: usize, period: usize, parameter: usize) -> f64 {
+        let place = self.record(run, period).zip(self.slot(period, parameter));
+        place.map_or(0.0, |(record, slot)| record[record.len() / 2 + slot])
+    }
+
+    /// The time that a period took: 1, unless it was conditional. At a fit's estimates, 1 is then
+    /// the mean.
+    pub fn duration(&self, run: usize, period: usize) -> f64 {
+        self.record(run, period).map_or(0.0, |record| record[record.len() - 1])
+    }
+
+    /// The end of each period, for as many of the first runs as were asked for.
+    pub fn ends(&self) -> impl ExactSizeIterator<Item = &[End]> {
+        self.ends.chunks_exact(self.period_count())
+    }
+
+    /// Under maximum likelihood, the mean of minus the second derivative of the log density of a
+    /// period's path. Less the covariance of the scores, it is the information in the data.
+    pub fn information(&self, period: usize, [row, column]: [usize; 2]) -> Option<f64> {
+        let information = self.information.get(period)?;
+        let slots = self.slot(period, row).zip(self.slot(period, column));
+        Some(slots.map_or(0.0, |(row, column)| information[row][column]))
     }
 }

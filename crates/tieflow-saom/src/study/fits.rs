@@ -5,10 +5,12 @@ use tieflow_stats::Run;
 
 use super::{Error, FitSettings, GofSettings, PowerSettings, Study, TestSettings};
 use crate::data::data_digest;
-use crate::estimate::{Fit, ModelRecord, check_model};
+use crate::estimate::{Fit, FitWithRuns, ModelRecord, Request, check_model};
 use crate::inference::{self, CheckSettings, GoodnessOfFit, Tests};
 use crate::jobs::{self, MetaAnalysis, PowerStudy, Remote};
+use crate::limits;
 use crate::model::{Model, ModelError, Theta};
+use crate::sample::check_count;
 use crate::terms::{Method, Parameter, Specification};
 
 impl Study {
@@ -26,16 +28,34 @@ impl Study {
     /// Estimates the parameters, continuing until the fit has converged or is found unable to. A
     /// fit that fails or is cancelled is no error, but says so.
     pub fn fit<'a>(&self, settings: impl Into<FitSettings<'a>>, run: &Run) -> Result<Fit, Error> {
-        self.fit_by(&settings.into(), run)
+        Ok(self.fit_by(&settings.into(), None, run)?.fit)
     }
 
-    fn fit_by(&self, settings: &FitSettings, run: &Run) -> Result<Fit, Error> {
+    /// The same fit, with the runs that judged it. The first `ends` of those keep the end of each
+    /// period, unless they are paths of maximum likelihood, which end in the data.
+    pub fn fit_with_runs(
+        &self,
+        settings: &FitSettings,
+        ends: usize,
+        run: &Run,
+    ) -> Result<FitWithRuns, Error> {
+        self.fit_by(settings, Some(ends), run)
+    }
+
+    fn fit_by(
+        &self,
+        settings: &FitSettings,
+        kept_ends: Option<usize>,
+        run: &Run,
+    ) -> Result<FitWithRuns, Error> {
+        check_count("final runs", settings.final_runs, [0, limits::KEPT_RUNS])?;
+        let request = Request { kept_ends, ..settings.request(run) };
         let remote = settings.workers.map(|workers| Remote {
             workers,
             inputs: &self.inputs,
             model: &self.model,
         });
-        Ok(run.install(|| self.inputs.fit(&settings.request(run), remote.as_ref(), run))?)
+        Ok(run.install(|| self.inputs.fit(&request, remote.as_ref(), run))?)
     }
 
     /// Compares degrees, triads, distances and scores with those of simulations from a fit, which
@@ -127,6 +147,10 @@ impl Study {
         };
         if let Some((changed, _)) = self.parameters().iter().zip(&self.model.fixed).find(differs) {
             return Err(Error::OtherModel(changed.to_string()));
+        }
+        let conditioned = &self.model.variables[self.model.conditioned].name;
+        if fit.conditioned_on.as_ref().is_some_and(|name| name != conditioned) {
+            return Err(Error::OtherModel("condition_on".into()));
         }
         let method = fit.simulation_method().unwrap_or(self.method(Method::Auto));
         Ok((self.arrange(&theta)?, CheckSettings { method, runs, seed: run.seed }))

@@ -15,7 +15,7 @@ use crate::model::{Model, ModelError, Theta};
 use crate::state::{State, VariableId};
 use crate::terms::{Parameter, Specification};
 pub use error::Error;
-pub use settings::{FitSettings, GofSettings, PowerSettings, TestSettings};
+pub use settings::{FitSettings, GofSettings, PowerSettings, RunSettings, TestSettings};
 
 /// One or more panels, with the effects that are to explain them. A clone shares them.
 ///

@@ -14,6 +14,14 @@ pub struct FitSettings<'a> {
     pub method: Method,
     /// Values to start from. Parameters that are not here start from their defaults.
     pub start: Option<Theta>,
+    /// Whether to take no step. The start is then judged as an estimate would be, and has its
+    /// standard errors even if it does not meet the criteria.
+    pub keep_start: bool,
+    /// The fewest final runs, which judge the estimate. A fit takes more if it needs them.
+    pub final_runs: usize,
+    /// For the method of moments, a target for each parameter in place of the observed one. Those
+    /// of rates that are conditioned on are not used.
+    pub targets: Option<Vec<f64>>,
     /// What does the work, if not the run's own threads: the simulations of the method of moments,
     /// or each whole fit of a meta-analysis or power study. The result is the same.
     pub workers: Option<&'a dyn Workers>,
@@ -28,11 +36,36 @@ impl From<Method> for FitSettings<'_> {
 impl FitSettings<'_> {
     pub(super) fn request(&self, run: &Run) -> Request {
         let start = self.start.as_ref().map(Theta::named).unwrap_or_default();
-        Request { method: self.method, seed: run.seed, start }
+        Request {
+            method: self.method,
+            seed: run.seed,
+            start,
+            keeps_start: self.keep_start,
+            least_runs: self.final_runs,
+            targets: self.targets.clone(),
+            kept_ends: None,
+        }
     }
 
     pub(super) fn workers(&self) -> &dyn Workers {
         self.workers.unwrap_or(&Threads)
+    }
+}
+
+/// How to make [`runs`](super::Study::runs) at given values.
+#[derive(Clone, Debug)]
+pub struct RunSettings {
+    /// The number of runs.
+    pub runs: usize,
+    /// The periods are conditional if those of a fit by this method would be.
+    pub method: Method,
+    /// How many of the first runs keep the end of each period.
+    pub ends: usize,
+}
+
+impl Default for RunSettings {
+    fn default() -> Self {
+        Self { runs: 1_000, method: Method::Unconditional, ends: 0 }
     }
 }
 

@@ -3,11 +3,13 @@
 use tieflow_graph::Panel;
 use tieflow_stats::Run;
 
-use super::{Error, Study};
+use super::{Error, RunSettings, Study};
 use crate::engine::{Choices, Process};
+use crate::estimate::given;
+use crate::limits;
 use crate::model::Theta;
 use crate::paths::{self, Observed, PathSampler};
-use crate::sample::{self, Simulation, SimulationSettings};
+use crate::sample::{self, Runs, Simulation, SimulationSettings, check_count};
 use crate::state::{State, VariableId};
 
 impl Study {
@@ -36,6 +38,18 @@ impl Study {
     ) -> Result<Simulation, Error> {
         let values = self.arrange(theta)?.values;
         Ok(run.install(|| sample::simulate(&self.model, &values, settings, run))?)
+    }
+
+    /// Each run's statistics and scores in each period. Each run has its own `values`, and the last
+    /// of those hold for any further runs. The model need not be one that could be fitted.
+    pub fn runs(&self, values: &[Theta], settings: &RunSettings, run: &Run) -> Result<Runs, Error> {
+        let &RunSettings { runs, method, ends } = settings;
+        check_count("runs", runs, [1, limits::KEPT_RUNS])?;
+        check_count("sets of values", values.len(), [1, limits::KEPT_RUNS])?;
+        let values = values.iter().take(runs).map(|theta| Ok(self.arrange(theta)?.values));
+        let values = values.collect::<Result<Vec<_>, Error>>()?;
+        let (model, method) = (&self.model, self.method(method));
+        Ok(run.install(|| given::simulate(model, method, &values, [runs, ends], run.seed, run))?)
     }
 
     /// For each group, a panel whose later waves are simulated, each from the one before.

@@ -42,7 +42,8 @@ pub enum Method {
     /// more, or with joiners, leavers or a fixed rate.
     #[default]
     Auto,
-    /// A period ends when the first dependent variable has changed as much as in the data.
+    /// A period ends when the first dependent variable, or the one that the [`Specification`]
+    /// conditions on, has changed as much as in the data.
     Conditional,
     /// A period ends after one unit of time.
     Unconditional,
@@ -86,6 +87,7 @@ pub struct Specification {
     max_degrees: Vec<(String, usize)>,
     pub(crate) uncentered: Vec<String>,
     pub(crate) method: Option<Method>,
+    pub(crate) conditioned: Option<String>,
     /// For simulated panels, that of the model that they came from.
     #[serde(skip)]
     pub(crate) centring: Vec<GroupCentring>,
@@ -179,6 +181,12 @@ impl Specification {
     /// Sets the method that [`Method::Auto`] stands for.
     pub fn method(self, method: Method) -> Self {
         Self { method: Some(method), ..self }
+    }
+
+    /// Makes conditional periods end by the change in this network or behaviour, and not in the
+    /// first. Unless another method is set, [`Method::Auto`] is then conditional.
+    pub fn condition_on(self, variable: &str) -> Self {
+        Self { conditioned: Some(variable.into()), ..self }
     }
 
     /// The method that was asked for, here or in a call.

@@ -162,6 +162,13 @@ impl ModelFile {
     pub fn specification(&self) -> Result<Specification, Error> {
         let mut specification =
             self.method.into_iter().fold(Specification::new(), Specification::method);
+        if let Some(name) = &self.schema.estimation.condition_on {
+            if !matches!(self.method, None | Some(Method::Auto | Method::Conditional)) {
+                let keys = ModelFileError::EitherKey(["method", "condition_on"]);
+                return Err(self.error(Some(name.span().start), keys));
+            }
+            specification = specification.condition_on(name.as_ref());
+        }
         for Listing { variable, function, effects } in self.schema.listings() {
             let texts = effects.iter().map(Name::as_ref);
             let longer = specification.parse(variable.as_ref(), function, texts);

@@ -109,6 +109,11 @@ impl Batch {
         self.residual_ratio < MAX_CONVERGENCE_RATIO && (0..self.residual.len()).all(is_small)
     }
 
+    /// The inverse of the observed information, if that is positive.
+    pub fn covariance(&self) -> Option<DMatrix<f64>> {
+        self.spectrum.covariance()
+    }
+
     /// The inverse of the observed information, if that is positive without any one chain too.
     pub(super) fn precision(&self, chains: &dyn ScoreDraws, free: &[usize]) -> Option<Precision> {
         let without = |chain: usize| {

@@ -11,7 +11,8 @@ use super::{Derivatives, ScoreDraws};
 use crate::engine::Process;
 use crate::model::Model;
 use crate::paths::{MissingValues, Moves, Observed, Path, PathCursor, information, locality};
-use crate::sample::{Activity, RunError};
+use crate::sample::linalg::rows;
+use crate::sample::{Activity, RunError, Runs, Simulate};
 
 /// All periods together have at least this many chains, which is the most cores that a fit uses.
 const LEAST_TASKS: usize = 32;
@@ -26,11 +27,18 @@ struct Sums {
     scores: Moments,
     information: DMatrix<f64>,
     informed: usize,
+    /// Each draw's scores, if they are kept.
+    draws: Vec<Vec<f64>>,
 }
 
 impl Sums {
     fn new(slots: usize) -> Self {
-        Self { scores: Moments::new(slots), information: DMatrix::zeros(slots, slots), informed: 0 }
+        Self {
+            scores: Moments::new(slots),
+            information: DMatrix::zeros(slots, slots),
+            informed: 0,
+            draws: Vec::new(),
+        }
     }
 
     fn merge(mut self, other: &Self) -> Self {
@@ -54,6 +62,7 @@ pub(crate) struct Chains<'m> {
     draws: usize,
     /// The draws of all chains so far.
     pub simulations: usize,
+    pub keeps_scores: bool,
 }
 
 impl<'m> Chains<'m> {
@@ -73,7 +82,49 @@ impl<'m> Chains<'m> {
         };
         let chains = (0..periods * count).map(chain).collect();
         let is_local = locality::is_local(model);
-        Self { model, missing, is_local, chains, count, draws: 0, simulations: 0 }
+        Self {
+            model,
+            missing,
+            is_local,
+            chains,
+            count,
+            draws: 0,
+            simulations: 0,
+            keeps_scores: false,
+        }
+    }
+
+    /// The kept draws. If `theta` is a step of the free parameters away from where they were
+    /// drawn, the scores are moved as their mean moves.
+    pub fn runs(&self, theta: &[f64], free: &[usize], step: Option<&DVector<f64>>) -> Option<Runs> {
+        let (model, slots, layout) = (self.model, self.model.slot_count(), self.model.layout());
+        let (periods, width) = (layout.periods.len(), layout.width());
+        let runs = self.keeps_scores.then_some(self.draws * self.count)?;
+        let (mut records, mut information) = (vec![1.0; runs * periods * width], Vec::new());
+        for (m, chains) in self.chains.chunks(self.count).enumerate() {
+            let sums = chains.iter().map(|chain| &chain.2).fold(Sums::new(slots), Sums::merge);
+            let (complete, missing) =
+                (sums.information / sums.informed as f64, sums.scores.covariance());
+            let parameters = &layout.periods[m];
+            let own = |slot: usize| Some(step?[free.binary_search(&parameters[slot]).ok()?]);
+            let shift = (&complete - DMatrix::from_fn(slots, slots, |i, j| missing[[i, j]]))
+                * DVector::from_fn(slots, |slot, _| own(slot).unwrap_or(0.0));
+            // From the logarithms of the basic rates to the rates themselves.
+            let slope =
+                |&k: &usize| if model.is_basic_rate(k) && theta[k] > 0.0 { theta[k] } else { 1.0 };
+            let slopes: Vec<_> = parameters.iter().map(slope).collect();
+            let draws = chains.iter().flat_map(|chain| &chain.2.draws[..self.draws]);
+            for (record, scores) in records.chunks_mut(width).skip(m).step_by(periods).zip(draws) {
+                for (slot, score) in scores.iter().enumerate() {
+                    record[slot] = (score - shift[slot]) / slopes[slot];
+                    record[slots + slot] = record[slot];
+                }
+            }
+            information
+                .push(rows(&complete.map_with_location(|i, j, x| x / slopes[i] / slopes[j])));
+        }
+        let targets = vec![vec![0.0; slots]; periods];
+        Some(Runs::new(layout, records, targets, Vec::new()).with_information(information))
     }
 }
 
@@ -99,7 +150,7 @@ impl ScoreDraws for Chains<'_> {
         activity: Activity,
         monitor: &dyn Monitor<Activity>,
     ) -> Result<(), RunError> {
-        let Self { model, is_local, draws: drawn, .. } = *self;
+        let Self { model, is_local, draws: drawn, keeps_scores, .. } = *self;
         if draws <= drawn {
             return Ok(());
         }
@@ -127,6 +178,7 @@ impl ScoreDraws for Chains<'_> {
                     scores[variable.slots.start] *= theta[variable.rate_parameter(period)];
                 }
                 sums.scores.add(aview1(&scores).insert_axis(Axis(0)));
+                sums.draws.extend(keeps_scores.then_some(scores));
                 if draw % INFORMATION_STRIDE == 0 {
                     sums.information += information::complete(model, &mut cursor);
                     sums.informed += 1;

@@ -11,7 +11,7 @@ mod search;
 use nalgebra::{DMatrix, DVector};
 use tieflow_stats::Monitor;
 
-use super::{Ending, Estimator, search_twice};
+use super::{Ending, Estimator, Request, or_interrupted, search_twice};
 use crate::model::Model;
 use crate::paths::Observed;
 use crate::sample::{Activity, RunError};
@@ -61,36 +61,47 @@ pub(super) fn estimate(
     model: &Model,
     observed: Observed,
     [start, defaults]: [&[f64]; 2],
-    seed: u64,
+    request: &Request,
     monitor: &dyn Monitor<Activity>,
 ) -> Result<Ending, RunError> {
     let estimator =
         if observed == Observed::Waves { Estimator::Likelihood } else { Estimator::Continuous };
-    let mut chains = Chains::new(model, observed, seed);
-    let mut search = Search::new(model, &mut chains, defaults, monitor);
-    let convergence = search_twice(start, defaults, |start| search.run(start))?;
+    let mut chains = Chains::new(model, observed, request.seed);
+    chains.keeps_scores = request.kept_ends.is_some();
+    let mut search = Search::new(model, &mut chains, defaults, request.least_runs, monitor);
+    let convergence = or_interrupted(match request.keeps_start {
+        true => search.stay(start),
+        false => search_twice(start, defaults, |start| search.run(start)),
+    })?;
+    let has_stepped = convergence.is_ok() && !request.keeps_start;
 
     let Search { free, theta, batch, .. } = search;
     // From the logarithms of the basic rates to the rates themselves.
     let slope = |k: usize| if model.is_basic_rate(free[k]) { theta[free[k]] } else { 1.0 };
+    let of_rates = |covariance: DMatrix<f64>| {
+        covariance.map_with_location(|k, l, value| value * slope(k) * slope(l))
+    };
     let convergence = convergence.map(|mut precision| {
-        precision.covariance =
-            precision.covariance.map_with_location(|k, l, value| value * slope(k) * slope(l));
+        precision.covariance = of_rates(precision.covariance);
         precision
     });
+    let step = batch.as_ref().filter(|_| has_stepped).map(Batch::full_step);
+    let runs = batch.as_ref().and_then(|_| chains.runs(&theta, &free, step.as_ref()));
     let moments = batch.as_ref().map(
         |Batch { derivatives: Derivatives { complete, missing, .. }, .. }| {
             [missing - complete, missing.clone()]
                 .map(|matrix| matrix.map_with_location(|k, l, value| value / slope(k) / slope(l)))
         },
     );
-    let t_ratio = if convergence.is_ok() { Batch::residual_t_ratio } else { Batch::t_ratio };
+    let t_ratio = if has_stepped { Batch::residual_t_ratio } else { Batch::t_ratio };
     Ok(Ending {
         estimator,
         moments,
+        rough_covariance: batch.as_ref().and_then(Batch::covariance).map(of_rates),
+        targets: None,
+        runs,
         t_ratios: (0..free.len()).map(|k| t_ratio(batch.as_ref()?, k)).collect(),
-        ratio: batch
-            .map(|batch| if convergence.is_ok() { batch.residual_ratio } else { batch.ratio }),
+        ratio: batch.map(|batch| if has_stepped { batch.residual_ratio } else { batch.ratio }),
         simulations: chains.simulations,
         durations: Vec::new(),
         conditioned: Vec::new(),

@@ -5,9 +5,9 @@ use tieflow_stats::Monitor;
 
 use super::ScoreDraws;
 use super::batch::Batch;
-use crate::estimate::Estimable;
 use crate::estimate::result::Reason;
 use crate::estimate::search::Convergence;
+use crate::estimate::{Estimable, MAX_CONVERGENCE_RATIO, MAX_T_RATIO};
 use crate::sample::{Activity, RunError};
 
 /// Each chain's draws in the first batches.
@@ -33,6 +33,8 @@ pub(in crate::estimate) struct Search<'a> {
     model: &'a dyn Estimable,
     defaults: &'a [f64],
     monitor: &'a dyn Monitor<Activity>,
+    /// The fewest paths of a batch that judges.
+    least_paths: usize,
     pub free: Vec<usize>,
     chains: &'a mut dyn ScoreDraws,
     pub theta: Vec<f64>,
@@ -45,15 +47,48 @@ impl<'a> Search<'a> {
         model: &'a dyn Estimable,
         chains: &'a mut dyn ScoreDraws,
         defaults: &'a [f64],
+        least_paths: usize,
         monitor: &'a dyn Monitor<Activity>,
     ) -> Self {
         let free = (0..defaults.len()).filter(|&k| model.fixed()[k].is_none()).collect();
-        Self { model, defaults, monitor, free, chains, theta: defaults.to_vec(), batch: None }
+        Self {
+            model,
+            defaults,
+            monitor,
+            least_paths,
+            free,
+            chains,
+            theta: defaults.to_vec(),
+            batch: None,
+        }
     }
 
     fn draw(&mut self, draws: usize, activity: Activity) -> Result<Batch, RunError> {
         self.chains.extend(&self.theta, draws, activity, self.monitor)?;
         Ok(Batch::new(&*self.chains, &self.free))
+    }
+
+    /// Judges the given values, and takes no step.
+    pub fn stay(&mut self, theta: &[f64]) -> Result<Convergence, RunError> {
+        self.theta = theta.to_vec();
+        // The chains start from paths that suit no parameters, and these batches only mix them.
+        for draws in [FIRST_DRAWS, 4 * FIRST_DRAWS] {
+            self.draw(draws, Activity::Searching { steps: 0, ratio: None })?;
+            self.chains.clear();
+        }
+        let pilot = self.draw(4 * FIRST_DRAWS, Activity::Checking)?;
+        let batch = self.draw(self.draws_to_judge(&pilot), Activity::Checking)?;
+        let is_off = |&k: &usize| batch.t_ratio(k).is_some_and(|t| t.abs() >= MAX_T_RATIO);
+        let off: Vec<_> = (0..self.free.len()).filter(is_off).map(|k| self.free[k]).collect();
+        let convergence = match batch.precision(&*self.chains, &self.free) {
+            _ if !off.is_empty() => Err((off, Reason::TargetNotReached)),
+            _ if batch.ratio >= MAX_CONVERGENCE_RATIO => {
+                Err((self.free.clone(), Reason::TargetNotReached))
+            }
+            precision => precision.ok_or_else(|| self.unidentified(&batch)),
+        };
+        self.batch = Some(batch);
+        Ok(convergence)
     }
 
     pub fn run(&mut self, start: Vec<f64>) -> Result<Convergence, RunError> {
@@ -101,7 +136,8 @@ impl<'a> Search<'a> {
         let variables = 0..self.model.blocks().len();
         let ministeps: f64 = variables.map(|v| self.chains.choices(v)).sum();
         let by_noise = self.chains.draws() as f64 * (batch.noise / JUDGING_NOISE).powi(2);
-        let paths = (JUDGING_MINISTEPS / ministeps.max(10.0)).max(1000.0);
+        let paths =
+            (JUDGING_MINISTEPS / ministeps.max(10.0)).max(self.least_paths.max(1000) as f64);
         by_noise.max(paths / self.chains.count() as f64).ceil() as usize
     }
 

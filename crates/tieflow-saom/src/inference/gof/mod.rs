@@ -74,7 +74,8 @@ pub(crate) fn goodness_of_fit(
     by_period: bool,
     monitor: &dyn Monitor<Activity>,
 ) -> Result<GoodnessOfFit, TestError> {
-    let (process, (design, _)) = (Process::new(model, theta)?, settings.design(model, false)?);
+    let (process, (design, _)) =
+        (Process::new(model, theta)?, settings.design(model, theta, false)?);
     let mut observed: Vec<_> = model.periods().map(|period| period.end.clone()).collect();
     observed.iter_mut().enumerate().for_each(|(m, end)| censor(model, m, end));
     let measures = Measure::all(model, &observed);

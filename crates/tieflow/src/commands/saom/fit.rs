@@ -28,7 +28,7 @@ pub fn fit(
         session.note("maximum likelihood runs here, and not on the workers");
     }
 
-    let settings = FitSettings { method: Method::Auto, start, workers: session.workers };
+    let settings = FitSettings { start, workers: session.workers, ..FitSettings::default() };
     let mut fit = study.fit(settings, &session.run).map_err(|error| match &start_name {
         Some(name) if error.is_about_values() => in_file(name, error),
         _ => file.trace(error),

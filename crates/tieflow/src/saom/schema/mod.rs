@@ -176,6 +176,7 @@ pub(super) struct Listing<'a> {
 #[derive(Default, Deserialize)]
 pub(super) struct Estimation {
     pub method: Option<Name>,
+    pub condition_on: Option<Name>,
 }
 
 /// A fault, and its byte offset in the file.

@@ -2,6 +2,8 @@
 
 #![cfg(test)]
 
+mod runs;
+
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rand::RngExt;

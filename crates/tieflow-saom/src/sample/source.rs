@@ -1,0 +1,178 @@
+//! Some runs of a process, and what can simulate them.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use tieflow_stats::{Monitor, Progress, stream};
+
+use super::{Activity, End, RunError};
+use crate::engine::{Process, Simulator, Stop};
+use crate::model::{GroupValues, Model};
+
+/// What distinguishes one sample of a process from another.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Design {
+    pub stop: Stop,
+    pub scored: bool,
+    pub seed: u64,
+    /// Samples of different stages are independent.
+    pub stage: u64,
+}
+
+impl Stop {
+    /// Whether a period that took this time was cut off. One without change ends at 1.
+    pub(crate) fn is_overdue(self, time: f64) -> bool {
+        matches!(self, Self::Conditional { deadline } if time >= deadline && time != 1.0)
+    }
+}
+
+impl Process<'_> {
+    /// Simulates some runs in parallel, and has `write` fill a record of `width` cells from the
+    /// end of each period and the time that it took. The records are by run, then by period.
+    pub(crate) fn record<W, T: Clone + Default + Send>(
+        &self,
+        design: Design,
+        runs: Range<usize>,
+        width: usize,
+        monitor: &dyn Monitor<Activity>,
+        scratch: impl Fn() -> W + Sync,
+        write: impl Fn(&mut W, usize, &mut Simulator, f64, &mut [T]) + Sync,
+    ) -> Result<Vec<T>, RunError> {
+        self.record_numbered(
+            design,
+            runs,
+            width,
+            monitor,
+            scratch,
+            |own, (_, m), simulator, time, record| write(own, m, simulator, time, record),
+        )
+    }
+
+    /// The same, for a `write` that takes the run's number with the period's.
+    fn record_numbered<W, T: Clone + Default + Send>(
+        &self,
+        Design { stop, scored, seed, stage }: Design,
+        runs: Range<usize>,
+        width: usize,
+        monitor: &dyn Monitor<Activity>,
+        scratch: impl Fn() -> W + Sync,
+        write: impl Fn(&mut W, (usize, usize), &mut Simulator, f64, &mut [T]) + Sync,
+    ) -> Result<Vec<T>, RunError> {
+        let row_length = self.model.period_count() * width;
+        let mut records = vec![T::default(); runs.len() * row_length];
+        let worker = || (self.simulators(scored).collect::<Vec<_>>(), scratch());
+        // Threads take one run at a time, so that each sets up only once and none is left waiting.
+        let rows = records.chunks_mut(row_length).zip(runs).par_bridge();
+        rows.try_for_each_init(
+            || None,
+            |own, (row, run)| {
+                let (simulators, scratch) = own.get_or_insert_with(worker);
+                let mut stream = stream(seed, stage, run as u64);
+                for (m, record) in row.chunks_mut(width).enumerate() {
+                    if monitor.is_cancelled() {
+                        return Err(RunError::Cancelled);
+                    }
+                    let simulator = &mut simulators[self.model.group_index(m)];
+                    simulator.restart(m)?;
+                    let time = simulator.run(stop, &mut stream);
+                    write(scratch, (run, m), simulator, time, record);
+                }
+                Ok(())
+            },
+        )?;
+        Ok(records)
+    }
+}
+
+/// Some runs of a sample, which give the same records wherever they are simulated.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RunRange {
+    pub(crate) theta: GroupValues,
+    pub(crate) design: Design,
+    pub(crate) numbers: Range<usize>,
+}
+
+impl RunRange {
+    /// At most `count` consecutive parts, of nearly one size.
+    pub(crate) fn split(&self, count: usize) -> impl Iterator<Item = Self> {
+        let count = count.clamp(1, self.numbers.len());
+        let bound = move |part| self.numbers.start + part * self.numbers.len() / count;
+        (0..count).map(move |part| Self { numbers: bound(part)..bound(part + 1), ..self.clone() })
+    }
+}
+
+/// Where a run's numbers belong. Of each period it records the statistics less their targets, then
+/// the scores, then the time.
+#[derive(Clone, Debug)]
+pub(crate) struct Layout {
+    pub parameters: usize,
+    /// For each period, the parameter of each statistic and score.
+    pub periods: Vec<Vec<usize>>,
+}
+
+impl Layout {
+    /// The numbers in the record of one period.
+    pub fn width(&self) -> usize {
+        2 * self.periods[0].len() + 1
+    }
+}
+
+/// What simulates runs: a model in this process, or workers elsewhere.
+pub(crate) trait Simulate {
+    fn layout(&self) -> Layout;
+
+    /// The records of the runs, one after another, and each period's end for the runs whose
+    /// numbers are below `ends`.
+    fn simulate_keeping(
+        &self,
+        runs: &RunRange,
+        ends: usize,
+        progress: Progress<Activity>,
+        monitor: &dyn Monitor<Activity>,
+    ) -> Result<(Vec<f64>, Vec<End>), RunError>;
+
+    /// About how many numbers a call should return at least, to be worth its overhead.
+    fn least_numbers(&self) -> usize {
+        1
+    }
+}
+
+impl Simulate for Model {
+    fn layout(&self) -> Layout {
+        let periods = (0..self.period_count()).map(|m| self.slot_parameters(m)).collect();
+        Layout { parameters: self.parameters().len(), periods }
+    }
+
+    fn simulate_keeping(
+        &self,
+        runs: &RunRange,
+        ends: usize,
+        _: Progress<Activity>,
+        monitor: &dyn Monitor<Activity>,
+    ) -> Result<(Vec<f64>, Vec<End>), RunError> {
+        let (first, periods) = (runs.numbers.start, self.period_count());
+        let kept = vec![OnceLock::new(); (first..runs.numbers.end.min(ends)).len() * periods];
+        let (process, slots) = (Process::by_group(self, &runs.theta)?, self.slot_count());
+        let targets: Vec<_> = (0..self.period_count()).map(|m| self.period_targets(m)).collect();
+        let records = process.record_numbered(
+            runs.design,
+            runs.numbers.clone(),
+            2 * slots + 1,
+            monitor,
+            || self.periods().map(|period| period.predictors.clone()).collect::<Vec<_>>(),
+            |predictors, (run, m), simulator, time, record| {
+                if let Some(end) = kept.get((run - first) * periods + m) {
+                    end.get_or_init(|| End::from(&simulator.state));
+                }
+                let (statistics, rest) = record.split_at_mut(slots);
+                rest[..slots].copy_from_slice(simulator.finish_scores());
+                rest[slots] = time;
+                self.measure(m, &mut predictors[m], &mut simulator.state, statistics);
+                statistics.iter_mut().zip(targets[m]).for_each(|(s, target)| *s -= target);
+            },
+        )?;
+        Ok((records, kept.into_iter().filter_map(OnceLock::into_inner).collect()))
+    }
+}
