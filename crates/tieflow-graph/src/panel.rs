@@ -179,6 +179,24 @@ pub struct Spell {
     pub to: f64,
 }
 
+/// The joiners and leavers among the nodes of a two-mode network.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NodeSpells {
+    /// The network's name.
+    pub network: String,
+    /// Here `actor` is a node. One without a spell is always present.
+    pub spells: Vec<Spell>,
+}
+
+/// What stands in for the missing values of a behaviour or an actor covariate in simulations.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Imputed {
+    /// The variable's name.
+    pub variable: String,
+    /// Laid out as the variable's own values. `None` leaves a value to the usual rule.
+    pub values: Vec<Vec<Option<f64>>>,
+}
+
 /// Networks and behaviours of one set of actors, observed in waves, with their covariates.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Panel {
@@ -196,6 +214,10 @@ pub struct Panel {
     pub dyadic: Vec<DyadicCovariate>,
     /// When joiners and leavers are present. An actor without a spell always is.
     pub spells: Vec<Spell>,
+    /// The same for the nodes of two-mode networks.
+    pub node_spells: Vec<NodeSpells>,
+    /// Stand-ins for missing values, for the variables that have them.
+    pub imputed: Vec<Imputed>,
     /// Every change between the waves, in order of time, if they were observed.
     pub changes: Option<Vec<TimedChange>>,
     /// What the readers assumed or found doubtful, as sentences. Every result repeats them.
@@ -213,9 +235,21 @@ impl Panel {
             covariates: vec![],
             dyadic: vec![],
             spells: vec![],
+            node_spells: vec![],
+            imputed: vec![],
             changes: None,
             notes: vec![],
         }
+    }
+
+    /// The spells of a two-mode network's nodes.
+    pub fn spells_of_nodes(&self, network: &str) -> &[Spell] {
+        self.node_spells.iter().find(|own| own.network == network).map_or(&[], |own| &own.spells)
+    }
+
+    /// The stand-ins for a variable's missing values, if it has any.
+    pub fn imputed_for(&self, variable: &str) -> Option<&[Vec<Option<f64>>]> {
+        Some(&self.imputed.iter().find(|own| own.variable == variable)?.values)
     }
 
     /// Keeps only the actors at these positions, and the ties among them.
@@ -243,6 +277,11 @@ impl Panel {
         self.behaviors.iter_mut().flat_map(|z| &mut z.waves).for_each(|wave| pick(wave, kept));
         let of_actors = self.covariates.iter_mut().filter(|v| v.second_mode.is_none());
         of_actors.flat_map(|v| &mut v.periods).for_each(|values| pick(values, kept));
+        for Imputed { variable, values } in &mut self.imputed {
+            if !self.covariates.iter().any(|v| v.name == *variable && v.second_mode.is_some()) {
+                values.iter_mut().for_each(|values| pick(values, kept));
+            }
+        }
         for covariate in &mut self.dyadic {
             let two_mode = covariate.second_mode.is_some();
             for matrix in &mut covariate.periods {

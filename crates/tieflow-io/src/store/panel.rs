@@ -2,8 +2,8 @@
 
 use ndarray::Array3;
 use tieflow_graph::{
-    Actors, Behavior, Covariate, Digraph, DyadicCovariate, Network, PairValues, Panel, Spell,
-    TieCodes, Wave, coded_ties,
+    Actors, Behavior, Covariate, Digraph, DyadicCovariate, Imputed, Network, NodeSpells,
+    PairValues, Panel, Spell, TieCodes, Wave, coded_ties,
 };
 
 use super::dataset::{Dataset, Fault, Source, Values, index};
@@ -87,16 +87,42 @@ fn optional_datasets(panel: &Panel) -> Vec<Dataset> {
     if !panel.notes.is_empty() {
         datasets.push(Dataset::texts("notes", &panel.notes));
     }
-    if !panel.spells.is_empty() {
-        let cells =
-            panel.spells.iter().flat_map(|spell| [spell.actor as f64, spell.from, spell.to]);
-        datasets.push(Dataset::new(
-            "spells",
-            &[panel.spells.len(), 3],
-            Values::Real(cells.collect()),
-        ));
+    datasets.extend(spell_dataset("spells".into(), &panel.spells));
+    for (k, x) in panel.networks.iter().enumerate() {
+        let spells = panel.spells_of_nodes(&x.name);
+        datasets.extend(spell_dataset(format!("network_{k}_spells"), spells));
+    }
+    for (name, dataset) in imputable(panel) {
+        if let Some(values) = panel.imputed_for(&name) {
+            let cells = values.iter().flatten().map(|value| value.unwrap_or(f64::NAN));
+            let shape = [values.len(), values.first().map_or(0, Vec::len)];
+            datasets.push(Dataset::new(dataset, &shape, Values::Real(cells.collect())));
+        }
     }
     datasets
+}
+
+fn spell_dataset(name: String, spells: &[Spell]) -> Option<Dataset> {
+    let cells = spells.iter().flat_map(|spell| [spell.actor as f64, spell.from, spell.to]);
+    (!spells.is_empty())
+        .then(|| Dataset::new(name, &[spells.len(), 3], Values::Real(cells.collect())))
+}
+
+/// The variables that can have imputed values, each with the dataset of those.
+fn imputable(panel: &Panel) -> Vec<(String, String)> {
+    let behaviors = panel.behaviors.iter().map(|z| ("behavior", &z.name)).enumerate();
+    let covariates = panel.covariates.iter().map(|v| ("covariate", &v.name)).enumerate();
+    let all = behaviors.chain(covariates);
+    all.map(|(k, (kind, name))| (name.clone(), format!("{kind}_{k}_imputed"))).collect()
+}
+
+fn read_spells(store: &Source, dataset: &str, count: usize) -> Result<Vec<Spell>, Fault> {
+    if !has(store, dataset) {
+        return Ok(Vec::new());
+    }
+    let (_, cells) = store.numbers(dataset, [None, Some(3)])?;
+    let spell = |&[actor, from, to]: &[f64; 3]| Ok(Spell { actor: index(actor, count)?, from, to });
+    cells.as_chunks().0.iter().map(spell).collect()
 }
 
 fn has(store: &Source, dataset: &str) -> bool {
@@ -189,10 +215,16 @@ pub(super) fn read(store: &Source) -> Result<Panel, Fault> {
     if has(store, "notes") {
         panel.notes = store.texts("notes")?;
     }
-    if has(store, "spells") {
-        for &[actor, from, to] in store.numbers("spells", [None, Some(3)])?.1.as_chunks().0 {
-            panel.spells.push(Spell { actor: index(actor, n)?, from, to });
+    panel.spells = read_spells(store, "spells", n)?;
+    for (k, x) in panel.networks.iter().enumerate() {
+        let nodes = x.nodes.as_ref().map_or(0, Actors::len);
+        let spells = read_spells(store, &format!("network_{k}_spells"), nodes)?;
+        if !spells.is_empty() {
+            panel.node_spells.push(NodeSpells { network: x.name.clone(), spells });
         }
+    }
+    for (variable, dataset) in imputable(&panel).into_iter().filter(|own| has(store, &own.1)) {
+        panel.imputed.push(Imputed { variable, values: columns(&dataset)? });
     }
     Ok(panel)
 }

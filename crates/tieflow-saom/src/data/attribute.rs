@@ -6,7 +6,8 @@ use tieflow_graph::{Behavior, Covariate};
 
 use super::check::{extent, wave_mean};
 use super::pooled::Spread;
-use super::{DataError, Turnover};
+use super::{DataError, Turnover, VariableError};
+use crate::limits;
 use crate::state::{Attribute, Scale};
 
 /// A behaviour at each wave, or an actor covariate in each period.
@@ -82,6 +83,28 @@ impl Column {
         let mean_similarity = mean_similarity(&observed, own_range);
         let scale = Scale { index, changes: false, lowest, range, mean, mean_similarity };
         Self::new(&covariate.name, scale, observed, pooled.mean)
+    }
+
+    /// Puts given values in place of the missing ones. The data have this many columns of it.
+    pub fn impute(
+        &mut self,
+        given: &[Vec<Option<f64>>],
+        count: usize,
+    ) -> Result<(), VariableError> {
+        if given.len() != count || given.iter().any(|wave| wave.len() != self.observed[0].len()) {
+            return Err(VariableError::ImputedShape);
+        }
+        let Scale { changes, lowest, range, mean, .. } = self.scale;
+        let cells = self.filled.iter_mut().flatten().zip(self.observed.iter().flatten());
+        for ((filled, observed), given) in cells.zip(given.iter().flatten()) {
+            let (None, &Some(value)) = (observed, given) else { continue };
+            let is_score = value.fract() == 0.0 && (lowest..=lowest + range).contains(&value);
+            if value.is_nan() || value.abs() > limits::MAGNITUDE || changes && !is_score {
+                return Err(VariableError::ImputedValue(value));
+            }
+            *filled = value - mean;
+        }
+        Ok(())
     }
 
     fn new(name: &str, scale: Scale, observed: Vec<Vec<Option<f64>>>, if_missing: f64) -> Self {

@@ -1,29 +1,51 @@
 //! Actors who join and leave (Huisman and Snijders 2003).
 
-use tieflow_graph::Panel;
+use tieflow_graph::{Actors, Network, Panel, Spell};
 
-use super::DataError;
+use super::{DataError, VariableError};
 use crate::limits;
+use crate::state::CompositionChange;
 
-/// Each actor's spells, in order and on a scale where wave `m`, counted from 0, is at time `m`.
+/// Each actor's or node's spells, in order and on a scale where wave `m`, counted from 0, is at time `m`.
 pub(super) struct Presence(Vec<Vec<[f64; 2]>>);
 
-/// An actor joins or leaves during a period.
-#[derive(Clone, Copy)]
-pub(crate) struct CompositionChange {
-    pub time: f64,
-    pub actor: usize,
-    pub joins: bool,
+/// When a wave without an actor comes, among the waves with it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Absence {
+    Before,
+    Between,
+    After,
 }
 
 impl Presence {
+    /// That of the actors.
     pub fn new(panel: &Panel, periods: usize) -> Result<Self, DataError> {
-        let mut spells = vec![Vec::new(); panel.actors.len()];
-        for spell in &panel.spells {
+        let alters = panel.networks.iter().map(|x| x.waves[0].ties().alter_count());
+        Self::of(&panel.actors, &panel.spells, periods, alters.fold(panel.actors.len(), usize::max))
+    }
+
+    /// That of the nodes of a two-mode network, if any joins or leaves.
+    pub fn of_nodes(panel: &Panel, x: &Network, periods: usize) -> Result<Self, DataError> {
+        match (panel.spells_of_nodes(&x.name), &x.nodes) {
+            ([], _) => Ok(Self(Vec::new())),
+            (spells, Some(nodes)) => Self::of(nodes, spells, periods, panel.actors.len()),
+            _ => Err(DataError::variable(&x.name, VariableError::SpellsOfOneMode)),
+        }
+    }
+
+    /// Each of the nodes has up to `pairs` tie variables.
+    fn of(
+        nodes: &Actors,
+        given: &[Spell],
+        periods: usize,
+        pairs: usize,
+    ) -> Result<Self, DataError> {
+        let mut spells = vec![Vec::new(); nodes.len()];
+        for spell in given {
             let own = spells.get_mut(spell.actor).ok_or(DataError::SpellActor(spell.actor))?;
             own.push([spell.from - 1.0, spell.to - 1.0]);
         }
-        for (own, id) in spells.iter_mut().zip(panel.actors.ids()) {
+        for (own, id) in spells.iter_mut().zip(nodes.ids()) {
             if own.is_empty() {
                 own.push([0.0, periods as f64]);
             }
@@ -35,8 +57,7 @@ impl Presence {
             }
         }
         let partly_absent = spells.iter().filter(|own| own[..] != [[0.0, periods as f64]]).count();
-        let alters = panel.networks.iter().map(|x| x.waves[0].ties().alter_count());
-        let most = limits::STORED_PAIRS / alters.fold(spells.len(), usize::max);
+        let most = limits::STORED_PAIRS / pairs;
         if partly_absent > most {
             return Err(DataError::JoinersAndLeavers { found: partly_absent, most });
         }
@@ -52,6 +73,21 @@ impl Presence {
         self.without(|from, to| (from..=to).contains(&(wave as f64)))
     }
 
+    /// Those of them whose absence is of one kind.
+    pub fn absent_as(&self, wave: usize, absence: Absence) -> Vec<usize> {
+        let kind = |actor: usize| {
+            // The first and the last wave of each spell that has one.
+            let seen = self.0[actor].iter().map(|&[from, to]| [from.ceil(), to.floor()]);
+            let mut seen = seen.filter(|[first, last]| first <= last);
+            match seen.clone().any(|[first, _]| first < wave as f64) {
+                false => Absence::Before,
+                true if seen.any(|[_, last]| last > wave as f64) => Absence::Between,
+                true => Absence::After,
+            }
+        };
+        self.absent_at(wave).into_iter().filter(|&actor| kind(actor) == absence).collect()
+    }
+
     /// Those who are absent once a period has begun.
     pub fn absent_after(&self, wave: usize) -> Vec<usize> {
         self.without(|from, to| (from..to).contains(&(wave as f64)))
@@ -62,20 +98,16 @@ impl Presence {
         self.without(|from, to| from < wave as f64 && wave as f64 <= to)
     }
 
-    /// The joins and leaves within a period, in order and timed from its start.
-    pub fn composition_changes(&self, period: usize) -> Vec<CompositionChange> {
-        let mut composition_changes = Vec::new();
-        for (actor, spells) in self.0.iter().enumerate() {
+    /// The joins and leaves within a period, timed from its start.
+    pub fn changes(&self, period: usize, network: Option<usize>) -> Vec<CompositionChange> {
+        let mut changes = Vec::new();
+        for (node, spells) in self.0.iter().enumerate() {
             for (k, time) in spells.as_flattened().iter().enumerate() {
-                composition_changes.push(CompositionChange {
-                    time: time - period as f64,
-                    actor,
-                    joins: k % 2 == 0,
-                });
+                let (time, joins) = (time - period as f64, k % 2 == 0);
+                changes.push(CompositionChange { time, network, node, joins });
             }
         }
-        composition_changes.retain(|change| 0.0 < change.time && change.time < 1.0);
-        composition_changes.sort_by(|a, b| a.time.total_cmp(&b.time));
-        composition_changes
+        changes.retain(|change| 0.0 < change.time && change.time < 1.0);
+        changes
     }
 }

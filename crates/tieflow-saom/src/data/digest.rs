@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use sha2::{Digest, Sha256};
-use tieflow_graph::{Actors, Changed, Panel};
+use tieflow_graph::{Actors, Changed, Panel, Spell};
 
 /// The SHA-256 of each variable's values, whatever their files' format and their order of actors.
 /// The groups must be ones that a model accepts.
@@ -28,6 +28,13 @@ impl Order {
         nodes.iter().enumerate().for_each(|(rank, &node)| ranks[node] = rank);
         Self { nodes, ranks }
     }
+}
+
+fn ranked(spells: &[Spell], ranks: &[usize]) -> Vec<[f64; 3]> {
+    let mut spells: Vec<_> =
+        spells.iter().map(|spell| [ranks[spell.actor] as f64, spell.from, spell.to]).collect();
+    spells.sort_by(|a, b| a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1])));
+    spells
 }
 
 #[derive(Default)]
@@ -56,16 +63,15 @@ impl Hashes {
             let network = panel.networks.iter().position(|x| Some(&x.name) == second_mode.as_ref());
             network.map_or(&actors, |x| &alters[x].nodes)
         };
-        let mut spells: Vec<_> = panel
-            .spells
-            .iter()
-            .map(|spell| [ranks[spell.actor] as f64, spell.from, spell.to])
-            .collect();
-        spells.sort_by(|a, b| a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1])));
+        let spells = ranked(&panel.spells, &ranks);
         let presence = || spells.iter().flatten().copied().chain([actors.len() as f64]);
 
         for (x, alters) in panel.networks.iter().zip(&alters) {
             self.add(&x.name, presence());
+            let spells = panel.spells_of_nodes(&x.name);
+            if !spells.is_empty() {
+                self.add(&x.name, ranked(spells, &alters.ranks).into_iter().flatten());
+            }
             for graph in x.waves.iter().flat_map(|w| [w.ties(), w.missing(), w.structural()]) {
                 let mut ties: Vec<_> =
                     graph.ties().map(|(i, j)| [ranks[i], alters.ranks[j]]).collect();
@@ -97,6 +103,17 @@ impl Hashes {
                     nodes_of(&v.second_mode)
                         .iter()
                         .map(|&node| values.get(node).copied().flatten()),
+                );
+            }
+        }
+        let behaviors = panel.behaviors.iter().map(|z| (&z.name, &None));
+        for (name, mode) in
+            behaviors.chain(panel.covariates.iter().map(|v| (&v.name, &v.second_mode)))
+        {
+            for values in panel.imputed_for(name).into_iter().flatten() {
+                self.add(
+                    name,
+                    nodes_of(mode).iter().map(|&node| values.get(node).copied().flatten()),
                 );
             }
         }

@@ -112,6 +112,20 @@ pub enum VariableError {
     TooManyMeetings(usize),
     #[error("describes the second mode of `{0}`, which is not a two-mode network")]
     SecondMode(String),
+    #[error(
+        "can be held to a relation only with another network among the same nodes, and `{0}` is not one"
+    )]
+    Unrelated(String),
+    #[error(
+        "has a relation with `{0}` that one of the two sets to `true`, and the other to `false`"
+    )]
+    OpposedRelations(String),
+    #[error("has nodes that join or leave, but is not two-mode")]
+    SpellsOfOneMode,
+    #[error("needs as many `imputed` columns as it has of its own, each of the same length")]
+    ImputedShape,
+    #[error("has the imputed value {0}, and it must be one that the variable can have")]
+    ImputedValue(f64),
     #[error("is two-mode, and so cannot have a `tie_rule`")]
     UndirectedTwoMode,
     #[error(
@@ -149,7 +163,7 @@ pub enum VariableError {
         "has no value between {below} and {above}; if one of them is a code for missing, list it under `missing`"
     )]
     Gap { below: f64, above: f64 },
-    #[error("has no change in period {period} (wave {period} to {}), so its rate is zero; drop one of the two waves, or list `period {period} = 0` under `rate`", period + 1)]
+    #[error("has no change in period {period} (wave {period} to {}), so its rate is zero; drop one of the two waves, list `period {period} = 0` under `rate`, or fix its rate above 0 for a stationary model", period + 1)]
     NoChange { period: usize },
     #[error(
         "is symmetric in every wave; give it a `tie_rule`, such as `confirmation` or `forcing`"

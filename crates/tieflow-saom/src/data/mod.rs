@@ -20,12 +20,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tieflow_graph::{Digraph, Panel};
 
-use crate::state::{Ministep, NetworkCentring, Scale, State, VariableId, Variables};
-use crate::terms::Specification;
+use crate::state::{
+    CompositionChange, Ministep, NetworkCentring, Scale, State, VariableId, Variables,
+};
+use crate::terms::{Rules, Specification, WhileAbsent};
 pub(crate) use attribute::{Column, frequencies, support};
 pub(crate) use changes::check_complete;
 pub(crate) use check::period_count;
-pub(crate) use composition::CompositionChange;
 use composition::Presence;
 pub use describe::{
     BehaviorChange, BehaviorWave, CovariateSummary, Described, Description, Descriptions,
@@ -33,8 +34,8 @@ pub use describe::{
 };
 pub use digest::data_digest;
 pub use error::{DataError, VariableError};
-use network::Filled;
 pub(crate) use network::NetworkPeriod;
+use network::Prepared;
 pub(crate) use notes::notes_of;
 pub(crate) use pooled::Pooled;
 pub(crate) use restriction::{Exclusion, Restrictions};
@@ -69,11 +70,13 @@ pub(crate) struct Turnover {
     pub down: usize,
     /// The timed changes beyond those, which the waves do not show.
     pub undone: usize,
+    /// Whether it may change in both directions, whatever it did.
+    pub two_way: bool,
 }
 
 impl Turnover {
     pub fn new(up: usize, down: usize) -> Self {
-        Self { up, down, undone: 0 }
+        Self { up, down, undone: 0, two_way: false }
     }
 
     /// All changes that are known.
@@ -87,6 +90,7 @@ impl Turnover {
 
     pub fn trend(self) -> Trend {
         match (self.up + self.undone > 0, self.down + self.undone > 0) {
+            _ if self.two_way => Trend::Both,
             (true, false) => Trend::UpOnly,
             (false, true) => Trend::DownOnly,
             _ => Trend::Both,
@@ -105,6 +109,8 @@ pub(crate) struct Period {
     /// For each dependent variable: the networks, then the behaviours.
     pub turnover: Vec<Turnover>,
     pub composition_changes: Vec<CompositionChange>,
+    /// Each behaviour and actor whose score at the end statistics take from the data.
+    given_scores: Vec<(usize, usize)>,
     /// Every change, with its time from 0 to 1, if they were observed.
     pub changes: Option<Vec<(f64, Ministep)>>,
 }
@@ -118,7 +124,14 @@ impl Period {
 
     /// Whether anyone is absent for some of the time.
     pub fn has_absences(&self) -> bool {
-        !self.start.absent.is_empty() || !self.composition_changes.is_empty()
+        self.start.absent.len() + self.start.absent_nodes.len() + self.composition_changes.len() > 0
+    }
+
+    /// Gives those who are absent as the period ends their observed scores, where these are used.
+    pub fn give_scores(&self, end: &mut State) {
+        for &(z, actor) in &self.given_scores {
+            end.attributes[z].values[actor] = self.end.attributes[z].values[actor];
+        }
     }
 }
 
@@ -148,10 +161,12 @@ pub(crate) struct Data {
 /// All waves of a group, from which each period is cut.
 struct Waves<'a> {
     variables: Arc<Variables>,
-    networks: Vec<(Vec<Filled>, Restrictions)>,
+    networks: Vec<Prepared<'a>>,
+    /// Those of each behaviour.
+    rules: Vec<Rules>,
     columns: &'a [Column],
     dyadic: Vec<Vec<dyadic::Centred>>,
-    presence: Presence,
+    presence: &'a Presence,
 }
 
 impl Data {
@@ -183,16 +198,23 @@ impl Data {
                 centered,
             ));
         }
+        let counts = panel.behaviors.iter().map(|z| z.waves.len());
+        let counts = counts.chain(panel.covariates.iter().map(|v| v.periods.len()));
+        for (column, count) in columns.iter_mut().zip(counts) {
+            let imputed = panel.imputed_for(&column.name).map(|own| column.impute(own, count));
+            imputed.transpose().map_err(|cause| DataError::variable(&column.name, cause))?;
+        }
         let dyadic = (panel.dyadic.iter())
             .map(|w| dyadic::centre(w, periods, !specification.uncentered.contains(&w.name)))
             .collect::<Result<_, _>>()?;
 
         let (mut networks, mut centring) = (Vec::new(), Vec::new());
         for (x, network) in panel.networks.iter().enumerate() {
-            let (tie_rule, max_degree) = specification.rules_of(&network.name);
+            let rules = specification.rules_of(&network.name);
+            let Rules { tie_rule, max_degree, .. } = rules;
             check::follows_rules(network, &panel.actors, tie_rule.is_some(), max_degree)
                 .map_err(|cause| DataError::variable(&network.name, cause))?;
-            let rules = Restrictions {
+            let restrictions = Restrictions {
                 fixed: Digraph::new(0),
                 trend: Trend::Both,
                 max_degree: max_degree.unwrap_or(usize::MAX),
@@ -204,21 +226,24 @@ impl Data {
                     .copied()
                     .collect(),
             };
-            let filled = network::fill_missing(network, &presence);
-            centring.push(
-                given.map_or_else(
-                    || NetworkCentring::new(network, &filled),
-                    |given| given.centring[x],
-                ),
-            );
-            networks.push((filled, rules));
+            let nodes = Presence::of_nodes(panel, network, periods)?;
+            let mut own =
+                Prepared { waves: Vec::new(), restrictions, rules, actors: &presence, nodes };
+            network.waves.iter().for_each(|wave| own.add(wave));
+            centring.push(given.map_or_else(
+                || NetworkCentring::new(network, &own.waves),
+                |given| given.centring[x],
+            ));
+            networks.push(own);
         }
         let behaviors = columns[..panel.behaviors.len()].iter();
         let variables = Arc::new(Variables {
             networks: panel.networks.iter().map(|x| x.name.clone()).collect(),
             behaviors: behaviors.map(|column| (column.name.clone(), column.scale)).collect(),
         });
-        let waves = Waves { variables, networks, columns: &columns, dyadic, presence };
+        let rules = panel.behaviors.iter().map(|z| specification.rules_of(&z.name)).collect();
+        let waves =
+            Waves { variables, networks, rules, columns: &columns, dyadic, presence: &presence };
         let mut periods: Vec<_> =
             (0..periods).map(|m| waves.period(m, first_period + m, actors)).collect();
         changes::add(panel, &mut periods)?;
@@ -233,21 +258,27 @@ impl Data {
 
 impl Waves<'_> {
     fn ties(&self, wave: usize) -> Vec<Digraph> {
-        self.networks.iter().map(|(waves, _)| waves[wave].wave.ties().clone()).collect()
+        self.networks.iter().map(|x| x.waves[wave].wave.ties().clone()).collect()
     }
 
     /// Period `m` of the group, which is period `number` of the model.
     fn period(&self, m: usize, number: usize, actors: usize) -> Period {
         let (behaviors, unseen) =
             (&self.columns[..self.variables.behaviors.len()], self.presence.absent_before(m + 1));
-        let networks: Vec<_> = (self.networks.iter())
-            .map(|(waves, rules)| NetworkPeriod::new(&waves[m..], &unseen, rules))
-            .collect();
+        let networks: Vec<_> = (self.networks.iter()).map(|x| NetworkPeriod::new(x, m)).collect();
+        let (mut absent_nodes, mut composition_changes) =
+            (Vec::new(), self.presence.changes(m, None));
+        for (x, Prepared { nodes, .. }) in self.networks.iter().enumerate() {
+            absent_nodes.extend(nodes.absent_after(m).into_iter().map(|node| (x, node)));
+            composition_changes.extend(nodes.changes(m, Some(x)));
+        }
+        composition_changes.sort_by(|a, b| a.time.total_cmp(&b.time));
         let no_ties = Arc::new(Digraph::new(actors));
         let start = State {
             variables: Arc::clone(&self.variables),
             period: number,
             absent: self.presence.absent_after(m),
+            absent_nodes,
             networks: self.ties(m),
             origins: Vec::new(),
             unknown_ties: vec![no_ties; networks.len()],
@@ -272,10 +303,17 @@ impl Waves<'_> {
         }
         let mut of_behaviors = of_networks.clone();
         let mut turnover: Vec<_> = networks.iter().map(|network| network.turnover).collect();
-        for (attribute, column) in of_behaviors.attributes.iter_mut().zip(behaviors) {
+        let mut given_scores = Vec::new();
+        for (z, (column, rules)) in behaviors.iter().zip(&self.rules).enumerate() {
+            let attribute = &mut of_behaviors.attributes[z];
             attribute.restrict(column.known(m + 1));
-            attribute.restrict((0..actors).map(|actor| unseen.binary_search(&actor).is_err()));
-            turnover.push(column.turnover(m, &attribute.known));
+            let mut counts = attribute.known.clone();
+            unseen.iter().for_each(|&actor| counts[actor] = false);
+            turnover.push(Turnover { two_way: rules.two_way, ..column.turnover(m, &counts) });
+            match rules.while_absent {
+                WhileAbsent::Ignored => attribute.restrict(counts),
+                _ => given_scores.extend(unseen.iter().map(|&actor| (z, actor))),
+            }
         }
         let predictors = Predictors { of_networks, of_behaviors };
         Period {
@@ -284,7 +322,8 @@ impl Waves<'_> {
             predictors,
             networks,
             turnover,
-            composition_changes: self.presence.composition_changes(m),
+            composition_changes,
+            given_scores,
             changes: None,
         }
     }

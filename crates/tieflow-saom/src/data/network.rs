@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use tieflow_graph::{Digraph, Network, TieValue, Wave};
 
-use super::composition::Presence;
+use super::composition::{Absence, Presence};
 use super::{Restrictions, Turnover};
 use crate::state::NetworkCentring;
+use crate::terms::{Rules, WhileAbsent};
 
 /// A wave with a value for every tie variable.
 pub(super) struct Filled {
@@ -15,35 +16,65 @@ pub(super) struct Filled {
     missing: Digraph,
 }
 
-/// The tie variables of some actors.
-fn involving<'a>(
-    ties: &'a Digraph,
-    actors: &'a [usize],
-) -> impl Iterator<Item = (usize, usize)> + 'a {
-    let rows = actors.iter().flat_map(|&i| (0..ties.alter_count()).map(move |j| (i, j)));
-    let columns = rows.clone().filter(|_| !ties.is_two_mode()).map(|(i, j)| (j, i));
-    rows.chain(columns)
+/// A network's waves, and who is there to have ties in it.
+pub(super) struct Prepared<'a> {
+    pub waves: Vec<Filled>,
+    /// Without the structural values and the trend, which each period has of its own.
+    pub restrictions: Restrictions,
+    pub rules: Rules,
+    pub actors: &'a Presence,
+    pub nodes: Presence,
 }
 
-/// The waves with each missing value taken from the wave before, and absent in the first. So are
-/// all values of an absent actor, which then do not count as missing.
-pub(super) fn fill_missing(network: &Network, presence: &Presence) -> Vec<Filled> {
-    let mut filled: Vec<Filled> = Vec::new();
-    for (m, observed) in network.waves.iter().enumerate() {
+impl Prepared<'_> {
+    /// The tie variables of the actors and nodes that `pick` gives.
+    fn involving(
+        &self,
+        shape: &Digraph,
+        pick: impl Fn(&Presence) -> Vec<usize>,
+    ) -> Vec<(usize, usize)> {
+        let (actors, mut pairs) = (pick(self.actors), Vec::new());
+        for &i in &actors {
+            pairs.extend((0..shape.alter_count()).map(|j| (i, j)));
+        }
+        for j in if shape.is_two_mode() { pick(&self.nodes) } else { actors } {
+            pairs.extend((0..shape.actor_count()).map(|i| (i, j)));
+        }
+        pairs
+    }
+
+    /// Adds the next wave, with each missing value taken from the wave before, and absent in the first.
+    pub fn add(&mut self, observed: &Wave) {
         let (mut wave, mut missing) = (observed.clone(), observed.missing().clone());
-        let before = filled.last().map(|last| &last.wave);
+        let (m, before) = (self.waves.len(), self.waves.last().map(|last| &last.wave));
         for (i, j) in observed.missing().ties() {
             wave.set(i, j, before.map_or(TieValue::Observed(false), |last| last.get(i, j)));
         }
-        for (i, j) in involving(observed.ties(), &presence.absent_at(m)) {
-            missing.set(i, j, false);
-            if let Some(last) = before.filter(|_| !observed.structural().has_tie(i, j)) {
-                wave.set(i, j, TieValue::Observed(last.ties().has_tie(i, j)));
+        for absence in [Absence::Before, Absence::Between, Absence::After] {
+            for (i, j) in self.involving(observed.ties(), |own| own.absent_as(m, absence)) {
+                match (self.rules.while_absent, absence) {
+                    (WhileAbsent::AsGiven, _) => {}
+                    (WhileAbsent::Missing, _) | (WhileAbsent::MissingAfter, Absence::After) => {
+                        missing.set(i, j, true)
+                    }
+                    (WhileAbsent::Ignored, _) => {
+                        missing.set(i, j, false);
+                        if let Some(last) = before.filter(|_| !observed.structural().has_tie(i, j))
+                        {
+                            wave.set(i, j, TieValue::Observed(last.ties().has_tie(i, j)));
+                        }
+                    }
+                    (WhileAbsent::Filled | WhileAbsent::MissingAfter, _) => {
+                        if absence == Absence::Before && missing.has_tie(i, j) {
+                            wave.set(i, j, TieValue::Observed(false));
+                        }
+                        missing.set(i, j, false);
+                    }
+                }
             }
         }
-        filled.push(Filled { wave, missing });
+        self.waves.push(Filled { wave, missing });
     }
-    filled
 }
 
 impl NetworkCentring {
@@ -83,39 +114,54 @@ pub(crate) struct NetworkPeriod {
     pub predictor: Digraph,
     /// The starting ties less those missing at the start.
     pub known_start: Digraph,
-    /// The starting ties, censored.
+    /// The starting ties, censored. Those of an absent actor stay as they started.
     pub baseline: Digraph,
     /// The tie variables that are missing or structural at either end, or an absent actor's.
     censored: Digraph,
     /// The ties that statistics take as present whatever the simulation did.
     imposed: Vec<(usize, usize)>,
-    /// The starting ties whose loss counts for endowment, and whether a structural zero ends each.
+    /// The starting ties whose loss counts for endowment, and whether each is lost whatever the simulation did.
     pub losable: Vec<((usize, usize), bool)>,
+    /// Among the tie variables that count.
     pub turnover: Turnover,
 }
 
 impl NetworkPeriod {
-    /// The period that starts with the first of these waves, and ends without the `unseen` actors.
-    /// `rules` lacks the structural values and the trend, which are found here.
-    pub(super) fn new(waves: &[Filled], unseen: &[usize], rules: &Restrictions) -> Self {
+    /// The period that starts with wave `m`.
+    pub(super) fn new(network: &Prepared, m: usize) -> Self {
+        let waves = &network.waves[m..];
         let (start, end) = (&waves[0].wave, &waves[1].wave);
         let shape = start.ties();
         let fixed = start.structural().clone();
-        let held = shape.with_ties(fixed.ties().chain(involving(shape, unseen)));
+        // No simulation has the ties of those who are absent as the period ends. So that the
+        // statistics of data and simulations stay comparable, both take them from one wave.
+        let unseen = network.involving(shape, |own| own.absent_before(m + 1));
+        let is_ignored = network.rules.while_absent == WhileAbsent::Ignored;
+        let held =
+            shape.with_ties(fixed.ties().chain(unseen.iter().copied().filter(|_| is_ignored)));
+        let unseen = shape.with_ties(unseen);
         let missing = shape.with_ties(waves[0].missing.ties().chain(waves[1].missing.ties()));
-        let censored = shape
-            .with_ties([&missing, &held, end.structural()].into_iter().flat_map(Digraph::ties));
-        let is_imposed = |&(i, j): &(usize, usize)| match held.has_tie(i, j) {
-            true => shape.has_tie(i, j) && (fixed.has_tie(i, j) || !missing.has_tie(i, j)),
-            false => end.get(i, j) == TieValue::Structural(true),
+        let censored = shape.with_ties(
+            [&missing, &held, &unseen, end.structural()].into_iter().flat_map(Digraph::ties),
+        );
+        // The value in statistics of a censored tie variable, at the end or at the start.
+        let value_at = |wave: &Wave, (i, j): (usize, usize)| match end.get(i, j) {
+            _ if fixed.has_tie(i, j) => shape.has_tie(i, j),
+            _ if held.has_tie(i, j) => shape.has_tie(i, j) && !missing.has_tie(i, j),
+            TieValue::Structural(present) => present,
+            _ => wave.ties().has_tie(i, j) && !missing.has_tie(i, j),
         };
         let ties_outside = |hidden: &Digraph| {
             shape.with_ties(shape.ties().filter(|&(i, j)| !hidden.has_tie(i, j)))
         };
+        let is_given = |i, j| end.structural().has_tie(i, j) || unseen.has_tie(i, j);
         let can_be_lost = |&(i, j): &(usize, usize)| {
-            !held.has_tie(i, j) && !waves[1].missing.has_tie(i, j) && !is_imposed(&(i, j))
+            let is_kept = is_given(i, j) && end.ties().has_tie(i, j);
+            !held.has_tie(i, j) && !waves[1].missing.has_tie(i, j) && !is_kept
         };
         let losable = shape.ties().filter(can_be_lost);
+        let counted = ties_outside(&censored);
+        let kept = censored.ties().filter(|&pair| value_at(start, pair));
         let can_change = |&(i, j): &(usize, usize)| !fixed.has_tie(i, j);
         let alters = shape.pair_count() / shape.actor_count();
         let mut period = Self {
@@ -128,26 +174,26 @@ impl NetworkPeriod {
             ),
             predictor: ties_outside(&missing),
             known_start: ties_outside(&waves[0].missing),
-            imposed: censored.ties().filter(is_imposed).collect(),
-            losable: losable.map(|(i, j)| ((i, j), end.structural().has_tie(i, j))).collect(),
+            imposed: censored.ties().filter(|&pair| value_at(end, pair)).collect(),
+            losable: losable.map(|(i, j)| ((i, j), is_given(i, j))).collect(),
+            baseline: shape.with_ties(counted.ties().chain(kept)),
             missing: Arc::new(missing),
-            baseline: shape.clone(),
             turnover: Turnover::new(0, 0),
-            restrictions: Restrictions { fixed, ..rules.clone() },
+            restrictions: Restrictions { fixed, ..network.restrictions.clone() },
             censored,
         };
-        let (mut first, mut last) = (shape.clone(), end.ties().clone());
-        period.censor(&mut first);
-        period.censor(&mut last);
-        period.baseline = first;
-        period.turnover = period.turnover_to(&last);
+        let last = end.ties().ties().filter(|&(i, j)| period.counts(i, j));
+        let made = last.filter(|&(i, j)| !counted.has_tie(i, j)).count();
+        let broken = counted.ties().filter(|&(i, j)| !end.ties().has_tie(i, j)).count();
+        period.turnover =
+            Turnover { two_way: network.rules.two_way, ..Turnover::new(made, broken) };
         period.restrictions.trend = period.turnover.trend();
         period
     }
 
     /// Overwrites the tie variables that cannot be compared with the data: a structural one gets
     /// its value, from the start of the period if it has one there, an absent actor's gets its
-    /// starting value, and a missing one is absent.
+    /// value in the data, and a missing one is absent.
     pub fn censor(&self, ties: &mut Digraph) {
         if self.censored.tie_count() > 0 {
             let hidden: Vec<_> = ties.ties().filter(|&(i, j)| !self.counts(i, j)).collect();
@@ -172,7 +218,7 @@ impl NetworkPeriod {
 
     /// Among the tie variables that count, how many start as ties and how many do not.
     pub fn at_risk(&self) -> (usize, usize) {
-        let ties = self.baseline.tie_count() - self.imposed.len();
+        let ties = self.baseline.ties().filter(|&(i, j)| self.counts(i, j)).count();
         (ties, self.baseline.pair_count() - self.censored.tie_count() - ties)
     }
 }

@@ -9,6 +9,7 @@ use super::check::{extent, period_count, wave_mean};
 use super::dummies::Totals;
 use super::{DataError, Exclusion, VariableError, dyadic};
 use crate::limits;
+use crate::terms::Specification;
 
 /// A gap this wide in a behaviour's scores is an undeclared code for missing, such as 99.
 const SUSPECT_GAP: f64 = 30.0;
@@ -30,7 +31,7 @@ pub(crate) struct Pooled {
 
 impl Pooled {
     /// Checks that the groups have the same variables, and that each varies somewhere.
-    pub fn new(panels: &[Panel]) -> Result<Self, DataError> {
+    pub fn new(panels: &[Panel], specification: &Specification) -> Result<Self, DataError> {
         let first = panels.first().ok_or(DataError::NoDependentVariable)?;
         let mut groups = Vec::new();
         for panel in panels {
@@ -72,7 +73,11 @@ impl Pooled {
         }
         let totals = (groups.iter())
             .flat_map(|&(panel, periods)| (0..periods).map(move |m| Totals::new(panel, m)));
-        Ok(Self { attributes, exclusions: Exclusion::find(panels), totals: totals.collect() })
+        Ok(Self {
+            attributes,
+            exclusions: Exclusion::find(panels, specification)?,
+            totals: totals.collect(),
+        })
     }
 }
 

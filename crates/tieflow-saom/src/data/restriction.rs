@@ -2,8 +2,9 @@
 
 use tieflow_graph::{Digraph, Panel, TieValue, Wave};
 
-use super::Trend;
+use super::{DataError, Trend, VariableError};
 use crate::state::Ego;
+use crate::terms::Specification;
 
 /// Two networks never have this pair of values for one tie variable.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,13 +14,49 @@ pub(crate) struct Exclusion {
 }
 
 impl Exclusion {
-    /// Those that hold in every wave of every group, for each network against each other.
-    pub fn find(panels: &[Panel]) -> Vec<Self> {
+    /// Those that the specification asks for and, where it says nothing, those that hold in every
+    /// wave of every group, for each network against each other.
+    pub fn find(panels: &[Panel], specification: &Specification) -> Result<Vec<Self>, DataError> {
+        let set = Self::set_by(panels, specification)?;
         let count = panels[0].networks.len();
         let pairs = (0..count).flat_map(|x| (0..count).map(move |y| [x, y]));
         let values = [[true, true], [true, false], [false, true], [false, false]];
         let all = pairs.flat_map(|networks| values.map(|values| Self { networks, values }));
-        all.filter(|rule| panels.iter().all(|panel| rule.holds(panel))).collect()
+        let is_kept = |rule: &Self| match set.iter().find(|own| own.0 == *rule) {
+            Some(&(_, kept)) => kept,
+            None => rule.holds_in(panels),
+        };
+        Ok(all.filter(is_kept).collect())
+    }
+
+    /// Each that a specification names, from both sides, and whether it is to be kept.
+    fn set_by(
+        panels: &[Panel],
+        specification: &Specification,
+    ) -> Result<Vec<(Self, bool)>, DataError> {
+        let (networks, mut set) = (&panels[0].networks, Vec::new());
+        for (x, network) in networks.iter().enumerate() {
+            for (relation, other, kept) in specification.rules_of(&network.name).relations {
+                let refuse = |cause| DataError::variable(&network.name, cause);
+                let is_alike = |y: &usize| {
+                    let same_nodes = |own: &Panel| own.networks[x].nodes == own.networks[*y].nodes;
+                    x != *y && (!kept || panels.iter().all(same_nodes))
+                };
+                let y = networks.iter().position(|own| own.name == other).filter(is_alike);
+                let y = y.ok_or_else(|| refuse(VariableError::Unrelated(other.clone())))?;
+                let [a, b] = relation.excluded();
+                let rule = Self { networks: [x, y], values: [a, b] };
+                if set.contains(&(rule, !kept)) {
+                    return Err(refuse(VariableError::OpposedRelations(other)));
+                }
+                set.extend([(rule, kept), (Self { networks: [y, x], values: [b, a] }, kept)]);
+            }
+        }
+        Ok(set)
+    }
+
+    pub fn holds_in(&self, panels: &[Panel]) -> bool {
+        panels.iter().all(|panel| self.holds(panel))
     }
 
     fn holds(&self, panel: &Panel) -> bool {
@@ -59,11 +96,10 @@ impl Restrictions {
     pub fn allow(&self, ego: &Ego, alter: usize) -> bool {
         let creates = !ego.names(alter);
         let is_open = if creates { self.may_create(ego) } else { self.trend != Trend::UpOnly };
-        let involves_absent = |&absent: &usize| absent == alter && !ego.ties.is_two_mode();
         is_open
             && alter != ego.blank()
             && !self.fixed.has_tie(ego.actor, alter)
-            && !ego.state.absent.iter().any(involves_absent)
+            && !ego.state.lacks_alter(ego.network, alter)
             && self.suits_pair(ego, alter, creates)
     }
 
@@ -109,6 +145,9 @@ impl Restrictions {
         }
         if !ego.ties.is_two_mode() {
             ego.state.absent.iter().copied().for_each(visit);
+        } else {
+            let own = ego.state.absent_nodes.iter().filter(|own| own.0 == ego.network);
+            own.for_each(|&(_, node)| visit(node));
         }
     }
 

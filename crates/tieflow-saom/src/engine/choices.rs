@@ -41,8 +41,8 @@ impl Choices {
         }
         let theta = model.arrange_group(theta, model.group_index(state.period))?;
         // The start of a period still has the ties of those who are absent.
-        let mut present = State { absent: Vec::new(), ..state.clone() };
-        state.absent.iter().for_each(|&actor| present.leave(actor));
+        let mut present = state.clone();
+        present.take_absences(state);
 
         let options = Options::new(group, id, period, &present, actor);
         let change = |place: usize| match id {

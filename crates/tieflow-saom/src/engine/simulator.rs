@@ -9,10 +9,10 @@ use super::chooser::TieChooser;
 use super::clock::{Clock, Opportunity};
 use super::process::{GroupProcess, Stop};
 use super::tie_rule::PairChooser;
-use crate::data::{CompositionChange, Period};
+use crate::data::Period;
 use crate::model::backend::Changed;
 use crate::model::{Group, Model, ModelError, check_range};
-use crate::state::{Change, Ministep, State, VariableId};
+use crate::state::{Change, CompositionChange, Ministep, State, VariableId};
 use crate::terms::TieRule;
 
 /// One path of a [`Process`](super::Process) in one group.
@@ -77,20 +77,19 @@ impl<'p> Simulator<'p> {
 
     /// Starts a period from the present state.
     pub(crate) fn resume(&mut self, period: usize) {
-        self.resume_without(period, &self.group.period(period).start.absent);
+        self.resume_without(period, &self.group.period(period).start);
     }
 
     /// Starts a state's period from that state.
     pub(crate) fn start_at(&mut self, state: &State) {
         self.state.copy_from(state);
-        self.resume_without(state.period, &state.absent);
+        self.resume_without(state.period, state);
     }
 
-    fn resume_without(&mut self, period: usize, absent: &[usize]) {
+    fn resume_without(&mut self, period: usize, absences: &State) {
         self.period = self.group.period(period);
         (self.state.period, self.composition_changes) = (period, &self.period.composition_changes);
-        self.state.absent.clear();
-        absent.iter().for_each(|&actor| self.state.leave(actor));
+        self.state.take_absences(absences);
         self.clock.reset(self.model, self.theta, &self.state);
         let within_group = period - self.group.periods.start;
         self.networks.iter_mut().for_each(|chooser| chooser.reset(within_group, &self.state));
@@ -143,12 +142,8 @@ impl<'p> Simulator<'p> {
     /// Lets the next actor join or leave, if any is still to.
     #[cold]
     fn change_composition(&mut self) -> Option<()> {
-        let &CompositionChange { actor, joins, .. } = self.composition_changes.split_off_first()?;
-        if joins {
-            self.state.join(actor, &self.period.start)
-        } else {
-            self.state.leave(actor)
-        }
+        let change = *self.composition_changes.split_off_first()?;
+        self.state.change_composition(change, &self.period.start);
         for node in 0..self.state.most_nodes() {
             self.networks
                 .iter_mut()

@@ -21,6 +21,13 @@ pub(crate) fn check(model: &Model) -> Result<(), ModelError> {
         {
             return Err(DataError::variable(&variable.name, VariableError::Symmetric).into());
         }
+        let has_no_estimate = |(m, period): (usize, &Period)| {
+            period.turnover[v].changes() == 0 && model.fixed[variable.rate_parameter(m)].is_none()
+        };
+        if let Some(m) = model.periods().enumerate().position(has_no_estimate) {
+            let cause = VariableError::NoChange { period: m + 1 };
+            return Err(DataError::variable(&variable.name, cause).into());
+        }
         let is_one_way = |(m, period): (usize, &Period)| {
             let rate = model.fixed[variable.rate_parameter(m)];
             rate == Some(0.0) || rate.is_none() && period.turnover[v].trend() != Trend::Both

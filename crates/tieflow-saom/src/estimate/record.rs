@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tieflow_graph::Panel;
 
 use crate::effects::Function;
-use crate::terms::{Method, Specification, TieRule};
+use crate::terms::{Method, Relation, Specification, TieRule, WhileAbsent};
 
 /// The effects, rules and method of a fit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -54,6 +54,16 @@ pub struct VariableRecord {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_degree: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub allow_only: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub while_absent: Option<WhileAbsent>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub higher: IndexMap<String, bool>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub disjoint: IndexMap<String, bool>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub at_least_one: IndexMap<String, bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub centered: Option<bool>,
 }
 
@@ -67,14 +77,23 @@ impl ModelRecord {
                 });
                 own.map(|listed| listed.text.clone()).collect()
             };
-            let (tie_rule, max_degree) = specification.rules_of(name);
+            let rules = specification.rules_of(name);
+            let related = |relation: Relation| {
+                let own = rules.relations.iter().filter(|own| own.0 == relation);
+                own.map(|(_, other, kept)| (other.clone(), *kept)).collect()
+            };
             let record = VariableRecord {
                 rate: listed(Function::Rate),
                 effects: Some(listed(Function::Evaluation)),
                 endowment: listed(Function::Endowment),
                 creation: listed(Function::Creation),
-                tie_rule,
-                max_degree,
+                tie_rule: rules.tie_rule,
+                max_degree: rules.max_degree,
+                allow_only: rules.two_way.then_some(false),
+                while_absent: Some(rules.while_absent).filter(|&own| own != WhileAbsent::Ignored),
+                higher: related(Relation::Higher),
+                disjoint: related(Relation::Disjoint),
+                at_least_one: related(Relation::AtLeastOne),
                 centered: None,
             };
             (name.clone(), record)
@@ -93,9 +112,16 @@ impl ModelRecord {
     }
 
     /// The keys of a variable that change what a parameter means.
-    pub(crate) fn rules(&self, name: &str) -> impl PartialEq + use<> {
+    pub(crate) fn rules(&self, name: &str) -> VariableRecord {
         let kinds = [&self.network, &self.behavior, &self.covariate, &self.dyadic];
         let own = kinds.into_iter().find_map(|kind| kind.get(name));
-        own.map_or((None, None, None), |own| (own.tie_rule, own.max_degree, own.centered))
+        let (rate, endowment, creation) = Default::default();
+        VariableRecord {
+            rate,
+            effects: None,
+            endowment,
+            creation,
+            ..own.cloned().unwrap_or_default()
+        }
     }
 }

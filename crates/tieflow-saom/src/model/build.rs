@@ -25,7 +25,7 @@ impl Model {
     }
 
     fn of_groups(panels: &[Panel], specification: &Specification) -> Result<Self, ModelError> {
-        let pooled = Pooled::new(panels)?;
+        let pooled = Pooled::new(panels, specification)?;
         let names = check_names(&panels[0], specification)?;
         let mut model = Self {
             groups: Vec::new(),
@@ -89,7 +89,7 @@ impl Model {
             id,
             name: name.into(),
             kind: kind_of(&panels[0], specification, name),
-            tie_rule: specification.rules_of(name).0,
+            tie_rule: specification.rules_of(name).tie_rule,
             slots: slot..slot + 1,
             parameters: first..self.parameters.len(),
             rate_effects: 0,
@@ -162,13 +162,19 @@ impl Model {
     }
 
     /// A period without change has a rate of zero. Other groups can make up for it; a lone panel
-    /// with such a period is more likely to have one wave twice.
+    /// with such a period is more likely to have one wave twice, unless it has `allow_only = false`.
+    /// Then a variable that never changes keeps its rates, for simulating from its start.
     fn hold_unchanged_periods(&mut self) -> Result<(), DataError> {
         for (v, variable) in self.variables.iter().enumerate() {
             let unchanged =
                 self.periods().enumerate().filter(|(_, period)| period.turnover[v].changes() == 0);
             let unchanged: Vec<_> = unchanged.map(|(m, _)| m).collect();
-            let is_excused = self.groups.len() > 1 && unchanged.len() < self.period_count();
+            let two_way = self.periods().all(|period| period.turnover[v].two_way);
+            let changes = unchanged.len() < self.period_count();
+            if two_way && !changes {
+                continue;
+            }
+            let is_excused = changes && (two_way || self.groups.len() > 1);
             for m in unchanged {
                 let rate = &mut self.fixed[variable.rate_parameter(m)];
                 if rate.is_none() && !is_excused {
@@ -188,7 +194,7 @@ pub(super) fn kind_of(panel: &Panel, specification: &Specification, name: &str) 
     match panel.networks.iter().find(|network| network.name == name) {
         None => Kind::Behavior,
         Some(network) if network.nodes.is_some() => Kind::TwoMode,
-        Some(_) if specification.rules_of(name).0.is_some() => Kind::Undirected,
+        Some(_) if specification.rules_of(name).tie_rule.is_some() => Kind::Undirected,
         Some(_) => Kind::Directed,
     }
 }
@@ -214,7 +220,10 @@ fn check_names<'a>(
             .as_deref()
             .map(|name| (name, &dependent, "a network or behaviour")),
     )
-    .chain(specification.ruled_networks().map(|name| (name.as_str(), &networks, "a network")))
+    .chain(specification.rules.iter().map(|(name, rules)| match rules.needs_network() {
+        true => (name.as_str(), &networks, "a network"),
+        false => (name.as_str(), &dependent, "a network or behaviour"),
+    }))
     .chain(specification.uncentered.iter().map(|name| (name.as_str(), &covariates, "a covariate")));
     for (name, known, needed) in uses {
         if !known.contains(&name) {

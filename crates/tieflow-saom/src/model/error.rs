@@ -134,7 +134,7 @@ pub enum EffectError {
     #[error("it is collinear with `{}`, so the data cannot tell them apart; drop one", .0.join("`, `"))]
     Collinear(Vec<String>),
     #[error(
-        "it is collinear with the rates, as the variable only rises or only falls in each period; drop it"
+        "it is collinear with the rates, as the variable only rises or only falls in each period; drop it, or set `allow_only = false`"
     )]
     CollinearWithRates,
     #[error("no possible change in any wave alters it, so the data say nothing about it; drop it")]

@@ -54,7 +54,9 @@ impl Model {
                 codes.collect::<Vec<_>>().join(", ")
             ));
         }
-        notes.extend(self.exclusions.iter().filter_map(|exclusion| self.describe(exclusion)));
+        notes.extend(
+            self.exclusions.iter().filter_map(|exclusion| self.describe(exclusion, panels)),
+        );
         notes
     }
 
@@ -73,7 +75,8 @@ impl Model {
     }
 
     /// Each exclusion is held from both sides, and told from one.
-    fn describe(&self, &Exclusion { networks: [x, y], values }: &Exclusion) -> Option<String> {
+    fn describe(&self, exclusion: &Exclusion, panels: &[Panel]) -> Option<String> {
+        let &Exclusion { networks: [x, y], values } = exclusion;
         let [first, second] = [x, y].map(|network| &self.variables[network].name);
         let rule = match values {
             [true, false] => format!("Every tie of `{first}` is also one of `{second}`"),
@@ -81,6 +84,11 @@ impl Model {
             [false, false] if x < y => format!("Every pair has a tie in `{first}` or `{second}`"),
             _ => return None,
         };
-        Some(format!("{rule} at any wave, and simulations keep it so."))
+        Some(match exclusion.holds_in(panels) {
+            true => format!("{rule} at any wave, and simulations keep it so."),
+            false => format!(
+                "{rule}, the model says, and no simulated change goes against that. Yet some wave does."
+            ),
+        })
     }
 }

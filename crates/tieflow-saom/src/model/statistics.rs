@@ -117,6 +117,7 @@ impl Model {
     ) {
         let group = self.group_of(m);
         let weights = &group.weights[m - group.periods.start];
+        group.period(m).give_scores(end);
         for (v, (variable, weights)) in self.variables.iter().zip(weights).enumerate() {
             let mut writer = StatisticsWriter { variable, weights, statistics };
             match variable.id.behavior() {

@@ -1,5 +1,6 @@
 //! The networks and actor variables at one moment: all that an effect may look at.
 
+mod absence;
 mod centring;
 mod ministep;
 mod view;
@@ -8,6 +9,7 @@ use std::sync::Arc;
 
 use tieflow_graph::{Digraph, Neighbors, PairValues};
 
+pub(crate) use absence::CompositionChange;
 pub(crate) use centring::{Dummy, GroupCentring, NetworkCentring, PeriodCentring, Scale};
 pub use ministep::{Change, Ministep, VariableId};
 pub use view::UnknownVariable;
@@ -21,6 +23,8 @@ pub struct State {
     pub(crate) period: usize,
     /// The actors who have left, or have not yet joined.
     pub(crate) absent: Vec<usize>,
+    /// Likewise the nodes of two-mode networks, each after its network.
+    pub(crate) absent_nodes: Vec<(usize, usize)>,
     pub(crate) networks: Vec<Digraph>,
     /// For statistics, each network at the start of the period. Empty while simulating.
     pub(crate) origins: Vec<Arc<Digraph>>,
@@ -90,28 +94,6 @@ impl State {
         }
     }
 
-    /// Makes an actor absent, and so without ties.
-    pub(crate) fn leave(&mut self, actor: usize) {
-        for ties in &mut self.networks {
-            ties_of(ties, actor).into_iter().for_each(|(i, j)| ties.toggle(i, j));
-        }
-        self.absent.push(actor);
-    }
-
-    /// Makes an actor present, with those of its ties in `start` that are to others who are.
-    pub(crate) fn join(&mut self, actor: usize, start: &Self) {
-        self.absent.retain(|&other| other != actor);
-        for (ties, start) in self.networks.iter_mut().zip(&start.networks) {
-            for (i, j) in ties_of(start, actor) {
-                ties.set(
-                    i,
-                    j,
-                    ties.is_two_mode() || !self.absent.iter().any(|k| [i, j].contains(k)),
-                );
-            }
-        }
-    }
-
     /// The size of the largest set of nodes, which bounds every index, count and degree.
     pub(crate) fn most_nodes(&self) -> usize {
         let sizes = self.networks.iter().map(|ties| ties.actor_count().max(ties.alter_count()));
@@ -170,15 +152,6 @@ impl<'a> Ego<'a> {
     pub fn blank(&self) -> usize {
         if self.ties.is_two_mode() { self.ties.alter_count() } else { self.actor }
     }
-}
-
-/// The ties from and to an actor.
-fn ties_of(ties: &Digraph, actor: usize) -> Vec<(usize, usize)> {
-    let mut own: Vec<_> = ties.outgoing(actor).iter().map(|alter| (actor, alter)).collect();
-    if !ties.is_two_mode() {
-        own.extend(ties.incoming(actor).iter().map(|sender| (sender, actor)));
-    }
-    own
 }
 
 /// The length of a row of alters that has room for [`Ego::blank`].

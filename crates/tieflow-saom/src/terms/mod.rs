@@ -4,6 +4,7 @@ mod effect;
 mod error;
 mod hypothesis;
 mod parameter;
+mod rules;
 mod specification;
 
 pub(crate) use effect::Term;
@@ -12,5 +13,7 @@ pub use error::{ListedEffectError, ParseError};
 pub(crate) use hypothesis::Combination;
 pub use hypothesis::Hypothesis;
 pub use parameter::{Parameter, Value};
+pub(crate) use rules::Rules;
+pub use rules::{Relation, TieRule, WhileAbsent};
 pub(crate) use specification::Listed;
-pub use specification::{Method, Specification, TieRule};
+pub use specification::{Method, Specification};

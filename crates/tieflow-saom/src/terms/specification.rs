@@ -5,32 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use super::effect::split_fixed;
 use super::parameter::period_of;
-use super::{Effect, ListedEffectError, Parameter, ParseError};
+use super::{
+    Effect, ListedEffectError, Parameter, ParseError, Relation, Rules, TieRule, WhileAbsent,
+};
 use crate::effects::Function;
 use crate::state::GroupCentring;
-
-/// How two actors settle their undirected tie (Snijders and Pickup 2017).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum TieRule {
-    /// One actor chooses a tie to change, and imposes it.
-    Forcing,
-    /// One actor chooses a tie to change; a new one needs the other's consent.
-    Confirmation,
-    /// Two actors meet, and one of them decides.
-    PairwiseForcing,
-    /// Two actors meet, and have a tie only if both want it.
-    PairwiseAgreement,
-    /// Two actors meet, and decide by the sum of their objective functions.
-    PairwiseJoint,
-}
-
-impl TieRule {
-    /// Whether opportunities come to pairs, at the product of the two actors' rates.
-    pub fn is_pairwise(self) -> bool {
-        !matches!(self, Self::Forcing | Self::Confirmation)
-    }
-}
 
 /// How to estimate: by the method of moments, whose simulated periods end in one of two ways, or
 /// by maximum likelihood.
@@ -83,8 +62,7 @@ impl Listed {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Specification {
     pub(crate) effects: Vec<Listed>,
-    tie_rules: Vec<(String, TieRule)>,
-    max_degrees: Vec<(String, usize)>,
+    pub(crate) rules: Vec<(String, Rules)>,
     pub(crate) uncentered: Vec<String>,
     pub(crate) method: Option<Method>,
     pub(crate) conditioned: Option<String>,
@@ -160,16 +138,43 @@ impl Specification {
         Ok(self)
     }
 
-    /// Makes a network undirected.
-    pub fn tie_rule(mut self, network: &str, rule: TieRule) -> Self {
-        self.tie_rules.push((network.into(), rule));
+    fn with_rules(mut self, variable: &str, change: impl FnOnce(&mut Rules)) -> Self {
+        let place = self.rules.iter().position(|(name, _)| name == variable).unwrap_or_else(|| {
+            self.rules.push((variable.into(), Rules::default()));
+            self.rules.len() - 1
+        });
+        change(&mut self.rules[place].1);
         self
     }
 
+    /// Makes a network undirected.
+    pub fn tie_rule(self, network: &str, rule: TieRule) -> Self {
+        self.with_rules(network, |rules| rules.tie_rule = Some(rule))
+    }
+
     /// Lets no actor make a tie beyond this many.
-    pub fn max_degree(mut self, network: &str, degree: usize) -> Self {
-        self.max_degrees.push((network.into(), degree));
-        self
+    pub fn max_degree(self, network: &str, degree: usize) -> Self {
+        self.with_rules(network, |rules| rules.max_degree = Some(degree))
+    }
+
+    /// Whether a period in which a variable only rose, or only fell, is simulated under that
+    /// constraint, as it is by default.
+    pub fn allow_only(self, variable: &str, allowed: bool) -> Self {
+        self.with_rules(variable, |rules| rules.two_way = !allowed)
+    }
+
+    /// Says what becomes of the data of joiners and leavers. A behaviour's are `Ignored` or `AsGiven`.
+    pub fn while_absent(self, variable: &str, treatment: WhileAbsent) -> Self {
+        self.with_rules(variable, |rules| rules.while_absent = treatment)
+    }
+
+    /// Says whether simulations keep a relation of two networks. By default they keep those that
+    /// hold in every wave.
+    pub fn relation(self, network: &str, relation: Relation, other: &str, kept: bool) -> Self {
+        self.with_rules(network, |rules| {
+            rules.relations.retain(|own| (own.0, &*own.1) != (relation, other));
+            rules.relations.push((relation, other.into(), kept));
+        })
     }
 
     /// Keeps an actor or dyadic covariate's values as they are, without subtracting their mean.
@@ -194,16 +199,8 @@ impl Specification {
         if method == Method::Auto { self.method } else { Some(method) }
     }
 
-    /// The tie rule and the greatest degree of a network.
-    pub(crate) fn rules_of(&self, network: &str) -> (Option<TieRule>, Option<usize>) {
-        fn find<T: Copy>(list: &[(String, T)], name: &str) -> Option<T> {
-            list.iter().rfind(|entry| entry.0 == name).map(|entry| entry.1)
-        }
-        (find(&self.tie_rules, network), find(&self.max_degrees, network))
-    }
-
-    /// The names that must be those of networks.
-    pub(crate) fn ruled_networks(&self) -> impl Iterator<Item = &String> {
-        self.tie_rules.iter().map(|rule| &rule.0).chain(self.max_degrees.iter().map(|most| &most.0))
+    pub(crate) fn rules_of(&self, variable: &str) -> Rules {
+        let own = self.rules.iter().find(|(name, _)| name == variable);
+        own.map(|(_, rules)| rules.clone()).unwrap_or_default()
     }
 }

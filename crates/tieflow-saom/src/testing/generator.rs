@@ -7,7 +7,6 @@ use tieflow_stats::stream;
 
 use super::plain::Situation;
 use super::set_backend;
-use crate::data::CompositionChange;
 use crate::engine::Stop;
 use crate::model::GroupValues;
 use crate::model::backend::Backend;
@@ -17,12 +16,17 @@ use crate::{Model, Process, Run, SimulationSettings};
 
 pub const RUNS: usize = 200_000;
 
-type Key = (Vec<Vec<(usize, usize)>>, Vec<u64>, Vec<usize>);
+type Key = (Vec<Vec<(usize, usize)>>, Vec<u64>, Vec<usize>, Vec<(usize, usize)>);
 
 fn key(state: &State) -> Key {
     let values = state.attributes.iter().flat_map(|attribute| &attribute.values);
     let ties = state.networks.iter().map(|ties| ties.ties().collect());
-    (ties.collect(), values.map(|value| value.to_bits()).collect(), state.absent.clone())
+    (
+        ties.collect(),
+        values.map(|value| value.to_bits()).collect(),
+        state.absent.clone(),
+        state.absent_nodes.clone(),
+    )
 }
 
 /// The states that the one period can reach, from its start at index 0, and the intensities.
@@ -39,23 +43,19 @@ impl Generator {
     /// The absent actors must differ after each composition change from those before any.
     pub fn new(model: &Model, theta: &[f64]) -> Self {
         let (mut generator, period) = (Self::default(), model.groups[0].period(0));
-        let mut start = State { absent: Vec::new(), ..period.start.clone() };
-        period.start.absent.iter().for_each(|&actor| start.leave(actor));
+        let mut start = period.start.clone();
+        start.take_absences(&period.start);
         generator.place(start);
         let mut explored = generator.explore(model, theta, 0);
-        for &CompositionChange { time, actor, joins } in &period.composition_changes {
+        for &change in &period.composition_changes {
             let first = explored.end;
             let moves = explored.map(|from| {
                 let mut state = generator.states[from].clone();
-                if joins {
-                    state.join(actor, &period.start)
-                } else {
-                    state.leave(actor)
-                }
+                state.change_composition(change, &period.start);
                 (from, generator.place(state))
             });
             let moves = moves.collect();
-            generator.composition_changes.push((time, moves));
+            generator.composition_changes.push((change.time, moves));
             explored = generator.explore(model, theta, first);
         }
         generator

@@ -118,7 +118,8 @@ impl Situation<'_> {
         };
         if !self.trend_allows(creates)
             || rules.fixed.has_tie(actor, alter)
-            || !before.ties.is_two_mode() && (alter == actor || self.state.absent.contains(&alter))
+            || !before.ties.is_two_mode() && alter == actor
+            || self.state.lacks_alter(x, alter)
             || creates && (is_too_many(actor) || rules.undirected && is_too_many(alter))
             || is_excluded((actor, alter))
             || rules.undirected && is_excluded((alter, actor))

@@ -1,6 +1,6 @@
 //! Reading what a model file takes from tables with a row for each actor.
 
-use tieflow_graph::{Behavior, Covariate, Panel, Spell};
+use tieflow_graph::{Behavior, Covariate, Imputed, NodeSpells, Panel, Spell};
 use tieflow_io::{ActorTable, Cause, Codebook, ColumnName, Roster, read_spells};
 use toml::Spanned;
 
@@ -32,10 +32,36 @@ impl Tables<'_> {
         for (name, table) in &schema.covariate {
             panel.covariates.push(self.covariate(name, table)?);
         }
+        for (name, v) in schema.behavior.iter().chain(&schema.covariate) {
+            let is_words = |v: &Covariate| v.name == *name.as_ref() && !v.categories.is_empty();
+            if v.imputed.is_some() && panel.covariates.iter().any(is_words) {
+                let hint = "a covariate in words needs `codes` to have `imputed` values";
+                return self.refuse(name, ModelFileError::Syntax(hint.into()));
+            }
+            panel.imputed.extend(self.imputed(name, v)?);
+        }
+        let waves = panel.networks.iter().map(|x| x.waves.len());
+        let waves = waves.chain(panel.behaviors.iter().map(|z| z.waves.len())).max();
+        let last = waves.unwrap_or(0) as f64;
         if let Some(composition) = &schema.composition {
-            let waves = panel.networks.iter().map(|x| x.waves.len());
-            let waves = waves.chain(panel.behaviors.iter().map(|z| z.waves.len())).max();
-            panel.spells = self.spells(composition, waves.unwrap_or(0) as f64)?;
+            panel.spells = self.spells(composition, self.roster, last)?;
+        }
+        for (name, x) in
+            schema.network.iter().filter(|(_, x)| x.joins.is_some() || x.leaves.is_some())
+        {
+            let (Some(nodes), Some(_)) = (self.modes.iter().find(|own| own.0 == name), &x.nodes)
+            else {
+                let hint = "a network's `joins` and `leaves` are columns of its `nodes`; \
+                            those of the actors are under `[composition]`";
+                return self.refuse(name, ModelFileError::Syntax(hint.into()));
+            };
+            let own = Composition {
+                file: x.nodes.clone(),
+                joins: x.joins.clone(),
+                leaves: x.leaves.clone(),
+            };
+            let spells = self.spells(&Spanned::new(name.span(), own), &nodes.1, last)?;
+            panel.node_spells.push(NodeSpells { network: name.as_ref().clone(), spells });
         }
         Ok(())
     }
@@ -79,8 +105,7 @@ impl Tables<'_> {
             });
         }
 
-        let network = second_mode.as_deref().and_then(|x| self.loader.file.schema.network.get(x));
-        let file = v.file.as_ref().or(network.and_then(|network| network.nodes.as_ref()));
+        let file = self.file_of(v);
         if second_mode.is_some() && file.is_none() {
             return self.refuse(name, ModelFileError::NoSource(name.as_ref().clone()));
         }
@@ -99,18 +124,42 @@ impl Tables<'_> {
         Ok(Covariate { second_mode, ..covariate })
     }
 
+    /// The table that has a variable's columns, unless that of the actors has them.
+    fn file_of<'v>(&'v self, v: &'v ActorVariable) -> Option<&'v Name> {
+        let network = v.second_mode.as_ref().and_then(|x| self.loader.file.schema.network.get(x));
+        v.file.as_ref().or(network.and_then(|network| network.nodes.as_ref()))
+    }
+
+    fn imputed(&self, name: &Name, v: &ActorVariable) -> Result<Option<Imputed>, Error> {
+        let Some(columns) = &v.imputed else { return Ok(None) };
+        if v.columns.is_none() {
+            let hint = "a variable with `imputed` columns must name its own under `columns`";
+            return self.refuse(columns, ModelFileError::Syntax(hint.into()));
+        }
+        let roster = self.loader.nodes(self.modes, v.second_mode.as_ref())?.unwrap_or(self.roster);
+        let values = self.read(name, self.file_of(v), Some(columns), |table, columns| {
+            table.values(columns, roster, &v.codebook())
+        })?;
+        Ok(Some(Imputed { variable: name.as_ref().clone(), values }))
+    }
+
     /// In the first pair of columns, a blank is the first or the `last` wave. In a later pair, two
     /// blanks are no spell.
-    fn spells(&self, composition: &Spanned<Composition>, last: f64) -> Result<Vec<Spell>, Error> {
+    fn spells(
+        &self,
+        composition: &Spanned<Composition>,
+        roster: &Roster,
+        last: f64,
+    ) -> Result<Vec<Spell>, Error> {
         let Composition { file, joins, leaves } = composition.as_ref();
         if let (Some(file), None, None) = (file, joins, leaves) {
-            return self.loader.open(file, |source| read_spells(source, self.roster));
+            return self.loader.open(file, |source| read_spells(source, roster));
         }
         let name = Name::new(composition.span(), "composition".into());
         let times = |columns: &Option<Columns>| match columns {
             None => Ok(Vec::new()),
             Some(_) => self.read(&name, file.as_ref(), columns.as_ref(), |table, columns| {
-                table.values(columns, self.roster, &Codebook::default())
+                table.values(columns, roster, &Codebook::default())
             }),
         };
         let (joins, leaves) = (times(joins)?, times(leaves)?);
@@ -126,7 +175,7 @@ impl Tables<'_> {
             return self.refuse(composition, ModelFileError::UnevenSpells);
         }
         let mut spells = Vec::new();
-        for actor in 0..self.roster.actors.len() {
+        for actor in 0..roster.actors.len() {
             for k in 0..pairs {
                 let [from, to] = [&joins, &leaves].map(|times| times.get(k).and_then(|t| t[actor]));
                 if k == 0 || from.or(to).is_some() {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use tieflow_graph::{Actors, Covariate, Panel, coded_ties};
+use tieflow_graph::{Actors, Covariate, Panel, Spell, coded_ties};
 use tieflow_io::{Frequencies, Replace, Staging, change_rows, write_csv};
 use tieflow_saom::{Method, ModelRecord};
 use toml::{Table, Value};
@@ -71,11 +71,12 @@ fn as_text(
         let waves =
             z.waves.iter().map(|wave| wave.iter().map(|s| cell(s.map(f64::from))).collect());
         export.set(&["behavior", &z.name, "columns"], add_columns(&mut actors, &z.name, waves));
+        export.add_imputed(&mut actors, "behavior", &z.name);
         let scores = z.waves.iter().flatten().flatten().map(|&score| score.into());
         export.set_valid("behavior", &z.name, likely_codes(scores, true));
     }
     export.add_covariates(&mut actors, None);
-    export.add_spells(&mut actors);
+    export.add_spells(&mut actors, &panel.spells, &["composition"]);
     let actors = export.add_file("actors".into(), actors);
     export.set(&["actors"], actors);
     if panel.changes.is_some() {
@@ -167,6 +168,7 @@ impl Export<'_> {
             self.set(&["network", &x.name, "waves"], waves);
             if let Some(mut table) = x.nodes.as_ref().map(id_column) {
                 self.add_covariates(&mut table, Some(&x.name));
+                self.add_spells(&mut table, panel.spells_of_nodes(&x.name), &["network", &x.name]);
                 let nodes = self.add_file(format!("network{k}-nodes"), table);
                 self.set(&["network", &x.name, "two_mode"], true);
                 self.set(&["network", &x.name, "nodes"], nodes);
@@ -218,6 +220,7 @@ impl Export<'_> {
             let text = |&value: &Option<f64>| word(value).unwrap_or_else(|| cell(value));
             let periods = v.periods.iter().map(|values| values.iter().map(text).collect());
             self.set(&["covariate", &v.name, "columns"], add_columns(table, &v.name, periods));
+            self.add_imputed(table, "covariate", &v.name);
             if v.categories.is_empty() {
                 let values = v.periods.iter().flatten().flatten().copied();
                 self.set_valid("covariate", &v.name, likely_codes(values, true));
@@ -247,15 +250,24 @@ impl Export<'_> {
         }
     }
 
-    fn add_spells(&mut self, table: &mut Rows) {
-        let mut spells = vec![Vec::new(); self.panel.actors.len()];
-        self.panel.spells.iter().for_each(|spell| spells[spell.actor].push([spell.from, spell.to]));
+    fn add_imputed(&mut self, table: &mut Rows, kind: &str, name: &str) {
+        if let Some(values) = self.panel.imputed_for(name) {
+            let columns = values.iter().map(|own| own.iter().copied().map(cell).collect());
+            let headers = add_columns(table, &format!("{name}_imputed"), columns);
+            self.set(&[kind, name, "imputed"], headers);
+        }
+    }
+
+    /// Adds the spells of a table's actors or nodes, and names their columns under `place`.
+    fn add_spells(&mut self, table: &mut Rows, given: &[Spell], place: &[&str]) {
+        let mut spells = vec![Vec::new(); table.len() - 1];
+        given.iter().for_each(|spell| spells[spell.actor].push([spell.from, spell.to]));
         let most = spells.iter().map(Vec::len).max().unwrap_or(0);
         for (end, key) in ["joins", "leaves"].into_iter().enumerate().filter(|_| most > 0) {
             let column =
                 |k| spells.iter().map(|own| cell(own.get(k).map(|s: &[f64; 2]| s[end]))).collect();
             let headers = add_columns(table, &format!("composition_{key}"), (0..most).map(column));
-            self.set(&["composition", key], headers);
+            self.set(&[place, &[key]].concat(), headers);
         }
     }
 }

@@ -174,16 +174,7 @@ impl ModelFile {
             let longer = specification.parse(variable.as_ref(), function, texts);
             specification = longer.map_err(|error| self.trace(error))?;
         }
-        for (name, network) in &self.schema.network {
-            if let Some(rule) = network.tie_rule {
-                specification = specification.tie_rule(name.as_ref(), rule);
-            }
-            if let Some(degree) = network.max_degree {
-                specification = specification.max_degree(name.as_ref(), degree);
-            }
-        }
-        let uncentered = self.schema.uncentered();
-        Ok(uncentered.fold(specification, |so_far, name| so_far.uncentered(name.as_ref())))
+        Ok(self.schema.add_rules(specification))
     }
 
     /// Reads the data, and joins them with the file's effects.

@@ -66,7 +66,13 @@ fn with_dependent(file: &ModelFile, mut panel: Panel) -> Result<Panel, Error> {
 fn first_with_data(schema: &Schema) -> Option<usize> {
     let networks = schema.network.iter().filter(|(_, x)| {
         let has_files = !x.waves.is_empty() || x.events.is_some() || x.nodes.is_some();
-        has_files || x.two_mode || x.cuts.is_some() || x.nominations.is_some() || x.has_codes()
+        let has_spells = x.joins.is_some() || x.leaves.is_some();
+        has_files
+            || has_spells
+            || x.two_mode
+            || x.cuts.is_some()
+            || x.nominations.is_some()
+            || x.has_codes()
     });
     let attributes = schema.behavior.iter().chain(&schema.covariate).filter(|(_, v)| v.has_data());
     let dyadic = schema.dyadic.iter().filter(|(_, w)| w.has_data());

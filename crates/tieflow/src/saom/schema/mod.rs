@@ -2,11 +2,12 @@
 
 mod keys;
 mod reading;
+mod rules;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
 use tieflow_io::{Code, ColumnName, IdCase, Repeats};
-use tieflow_saom::{Function, TieRule};
+use tieflow_saom::{Function, TieRule, WhileAbsent};
 use toml::Spanned;
 use toml::de::{DeTable, Deserializer};
 
@@ -54,7 +55,7 @@ struct Dependent {
     behavior: IndexMap<Name, Functions>,
 }
 
-/// The effects of one dependent variable.
+/// The effects of one dependent variable, and the rules that either kind can have.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Functions {
@@ -62,6 +63,8 @@ struct Functions {
     effects: Vec<Name>,
     endowment: Vec<Name>,
     creation: Vec<Name>,
+    allow_only: Option<bool>,
+    while_absent: WhileAbsent,
 }
 
 #[derive(Deserialize)]
@@ -106,6 +109,14 @@ pub(super) struct NetworkTable {
     pub nodes: Option<Name>,
     pub tie_rule: Option<TieRule>,
     pub max_degree: Option<usize>,
+    pub joins: Option<Spanned<Vec<ColumnName>>>,
+    pub leaves: Option<Spanned<Vec<ColumnName>>>,
+    #[serde(default)]
+    pub higher: IndexMap<String, bool>,
+    #[serde(default)]
+    pub disjoint: IndexMap<String, bool>,
+    #[serde(default)]
+    pub at_least_one: IndexMap<String, bool>,
 }
 
 #[derive(Deserialize)]
@@ -126,6 +137,7 @@ pub(super) struct ActorVariable {
     pub valid: Vec<Code>,
     pub codes: Option<Codes>,
     pub recode: Option<Codes>,
+    pub imputed: Option<Spanned<Vec<ColumnName>>>,
     pub by_group: Option<Spanned<Vec<f64>>>,
     pub second_mode: Option<Name>,
     pub centered: Option<bool>,
@@ -209,12 +221,5 @@ impl Schema {
             ]
             .map(|(function, effects)| Listing { variable, function, effects })
         })
-    }
-
-    /// The covariates that are not to be centred.
-    pub fn uncentered(&self) -> impl Iterator<Item = &Name> {
-        let covariates = self.covariate.iter().map(|(name, v)| (name, v.centered));
-        let all = covariates.chain(self.dyadic.iter().map(|(name, w)| (name, w.centered)));
-        all.filter(|&(_, centered)| centered == Some(false)).map(|(name, _)| name)
     }
 }

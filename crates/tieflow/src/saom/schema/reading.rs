@@ -46,7 +46,10 @@ impl ActorVariable {
     /// Whether it says where its data are, or what they mean.
     pub fn has_data(&self) -> bool {
         let has_source = self.file.is_some() || self.columns.is_some() || self.by_group.is_some();
-        has_source || self.second_mode.is_some() || self.codebook().changes_values()
+        has_source
+            || self.imputed.is_some()
+            || self.second_mode.is_some()
+            || self.codebook().changes_values()
     }
 }
 
