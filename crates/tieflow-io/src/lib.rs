@@ -74,7 +74,7 @@ pub use roster::Roster;
 pub use shape::{ColumnKind, ColumnSummary, Shape};
 pub use sheet::Sheet;
 pub use sheet::graph::Graph;
-pub use source::{Source, file_of, parts, read_siena_data, same_file};
+pub use source::{InMemory, Source, file_of, parts, read_siena_data, same_file};
 pub use spells::read_spells;
 pub use suspect_codes::Frequencies;
 pub use time::{parse_time, parse_when};

@@ -14,12 +14,27 @@ use crate::{limits, size};
 /// A message lists no more parts than this.
 const LISTED: usize = 30;
 
+/// What stands for a file.
+#[derive(Clone, Debug)]
+pub enum InMemory {
+    /// Its one table.
+    Sheet(Arc<Sheet>),
+    /// Its content, in any format but a store's. R's `serialize` gives that of an `.rds` file.
+    Bytes(Arc<Vec<u8>>),
+}
+
+impl<S: Into<Arc<Sheet>>> From<S> for InMemory {
+    fn from(sheet: S) -> Self {
+        Self::Sheet(sheet.into())
+    }
+}
+
 /// What a reader reads. A path may end in `#` and the name of a sheet or object, as in
 /// `book.xlsx#wave1`.
 #[derive(Clone, Debug)]
 pub struct Source {
     pub(crate) path: PathBuf,
-    pub(crate) sheet: Option<Arc<Sheet>>,
+    pub(crate) memory: Option<InMemory>,
     pub(crate) wave_column: WaveColumn,
     pub(crate) id_column: Option<String>,
 }
@@ -28,7 +43,7 @@ impl<P: AsRef<Path> + ?Sized> From<&P> for Source {
     fn from(path: &P) -> Self {
         Self {
             path: path.as_ref().into(),
-            sheet: None,
+            memory: None,
             wave_column: WaveColumn::default(),
             id_column: None,
         }
@@ -42,9 +57,9 @@ impl From<&Source> for Source {
 }
 
 impl Source {
-    /// A sheet that messages call by `name`.
-    pub fn in_memory(name: impl AsRef<Path>, sheet: impl Into<Arc<Sheet>>) -> Self {
-        Self { sheet: Some(sheet.into()), ..Self::from(&name) }
+    /// Data that messages call by `name`.
+    pub fn in_memory(name: impl AsRef<Path>, data: impl Into<InMemory>) -> Self {
+        Self { memory: Some(data.into()), ..Self::from(&name) }
     }
 
     /// Says how a long table marks its waves.
@@ -71,8 +86,9 @@ impl Source {
 
     /// That sheet or, if `series` are wanted, the items of one list or array. Each has its path.
     pub(crate) fn sheets(&self, series: bool) -> Result<Vec<(PathBuf, Sheet)>, Error> {
-        match &self.sheet {
-            Some(sheet) => Ok(vec![(self.path.clone(), Sheet::clone(sheet))]),
+        match &self.memory {
+            Some(InMemory::Sheet(sheet)) => Ok(vec![(self.path.clone(), Sheet::clone(sheet))]),
+            Some(InMemory::Bytes(bytes)) => sheets_in(&self.path, &bytes[..], series),
             None => sheets_in(&self.path, content(&self.path)?, series),
         }
     }

@@ -7,7 +7,7 @@ use pythonize::pythonize;
 use serde::Serialize;
 use serde_json::{Map, Value};
 use tieflow::Error;
-use tieflow::commands::{Background, Outcome, Remark, Session, Settings, Status};
+use tieflow::commands::{Background, News, Outcome, Session, Settings, Status};
 
 use crate::dask::Cluster;
 use crate::errors::{as_keyword, exception};
@@ -51,7 +51,7 @@ impl Call {
             let workers = cluster.as_ref().map(|cluster| cluster as _);
             command(&settings, &Session { workers, ..session.clone() })
         };
-        let ending = py.detach(|| background.run(work, |remark| self.attend(remark)));
+        let ending = py.detach(|| background.run(work, |news| self.attend(news)));
         let error = ending.interruption.or(ending.error.map(exception));
         let Some(finished) = ending.finished else { return Ok(((None, None, error), None)) };
         let failure = match finished.status {
@@ -66,10 +66,13 @@ impl Call {
         S::from_values(&self.settings).map_err(exception)
     }
 
-    fn attend(&self, remark: Option<(Remark, String)>) -> PyResult<()> {
+    fn attend(&self, news: News) -> PyResult<()> {
         Python::attach(|py| {
             py.check_signals()?;
-            remark.map_or(Ok(()), |(_, message)| self.tell.call1(py, (message,)).map(drop))
+            match news {
+                News::Told(_, message) => self.tell.call1(py, (message,)).map(drop),
+                News::Waiting(_) => Ok(()),
+            }
         })
     }
 }

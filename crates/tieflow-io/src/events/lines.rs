@@ -10,7 +10,7 @@ use crate::file::{encoding, open};
 use crate::formats;
 use crate::limits::LINE;
 use crate::sheet::Sheet;
-use crate::source::{Source, file_of, sheets_in};
+use crate::source::{InMemory, Source, file_of, sheets_in};
 
 pub(super) struct Lines<'a> {
     path: &'a Path,
@@ -27,8 +27,10 @@ impl<'a> Lines<'a> {
     /// The file is opened only once, as it may be a pipe.
     pub fn open(source: &'a Source) -> Result<Self, Error> {
         let (path, file) = (source.path(), file_of(source.path()));
-        if let Some(sheet) = &source.sheet {
-            return Self::of_sheet(path, sheet);
+        match &source.memory {
+            Some(InMemory::Sheet(sheet)) => return Self::of_sheet(path, sheet),
+            Some(InMemory::Bytes(_)) => return Self::of_sheet(path, &source.sheet()?),
+            None => {}
         }
         let mut start = Vec::new();
         let content = open(&file).and_then(|mut content| {

@@ -102,7 +102,7 @@ impl From<Purpose> for EventFormat {
 pub fn read_events(source: impl Into<Source>, format: &EventFormat) -> Result<EventLog, Error> {
     let source = source.into();
     let path = source.path();
-    let log = match source.sheet.is_none() && store::is_store(path) {
+    let log = match source.memory.is_none() && store::is_store(path) {
         true => stored(store::read_events(path)?, format),
         false => Ok(listed(&source, format)?),
     };

@@ -1,17 +1,18 @@
 //! A command on threads of its own, for a language whose interpreter must stay on the calling one.
 
+use std::fmt::Display;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use indexmap::IndexMap;
 use serde::Serialize;
 use tieflow_graph::{Spelling, with_spelling};
 use tieflow_report::{Document, Format};
-use tieflow_stats::{Monitor, Run};
+use tieflow_stats::{Monitor, Progress, Run};
 
 use super::outcome::{Outcome, Status};
 use super::session::{Listener, Remark, Seed, Session, Threads};
@@ -36,14 +37,24 @@ pub struct Background {
     pub spelling: Spelling,
 }
 
-/// How a command in the background ended.
+/// What the caller is told while it waits.
+pub enum News {
+    /// A remark.
+    Told(Remark, String),
+    /// The work goes on. It has come this far, if it has reported since the last news.
+    Waiting(Option<Progress<String>>),
+}
+
+/// How work in the background ended.
 pub struct Ending<T, E> {
     /// What it computed, even if that could not be saved or was cut short.
-    pub finished: Option<Finished<T>>,
+    pub finished: Option<T>,
     /// Why it gave no result, or why that could not be saved.
     pub error: Option<Error>,
     /// Why the caller cancelled it.
     pub interruption: Option<E>,
+    /// Whether an estimation had started, so that what was cut short has the estimates so far.
+    pub is_estimation: bool,
 }
 
 /// A result, and its written forms.
@@ -83,18 +94,33 @@ impl Rendered {
     }
 }
 
-type Ended<T> = (Option<Finished<T>>, Option<Error>);
-
 enum Event<T> {
     Told(Remark, String),
-    EstimationStarts,
-    Ended(Box<Ended<T>>),
+    Ended(Box<Result<T, Error>>),
+}
+
+/// What both threads see.
+#[derive(Default)]
+struct Shared {
+    is_cancelled: Arc<AtomicBool>,
+    is_estimation: AtomicBool,
+    progress: Mutex<Option<Progress<String>>>,
+}
+
+impl Shared {
+    fn waiting(&self) -> News {
+        News::Waiting(self.progress.lock().ok().and_then(|mut latest| latest.take()))
+    }
+
+    fn grace(&self) -> Duration {
+        if self.is_estimation.load(Relaxed) { ESTIMATION_GRACE } else { GRACE }
+    }
 }
 
 /// The command's end of the channel to its caller.
 struct Caller<T> {
     events: Sender<Event<T>>,
-    is_cancelled: Arc<AtomicBool>,
+    shared: Arc<Shared>,
 }
 
 impl<T> Caller<T> {
@@ -110,58 +136,77 @@ impl<T: Send> Listener for Caller<T> {
     }
 
     fn estimation_starts(&self) {
-        self.send(Event::EstimationStarts);
+        self.shared.is_estimation.store(true, Relaxed);
     }
 }
 
-impl<A, T: Send> Monitor<A> for Caller<T> {
+impl<A: Display, T: Send> Monitor<A> for Caller<T> {
+    fn report(&self, &Progress { ref activity, done, runs }: &Progress<A>) {
+        // If another thread is reporting, its report will do.
+        if let Ok(mut latest) = self.shared.progress.try_lock() {
+            *latest = Some(Progress { activity: activity.to_string(), done, runs });
+        }
+    }
+
     fn is_cancelled(&self) -> bool {
-        self.is_cancelled.load(Relaxed)
+        self.shared.is_cancelled.load(Relaxed)
     }
 }
 
 impl Background {
     /// Runs a command and saves its result, while this thread waits.
     ///
-    /// `attend` is called on this thread: with each remark, and without one many times a second.
+    /// `attend` is called on this thread: with each remark, and many times a second between them.
     /// If it fails, the command is cancelled and writes no file of its result.
     pub fn run<T: Serialize + Send + 'static, E>(
         self,
         command: impl FnOnce(&Session) -> Result<Outcome<T>, Error> + Send + 'static,
-        mut attend: impl FnMut(Option<(Remark, String)>) -> Result<(), E>,
+        attend: impl FnMut(News) -> Result<(), E>,
+    ) -> Ending<Finished<T>, E> {
+        let Ending { finished, error, interruption, is_estimation } =
+            self.compute(|session| deliver(command(session)?, session), attend);
+        let (finished, unsaved) = finished.unzip();
+        let error = error.or(unsaved.flatten().filter(|_| interruption.is_none()));
+        Ending { finished, error, interruption, is_estimation }
+    }
+
+    /// The same for any work, whose result is neither rendered nor saved.
+    pub fn compute<T: Send + 'static, E>(
+        self,
+        work: impl FnOnce(&Session) -> Result<T, Error> + Send + 'static,
+        mut attend: impl FnMut(News) -> Result<(), E>,
     ) -> Ending<T, E> {
-        let (sender, events) = mpsc::channel();
-        let is_cancelled = Arc::new(AtomicBool::new(false));
-        let caller = Caller { events: sender, is_cancelled: is_cancelled.clone() };
-        let ending = |(finished, error), interruption| Ending { finished, error, interruption };
-        if let Err(error) = self.start(command, caller) {
-            return ending((None, Some(error)), None);
+        let ((sender, events), shared) = (mpsc::channel(), Arc::new(Shared::default()));
+        let ending = |finished, error, interruption| {
+            let is_estimation = shared.is_estimation.load(Relaxed);
+            Ending { finished, error, interruption, is_estimation }
+        };
+        if let Err(error) = self.start(work, Caller { events: sender, shared: shared.clone() }) {
+            return ending(None, Some(error), None);
         }
-        let mut grace = GRACE;
         let interruption = loop {
-            let attended = match events.recv_timeout(TICK) {
-                Ok(Event::Ended(ended)) => return ending(*ended, None),
-                Ok(Event::Told(remark, message)) => attend(Some((remark, message))),
-                Ok(Event::EstimationStarts) => {
-                    grace = ESTIMATION_GRACE;
-                    Ok(())
-                }
-                Err(RecvTimeoutError::Timeout) => attend(None),
+            let news = match events.recv_timeout(TICK) {
+                Ok(Event::Ended(ended)) => match *ended {
+                    Ok(result) => return ending(Some(result), None, None),
+                    Err(error) => return ending(None, Some(error), None),
+                },
+                Ok(Event::Told(remark, message)) => News::Told(remark, message),
+                Err(RecvTimeoutError::Timeout) => shared.waiting(),
                 Err(RecvTimeoutError::Disconnected) => {
-                    return ending((None, Some(Error::Panic)), None);
+                    return ending(None, Some(Error::Panic), None);
                 }
             };
-            if let Err(interruption) = attended {
+            if let Err(interruption) = attend(news) {
                 break interruption;
             }
         };
-        is_cancelled.store(true, Relaxed);
-        ending((wind_down(&events, grace, attend), None), Some(interruption))
+        shared.is_cancelled.store(true, Relaxed);
+        ending(wind_down(&events, &shared, attend), None, Some(interruption))
     }
 
-    fn start<T: Serialize + Send + 'static>(
+    fn start<T: Send + 'static>(
         self,
-        command: impl FnOnce(&Session) -> Result<Outcome<T>, Error> + Send + 'static,
+        work: impl FnOnce(&Session) -> Result<T, Error> + Send + 'static,
         caller: Caller<T>,
     ) -> Result<(), Error> {
         // A pool for each call, as the global one would not survive a fork of the interpreter. A
@@ -171,38 +216,38 @@ impl Background {
             let run = Run::new().seed(self.seed.seed).monitor(&caller);
             let session =
                 Session { run, out: self.out.as_deref(), workers: None, listener: &caller };
-            let work = || with_spelling(self.spelling, || deliver(command(&session)?, &caller));
-            let ended = tieflow_io::with_cancellation(caller.is_cancelled.clone(), work);
-            caller.send(Event::Ended(ended.unwrap_or_else(|error| (None, Some(error))).into()));
+            let work = || with_spelling(self.spelling, || work(&session));
+            let ended = tieflow_io::with_cancellation(caller.shared.is_cancelled.clone(), work);
+            caller.send(Event::Ended(ended.into()));
         });
         Ok(())
     }
 }
 
-fn deliver<T: Serialize + Send>(
+/// Renders and saves a result. It also gives the reason why that could not be saved.
+fn deliver<T: Serialize>(
     outcome: Outcome<T>,
-    caller: &Caller<T>,
-) -> Result<Ended<T>, Error> {
-    outcome.untold.iter().for_each(|note| caller.tell(Remark::Note, note.clone()));
+    Session { run, listener, .. }: &Session,
+) -> Result<(Finished<T>, Option<Error>), Error> {
+    outcome.untold.iter().for_each(|note| listener.tell(Remark::Note, note.clone()));
     let rendered = Rendered::new(outcome.json()?, outcome.report.as_ref());
-    let saved = (!caller.is_cancelled.load(Relaxed))
-        .then(|| outcome.save(caller).inspect_err(|_| _ = outcome.rescue(caller)));
+    let saved = (!Monitor::<&str>::is_cancelled(run))
+        .then(|| outcome.save(*listener).inspect_err(|_| _ = outcome.rescue(*listener)));
     let status = outcome.status.clone();
     let result = if matches!(saved, Some(Ok(()))) { outcome.into_result() } else { outcome.result };
-    Ok((Some(Finished { result, status, rendered }), saved.and_then(Result::err)))
+    Ok((Finished { result, status, rendered }, saved.and_then(Result::err)))
 }
 
-/// Waits a little for what a cancelled command has. A second interruption ends the wait.
+/// Waits a little for what cancelled work has. A second interruption ends the wait.
 fn wind_down<T, E>(
     events: &Receiver<Event<T>>,
-    mut grace: Duration,
-    mut attend: impl FnMut(Option<(Remark, String)>) -> Result<(), E>,
-) -> Option<Finished<T>> {
+    shared: &Shared,
+    mut attend: impl FnMut(News) -> Result<(), E>,
+) -> Option<T> {
     let start = Instant::now();
-    while start.elapsed() < grace && attend(None).is_ok() {
+    while start.elapsed() < shared.grace() && attend(shared.waiting()).is_ok() {
         match events.recv_timeout(TICK) {
-            Ok(Event::Ended(ended)) => return ended.0,
-            Ok(Event::EstimationStarts) => grace = ESTIMATION_GRACE,
+            Ok(Event::Ended(ended)) => return ended.ok(),
             Err(RecvTimeoutError::Disconnected) => break,
             _ => {}
         }

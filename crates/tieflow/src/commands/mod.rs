@@ -1,4 +1,4 @@
-//! One function for each command, which the command line and Python both call.
+//! One function for each command, which the command line, Python and R all call.
 //!
 //! A function takes its files as arguments, its settings as one struct of plain values, and a
 //! [`Session`]. It gives an [`Outcome`], whose files are put in place when that is finished.
@@ -32,7 +32,7 @@ mod outcome;
 pub mod saom;
 mod session;
 
-pub use background::{Background, Ending, Finished, Rendered};
+pub use background::{Background, Ending, Finished, News, Rendered};
 pub use convert::{Conversion, ConvertSettings, convert};
 pub use definitions::{DEFINITIONS, Definition};
 pub use events::{EventSettings, ExtentSettings, Time};

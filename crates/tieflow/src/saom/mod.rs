@@ -14,6 +14,7 @@ mod model_file;
 pub mod report;
 mod schema;
 mod stored;
+mod vectors;
 
 pub use cache::{Cache, CachedJobs};
 pub use export::write_study;

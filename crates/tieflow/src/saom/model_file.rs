@@ -3,10 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use tieflow_graph::{Panel, Suggestion};
-use tieflow_io::{Location, Sheet};
+use tieflow_io::{InMemory, Location};
 use tieflow_saom::{
     DataError, FitError, ListedEffectError, Method, ModelError, PathError, Specification, Study,
 };
@@ -39,7 +38,7 @@ pub struct ModelFile {
     pub(super) schema: Schema,
     method: Option<Method>,
     /// Tables in memory, by the names that they have in the text.
-    pub(super) sheets: HashMap<String, Arc<Sheet>>,
+    pub(super) sheets: HashMap<String, InMemory>,
 }
 
 impl ModelFile {
@@ -79,7 +78,7 @@ impl ModelFile {
     /// Lets a table in memory stand for the file of this name. One that is for a single group is
     /// called `GROUP/NAME`.
     #[must_use]
-    pub fn with_sheet(mut self, name: impl Into<String>, sheet: impl Into<Arc<Sheet>>) -> Self {
+    pub fn with_sheet(mut self, name: impl Into<String>, sheet: impl Into<InMemory>) -> Self {
         self.sheets.insert(name.into(), sheet.into());
         self
     }

@@ -1,7 +1,6 @@
 //! Opening the files that a model file names.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use tieflow_io::{Cause, Ends, PairFile, Source, WaveColumn, WaveLabel};
 
@@ -24,7 +23,7 @@ impl Loader<'_> {
         let own = self.group_name(self.group).map(|group| format!("{group}/{name}"));
         let sheet = own.and_then(|own| sheets.get_key_value(&own)).or(sheets.get_key_value(name));
         let source = match sheet {
-            Some((name, sheet)) => Source::in_memory(name, Arc::clone(sheet)),
+            Some((name, sheet)) => Source::in_memory(name, sheet.clone()),
             None => Source::from(&self.folder.join(name)),
         };
         let (name, order) = (schema.wave_column.clone(), schema.wave_order.clone());

@@ -1,0 +1,123 @@
+//! Each native function by its name. That of a command is its words on the command line.
+
+use std::path::PathBuf;
+
+use tieflow::Culprit;
+use tieflow::commands::{self, NoSettings, circle, dcfm, growth, saom};
+use tieflow::graph::Event;
+
+use crate::call::{Answer, Call, Reply};
+use crate::errors::Condition;
+use crate::value::Value;
+use crate::{inputs, json};
+
+pub fn dispatch(name: &str, call: &Call) -> Answer {
+    let events = |name| call.required(name).map(inputs::events);
+    let output = call.path("output");
+    match name {
+        "circle" => {
+            let contacts = events("contacts")?;
+            call.run(|own, session| circle::circle(contacts, own, session))
+        }
+        "circle by day" => {
+            let contacts = events("contacts")?;
+            call.run(|own, session| circle::circle_by_day(contacts, own, session))
+        }
+        "growth fit" => {
+            let edges = events("edges")?;
+            call.run(|own, session| growth::fit(edges, own, session))
+        }
+        "growth simulate" => {
+            let like = call.optional("like").map(inputs::events);
+            call.run_with(
+                move |own, session| growth::simulate(like, output.as_deref(), own, session),
+                |grown| vec![("edge_list", edge_frame(&grown.edge_list))],
+            )
+        }
+        "growth forecast" => {
+            let edges = events("edges")?;
+            call.run(|own, session| growth::forecast(edges, own, session))
+        }
+        "dcfm simulate" => {
+            call.run(move |own, session| dcfm::simulate(output.as_deref(), own, session))
+        }
+        "dcfm fit" => {
+            let (weights, draws) = (events("weights")?, call.path("draws"));
+            call.run(move |own, session| dcfm::fit(weights, draws.as_deref(), own, session))
+        }
+        "convert" => {
+            let source = events("source")?;
+            let output = PathBuf::from(call.required("output")?.text().unwrap_or_default());
+            call.run(move |own, session| commands::convert(source, &output, own, session))
+        }
+        "saom init" => {
+            let files: Vec<PathBuf> = call.required("files")?.texts().map(Into::into).collect();
+            call.run(move |_: &NoSettings, session| saom::init(&files, output.as_deref(), session))
+        }
+        "saom table" => {
+            let fits = call.required("fits")?.items().iter().map(inputs::values);
+            let fits = fits.collect::<Result<_, _>>()?;
+            call.run(|own, session| saom::table(fits, own, session))
+        }
+        "saom effects" => {
+            let name = call.optional("name").and_then(Value::text).map(String::from);
+            call.run(move |_: &NoSettings, session| saom::effects(name.as_deref(), session))
+        }
+        "example" => {
+            let folder = call.path("folder").unwrap_or_default();
+            call.compute(move |_| commands::write_example(&folder).map(|_| Reply::default()))
+        }
+        "fields" => Ok(json::fields(call.required("json")?.text().unwrap_or_default())?.into()),
+        "discard drafts" => {
+            drop(tieflow::io::halt_writing());
+            Ok(Reply::default())
+        }
+        _ => on_model(name, call),
+    }
+}
+
+fn on_model(name: &str, call: &Call) -> Answer {
+    let model = || inputs::model(call.required("model")?);
+    let (at, keep) = (|| inputs::values(call.required("at")?), call.path("keep"));
+    match name {
+        "saom describe" => {
+            let model = model()?;
+            call.run(|_: &NoSettings, session| saom::describe(model, session))
+        }
+        "saom fit" => {
+            let (model, from) = (model()?, call.optional("from").map(inputs::values).transpose()?);
+            call.run(|_: &NoSettings, session| saom::fit(model, from, session))
+        }
+        "saom simulate" => {
+            let (model, at, waves) = (model()?, at()?, call.path("waves"));
+            call.run(move |own, session| saom::simulate(model, at, waves.as_deref(), own, session))
+        }
+        "saom gof" => {
+            let (model, at) = (model()?, at()?);
+            call.run(|own, session| saom::gof(model, at, own, session))
+        }
+        "saom test" => {
+            let (model, at) = (model()?, at()?);
+            call.run(|own, session| saom::test(model, at, own, session))
+        }
+        "saom meta" => {
+            let model = model()?;
+            call.run(move |_: &NoSettings, session| saom::meta(model, keep.as_deref(), session))
+        }
+        "saom power" => {
+            let (model, at) = (model()?, at()?);
+            call.run(move |own, session| saom::power(model, at, keep.as_deref(), own, session))
+        }
+        _ => Err(Condition::new(Culprit::Program, format!("there is no function `{name}`"))),
+    }
+}
+
+/// Nodes are counted from 1.
+fn edge_frame(edges: &[Event]) -> Value {
+    let columns = [
+        ("source", edges.iter().map(|edge| edge.source as usize + 1).collect()),
+        ("target", edges.iter().map(|edge| edge.target as usize + 1).collect()),
+        ("time", edges.iter().map(|edge| edge.time).collect()),
+    ];
+    Value::frame(edges.len(), columns)
+}
