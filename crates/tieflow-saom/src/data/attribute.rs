@@ -41,7 +41,8 @@ impl Column {
             extent(known(&observed).chain(passed)).unwrap_or((pooled.lowest, pooled.highest));
         let range = highest - lowest;
         let mean_similarity = mean_similarity(&observed[..means.len() - 1], range);
-        let scale = Scale { index, changes: true, lowest, range, mean, mean_similarity };
+        let scale =
+            Scale { index, changes: true, lowest, range, mean, mean_similarity, neutral: 0.0 };
         let mut column = Self::new(&behavior.name, scale, observed, mean);
 
         // A missing score is the actor's last one, or else the next, or else the wave's mode.
@@ -81,7 +82,8 @@ impl Column {
         let own_range =
             extent(known(&observed)).map_or(range, |(lowest, highest)| highest - lowest);
         let mean_similarity = mean_similarity(&observed, own_range);
-        let scale = Scale { index, changes: false, lowest, range, mean, mean_similarity };
+        let neutral = pooled.mean - mean;
+        let scale = Scale { index, changes: false, lowest, range, mean, mean_similarity, neutral };
         Self::new(&covariate.name, scale, observed, pooled.mean)
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tieflow_graph::{Digraph, Network, TieValue, Wave};
+use tieflow_graph::{Digraph, Neighbors, Network, TieValue, Wave};
 
 use super::composition::{Absence, Presence};
 use super::{Restrictions, Turnover};
@@ -81,20 +81,26 @@ impl NetworkCentring {
     pub(super) fn new(network: &Network, filled: &[Filled]) -> Self {
         let shape = network.waves[0].ties();
         let ties: usize = filled.iter().map(|filled| filled.wave.ties().tie_count()).sum();
-        let (mut differing, mut pairs) = (0, 0);
-        for wave in &network.waves[..network.waves.len() - 1] {
-            for alter in 0..shape.alter_count() {
-                let senders = shape.actor_count() - usize::from(!shape.is_two_mode());
-                let known = senders - wave.missing().incoming(alter).len();
-                let named = wave.ties().incoming(alter).len();
-                differing += 2 * named * (known - named);
-                pairs += known * known.saturating_sub(1);
+        let returned = |ties: &Digraph| ties.ties().filter(|&(i, j)| ties.has_tie(j, i)).count();
+        let mutual: usize = filled.iter().map(|filled| returned(filled.wave.ties())).sum();
+        let disagreement = |thirds: usize, side: fn(&Digraph, usize) -> &Neighbors| {
+            let (mut differing, mut pairs) = (0, 0);
+            for wave in &network.waves[..network.waves.len() - 1] {
+                for third in 0..thirds {
+                    let known = shape.pair_count() / thirds - side(wave.missing(), third).len();
+                    let tied = side(wave.ties(), third).len();
+                    differing += 2 * tied * (known - tied);
+                    pairs += known * known.saturating_sub(1);
+                }
             }
-        }
+            differing as f64 / pairs.max(1) as f64
+        };
         Self {
             outdegree: ties as f64 / (filled.len() * shape.actor_count()) as f64,
             indegree: ties as f64 / (filled.len() * shape.alter_count()) as f64,
-            disagreement: differing as f64 / pairs.max(1) as f64,
+            mutual_degree: mutual as f64 / (filled.len() * shape.actor_count()) as f64,
+            disagreement: disagreement(shape.alter_count(), Digraph::incoming),
+            incoming_disagreement: disagreement(shape.actor_count(), Digraph::outgoing),
         }
     }
 }

@@ -1,13 +1,15 @@
 //! Interactions, endowment and creation. Each rewrites effects into another of the same few parts,
 //! so that the simulator needs to know nothing of them.
 
+use std::slice::from_ref;
 use std::sync::Arc;
 
 use super::count::Tally;
+use super::feature::ByFeatures;
 use super::neighborhood::Near;
 use super::part::{Form, Part, Walk, Whose};
 use super::paths::{Paths, Side};
-use super::shape::{NetworkEffect, OfTie, Plain};
+use super::shape::{NetworkEffect, OfTie, Plain, Sided};
 use crate::effects::Function;
 use crate::state::Ego;
 
@@ -33,6 +35,14 @@ impl Split {
     #[inline]
     fn walk(&self, ego: &Ego, paths: &Paths, near: &mut Near) {
         self.walks.iter().for_each(|walk| (walk.run)(ego, paths, near));
+    }
+
+    /// Multiplies each entry since `mark` by the whole contribution of its alter.
+    #[inline]
+    fn scale(&self, ego: &Ego, paths: &Paths, near: &mut Near, mark: usize) {
+        let tail = near.mark();
+        self.walk(ego, paths, near);
+        near.scale_by_tail(ego, [mark, tail], |alter| self.direct_value(ego, alter));
     }
 }
 
@@ -82,34 +92,42 @@ impl NetworkEffect {
     pub fn interaction(factors: Vec<Self>) -> Self {
         let target_scale = factors.iter().map(|factor| factor.target_scale).product();
         let shares: Option<Vec<OfTie>> = factors.iter().map(|f| f.share.clone()).collect();
-        let parts = vec![product(&factors)];
-        let effect = Self { parts, target_scale, ..Self::new(Plain::Interaction(factors)) };
-        match shares {
-            Some(shares) => {
+        let (parts, scans_actors) = (product(&factors), factors.iter().any(|f| f.scans_actors));
+        let (plain, mut others) = (Plain::Interaction(factors.clone()), factors);
+        let effect = Self { parts, target_scale, scans_actors, ..Self::new(plain) };
+        match (shares, others.pop().map(|last| last.sided)) {
+            (Some(shares), _) => {
                 effect.targeting(move |ego, j| shares.iter().map(|s| s(ego, j)).product())
             }
-            None => effect,
+            (_, Some(Sided::Actor(last))) => {
+                effect.sided(move |ego, ties| Self::moderation(&others, ego) * last(ego, ties))
+            }
+            (_, Some(Sided::Whole)) => effect.sided_whole(),
+            _ => effect,
         }
     }
 }
 
-/// The cheapest part that is the product of these effects' contributions.
-fn product(factors: &[NetworkEffect]) -> Part {
+/// The cheapest parts whose sum is the product of these effects' contributions.
+fn product(factors: &[NetworkEffect]) -> Vec<Part> {
     let parts: Vec<Part> = factors.iter().flat_map(|factor| factor.parts.clone()).collect();
     if parts.len() == factors.len() {
         if let Some(scores) = product_of_scores(&parts) {
-            return scores;
+            return vec![scores];
         } else if parts.iter().all(Part::is_fixed) {
-            return Part::Product(parts);
+            return vec![Part::Product(parts)];
         } else if parts.iter().all(Part::is_of_ego) {
             let value = move |ego: &Ego, d| parts.iter().map(|part| part.of_ego(ego, d)).product();
-            return Part::Ego(Arc::new(value));
+            return vec![Part::Ego(Arc::new(value))];
         } else if let Some(tally) = product_of_tallies(&parts) {
-            return tally.into();
+            return vec![tally.into()];
         }
     }
+    product_by_features(factors).unwrap_or_else(|| vec![listed_product(factors, &parts)])
+}
 
-    // One factor lists the alters for whom the product is not zero, and the others scale them.
+/// One factor lists the alters for whom the product is not zero, and the others scale them.
+fn listed_product(factors: &[NetworkEffect], parts: &[Part]) -> Part {
     let is_constant =
         |f: &&NetworkEffect| matches!(&f.parts[..], [p] if p.is_of_ego() && p.is_fixed());
     let (constant, others): (Vec<_>, Vec<_>) = factors.iter().partition(is_constant);
@@ -117,7 +135,7 @@ fn product(factors: &[NetworkEffect]) -> Part {
     let mut others: Vec<_> = others.into_iter().map(|factor| Split::new(&factor.parts)).collect();
     let support = others.iter().position(|split| split.direct.is_empty()).map(|k| others.remove(k));
     let form = Form::listing(support.is_none() || parts.iter().any(Part::lists_everyone));
-    let walk = walk_over(&parts, move |ego, paths, near| {
+    let walk = walk_over(parts, move |ego, paths, near| {
         let constant: f64 = constant.iter().map(|part| part.value(ego, 0)).product();
         if constant == 0.0 {
             return;
@@ -128,13 +146,47 @@ fn product(factors: &[NetworkEffect]) -> Part {
             None => near.add_everyone(ego, |_| 1.0),
         }
         near.scale_since(mark, |_| constant);
-        for factor in &others {
-            let tail = near.mark();
-            factor.walk(ego, paths, near);
-            near.scale_by_tail(ego, [mark, tail], |alter| factor.direct_value(ego, alter));
-        }
+        others.iter().for_each(|factor| factor.scale(ego, paths, near, mark));
     });
     Part::Local(Walk { form, ..walk })
+}
+
+/// The product for distant alters as functions of their features, and a walk that corrects it for
+/// those near ego; unless some factor is zero for all distant alters, or tells them all apart.
+fn product_by_features(factors: &[NetworkEffect]) -> Option<Vec<Part>> {
+    let splits: Vec<_> = factors.iter().map(|factor| Split::new(&factor.parts)).collect();
+    let all = || factors.iter().flat_map(|factor| &factor.parts);
+    if splits.iter().any(|split| split.direct.is_empty()) || all().any(Part::lists_everyone) {
+        return None;
+    }
+    let mut terms = vec![Vec::new()];
+    for split in &splits {
+        let own: Vec<_> = split.direct.iter().map(Part::by_features).collect::<Option<_>>()?;
+        let extended = |term: Vec<_>| own.iter().map(move |f| [&term[..], from_ref(f)].concat());
+        terms = terms.into_iter().flat_map(extended).collect();
+    }
+    let distant: Vec<_> = terms.into_iter().map(ByFeatures::product).collect::<Option<_>>()?;
+    let mut parts: Vec<_> = distant.iter().cloned().map(Part::Features).collect();
+    let sees_own_tie = all().any(Part::sees_own_tie);
+    if !sees_own_tie && all().all(|part| part.walk().is_none()) {
+        return Some(parts);
+    }
+    parts.push(Part::Local(walk_over(all(), move |ego, paths, near| {
+        // (a + b)(c + d) - ac = bc + (a + b)d, where b and d are what the walks give.
+        for (k, split) in splits.iter().enumerate().filter(|(_, split)| !split.walks.is_empty()) {
+            let mark = near.mark();
+            split.walk(ego, paths, near);
+            splits[..k].iter().for_each(|factor| factor.scale(ego, paths, near, mark));
+            for factor in &splits[k + 1..] {
+                near.scale_since(mark, |alter| factor.direct_value(ego, alter));
+            }
+        }
+        for j in ego.outgoing().iter().filter(|_| sees_own_tie) {
+            let named: f64 = splits.iter().map(|split| split.direct_value(ego, j)).product();
+            near.add(j, named - distant.iter().map(|term| term.at(ego, j)).sum::<f64>());
+        }
+    })));
+    Some(parts)
 }
 
 /// The product of a tally and of ties, such as a returned one, which is another tally.

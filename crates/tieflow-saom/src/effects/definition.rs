@@ -1,6 +1,7 @@
 //! An entry of the catalogue.
 
 use std::fmt;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -8,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::behavior::BehaviorEffect;
 use super::rate::RateEffect;
 use super::shape::NetworkEffect;
-use crate::state::{NetworkCentring, PeriodCentring, Scale};
+use crate::state::{Attribute, NetworkCentring, PeriodCentring, Scale};
 
 /// An effect, as the catalogue lists it.
 #[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
@@ -38,6 +39,9 @@ pub struct Definition {
     /// Whether its statistic is the plain sum of all changes, like the intercept of a regression.
     #[serde(skip)]
     pub(crate) is_intercept: bool,
+    /// Why it is not defined for these arguments, if it is not.
+    #[serde(skip)]
+    pub(crate) refusal: fn(&Arguments) -> Option<&'static str>,
     #[serde(rename = "is_rate")]
     #[schemars(with = "bool")]
     pub(crate) build: Build,
@@ -82,6 +86,7 @@ impl Definition {
             depends_on,
             is_local: false,
             is_intercept: false,
+            refusal: |_| None,
             build,
         }
     }
@@ -132,6 +137,16 @@ impl Definition {
 
     pub(super) const fn intercept(self) -> Self {
         Self { is_intercept: true, ..self }
+    }
+
+    /// The same effect under another of RSiena's names.
+    pub(super) const fn again(self, name: &'static str) -> Self {
+        Self { name, ..self }
+    }
+
+    /// Refuses the arguments for which this gives a reason.
+    pub(super) const fn refused(self, refusal: fn(&Arguments) -> Option<&'static str>) -> Self {
+        Self { refusal, ..self }
     }
 
     /// Gives it an internal parameter with a few choices, of which the first is the default.
@@ -355,6 +370,9 @@ impl fmt::Display for Argument {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Arguments {
     pub attributes: Vec<Scale>,
+    /// What is known of each at the start of each of the group's periods, and the first of those.
+    pub observed: Vec<Arc<[Attribute]>>,
+    pub first_period: usize,
     pub dyadic: Vec<usize>,
     pub networks: Vec<usize>,
     pub period: PeriodCentring,
@@ -383,6 +401,22 @@ impl Arguments {
     pub fn power(&self) -> impl Fn(f64) -> f64 + Copy + use<> {
         let root = self.p == 2.0;
         move |value| if root { value.sqrt() } else { value }
+    }
+
+    /// A count, or its share of a number if `p` is 3 or 4; and the root of that if `p` is 2 or 4.
+    pub fn proportion(&self) -> impl Fn(f64, f64) -> f64 + Copy + use<> {
+        let (is_share, root) = (self.p >= 3.0, self.p == 2.0 || self.p == 4.0);
+        move |count, among: f64| {
+            let value = if is_share { count * among.max(1.0).recip() } else { count };
+            if root { value.sqrt() } else { value }
+        }
+    }
+
+    /// Why sums of the first attribute have no root, if `p` asks for it.
+    pub fn negative_roots(&self) -> Option<&'static str> {
+        let reason = "p=2 takes roots, so it needs a covariate with `centered = false` and no \
+            negative value";
+        (self.p == 2.0 && self.attributes[0].lowest < self.attributes[0].mean).then_some(reason)
     }
 
     /// The number of directed ties that one tie is stored as.

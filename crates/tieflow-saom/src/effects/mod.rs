@@ -9,6 +9,7 @@ mod combine;
 pub(crate) mod count;
 mod definition;
 mod families;
+pub(crate) mod feature;
 pub(crate) mod neighborhood;
 pub(crate) mod part;
 pub(crate) mod paths;

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use super::count::Tally;
+use super::feature::{ByFeatures, Feature};
 use super::neighborhood::Near;
 use super::paths::{Paths, Route, Side, TieStep};
 use crate::state::{Dummy, Ego, Scale};
@@ -32,6 +33,8 @@ pub(crate) enum Part {
     Product(Vec<Part>),
     /// A function of a degree of the alter. An indegree in ego's own network leaves out ego's tie.
     AlterDegree(TieStep, OfDegree),
+    /// A function of ego and of a few numbers of the alter, whether or not ego names it.
+    Features(ByFeatures),
     /// Zero for all but the alters that a walk from ego lists.
     Local(Walk),
 }
@@ -169,8 +172,41 @@ impl Part {
                 let own_tie = *step == Side::In.of(ego.network) && ego.names(alter);
                 f((step.degree(ego.state, alter) - usize::from(own_tie)) as f64)
             }
+            Self::Features(part) => part.at(ego, alter),
             Self::Local(_) => 0.0,
         }
+    }
+
+    /// Whether its value for an alter depends on whether ego names that alter.
+    pub fn sees_own_tie(&self) -> bool {
+        matches!(self, Self::EgoOutdegree(_) | Self::Ego(_) | Self::AlterDegree(..))
+    }
+
+    /// Its value for those whom ego does not name, as a function of features, if it is one.
+    pub fn by_features(&self) -> Option<ByFeatures> {
+        Some(match self.clone() {
+            Self::Features(part) => part,
+            part if part.is_of_ego() => ByFeatures::new([], move |ego| {
+                let value = part.of_ego(ego, ego.outgoing().len() as f64);
+                move |[]| value
+            }),
+            Self::AlterDegree(step, f) => {
+                ByFeatures::of_rows([Feature::Degree(step)], move |_, rows, row| {
+                    row.iter_mut().zip(rows[0]).for_each(|(cell, &degree)| *cell *= f(degree));
+                })
+            }
+            Self::Scores(scale, whose, f) => {
+                ByFeatures::of_rows([Feature::Value(scale)], move |ego, rows, row| {
+                    let values = &ego.state.attributes[scale.index].values;
+                    let (own, mut factors) = (whose.pick(values, ego.actor, 0, 0.0)[0], [0.0; 32]);
+                    for (cells, alters) in row.chunks_mut(32).zip(rows[0].chunks(32)) {
+                        f(own, alters, &mut factors[..cells.len()]);
+                        cells.iter_mut().zip(&factors).for_each(|(cell, factor)| *cell *= factor);
+                    }
+                })
+            }
+            _ => return None,
+        })
     }
 
     /// Writes the value for each of some alters, as if ego named none of them.
@@ -193,6 +229,9 @@ impl Part {
             Self::AlterDegree(step, f) => {
                 cells.for_each(|(cell, alter)| *cell = f(step.degree(ego.state, alter) as f64));
             }
+            Self::Features(part) => {
+                part.fill_for(ego, alters.iter().map(|&alter| alter as usize), scratch, row)
+            }
             _ => cells.for_each(|(cell, alter)| *cell = self.value(ego, alter)),
         }
     }
@@ -206,6 +245,7 @@ impl Part {
                 f(whose.pick(values, ego.actor, 0, 0.0)[0], values, row);
             }
             Self::Dyadic(index) => ego.state.dyadic[*index].fill_row(ego.actor, row),
+            Self::Features(part) => part.fill_for(ego, 0..row.len(), &mut Vec::new(), row),
             Self::Local(walk) => {
                 let mut paths = Paths::new(walk.routes.iter().copied(), ego.state);
                 let mut near = Near::default();

@@ -1,6 +1,6 @@
 //! Following ties, and counting the two-paths from ego.
 
-use tieflow_graph::{BLOCK, Neighbors};
+use tieflow_graph::{BLOCK, Neighbors, TieMatrix};
 
 use crate::state::{Ego, State};
 
@@ -51,6 +51,13 @@ impl TieStep {
         let returned =
             (self.side == Side::Mutual).then(|| state.networks[self.network].incoming(node));
         self.list(state, node).iter().filter(move |&end| returned.is_none_or(|r| r.contains(end)))
+    }
+
+    /// The same as a row of bytes for each node, if the network is small and the step is not mutual.
+    #[inline]
+    pub fn matrix(self, state: &State) -> Option<&TieMatrix> {
+        let matrices = state.networks[self.network].matrices()?;
+        (self.side != Side::Mutual).then(|| &matrices[usize::from(self.side == Side::In)])
     }
 
     #[inline(always)]

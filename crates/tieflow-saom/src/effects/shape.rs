@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
+use tieflow_graph::Digraph;
+
 use super::count::{Count, Tally, Weighting};
+use super::feature::{ByFeatures, Feature};
 use super::neighborhood::Near;
 use super::part::{Form, Part, Walk, Whose};
 use super::paths::{PathCounts, Route, TieStep};
@@ -10,6 +13,7 @@ use crate::state::{Ego, Scale, State};
 
 type OfEgo = Arc<dyn Fn(&Ego) -> f64 + Send + Sync>;
 type OfCounts = Arc<dyn Fn(&Ego, &PathCounts) -> f64 + Send + Sync>;
+type OfSomeTies = Arc<dyn Fn(&Ego, &Digraph) -> f64 + Send + Sync>;
 pub(crate) type OfTie = Arc<dyn Fn(&Ego, usize) -> f64 + Send + Sync>;
 pub(crate) type OfActor<T> = Arc<dyn Fn(&State, usize) -> T + Send + Sync>;
 
@@ -30,6 +34,17 @@ pub(crate) enum Plain {
     Interaction(Vec<NetworkEffect>),
 }
 
+/// How the ties that were lost, or gained, give the statistic of endowment, or creation.
+#[derive(Clone)]
+pub(crate) enum Sided {
+    /// As the sum of their shares, if the effect has any.
+    Shares,
+    /// As a sum over the actors, each of which is given those ties.
+    Actor(OfSomeTies),
+    /// They play no part: it is the statistic of the whole network.
+    Whole,
+}
+
 #[derive(Clone)]
 pub(crate) struct NetworkEffect {
     pub plain: Plain,
@@ -38,8 +53,11 @@ pub(crate) struct NetworkEffect {
     pub share: Option<OfTie>,
     /// The target statistic is the sum of the shares, and not of the actors' statistics.
     pub targets_shares: bool,
-    /// A new tie's share is taken from the start of the period, and not from its end.
-    pub shares_at_start: bool,
+    /// What an actor adds to the target, given all ties, if that overrides both.
+    pub(super) target: Option<OfSomeTies>,
+    pub sided: Sided,
+    /// Whether a ministep needs a pass over all actors, though no part lists them.
+    pub scans_actors: bool,
     /// Every target statistic is multiplied by this.
     pub target_scale: f64,
 }
@@ -51,7 +69,9 @@ impl NetworkEffect {
             parts: Vec::new(),
             share: None,
             targets_shares: false,
-            shares_at_start: false,
+            target: None,
+            sided: Sided::Shares,
+            scans_actors: false,
             target_scale: 1.0,
         }
     }
@@ -109,6 +129,11 @@ impl NetworkEffect {
         Self::over_ties(move |ego, _| f(ego)).ego(move |ego, _| f(ego))
     }
 
+    /// An elementary effect to which each tie adds the same property of ego, as it is before the change.
+    pub fn of_present(f: impl Fn(&Ego) -> f64 + Copy + Shared) -> Self {
+        Self::elementary(move |ego, _| f(ego)).ego(move |ego, _| f(ego))
+    }
+
     pub fn with(mut self, part: Part) -> Self {
         self.parts.push(part);
         self
@@ -124,8 +149,52 @@ impl NetworkEffect {
         self.with(Part::Ego(Arc::new(f)))
     }
 
+    /// Adds a function of ego alone, which is then called once in a ministep, and not twice.
+    pub fn costly_ego(self, f: impl Fn(&Ego) -> f64 + Shared) -> Self {
+        self.by_features([], move |ego| {
+            let value = f(ego);
+            move |[]| value
+        })
+    }
+
     pub fn alter_degree(self, step: TieStep, f: impl Fn(f64) -> f64 + Shared) -> Self {
         self.with(Part::AlterDegree(step, Arc::new(f)))
+    }
+
+    /// Adds a function of some features of the alter, which `of_ego` gives for each ego.
+    pub fn by_features<const N: usize, F: Fn([f64; N]) -> f64>(
+        self,
+        features: [Feature; N],
+        of_ego: impl Fn(&Ego) -> F + Shared,
+    ) -> Self {
+        self.with(Part::Features(ByFeatures::new(features, of_ego)))
+    }
+
+    /// The same for a function that is also told whether a step leads from ego to the alter. It
+    /// must be finite even where it is told wrongly that none does.
+    pub fn by_features_and_tie<const N: usize, F: Fn([f64; N], bool) -> f64>(
+        self,
+        features: [Feature; N],
+        step: TieStep,
+        of_ego: impl Fn(&Ego) -> F + Clone + Shared,
+    ) -> Self {
+        let of_tied = of_ego.clone();
+        let distant = self.by_features(features, move |ego| {
+            let f = of_ego(ego);
+            move |features| f(features, false)
+        });
+        distant.walk(move |ego, near| {
+            let f = of_tied(ego);
+            for j in step.ends(ego.state, ego.actor) {
+                let own = std::array::from_fn(|k| features[k].of(ego.state, ego.actor, j));
+                near.add(j, f(own, true) - f(own, false));
+            }
+        })
+    }
+
+    /// Declares that one of its parts passes over all actors.
+    pub fn scanning(self, scans_actors: bool) -> Self {
+        Self { scans_actors, ..self }
     }
 
     /// Adds `each` times a count of paths.
@@ -165,9 +234,44 @@ impl NetworkEffect {
         Self { targets_shares: true, ..self.shares(share) }
     }
 
-    /// Credits a new tie with its share at the start of the period.
-    pub fn credited_at_start(self) -> Self {
-        Self { shares_at_start: true, ..self }
+    /// Gives an actor's statistic of endowment, or creation, from the ties that were lost, or gained.
+    pub fn sided(self, statistic: impl Fn(&Ego, &Digraph) -> f64 + Shared) -> Self {
+        Self { sided: Sided::Actor(Arc::new(statistic)), ..self }
+    }
+
+    /// Makes each lost or gained tie count for the same property of ego.
+    pub fn sided_by_ego(self, each: impl Fn(&Ego) -> f64 + Shared) -> Self {
+        self.sided(move |ego, ties| each(ego) * ties.outgoing(ego.actor).len() as f64)
+    }
+
+    /// Takes the statistic of the whole network for endowment and creation too.
+    pub fn sided_whole(self) -> Self {
+        Self { sided: Sided::Whole, ..self }
+    }
+
+    /// As [`sided`](Self::sided), and the target is the same statistic of all ties.
+    pub fn measured(self, statistic: impl Fn(&Ego, &Digraph) -> f64 + Shared) -> Self {
+        let statistic: OfSomeTies = Arc::new(statistic);
+        Self { target: Some(Arc::clone(&statistic)), sided: Sided::Actor(statistic), ..self }
+    }
+
+    /// Whether it has statistics of endowment and creation.
+    pub fn is_sided(&self) -> bool {
+        self.share.is_some() || !matches!(self.sided, Sided::Shares)
+    }
+
+    /// That statistic of the ties that were lost or gained, without its sign.
+    pub fn of_changes(&self, state: &State, network: usize, changed: &Digraph) -> f64 {
+        match &self.sided {
+            Sided::Shares => {
+                changed.ties().map(|(i, j)| self.share_of(&state.ego(network, i), j)).sum()
+            }
+            Sided::Actor(statistic) => {
+                let egos = (0..changed.actor_count()).map(|i| state.ego(network, i));
+                self.target_scale * egos.map(|ego| statistic(&ego, changed)).sum::<f64>()
+            }
+            Sided::Whole => self.total(state, network),
+        }
     }
 
     /// Makes the target count once a configuration that `times` actors each count.
@@ -201,6 +305,9 @@ impl NetworkEffect {
     /// The weighted sum of the actors' statistics.
     fn sum(&self, state: &State, network: usize, weight: &impl Fn(&Ego) -> f64) -> f64 {
         let egos = (0..state.networks[network].actor_count()).map(|i| state.ego(network, i));
+        if let Some(target) = &self.target {
+            return egos.map(|ego| weight(&ego) * target(&ego, ego.ties)).sum();
+        }
         match (&self.plain, self.share.as_ref().filter(|_| self.targets_shares)) {
             (_, Some(share)) | (Plain::Elementary(share), _) => egos
                 .map(|ego| {
@@ -223,8 +330,12 @@ impl NetworkEffect {
     /// The sum of the last factor's statistics, each weighted by the others, which depend on ego.
     fn sum_moderated(factors: &[Self], state: &State, network: usize) -> f64 {
         let Some((last, others)) = factors.split_last() else { return 0.0 };
-        let shares = || others.iter().flat_map(|factor| &factor.share);
-        let weight = |ego: &Ego| shares().map(|share| share(ego, 0)).product::<f64>();
+        let weight = |ego: &Ego| Self::moderation(others, ego);
         last.sum(state, network, &(&weight as &dyn Fn(&Ego) -> f64))
+    }
+
+    /// The product of the shares of effects that depend on ego alone.
+    pub(super) fn moderation(factors: &[Self], ego: &Ego) -> f64 {
+        factors.iter().flat_map(|factor| &factor.share).map(|share| share(ego, 0)).product()
     }
 }

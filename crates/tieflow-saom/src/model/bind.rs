@@ -9,7 +9,7 @@ use crate::effects::behavior::BehaviorEffect;
 use crate::effects::rate::RateEffect;
 use crate::effects::shape::NetworkEffect;
 use crate::effects::{Argument, Arguments, Build, Dependence, Function, Kind};
-use crate::state::VariableId;
+use crate::state::{Scale, VariableId};
 use crate::terms::{ParseError, Specification, Term};
 
 pub(super) enum Built {
@@ -42,6 +42,9 @@ impl Binder<'_> {
                 return Err(EffectError::WrongFunction { definition });
             }
             let arguments = self.arguments(term)?;
+            if let Some(reason) = (definition.refusal)(&arguments) {
+                return Err(EffectError::Undefined(reason));
+            }
             match (definition.build, arguments.behavior) {
                 (Build::Rate(build), _) if factors.len() == 1 => {
                     return Ok(Built::Rate(build(&arguments)));
@@ -72,7 +75,7 @@ impl Binder<'_> {
         } else {
             NetworkEffect::interaction(networks)
         };
-        if function != Function::Evaluation && effect.share.is_none() {
+        if function != Function::Evaluation && !effect.is_sided() {
             return Err(EffectError::NotOfTies);
         }
         Ok(Built::Network(effect.in_function(function, self.variable.position())))
@@ -96,6 +99,7 @@ impl Binder<'_> {
         let mut arguments = Arguments {
             p: term.p.unwrap_or_default(),
             own: position,
+            first_period: start.period,
             kind: self.kind,
             behavior: behavior.map(|z| self.data.scale(z)),
             kinds: (self.panel.networks.iter())
@@ -144,6 +148,9 @@ impl Binder<'_> {
                 _ => arguments.networks.push(index),
             }
         }
+        let periods = || self.data.periods.iter().map(|period| &period.predictors.of_networks);
+        let observed = |v: &Scale| periods().map(|at| at.attributes[v.index].clone()).collect();
+        arguments.observed = arguments.attributes.iter().map(observed).collect();
         Ok(arguments)
     }
 

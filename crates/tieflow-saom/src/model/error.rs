@@ -105,6 +105,8 @@ pub enum EffectError {
     WrongFunction { definition: &'static Definition },
     #[error("its statistic is not a sum over ties, so it can only be under `effects`")]
     NotOfTies,
+    #[error("{0}")]
+    Undefined(&'static str),
     #[error("an interaction of rate effects is not defined")]
     RateInteraction,
     #[error("an interaction of more than three effects is not defined")]

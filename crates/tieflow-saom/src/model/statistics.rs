@@ -1,12 +1,14 @@
 //! The statistics of the method of moments, computed alike for the data and for a simulation.
 
+use std::cell::LazyCell;
+
 use tieflow_graph::Digraph;
 
 use crate::data::{NetworkPeriod, Period, Predictors};
 use crate::effects::Function;
 use crate::effects::behavior::BehaviorEffect;
 use crate::effects::rate::Reads;
-use crate::effects::shape::NetworkEffect;
+use crate::effects::shape::{NetworkEffect, Sided};
 use crate::model::{Dependent, Group, Model};
 use crate::state::{Attribute, State};
 
@@ -14,8 +16,15 @@ use crate::state::{Attribute, State};
 pub(crate) struct Weights {
     /// For each rate effect, what a change by each actor counts for.
     pub of_actors: Vec<Vec<f64>>,
-    /// For each endowment effect of a network, its slot and what each tie that can be lost counts for.
-    of_ties: Vec<(usize, Vec<f64>)>,
+    /// For each endowment effect of a network, its slot and what the lost ties count for.
+    of_ties: Vec<(usize, Losses)>,
+}
+
+enum Losses {
+    /// The share of each tie that can be lost.
+    Shares(Vec<f64>),
+    /// The effect's statistic of them all, in the state at the start.
+    Jointly(Box<(NetworkEffect, State)>),
 }
 
 impl Weights {
@@ -51,13 +60,17 @@ impl Weights {
         period: &Period,
         x: usize,
         variable: &Dependent,
-    ) -> Vec<(usize, Vec<f64>)> {
+    ) -> Vec<(usize, Losses)> {
         let effects = group.network_effects.get(x).map_or(&[][..], Vec::as_slice);
         let weights = variable.in_function(Function::Endowment, effects).map(|(slot, effect)| {
             let mut state = period.predictors.of_networks.clone();
             state.networks[x].clone_from(&period.networks[x].known_start);
+            if !matches!(effect.sided, Sided::Shares) {
+                return (slot, Losses::Jointly((effect.clone(), state).into()));
+            }
             let ties = period.networks[x].losable.iter();
-            (slot, ties.map(|&((i, j), _)| effect.share_of(&state.ego(x, i), j)).collect())
+            let shares = ties.map(|&((i, j), _)| effect.share_of(&state.ego(x, i), j));
+            (slot, Losses::Shares(shares.collect()))
         });
         weights.collect()
     }
@@ -148,11 +161,18 @@ struct StatisticsWriter<'a> {
 impl StatisticsWriter<'_> {
     /// The statistics of the rates and of endowment. It also censors the network.
     fn network_changes(&mut self, period: &NetworkPeriod, ties: &mut Digraph) {
-        for (slot, shares) in &self.weights.of_ties {
-            let ties_at_risk = period.losable.iter().zip(shares);
-            let losses = ties_at_risk
-                .map(|(&((i, j), ended), share)| share * f64::from(ended | !ties.has_tie(i, j)));
-            self.statistics[*slot] = -losses.sum::<f64>();
+        let is_lost = |&((i, j), ended): &((usize, usize), bool)| ended | !ties.has_tie(i, j);
+        for (slot, losses) in &self.weights.of_ties {
+            let at_risk = period.losable.iter();
+            self.statistics[*slot] = -match losses {
+                Losses::Shares(shares) => {
+                    at_risk.zip(shares).map(|(tie, share)| share * f64::from(is_lost(tie))).sum()
+                }
+                Losses::Jointly(both) => {
+                    let lost = ties.with_ties(at_risk.filter(|tie| is_lost(tie)).map(|tie| tie.0));
+                    both.0.of_changes(&both.1, self.variable.id.position(), &lost)
+                }
+            };
         }
         period.censor(ties);
         self.statistics[self.variable.slots.start] = period.turnover_to(ties).distance() as f64;
@@ -172,22 +192,19 @@ impl StatisticsWriter<'_> {
         state: &mut State,
         ties: &mut Digraph,
     ) {
-        let creation = || self.variable.in_function(Function::Creation, effects);
-        let mut gained = Vec::new();
-        if creation().next().is_some() {
-            gained.extend(ties.ties().filter(|&(i, j)| !state.origins[x].has_tie(i, j)));
-        }
-        let credit = |state: &State, at_start: bool, statistics: &mut [f64]| {
-            for (slot, effect) in
-                creation().filter(|(_, effect)| effect.shares_at_start == at_start)
-            {
-                statistics[slot] =
-                    gained.iter().map(|&(i, j)| effect.share_of(&state.ego(x, i), j)).sum();
-            }
-        };
-        credit(state, true, self.statistics);
         std::mem::swap(&mut state.networks[x], ties);
-        credit(state, false, self.statistics);
+        let (end, start) = (&state.networks[x], &state.origins[x]);
+        let gained = || end.ties().filter(|&(i, j)| !start.has_tie(i, j));
+        let (listed, network) =
+            (LazyCell::new(|| gained().collect::<Vec<_>>()), || end.with_ties(gained()));
+        for (slot, effect) in self.variable.in_function(Function::Creation, effects) {
+            self.statistics[slot] = match effect.sided {
+                Sided::Shares => {
+                    listed.iter().map(|&(i, j)| effect.share_of(&state.ego(x, i), j)).sum()
+                }
+                _ => effect.of_changes(state, x, &network()),
+            };
+        }
         for (slot, effect) in self.variable.in_function(Function::Evaluation, effects) {
             self.statistics[slot] = effect.total(state, x);
         }

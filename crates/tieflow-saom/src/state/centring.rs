@@ -1,5 +1,7 @@
 //! The constants that centre a model's variables.
 
+use super::State;
+
 /// Where an attribute is in the state, and the constants that centre and compare its values.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Scale {
@@ -10,6 +12,8 @@ pub(crate) struct Scale {
     pub range: f64,
     pub mean: f64,
     pub mean_similarity: f64,
+    /// The observed mean less `mean`, which is zero unless it is a covariate that is not centred.
+    pub neutral: f64,
 }
 
 impl Scale {
@@ -17,6 +21,24 @@ impl Scale {
     #[inline]
     pub fn similarity(&self, a: f64, b: f64) -> f64 {
         (1.0 - self.mean_similarity) - (a - b).abs() * self.range.recip()
+    }
+
+    /// Whether two values are equal, but for rounding.
+    #[inline]
+    pub fn same(&self, a: f64, b: f64) -> bool {
+        (a - b).abs() < 1e-12 * self.range
+    }
+
+    /// A node's value for a statistic that cannot leave it out. As in RSiena, a missing covariate
+    /// has its mean, and a missing behaviour a score of zero.
+    #[inline]
+    pub fn filled(&self, state: &State, node: usize) -> f64 {
+        let attribute = &state.attributes[self.index];
+        match (attribute.known[node], self.changes) {
+            (true, _) => attribute.values[node],
+            (false, true) => -self.mean,
+            (false, false) => self.neutral,
+        }
     }
 
     /// The number of scores that a behaviour can take.
@@ -43,8 +65,11 @@ pub(crate) struct NetworkCentring {
     /// The mean degrees over all waves.
     pub outdegree: f64,
     pub indegree: f64,
+    pub mutual_degree: f64,
     /// The share of pairs of actors who differ in their tie to a third, the last wave aside.
     pub disagreement: f64,
+    /// The same for their ties from a third.
+    pub incoming_disagreement: f64,
 }
 
 /// The constants that centre one group's effects, where they are not to come from its own waves.

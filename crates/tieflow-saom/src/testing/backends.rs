@@ -41,6 +41,9 @@ fn rows_of_every_width_agree_with_classes_even_if_counts_overflow() {
         "simX(z)",
         "sameX(v)",
         "from(m)",
+        "sameXInPop(v)",
+        "simEgoDist2(z)",
+        "inPop * simX(z)",
     ];
     let specification =
         Specification::default().effects("x", effects).effects("m", ["cycle4", "to(x)"]);
@@ -97,10 +100,13 @@ fn the_back_end_follows_size_and_effects() {
     let backend =
         |actors, effect| model(&ring(actors), &["density", effect]).unwrap().groups[0].backends[0];
     assert_eq!(backend(200, "sameX(sex)"), Backend::Dense);
-    for effect in ["sameX(sex)", "egoX(age)", "inPopSqrt", "transTrip"] {
+    let by_features = ["outInAss", "altDist2(sex)", "sameXInPop(sex)", "inPop * egoX(age)"];
+    for effect in
+        ["sameX(sex)", "egoX(age)", "inPopSqrt", "transTrip"].into_iter().chain(by_features)
+    {
         assert_eq!(backend(3_000, effect), Backend::Sparse, "{effect}");
     }
-    for effect in ["simX(age)", "outInAss"] {
+    for effect in ["simX(age)", "altDist2(age)"] {
         assert_eq!(backend(2_000, effect), Backend::Dense, "{effect}");
     }
     assert_eq!(backend(6_000, "simX(age)"), Backend::Sparse, "no table of all pairs");

@@ -96,7 +96,7 @@ fn random_panel(actors: usize, density: f64, seed: u64) -> Panel {
 }
 
 /// Adds the directed network `f`, the symmetric `e`, and the two-mode `m` and `n`, whose nodes have
-/// the covariate `c` and the dyadic covariate `d`.
+/// the covariate `c` and the dyadic covariate `d`. `k` numbers categories of the actors, and `l` of the nodes.
 fn add_networks(panel: &mut Panel, nodes: usize, density: f64, seed: u64) {
     let (actors, mut stream) = (panel.actors.len(), stream(seed, 0, 1));
     for name in ["f", "e", "m", "n"] {
@@ -125,4 +125,10 @@ fn add_networks(panel: &mut Panel, nodes: usize, density: f64, seed: u64) {
         .push(Covariate { second_mode: second_mode.clone(), ..Covariate::new("c", vec![values]) });
     let matrix = Array2::from_shape_fn((actors, nodes), |_| stream.random());
     panel.dyadic.push(DyadicCovariate { second_mode, ..DyadicCovariate::new("d", vec![matrix]) });
+    for (name, size, second_mode) in [("k", actors, None), ("l", nodes, Some("m".to_owned()))] {
+        let category =
+            |node| Some(if node < 2 { node + 1 } else { stream.random_range(0..4) } as f64);
+        let values = (0..size).map(category).collect();
+        panel.covariates.push(Covariate { second_mode, ..Covariate::new(name, vec![values]) });
+    }
 }

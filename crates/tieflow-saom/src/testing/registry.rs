@@ -1,19 +1,22 @@
 //! For every registered effect, the simulator's probabilities and scores are the plain ones.
+//!
+//! `TIEFLOW_EFFECTS` can list the names of the effects to test, with commas between them.
 
 use std::sync::LazyLock;
 
 use proptest::prelude::*;
 use rand::RngExt;
+use rand::seq::IndexedRandom;
 use tieflow_graph::Panel;
-use tieflow_stats::stream;
+use tieflow_stats::{Stream, stream};
 
 use super::plain::Situation;
 use super::{BACKENDS, RULES, Texts, add_networks, random_panel, seeded, set_backend};
 use crate::model::Options;
 use crate::paths::locality::is_affected;
 use crate::{
-    Argument, Change, Definition, Effect, Function, Kind, Ministep, Model, Process, Specification,
-    TieRule, VariableId, catalogue,
+    Argument, Change, Definition, Dependence, Effect, Function, Kind, Ministep, Model, Process,
+    Specification, TieRule, VariableId, catalogue,
 };
 
 /// The variable of each kind that gets effects.
@@ -34,7 +37,7 @@ fn spellings(definition: &Definition) -> Vec<String> {
         _ if argument.is_dyadic() => words(&["w", "d"]),
         Argument::Period => words(&["1"]),
         _ if argument.is_network() => words(&["x", "f", "e", "m", "n"]),
-        _ => words(&["v", "u", "y", "c"]),
+        _ => words(&["v", "u", "y", "c", "k", "l"]),
     });
     let values = definition.p.map(|p| match p.choices {
         [] => vec![p.default, 2.0],
@@ -56,10 +59,8 @@ pub(super) fn specification<'a>(
     uses: impl IntoIterator<Item = &'a Use>,
     rule: TieRule,
 ) -> Specification {
-    uses.into_iter()
-        .fold(Specification::default().tie_rule("e", rule), |all, (name, function, text)| {
-            all.listed(name, *function, [text])
-        })
+    let base = Specification::default().tie_rule("e", rule).uncentered("k").uncentered("l");
+    uses.into_iter().fold(base, |all, (name, function, text)| all.listed(name, *function, [text]))
 }
 
 fn is_defined(candidate: &Use) -> bool {
@@ -68,30 +69,48 @@ fn is_defined(candidate: &Use) -> bool {
         && Model::new(&*PANEL, &specification([candidate], TieRule::Forcing)).is_ok()
 }
 
+/// The most uses of one effect, and the most effects on one variable, that one model has.
+const MOST_USES: usize = 12;
+const MOST_EFFECTS: usize = 30;
+
+/// The effects to test. A few of each type are always among them, to interact with the others.
+fn chosen() -> impl Iterator<Item = &'static Definition> {
+    let partners = "density,recip,transTrip,inPop,egoX,altX,linear,quad,effFrom";
+    let names = std::env::var("TIEFLOW_EFFECTS").ok().map(|names| format!("{names},{partners}"));
+    let is_listed = move |name| names.as_ref().is_none_or(|all| all.split(',').any(|n| n == name));
+    catalogue().filter(move |definition| is_listed(definition.name))
+}
+
 /// For each effect, every use that a model accepts: in any function, on any kind of variable.
 static USES: LazyLock<Vec<Vec<Use>>> = LazyLock::new(|| {
     let uses = |definition: &Definition| {
         let functions = if definition.is_rate() { &[Function::Rate][..] } else { &CHOICES };
         let mut all = Vec::new();
         for (kind, name) in VARIABLES.into_iter().filter(|v| definition.applies_to.contains(&v.0)) {
-            let texts = spellings(definition);
-            let candidates =
-                functions.iter().flat_map(|&f| texts.iter().map(move |t| (name, f, t.clone())));
-            let before = all.len();
-            all.extend(candidates.filter(is_defined));
-            assert!(all.len() > before, "{} is never tested on {kind}", definition.name);
+            let mut texts = spellings(definition);
+            texts.retain(|text| is_defined(&(name, functions[0], text.clone())));
+            assert!(!texts.is_empty(), "{} is never tested on {kind}", definition.name);
+            for &function in functions.iter().filter(|&&f| is_defined(&(name, f, texts[0].clone())))
+            {
+                all.extend(texts.iter().map(|text| (name, function, text.clone())));
+            }
         }
         all
     };
-    catalogue().map(uses).collect()
+    chosen().map(uses).collect()
 });
 
-/// One use of each effect on each kind of variable. Rate effects would only lengthen the path.
+/// One use of each of some effects on each variable. Rate effects would only lengthen the path.
 pub(super) fn sample(seed: u64) -> Vec<&'static Use> {
     let mut stream = stream(seed, 2, 0);
-    let kinds = USES.iter().flat_map(|uses| uses.chunk_by(|a, b| a.0 == b.0));
-    let picks = kinds.map(|uses| &uses[stream.random_range(0..uses.len())]);
-    picks.filter(|pick| pick.1 != Function::Rate).collect()
+    let mut of_variable = |name| {
+        let effects = USES.iter().flat_map(|uses| uses.chunk_by(|a, b| a.0 == b.0));
+        let effects: Vec<_> =
+            effects.filter(|uses| uses[0].0 == name && uses[0].1 != Function::Rate).collect();
+        let some: Vec<_> = effects.sample(&mut stream, MOST_EFFECTS).collect();
+        some.into_iter().map(|uses| &uses[stream.random_range(0..uses.len())]).collect::<Vec<_>>()
+    };
+    VARIABLES.into_iter().flat_map(|(_, name)| of_variable(name)).collect()
 }
 
 /// Interactions of two and of three effects, among those that are defined.
@@ -103,7 +122,18 @@ fn interactions(seed: u64) -> Vec<Use> {
             (0..2 + k % 3 / 2).map(|_| &*own[stream.random_range(0..own.len())].2).collect();
         (own[0].0, CHOICES[stream.random_range(0..3)], factors.join(" * "))
     };
-    (0..100).map(candidate).filter(is_defined).collect()
+    (0..1_000).map(candidate).filter(is_defined).take(60).collect()
+}
+
+/// One of an effect's uses on each variable, in an interaction with each type that it may meet.
+fn interactions_of(uses: &[Use], stream: &mut Stream) -> Vec<Use> {
+    let partners =
+        ["egoX(v)", "altX(c)", "simX(y)", "inPop", "recip", "outAct", "effFrom(u)", "quad"];
+    let picks = uses.chunk_by(|a, b| a.0 == b.0).filter_map(|uses| uses.choose(stream));
+    let products = picks.flat_map(|(name, function, text)| {
+        partners.map(|partner| (*name, *function, format!("{text} * {partner}")))
+    });
+    products.filter(is_defined).collect()
 }
 
 pub(super) fn check_paths(model: &mut Model, size: f64, seed: u64) -> Result<(), TestCaseError> {
@@ -200,8 +230,7 @@ fn an_intercept_counts_each_step_up_as_one() {
 fn a_local_effect_ignores_distant_ties() {
     let panel = random_panel(14, 0.15, 1);
     let variables = [VariableId::Network(0), VariableId::Behavior(0)];
-    for (definition, uses) in catalogue().zip(&*USES).filter(|(definition, _)| definition.is_local)
-    {
+    for (definition, uses) in chosen().zip(&*USES).filter(|(definition, _)| definition.is_local) {
         let add = |all: Specification, (name, function, text): &Use| {
             let more = all.clone().listed(name, *function, [text]);
             if Model::new(&panel, &more).is_ok() { more } else { all }
@@ -229,15 +258,36 @@ fn a_local_effect_ignores_distant_ties() {
     }
 }
 
+#[test]
+fn each_effect_interacts() {
+    let (panel, mut stream) = (panel(9, 0.35, 5), stream(1, 5, 0));
+    for (definition, uses) in chosen().zip(&*USES).filter(|(definition, _)| !definition.is_rate()) {
+        let products = interactions_of(uses, &mut stream);
+        let mut model = Model::new(&panel, &specification(&products, TieRule::Forcing)).unwrap();
+        if let Err(error) = check_paths(&mut model, 0.02, 1) {
+            panic!("{}: {error}", definition.name);
+        }
+        assert!(model.targets().iter().all(|target| target.is_finite()), "{}", definition.name);
+
+        // The target of a product is found from the shares of all factors but one.
+        let alone = Model::new(&panel, &specification(&uses[..1], TieRule::Forcing)).unwrap();
+        let effect = alone.groups[0].network_effects.iter().flatten().next();
+        let has_shares = effect.is_none_or(|effect| effect.share.is_some());
+        assert!(has_shares || definition.depends_on == Dependence::Other, "{}", definition.name);
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(12))]
 
     #[test]
     fn each_effect_alone(actors in 3..16_usize, density in 0.0..0.9, seed: u64) {
         let panel = panel(actors, density, seed);
-        for (definition, uses) in catalogue().zip(&*USES) {
-            let mut model = Model::new(&panel, &specification(uses, TieRule::Forcing))?;
-            check_paths(&mut model, 0.5 / uses.len() as f64, seed).map_err(|error| TestCaseError::fail(format!("{}: {error}", definition.name)))?;
+        let mut stream = stream(seed, 4, 0);
+        for (definition, uses) in chosen().zip(&*USES) {
+            let some: Vec<_> = uses.sample(&mut stream, MOST_USES).collect();
+            let mut model = Model::new(&panel, &specification(some.iter().copied(), TieRule::Forcing))?;
+            check_paths(&mut model, 0.5 / some.len() as f64, seed).map_err(|error| TestCaseError::fail(format!("{}: {error}", definition.name)))?;
         }
     }
 

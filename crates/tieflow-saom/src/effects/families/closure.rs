@@ -4,7 +4,7 @@ use super::shared::two_paths;
 use crate::effects::count::Count;
 use crate::effects::paths::Route;
 use crate::effects::paths::Side::{In, Mutual, Out};
-use crate::effects::shape::NetworkEffect;
+use crate::effects::shape::{NetworkEffect, Shared};
 use crate::effects::{Arguments, Definition, Dependence, Kind};
 use crate::state::Ego;
 
@@ -18,12 +18,15 @@ pub(super) const EFFECTS: &[Definition] = &[
     })
     .formula("sum_j x_ij sum_h x_ih x_hj; elementary")
     .meaning("Actors name their friends' friends.")
+    .local()
     .depends_on(Dependence::Dyadic),
     Definition::network("transTrip2", "transitive triplets, closing an in-star", |a| {
-        two_paths(Route::within(a.own, Out, In))
+        // As in RSiena, a triplet is the share of the tie that closes its two-path.
+        two_paths(Route::within(a.own, Out, In)).shares(|ego, j| ego.two_paths_to(j) as f64)
     })
     .formula("sum_j x_ij sum_h x_ih x_jh; elementary")
     .meaning("Actors name those who name their friends.")
+    .local()
     .depends_on(Dependence::Dyadic),
     Definition::network("transTriads", "transitive triads", transitive_triads)
         .formula("sum_(j<h) x_ij x_ih x_hj")
@@ -42,6 +45,34 @@ pub(super) const EFFECTS: &[Definition] = &[
     .formula("sum_jh x_ij x_ji x_ih x_hj")
     .meaning("Reciprocity and transitivity strengthen each other.")
     .local(),
+    Definition::network(
+        "transRecTrip2",
+        "transitive reciprocated triplets, type 2",
+        to_mutual_pairs,
+    )
+    .formula("sum_j x_ij sum_h x_ih x_hj x_jh; elementary")
+    .meaning("Actors name both members of a mutual pair.")
+    .local()
+    .depends_on(Dependence::Dyadic),
+    Definition::network("transTrip.FR", "transitive triplets, forward and mutual", to_mutual_pairs)
+        .formula("as transRecTrip2")
+        .meaning("Actors name the mutual friends of their friends.")
+        .local()
+        .depends_on(Dependence::Dyadic),
+    Definition::network("transTrip.FE", "transitive triplets, forward and either way", |_| {
+        to_adjacent(|ego, h| ego.names(h))
+    })
+    .formula("sum_j x_ij sum_h x_ih max(x_hj, x_jh); elementary")
+    .meaning("Actors name those who have a tie to or from their friends.")
+    .local()
+    .depends_on(Dependence::Dyadic),
+    Definition::network("transTrip.EE", "transitive triplets, both steps either way", |_| {
+        to_adjacent(|_, _| true)
+    })
+    .formula("sum_j x_ij sum_h max(x_ih, x_hi) max(x_hj, x_jh); elementary")
+    .meaning("Actors close triangles, whatever the direction of the other two ties.")
+    .local()
+    .depends_on(Dependence::Dyadic),
     Definition::network("cycle3", "three-cycles", three_cycles)
         .formula("sum_jh x_ij x_jh x_hi")
         .meaning("Actors close cycles: exchange is generalised, and not hierarchical.")
@@ -55,6 +86,7 @@ pub(super) const EFFECTS: &[Definition] = &[
     Definition::network("denseTriads", "dense triads", dense_triads)
         .formula("sum_jh x_ij [i, j and h have at least p ties]")
         .meaning("Actors like being in triads that are nearly or wholly complete.")
+        .local()
         .p_among(&[5.0, 6.0]),
 ];
 
@@ -79,6 +111,24 @@ fn transitive_reciprocated_triplets(a: &Arguments) -> NetworkEffect {
     // The tie returns one that closes a two-path, or opens a two-path to a mutual friend.
     let returns = Count::from(Route::within(a.own, Out, Out)).among(In.of(a.own));
     NetworkEffect::over_ties(closed).count(1.0, returns + Route::within(a.own, Mutual, In))
+}
+
+fn to_mutual_pairs(a: &Arguments) -> NetworkEffect {
+    two_paths(Route::within(a.own, Out, Mutual))
+}
+
+/// The two-paths in any direction whose middle counts.
+fn to_adjacent(counts: impl Fn(&Ego, usize) -> bool + Copy + Shared) -> NetworkEffect {
+    let paths = move |ego: &Ego, j| {
+        let is_middle = |&h: &usize| ego.ties.has_tie(h, j) || ego.ties.has_tie(j, h);
+        adjacent(ego, ego.actor).filter(|&h| counts(ego, h)).filter(is_middle).count() as f64
+    };
+    NetworkEffect::elementary(paths).walk(move |ego, near| {
+        adjacent(ego, ego.actor).filter(|&h| counts(ego, h)).for_each(|h| {
+            near.add_all(ego.ties.outgoing(h), 1.0);
+            ego.ties.incoming(h).iter().for_each(|j| near.add_if(!ego.ties.has_tie(h, j), j, 1.0));
+        })
+    })
 }
 
 fn three_cycles(a: &Arguments) -> NetworkEffect {

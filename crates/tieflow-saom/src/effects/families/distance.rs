@@ -1,10 +1,13 @@
 //! Network effects that also depend on the ties that are absent.
 
+use tieflow_graph::Digraph;
+
 use crate::effects::count::Count;
-use crate::effects::paths::Side::{In, Out};
+use crate::effects::feature::Feature::Sum;
+use crate::effects::paths::Side::{self, In, Out};
 use crate::effects::paths::{PathCounts, Route};
 use crate::effects::shape::NetworkEffect;
-use crate::effects::{Arguments, Definition, Kind};
+use crate::effects::{Argument, Arguments, Definition, Kind};
 use crate::state::Ego;
 
 pub(super) const EFFECTS: &[Definition] = &[
@@ -19,12 +22,23 @@ pub(super) const EFFECTS: &[Definition] = &[
     Definition::network("between", "betweenness", betweenness)
         .formula("sum_(j!=h) x_hi x_ij (1 - x_hj); halved if undirected")
         .meaning("Actors like standing between others who have no tie.")
+        .local()
         .on(Kind::ONE_MODE),
     Definition::network("balance", "balance", balance)
         .formula(
             "sum_j x_ij sum_(h!=i,j) (b - |x_ih - x_jh|), b the observed mean of that difference",
         )
         .meaning("Actors name those who make the same choices as they do.")
+        .on(Kind::ONE_MODE),
+    Definition::network("inStructEq", "structural equivalence of incoming ties", equivalence)
+        .formula(
+            "sum_j x_ij sum_(h!=i,j) (b - |x_hi - x_hj|), b the observed mean of that difference",
+        )
+        .meaning("Actors name those who are chosen by the same others as they are."),
+    Definition::network("IndTies", "covariate of those at distance two", weighted_distance_two)
+        .formula("sum_(j!=i) (1 - x_ij) max_h(x_ih x_hj) v_j")
+        .meaning("Actors like having indirect ties to those with high values.")
+        .takes(&[Argument::Attribute])
         .on(Kind::ONE_MODE),
 ];
 
@@ -67,6 +81,33 @@ fn distance_two_twice(a: &Arguments) -> NetworkEffect {
     indirect_ties(a, 2).count(1.0, gained - paths.at_least(2))
 }
 
+fn weighted_distance_two(a: &Arguments) -> NetworkEffect {
+    let (v, route) = (a.attributes[0], Route::within(a.own, Out, Out));
+    let statistic = move |ego: &Ego, paths: &PathCounts| {
+        let unknown = ego.unknown().outgoing(ego.actor);
+        let strangers = paths.reached().filter(|&j| is_stranger(ego, j) && !unknown.contains(j));
+        strangers.map(|j| v.filled(ego.state, j)).sum()
+    };
+    // As in `distance_two`, with each actor counting for its value.
+    let effect = NetworkEffect::of_paths(route, statistic);
+    effect.by_features([Sum(route.0, v)], |_| |[sum]| sum).walk_paths(
+        route,
+        move |ego, paths, near| {
+            let values = &ego.state.attributes[v.index].values;
+            for k in paths.reached() {
+                near.add(k, -values[k]);
+                near.add_all_if(is_stranger(ego, k), ego.ties.incoming(k), -values[k]);
+            }
+            near.add_all(ego.incoming(), -values[ego.actor]);
+            for j in ego.outgoing().iter() {
+                near.add_all(ego.ties.incoming(j), -values[j]);
+                let only_by_j = |k| f64::from((paths.to(k) == 1) & is_stranger(ego, k)) * values[k];
+                near.add(j, ego.ties.outgoing(j).iter().map(only_by_j).sum());
+            }
+        },
+    )
+}
+
 fn betweenness(a: &Arguments) -> NetworkEffect {
     // An undirected pair is found from both its ends, and the target counts it twice.
     let weight = a.arcs_per_tie().recip();
@@ -81,23 +122,37 @@ fn betweenness(a: &Arguments) -> NetworkEffect {
         .count(-1.0, Count::from(In.of(a.own)) + Route::within(a.own, In, Out))
 }
 
+/// For each third actor, `mean` less whether ego and `j` differ in their tie on one side.
+fn agreement(ego: &Ego, j: usize, side: Side, mean: f64) -> f64 {
+    let (i, unknown) = (ego.actor, ego.unknown());
+    let ends = if side == Out { Digraph::outgoing } else { Digraph::incoming };
+    let [own, theirs] = [i, j].map(|actor| ends(unknown, actor));
+    let unknown_to_either = own.len() + theirs.len()
+        - own.count_common(theirs)
+        - usize::from(own.contains(j))
+        - usize::from(theirs.contains(i));
+    let only = |a: usize, b: usize| {
+        let (tied, unknown) = (ends(ego.ties, b), ends(unknown, b));
+        let differs = |&h: &usize| h != b && !tied.contains(h) && !unknown.contains(h);
+        ends(ego.ties, a).iter().filter(differs).count()
+    };
+    let thirds = ego.ties.actor_count() - 2 - unknown_to_either;
+    mean * thirds as f64 - (only(i, j) + only(j, i)) as f64
+}
+
+fn equivalence(a: &Arguments) -> NetworkEffect {
+    let (mean, thirds) = (a.centring[a.own].incoming_disagreement, a.actors as f64 - 2.0);
+    NetworkEffect::over_ties(move |ego, j| agreement(ego, j, In, mean))
+        .ego(move |ego, _| mean * thirds - ego.incoming().len() as f64)
+        .alter_degree(In.of(a.own), |degree| -degree)
+        .count(1.0, In.of(a.own))
+        .count(2.0, Route::within(a.own, In, Out))
+}
+
 fn balance(a: &Arguments) -> NetworkEffect {
     let (mean, actors) = (a.centring[a.own].disagreement, a.actors);
-    let agreement = move |ego: &Ego, j| {
-        let (i, unknown) = (ego.actor, ego.unknown());
-        let [own, theirs] = [i, j].map(|actor| unknown.outgoing(actor));
-        let unknown_to_either = own.len() + theirs.len()
-            - own.count_common(theirs)
-            - usize::from(own.contains(j))
-            - usize::from(theirs.contains(i));
-        let only = |a: usize, b: usize| {
-            let differs = |&h: &usize| h != b && !ego.ties.has_tie(b, h) && !unknown.has_tie(b, h);
-            ego.ties.outgoing(a).iter().filter(differs).count()
-        };
-        mean * (actors - 2 - unknown_to_either) as f64 - (only(i, j) + only(j, i)) as f64
-    };
     // As if nobody agreed with j, or named j; the counts then find those who do.
-    NetworkEffect::over_ties(agreement)
+    NetworkEffect::over_ties(move |ego, j| agreement(ego, j, Out, mean))
         .ego_outdegree(move |degree| degree * (mean * (actors - 2) as f64 - (degree - 1.0)))
         .alter_degree(Out.of(a.own), |degree| -degree)
         .count(1.0, In.of(a.own))

@@ -1,14 +1,23 @@
 //! The definitions, with a file for each family. Ego is `i`, the alter `j`, and others `h` and `k`.
 
+mod activity;
 mod behavior;
+mod categories;
 mod closure;
+mod composition;
 mod covariate;
+mod cycles;
 mod degree;
 mod distance;
+mod indirect;
+mod isolates;
 mod mixed;
+mod popularity;
+mod primary;
 mod rate;
 mod shared;
 mod time;
+mod triplets;
 
 use super::Definition;
 
@@ -22,11 +31,20 @@ pub struct Family {
 
 /// The whole catalogue.
 pub const FAMILIES: &[Family] = &[
-    Family { title: "Degrees and reciprocity", effects: degree::EFFECTS },
+    Family { title: "Outdegree and reciprocity", effects: degree::EFFECTS },
+    Family { title: "Popularity and assortativity", effects: popularity::EFFECTS },
+    Family { title: "Activity", effects: activity::EFFECTS },
+    Family { title: "Isolates", effects: isolates::EFFECTS },
     Family { title: "Triads", effects: closure::EFFECTS },
     Family { title: "Shared partners", effects: shared::EFFECTS },
+    Family { title: "Four-cycles", effects: cycles::EFFECTS },
     Family { title: "Indirect ties and balance", effects: distance::EFFECTS },
+    Family { title: "The primary setting", effects: primary::EFFECTS },
     Family { title: "Covariates", effects: covariate::EFFECTS },
+    Family { title: "Covariates in triplets", effects: triplets::EFFECTS },
+    Family { title: "Covariates among ego's ties", effects: composition::EFFECTS },
+    Family { title: "Covariates at distance two", effects: indirect::EFFECTS },
+    Family { title: "Two covariates", effects: categories::EFFECTS },
     Family { title: "Several networks", effects: mixed::EFFECTS },
     Family { title: "Behaviour", effects: behavior::EFFECTS },
     Family { title: "Rates", effects: rate::EFFECTS },

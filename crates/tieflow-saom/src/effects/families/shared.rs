@@ -27,16 +27,19 @@ pub(super) const EFFECTS: &[Definition] = &[
     Definition::network("gwespFB", "GWESP, shared outgoing ties", |a| gwesp(a, Out, In))
         .formula("sum_j x_ij g(sum_h x_ih x_jh); elementary")
         .meaning("Actors name those who name the same others.")
+        .local()
         .p_from(0.0, 69.0)
         .depends_on(Dependence::Dyadic),
     Definition::network("gwespBF", "GWESP, shared incoming ties", |a| gwesp(a, In, Out))
         .formula("sum_j x_ij g(sum_h x_hi x_hj); elementary")
         .meaning("Actors name those whom the same others name.")
+        .local()
         .p_from(0.0, 69.0)
         .depends_on(Dependence::Dyadic),
     Definition::network("gwespRR", "GWESP, shared mutual ties", |a| gwesp(a, Mutual, Mutual))
         .formula("sum_j x_ij g(sum_h x_ih x_hi x_hj x_jh); elementary")
         .meaning("Actors name those with whom they share mutual friends.")
+        .local()
         .p_from(0.0, 69.0)
         .depends_on(Dependence::Dyadic),
     Definition::network("gwesp", "GWESP, undirected", |a| gwesp(a, Out, Out))
@@ -56,15 +59,6 @@ pub(super) const EFFECTS: &[Definition] = &[
         .meaning("Actors like sharing a choice with many others.")
         .p_from(0.0, 69.0)
         .on(&[Kind::Directed, Kind::TwoMode]),
-    Definition::network("cycle4", "four-cycles", four_cycles)
-        .formula("(sum_(k!=i) sum_(j<h) x_ij x_ih x_kj x_kh)^(1/p)")
-        .meaning("Actors who share one choice come to share more.")
-        .on(Kind::NETWORKS)
-        .p_among(&[1.0, 2.0]),
-    Definition::network("sharedPop", "shared popularity", four_cycles)
-        .formula("as cycle4")
-        .meaning("Actors who name one same other come to name more of the same.")
-        .p_among(&[1.0, 2.0]),
     Definition::network("Jout", "Jaccard similarity of outgoing ties", |a| {
         jaccard(Route::within(a.own, Out, In))
     })
@@ -93,7 +87,7 @@ pub(super) fn of_two_paths(route: Route, values: Arc<[f64]>) -> NetworkEffect {
 
 /// `e^a (1 - (1 - e^-a)^count)` for each count, with `a = p / 100`. It is summed as a geometric
 /// series, which stays exact where the closed form would cancel.
-fn geometric_weights(a: &Arguments) -> Arc<[f64]> {
+pub(super) fn geometric_weights(a: &Arguments) -> Arc<[f64]> {
     let ratio = 1.0 - (-a.p / 100.0).exp();
     let series = std::iter::successors(Some(0.0), |sum| Some(1.0 + ratio * sum));
     series.take(a.most_nodes + 2).collect()
@@ -127,9 +121,10 @@ fn gwdsp(a: &Arguments, second: Side) -> NetworkEffect {
     let statistic =
         move |ego: &Ego, paths: &PathCounts| others(ego, paths).map(|k| weights[paths.to(k)]).sum();
     // A tie to j gains one for each actor beyond j, and less for those who are reached already.
-    NetworkEffect::of_paths(route, statistic).alter_degree(route.1, |degree| degree).walk_paths(
-        route,
-        move |ego, paths, near| {
+    NetworkEffect::of_paths(route, statistic)
+        .sided_whole()
+        .alter_degree(route.1, |degree| degree)
+        .walk_paths(route, move |ego, paths, near| {
             if second == Out {
                 near.add_all(ego.incoming(), -1.0);
             }
@@ -140,48 +135,5 @@ fn gwdsp(a: &Arguments, second: Side) -> NetworkEffect {
                 let beyond = route.1.ends(ego.state, j).filter(|&k| k != ego.actor);
                 near.add(j, beyond.map(|k| gains[paths.to(k) - 1] - gains[paths.to(k)]).sum());
             }
-        },
-    )
-}
-
-/// The cycles `i -> j <- k -> h <- i` that the tie to `j` closes, or would.
-#[inline]
-fn cycles_through(ego: &Ego, j: usize) -> f64 {
-    let (others, own) = (ego.outgoing().iter().filter(|&h| h != j), usize::from(ego.names(j)));
-    others.map(|h| ego.ties.overlap(h, j) - own).sum::<usize>() as f64
-}
-
-fn four_cycles(a: &Arguments) -> NetworkEffect {
-    let cycles =
-        |ego: &Ego| 0.5 * ego.outgoing().iter().map(|j| cycles_through(ego, j)).sum::<f64>();
-    if a.p == 2.0 {
-        let effect = NetworkEffect::of_ego(move |ego| cycles(ego).sqrt()).counted_once_in(2.0);
-        return effect.targeting(|ego, j| cycles_through(ego, j).sqrt()).row(move |ego, row| {
-            let now = cycles(ego);
-            for (j, cell) in row.iter_mut().enumerate() {
-                let through = cycles_through(ego, j);
-                let without = if ego.names(j) { now - through } else { now };
-                *cell = (without + through).sqrt() - without.sqrt();
-            }
-        });
-    }
-    let effect =
-        NetworkEffect::over_ties(|ego, j| 0.5 * cycles_through(ego, j)).counted_once_in(2.0);
-    // Summed over all who name j, the paths of an existing tie also count that tie itself.
-    if a.keeps_overlaps {
-        return effect.row(|ego, row| {
-            row.fill(0.0);
-            for overlaps in ego.outgoing().iter().filter_map(|h| ego.ties.overlaps(h)) {
-                row.iter_mut()
-                    .zip(overlaps)
-                    .for_each(|(cell, &both)| *cell += f64::from(both as i32));
-            }
-            let excess = |j| (ego.ties.incoming(j).len() + ego.outgoing().len() - 1) as f64;
-            ego.outgoing().iter().for_each(|j| row[j] -= excess(j));
-        });
-    }
-    effect.walk_paths(Route::within(a.own, Out, In), |ego, paths, near| {
-        others(ego, paths).for_each(|k| near.add_all(ego.ties.outgoing(k), paths.to(k) as f64));
-        ego.outgoing().iter().for_each(|j| near.add(j, 1.0 - ego.ties.incoming(j).len() as f64));
-    })
+        })
 }

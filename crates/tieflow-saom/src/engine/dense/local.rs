@@ -5,18 +5,22 @@ use std::sync::Arc;
 use aligned_vec::AVec;
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
+use tieflow_graph::Digraph;
 
 use super::counter::Counter;
+use super::features::{FeaturePlan, FeatureRows};
 use super::program::Program;
 use crate::effects::count::Weighting;
 use crate::effects::neighborhood::Near;
-use crate::effects::part::{Form, Walk};
+use crate::effects::part::{Form, Part, Walk};
 use crate::effects::paths::Paths;
-use crate::engine::lanes::{self, LANES, Lanes, Load, Residuals, binary, widen, zeros};
+use crate::engine::lanes::{
+    self, LANES, Lanes, Load, Residuals, binary, vectors_for, widen, zeros,
+};
 use crate::engine::walks::Walks;
 use crate::model::Group;
 use crate::model::backend::Backend;
-use crate::state::{Ego, State};
+use crate::state::{Ego, State, row_length};
 
 /// An effect's count, in a register of the program.
 struct Counted<T> {
@@ -36,12 +40,19 @@ pub(super) struct LocalPlan {
     /// With the values for the smallest counts, and for all.
     tabulated: Vec<Counted<(Lanes, Arc<[f64]>)>>,
     rows: Vec<(usize, Walk)>,
+    features: FeaturePlan,
     /// The others, and then those that are counted, in case a count does not fit.
     listed: Vec<(usize, Walk)>,
 }
 
 impl LocalPlan {
-    pub fn new(group: &Group, network: usize, walks: Vec<(usize, Walk)>) -> Self {
+    /// Of the `direct` parts, it takes those that read features.
+    pub fn new(
+        group: &Group,
+        network: usize,
+        direct: &[(usize, &Part)],
+        walks: Vec<(usize, Walk)>,
+    ) -> Self {
         let state = &group.data.periods[0].start;
         let matrices = state.networks[network]
             .matrices()
@@ -51,6 +62,11 @@ impl LocalPlan {
             program: matrices.map(Program::new).unwrap_or_default(),
             ..Self::default()
         };
+        for (effect, part) in direct {
+            if let Part::Features(part) = part {
+                plan.features.add(*effect, part);
+            }
+        }
         let mut counted = Vec::new();
         for (effect, walk) in walks {
             let list = match &walk.form {
@@ -100,8 +116,9 @@ pub(super) struct LocalTerms<'p> {
     counter: Counter<'p>,
     /// Whether the counter's results hold for the present ego.
     is_counted: bool,
-    /// The contributions of the walks that are rows, and then of the tabulated counts, each with
-    /// its effect.
+    pub features: FeatureRows<'p>,
+    /// The contributions of the walks that are rows, of the tabulated counts and of the parts that
+    /// read features, each with its effect.
     rows: Vec<(usize, AVec<Lanes>)>,
     row: Near,
     walks: Walks<'p>,
@@ -111,13 +128,16 @@ pub(super) struct LocalTerms<'p> {
 }
 
 impl<'p> LocalTerms<'p> {
-    pub fn new(plan: &'p LocalPlan, state: &State, vectors: usize) -> Self {
-        let effects =
-            plan.rows.iter().map(|row| row.0).chain(plan.tabulated.iter().map(|c| c.effect));
+    pub fn new(plan: &'p LocalPlan, state: &State, ties: &Digraph) -> Self {
+        let vectors = vectors_for(row_length(ties));
+        let effects = (plan.rows.iter().map(|row| row.0))
+            .chain(plan.tabulated.iter().map(|c| c.effect))
+            .chain(plan.features.effects());
         Self {
             plan,
             counter: Counter::new(&plan.program),
             is_counted: false,
+            features: FeatureRows::new(&plan.features, ties.alter_count()),
             rows: effects.map(|effect| (effect, zeros(vectors))).collect(),
             row: Near::default(),
             walks: Walks::new(&plan.listed, state),
@@ -126,7 +146,8 @@ impl<'p> LocalTerms<'p> {
         }
     }
 
-    pub fn reset(&mut self) {
+    pub fn reset(&mut self, state: &State) {
+        self.features.reset(state);
         self.lane_scores.fill([0.0; LANES]);
         self.scores.fill(0.0);
     }
@@ -173,12 +194,15 @@ impl<'p> LocalTerms<'p> {
 
     #[inline(always)]
     fn fill_rows<S: Simd>(&mut self, simd: S, ego: &Ego) {
-        let (walked, tabulated) = self.rows.split_at_mut(self.plan.rows.len());
+        let (walked, others) = self.rows.split_at_mut(self.plan.rows.len());
+        let (tabulated, featured) = others.split_at_mut(self.plan.tabulated.len());
+        if !featured.is_empty() {
+            self.features.fill(ego, |part, values| narrow(values, &mut featured[part].1));
+        }
         for ((_, walk), (_, row)) in self.plan.rows.iter().zip(walked) {
             self.row.clear();
             (walk.run)(ego, &Paths::default(), &mut self.row);
-            let cells = row.as_flattened_mut().iter_mut().zip(self.row.entries().1);
-            cells.for_each(|(cell, &value)| *cell = value as f32);
+            narrow(self.row.entries().1, row);
         }
         for (Counted { register, weighting: (first, all), .. }, (_, row)) in
             self.plan.tabulated.iter().zip(tabulated)
@@ -229,4 +253,9 @@ impl<'p> LocalTerms<'p> {
             *score += listed + lanes.iter().copied().map(f64::from).sum::<f64>();
         }
     }
+}
+
+#[inline(always)]
+fn narrow(values: &[f64], row: &mut [Lanes]) {
+    row.as_flattened_mut().iter_mut().zip(values).for_each(|(cell, &value)| *cell = value as f32);
 }

@@ -4,6 +4,7 @@
 //! summed in the layout of the first two, and multiplied by the contributions once a period.
 
 mod counter;
+mod features;
 mod fixed;
 mod keyed;
 mod local;
@@ -56,7 +57,7 @@ impl<'m> DensePlan<'m> {
             fixed: starts.map(|start| FixedTerms::new(start, network, &fixed_parts)).collect(),
             fixed_parts,
             keyed: KeyedTable::of_parts(&keyed, &group.data.periods[0].start),
-            local: LocalPlan::new(group, network, walks),
+            local: LocalPlan::new(group, network, &keyed, walks),
         }
     }
 
@@ -96,7 +97,7 @@ impl<'p> DenseChooser<'p> {
             fixed: &own.fixed[0],
             fixed_residuals: zeros(0),
             keyed: own.keyed.iter().map(|table| KeyedTerms::new(table, ties)).collect(),
-            local: LocalTerms::new(&own.local, state, vectors),
+            local: LocalTerms::new(&own.local, state, ties),
             ego: EgoTerms::new(&plan.ego),
             logs: zeros(vectors),
             named: avec![0; vectors * LANES],
@@ -162,7 +163,7 @@ impl Chooser for DenseChooser<'_> {
         self.fixed = &self.own.fixed[period];
         self.fixed.reset(&mut self.fixed_residuals);
         self.keyed.iter_mut().for_each(|terms| terms.reset(state));
-        self.local.reset();
+        self.local.reset(state);
         self.ego.reset();
     }
 
@@ -171,6 +172,7 @@ impl Chooser for DenseChooser<'_> {
         for terms in &mut self.keyed {
             terms.refresh(state, node, changed);
         }
+        self.local.features.refresh(state, node, changed);
     }
 
     #[inline(always)]

@@ -2,12 +2,13 @@
 
 use foldhash::HashMap;
 
-use crate::model::backend::{Changed, Key};
+use crate::effects::feature::Feature;
+use crate::model::backend::{Changed, follows, identify};
 use crate::state::State;
 
 #[derive(Default)]
 pub(super) struct Classes<'p> {
-    keys: &'p [Key],
+    keys: &'p [Feature],
     /// By alter: its covariate profile in this period, its class, and its place in that class.
     profiles: &'p [u32],
     class_of: Vec<u32>,
@@ -17,12 +18,12 @@ pub(super) struct Classes<'p> {
     /// A member of each class, or any alter if it has none.
     representatives: Vec<u32>,
     /// The class of each profile, which is that of the covariates followed by the value of each key.
-    by_profile: HashMap<Vec<u32>, u32>,
-    profile: Vec<u32>,
+    by_profile: HashMap<Vec<u64>, u32>,
+    profile: Vec<u64>,
 }
 
 impl<'p> Classes<'p> {
-    pub fn new(keys: &'p [Key]) -> Self {
+    pub fn new(keys: &'p [Feature]) -> Self {
         Self { keys, ..Self::default() }
     }
 
@@ -43,20 +44,30 @@ impl<'p> Classes<'p> {
     /// Follows a change that may have put a node in another class.
     #[inline]
     pub fn refresh(&mut self, state: &State, node: usize, changed: Changed) {
-        if self.keys.iter().any(|key| key.follows(changed)) && node < self.profiles.len() {
-            let class = self.find(state, node);
-            if class != self.class_of[node] as usize {
-                self.remove(node);
-                self.insert(node, class);
+        if self.keys.iter().any(|key| follows(key, changed)) && node < self.profiles.len() {
+            self.reclassify(state, node);
+        }
+        if let Changed::Behavior(attribute) = changed {
+            for step in self.keys.iter().filter_map(|key| key.spreads(attribute)) {
+                step.reversed().ends(state, node).for_each(|alter| self.reclassify(state, alter));
             }
+        }
+    }
+
+    #[inline]
+    fn reclassify(&mut self, state: &State, alter: usize) {
+        let class = self.find(state, alter);
+        if class != self.class_of[alter] as usize {
+            self.remove(alter);
+            self.insert(alter, class);
         }
     }
 
     /// The class that an alter belongs in, which may be new.
     fn find(&mut self, state: &State, alter: usize) -> usize {
         self.profile.clear();
-        self.profile.push(self.profiles[alter]);
-        self.profile.extend(self.keys.iter().map(|key| key.of(state, alter) as u32));
+        self.profile.push(self.profiles[alter].into());
+        self.keys.iter().for_each(|key| identify(key, state, alter, &mut self.profile));
         if let Some(&class) = self.by_profile.get(&self.profile) {
             return class as usize;
         }

@@ -1,14 +1,15 @@
 //! What tells a network's alters apart, for the sparse back end.
 
+use crate::effects::feature::Feature;
 use crate::effects::part::{Part, Walk, Whose};
 use crate::model::Group;
-use crate::model::backend::{Key, Profiles, class_keys};
+use crate::model::backend::{Profiles, class_keys};
 
 /// Each part and walk is paired with its effect.
 pub(in crate::engine) struct SparsePlan<'m> {
     pub(super) direct: Vec<(usize, &'m Part)>,
     pub(super) walks: Vec<(usize, Walk)>,
-    pub(super) keys: Vec<Key>,
+    pub(super) keys: Vec<Feature>,
     /// One for each of the group's periods.
     pub(super) profiles: Vec<Profiles>,
 }

@@ -10,7 +10,7 @@ use crate::effects::part::{Part, Whose};
 use crate::limits;
 use crate::model::{Dependent, Group};
 use crate::terms::Parameter;
-pub(crate) use profiles::{Changed, Key, Profiles};
+pub(crate) use profiles::{Changed, Key, Profiles, follows, identify};
 pub(crate) use shapes::{Shapes, class_keys};
 
 /// The measured costs of a ministep, in those of one alter in a row: of the sparse back end, of
@@ -80,9 +80,12 @@ fn count_classes(group: &Group, network: usize, parts: &[(usize, &Part)]) -> usi
     let in_period = |start| {
         let profiles =
             Profiles::new(start, network, parts, Whose::Alter).of_node.into_iter().enumerate();
-        let profile =
-            |(node, number)| (number, keys.iter().map(|key| key.of(start, node)).collect());
-        profiles.map(profile).collect::<HashSet<(u32, Vec<usize>)>>().len()
+        let profile = |(node, number): (usize, u32)| {
+            let mut profile = vec![number.into()];
+            keys.iter().for_each(|key| identify(key, start, node, &mut profile));
+            profile
+        };
+        profiles.map(profile).collect::<HashSet<_>>().len()
     };
     group.data.periods.iter().map(|period| in_period(&period.start)).max().unwrap_or(0)
 }

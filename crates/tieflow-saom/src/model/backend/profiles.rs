@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashMapExt};
 
+use crate::effects::feature::Feature;
 use crate::effects::part::{Part, Whose};
 use crate::effects::paths::TieStep;
 use crate::state::{Scale, State};
@@ -48,6 +49,34 @@ impl Key {
     }
 }
 
+/// Whether a feature of a node may differ after a change in that node.
+#[inline(always)]
+pub(crate) fn follows(feature: &Feature, changed: Changed) -> bool {
+    match feature {
+        Feature::Value(v) => changed == Changed::Behavior(v.index),
+        _ => changed == Changed::Ties,
+    }
+}
+
+/// Adds numbers that two alters share only if they agree in a feature, whoever ego is.
+#[inline]
+pub(crate) fn identify(feature: &Feature, state: &State, node: usize, profile: &mut Vec<u64>) {
+    match feature {
+        Feature::Alike(step, v) => {
+            let (values, first) = (&state.attributes[v.index].values, profile.len());
+            profile.extend(step.ends(state, node).map(|other| values[other].to_bits()));
+            profile[first..].sort_unstable();
+            profile.push((profile.len() - first) as u64);
+        }
+        // The same terms in another order give a sum that differs in its last bits.
+        Feature::Sum(_, v) => {
+            let units = feature.of(state, 0, node) / v.range * 1e12;
+            profile.push((units.round() + 0.0).to_bits());
+        }
+        _ => profile.push(feature.of(state, 0, node).to_bits()),
+    }
+}
+
 /// Egos, or alters, grouped by the covariates that some parts see of them in one period.
 pub(crate) struct Profiles {
     pub of_node: Vec<u32>,
@@ -82,6 +111,11 @@ fn describe(part: &Part, state: &State, node: usize, side: Whose, profile: &mut 
         }
         Part::Product(parts) => {
             parts.iter().for_each(|part| describe(part, state, node, side, profile))
+        }
+        Part::Features(part) if side == Whose::Alter => {
+            let is_fixed = |feature: &&Feature| matches!(feature, Feature::Value(v) if !v.changes);
+            let features = part.features.iter().filter(is_fixed);
+            profile.extend(features.map(|feature| feature.of(state, 0, node).to_bits()));
         }
         Part::Dyadic(_) => profile.push(node as u64),
         _ => {}

@@ -1,6 +1,7 @@
 //! The parts of a network's effects, sorted by how a back end applies them.
 
-use super::{Backend, Key};
+use super::Backend;
+use crate::effects::feature::Feature;
 use crate::effects::part::{Part, Walk};
 use crate::effects::paths::Side;
 use crate::model::Group;
@@ -58,11 +59,12 @@ impl<'m> Shapes<'m> {
 }
 
 /// What can change an alter's class during a period.
-pub(crate) fn class_keys(group: &Group, network: usize, direct: &[(usize, &Part)]) -> Vec<Key> {
+pub(crate) fn class_keys(group: &Group, network: usize, direct: &[(usize, &Part)]) -> Vec<Feature> {
     let limits_alters = group.data.periods[0].networks[network].restrictions.limits_alters();
-    let limited = limits_alters.then_some(Key::Degree(Side::Out.of(network)));
+    let limited = limits_alters.then_some(Feature::Degree(Side::Out.of(network)));
+    let read = direct.iter().filter_map(|(_, part)| part.by_features()).flat_map(|f| f.features);
     let mut keys = Vec::new();
-    for key in direct.iter().filter_map(|(_, part)| Key::of_part(part)).chain(limited) {
+    for key in read.chain(limited).filter(|key| !matches!(key, Feature::Value(v) if !v.changes)) {
         keys.extend((!keys.contains(&key)).then_some(key));
     }
     keys
