@@ -3,8 +3,8 @@
 use ndarray::{ArrayView, ArrayView2, ArrayView3, ArrayViewD, Axis, Dimension};
 
 use crate::{
-    Actors, Behavior, Covariate, Digraph, DuplicateId, DyadicCovariate, Network, PairValues, Panel,
-    Spell, TieCodes, Wave,
+    Actors, Behavior, ContinuousBehavior, Covariate, Digraph, DuplicateId, DyadicCovariate,
+    Network, PairValues, Panel, Spell, TieCodes, Wave,
 };
 
 /// Why arrays make no panel.
@@ -27,7 +27,9 @@ pub enum PanelError {
         "`{variable}` has a 10 or 11 among the values of a scale; say whether they are `structural`"
     )]
     Structural { variable: String },
-    #[error("`{variable}` has the score {score}, and a behaviour takes whole numbers")]
+    #[error(
+        "`{variable}` has the score {score}, and a behaviour takes whole numbers unless it is continuous"
+    )]
     Score { variable: String, score: f64 },
 }
 
@@ -110,6 +112,16 @@ impl PanelBuilder {
             };
             let waves = scores.outer_iter().map(wave).collect::<Result<_, _>>()?;
             panel.behaviors.push(Behavior { name: name.into(), waves });
+            Ok(())
+        })
+    }
+
+    /// Adds a continuous behaviour, by wave and actor.
+    pub fn continuous<A: Copy + Into<f64>>(self, name: &str, values: ArrayView2<A>) -> Self {
+        self.add(|panel| {
+            let values = over_time(name, values, &[panel.actors.len()])?;
+            let waves = values.outer_iter().map(|own| own.iter().copied().map(known).collect());
+            panel.continuous.push(ContinuousBehavior { name: name.into(), waves: waves.collect() });
             Ok(())
         })
     }

@@ -47,8 +47,8 @@ pub use ndarray;
 pub use neighbors::{BLOCK, Neighbors};
 pub use pair_values::PairValues;
 pub use panel::{
-    Behavior, Covariate, DyadicCovariate, Imputed, Network, NodeSpells, Panel, Spell, TieValue,
-    Wave,
+    Behavior, ContinuousBehavior, Covariate, DyadicCovariate, Imputed, Network, NodeSpells, Panel,
+    Spell, TieValue, Wave,
 };
 pub use setting::{Setting, SettingValue, Spelling, as_key, with_spelling};
 pub use tie_codes::{TieCodes, Ties, coded_ties};

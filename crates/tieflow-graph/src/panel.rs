@@ -102,6 +102,22 @@ pub struct Behavior {
     pub waves: Vec<Vec<Option<i32>>>,
 }
 
+/// A real-valued actor variable observed in every wave.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ContinuousBehavior {
+    /// The variable's name.
+    pub name: String,
+    /// Each wave's value of each actor; `None` is missing.
+    pub waves: Vec<Vec<Option<f64>>>,
+}
+
+impl From<&Behavior> for ContinuousBehavior {
+    fn from(Behavior { name, waves }: &Behavior) -> Self {
+        let real = |wave: &Vec<Option<i32>>| wave.iter().map(|z| z.map(f64::from)).collect();
+        Self { name: name.clone(), waves: waves.iter().map(real).collect() }
+    }
+}
+
 /// An explanatory actor variable.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Covariate {
@@ -206,8 +222,10 @@ pub struct Panel {
     pub actors: Actors,
     /// The dependent networks.
     pub networks: Vec<Network>,
-    /// The dependent behaviours.
+    /// The dependent behaviours that are ordinal.
     pub behaviors: Vec<Behavior>,
+    /// Those that are continuous.
+    pub continuous: Vec<ContinuousBehavior>,
     /// The actor covariates.
     pub covariates: Vec<Covariate>,
     /// The dyadic covariates.
@@ -232,6 +250,7 @@ impl Panel {
             actors,
             networks: vec![],
             behaviors: vec![],
+            continuous: vec![],
             covariates: vec![],
             dyadic: vec![],
             spells: vec![],
@@ -250,6 +269,16 @@ impl Panel {
     /// The stand-ins for a variable's missing values, if it has any.
     pub fn imputed_for(&self, variable: &str) -> Option<&[Vec<Option<f64>>]> {
         Some(&self.imputed.iter().find(|own| own.variable == variable)?.values)
+    }
+
+    /// The names of the ordinal behaviours, and then of the continuous ones.
+    pub fn behavior_names(&self) -> impl Iterator<Item = &String> + Clone {
+        self.behaviors.iter().map(|z| &z.name).chain(self.continuous.iter().map(|z| &z.name))
+    }
+
+    /// Those behaviours, all with real values.
+    pub fn real_behaviors(&self) -> impl Iterator<Item = ContinuousBehavior> + '_ {
+        self.behaviors.iter().map(Into::into).chain(self.continuous.iter().cloned())
     }
 
     /// Keeps only the actors at these positions, and the ties among them.
@@ -275,6 +304,7 @@ impl Panel {
             *graph = empty.with_ties(graph.ties().filter_map(renumber));
         }
         self.behaviors.iter_mut().flat_map(|z| &mut z.waves).for_each(|wave| pick(wave, kept));
+        self.continuous.iter_mut().flat_map(|z| &mut z.waves).for_each(|wave| pick(wave, kept));
         let of_actors = self.covariates.iter_mut().filter(|v| v.second_mode.is_none());
         of_actors.flat_map(|v| &mut v.periods).for_each(|values| pick(values, kept));
         for Imputed { variable, values } in &mut self.imputed {

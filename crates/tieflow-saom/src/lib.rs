@@ -1,4 +1,4 @@
-//! Stochastic actor-oriented models of networks and ordinal behaviours.
+//! Stochastic actor-oriented models of networks and behaviours.
 //!
 //! A [`Study`] joins one or more [`Panel`](tieflow_graph::Panel)s with a [`Specification`]. Its
 //! methods fit, simulate and test the model. They read no file and print nothing, and each gives
@@ -59,8 +59,9 @@ mod terms;
 mod testing;
 
 pub use data::{
-    BehaviorChange, BehaviorWave, Constraint, CovariateSummary, DataError, Described, Description,
-    Descriptions, NetworkChange, NetworkWave, Trend, VariableError, data_digest, describe,
+    BehaviorChange, BehaviorWave, Constraint, ContinuousChange, ContinuousWave, CovariateSummary,
+    DataError, Described, Description, Descriptions, NetworkChange, NetworkWave, Trend,
+    VariableError, data_digest, describe,
 };
 pub use effects::{
     Argument, Definition, Dependence, FAMILIES, Family, Function, InternalParameter, Kind,

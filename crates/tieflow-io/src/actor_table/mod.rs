@@ -121,6 +121,17 @@ impl ActorTable {
         })
     }
 
+    /// The same for the real values of a continuous behaviour.
+    pub fn measurements(
+        &self,
+        columns: Option<&[ColumnName]>,
+        roster: &Roster,
+        codebook: &Codebook,
+    ) -> Result<Vec<Vec<Option<f64>>>, Error> {
+        let numbers = Numbers::new(&self.table, codebook);
+        self.read_waves(columns, roster, |row, column| numbers.get(row, column))
+    }
+
     /// Checks that columns taken by their place are in the order that they have in another table.
     pub fn check_order(&self, other: &Self, columns: Option<&[ColumnName]>) -> Result<(), Error> {
         let (mut ours, mut theirs) = (self.names(), other.names());

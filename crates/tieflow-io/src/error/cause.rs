@@ -151,7 +151,7 @@ pub enum Cause {
     )]
     AmbiguousNumber(String),
     #[error(
-        "the score {0} is fractional or too large, and a behaviour needs small whole numbers; round or group it"
+        "the score {0} is fractional or too large, and a behaviour needs small whole numbers; round or group it, or set `continuous = true`"
     )]
     Fractional(String),
     #[error(

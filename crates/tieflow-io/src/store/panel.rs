@@ -2,8 +2,8 @@
 
 use ndarray::Array3;
 use tieflow_graph::{
-    Actors, Behavior, Covariate, Digraph, DyadicCovariate, Imputed, Network, NodeSpells,
-    PairValues, Panel, Spell, TieCodes, Wave, coded_ties,
+    Actors, Behavior, ContinuousBehavior, Covariate, Digraph, DyadicCovariate, Imputed, Network,
+    NodeSpells, PairValues, Panel, Spell, TieCodes, Wave, coded_ties,
 };
 
 use super::dataset::{Dataset, Fault, Source, Values, index};
@@ -83,6 +83,18 @@ fn optional_datasets(panel: &Panel) -> Vec<Dataset> {
         for (k, texts) in variables.into_iter().enumerate().filter(|(_, texts)| !texts.is_empty()) {
             datasets.push(Dataset::texts(&format!("{kind}_{k}_{part}"), texts));
         }
+    }
+    if !panel.continuous.is_empty() {
+        datasets.push(Dataset::texts("continuous_names", panel.continuous.iter().map(|z| &z.name)));
+    }
+    for (k, z) in panel.continuous.iter().enumerate() {
+        let values = z.waves.iter().flatten().map(|value| value.unwrap_or(f64::NAN));
+        let shape = [z.waves.len(), panel.actors.len()];
+        datasets.push(Dataset::new(
+            format!("continuous_{k}"),
+            &shape,
+            Values::Real(values.collect()),
+        ));
     }
     if !panel.notes.is_empty() {
         datasets.push(Dataset::texts("notes", &panel.notes));
@@ -192,6 +204,11 @@ pub(super) fn read(store: &Source) -> Result<Panel, Fault> {
             .map(|wave| wave.iter().map(|score| score.map(|s| s as i32)).collect())
             .collect();
         panel.behaviors.push(Behavior { name, waves });
+    }
+    if has(store, "continuous_names") {
+        for (name, dataset) in variables("continuous")? {
+            panel.continuous.push(ContinuousBehavior { name, waves: columns(&dataset)? });
+        }
     }
     for (name, dataset) in variables("covariate")? {
         let categories = optional(store, &dataset, "categories")?.unwrap_or_default();

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use tieflow_graph::{Behavior, Covariate};
+use tieflow_graph::{ContinuousBehavior, Covariate};
+use tieflow_stats::quantile;
 
 use super::check::{extent, wave_mean};
 use super::pooled::Spread;
@@ -24,12 +25,13 @@ impl Column {
     /// A behaviour has the mean and range of its own group; the pooled range if it has none there.
     /// Its range includes any scores that it `passed` between the waves.
     pub fn of_behavior(
-        behavior: &Behavior,
+        behavior: ContinuousBehavior,
+        continuous: bool,
         passed: impl Iterator<Item = f64>,
         index: usize,
         pooled: Spread,
     ) -> Result<Self, DataError> {
-        let observed = scores(behavior);
+        let observed = behavior.waves;
         let means = observed
             .iter()
             .enumerate()
@@ -41,17 +43,27 @@ impl Column {
             extent(known(&observed).chain(passed)).unwrap_or((pooled.lowest, pooled.highest));
         let range = highest - lowest;
         let mean_similarity = mean_similarity(&observed[..means.len() - 1], range);
-        let scale =
-            Scale { index, changes: true, lowest, range, mean, mean_similarity, neutral: 0.0 };
+        let scale = Scale {
+            index,
+            changes: true,
+            continuous,
+            lowest,
+            range,
+            mean,
+            mean_similarity,
+            neutral: 0.0,
+        };
         let mut column = Self::new(&behavior.name, scale, observed, mean);
 
-        // A missing score is the actor's last one, or else the next, or else the wave's mode.
+        // A missing score is the actor's last one, or else the next, or else the wave's mode or,
+        // of real values, its median.
         for (wave, filled) in column.filled.iter_mut().enumerate() {
-            let mode = mode(&behavior.waves[wave]);
+            let own = sorted(column.observed[wave].iter().flatten().copied());
+            let typical = if continuous { quantile(&own, 0.5) } else { mode(&own) };
             let (until_now, later) = column.observed.split_at(wave + 1);
             for (actor, value) in filled.iter_mut().enumerate() {
                 let score = until_now.iter().rev().chain(later).find_map(|scores| scores[actor]);
-                *value = score.unwrap_or(mode) - mean;
+                *value = score.or(typical).unwrap_or(mean) - mean;
             }
         }
         Ok(column)
@@ -63,7 +75,7 @@ impl Column {
         self.filled
             .iter_mut()
             .flatten()
-            .for_each(|value| *value = (*value + own.mean).round() - scale.mean);
+            .for_each(|value| *value = own.exact(*value + own.mean) - scale.mean);
     }
 
     /// A covariate has the mean and range of all groups, so that it can differ between them alone.
@@ -83,7 +95,16 @@ impl Column {
             extent(known(&observed)).map_or(range, |(lowest, highest)| highest - lowest);
         let mean_similarity = mean_similarity(&observed, own_range);
         let neutral = pooled.mean - mean;
-        let scale = Scale { index, changes: false, lowest, range, mean, mean_similarity, neutral };
+        let scale = Scale {
+            index,
+            changes: false,
+            continuous: false,
+            lowest,
+            range,
+            mean,
+            mean_similarity,
+            neutral,
+        };
         Self::new(&covariate.name, scale, observed, pooled.mean)
     }
 
@@ -96,12 +117,15 @@ impl Column {
         if given.len() != count || given.iter().any(|wave| wave.len() != self.observed[0].len()) {
             return Err(VariableError::ImputedShape);
         }
-        let Scale { changes, lowest, range, mean, .. } = self.scale;
+        let Scale { changes, continuous, lowest, range, mean, .. } = self.scale;
         let cells = self.filled.iter_mut().flatten().zip(self.observed.iter().flatten());
         for ((filled, observed), given) in cells.zip(given.iter().flatten()) {
             let (None, &Some(value)) = (observed, given) else { continue };
             let is_score = value.fract() == 0.0 && (lowest..=lowest + range).contains(&value);
-            if value.is_nan() || value.abs() > limits::MAGNITUDE || changes && !is_score {
+            if value.is_nan()
+                || value.abs() > limits::MAGNITUDE
+                || changes && !continuous && !is_score
+            {
                 return Err(VariableError::ImputedValue(value));
             }
             *filled = value - mean;
@@ -139,14 +163,16 @@ impl Column {
         let pairs = self.observed[period].iter().zip(&self.observed[period + 1]).zip(counts);
         let changes =
             pairs.filter_map(|((&before, &after), &counts)| counts.then_some(after? - before?));
+        if self.scale.continuous {
+            // Real values have no steps, and may always move both ways.
+            return Turnover {
+                undone: changes.filter(|&c| c != 0.0).count(),
+                ..Turnover::new(0, 0)
+            };
+        }
         let steps = |sign: f64| changes.clone().map(|c| (sign * c).max(0.0) as usize).sum();
         Turnover::new(steps(1.0), steps(-1.0))
     }
-}
-
-pub(super) fn scores(behavior: &Behavior) -> Vec<Vec<Option<f64>>> {
-    let waves = behavior.waves.iter();
-    waves.map(|wave| wave.iter().map(|score| score.map(f64::from)).collect()).collect()
 }
 
 pub(super) fn known(waves: &[Vec<Option<f64>>]) -> impl Iterator<Item = f64> + '_ {
@@ -174,12 +200,8 @@ pub(crate) fn frequencies(scores: &[Option<i32>]) -> BTreeMap<i32, usize> {
 }
 
 /// The commonest score, and the lowest of several.
-fn mode(scores: &[Option<i32>]) -> f64 {
-    frequencies(scores)
-        .into_iter()
-        .rev()
-        .max_by_key(|&(_, count)| count)
-        .map_or(0.0, |(score, _)| score.into())
+fn mode(sorted: &[f64]) -> Option<f64> {
+    sorted.chunk_by(|a, b| a == b).rev().max_by_key(|alike| alike.len()).map(|alike| alike[0])
 }
 
 /// The mean of `1 - |a - b| / range` over the pairs observed in the same wave.
@@ -208,7 +230,8 @@ mod tests {
     fn column(waves: &[[i32; 4]]) -> Result<Column, DataError> {
         let waves = waves.iter().map(|wave| wave.map(|z| (z != 0).then_some(z)).to_vec()).collect();
         Column::of_behavior(
-            &Behavior { name: "z".into(), waves },
+            (&tieflow_graph::Behavior { name: "z".into(), waves }).into(),
+            false,
             std::iter::empty(),
             0,
             Spread { mean: 0.0, lowest: 0.0, highest: 1.0 },

@@ -30,6 +30,9 @@ pub(super) fn scores(panel: &Panel, z: usize) -> impl Iterator<Item = f64> + '_ 
 /// Gives each period its changes, which must lead from its first wave to its second.
 pub(super) fn add(panel: &Panel, periods: &mut [Period]) -> Result<(), DataError> {
     let Some(mut rest) = panel.changes.as_deref() else { return Ok(()) };
+    if let Some(z) = panel.continuous.first() {
+        return Err(DataError::variable(&z.name, VariableError::ContinuousBesideChanges));
+    }
     check_complete(panel)?;
     let study = 1.0..=1.0 + periods.len() as f64;
     if !rest.is_sorted_by_key(|c| c.time) || !rest.iter().all(|c| study.contains(&c.time)) {

@@ -37,6 +37,9 @@ fn shapes(panel: &Panel) -> Result<[Vec<Shape<'_>>; 2], DataError> {
     for z in &panel.behaviors {
         dependent.push((&z.name, z.waves.iter().map(|wave| [[wave.len(), actors]; 2]).collect()));
     }
+    for z in &panel.continuous {
+        dependent.push((&z.name, z.waves.iter().map(|wave| [[wave.len(), actors]; 2]).collect()));
+    }
     for v in &panel.covariates {
         let nodes = nodes(&v.name, &v.second_mode)?;
         explanatory

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use tieflow_graph::{Behavior, Digraph, Network, Panel, TieValue, Wave};
+use tieflow_graph::{Behavior, ContinuousBehavior, Digraph, Network, Panel, TieValue, Wave};
+use tieflow_stats::central_moment;
 
 use super::DataError;
 use crate::data::{Trend, Turnover, notes_of, period_count};
@@ -19,8 +20,11 @@ pub struct Description {
     pub actors: usize,
     /// The networks.
     pub networks: Vec<Described<NetworkWave, NetworkChange>>,
-    /// The behaviours.
+    /// The ordinal behaviours.
     pub behaviors: Vec<Described<BehaviorWave, BehaviorChange>>,
+    /// The continuous behaviours.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub continuous: Vec<Described<ContinuousWave, ContinuousChange>>,
     /// The actor covariates, then the dyadic ones.
     pub covariates: Vec<CovariateSummary>,
     /// What is doubtful in the data, including the [notes](Panel::notes) of their readers.
@@ -108,6 +112,32 @@ pub struct BehaviorChange {
     pub trend: Trend,
 }
 
+/// A continuous behaviour at one wave.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct ContinuousWave {
+    /// The mean, if any value is observed.
+    pub mean: Option<f64>,
+    /// The standard deviation, if two are.
+    pub sd: Option<f64>,
+    /// The lowest value.
+    pub lowest: Option<f64>,
+    /// The highest value.
+    pub highest: Option<f64>,
+    /// Actors with no value.
+    pub missing: usize,
+}
+
+/// A continuous behaviour's change, among the actors observed at both waves.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct ContinuousChange {
+    /// Their number.
+    pub actors: usize,
+    /// The mean change.
+    pub mean: Option<f64>,
+    /// Its standard deviation.
+    pub sd: Option<f64>,
+}
+
 /// A covariate over all its columns or matrices.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct CovariateSummary {
@@ -141,6 +171,7 @@ pub fn describe(panel: &Panel) -> Result<Description, DataError> {
         actors: panel.actors.len(),
         networks: panel.networks.iter().map(network).collect(),
         behaviors: panel.behaviors.iter().map(behavior).collect(),
+        continuous: panel.continuous.iter().map(continuous).collect(),
         covariates: actor_covariates.chain(dyadic).collect(),
         notes: notes_of([panel]),
     })
@@ -197,6 +228,27 @@ fn behavior(behavior: &Behavior) -> Described<BehaviorWave, BehaviorChange> {
         let [down, same, up] =
             [-1, 0, 1].map(|sign| moves.clone().filter(|&m| m as i8 == sign).count());
         BehaviorChange { up, down, same, trend: Turnover::new(up, down).trend() }
+    };
+    Described {
+        name: behavior.name.clone(),
+        waves: behavior.waves.iter().map(wave).collect(),
+        periods: behavior.waves.windows(2).map(period).collect(),
+    }
+}
+
+fn continuous(behavior: &ContinuousBehavior) -> Described<ContinuousWave, ContinuousChange> {
+    let wave = |values: &Vec<Option<f64>>| {
+        let CovariateSummary { mean, lowest, highest, missing, .. } =
+            summarise("", values.iter().copied());
+        let known: Vec<_> = values.iter().flatten().copied().collect();
+        let count = known.len() as f64;
+        let sd = (count > 1.0).then(|| (central_moment(&known, 2) * count / (count - 1.0)).sqrt());
+        ContinuousWave { mean, sd, lowest, highest, missing }
+    };
+    let period = |pair: &[Vec<Option<f64>>]| {
+        let changes = pair[0].iter().zip(&pair[1]).map(|(&before, &after)| Some(after? - before?));
+        let ContinuousWave { mean, sd, missing, .. } = wave(&changes.collect());
+        ContinuousChange { actors: pair[0].len() - missing, mean, sd }
     };
     Described {
         name: behavior.name.clone(),

@@ -85,6 +85,10 @@ impl Hashes {
                 self.add(&z.name, actors.iter().map(|&i| wave[i].map(f64::from)));
             }
         }
+        for z in &panel.continuous {
+            self.add(&z.name, presence());
+            z.waves.iter().for_each(|wave| self.add(&z.name, actors.iter().map(|&i| wave[i])));
+        }
         for change in panel.changes.iter().flatten() {
             let (name, value) = match change.value {
                 Changed::Tie { network, alter, .. } => {
@@ -106,7 +110,7 @@ impl Hashes {
                 );
             }
         }
-        let behaviors = panel.behaviors.iter().map(|z| (&z.name, &None));
+        let behaviors = panel.behavior_names().map(|name| (name, &None));
         for (name, mode) in
             behaviors.chain(panel.covariates.iter().map(|v| (&v.name, &v.second_mode)))
         {

@@ -15,8 +15,8 @@ pub(super) struct Totals {
 impl Totals {
     pub fn new(panel: &Panel, period: usize) -> Self {
         let add = |(sum, count), value: f64| (sum + value, count + 1);
-        let behaviors = (panel.behaviors.iter())
-            .map(|z| z.waves[period].iter().flatten().map(|&z| z.into()).fold((0.0, 0), add));
+        let behaviors = (panel.real_behaviors())
+            .map(|z| z.waves[period].iter().flatten().copied().fold((0.0, 0), add));
         let covariates = panel.covariates.iter().map(|v| {
             let values = &v.periods[period.min(v.periods.len() - 1)];
             values.iter().flatten().copied().fold((0.0, 0), add)

@@ -155,7 +155,7 @@ pub enum VariableError {
     #[error("has the value {0:e}, beyond the limit of {max:e}; rescale it", max = limits::MAGNITUDE)]
     Magnitude(f64),
     #[error(
-        "runs from {lowest} to {highest}, and a behaviour has at most {max} steps; group its scores, or list a code for missing under `missing`",
+        "runs from {lowest} to {highest}, and a behaviour has at most {max} steps; group its scores, set `continuous = true`, or list a code for missing under `missing`",
         max = limits::BEHAVIOR_RANGE
     )]
     Range { lowest: f64, highest: f64 },
@@ -171,6 +171,8 @@ pub enum VariableError {
     Symmetric,
     #[error("has a missing value at wave {0}, and continuous time does not cover missing values")]
     MissingBesideChanges(usize),
+    #[error("is continuous, and timed `changes` cover only ties and ordinal behaviours")]
+    ContinuousBesideChanges,
     #[error("of `{actor}` is not at wave {wave} what the changes up to then make it")]
     ChangesMissWave { wave: usize, actor: String },
     #[error("has a change that gives `{0}` more ties than `max_degree`")]

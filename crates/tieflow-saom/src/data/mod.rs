@@ -29,8 +29,8 @@ pub(crate) use changes::check_complete;
 pub(crate) use check::period_count;
 use composition::Presence;
 pub use describe::{
-    BehaviorChange, BehaviorWave, CovariateSummary, Described, Description, Descriptions,
-    NetworkChange, NetworkWave, describe,
+    BehaviorChange, BehaviorWave, ContinuousChange, ContinuousWave, CovariateSummary, Described,
+    Description, Descriptions, NetworkChange, NetworkWave, describe,
 };
 pub use digest::data_digest;
 pub use error::{DataError, VariableError};
@@ -180,9 +180,10 @@ impl Data {
         let (actors, periods) = (panel.actors.len(), period_count(panel)?);
         let presence = Presence::new(panel, periods)?;
         let mut columns = Vec::new();
-        for (behavior, &spread) in panel.behaviors.iter().zip(&pooled.attributes) {
+        for (behavior, &spread) in panel.real_behaviors().zip(&pooled.attributes) {
             let passed = changes::scores(panel, columns.len());
-            columns.push(Column::of_behavior(behavior, passed, columns.len(), spread)?);
+            let continuous = columns.len() >= panel.behaviors.len();
+            columns.push(Column::of_behavior(behavior, continuous, passed, columns.len(), spread)?);
         }
         let given = specification.centring.iter().find(|given| given.first_period == first_period);
         let scales = given.iter().flat_map(|given| &given.behaviors);
@@ -198,7 +199,7 @@ impl Data {
                 centered,
             ));
         }
-        let counts = panel.behaviors.iter().map(|z| z.waves.len());
+        let counts = panel.behavior_names().map(|_| periods + 1);
         let counts = counts.chain(panel.covariates.iter().map(|v| v.periods.len()));
         for (column, count) in columns.iter_mut().zip(counts) {
             let imputed = panel.imputed_for(&column.name).map(|own| column.impute(own, count));
@@ -236,12 +237,12 @@ impl Data {
             ));
             networks.push(own);
         }
-        let behaviors = columns[..panel.behaviors.len()].iter();
+        let behaviors = columns[..panel.behavior_names().count()].iter();
         let variables = Arc::new(Variables {
             networks: panel.networks.iter().map(|x| x.name.clone()).collect(),
             behaviors: behaviors.map(|column| (column.name.clone(), column.scale)).collect(),
         });
-        let rules = panel.behaviors.iter().map(|z| specification.rules_of(&z.name)).collect();
+        let rules = panel.behavior_names().map(|name| specification.rules_of(name)).collect();
         let waves =
             Waves { variables, networks, rules, columns: &columns, dyadic, presence: &presence };
         let mut periods: Vec<_> =

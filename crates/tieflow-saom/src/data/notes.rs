@@ -32,13 +32,14 @@ pub(crate) fn notes_of<'a>(panels: impl IntoIterator<Item = &'a Panel>) -> Vec<S
 fn changes_while_absent(panel: &Panel) -> Option<String> {
     let periods = (!panel.spells.is_empty()).then(|| period_count(panel).ok())??;
     let presence = Presence::new(panel, periods).ok()?;
+    let behaviors: Vec<_> = panel.real_behaviors().collect();
     let mut found = Vec::new();
     for wave in 1..=periods {
         let absent_before = presence.absent_at(wave - 1);
         for actor in presence.absent_at(wave) {
             let was_absent = absent_before.binary_search(&actor).is_ok();
             let mut ties = panel.networks.iter().map(|x| &x.waves[wave - 1..]);
-            let mut scores = panel.behaviors.iter().map(|z| {
+            let mut scores = behaviors.iter().map(|z| {
                 Option::zip(
                     z.waves[..wave].iter().rev().find_map(|w| w[actor]),
                     z.waves[wave][actor],

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tieflow_graph::Panel;
 
-use super::attribute::{known, scores, support};
+use super::attribute::{known, support};
 use super::check::{extent, period_count, wave_mean};
 use super::dummies::Totals;
 use super::{DataError, Exclusion, VariableError, dyadic};
@@ -41,13 +41,12 @@ impl Pooled {
             }
         }
         let mut attributes = Vec::new();
-        for (z, behavior) in first.behaviors.iter().enumerate() {
-            let waves: Vec<_> =
-                panels.iter().flat_map(|panel| scores(&panel.behaviors[z])).collect();
-            attributes.push(
-                spread(&waves, check_scores)
-                    .map_err(|cause| DataError::variable(&behavior.name, cause))?,
-            );
+        for (z, name) in first.behavior_names().enumerate() {
+            let own = panels.iter().filter_map(|panel| panel.real_behaviors().nth(z));
+            let waves: Vec<_> = own.flat_map(|own| own.waves).collect();
+            let check = if z < first.behaviors.len() { check_scores } else { |_: &[f64]| Ok(()) };
+            attributes
+                .push(spread(&waves, check).map_err(|cause| DataError::variable(name, cause))?);
         }
         for (v, covariate) in first.covariates.iter().enumerate() {
             let waves = groups
@@ -88,7 +87,8 @@ fn signature(panel: &Panel) -> impl PartialEq + '_ {
     let covariates: Vec<_> =
         panel.covariates.iter().map(|v| (&v.name, &v.second_mode, &v.categories)).collect();
     let dyadic: Vec<_> = panel.dyadic.iter().map(|w| (&w.name, &w.second_mode)).collect();
-    (networks, behaviors, covariates, dyadic)
+    let continuous: Vec<_> = panel.continuous.iter().map(|z| &z.name).collect();
+    (networks, behaviors, continuous, covariates, dyadic)
 }
 
 /// `check` gets the distinct values, ascending.

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::behavior::BehaviorEffect;
+use super::drift::DriftEffect;
 use super::rate::RateEffect;
 use super::shape::NetworkEffect;
 use crate::state::{Attribute, NetworkCentring, PeriodCentring, Scale};
@@ -55,6 +56,7 @@ pub(crate) enum Build {
     Behavior(OnBehavior),
     Either(OnNetwork, OnBehavior),
     Rate(fn(&Arguments) -> RateEffect),
+    Drift(fn(Scale, &Arguments) -> DriftEffect),
 }
 
 type OnNetwork = fn(&Arguments) -> NetworkEffect;
@@ -71,6 +73,7 @@ impl Definition {
         let applies_to = match build {
             Build::Network(_) => Kind::DIRECTED,
             Build::Behavior(_) => &[Kind::Behavior],
+            Build::Drift(_) => &[Kind::Continuous],
             Build::Either(..) | Build::Rate(_) => Kind::ALL,
         };
         let depends_on = Dependence::Other;
@@ -247,8 +250,10 @@ pub enum Kind {
     Undirected,
     /// A network from the actors to other nodes.
     TwoMode,
-    /// A behaviour.
+    /// An ordinal behaviour.
     Behavior,
+    /// A behaviour with real values.
+    Continuous,
 }
 
 impl Kind {
@@ -266,6 +271,7 @@ impl fmt::Display for Kind {
             Self::Undirected => "an undirected network",
             Self::TwoMode => "a two-mode network",
             Self::Behavior => "a behaviour",
+            Self::Continuous => "a continuous behaviour",
         })
     }
 }

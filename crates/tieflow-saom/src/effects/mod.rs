@@ -8,6 +8,7 @@ pub(crate) mod behavior;
 mod combine;
 pub(crate) mod count;
 mod definition;
+pub(crate) mod drift;
 mod families;
 pub(crate) mod feature;
 pub(crate) mod neighborhood;

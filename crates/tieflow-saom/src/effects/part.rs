@@ -118,6 +118,25 @@ impl Part {
         self.walk().is_some_and(|walk| matches!(walk.form, Form::Everyone | Form::Row))
     }
 
+    /// Whether it depends on others' values of a continuous behaviour, which no table can hold.
+    pub fn reads_continuous(&self) -> bool {
+        match self {
+            Self::Scores(scale, whose, _) => scale.continuous && *whose != Whose::Ego,
+            Self::Features(part) => part.features.iter().any(|feature| match feature {
+                Feature::Value(v) | Feature::Sum(_, v) | Feature::Alike(_, v) => v.continuous,
+                Feature::Degree(_) => false,
+            }),
+            _ => false,
+        }
+    }
+
+    /// The same values, as a pass over all alters.
+    pub fn as_row(&self) -> Walk {
+        let part = self.clone();
+        let walk = Walk::new([], move |ego, _, near| part.fill_row(ego, near.add_row(ego)));
+        Walk { form: Form::Row, ..walk }
+    }
+
     /// Whether it is constant during a period.
     pub fn is_fixed(&self) -> bool {
         match self {

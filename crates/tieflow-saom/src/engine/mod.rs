@@ -14,6 +14,7 @@ mod plan;
 mod probability;
 mod process;
 mod replay;
+mod sde;
 mod simulator;
 mod sparse;
 mod terms;

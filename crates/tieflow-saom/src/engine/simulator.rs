@@ -8,6 +8,7 @@ use super::behavior::BehaviorChooser;
 use super::chooser::TieChooser;
 use super::clock::{Clock, Opportunity};
 use super::process::{GroupProcess, Stop};
+use super::sde::Equations;
 use super::tie_rule::PairChooser;
 use crate::data::Period;
 use crate::model::backend::Changed;
@@ -29,6 +30,7 @@ pub struct Simulator<'p> {
     /// For each network, if it is undirected.
     pub(super) pairs: Vec<Option<PairChooser<'p>>>,
     pub(super) behaviors: Vec<BehaviorChooser<'p>>,
+    equations: Equations<'p>,
     scored: bool,
     pub(super) scores: Vec<f64>,
 }
@@ -55,6 +57,7 @@ impl<'p> Simulator<'p> {
             networks: plans.iter().map(|plan| TieChooser::new(plan, &period.start)).collect(),
             pairs: pairs.collect(),
             behaviors: behaviors.collect(),
+            equations: Equations::new(model, group, theta),
             scored,
             scores: vec![0.0; model.slot_count()],
         };
@@ -93,10 +96,11 @@ impl<'p> Simulator<'p> {
         self.clock.reset(self.model, self.theta, &self.state);
         let within_group = period - self.group.periods.start;
         self.networks.iter_mut().for_each(|chooser| chooser.reset(within_group, &self.state));
+        self.equations.reset(self.theta, &self.state);
         self.scores.fill(0.0);
     }
 
-    /// The networks and behaviours now.
+    /// The networks and behaviours now. Within a period, a continuous value is as it was last needed.
     pub fn state(&self) -> &State {
         &self.state
     }
@@ -120,11 +124,17 @@ impl<'p> Simulator<'p> {
     fn step_before(&mut self, end: f64, stream: &mut Stream) -> Option<Ministep> {
         let Opportunity { variable, actor, .. } = loop {
             let pause = self.composition_changes.first().map_or(end, |change| change.time);
-            match self.clock.advance(pause, stream) {
+            let stop = self.equations.next_stop.filter(|&time| time <= pause);
+            match self.clock.advance(stop.unwrap_or(pause), stream) {
                 Some(opportunity) => break opportunity,
-                None => self.change_composition()?,
+                None if stop.is_some() => self.reach_stop(stream),
+                None => self.change_composition(stream)?,
             }
         };
+        let has_equations = !self.equations.is_empty();
+        if has_equations {
+            self.equations.prepare(variable, self.clock.time, &mut self.state, stream);
+        }
         // The networks come first, so their common case needs no look-up.
         let ministep = if variable < self.networks.len() {
             let change =
@@ -136,12 +146,27 @@ impl<'p> Simulator<'p> {
             Ministep { variable: id, actor, change }
         };
         self.apply(ministep);
+        if has_equations && ministep.change != Change::None {
+            let alter =
+                if let Change::Toggle(alter) = ministep.change { Some(alter) } else { None };
+            let nodes = std::iter::once(actor).chain(alter);
+            self.equations.follow(nodes, self.clock.time, &mut self.state, stream);
+        }
         Some(ministep)
+    }
+
+    /// Moves the continuous behaviours to their next stop.
+    #[cold]
+    fn reach_stop(&mut self, stream: &mut Stream) {
+        self.equations.stop(self.clock.time, &mut self.state, stream);
+        if self.equations.in_rates {
+            self.clock.refresh_all(self.model, &self.state);
+        }
     }
 
     /// Lets the next actor join or leave, if any is still to.
     #[cold]
-    fn change_composition(&mut self) -> Option<()> {
+    fn change_composition(&mut self, stream: &mut Stream) -> Option<()> {
         let change = *self.composition_changes.split_off_first()?;
         self.state.change_composition(change, &self.period.start);
         for node in 0..self.state.most_nodes() {
@@ -149,6 +174,7 @@ impl<'p> Simulator<'p> {
                 .iter_mut()
                 .for_each(|chooser| chooser.refresh(&self.state, node, Changed::Ties));
         }
+        self.equations.follow(0..self.group.data.actors, self.clock.time, &mut self.state, stream);
         self.clock.refresh_all(self.model, &self.state);
         Some(())
     }
@@ -273,6 +299,7 @@ impl<'p> Simulator<'p> {
         if self.scored {
             let variables = &self.model.variables;
             self.clock.write_scores(variables, &mut self.scores);
+            self.equations.write_scores(&self.state, &mut self.scores);
             for (variable, chooser) in variables.iter().zip(&mut self.networks) {
                 chooser.flush(&self.state, &mut self.scores[variable.effect_slots()]);
             }

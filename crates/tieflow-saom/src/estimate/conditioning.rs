@@ -28,8 +28,9 @@ pub(super) fn timing_rates(model: &Model, method: Method) -> Result<Vec<usize>, 
     let rates = variable.rate_parameters().filter(|&k| model.fixed[k].is_none()).collect();
     // Conditioning rescales time, which a given rate or moment forbids.
     let mut all_rates = model.variables.iter().flat_map(|variable| variable.rate_parameters());
-    let is_timed =
-        all_rates.any(|k| model.fixed[k] > Some(0.0)) || model.periods().any(Period::has_absences);
+    let is_timed = all_rates.any(|k| model.fixed[k] > Some(0.0))
+        || model.periods().any(Period::has_absences)
+        || model.has_continuous();
     match method {
         Method::Conditional if is_timed => Err(FitError::NotConditional),
         Method::Conditional => Ok(rates),

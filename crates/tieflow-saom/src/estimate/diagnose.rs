@@ -38,7 +38,8 @@ pub(super) fn diagnose(
     let mut sample = Sample::new(model, GroupValues::common(theta), design);
     sample.extend(Progress::new(Activity::Checking, RUNS), monitor)?;
 
-    for (v, variable) in model.variables.iter().enumerate() {
+    for (v, variable) in model.variables.iter().enumerate().filter(|(_, own)| !own.is_continuous())
+    {
         let Some(mut rows) = neighbours(model, v, seed, monitor)? else { continue };
         rows.extend(sample.deviations.iter().map(|run| run[variable.parameters.clone()].to_vec()));
         let first = variable.parameters.start;

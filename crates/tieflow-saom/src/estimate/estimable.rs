@@ -48,6 +48,10 @@ impl Estimable for Model {
 
     fn choices(&self, v: usize, theta: &[f64], durations: &[f64]) -> f64 {
         let (variable, periods) = (&self.variables[v], self.periods().zip(durations).enumerate());
+        if variable.is_continuous() {
+            // An actor's move in a period tells about as much as a few choices.
+            return periods.map(|(m, _)| 4.0 * self.active(v, m).len() as f64).sum();
+        }
         let ministeps = periods.map(|(m, (period, duration))| match variable.is_pairwise() {
             // Most pairs that meet make one choice almost surely.
             true => period.turnover[v].distance() as f64,

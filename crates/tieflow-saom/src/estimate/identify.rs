@@ -39,7 +39,14 @@ pub(crate) fn check(model: &Model) -> Result<(), ModelError> {
         }
         let rates = Estimated::new(model, variable.rate_effect_parameters());
         judge(rates.dependence(&rate_gram(model, v)), EffectError::EqualRates)?;
-        let effects = Estimated::new(model, variable.effect_parameters());
+        let mut effects = Estimated::new(model, variable.effect_parameters());
+        if let Some(wiener) = model.wiener(variable).filter(|&k| model.fixed[k].is_none()) {
+            if variable.rate_parameters().all(|k| model.fixed[k] <= Some(0.0)) {
+                return Err(refuse(&model.parameters()[wiener], EffectError::CollinearWithScales));
+            }
+            // It is no part of the drift.
+            effects.free.retain(|k| variable.effect_parameters().start + k != wiener);
+        }
         judge(collinear_effects(model, v, &effects), EffectError::Inert)?;
     }
     Ok(())

@@ -65,6 +65,8 @@ pub struct VariableRecord {
     pub at_least_one: IndexMap<String, bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub centered: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub continuous: Option<bool>,
 }
 
 impl ModelRecord {
@@ -95,6 +97,7 @@ impl ModelRecord {
                 disjoint: related(Relation::Disjoint),
                 at_least_one: related(Relation::AtLeastOne),
                 centered: None,
+                continuous: panel.continuous.iter().any(|z| z.name == *name).then_some(true),
             };
             (name.clone(), record)
         };
@@ -104,7 +107,7 @@ impl ModelRecord {
         };
         Self {
             network: panel.networks.iter().map(|x| dependent(&x.name)).collect(),
-            behavior: panel.behaviors.iter().map(|z| dependent(&z.name)).collect(),
+            behavior: panel.behavior_names().map(dependent).collect(),
             covariate: panel.covariates.iter().filter_map(|v| uncentered(&v.name)).collect(),
             dyadic: panel.dyadic.iter().filter_map(|w| uncentered(&w.name)).collect(),
             estimation: specification.asked(method).map(|method| EstimationRecord { method }),

@@ -22,6 +22,9 @@ pub(super) fn default_values(model: &Model) -> Vec<f64> {
         if let (Some(k), None) = (variable.intercept, variable.id.behavior()) {
             theta[k] = density_of_turnover(model, v);
         }
+        if variable.is_continuous() {
+            model.start_continuous(variable, &mut theta);
+        }
     }
     let limited = |(k, value): (usize, f64)| value.min(model.rate_limit(k).unwrap_or(f64::MAX));
     let values = theta.into_iter().enumerate().map(limited);

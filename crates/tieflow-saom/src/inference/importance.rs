@@ -27,7 +27,8 @@ pub(crate) fn relative_importance(
 ) -> Result<Vec<Importance>, TestError> {
     model.check_values(theta)?;
     let mut all = Vec::new();
-    for (v, variable) in model.variables.iter().enumerate() {
+    for (v, variable) in model.variables.iter().enumerate().filter(|(_, own)| !own.is_continuous())
+    {
         let own = DVector::from_row_slice(&theta[variable.effect_parameters()]);
         let of_period = |m: usize| {
             let (group, actors) = (model.group_of(m), model.active(v, m));

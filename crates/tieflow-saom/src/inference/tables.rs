@@ -68,7 +68,10 @@ impl Model {
 
     fn influence_table(&self, fit: &Fit, z: usize) -> Option<InfluenceTable> {
         let (group, variable) = (&self.groups[0], &self.variables[self.network_count() + z]);
-        let (network, mean) = (variable.influenced_by?, group.data.scale(z).mean);
+        let (network, mean) = (
+            variable.influenced_by.filter(|_| !variable.is_continuous())?,
+            group.data.scale(z).mean,
+        );
         let graphs = self.periods().map(|period| &period.start.networks[network]);
         let (ties, egos) =
             graphs.fold((0, 0), |(t, n), x| (t + x.tie_count(), n + x.actor_count()));

@@ -6,6 +6,7 @@ use super::EffectError;
 use super::build::kind_of;
 use crate::data::Data;
 use crate::effects::behavior::BehaviorEffect;
+use crate::effects::drift::DriftEffect;
 use crate::effects::rate::RateEffect;
 use crate::effects::shape::NetworkEffect;
 use crate::effects::{Argument, Arguments, Build, Dependence, Function, Kind};
@@ -16,6 +17,7 @@ pub(super) enum Built {
     Network(NetworkEffect),
     Behavior(BehaviorEffect),
     Rate(RateEffect),
+    Drift(DriftEffect),
 }
 
 pub(super) struct Binder<'a> {
@@ -31,6 +33,9 @@ pub(super) struct Binder<'a> {
 impl Binder<'_> {
     /// The product of the factors, as an effect of one function.
     pub fn build(&self, factors: &[Term], function: Function) -> Result<Built, EffectError> {
+        if self.kind == Kind::Continuous {
+            return self.build_drift(factors, function).map(Built::Drift);
+        }
         let mut factors: Vec<_> = factors.iter().collect();
         factors.sort_by_key(|term| term.definition.depends_on);
         let (mut networks, mut behaviors) = (Vec::new(), Vec::new());
@@ -93,7 +98,7 @@ impl Binder<'_> {
     }
 
     /// Finds the variables that a term names.
-    fn arguments(&self, term: &Term) -> Result<Arguments, EffectError> {
+    pub fn arguments(&self, term: &Term) -> Result<Arguments, EffectError> {
         let (behavior, position) = (self.variable.behavior(), self.variable.position());
         let start = &self.data.periods[0].start;
         let mut arguments = Arguments {
@@ -178,6 +183,9 @@ impl Binder<'_> {
                 EffectError::UnknownVariable { name: name.into(), needed, nearest }
             });
         };
+        if needed.is_category() && self.data.scale(index).continuous {
+            return Err(EffectError::ContinuousCategory(name.into()));
+        }
         let covariate = self.panel.covariates.iter().find(|covariate| covariate.name == name);
         match covariate.map_or(0, |covariate| covariate.categories.len()) {
             count @ 3.. if !needed.is_category() => {
@@ -189,7 +197,7 @@ impl Binder<'_> {
 
     /// Each variable of the kind that is needed, and whether it suits.
     fn candidates(&self, needed: Argument, alters: Option<&Actors>) -> Vec<(&String, bool)> {
-        let Panel { networks, behaviors, covariates, dyadic, .. } = self.panel;
+        let Panel { networks, covariates, dyadic, .. } = self.panel;
         let nodes = |second_mode: &Option<String>| {
             networks.iter().find(|x| Some(&x.name) == second_mode.as_ref())?.nodes.as_ref()
         };
@@ -211,7 +219,11 @@ impl Binder<'_> {
                 .filter(|_| matches!(needed, Argument::AlterAttribute | Argument::AlterCategory));
             let covariates =
                 covariates.iter().map(|v| (&v.name, nodes(&v.second_mode) == described));
-            behaviors.iter().map(|z| (&z.name, described.is_none())).chain(covariates).collect()
+            self.panel
+                .behavior_names()
+                .map(|name| (name, described.is_none()))
+                .chain(covariates)
+                .collect()
         }
     }
 }

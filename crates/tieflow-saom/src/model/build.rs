@@ -50,7 +50,8 @@ impl Model {
                 data,
                 network_effects: vec![Vec::new(); panel.networks.len()],
                 backends: Vec::new(),
-                behavior_effects: vec![Vec::new(); panel.behaviors.len()],
+                behavior_effects: panel.behavior_names().map(|_| Vec::new()).collect(),
+                drift_effects: panel.behavior_names().map(|_| Vec::new()).collect(),
                 rate_effects: names.iter().map(|_| Vec::new()).collect(),
                 weights: Vec::new(),
             });
@@ -137,6 +138,7 @@ impl Model {
                 Built::Behavior(effect) => {
                     group.behavior_effects[variable.id.position()].push(effect)
                 }
+                Built::Drift(effect) => group.drift_effects[variable.id.position()].push(effect),
                 Built::Rate(effect) => group.rate_effects[index].push(effect),
             }
         }
@@ -192,6 +194,7 @@ impl Model {
 
 pub(super) fn kind_of(panel: &Panel, specification: &Specification, name: &str) -> Kind {
     match panel.networks.iter().find(|network| network.name == name) {
+        None if panel.continuous.iter().any(|z| z.name == name) => Kind::Continuous,
         None => Kind::Behavior,
         Some(network) if network.nodes.is_some() => Kind::TwoMode,
         Some(_) if specification.rules_of(name).tie_rule.is_some() => Kind::Undirected,
@@ -206,7 +209,7 @@ fn check_names<'a>(
 ) -> Result<Vec<&'a str>, DataError> {
     let networks: Vec<_> = panel.networks.iter().map(|network| &*network.name).collect();
     let dependent: Vec<_> =
-        networks.iter().copied().chain(panel.behaviors.iter().map(|z| &*z.name)).collect();
+        networks.iter().copied().chain(panel.behavior_names().map(String::as_str)).collect();
     let covariates = panel.covariates.iter().map(|v| &*v.name);
     let covariates: Vec<_> = covariates.chain(panel.dyadic.iter().map(|w| &*w.name)).collect();
 

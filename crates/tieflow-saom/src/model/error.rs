@@ -51,6 +51,9 @@ pub enum ModelError {
     /// The choices were asked of an actor who has left, or has not yet joined.
     #[error("actor {0} is absent in this state, and so has no choices")]
     AbsentActor(usize),
+    /// The choices or ministeps were asked of a continuous behaviour.
+    #[error("`{0}` is continuous, and so has no ministeps")]
+    NoMinisteps(String),
     /// A change is a loop, or is one of the other kind of variable.
     #[error("actor {} cannot make the change {:?} in {:?}", .0.actor, .0.change, .0.variable)]
     ImpossibleChange(Ministep),
@@ -123,6 +126,24 @@ pub enum EffectError {
         "`{name}` has {count} categories, which have no order; use `sameX`, or give them numbers under `codes`"
     )]
     Categorical { name: String, count: usize },
+    #[error(
+        "`{0}` is continuous, so that no two actors keep the same value; use `simX` or `absDiffX`"
+    )]
+    ContinuousCategory(String),
+    #[error(
+        "a continuous behaviour has only `effects`, and fixed scales such as `period 1 = 1` under `rate`"
+    )]
+    NotOfDrift,
+    #[error("it names the behaviour that it explains, which is `{0}`; for another, use `effFrom`")]
+    NotOwn(String),
+    #[error("`feedback` and `wiener` cannot be in an interaction")]
+    DriftInteraction,
+    #[error("a continuous behaviour acts on itself through `feedback`")]
+    OwnDrift,
+    #[error(
+        "it is collinear with the scales of the periods; drop it, or list `period 1 = 1` under `rate`"
+    )]
+    CollinearWithScales,
     #[error("it needs another network than the one that it explains")]
     OwnNetwork,
     #[error("unknown variable `{name}`, where {needed} is needed{nearest}")]

@@ -3,6 +3,7 @@
 pub(crate) mod backend;
 mod bind;
 mod build;
+mod continuous;
 mod error;
 mod notes;
 mod options;
@@ -15,6 +16,7 @@ use std::sync::OnceLock;
 
 use crate::data::{Constraint, Data, Exclusion, Period, Trend};
 use crate::effects::behavior::BehaviorEffect;
+use crate::effects::drift::DriftEffect;
 use crate::effects::rate::RateEffect;
 use crate::effects::shape::NetworkEffect;
 use crate::effects::{Function, Kind};
@@ -88,7 +90,9 @@ pub(crate) struct Group {
     pub network_effects: Vec<Vec<NetworkEffect>>,
     /// The back end that weighs each network's alters.
     pub backends: Vec<Backend>,
+    /// For each behaviour: its effects if it is ordinal, and its effects if it is continuous.
     pub behavior_effects: Vec<Vec<BehaviorEffect>>,
+    pub drift_effects: Vec<Vec<DriftEffect>>,
     /// For each dependent variable.
     pub rate_effects: Vec<Vec<RateEffect>>,
     /// For each of its periods, and each dependent variable.
@@ -161,7 +165,7 @@ impl Model {
         Ok(self.group_of(period).period(period))
     }
 
-    /// A dependent variable, if the model has it.
+    /// A dependent variable, if the model has it and it changes by ministeps.
     #[inline]
     pub(crate) fn dependent(&self, id: VariableId) -> Result<&Dependent, ModelError> {
         let (networks, behaviors) = self.variables.split_at(self.network_count());
@@ -170,7 +174,10 @@ impl Model {
             VariableId::Behavior(_) => ("behaviour", behaviors),
         };
         check_range(what, id.position(), 0..of_kind.len())?;
-        Ok(&of_kind[id.position()])
+        match &of_kind[id.position()] {
+            own if own.is_continuous() => Err(ModelError::NoMinisteps(own.name.clone())),
+            own => Ok(own),
+        }
     }
 
     /// Whether every change between the waves was observed.
@@ -220,6 +227,10 @@ impl Model {
     /// The most that a parameter can be, if it is a basic rate.
     pub(crate) fn rate_limit(&self, parameter: usize) -> Option<f64> {
         let variable = self.variables.iter().find(|v| v.rate_parameters().contains(&parameter))?;
+        if variable.is_continuous() {
+            // Its scale is a variance, in any unit, and does not lengthen a simulation.
+            return Some(limits::MAGNITUDE);
+        }
         let actors = self.group_of(parameter - variable.parameters.start).data.actors as f64;
         Some(if variable.is_pairwise() { (limits::RATE / actors).sqrt() } else { limits::RATE })
     }

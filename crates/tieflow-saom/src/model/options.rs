@@ -27,6 +27,15 @@ impl Options {
         state: &State,
         actor: usize,
     ) -> Self {
+        if let Some(z) = variable.behavior().filter(|&z| group.data.scale(z).continuous) {
+            // A continuous behaviour has one way to move, and each effect its part in the drift.
+            let (scale, effects) = (group.data.scale(z), &group.drift_effects[z]);
+            let parts = effects.iter().map(|effect| effect.in_drift(scale, state, actor));
+            return Self {
+                changes: DMatrix::from_iterator(1, effects.len(), parts),
+                is_open: vec![true],
+            };
+        }
         let (is_open, columns): (_, Vec<_>) = if let Some(z) = variable.behavior() {
             let trend = period.trend(variable);
             let (may_fall, may_rise) = open_steps(state, group.data.scale(z), trend, actor);

@@ -140,6 +140,13 @@ impl Model {
                     writer.network_changes(period, &mut end.networks[v]);
                     writer.network(v, effects, &mut predictors.of_networks, &mut end.networks[v]);
                 }
+                Some(z) if variable.is_continuous() => super::continuous::measure(
+                    group.data.scale(z),
+                    &group.drift_effects[z],
+                    &predictors.of_behaviors,
+                    &mut end.attributes[z],
+                    &mut statistics[variable.slots.clone()],
+                ),
                 Some(z) => writer.behavior(
                     z,
                     &group.behavior_effects[z],

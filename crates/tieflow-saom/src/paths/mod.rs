@@ -45,6 +45,7 @@ pub(crate) fn check(model: &Model, observed: Observed) -> Result<(), PathError> 
     let from_waves = observed == Observed::Waves;
     let is_large = |group: &Group| group.data.periods[0].start.stride(group.data.actors) > 1;
     let kinds = [
+        (model.has_continuous(), "a continuous behaviour"),
         (model.groups.iter().any(is_large), "a group of more than 5,000 actors"),
         (rules().any(|rules| rules.undirected), "an undirected network (`tie_rule`)"),
         (model.periods().any(Period::has_absences), "joiners and leavers (`composition`)"),

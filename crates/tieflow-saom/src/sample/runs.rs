@@ -29,7 +29,7 @@ pub struct Runs {
 pub struct End {
     /// For each network, the actor and the alter of each tie. An undirected tie is there twice.
     pub ties: Vec<Vec<[u32; 2]>>,
-    /// For each behaviour, each actor's score on the scale of the data.
+    /// For each ordinal and then each continuous behaviour, each actor's score on the scale of the data.
     pub scores: Vec<Vec<f64>>,
 }
 
@@ -42,7 +42,7 @@ impl From<&State> for End {
         });
         let scores = state.attributes[..state.variables.behaviors.len()].iter().enumerate();
         let scores = scores.map(|(z, behavior)| {
-            (0..behavior.values.len()).map(|actor| f64::from(state.score(z, actor))).collect()
+            (0..behavior.values.len()).map(|actor| state.value(z, actor)).collect()
         });
         Self { ties: ties.collect(), scores: scores.collect() }
     }

@@ -33,7 +33,7 @@ pub(crate) fn simulate_groups(
 fn simulate_group(mut simulator: Simulator, template: &Panel, seed: u64, timed: bool) -> Panel {
     let group = simulator.group;
     let mut panel = Panel { changes: timed.then(Vec::new), ..template.clone() };
-    let behaviors = panel.behaviors.len();
+    let behaviors = panel.behavior_names().count();
     for (m, period) in group.data.periods.iter().enumerate() {
         let number = group.periods.start + m;
         let state = &mut simulator.state;
@@ -63,6 +63,11 @@ fn simulate_group(mut simulator: Simulator, template: &Panel, seed: u64, timed: 
         for (z, behavior) in panel.behaviors.iter_mut().enumerate() {
             for (actor, score) in behavior.waves[m + 1].iter_mut().enumerate() {
                 *score = score.map(|_| state.score(z, actor));
+            }
+        }
+        for (z, behavior) in (panel.behaviors.len()..).zip(&mut panel.continuous) {
+            for (actor, value) in behavior.waves[m + 1].iter_mut().enumerate() {
+                *value = value.map(|_| state.value(z, actor));
             }
         }
     }

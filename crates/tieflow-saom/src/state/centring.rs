@@ -8,6 +8,8 @@ pub(crate) struct Scale {
     pub index: usize,
     /// Whether it is a behaviour, and so changes during a period.
     pub changes: bool,
+    /// Whether it is a behaviour with real values, and so has no levels.
+    pub continuous: bool,
     pub lowest: f64,
     pub range: f64,
     pub mean: f64,
@@ -39,6 +41,11 @@ impl Scale {
             (false, true) => -self.mean,
             (false, false) => self.neutral,
         }
+    }
+
+    /// A behaviour's raw value, without the error that centring leaves in a whole number.
+    pub fn exact(&self, value: f64) -> f64 {
+        if self.continuous { value } else { value.round() }
     }
 
     /// The number of scores that a behaviour can take.

@@ -5,7 +5,7 @@
 pub enum VariableId {
     /// A network.
     Network(usize),
-    /// A behaviour.
+    /// A behaviour. The ordinal ones come before the continuous ones.
     Behavior(usize),
 }
 

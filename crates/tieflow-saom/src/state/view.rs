@@ -27,7 +27,7 @@ impl Variables {
         &self,
         name: &str,
         needed: &'static str,
-        suits: fn(VariableId) -> bool,
+        suits: impl Fn(VariableId) -> bool,
     ) -> Result<VariableId, UnknownVariable> {
         let networks = (0..).map(VariableId::Network).zip(&self.networks);
         let behaviors = (0..).map(VariableId::Behavior).zip(self.behaviors.iter().map(|z| &z.0));
@@ -56,14 +56,28 @@ impl State {
         Ok(&self.networks[id.position()])
     }
 
-    /// Each actor's score on a behaviour, on the scale of the data.
-    pub fn behavior(&self, name: &str) -> Result<Vec<i32>, UnknownVariable> {
+    /// Each actor's value of an ordinal or continuous behaviour, on the scale of the data.
+    pub fn values(&self, name: &str) -> Result<Vec<f64>, UnknownVariable> {
         let z = self.variables.find(name, "a behaviour", |id| id.behavior().is_some())?.position();
+        Ok((0..self.attributes[z].values.len()).map(|actor| self.value(z, actor)).collect())
+    }
+
+    /// Each actor's score on an ordinal behaviour, likewise.
+    pub fn behavior(&self, name: &str) -> Result<Vec<i32>, UnknownVariable> {
+        let Variables { behaviors, .. } = &*self.variables;
+        let is_ordinal = |id: VariableId| id.behavior().is_some_and(|z| !behaviors[z].1.continuous);
+        let has_others = behaviors.iter().any(|z| z.1.continuous);
+        let needed = if has_others { "an ordinal behaviour" } else { "a behaviour" };
+        let z = self.variables.find(name, needed, is_ordinal)?.position();
         Ok((0..self.attributes[z].values.len()).map(|actor| self.score(z, actor)).collect())
     }
 
     pub(crate) fn score(&self, behavior: usize, actor: usize) -> i32 {
-        let mean = self.variables.behaviors[behavior].1.mean;
-        (self.attributes[behavior].values[actor] + mean).round() as i32
+        self.value(behavior, actor) as i32
+    }
+
+    pub(crate) fn value(&self, behavior: usize, actor: usize) -> f64 {
+        let scale = self.variables.behaviors[behavior].1;
+        scale.exact(self.attributes[behavior].values[actor] + scale.mean)
     }
 }

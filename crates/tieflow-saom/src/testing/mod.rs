@@ -1,6 +1,7 @@
 //! Tests of the whole simulator against the plain definitions, and what they share.
 
 mod backends;
+mod continuous;
 mod exact;
 mod generator;
 mod likelihood;

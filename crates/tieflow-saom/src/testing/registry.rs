@@ -53,7 +53,7 @@ fn spellings(definition: &Definition) -> Vec<String> {
     lists.iter().map(|list| format!("{}({list})", definition.name)).collect()
 }
 
-type Use = (&'static str, Function, String);
+pub(super) type Use = (&'static str, Function, String);
 
 pub(super) fn specification<'a>(
     uses: impl IntoIterator<Item = &'a Use>,
@@ -82,7 +82,7 @@ fn chosen() -> impl Iterator<Item = &'static Definition> {
 }
 
 /// For each effect, every use that a model accepts: in any function, on any kind of variable.
-static USES: LazyLock<Vec<Vec<Use>>> = LazyLock::new(|| {
+pub(super) static USES: LazyLock<Vec<Vec<Use>>> = LazyLock::new(|| {
     let uses = |definition: &Definition| {
         let functions = if definition.is_rate() { &[Function::Rate][..] } else { &CHOICES };
         let mut all = Vec::new();
@@ -161,7 +161,10 @@ fn check_path(model: &Model, size: f64, seed: u64) -> Result<(), TestCaseError> 
     let mut before = simulator.state.clone();
     while let Some(Ministep { variable: id, actor, change }) = simulator.step(&mut stream) {
         let variable = model.index(id);
-        let state = std::mem::replace(&mut before, simulator.state.clone());
+        let mut state = std::mem::replace(&mut before, simulator.state.clone());
+        for (_, z, _) in model.continuous(simulator.group) {
+            state.attributes[z.index].clone_from(&before.attributes[z.index]);
+        }
         if model.variables[variable].functions.is_empty() {
             continue;
         }

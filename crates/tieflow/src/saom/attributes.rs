@@ -1,6 +1,6 @@
 //! Reading what a model file takes from tables with a row for each actor.
 
-use tieflow_graph::{Behavior, Covariate, Imputed, NodeSpells, Panel, Spell};
+use tieflow_graph::{Behavior, ContinuousBehavior, Covariate, Imputed, NodeSpells, Panel, Spell};
 use tieflow_io::{ActorTable, Cause, Codebook, ColumnName, Roster, read_spells};
 use toml::Spanned;
 
@@ -27,7 +27,11 @@ impl Tables<'_> {
     pub fn add_to(&self, panel: &mut Panel) -> Result<(), Error> {
         let schema = &self.loader.file.schema;
         for (name, z) in &schema.behavior {
-            panel.behaviors.push(self.behavior(name, z)?);
+            if z.continuous {
+                panel.continuous.push(self.continuous(name, z)?);
+            } else {
+                panel.behaviors.push(self.behavior(name, z)?);
+            }
         }
         for (name, table) in &schema.covariate {
             panel.covariates.push(self.covariate(name, table)?);
@@ -41,7 +45,7 @@ impl Tables<'_> {
             panel.imputed.extend(self.imputed(name, v)?);
         }
         let waves = panel.networks.iter().map(|x| x.waves.len());
-        let waves = waves.chain(panel.behaviors.iter().map(|z| z.waves.len())).max();
+        let waves = waves.chain(panel.real_behaviors().map(|z| z.waves.len())).max();
         let last = waves.unwrap_or(0) as f64;
         if let Some(composition) = &schema.composition {
             panel.spells = self.spells(composition, self.roster, last)?;
@@ -83,6 +87,17 @@ impl Tables<'_> {
             self.loader.file.check_codes(name, &scores, true, &z.valid)?;
         }
         Ok(Behavior { name: own, waves })
+    }
+
+    fn continuous(&self, name: &Name, z: &ActorVariable) -> Result<ContinuousBehavior, Error> {
+        let waves = self.read(name, z.file.as_ref(), z.columns.as_ref(), |table, columns| {
+            table.measurements(columns, self.roster, &z.codebook())
+        })?;
+        if z.codes.is_none() {
+            let values = waves.iter().flatten().flatten().copied().collect();
+            self.loader.file.check_codes(name, &values, true, &z.valid)?;
+        }
+        Ok(ContinuousBehavior { name: name.as_ref().clone(), waves })
     }
 
     fn covariate(&self, name: &Name, v: &ActorVariable) -> Result<Covariate, Error> {

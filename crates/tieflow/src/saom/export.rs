@@ -67,12 +67,11 @@ fn as_text(
     export.add_pairs();
     export.vouch_for_ties();
     let mut actors = id_column(&panel.actors);
-    for z in &panel.behaviors {
-        let waves =
-            z.waves.iter().map(|wave| wave.iter().map(|s| cell(s.map(f64::from))).collect());
+    for z in panel.real_behaviors() {
+        let waves = z.waves.iter().map(|wave| wave.iter().copied().map(cell).collect());
         export.set(&["behavior", &z.name, "columns"], add_columns(&mut actors, &z.name, waves));
         export.add_imputed(&mut actors, "behavior", &z.name);
-        let scores = z.waves.iter().flatten().flatten().map(|&score| score.into());
+        let scores = z.waves.iter().flatten().flatten().copied();
         export.set_valid("behavior", &z.name, likely_codes(scores, true));
     }
     export.add_covariates(&mut actors, None);

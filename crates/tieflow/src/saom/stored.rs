@@ -53,8 +53,12 @@ pub(super) fn panels(file: &ModelFile, path: &Path) -> Result<Vec<Panel>, Error>
 fn with_dependent(file: &ModelFile, mut panel: Panel) -> Result<Panel, Error> {
     let schema = &file.schema;
     panel.networks = choose(file, schema.network.keys(), &panel.networks, |network| &network.name)?;
-    panel.behaviors =
-        choose(file, schema.behavior.keys(), &panel.behaviors, |behavior| &behavior.name)?;
+    let is_stored = |name: &Name| panel.continuous.iter().any(|z| z.name == *name.as_ref());
+    let (continuous, ordinal): (Vec<_>, Vec<_>) =
+        schema.behavior.iter().partition(|(name, z)| z.continuous || is_stored(name));
+    let all: Vec<_> = panel.real_behaviors().collect();
+    panel.continuous = choose(file, continuous.iter().map(|z| z.0), &all, |z| &z.name)?;
+    panel.behaviors = choose(file, ordinal.iter().map(|z| z.0), &panel.behaviors, |z| &z.name)?;
     let has_nodes =
         |mode: &Option<String>| mode.as_deref().is_none_or(|x| schema.network.contains_key(x));
     panel.covariates.retain(|covariate| has_nodes(&covariate.second_mode));

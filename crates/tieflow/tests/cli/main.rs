@@ -10,6 +10,7 @@ mod dcfm;
 mod growth;
 mod inference;
 mod init;
+mod kinds;
 mod library;
 mod likelihood;
 #[cfg(unix)]

@@ -104,6 +104,27 @@ fn simulates_as_rsiena(case: &Path, runs: Option<usize>) -> Result<(), Failed> {
     Ok(())
 }
 
+/// RSiena lists the scales under a variable `sde`.
+fn continuous_agrees(reference: &Path) -> Result<(), Failed> {
+    let (data, folder) = (reference.join("saom/data/s50").canonicalize()?, tempfile::tempdir()?);
+    let (data, case) = (data.display(), folder.path().join("continuous"));
+    let model = format!(
+        "actors = '{data}/actors.csv'
+         [network.friendship]
+         waves = ['{data}/friendship1.csv', '{data}/friendship2.csv', '{data}/friendship3.csv']
+         effects = ['density', 'recip', 'transTrip', 'cycle3', 'altX(alcohol)', 'egoX(alcohol)', 'simX(alcohol)']
+         [behavior.alcohol]
+         columns = ['alcohol1', 'alcohol2', 'alcohol3']
+         continuous = true
+         effects = ['feedback(alcohol)', 'intercept', 'avAlt(friendship)']"
+    );
+    let theirs = std::fs::read_to_string(reference.join("saom/all-effects/fits/continuous.json"))?;
+    std::fs::write(case.with_extension("toml"), model)?;
+    std::fs::write(case.with_extension("expected.json"), theirs.replace("\"sde\"", "\"alcohol\""))?;
+    simulates_as_rsiena(&case, Some(3000))?;
+    fits_as_rsiena(&case, 0.35, 1.5)
+}
+
 pub fn trials(reference: &Path) -> Vec<Trial> {
     let cases = reference.join("saom/cases");
     let fits = CASES.map(|(name, distance, factor)| {
@@ -114,5 +135,7 @@ pub fn trials(reference: &Path) -> Vec<Trial> {
         let case = cases.join(name);
         Trial::test(name, move || simulates_as_rsiena(&case, Some(runs)))
     });
-    fits.into_iter().chain(catalogues).collect()
+    let reference = reference.to_owned();
+    let continuous = Trial::test("s50-continuous", move || continuous_agrees(&reference));
+    fits.into_iter().chain(catalogues).chain([continuous]).collect()
 }

@@ -5,6 +5,7 @@ mod behavior;
 mod categories;
 mod closure;
 mod composition;
+mod continuous;
 mod covariate;
 mod cycles;
 mod degree;
@@ -47,6 +48,7 @@ pub const FAMILIES: &[Family] = &[
     Family { title: "Two covariates", effects: categories::EFFECTS },
     Family { title: "Several networks", effects: mixed::EFFECTS },
     Family { title: "Behaviour", effects: behavior::EFFECTS },
+    Family { title: "Continuous behaviours", effects: continuous::EFFECTS },
     Family { title: "Rates", effects: rate::EFFECTS },
     Family { title: "Periods", effects: time::EFFECTS },
 ];

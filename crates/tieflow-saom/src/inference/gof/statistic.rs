@@ -70,6 +70,23 @@ pub(super) fn count_all(measures: &[Measure], model: &Model, m: usize, end: &Sta
     counts
 }
 
+/// Evenly spaced round numbers that span some sorted values. Cuts at their quantiles would fix the
+/// observed counts.
+fn round_cuts(sorted: &[f64]) -> Vec<f64> {
+    let at = |share| tieflow_stats::quantile(sorted, share).unwrap_or(0.0);
+    let (lowest, highest) = (at(0.01), at(0.99));
+    if lowest >= highest {
+        return vec![lowest];
+    }
+    let least = (highest - lowest) / 12.0;
+    let power = least.log10().floor() as i32;
+    // Dividing by a whole power of ten gives the nearest number to a decimal fraction.
+    let scaled = |units: f64| units * 10_f64.powi(power.max(0)) / 10_f64.powi((-power).max(0));
+    let units = [1.0, 2.0, 5.0].into_iter().find(|&units| scaled(units) >= least).unwrap_or(10.0);
+    let [first, last] = [lowest, highest].map(|value| (value / scaled(units)).floor() as i64);
+    (first..=last + 1).map(|k| scaled(k as f64 * units)).collect()
+}
+
 impl Measure {
     /// Those that suit each variable. `observed` has the censored end of each period.
     pub fn all(model: &Model, observed: &[State]) -> Vec<Self> {
@@ -80,7 +97,7 @@ impl Measure {
                 Kind::Directed => &[Indegree, Outdegree, TriadCensus, Geodesic],
                 Kind::Undirected => &[Outdegree, TriadCensus, Geodesic],
                 Kind::TwoMode => &[Indegree, Outdegree],
-                Kind::Behavior => &[Behavior],
+                Kind::Behavior | Kind::Continuous => &[Behavior],
             };
             all.extend(
                 statistics.iter().map(|&statistic| Self::new(model, observed, variable, statistic)),
@@ -109,6 +126,11 @@ impl Measure {
                 let labels = (1..=HOPS).map(|hops| format!("≤ {hops}")).chain(["any".into()]);
                 return Self { labels: labels.collect(), ..measure };
             }
+            Statistic::Behavior if model.variables[variable].is_continuous() => {
+                let cuts = round_cuts(&values);
+                let labels = cuts.iter().map(|cut| format!("≤ {cut}")).collect();
+                return Self { labels, cuts, ..measure };
+            }
             Statistic::Behavior => (at(0.0) - 1, at(1.0)),
             Statistic::Indegree | Statistic::Outdegree => (0, at(0.95).max(DEGREES as i64)),
         };
@@ -123,9 +145,9 @@ impl Measure {
         let v = self.variable;
         match (self.statistic, model.variables[v].id.behavior()) {
             (_, Some(z)) => {
-                let (scores, mean) = (&end.attributes[z], model.group_of(m).data.scale(z).mean);
+                let (scores, scale) = (&end.attributes[z], model.group_of(m).data.scale(z));
                 let known = scores.values.iter().zip(&scores.known).filter(|&(_, &known)| known);
-                known.map(|(value, _)| (value + mean).round()).collect()
+                known.map(|(value, _)| scale.exact(value + scale.mean)).collect()
             }
             (Statistic::Indegree, _) => (0..end.networks[v].alter_count())
                 .map(|j| end.networks[v].incoming(j).len() as f64)

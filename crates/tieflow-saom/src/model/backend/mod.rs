@@ -45,7 +45,9 @@ impl Backend {
         }
         let Shapes { direct, .. } = Shapes::new(group, network, Self::Sparse);
         let effects = &group.network_effects[network];
-        let passes = |k: usize| effects[k].parts.iter().any(Part::lists_everyone);
+        let passes = |k: usize| {
+            effects[k].parts.iter().any(|part| part.lists_everyone() || part.reads_continuous())
+        };
         let options = match (0..effects.len()).any(passes) {
             true => alters,
             false => count_classes(group, network, &direct),

@@ -23,10 +23,11 @@ impl<'m> Shapes<'m> {
         for (k, effect) in group.network_effects[network].iter().enumerate() {
             for part in &effect.parts {
                 // Where a row has room for what depends on ego, it comes at no cost.
-                let fits_row =
-                    part.is_fixed() || matches!(part, Part::Scores(..)) && !ties.is_two_mode();
+                let fits_row = part.is_fixed()
+                    || matches!(part, Part::Scores(v, ..) if !v.continuous) && !ties.is_two_mode();
                 match part {
                     Part::Local(walk) => shapes.walks.push((k, walk.clone())),
+                    _ if part.reads_continuous() => shapes.walks.push((k, part.as_row())),
                     _ if part.is_of_ego() && (backend == Backend::Sparse || !fits_row) => {
                         shapes.ego.push((k, part))
                     }

@@ -120,13 +120,12 @@ impl Comparison<'_> {
     }
 }
 
-/// The rows of effects in the model of a discrete variable.
+/// The rows of effects that have a parameter.
 fn rows(folder: &Path) -> Vec<Row> {
     let read = |file| std::fs::read_to_string(folder.join(file)).unwrap();
     let parse = |file| serde_json::from_str::<Vec<Row>>(&read(file)).unwrap();
-    let is_continuous = |row: &Row| row.variable == "con" || row.effect.ends_with("(con)");
     let all = ["expected.json", "extra.json"].into_iter().flat_map(parse);
-    all.filter(|row| row.function != "gmm" && !is_continuous(row)).collect()
+    all.filter(|row| row.function != "gmm").collect()
 }
 
 /// Each listed pair of a short name and a field.

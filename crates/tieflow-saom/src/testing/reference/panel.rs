@@ -60,6 +60,7 @@ pub fn read(folder: &Path) -> (Panel, Specification) {
     for name in ["behA", "behB", "adopt"] {
         builder = builder.behavior(name, actors.variable(name).view());
     }
+    builder = builder.continuous("con", actors.variable("con").view());
     let mut panel = builder.build().unwrap();
 
     let second_mode = |is_so: bool| is_so.then(|| "twoA".to_owned());

@@ -118,6 +118,8 @@ impl Silence {
 fn lacks_answers(panel: &Panel, wave: usize, actor: usize) -> bool {
     let scores =
         panel.behaviors.iter().filter_map(|z| Some(z.waves.get(wave)?.get(actor)?.is_some()));
+    let real = panel.continuous.iter().filter_map(|z| z.waves.get(wave)?.get(actor));
+    let scores = scores.chain(real.map(Option::is_some));
     let changing =
         panel.covariates.iter().filter(|v| v.periods.len() > 1 && v.second_mode.is_none());
     let values = changing.filter_map(|v| Some(v.periods.get(wave)?.get(actor)?.is_some()));

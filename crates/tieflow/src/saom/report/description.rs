@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use tieflow_report::{Cell, Document, Table};
 use tieflow_saom::{
-    BehaviorChange, BehaviorWave, Described, Description, Descriptions, NetworkChange, NetworkWave,
-    Trend,
+    BehaviorChange, BehaviorWave, ContinuousChange, ContinuousWave, Described, Description,
+    Descriptions, NetworkChange, NetworkWave, Trend,
 };
 
 use super::direction;
@@ -37,6 +37,7 @@ pub fn descriptions(descriptions: &Descriptions) -> Document {
 fn add_panel(document: &mut Document, description: &Description) {
     description.networks.iter().for_each(|network| add_network(document, network));
     description.behaviors.iter().for_each(|behavior| add_behavior(document, behavior));
+    description.continuous.iter().for_each(|behavior| add_continuous(document, behavior));
     if !description.covariates.is_empty() {
         let mut table = Table::new("Covariates", ["name", "lowest", "mean", "highest", "missing"]);
         for v in &description.covariates {
@@ -147,4 +148,22 @@ fn add_behavior(document: &mut Document, behavior: &Described<BehaviorWave, Beha
         );
     }
     document.table(periods.without_blank_columns());
+}
+
+fn add_continuous(document: &mut Document, behavior: &Described<ContinuousWave, ContinuousChange>) {
+    let header = ["wave", "mean", "s.d.", "lowest", "highest", "missing"];
+    let mut waves = Table::new(format!("{} by wave", behavior.name), header);
+    for (number, w) in (1..).zip(&behavior.waves) {
+        let values = [w.mean, w.sd, w.lowest, w.highest].map(|value| Cell::number(value, 3));
+        waves.row([Cell::from(number)].into_iter().chain(values).chain([w.missing.into()]));
+    }
+    document.table(waves);
+
+    let header = ["period", "actors", "mean change", "s.d. of change"];
+    let mut periods = Table::new(format!("{} by period", behavior.name), header);
+    for (number, p) in (1..).zip(&behavior.periods) {
+        let values = [p.mean, p.sd].map(|value| Cell::number(value, 3));
+        periods.row([number, p.actors].map(Cell::from).into_iter().chain(values));
+    }
+    document.table(periods);
 }

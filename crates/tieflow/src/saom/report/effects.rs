@@ -12,7 +12,7 @@ const LEGEND: [&str; 6] = [
     "An elementary effect counts only what a tie itself adds, and not what it does to the actor's \
      other ties.",
     "An effect applies to directed (D), undirected (U) or two-mode (T) networks, or to behaviours \
-     (B).",
+     (B). One on continuous behaviours (C) is a term of their drift.",
     "Two or three effects can interact if all but one are of type ego or, in a network, if all \
      are of type ego or dyadic.",
     "Effects of type rate are listed under `rate`, and multiply the actor's rate by exp(parameter \
@@ -51,6 +51,7 @@ fn row(effect: &Definition) -> [Cell; 6] {
         Kind::Undirected => "U",
         Kind::TwoMode => "T",
         Kind::Behavior => "B",
+        Kind::Continuous => "C",
     };
     let kinds = effect.applies_to.iter().map(letter).collect::<Vec<_>>().join(" ");
     let kind = match effect.depends_on {

@@ -33,11 +33,12 @@ pub(super) fn check(document: &DeTable) -> Result<(), Fault> {
     ] {
         table(name).map_or(Ok(()), |table| check_keys(table, keys))?;
     }
+    let of_covariates = fields::<ActorVariable>().iter().filter(|&&key| key != "continuous");
     let of_behaviors = fields::<ActorVariable>().iter().filter(|key| !OF_COVARIATES.contains(key));
     for (kind, keys) in [
         ("network", [fields::<NetworkTable>(), fields::<Functions>()].concat()),
         ("behavior", of_behaviors.chain(fields::<Functions>()).copied().collect()),
-        ("covariate", fields::<ActorVariable>().into()),
+        ("covariate", of_covariates.copied().collect()),
         ("dyadic", fields::<DyadicTable>().into()),
     ] {
         for (name, variable) in table(kind).into_iter().flatten() {

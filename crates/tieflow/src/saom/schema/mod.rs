@@ -138,6 +138,8 @@ pub(super) struct ActorVariable {
     pub codes: Option<Codes>,
     pub recode: Option<Codes>,
     pub imputed: Option<Spanned<Vec<ColumnName>>>,
+    #[serde(default)]
+    pub continuous: bool,
     pub by_group: Option<Spanned<Vec<f64>>>,
     pub second_mode: Option<Name>,
     pub centered: Option<bool>,
