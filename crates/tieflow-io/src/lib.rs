@@ -40,6 +40,7 @@ mod pairs;
 mod roster;
 mod shape;
 mod sheet;
+mod siena_files;
 mod size;
 mod source;
 mod spelling;
@@ -61,7 +62,10 @@ pub use events::{
     write_events,
 };
 pub use file::{read_bytes, read_text};
-pub use formats::{RArray, RData, SienaData};
+pub use formats::{
+    RArray, RData, SienaCall, SienaData, SienaEffect, SienaEstimate, SienaEstimator, SienaRules,
+    SienaStudy, SienaVariable,
+};
 pub use inputs::{Inputs, Protection, protect_inputs, release_input};
 pub use inspect::inspect;
 pub use limits::BYTES as MAX_BYTES;
@@ -74,7 +78,8 @@ pub use roster::Roster;
 pub use shape::{ColumnKind, ColumnSummary, Shape};
 pub use sheet::Sheet;
 pub use sheet::graph::Graph;
-pub use source::{InMemory, Source, file_of, parts, read_siena_data, same_file};
+pub use siena_files::{read_siena_data, read_siena_study};
+pub use source::{InMemory, Source, file_of, parts, same_file};
 pub use spells::read_spells;
 pub use suspect_codes::Frequencies;
 pub use time::{parse_time, parse_when};

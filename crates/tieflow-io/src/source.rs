@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::error::{Cause, Error};
 use crate::file::open;
-use crate::formats::{self, Part, SienaData};
+use crate::formats::{self, Part};
 use crate::long::WaveColumn;
 use crate::sheet::Sheet;
 use crate::{limits, size};
@@ -95,7 +95,7 @@ impl Source {
 }
 
 /// The file and the name after its `#`. A file whose own name has a `#` comes first.
-fn split(path: &Path) -> (&Path, Option<&str>) {
+pub(crate) fn split(path: &Path) -> (&Path, Option<&str>) {
     let text = path.to_str().filter(|_| !path.exists()).unwrap_or_default();
     let mut splits =
         text.rmatch_indices('#').map(|(k, _)| (Path::new(&text[..k]), Some(&text[k + 1..])));
@@ -112,24 +112,12 @@ pub fn same_file(a: &Path, b: &Path) -> bool {
     file_of(a).canonicalize().is_ok_and(|a| file_of(b).canonicalize().is_ok_and(|b| a == b))
 }
 
-fn content(path: &Path) -> Result<impl Read + use<>, Error> {
+pub(crate) fn content(path: &Path) -> Result<impl Read + use<>, Error> {
     let file = split(path).0;
     open(file).map_err(|cause| Error::new(file, None, cause))
 }
 
-/// The data object of RSiena at a path; or else, if the path is a file of R, RSiena's variables in it.
-pub fn read_siena_data(path: &Path) -> Result<Option<SienaData>, Error> {
-    let (file, wanted) = split(path);
-    let found = formats::siena_data(content(path)?, wanted).and_then(|found| {
-        found.map_err(|names| Cause::SeveralParts {
-            example: address(file.file_name().unwrap_or_default().as_ref(), &names[0]),
-            names: format!("RSiena's data objects {}", list(names.iter())),
-        })
-    });
-    found.map_err(|cause| Error::new(path, None, cause))
-}
-
-fn address(file: &Path, name: &str) -> PathBuf {
+pub(crate) fn address(file: &Path, name: &str) -> PathBuf {
     let mut path = file.as_os_str().to_owned();
     if !name.is_empty() {
         path.push(format!("#{name}"));
@@ -201,7 +189,7 @@ fn names(parts: &[Part]) -> String {
     list(parts.iter().map(|part| &part.name))
 }
 
-fn list<'a>(names: impl ExactSizeIterator<Item = &'a String>) -> String {
+pub(crate) fn list<'a>(names: impl ExactSizeIterator<Item = &'a String>) -> String {
     let more = (names.len() > LISTED).then(|| format!("and {} more", names.len() - LISTED));
     names.take(LISTED).map(|name| format!("`{name}`")).chain(more).collect::<Vec<_>>().join(", ")
 }

@@ -20,7 +20,7 @@ pub type Answer = Result<Reply, Condition>;
 
 /// A value, and what R is to signal beside it.
 #[derive(Default)]
-pub struct Reply {
+pub(crate) struct Reply {
     pub value: Value,
     /// Why the value has not converged.
     pub failure: Option<String>,

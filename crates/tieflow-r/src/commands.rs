@@ -9,7 +9,7 @@ use tieflow::graph::Event;
 use crate::call::{Answer, Call, Reply};
 use crate::errors::Condition;
 use crate::value::Value;
-use crate::{inputs, json};
+use crate::{inputs, json, siena};
 
 pub fn dispatch(name: &str, call: &Call) -> Answer {
     let events = |name| call.required(name).map(inputs::events);
@@ -63,6 +63,7 @@ pub fn dispatch(name: &str, call: &Call) -> Answer {
             let name = call.optional("name").and_then(Value::text).map(String::from);
             call.run(move |_: &NoSettings, session| saom::effects(name.as_deref(), session))
         }
+        "siena" => siena::answer(call),
         "example" => {
             let folder = call.path("folder").unwrap_or_default();
             call.compute(move |_| commands::write_example(&folder).map(|_| Reply::default()))

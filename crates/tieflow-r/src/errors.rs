@@ -28,7 +28,7 @@ pub fn as_argument(Setting { name, value }: &Setting) -> String {
 }
 
 /// An error that R is to signal.
-pub struct Condition {
+pub(crate) struct Condition {
     culprit: Culprit,
     message: String,
     location: Option<Box<tieflow::io::Location>>,

@@ -10,11 +10,12 @@ mod errors;
 mod inputs;
 mod json;
 mod sexp;
-mod value;
+mod siena;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use savvy::{FunctionSexp, Sexp, savvy};
+use tieflow::r as value;
 
 use crate::call::{Call, Reply};
 use crate::value::Value;

@@ -74,8 +74,8 @@ pub use estimate::{
     VariableRecord,
 };
 pub use inference::{
-    Category, ChiSquared, EffectOverTime, GofTest, GoodnessOfFit, Importance, ScoreTest,
-    ScoreTests, Simulated, Statistic, TestError, Tests, TimeTest, WaldTerm, WaldTest,
+    Category, ChiSquared, EffectOverTime, GofTest, GoodnessOfFit, Importance, RunMoments, RunTests,
+    ScoreTest, ScoreTests, Simulated, Statistic, TestError, Tests, TimeTest, WaldTerm, WaldTest,
 };
 pub use jobs::{GroupFit, MetaAnalysis, Pooled, Power, PowerStudy};
 pub use model::{EffectError, Model, ModelError, Theta, ValueError};

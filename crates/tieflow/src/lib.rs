@@ -24,10 +24,11 @@ mod error;
 mod extension;
 pub mod growth;
 mod notes;
+pub mod r;
 pub mod saom;
 mod save;
 
-pub use error::{Culprit, Error, InitError, ModelFileError, SettingError};
+pub use error::{Culprit, Error, InitError, ModelFileError, SettingError, SienaError};
 pub use save::{ResultFolder, TABLE_FORMATS, UNFINISHED, save_under_free_name};
 pub use {
     tieflow_graph as graph, tieflow_io as io, tieflow_report as report, tieflow_stats as stats,

@@ -14,7 +14,11 @@ use std::path::Path;
 
 use quick_xml::XmlVersion;
 use quick_xml::events::BytesStart;
-pub use r::{RArray, RData, SienaData};
+pub use r::siena::{
+    SienaCall, SienaData, SienaEffect, SienaEstimate, SienaEstimator, SienaRules, SienaStudy,
+    SienaVariable,
+};
+pub use r::{RArray, RData};
 
 use crate::compression::{is_zip, read_all};
 use crate::dialect;
@@ -82,13 +86,15 @@ pub(crate) fn network(start: &str) -> Option<Reader<&str>> {
     }
 }
 
-/// RSiena's data in a file, if it is one of R's; see [`r::siena_data`].
-pub(crate) fn siena_data(
+/// RSiena's objects in a file: none unless it is one of R's. Those that are not under the `wanted`
+/// name may be left unread.
+pub(crate) fn siena_objects(
     mut content: impl Read,
     wanted: Option<&str>,
-) -> Result<Result<Option<SienaData>, Vec<String>>, Cause> {
+) -> Result<r::siena::Found, Cause> {
     let start = read_all(content.by_ref().take(64))?;
-    if r::recognises(&start) { r::siena_data(start.chain(content), wanted) } else { Ok(Ok(None)) }
+    let is_of_r = r::recognises(&start);
+    if is_of_r { r::siena_objects(start.chain(content), wanted) } else { Ok(Default::default()) }
 }
 
 /// The parts of a file. Those that are not under the `wanted` name may be left unread.

@@ -39,6 +39,6 @@ fn groups_stay_apart() {
 #[test]
 fn what_is_declared_is_not_dropped() {
     assert_refused(read_siena_data(&data("siena.RData")), "data objects `study`, `classes`");
-    assert_refused(read_siena_data(&data("siena.RData#leavers")), "only `option = 1`");
+    assert_eq!(read("leavers").composition_option, Some(2));
     assert_refused(waves(&data("siena.RData#square"), None), "declared to have two modes");
 }

@@ -4,7 +4,7 @@ use tieflow_graph::{Digraph, Panel, TieValue, Wave};
 
 use super::{DataError, Trend, VariableError};
 use crate::state::Ego;
-use crate::terms::Specification;
+use crate::terms::{Relation, Specification};
 
 /// Two networks never have this pair of values for one tie variable.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,6 +76,16 @@ impl Exclusion {
             }
         };
         comparable && !x.waves.iter().zip(&y.waves).any(occurs)
+    }
+}
+
+impl Relation {
+    /// Whether it holds in every wave of two networks, by their places. Simulations then keep it,
+    /// unless the specification says otherwise.
+    pub fn holds_in(self, groups: &[Panel], networks: [usize; 2]) -> bool {
+        let has_both = |panel: &Panel| networks.iter().all(|&x| x < panel.networks.len());
+        groups.iter().all(has_both)
+            && Exclusion { networks, values: self.excluded() }.holds_in(groups)
     }
 }
 

@@ -5,6 +5,7 @@ mod contrast;
 mod error;
 mod gof;
 mod importance;
+mod moments;
 mod score;
 mod tables;
 
@@ -26,6 +27,7 @@ pub(crate) use gof::goodness_of_fit;
 pub use gof::{Category, GofTest, GoodnessOfFit, Statistic};
 pub use importance::Importance;
 pub(crate) use importance::relative_importance;
+pub use moments::{RunMoments, RunTests};
 pub(crate) use score::score_tests;
 pub use score::{EffectOverTime, ScoreTest, ScoreTests, TimeTest};
 

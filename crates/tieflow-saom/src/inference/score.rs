@@ -103,7 +103,7 @@ pub(crate) fn score_tests(
             parameter: model.parameters()[k].clone(),
             value: theta[k],
             test,
-            z: test.p.map(|_| -test.chi_squared.sqrt().copysign(residuals.deviation[k])),
+            z: residuals.z(k),
             one_step: residuals.step(&[k]).map(|step| theta[k] + step[k]),
         }
     };
@@ -151,7 +151,7 @@ fn time_test(model: &Model, theta: &[f64], effects: &[usize], residuals: &Residu
 }
 
 /// Each statistic less the part that estimating the free parameters accounts for.
-struct Residuals<'a> {
+pub(super) struct Residuals<'a> {
     summary: &'a Summary,
     free: &'a [usize],
     deviation: DVector<f64>,
@@ -159,7 +159,7 @@ struct Residuals<'a> {
 }
 
 impl<'a> Residuals<'a> {
-    fn new(summary: &'a Summary, free: &'a [usize]) -> Option<Self> {
+    pub fn new(summary: &'a Summary, free: &'a [usize]) -> Option<Self> {
         // Gamma = D_21 D_11^-1, and the residual is z_2 - Gamma z_1.
         let gamma =
             summary.derivative.select_columns(free) * summary.select(free).inverse_derivative()?;
@@ -173,7 +173,7 @@ impl<'a> Residuals<'a> {
     }
 
     /// A statistic that is collinear with the model's or with other tested ones adds no degree of freedom.
-    fn test(&self, tested: &[usize]) -> ChiSquared {
+    pub fn test(&self, tested: &[usize]) -> ChiSquared {
         let covariance = self.covariance.select_rows(tested).select_columns(tested);
         let variances = self.summary.covariance.diagonal().select_rows(tested);
         ChiSquared::new(quadratic_form(
@@ -183,8 +183,14 @@ impl<'a> Residuals<'a> {
         ))
     }
 
+    /// The root of one statistic's test, positive if the data suggest a higher value.
+    pub fn z(&self, tested: usize) -> Option<f64> {
+        let test = self.test(&[tested]);
+        test.p.map(|_| -test.chi_squared.sqrt().copysign(self.deviation[tested]))
+    }
+
     /// The Newton step of every parameter when these are set free too, if they can be.
-    fn step(&self, tested: &[usize]) -> Option<DVector<f64>> {
+    pub fn step(&self, tested: &[usize]) -> Option<DVector<f64>> {
         if tested.is_empty() || self.test(tested).df < tested.len() {
             return None;
         }

@@ -1,6 +1,9 @@
 //! The runs of a sample, one by one.
 
-use super::Layout;
+use ndarray::ArrayView2;
+use tieflow_stats::Moments;
+
+use super::{Layout, Summary};
 use crate::state::State;
 
 /// Simulations, or under maximum likelihood paths, with what each gave in each period.
@@ -77,6 +80,25 @@ impl Runs {
                 record[width / 2 + slot] /= factor;
             }
         }
+    }
+
+    /// The moments of all runs.
+    pub(crate) fn summary(&self) -> Summary {
+        let width = self.layout.width();
+        let of_period = |period| {
+            let own: Vec<_> =
+                (0..self.count()).filter_map(|run| self.record(run, period)).collect();
+            let mut moments = Moments::new(width);
+            ArrayView2::from_shape((own.len(), width), &own.concat())
+                .into_iter()
+                .for_each(|rows| moments.add(rows));
+            moments
+        };
+        Summary::new(
+            &self.layout,
+            &(0..self.period_count()).map(of_period).collect::<Vec<_>>(),
+            &[],
+        )
     }
 
     /// The number of runs.

@@ -2,6 +2,7 @@
 
 mod model_file;
 mod setting;
+mod siena;
 
 use std::path::PathBuf;
 
@@ -11,6 +12,7 @@ use tieflow_saom::RunError;
 
 pub use model_file::ModelFileError;
 pub use setting::SettingError;
+pub use siena::SienaError;
 
 /// Why a study could not be read or run.
 #[derive(Debug, thiserror::Error)]
@@ -45,6 +47,9 @@ pub enum Error {
         /// How.
         cause: Box<ModelFileError>,
     },
+    /// RSiena's objects make no study.
+    #[error(transparent)]
+    Siena(#[from] SienaError),
     /// No starting model can be written.
     #[error(transparent)]
     Init(#[from] InitError),
@@ -127,6 +132,7 @@ impl Error {
                 ModelFileError::Saom(error) => culprit_in_study(error),
                 _ => Culprit::Model,
             },
+            Self::Siena(_) => Culprit::Model,
             Self::Saom(error) => culprit_in_study(error),
             Self::Json(_) | Self::Threads(_) | Self::Panic => Culprit::Program,
             _ => Culprit::Argument,

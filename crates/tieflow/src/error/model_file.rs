@@ -96,9 +96,13 @@ pub enum ModelFileError {
     #[error("give only one of `{}` and `{}`", .0[0], .0[1])]
     EitherKey([&'static str; 2]),
     #[error(
-        "`{0}` is not centred in RSiena's object; say `centered = false`, or `true` to centre it"
+        "RSiena's object means `{key} = {value}` for `{name}`; say so, or give that key another value"
     )]
-    SienaCentering(String),
+    SienaDeclares { name: String, key: String, value: String },
+    #[error(
+        "this file has RSiena's data but no effects object; start a model for them with `init`"
+    )]
+    SienaEffects,
     #[error("this is neither a store of a panel nor a file with RSiena's data")]
     NoStore,
     #[error("this table has the waves {here}, and another has {elsewhere}")]

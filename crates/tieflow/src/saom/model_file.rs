@@ -5,13 +5,14 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use tieflow_graph::{Panel, Suggestion};
-use tieflow_io::{InMemory, Location};
+use tieflow_io::{InMemory, Location, SienaData};
 use tieflow_saom::{
     DataError, FitError, ListedEffectError, Method, ModelError, PathError, Specification, Study,
 };
 use toml::Spanned;
 
 use super::load::Loader;
+use super::rsiena::SienaModel;
 use super::schema::{Listing, Name, Schema};
 use super::{categories, stored};
 use crate::error::{Error, ModelFileError};
@@ -34,7 +35,9 @@ pub struct ModelFile {
     pub(super) path: PathBuf,
     /// The file is a store, which has both the effects and the data.
     pub(super) is_store: bool,
-    text: String,
+    /// The data, if the model is that of RSiena's objects.
+    siena: Option<SienaData>,
+    pub(super) text: String,
     pub(super) schema: Schema,
     method: Option<Method>,
     /// Tables in memory, by the names that they have in the text.
@@ -42,8 +45,16 @@ pub struct ModelFile {
 }
 
 impl ModelFile {
-    /// Reads a model file, or the model in a store of a panel, and checks its keys.
+    /// Reads a model file, the model in a store of a panel, or that of RSiena's saved data, effects
+    /// and algorithm; and checks its keys.
     pub fn read(path: &Path) -> Result<Self, Error> {
+        if tieflow_io::file_of(path).is_file() {
+            if let Some((_, study)) = tieflow_io::read_siena_study(&[path.into()])? {
+                return Self::of_siena(&SienaModel::new(&study)?, study.data);
+            } else if tieflow_io::read_siena_data(path)?.is_some() {
+                return Err(locate(path, "", None, ModelFileError::SienaEffects));
+            }
+        }
         let is_store = tieflow_io::store::is_store(path);
         let text = if is_store { stored::read(path)?.1 } else { tieflow_io::read_text(path)? };
         Ok(Self { is_store, ..Self::parse(path, text)? })
@@ -63,6 +74,7 @@ impl ModelFile {
         Ok(Self {
             path: path.into(),
             is_store: false,
+            siena: None,
             text,
             schema,
             method,
@@ -73,6 +85,12 @@ impl ModelFile {
     /// A model from the tables of its file. Its paths are relative to the working directory.
     pub fn from_tables(tables: &toml::Table) -> Result<Self, Error> {
         Self::parse(TABLES.as_ref(), tables.to_string())
+    }
+
+    /// The model of RSiena's objects, whose notes its results repeat.
+    pub(crate) fn of_siena(model: &SienaModel, mut data: SienaData) -> Result<Self, Error> {
+        data.groups.iter_mut().take(1).for_each(|panel| panel.notes.extend(model.notes.clone()));
+        Ok(Self { siena: Some(data), ..Self::from_tables(&model.tables)? })
     }
 
     /// Lets a table in memory stand for the file of this name. One that is for a single group is
@@ -151,6 +169,7 @@ impl ModelFile {
     /// Only a store of RSiena's has more than one.
     fn read_panels(&self, folder: &Path, group: usize) -> Result<Vec<Panel>, Error> {
         match &self.schema.store {
+            _ if let Some(data) = &self.siena => stored::siena_panels(self, data.clone()),
             _ if self.is_store => stored::panels(self, &self.path),
             Some(store) => stored::panels(self, &folder.join(store.as_ref())),
             None => Ok(vec![Loader::new(self, folder, group).panel()?]),
@@ -183,7 +202,9 @@ impl ModelFile {
 
     /// The file's effects on these groups.
     pub fn study_of(&self, groups: impl IntoIterator<Item = Panel>) -> Result<Study, Error> {
-        Study::new(groups, self.specification()?).map_err(|error| self.trace(error))
+        let study = Study::new(groups, self.specification()?).map_err(|error| self.trace(error))?;
+        self.siena.iter().try_for_each(|data| SienaModel::check_directions(data, &study))?;
+        Ok(study)
     }
 
     /// The panel of a model that must not have several groups.

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use tieflow_graph::{Panel, Suggestion};
 use tieflow_io::store::{self, Content};
-use tieflow_io::{Cause, Location, read_siena_data};
+use tieflow_io::{Cause, Location, SienaData, read_siena_data};
 
 use super::model_file::ModelFile;
+use super::rsiena::declared_keys;
 use super::schema::{Name, Schema};
 use crate::error::{Error, ModelFileError};
 
@@ -33,14 +34,38 @@ pub(super) fn panels(file: &ModelFile, path: &Path) -> Result<Vec<Panel>, Error>
     let offset = schema.store.as_ref().map(|store| store.span().start);
     let siena =
         read_siena_data(path)?.ok_or_else(|| file.error(offset, ModelFileError::NoStore))?;
-    let covariates = schema.covariate.iter().map(|(name, v)| (name, v.centered));
-    let mut all = covariates.chain(schema.dyadic.iter().map(|(name, w)| (name, w.centered)));
-    if let Some((name, _)) =
-        all.find(|(name, own)| own.is_none() && siena.uncentered.contains(name.as_ref()))
+    check_declared(file, &siena)?;
+    siena_panels(file, siena)
+}
+
+/// Refuses a model that is silent on a key which RSiena's data object sets.
+fn check_declared(file: &ModelFile, data: &SienaData) -> Result<(), Error> {
+    let (schema, declared) = (&file.schema, declared_keys(data));
+    let given: toml::Table = file.text.parse().unwrap_or_default();
+    let kinds: [(_, Vec<_>); 4] = [
+        ("network", schema.network.keys().collect()),
+        ("behavior", schema.behavior.keys().collect()),
+        ("covariate", schema.covariate.keys().collect()),
+        ("dyadic", schema.dyadic.keys().collect()),
+    ];
+    for (kind, name) in
+        kinds.iter().flat_map(|(kind, names)| names.iter().map(move |own| (*kind, own)))
     {
-        let cause = ModelFileError::SienaCentering(name.as_ref().clone());
-        return Err(file.error(Some(name.span().start), cause));
+        let [declared, given] =
+            [&declared, &given].map(|all| all.get(kind)?.get(name.as_ref())?.as_table());
+        let is_unsaid = |(key, _): &(&String, _)| given.is_none_or(|own| !own.contains_key(*key));
+        if let Some((key, value)) = declared.into_iter().flatten().find(is_unsaid) {
+            let (offset, name, key) = (name.span().start, name.as_ref().clone(), key.clone());
+            let cause = ModelFileError::SienaDeclares { name, key, value: value.to_string() };
+            return Err(file.error(Some(offset), cause));
+        }
     }
+    Ok(())
+}
+
+/// The groups of RSiena's data, with the variables that the model file has.
+pub(super) fn siena_panels(file: &ModelFile, siena: SienaData) -> Result<Vec<Panel>, Error> {
+    let schema = &file.schema;
     let with_covariates = |mut panel: Panel| {
         panel.covariates = choose(file, schema.covariate.keys(), &panel.covariates, |v| &v.name)?;
         panel.dyadic = choose(file, schema.dyadic.keys(), &panel.dyadic, |w| &w.name)?;

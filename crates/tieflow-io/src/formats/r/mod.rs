@@ -3,7 +3,7 @@
 mod graphs;
 mod matrices;
 mod object;
-mod siena;
+pub(super) mod siena;
 mod stream;
 mod workspace;
 
@@ -12,7 +12,6 @@ use std::io::Read;
 use std::rc::Rc;
 
 use self::object::Object;
-pub use self::siena::SienaData;
 use self::stream::Saved;
 pub use self::workspace::{RArray, RData};
 use super::{Fault, Part, unreadable};
@@ -62,22 +61,12 @@ pub(super) fn parts(content: impl Read, wanted: Option<&str>) -> Result<Vec<Part
     Ok(parts)
 }
 
-/// The data object of RSiena that has the `wanted` name, or is the only one; or else RSiena's
-/// variables, if the file has any. Several data objects give their names.
-pub(crate) fn siena_data(
+pub(super) fn siena_objects(
     content: impl Read,
     wanted: Option<&str>,
-) -> Result<Result<Option<SienaData>, Vec<String>>, Cause> {
+) -> Result<siena::Found, Cause> {
     let objects = objects(content, wanted)?.into_iter();
-    let objects: Vec<_> = objects.filter_map(|(name, object)| Some((name, object?))).collect();
-    let mut found = siena::data_objects(&objects);
-    found.retain(|(name, _)| wanted.is_none_or(|wanted| name.eq_ignore_ascii_case(wanted)));
-    Ok(Ok(match found.len() {
-        0 if wanted.is_some() => None,
-        0 => SienaData::of_variables(&objects)?,
-        1 => Some(SienaData::of_data_object(found.remove(0))?),
-        _ => return Ok(Err(found.into_iter().map(|(name, _)| name).collect())),
-    }))
+    Ok(siena::find(&objects.filter_map(|(name, object)| Some((name, object?))).collect::<Vec<_>>()))
 }
 
 fn add(

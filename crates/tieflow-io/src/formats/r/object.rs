@@ -39,6 +39,10 @@ impl Object {
         found.map(|(_, value)| &**value)
     }
 
+    pub fn is_null(&self) -> bool {
+        matches!(self.data, Data::Other) && self.attributes.is_empty()
+    }
+
     pub fn numbers(&self) -> Option<&[f64]> {
         match &self.data {
             Data::Numbers(values) => Some(values),

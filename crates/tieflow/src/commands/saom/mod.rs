@@ -5,6 +5,7 @@ mod inference;
 mod overview;
 mod reading;
 mod refit;
+mod siena;
 mod simulate;
 mod table;
 
@@ -12,5 +13,6 @@ pub use fit::fit;
 pub use inference::{GofSettings, TestSettings, gof, test};
 pub use overview::{Catalogue, describe, effects, init};
 pub use refit::{PowerSettings, meta, power};
+pub use siena::siena;
 pub use simulate::{SimulateSettings, simulate};
 pub use table::{FitTable, TableSettings, table};

@@ -54,7 +54,7 @@ fn add(draft: &mut Draft, source: &Source, waves: usize) {
         match table.variable(&name, &series) {
             Ok(mut variable) => {
                 if !is_actors {
-                    variable.keys.insert(0, ("file", source.written.as_str().into()));
+                    variable.keys.insert(0, ("file".into(), source.written.as_str().into()));
                 }
                 draft.add(variable);
             }

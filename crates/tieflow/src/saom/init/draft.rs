@@ -37,7 +37,7 @@ pub(super) struct Variable {
     /// It never both rises and falls in one period.
     pub is_one_way: bool,
     /// Where its data are, and how they are coded.
-    pub keys: Vec<(&'static str, Value)>,
+    pub keys: Vec<(String, Value)>,
     /// The guesses that only the researcher can confirm.
     pub doubts: Vec<String>,
     /// Why it is written as a comment, if it is.
@@ -70,8 +70,8 @@ impl Variable {
         }
     }
 
-    pub fn with(mut self, key: &'static str, value: impl Into<Value>) -> Self {
-        self.keys.push((key, value.into()));
+    pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
+        self.keys.push((key.into(), value.into()));
         self
     }
 
@@ -95,7 +95,7 @@ impl Variable {
         Self { left_out: Some(reason.into()), ..self }
     }
 
-    fn table(&self) -> &'static str {
+    pub fn table(&self) -> &'static str {
         match self.role {
             Role::Network(_) => "network",
             Role::Behavior { .. } => "behavior",
@@ -162,13 +162,7 @@ impl Draft {
     }
 
     fn table(&self, variable: &Variable) -> String {
-        let name = &variable.name;
-        let key = if name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
-            name.clone()
-        } else {
-            Value::from(&**name).to_string()
-        };
-        let mut text = format!("[{}.{key}]\n", variable.table()) + &checks(&variable.doubts);
+        let mut text = header(variable.table(), &variable.name) + &checks(&variable.doubts);
         text.extend(variable.keys.iter().map(|(key, value)| setting(key, value)));
         let (effects, advice) = self.effects(variable);
         if !effects.is_empty() {
@@ -230,7 +224,14 @@ impl Draft {
     }
 }
 
-fn setting(key: &str, value: &Value) -> String {
+pub(super) fn header(kind: &str, name: &str) -> String {
+    match name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+        true => format!("[{kind}.{name}]\n"),
+        false => format!("[{kind}.{}]\n", Value::from(name)),
+    }
+}
+
+pub(super) fn setting(key: &str, value: &Value) -> String {
     let line = format!("{key} = {value}\n");
     match value.as_array().filter(|_| line.len() > WIDTH) {
         Some(items) => {
@@ -241,11 +242,11 @@ fn setting(key: &str, value: &Value) -> String {
     }
 }
 
-fn checks(doubts: &[String]) -> String {
+pub(super) fn checks(doubts: &[String]) -> String {
     doubts.iter().map(|doubt| comment(&format!("CHECK: {doubt}"))).collect()
 }
 
-fn comment(text: &str) -> String {
+pub(super) fn comment(text: &str) -> String {
     let options = textwrap::Options::new(WIDTH).initial_indent("# ").subsequent_indent("# ");
     let options = options.break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
     textwrap::fill(&printable(text).replace('\n', " "), options) + "\n"

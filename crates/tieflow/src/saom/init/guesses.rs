@@ -61,7 +61,7 @@ pub(super) fn settle(mut draft: Draft, error: &Error) -> Option<Draft> {
     };
     let variable: &mut Variable = draft.variables.iter_mut().find(|own| own.name == *name)?;
     match (variable.keys.iter_mut().find(|(own, _)| *own == key), value) {
-        (None, value) => variable.keys.push((key, value)),
+        (None, value) => variable.keys.push((key.into(), value)),
         (Some((_, Value::Array(codes))), Value::Array(more))
             if key == "missing" && !codes.contains(&more[0]) =>
         {

@@ -46,6 +46,11 @@ pub fn write_starting_model(data: &[PathBuf], path: &Path) -> Result<StartingMod
     // This makes the folder, from which the paths in the model are tried.
     check_output(path, Replace::Nothing)?;
     let staging = Staging::default();
+    if let Some((text, doubts)) = siena::with_effects(data, path)? {
+        staging.write_bytes(path, Replace::Nothing, &text)?;
+        staging.commit()?;
+        return Ok(StartingModel { files: vec![path.into()], text, doubts });
+    }
     let (mut draft, made) = match siena::draft(data, folder)? {
         Some(mut draft) => {
             let others = draft.variables.split_off(1);

@@ -31,7 +31,7 @@ pub(super) fn start(
     let mut made = Vec::new();
     let with = |actors: &str, nodes: Option<&str>, base: &Draft| {
         let mut draft = Draft { actors: Some(actors.into()), ..base.clone() };
-        draft.variables[0].keys.extend(nodes.map(|nodes| ("nodes", nodes.into())));
+        draft.variables[0].keys.extend(nodes.map(|nodes| ("nodes".into(), nodes.into())));
         draft
     };
     if needs_nodes {
@@ -41,7 +41,7 @@ pub(super) fn start(
             return Ok((draft, made));
         }
         let nodes = make(network, path, "nodes", &[1], staging, &mut made)?;
-        base.variables[0].keys.push(("nodes", nodes.into()));
+        base.variables[0].keys.push(("nodes".into(), nodes.into()));
     }
     let mut drafts: Vec<_> = tables.iter().map(|table| with(table, None, &base)).collect();
     if !are_lists {

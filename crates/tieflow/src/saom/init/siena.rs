@@ -3,12 +3,52 @@
 use std::path::{Path, PathBuf};
 
 use tieflow_graph::Panel;
-use tieflow_io::{Frequencies, SienaData, file_of, read_siena_data};
+use tieflow_io::{Frequencies, SienaData, file_of, read_siena_data, read_siena_study};
 use tieflow_saom::Kind;
 
-use super::draft::{Draft, Role, Variable};
+use super::draft::{Draft, Role, Variable, checks, comment, header, setting};
 use super::source::{files, names};
 use crate::error::{Error, InitError};
+use crate::saom::rsiena::declared_keys;
+use crate::saom::{ModelFile, SienaModel};
+
+const PREAMBLE: &str =
+    "The model of RSiena's effects and algorithm objects. Its data stay in their file.";
+
+/// The text of the model and what its user must know, if the files have RSiena's effects.
+pub(super) fn with_effects(
+    data: &[PathBuf],
+    path: &Path,
+) -> Result<Option<(String, Vec<String>)>, Error> {
+    let paths = data.iter().flat_map(|path| files(path)).filter(|path| file_of(path).is_file());
+    let (store, study) = match read_siena_study(&paths.collect::<Vec<_>>()) {
+        Ok(Some(found)) => found,
+        Err(error) if error.cause.is_of_siena() => return Err(error.into()),
+        _ => return Ok(None),
+    };
+    let model = SienaModel::new(&study)?;
+    ModelFile::of_siena(&model, study.data)?.study()?;
+    let store = names(&store, path.parent().unwrap_or(Path::new(""))).0;
+    let mut text =
+        comment(PREAMBLE) + "\n" + &checks(&model.notes) + &setting("store", &store.into());
+    for (kind, tables) in &model.tables {
+        let mut add = |header: String, keys: &toml::Value| {
+            let keys =
+                keys.as_table().into_iter().flatten().map(|(key, value)| setting(key, value));
+            text += &format!("\n{header}{}", keys.collect::<String>());
+        };
+        match tables.as_table().filter(|_| kind != "estimation") {
+            Some(variables) => {
+                variables.iter().for_each(|(name, keys)| add(header(kind, name), keys))
+            }
+            None => add(format!("[{kind}]\n"), tables),
+        }
+    }
+    if !model.unused.is_empty() {
+        text += &format!("\n{}", comment(&format!("Not used: {}.", model.unused.join(", "))));
+    }
+    Ok(Some((text, model.notes)))
+}
 
 /// A draft with every variable of RSiena's objects, if those are the data: a data object among the
 /// files, or the variables in the only file.
@@ -44,10 +84,12 @@ pub(super) fn draft(data: &[PathBuf], folder: &Path) -> Result<Option<Draft>, Er
     draft
         .unused
         .extend(others.map(|other| format!("{}: the data are RSiena's", names(other, folder).0)));
+    let declared = declared_keys(siena);
     for (name, role) in roles(&siena.groups) {
         let variable = Variable::new(name, role);
-        let is_centered = !siena.uncentered.contains(name);
-        draft.variables.push(if is_centered { variable } else { variable.with("centered", false) });
+        let keys = declared.get(variable.table()).and_then(|all| all.get(name)?.as_table());
+        let keys = keys.into_iter().flatten();
+        draft.variables.push(keys.fold(variable, |own, (key, value)| own.with(key, value.clone())));
     }
     Ok(Some(draft))
 }

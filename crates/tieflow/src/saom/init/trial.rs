@@ -109,7 +109,7 @@ fn as_undirected(variable: &Variable, waves: &[&NetworkWave]) -> Option<Variable
     (is_undirected && !waves.is_empty()).then(|| {
         let mut variable = Variable { role: Role::Network(Kind::Undirected), ..variable.clone() };
         // What was guessed of a directed network no longer holds.
-        variable.keys.retain(|(key, _)| !["directed", "non_respondents"].contains(key));
+        variable.keys.retain(|(key, _)| !["directed", "non_respondents"].contains(&&**key));
         variable.doubts.retain(|doubt| ![ONE_WAY, SILENT].iter().any(|own| doubt.starts_with(own)));
         variable.with("tie_rule", "confirmation").doubting(format!(
             "{finding}, so it is taken as undirected. Under `confirmation` one actor proposes a \

@@ -3,27 +3,29 @@
 use std::rc::Rc;
 
 use tieflow_graph::{
-    Actors, Behavior, Covariate, Digraph, DyadicCovariate, Network, PairValues, Panel, Spell,
-    TieCodes, TieValue, Wave,
+    Actors, Behavior, Covariate, Digraph, DyadicCovariate, Imputed, Network, NodeSpells,
+    PairValues, Panel, Spell, TieCodes, TieValue, Wave,
 };
 
-use super::matrices::{self, Entries};
-use super::object::Object;
+use super::fields::{Named, flag, number, numbers, variable_name};
 use crate::error::Cause;
+use crate::formats::r::matrices::{self, Entries};
+use crate::formats::r::object::Object;
 use crate::limits;
 use crate::sheet::graph::check_node_count;
 
-const DATA: [&str; 3] = ["sienaGroup", "sienadata", "siena"];
+pub(super) const CLASSES: [&str; 3] = ["sienaGroup", "sienadata", "siena"];
 const LISTS: [&str; 6] =
     ["depvars", "cCovars", "vCovars", "dycCovars", "dyvCovars", "compositionChange"];
 /// `sienaNet` is the older class of a dependent variable.
 const DEPENDENT: [&str; 2] = ["sienaDependent", "sienaNet"];
 const COVARIATE: [&str; 2] = ["coCovar", "varCovar"];
 const DYADIC: [&str; 2] = ["coDyadCovar", "varDyadCovar"];
+const RELATIONS: [&str; 3] = ["higher", "disjoint", "atLeastOne"];
 const COMPOSITION: [&str; 1] = ["compositionChange"];
 
 /// What RSiena's saved objects hold.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct SienaData {
     /// The name of the data object in its file. Variables that are in no data object yet have none.
     pub object: Option<String>,
@@ -31,36 +33,68 @@ pub struct SienaData {
     pub groups: Vec<Panel>,
     /// The covariates that are declared not to be centred.
     pub uncentered: Vec<String>,
+    /// The dependent variables, in the object's order.
+    pub dependent: Vec<SienaVariable>,
+    /// The number of periods in each group.
+    pub periods: Vec<usize>,
+    /// Whether it has joiners and leavers, of any set of nodes.
+    pub has_composition: bool,
+    /// The `option` of those among the actors.
+    pub composition_option: Option<usize>,
+    /// Those that hold in all groups; none unless there is a data object.
+    relations: Option<Vec<(&'static str, String)>>,
 }
 
-type Named<'a> = (String, &'a Object);
+/// What a data object declares of a dependent variable, or has found in it.
+#[derive(Clone, Debug)]
+pub struct SienaVariable {
+    /// Its name in a panel.
+    pub name: String,
+    /// Its name in R.
+    pub label: String,
+    /// `type`: `oneMode`, `bipartite`, `behavior` or `continuous`.
+    pub kind: String,
+    /// Whether it is `symmetric` in every group.
+    pub is_symmetric: bool,
+    /// Whether it has `allowOnly` in any group.
+    pub allow_only: bool,
+    /// `uponly` and `downonly`, for each period of all groups.
+    pub one_way: Vec<[bool; 2]>,
+    /// `distance`, likewise.
+    pub distances: Vec<f64>,
+}
+
+impl SienaVariable {
+    /// Whether it has one mode or two, and so is no behaviour.
+    pub fn is_network(&self) -> bool {
+        matches!(&*self.kind, "oneMode" | "bipartite")
+    }
+}
 
 fn is_any(object: &Object, classes: &[&str]) -> bool {
     classes.iter().any(|class| object.is(class))
 }
 
-/// The data objects among these, or in plain lists among them, each with its name.
-pub(super) fn data_objects(objects: &[(String, Rc<Object>)]) -> Vec<Named<'_>> {
-    let mut found = Vec::new();
-    for (name, object) in objects {
-        let items = object.named_items().filter(|_| object.classes().is_empty());
-        let items = items.map(|(own, item)| (super::item_name(name, &own), item));
-        found.extend([(name.clone(), &**object)].into_iter().chain(items));
-    }
-    found.retain(|(_, object)| is_any(object, &DATA));
-    found
-}
-
 impl SienaData {
+    /// Whether `higher`, `disjoint` or `atLeastOne` holds of two networks, if a data object says.
+    pub fn holds(&self, relation: &str, [first, second]: [&str; 2]) -> Option<bool> {
+        let names = variable_name(&format!("{first},{second}"));
+        Some(self.relations.as_ref()?.iter().any(|own| (own.0, &own.1) == (relation, &names)))
+    }
+
     pub(super) fn of_data_object((name, data): Named) -> Result<Self, Cause> {
-        let mut siena = Self { object: Some(name), groups: Vec::new(), uncentered: Vec::new() };
+        let mut siena = Self { object: Some(name), ..Self::default() };
         let groups: Vec<Named> = match data.is("sienaGroup") {
             true => data.named_items().collect(),
             false => vec![(String::new(), data)],
         };
         for (group, own) in groups {
+            let held = relations(own);
+            siena.relations.get_or_insert_with(|| held.clone()).retain(|own| held.contains(own));
             let lists = LISTS.iter().filter_map(|list| own.item(list));
-            let variables: Vec<_> = lists.flat_map(Object::named_items).collect();
+            let variables = lists.flat_map(Object::named_items);
+            let variables: Vec<_> =
+                variables.map(|(name, own)| (variable_name(&name), own)).collect();
             siena.add(
                 group,
                 &variables,
@@ -77,7 +111,7 @@ impl SienaData {
         if !variables.iter().any(|(_, own)| is_any(own, &DEPENDENT)) {
             return Ok(None);
         }
-        let mut siena = Self { object: None, groups: Vec::new(), uncentered: Vec::new() };
+        let mut siena = Self::default();
         siena.add(String::new(), &variables, None).map(|()| Some(siena))
     }
 
@@ -94,37 +128,74 @@ impl SienaData {
         };
         for (name, variable) in of(&DEPENDENT) {
             study.add_dependent(name, variable).map_err(named(name))?;
+            self.declare(name, variable);
         }
         for (name, covariate) in of(&COVARIATE) {
             let shared = means.and_then(|means| {
-                let place = means.names(0)?.iter().position(|own| own == name)?;
+                let place = means.names(0)?.iter().position(|own| variable_name(own) == *name)?;
                 means.numbers()?.get(place).copied()
             });
             let mean = shared.or_else(|| covariate.attribute("mean")?.number());
             let mean = mean.filter(|_| is_centered(covariate)).unwrap_or(0.0);
-            study.add_covariate(name, covariate, mean).map_err(named(name))?;
+            study.add_covariate(name, covariate, mean, means.is_some()).map_err(named(name))?;
         }
         for (name, covariate) in of(&DYADIC) {
             study.add_dyadic(name, covariate).map_err(named(name))?;
         }
         for (name, composition) in of(&COMPOSITION) {
-            study.add_composition(composition).map_err(named(name))?;
+            let option = study.add_composition(composition).map_err(named(name))?;
+            self.has_composition = true;
+            if option.is_some_and(|own| *self.composition_option.get_or_insert(own) != own) {
+                return Err(named(name)("the groups differ in its `option`"));
+            }
         }
         let uncentered = of(&COVARIATE).chain(of(&DYADIC)).filter(|(_, own)| !is_centered(own));
         if self.groups.is_empty() {
             self.uncentered = uncentered.map(|(name, _)| name.clone()).collect();
         }
         self.groups.push(study.panel);
+        let waves = numbers(first.attribute("netdims")).get(2).copied().unwrap_or(0.0);
+        self.periods.push((waves as usize).saturating_sub(1));
         Ok(())
+    }
+
+    /// Adds what one group declares of a dependent variable.
+    fn declare(&mut self, name: &str, variable: &Object) {
+        let own = match self.dependent.iter().position(|known| known.name == name) {
+            Some(place) => &mut self.dependent[place],
+            None => self.dependent.push_mut(SienaVariable {
+                name: name.into(),
+                label: Some(variable.text("name"))
+                    .filter(|own| variable_name(own) == name)
+                    .unwrap_or(name.into()),
+                kind: variable.text("type"),
+                is_symmetric: true,
+                allow_only: false,
+                one_way: Vec::new(),
+                distances: Vec::new(),
+            }),
+        };
+        own.is_symmetric &= flag(variable.attribute("symmetric")) == Some(true);
+        own.allow_only |= flag(variable.attribute("allowOnly")) != Some(false);
+        let [up, down] = ["uponly", "downonly"].map(|own| numbers(variable.attribute(own)));
+        own.one_way.extend(up.iter().zip(down).map(|(&up, &down)| [up > 0.0, down > 0.0]));
+        own.distances.extend(numbers(variable.attribute("distance")));
     }
 }
 
-fn flag(object: &Object, name: &str) -> Option<bool> {
-    Some(object.attribute(name)?.number()? != 0.0)
+/// The relations that a group has, each with its networks as in `a,b`.
+fn relations(group: &Object) -> Vec<(&'static str, String)> {
+    let of = |relation| {
+        let pairs = group.attribute(relation);
+        let names = pairs.and_then(|own| own.names(0)).into_iter().flatten();
+        let held = names.zip(numbers(pairs)).filter(|&(_, &holds)| holds > 0.0);
+        held.map(move |(names, _)| (relation, variable_name(&names)))
+    };
+    RELATIONS.into_iter().flat_map(of).collect()
 }
 
 fn is_centered(covariate: &Object) -> bool {
-    flag(covariate, "centered").unwrap_or(true)
+    flag(covariate.attribute("centered")).unwrap_or(true)
 }
 
 /// Those of the rows and of the columns.
@@ -142,7 +213,7 @@ struct Group {
     panel: Panel,
     /// The name of their node set.
     actors: String,
-    /// Each other node set, with the first two-mode network that has it and its size.
+    /// Each other node set, once for each two-mode network that has it, with its size.
     modes: Vec<(String, String, usize)>,
 }
 
@@ -161,7 +232,7 @@ impl Group {
         if rows != self.actors {
             return Err(OTHER_ACTORS);
         }
-        let is_one_way = match &*variable.text("type") {
+        match &*variable.text("type") {
             "behavior" => {
                 let score = |value: Option<f64>| match value {
                     Some(score) if f64::from(score as i32) != score => {
@@ -172,13 +243,17 @@ impl Group {
                 let waves = columns_of(variable, actors, 0.0)?.into_iter();
                 let waves = waves.map(|wave| wave.into_iter().map(score).collect());
                 let waves = waves.collect::<Outcome<_>>()?;
-                let z = self.panel.behaviors.push_mut(Behavior { name: name.into(), waves });
-                let rises = |from: &[_], to: &[_]| {
-                    from.iter()
-                        .zip(to)
-                        .any(|(a, b)| Option::zip(*a, *b).is_some_and(|(a, b)| a < b))
-                };
-                z.waves.array_windows().any(|[a, b]| !(rises(a, b) && rises(b, a)))
+                self.panel.behaviors.push(Behavior { name: name.into(), waves });
+                if let Some(values) = variable.attribute("imputationValues") {
+                    // RSiena rounds them.
+                    let mut values = columns_of(values, actors, 0.0)?;
+                    values
+                        .iter_mut()
+                        .flatten()
+                        .flatten()
+                        .for_each(|own| *own = own.round_ties_even());
+                    self.panel.imputed.push(Imputed { variable: name.into(), values });
+                }
             }
             kind @ ("oneMode" | "bipartite") => {
                 let layers = layers(variable)?;
@@ -190,28 +265,41 @@ impl Group {
                 let waves = layers.iter().map(|own| wave(own, [actors, count], nodes.is_some()));
                 let waves = waves.collect::<Outcome<_>>()?;
                 self.modes.extend(nodes.as_ref().map(|_| (columns, name.into(), count)));
-                let x = self.panel.networks.push_mut(Network { name: name.into(), waves, nodes });
-                let rises = |from: &Wave, to: &Wave| {
-                    to.ties().ties().any(|(i, j)| from.get(i, j) == TieValue::Observed(false))
-                };
-                x.waves.array_windows().any(|[a, b]| !(rises(a, b) && rises(b, a)))
+                self.panel.networks.push(Network { name: name.into(), waves, nodes });
             }
             _ => return Err("continuous behaviours are not implemented"),
-        };
-        match is_one_way && flag(variable, "allowOnly") == Some(false) {
-            true => Err(
-                "it only rises or only falls in a period, and `allowOnly = FALSE` is not implemented",
-            ),
-            false => Ok(()),
         }
+        Ok(())
     }
 
-    fn add_covariate(&mut self, name: &str, covariate: &Object, mean: f64) -> Outcome {
-        if covariate.attribute("imputationValues").is_some() {
-            return Err("`imputationValues` are not implemented");
-        }
+    fn add_covariate(
+        &mut self,
+        name: &str,
+        covariate: &Object,
+        mean: f64,
+        is_grouped: bool,
+    ) -> Outcome {
         let (second_mode, count) = self.mode(&node_sets(covariate)[0])?;
-        let periods = columns_of(covariate, count, mean)?;
+        let mut periods = columns_of(covariate, count, mean)?;
+        // A group object repeats a constant covariate for each period, but counts its values once.
+        let known = periods.first().map(|first| first.iter().flatten().count() as f64);
+        let is_repeated = periods.iter().all(|own| *own == periods[0]);
+        if is_grouped && is_repeated && number(covariate.attribute("nonMissingCount")) == known {
+            periods.truncate(1);
+        }
+        let own_mean = number(covariate.attribute("mean"));
+        let values = match covariate.attribute("imputationValues") {
+            Some(given) => {
+                let subtracted = own_mean.filter(|_| is_centered(covariate));
+                Some(columns_of(given, count, subtracted.unwrap_or(0.0))?)
+            }
+            // Unless it is centred, its missing values are its own group's mean.
+            None if is_grouped && !is_centered(covariate) && periods.concat().contains(&None) => {
+                Some(vec![vec![own_mean; count]; periods.len()])
+            }
+            None => None,
+        };
+        self.panel.imputed.extend(values.map(|values| Imputed { variable: name.into(), values }));
         self.panel.covariates.push(Covariate { second_mode, ..Covariate::new(name, periods) });
         Ok(())
     }
@@ -232,24 +320,31 @@ impl Group {
         Ok(())
     }
 
-    fn add_composition(&mut self, composition: &Object) -> Outcome {
-        if composition.attribute("ccOption").and_then(Object::number).is_some_and(|own| own != 1.0)
-        {
-            return Err("only `option = 1` of a composition change is implemented");
-        } else if node_sets(composition)[0] != self.actors {
-            return Err("only actors can join and leave, and not the nodes of a second mode");
-        } else if composition.items().len() != self.panel.actors.len()
-            || !self.panel.spells.is_empty()
-        {
-            return Err(UNUSUAL);
-        }
+    /// Gives its `option`, if it is of the actors.
+    fn add_composition(&mut self, composition: &Object) -> Outcome<Option<usize>> {
+        let [set, _] = node_sets(composition);
+        let (second_mode, count) = self.mode(&set)?;
+        let mut spells = Vec::new();
         for (actor, times) in composition.items().iter().enumerate() {
-            let Some((spells @ [_, ..], [])) = times.numbers().map(<[_]>::as_chunks) else {
+            let Some((own @ [_, ..], [])) = times.numbers().map(<[_]>::as_chunks) else {
                 return Err(UNUSUAL);
             };
-            self.panel.spells.extend(spells.iter().map(|&[from, to]| Spell { actor, from, to }));
+            spells.extend(own.iter().map(|&[from, to]| Spell { actor, from, to }));
         }
-        Ok(())
+        let option = number(composition.attribute("ccOption")).unwrap_or(1.0) as usize;
+        if composition.items().len() != count || !(1..=4).contains(&option) {
+            return Err(UNUSUAL);
+        } else if second_mode.is_none() {
+            let earlier = std::mem::replace(&mut self.panel.spells, spells);
+            return if earlier.is_empty() { Ok(Some(option)) } else { Err(UNUSUAL) };
+        }
+        let networks = self.modes.iter().filter(|(own, ..)| *own == set);
+        let of = |(_, network, _): &(_, String, _)| NodeSpells {
+            network: network.clone(),
+            spells: spells.clone(),
+        };
+        self.panel.node_spells.extend(networks.map(of));
+        Ok(None)
     }
 }
 

@@ -1,10 +1,11 @@
-//! R's values in Rust's memory.
+//! R's values in Rust's memory, which need no R.
 
 use std::sync::Arc;
 
 /// A vector with its attributes, or `NULL`.
 #[derive(Clone, Debug, Default)]
 pub struct Value {
+    /// Its elements.
     pub data: Data,
     /// They are set in this order. Of an argument, only `names` is kept.
     pub attributes: Vec<(&'static str, Value)>,
@@ -12,6 +13,7 @@ pub struct Value {
 
 /// The elements of a vector. `None` is `NA`, and so is NaN.
 #[derive(Clone, Debug, Default)]
+#[expect(missing_docs, reason = "they are R's types")]
 pub enum Data {
     #[default]
     Null,
@@ -31,6 +33,7 @@ impl From<Data> for Value {
 
 /// A type of which R has vectors.
 pub trait Element: Sized {
+    /// A vector of them.
     fn data(elements: impl Iterator<Item = Self>) -> Data;
 }
 
@@ -63,6 +66,18 @@ elements! {
 impl Element for Value {
     fn data(elements: impl Iterator<Item = Self>) -> Data {
         Data::List(elements.collect())
+    }
+}
+
+impl Element for Option<String> {
+    fn data(elements: impl Iterator<Item = Self>) -> Data {
+        Data::Texts(elements.collect())
+    }
+}
+
+impl<T: Element> From<Vec<T>> for Value {
+    fn from(elements: Vec<T>) -> Self {
+        Self::from_iter(elements)
     }
 }
 
@@ -106,6 +121,18 @@ impl Value {
     #[must_use]
     pub fn with_shape(self, shape: impl IntoIterator<Item = usize>) -> Self {
         self.with("dim", Self::from_iter(shape))
+    }
+
+    /// An array of numbers, by their indices.
+    pub fn array<const N: usize>(shape: [usize; N], at: impl Fn([usize; N]) -> f64) -> Self {
+        let number = |mut rest: usize| {
+            at(shape.map(|length| {
+                let index = rest % length;
+                rest /= length;
+                index
+            }))
+        };
+        Self::from_iter((0..shape.iter().product()).map(number)).with_shape(shape)
     }
 
     /// The names of its elements, if it has any.

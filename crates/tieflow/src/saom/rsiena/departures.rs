@@ -1,0 +1,109 @@
+//! Where tieflow follows RSiena's manual and not its code, as notes for a model that is affected.
+
+use tieflow_io::{SienaEffect, SienaStudy};
+use tieflow_saom::{ModelRecord, TieRule};
+
+use super::rows::Row;
+
+/// Lines of short names, the cases in which they differ, and how.
+const EFFECTS: &str = include_str!("departures.txt");
+
+const WHERE: &str = "tieflow follows the definition, so its estimates may differ from RSiena's";
+
+fn lines() -> impl Iterator<Item = [&'static str; 3]> {
+    let cells =
+        |line: &'static str| line.split('|').map(str::trim).collect::<Vec<_>>().try_into().ok();
+    EFFECTS.lines().filter(|line| !line.starts_with('#')).filter_map(cells)
+}
+
+pub(super) fn departures(
+    study: &SienaStudy,
+    record: &ModelRecord,
+    rows: &[Row],
+    is_conditional: bool,
+) -> Vec<String> {
+    let mut notes = Vec::new();
+    for SienaEffect { short_name, variable, function, parm, number, .. } in
+        rows.iter().map(|own| &own.effect)
+    {
+        let is_case = |case: &str| match case {
+            "always" => true,
+            "undirected" => record.network.get(variable).is_some_and(|own| own.tie_rule.is_some()),
+            "interaction" => rows.iter().any(|own| own.effect.factors.contains(number)),
+            _ => case == function || case == format!("p={parm}"),
+        };
+        let is_meant = |[names, cases, _]: &[&str; 3]| {
+            names.split(' ').any(|name| name == short_name) && cases.split(' ').any(is_case)
+        };
+        notes.extend(
+            lines().filter(is_meant).map(|[.., how]| format!("For `{short_name}`, RSiena {how}")),
+        );
+    }
+    for (name, x) in &record.network {
+        let mut effects = rows.iter().map(|own| &own.effect);
+        let has_rate_effects = effects
+            .any(|own| own.variable == *name && own.function == "rate" && !own.is_basic_rate);
+        let mut waves = study
+            .data
+            .groups
+            .iter()
+            .flat_map(|panel| &panel.networks)
+            .filter(|own| own.name == *name);
+        let gains_structural = waves.any(|x| {
+            x.waves
+                .array_windows()
+                .any(|[a, b]| b.structural().ties().any(|(i, j)| !a.structural().has_tie(i, j)))
+        });
+        let cases = [
+            (
+                x.tie_rule == Some(TieRule::PairwiseAgreement),
+                "never lets the alter consent with a probability above a half",
+            ),
+            (
+                x.tie_rule.is_some_and(TieRule::is_pairwise) && has_rate_effects,
+                "does not draw a pair by the product of its rates",
+            ),
+            (x.tie_rule.is_some() && x.max_degree.is_some(), "holds only ego to `MaxDegree`"),
+            (
+                is_conditional && gains_structural,
+                "counts the changes of ties that become structural towards a distance that leaves them out",
+            ),
+        ];
+        notes.extend(
+            cases.iter().filter(|own| own.0).map(|(_, how)| format!("For `{name}`, RSiena {how}")),
+        );
+    }
+    if study.data.has_composition {
+        notes.push(
+            "RSiena lets an absent actor be chosen, and keep the ties that it starts a period with"
+                .into(),
+        );
+    }
+    if study.data.groups.len() > 1 && study.effects.iter().any(|own| own.time_dummy != ",") {
+        notes.push(
+            "With time dummies, RSiena shifts each group's actor covariates by another constant"
+                .into(),
+        );
+    }
+    notes.sort();
+    notes.dedup();
+    notes.iter().map(|note| format!("{note}; {WHERE}.")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_effect_that_differs_exists_and_is_in_the_manual() {
+        let manual = include_str!("../../../../../docs/rsiena.md");
+        assert_eq!(lines().count(), EFFECTS.lines().filter(|line| !line.starts_with('#')).count());
+        for name in lines().flat_map(|[names, ..]| names.split(' ')) {
+            assert!(tieflow_saom::definition(name).is_ok(), "{name}");
+            assert!(
+                [format!("`{name}`"), format!("`{name}(")].iter().any(|own| manual.contains(own)),
+                "{name}"
+            );
+        }
+    }
+}
