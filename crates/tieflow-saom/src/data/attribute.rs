@@ -52,6 +52,7 @@ impl Column {
             mean,
             mean_similarity,
             neutral: 0.0,
+            variance: variance(&observed[..means.len() - 1]),
         };
         let mut column = Self::new(&behavior.name, scale, observed, mean);
 
@@ -104,6 +105,7 @@ impl Column {
             mean,
             mean_similarity,
             neutral,
+            variance: variance(&observed),
         };
         Self::new(&covariate.name, scale, observed, pooled.mean)
     }
@@ -154,6 +156,15 @@ impl Column {
         &self.observed[self.stored(wave)]
     }
 
+    /// The values at a wave, as [`PeriodStart`](crate::state::PeriodStart) has them.
+    pub fn starting(&self, wave: usize) -> Attribute {
+        let fill = |value| if self.scale.changes { -self.scale.mean } else { value };
+        let cells = self.filled[self.stored(wave)].iter().zip(self.known(wave));
+        let (values, known) =
+            cells.map(|(&value, known)| (if known { value } else { fill(value) }, known)).unzip();
+        Attribute { values, known }
+    }
+
     pub fn known(&self, wave: usize) -> impl Iterator<Item = bool> + '_ {
         self.observed(wave).iter().map(Option::is_some)
     }
@@ -202,6 +213,12 @@ pub(crate) fn frequencies(scores: &[Option<i32>]) -> BTreeMap<i32, usize> {
 /// The commonest score, and the lowest of several.
 fn mode(sorted: &[f64]) -> Option<f64> {
     sorted.chunk_by(|a, b| a == b).rev().max_by_key(|alike| alike.len()).map(|alike| alike[0])
+}
+
+fn variance(waves: &[Vec<Option<f64>>]) -> f64 {
+    let count = known(waves).count().max(1) as f64;
+    let mean = known(waves).sum::<f64>() / count;
+    known(waves).map(|value| (value - mean).powi(2)).sum::<f64>() / count
 }
 
 /// The mean of `1 - |a - b| / range` over the pairs observed in the same wave.

@@ -14,6 +14,8 @@ pub(super) struct Centred {
     pub filled: Arc<PairValues>,
     /// For statistics: a missing value adds nothing.
     pub observed: Arc<PairValues>,
+    /// As [`PeriodStart`](crate::state::PeriodStart) has it, if any value is missing.
+    pub incomplete: Option<[Arc<PairValues>; 2]>,
 }
 
 /// The values of each period that are not missing.
@@ -45,7 +47,13 @@ pub(super) fn centre(
         let observed = with_missing_as(0.0);
         let fill = period_mean - mean;
         let filled = if fill == 0.0 { Arc::clone(&observed) } else { with_missing_as(fill) };
-        Centred { filled, observed }
+        let has_gaps = matrix.common().is_nan() || matrix.listed().any(|(_, value)| value.is_nan());
+        let incomplete = has_gaps.then(|| {
+            // In statistics, RSiena fills in only a covariate that changes.
+            let values = if covariate.periods.len() > 1 { &filled } else { &observed };
+            [Arc::new(matrix.map(|value| f64::from(value.is_nan()))), Arc::clone(values)]
+        });
+        Centred { filled, observed, incomplete }
     };
     let centred: Vec<_> = covariate.periods.iter().zip(&means).map(centre).collect();
     Ok(centred.into_iter().cycle().take(periods).collect())

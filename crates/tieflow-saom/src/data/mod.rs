@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 use tieflow_graph::{Digraph, Panel};
 
 use crate::state::{
-    CompositionChange, Ministep, NetworkCentring, Scale, State, VariableId, Variables,
+    CompositionChange, Ministep, NetworkCentring, PeriodStart, Scale, State, VariableId, Variables,
 };
 use crate::terms::{Rules, Specification, WhileAbsent};
 pub(crate) use attribute::{Column, frequencies, support};
@@ -282,6 +282,7 @@ impl Waves<'_> {
             absent_nodes,
             networks: self.ties(m),
             origins: Vec::new(),
+            start: None,
             unknown_ties: vec![no_ties; networks.len()],
             attributes: self.columns.iter().map(|column| column.filled(m)).collect(),
             dyadic: self.dyadic.iter().map(|periods| Arc::clone(&periods[m].filled)).collect(),
@@ -303,6 +304,14 @@ impl Waves<'_> {
             attribute.restrict(column.known(m));
         }
         let mut of_behaviors = of_networks.clone();
+        of_behaviors.start = Some(Arc::new(PeriodStart {
+            attributes: self.columns.iter().map(|column| column.starting(m)).collect(),
+            incomplete_dyadic: self
+                .dyadic
+                .iter()
+                .map(|periods| periods[m].incomplete.clone())
+                .collect(),
+        }));
         let mut turnover: Vec<_> = networks.iter().map(|network| network.turnover).collect();
         let mut given_scores = Vec::new();
         for (z, (column, rules)) in behaviors.iter().zip(&self.rules).enumerate() {

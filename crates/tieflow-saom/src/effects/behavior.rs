@@ -13,15 +13,46 @@ pub(crate) struct Steps {
     pub up: f64,
 }
 
+type OfFall = Arc<dyn Fn(&State, usize, f64) -> f64 + Send + Sync>;
+
+/// What an actor who fell counts for in the statistic of endowment. In that of creation, one who
+/// rose counts for minus as much.
+#[derive(Clone)]
+enum Fall {
+    /// The change in a quantity during the period.
+    Change(OfActor<f64>),
+    /// The same. For creation, as in RSiena, every score is taken to have come from the other side.
+    Reflected(OfActor<f64>),
+    /// A function of the end of the period, and of the number of steps.
+    OfSteps(OfFall),
+    /// The product of what each step counts for in these, times the number of steps.
+    Product(Vec<Fall>),
+}
+
+/// The literal definition of what a step is worth.
+#[derive(Clone)]
+#[cfg_attr(not(test), expect(dead_code, reason = "the tests hold `change` to it"))]
+enum Worth {
+    /// The change in the actor's statistic.
+    Difference,
+    /// `change` itself.
+    Elementary,
+    /// The product of these effects' worth for each step up.
+    Product(Vec<BehaviorEffect>),
+}
+
 #[derive(Clone)]
 pub(crate) struct BehaviorEffect {
-    /// The plain definition: one actor's statistic.
+    /// One actor's statistic.
     pub statistic: OfActor<f64>,
     pub change: OfActor<Steps>,
+    /// Whether one change statistic takes a pass over all actors.
+    pub reads_everyone: bool,
     /// The statistic over the actor's score, if that does not depend on the score.
-    pub slope: Option<OfActor<f64>>,
-    /// The statistics of endowment and creation are multiplied by this.
-    pub sided_scale: f64,
+    slope: Option<OfActor<f64>>,
+    fall: Fall,
+    #[cfg_attr(not(test), expect(dead_code, reason = "the tests hold `change` to it"))]
+    worth: Worth,
 }
 
 impl BehaviorEffect {
@@ -29,26 +60,98 @@ impl BehaviorEffect {
         statistic: impl Fn(&State, usize) -> f64 + Shared,
         change: impl Fn(&State, usize) -> Steps + Shared,
     ) -> Self {
-        let (statistic, change) = (Arc::new(statistic), Arc::new(change));
-        Self { statistic, change, slope: None, sided_scale: 1.0 }
+        let statistic: OfActor<f64> = Arc::new(statistic);
+        let (change, fall) = (Arc::new(change), Fall::Change(Arc::clone(&statistic)));
+        Self {
+            statistic,
+            change,
+            reads_everyone: false,
+            slope: None,
+            fall,
+            worth: Worth::Difference,
+        }
     }
 
     /// An effect whose statistic is the actor's score times a slope that does not depend on it.
     pub fn of_slope(own: Scale, slope: impl Fn(&State, usize) -> f64 + Copy + Shared) -> Self {
-        let effect = Self::new(
-            move |state, actor| state.attributes[own.index].values[actor] * slope(state, actor),
-            move |state, actor| {
-                let slope = slope(state, actor);
+        Self { slope: Some(Arc::new(slope)), ..Self::of_slope_from(own, 0.0, slope) }
+    }
+
+    /// The same, with `origin` added to the centred score.
+    pub fn of_slope_from(
+        own: Scale,
+        origin: f64,
+        slope: impl Fn(&State, usize) -> f64 + Copy + Shared,
+    ) -> Self {
+        Self::new(
+            move |state, i| (state.attributes[own.index].values[i] + origin) * slope(state, i),
+            move |state, i| {
+                let slope = slope(state, i);
                 Steps { down: -slope, up: slope }
             },
-        );
-        Self { slope: Some(Arc::new(slope)), ..effect }
+        )
+    }
+
+    /// An effect that gives, for each actor, the statistic as a function of its centred score.
+    pub fn of_curve<F: Fn(f64) -> f64>(
+        own: Scale,
+        curve: impl Fn(&State, usize) -> F + Copy + Shared,
+    ) -> Self {
+        let score = move |state: &State, i: usize| state.attributes[own.index].values[i];
+        Self::new(
+            move |state, i| curve(state, i)(score(state, i)),
+            move |state, i| {
+                let (at, score) = (curve(state, i), score(state, i));
+                let now = at(score);
+                Steps { down: at(score - 1.0) - now, up: at(score + 1.0) - now }
+            },
+        )
+    }
+
+    /// Declares that the change statistics define the effect, and are not those of its statistic.
+    pub fn elementary(self) -> Self {
+        Self { worth: Worth::Elementary, ..self }
+    }
+
+    pub fn reading_everyone(self) -> Self {
+        Self { reads_everyone: true, ..self }
+    }
+
+    /// Makes endowment and creation count the change in another quantity than the statistic.
+    pub fn falls_by_change(self, level: impl Fn(&State, usize) -> f64 + Shared) -> Self {
+        Self { fall: Fall::Change(Arc::new(level)), ..self }
+    }
+
+    /// Makes creation count the change that repeating every move of the period would bring.
+    pub fn reflected(self) -> Self {
+        match self.fall {
+            Fall::Change(level) => Self { fall: Fall::Reflected(level), ..self },
+            _ => self,
+        }
+    }
+
+    /// Makes endowment and creation count a function of the actor and its number of steps.
+    pub fn falls_by_steps(self, fall: impl Fn(&State, usize, f64) -> f64 + Shared) -> Self {
+        Self { fall: Fall::OfSteps(Arc::new(fall)), ..self }
     }
 
     /// The sum of the statistics of the actors whose behaviour is known.
     pub fn total(&self, state: &State, behavior: usize) -> f64 {
         let known = state.attributes[behavior].known.iter().enumerate();
         known.filter(|&(_, &known)| known).map(|(actor, _)| (self.statistic)(state, actor)).sum()
+    }
+
+    /// The statistic in a function, from the state after a period and each actor's move in it.
+    pub fn measure(&self, function: Function, state: &mut State, z: usize, moves: &[f64]) -> f64 {
+        let direction = match function {
+            Function::Endowment => -1.0,
+            Function::Creation => 1.0,
+            _ => return self.total(state, z),
+        };
+        let steps = moves.iter().map(|step| (direction * step).round()).enumerate();
+        let movers: Vec<_> = steps.filter(|&(_, steps)| steps > 0.0).collect();
+        let moved = Moved { z, moves, direction, movers: &movers };
+        -direction * moved.count(&self.fall, state).iter().sum::<f64>()
     }
 
     /// The effect as a function has it: endowment counts for steps down only, and creation for
@@ -67,18 +170,91 @@ impl BehaviorEffect {
         Self { change: Arc::new(change), ..self }
     }
 
-    /// The last factor times the slopes of the others, which must have them.
-    pub fn interaction(mut factors: Vec<Self>) -> Option<Self> {
-        let Self { statistic, change, .. } = factors.pop()?;
-        let slopes: Arc<[_]> = factors.into_iter().map(|f| f.slope).collect::<Option<_>>()?;
-        let weight = move |state: &State, i| slopes.iter().map(|s| s(state, i)).product::<f64>();
-        let statistic_weight = weight.clone();
-        Some(Self::new(
-            move |state, i| statistic_weight(state, i) * statistic(state, i),
-            move |state, i| {
-                let (weight, steps) = (weight(state, i), change(state, i));
-                Steps { down: weight * steps.down, up: weight * steps.up }
-            },
-        ))
+    /// The product of effects on behaviour `z`, in which the actor's score is a factor only once.
+    pub fn interaction(z: usize, mut factors: Vec<Self>) -> Self {
+        factors.sort_by_key(|factor| factor.slope.is_none());
+        let factors: Arc<[Self]> = factors.into();
+        let (of_statistic, of_change) = (Arc::clone(&factors), Arc::clone(&factors));
+        let statistic = move |state: &State, i: usize| {
+            let Some((last, others)) = of_statistic.split_last() else { return 0.0 };
+            let score = state.attributes[z].values[i];
+            let over_score = |factor: &Self| match &factor.slope {
+                Some(slope) => slope(state, i),
+                None if score == 0.0 => 0.0,
+                None => (factor.statistic)(state, i) / score,
+            };
+            others.iter().map(over_score).product::<f64>() * (last.statistic)(state, i)
+        };
+        let change = move |state: &State, i: usize| {
+            let changes = of_change.iter().map(|factor| (factor.change)(state, i));
+            changes.fold(Steps { down: -1.0, up: 1.0 }, |all, own| Steps {
+                down: all.down * -own.down,
+                up: all.up * own.up,
+            })
+        };
+        Self {
+            reads_everyone: factors.iter().any(|factor| factor.reads_everyone),
+            fall: Fall::Product(factors.iter().map(|factor| factor.fall.clone()).collect()),
+            worth: Worth::Product(factors.to_vec()),
+            ..Self::new(statistic, change)
+        }
+    }
+
+    /// What an actor's step from `before` to `after` is worth, by the plain definition.
+    #[cfg(test)]
+    pub fn worth(&self, [before, after]: [&State; 2], actor: usize, up: bool) -> f64 {
+        let sign = if up { 1.0 } else { -1.0 };
+        match &self.worth {
+            Worth::Difference => (self.statistic)(after, actor) - (self.statistic)(before, actor),
+            Worth::Elementary if up => (self.change)(before, actor).up,
+            Worth::Elementary => (self.change)(before, actor).down,
+            Worth::Product(factors) => {
+                let each = factors.iter().map(|f| sign * f.worth([before, after], actor, up));
+                sign * each.product::<f64>()
+            }
+        }
+    }
+}
+
+/// The actors who moved in one direction during a period.
+struct Moved<'a> {
+    z: usize,
+    /// Every actor's change of score.
+    moves: &'a [f64],
+    direction: f64,
+    /// Each with its number of steps.
+    movers: &'a [(usize, f64)],
+}
+
+impl Moved<'_> {
+    /// What each counts for, with the sign of endowment. The state is left as it was.
+    fn count(&self, fall: &Fall, state: &mut State) -> Vec<f64> {
+        match fall {
+            Fall::Change(level) => self.since(level, -1.0, -self.direction, state),
+            Fall::Reflected(level) => self.since(level, self.direction, 1.0, state),
+            Fall::OfSteps(f) => self.movers.iter().map(|&(i, steps)| f(state, i, steps)).collect(),
+            Fall::Product(factors) => {
+                let mut counts: Vec<_> = self.movers.iter().map(|&(_, steps)| -steps).collect();
+                for factor in factors {
+                    let each = self.count(factor, state).into_iter().zip(self.movers);
+                    counts.iter_mut().zip(each).for_each(|(all, (own, m))| *all *= own / -m.1);
+                }
+                counts
+            }
+        }
+    }
+
+    /// `sign` times the change in `level` from the scores that are `shift` times each move away.
+    fn since(&self, level: &OfActor<f64>, shift: f64, sign: f64, state: &mut State) -> Vec<f64> {
+        let scores = &mut state.attributes[self.z].values;
+        let shifted = scores.iter().zip(self.moves).map(|(z, step)| z + shift * step).collect();
+        let own = std::mem::replace(scores, shifted);
+        let earlier: Vec<_> = self.movers.iter().map(|&(i, _)| level(state, i)).collect();
+        state.attributes[self.z].values = own;
+        self.movers
+            .iter()
+            .zip(earlier)
+            .map(|(&(i, _), was)| sign * (level(state, i) - was))
+            .collect()
     }
 }

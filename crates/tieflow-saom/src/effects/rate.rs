@@ -19,6 +19,43 @@ pub(crate) enum Reads {
     Own,
     /// Those, and the scores of the actors whom it names in this network.
     Alters(usize),
+    /// Those, and these alters' ties.
+    AltersTies(usize),
+    /// The actor's own ties, who else names its alters in this network, and their scores.
+    Peers(usize),
+}
+
+impl Reads {
+    pub fn others(self) -> bool {
+        !matches!(self, Self::Nothing | Self::Own)
+    }
+
+    /// Visits whoever else may get a new value when the tie from `actor` to `alter` changes or,
+    /// without an alter, the actor's score.
+    pub fn visit_others(
+        self,
+        state: &State,
+        (actor, alter): (usize, Option<usize>),
+        mut visit: impl FnMut(usize),
+    ) {
+        let mut senders = |network: usize, node: usize| {
+            // The tie may be one of another network, with more nodes.
+            let ties = &state.networks[network];
+            if node < ties.alter_count() {
+                ties.incoming(node).iter().for_each(&mut visit);
+            }
+        };
+        match (self, alter) {
+            (Self::Alters(x) | Self::AltersTies(x), None) => senders(x, actor),
+            (Self::AltersTies(x) | Self::Peers(x), Some(alter)) => {
+                [actor, alter].into_iter().for_each(|end| senders(x, end));
+            }
+            (Self::Peers(x), None) => {
+                state.networks[x].outgoing(actor).iter().for_each(|shared| senders(x, shared));
+            }
+            _ => {}
+        }
+    }
 }
 
 impl RateEffect {

@@ -148,16 +148,7 @@ impl<'p> Clock<'p> {
         self.flush();
         let intensities = self.sources.iter_mut().flat_map(|source| &mut source.intensity);
         for intensity in intensities.filter(|intensity| intensity.varies) {
-            intensity.refresh(state, actor);
-            match alter {
-                Some(alter) => intensity.refresh(state, alter),
-                None => intensity.exposed_networks().for_each(|network| {
-                    state.networks[network]
-                        .incoming(actor)
-                        .iter()
-                        .for_each(|i| intensity.refresh(state, i));
-                }),
-            }
+            intensity.follow(state, actor, alter);
         }
         self.add_up();
     }

@@ -60,16 +60,22 @@ impl<'p> Intensity<'p> {
         }
     }
 
-    /// The networks in which a change of score alters the rates of those who name the actor.
-    pub fn exposed_networks(&self) -> impl Iterator<Item = usize> + use<'p> {
-        self.effects.iter().filter_map(|effect| match effect.reads {
-            Reads::Alters(network) => Some(network),
-            _ => None,
-        })
+    /// Follows a change of the tie from an actor to an alter or, without one, of the actor's score.
+    pub fn follow(&mut self, state: &State, actor: usize, alter: Option<usize>) {
+        self.refresh(state, actor);
+        alter.into_iter().for_each(|alter| self.refresh(state, alter));
+        let effects = self.effects;
+        for (k, effect) in effects.iter().enumerate() {
+            if effects[..k].iter().all(|earlier| earlier.reads != effect.reads) {
+                effect
+                    .reads
+                    .visit_others(state, (actor, alter), |other| self.refresh(state, other));
+            }
+        }
     }
 
     /// Follows a change that may have altered an actor's values.
-    pub fn refresh(&mut self, state: &State, actor: usize) {
+    fn refresh(&mut self, state: &State, actor: usize) {
         if actor < self.open.len() && self.read(state, actor) {
             self.write_leaf(actor);
             let ancestors =

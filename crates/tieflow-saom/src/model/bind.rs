@@ -67,13 +67,11 @@ impl Binder<'_> {
 
         if self.kind == Kind::Behavior {
             let effect = if factors.len() == 1 {
-                behaviors.pop()
+                behaviors.remove(0)
             } else {
-                BehaviorEffect::interaction(behaviors)
+                BehaviorEffect::interaction(self.variable.position(), behaviors)
             };
-            return Ok(Built::Behavior(
-                effect.ok_or(EffectError::BehaviorInteraction)?.in_function(function),
-            ));
+            return Ok(Built::Behavior(effect.in_function(function)));
         }
         let effect = if factors.len() == 1 {
             networks.remove(0)

@@ -7,7 +7,6 @@ use tieflow_graph::Digraph;
 use crate::data::{NetworkPeriod, Period, Predictors};
 use crate::effects::Function;
 use crate::effects::behavior::BehaviorEffect;
-use crate::effects::rate::Reads;
 use crate::effects::shape::{NetworkEffect, Sided};
 use crate::model::{Dependent, Group, Model};
 use crate::state::{Attribute, State};
@@ -43,7 +42,7 @@ impl Weights {
         let weights = group.rate_effects[v].iter().map(|effect| {
             // As in RSiena, a missing score is filled in, except that of a friend.
             let mut state = period.predictors.of_networks.clone();
-            if !matches!(effect.reads, Reads::Alters(_)) {
+            if !effect.reads.others() {
                 state.attributes.clone_from(&period.start.attributes);
                 if v >= period.networks.len() {
                     state.networks =
@@ -232,22 +231,10 @@ impl StatisticsWriter<'_> {
         self.statistics[self.variable.slots.start] = steps.clone().sum::<f64>().round();
         self.weights.measure_rates(steps, &mut self.statistics[self.variable.rate_effect_slots()]);
 
-        // Endowment counts the change in the statistics of those who fell; creation, who rose.
-        let of_movers = |effect: &BehaviorEffect, function, state: &State| {
-            let direction = if function == Function::Endowment { -1.0 } else { 1.0 };
-            let movers = (0..moves.len()).filter(|&actor| direction * moves[actor] > 0.5);
-            effect.sided_scale * movers.map(|actor| (effect.statistic)(state, actor)).sum::<f64>()
-        };
-        let all = || self.variable.effect_slots().zip(effects).zip(&self.variable.functions);
-        for ((slot, effect), &function) in all().filter(|(_, f)| **f != Function::Evaluation) {
-            self.statistics[slot] = of_movers(effect, function, state);
-        }
         std::mem::swap(&mut state.attributes[z], after);
-        for ((slot, effect), &function) in all() {
-            self.statistics[slot] = match function {
-                Function::Evaluation => effect.total(state, z),
-                _ => of_movers(effect, function, state) - self.statistics[slot],
-            };
+        let all = self.variable.effect_slots().zip(effects).zip(&self.variable.functions);
+        for ((slot, effect), &function) in all {
+            self.statistics[slot] = effect.measure(function, state, z, &moves);
         }
         std::mem::swap(&mut state.attributes[z], after);
     }

@@ -16,6 +16,8 @@ pub(crate) struct Scale {
     pub mean_similarity: f64,
     /// The observed mean less `mean`, which is zero unless it is a covariate that is not centred.
     pub neutral: f64,
+    /// The variance of the observed values that start a period.
+    pub variance: f64,
 }
 
 impl Scale {

@@ -3,6 +3,7 @@
 mod absence;
 mod centring;
 mod ministep;
+mod start;
 mod view;
 
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use tieflow_graph::{Digraph, Neighbors, PairValues};
 pub(crate) use absence::CompositionChange;
 pub(crate) use centring::{Dummy, GroupCentring, NetworkCentring, PeriodCentring, Scale};
 pub use ministep::{Change, Ministep, VariableId};
+pub(crate) use start::PeriodStart;
 pub use view::UnknownVariable;
 pub(crate) use view::Variables;
 
@@ -30,6 +32,8 @@ pub struct State {
     pub(crate) origins: Vec<Arc<Digraph>>,
     /// For each network, the tie variables that statistics leave out. Empty while simulating.
     pub(crate) unknown_ties: Vec<Arc<Digraph>>,
+    /// For the statistics of behaviours, the start of the period. None while simulating.
+    pub(crate) start: Option<Arc<PeriodStart>>,
     /// The behaviours, then the actor covariates.
     pub(crate) attributes: Vec<Attribute>,
     /// The dyadic covariates, centred.

@@ -2,6 +2,7 @@
 
 mod backends;
 mod continuous;
+mod diffusion;
 mod exact;
 mod generator;
 mod likelihood;

@@ -93,9 +93,9 @@ impl Situation<'_> {
             + if up { 1.0 } else { -1.0 };
         let mut result = self.state.clone();
         result.attributes[z].values[actor] = score - scale.mean;
-        let statistics = group.behavior_effects[z].iter().map(|effect| &effect.statistic);
+        let effects = group.behavior_effects[z].iter();
         let differences =
-            self.weighed(up, statistics.map(|s| s(&result, actor) - s(self.state, actor)));
+            self.weighed(up, effects.map(|e| e.worth([self.state, &result], actor, up)));
         let is_open =
             self.trend_allows(up) && (scale.lowest..=scale.lowest + scale.range).contains(&score);
         is_open.then_some(Alternative { change, result, differences, probability: 0.0 })

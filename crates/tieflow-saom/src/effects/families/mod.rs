@@ -9,6 +9,7 @@ mod continuous;
 mod covariate;
 mod cycles;
 mod degree;
+mod diffusion;
 mod distance;
 mod indirect;
 mod isolates;
@@ -47,8 +48,15 @@ pub const FAMILIES: &[Family] = &[
     Family { title: "Covariates at distance two", effects: indirect::EFFECTS },
     Family { title: "Two covariates", effects: categories::EFFECTS },
     Family { title: "Several networks", effects: mixed::EFFECTS },
-    Family { title: "Behaviour", effects: behavior::EFFECTS },
     Family { title: "Continuous behaviours", effects: continuous::EFFECTS },
+    Family { title: "Shape of a behaviour", effects: behavior::shape::EFFECTS },
+    Family { title: "Influence by scores", effects: behavior::alters::EFFECTS },
+    Family { title: "Influence by similarity", effects: behavior::similarity::EFFECTS },
+    Family { title: "Influence at distance two", effects: behavior::distance::EFFECTS },
+    Family { title: "Influence of the group", effects: behavior::group::EFFECTS },
+    Family { title: "Position and behaviour", effects: behavior::position::EFFECTS },
+    Family { title: "Covariates and behaviour", effects: behavior::covariate::EFFECTS },
     Family { title: "Rates", effects: rate::EFFECTS },
+    Family { title: "Diffusion", effects: diffusion::EFFECTS },
     Family { title: "Periods", effects: time::EFFECTS },
 ];

@@ -2,7 +2,7 @@
 
 use crate::effects::paths::Side::{self, In, Mutual, Out};
 use crate::effects::rate::{RateEffect, Reads};
-use crate::effects::{Argument, Arguments, Build, Definition, Kind};
+use crate::effects::{Argument, Arguments, Build, Definition};
 
 pub(super) const EFFECTS: &[Definition] = &[
     Definition::new(
@@ -77,20 +77,6 @@ pub(super) const EFFECTS: &[Definition] = &[
         .formula("v_i; a behaviour is not centred")
         .meaning("Actors with high values change more often.")
         .takes(&[Argument::Attribute]),
-    Definition::new("avExposure", "average exposure", Build::Rate(|a| exposure(a, true)))
-        .formula("totExposure / x_i+")
-        .meaning("Actors adopt sooner the larger the share of their friends who have.")
-        .takes(&[Argument::OneMode])
-        .on(&[Kind::Behavior])
-        .p_from(-100.0, 0.0),
-    Definition::new("totExposure", "total exposure", Build::Rate(|a| exposure(a, false)))
-        .formula(
-            "sum_j x_ij z_j, not centred; 0 with fewer than |p| adopters, and at most -p if p < 0",
-        )
-        .meaning("Actors adopt sooner the more of their friends have.")
-        .takes(&[Argument::OneMode])
-        .on(&[Kind::Behavior])
-        .p_from(-100.0, 0.0),
 ];
 
 fn inverse(degree: f64) -> f64 {
@@ -107,21 +93,4 @@ fn attribute(a: &Arguments) -> RateEffect {
     let v = a.attributes[0];
     let (reads, origin) = if v.changes { (Reads::Own, v.mean) } else { (Reads::Nothing, 0.0) };
     RateEffect::new(reads, move |state, i| state.attributes[v.index].values[i] + origin)
-}
-
-fn exposure(a: &Arguments, average: bool) -> RateEffect {
-    let (network, own, p) = (a.networks[0], a.own, a.p.round());
-    let mean = a.behavior.map_or(0.0, |z| z.mean);
-    RateEffect::new(Reads::Alters(network), move |state, i| {
-        let (friends, z) = (state.networks[network].outgoing(i), &state.attributes[own]);
-        let scores = friends.iter().filter(|&j| z.known[j]).map(|j| (z.values[j] + mean).round());
-        let (total, adopters) =
-            scores.fold((0.0, 0.0), |(t, n), z| (t + z, n + f64::from(z > 0.0)));
-        let total = match p {
-            _ if adopters < p.abs() => 0.0,
-            ..0.0 => total.min(-p),
-            _ => total,
-        };
-        if average { total / friends.len().max(1) as f64 } else { total }
-    })
 }
