@@ -8,10 +8,13 @@ mod coevolution;
 mod data;
 mod dcfm;
 mod download;
+mod generated;
 mod microscopic_evolution;
 mod paths;
 mod progress;
 mod python_types;
+mod r_functions;
+mod r_package;
 mod reproduce;
 mod reproduction;
 
@@ -39,6 +42,14 @@ enum Command {
     Fixtures,
     /// Write the types of Python's results and keywords again, from those of the library
     PythonTypes,
+    /// Write R's functions and their help pages again, from the settings of the library
+    RFunctions,
+    /// Write the source package for R, `tieflow_VERSION.tar.gz`
+    RPackage {
+        /// The folder for it
+        #[arg(long, value_name = "DIR", default_value = ".")]
+        out: PathBuf,
+    },
     /// Fit many synthetic classes apart, and set their meta-analysis beside the truth
     Classes(coevolution::classes::Options),
     /// Search for the DCFM setting under which the most of the paper's claims hold
@@ -70,7 +81,16 @@ fn main() -> ExitCode {
         Command::Classes(options) => {
             coevolution::classes::run(&options).map(|()| ExitCode::SUCCESS)
         }
-        Command::PythonTypes => python_types::write().map(|()| ExitCode::SUCCESS),
+        Command::PythonTypes => {
+            generated::write(python_types::modules()).map(|()| ExitCode::SUCCESS)
+        }
+        Command::RFunctions => {
+            r_functions::files().and_then(generated::write).map(|()| ExitCode::SUCCESS)
+        }
+        Command::RPackage { out } => r_package::write(&out).map(|path| {
+            println!("{}", path.display());
+            ExitCode::SUCCESS
+        }),
         Command::SearchDcfm => dcfm::search().map(|()| ExitCode::SUCCESS),
         Command::Panel { actors, folder, seed } => {
             panel::write(actors as usize, seed, &folder).map(|_| ExitCode::SUCCESS)

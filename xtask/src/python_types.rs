@@ -1,12 +1,11 @@
 //! Python's annotations of results and keywords, from the library's schemas.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::collections::BTreeSet;
 
-use anyhow::Result;
-use schemars::generate::SchemaSettings;
-use serde_json::{Map, Value};
+use serde_json::Value;
 use tieflow::commands::{DEFINITIONS, Definition, Kind};
+
+use crate::generated::{Files, Schemas, alternatives, list};
 
 const HEAD: &str = r#""""Written by `cargo xtask python-types` from the types of the Rust library."""
 
@@ -32,25 +31,17 @@ const NAMES: [(&str, &str, &str); 7] = [
     ("circle", "DayForecast", "Forecast"),
 ];
 
-pub fn write() -> Result<()> {
-    for (path, text) in modules() {
-        tieflow::io::write_file(&path, text)?;
-    }
-    Ok(())
-}
-
 /// A module for each family of commands.
-fn modules() -> Vec<(PathBuf, String)> {
+pub fn modules() -> Files {
     let folder = crate::paths::workspace("crates/tieflow-py/python/tieflow/_types");
     let family = |definition: &Definition| definition.name.split(' ').next().unwrap_or_default();
     let module = |definitions: &[Definition]| {
-        let mut generator = SchemaSettings::default().for_serialize().into_generator();
-        definitions.iter().for_each(|definition| _ = definition.result(&mut generator));
         let family = family(&definitions[0]);
-        let schemas = Schemas { family, all: generator.take_definitions(true) };
-        let records = schemas.all.iter().filter_map(|(name, schema)| schemas.class(name, schema));
+        let module = Module { family, schemas: Schemas::new(definitions) };
+        let records =
+            module.schemas.named.iter().filter_map(|(name, schema)| module.class(name, schema));
         let classes: String = definitions.iter().map(keywords).chain(records).collect();
-        let parts = schemas.parts().join(", ");
+        let parts = module.parts().join(", ");
         (
             folder.join(format!("{family}.py")),
             format!("{HEAD}\n__all__: list[str] = [{parts}]\n{classes}"),
@@ -87,67 +78,35 @@ fn keywords(definition: &Definition) -> String {
     class + "    out: File | None\n"
 }
 
-fn list(value: &Value) -> &[Value] {
-    match value {
-        Value::Null => &[],
-        Value::Array(items) => items,
-        one => std::slice::from_ref(one),
-    }
-}
-
-fn alternatives(schema: &Value) -> impl Iterator<Item = &Value> {
-    list(&schema["anyOf"]).iter().chain(list(&schema["oneOf"]))
-}
-
-/// The named schemas of a module.
-struct Schemas {
+/// The types of a family of commands.
+struct Module {
     family: &'static str,
-    all: Map<String, Value>,
+    schemas: Schemas,
 }
 
-impl Schemas {
+impl Module {
     fn name<'a>(&self, rust: &'a str) -> &'a str {
         NAMES.iter().find(|own| (own.0, own.1) == (self.family, rust)).map_or(rust, |own| own.2)
     }
 
     /// The classes of the parts of results, quoted. The public modules offer them.
     fn parts(&self) -> Vec<String> {
-        let text = Value::from(self.all.clone()).to_string();
+        let text = Value::from(self.schemas.named.clone()).to_string();
         let is_part = |name: &str| text.contains(&format!("/{name}\""));
-        let parts = self.all.iter().filter(|(name, of)| self.is_class(of) && is_part(name));
+        let parts =
+            self.schemas.named.iter().filter(|(name, of)| self.is_class(of) && is_part(name));
         let names: BTreeSet<_> = parts.map(|(name, _)| self.name(name)).collect();
         names.into_iter().map(|name| format!("{name:?}")).collect()
     }
 
-    fn referred<'a>(&'a self, schema: &'a Value) -> Option<(&'a str, &'a Value)> {
-        let name = schema["$ref"].as_str()?.rsplit('/').next()?;
-        Some((name, self.all.get(name)?))
-    }
-
-    /// Each field that an object may have, and whether it always has it. The alternatives of one
-    /// object make one class, unless each has a name of its own.
-    fn fields<'a>(&'a self, schema: &'a Value) -> BTreeMap<&'a str, (&'a Value, bool)> {
-        let required = list(&schema["required"]);
-        let own = schema["properties"].as_object().into_iter().flatten();
-        let mut fields: BTreeMap<_, _> =
-            own.map(|(name, of)| (&name[..], (of, required.iter().any(|r| r == name)))).collect();
-        let parts = list(&schema["allOf"]).iter().chain(self.referred(schema).map(|(_, of)| of));
-        fields.extend(parts.flat_map(|part| self.fields(part)));
-        let choices: Vec<_> = alternatives(schema).map(|choice| self.fields(choice)).collect();
-        for (name, &(of, _)) in choices.iter().flatten() {
-            let is_in_all = choices.iter().all(|own| own.get(name).is_some_and(|field| field.1));
-            let is_same = choices.iter().flat_map(|own| own.get(name)).all(|field| field.0 == of);
-            fields.entry(name).or_insert((if is_same { of } else { &Value::Null }, is_in_all));
-        }
-        fields
-    }
-
     fn is_class(&self, schema: &Value) -> bool {
-        let is_named = |choice| self.referred(choice).is_some() || choice["type"] == "null";
+        let is_named = |choice| self.schemas.referred(choice).is_some() || choice["type"] == "null";
         let is_union = schema["properties"].is_null()
             && alternatives(schema).next().is_some()
             && alternatives(schema).all(is_named);
-        !is_union && schema["patternProperties"].is_null() && !self.fields(schema).is_empty()
+        !is_union
+            && schema["patternProperties"].is_null()
+            && !self.schemas.fields(schema).is_empty()
     }
 
     fn class(&self, name: &str, schema: &Value) -> Option<String> {
@@ -160,7 +119,7 @@ impl Schemas {
             }
             format!("    {}: {}\n", attribute(name), union(hints))
         };
-        let mut fields = self.fields(schema);
+        let mut fields = self.schemas.fields(schema);
         // A part that could be estimated has no such attribute, as in its JSON.
         let may_fail = fields.contains_key("not_estimable");
         fields.retain(|&own, _| own != "not_estimable" || name == "NotEstimable");
@@ -176,7 +135,7 @@ impl Schemas {
 
     /// The types that a value may have.
     fn hints(&self, schema: &Value) -> Vec<String> {
-        if let Some((name, referred)) = self.referred(schema) {
+        if let Some((name, referred)) = self.schemas.referred(schema) {
             return if self.is_class(referred) {
                 vec![self.name(name).into()]
             } else {
@@ -214,7 +173,7 @@ impl Schemas {
                 let item = union(items.flat_map(|item| self.hints(item)).collect());
                 format!(
                     "{}[{item}]",
-                    if self.all.keys().any(|name| self.name(name) == item) {
+                    if self.schemas.named.keys().any(|name| self.name(name) == item) {
                         "Rows"
                     } else {
                         "list"
@@ -244,9 +203,6 @@ fn union(hints: Vec<String>) -> String {
 mod tests {
     #[test]
     fn the_modules_are_those_of_the_library() {
-        for (path, text) in super::modules() {
-            let found = std::fs::read_to_string(&path).unwrap_or_default();
-            assert!(found == text, "{} is stale; run `cargo xtask python-types`", path.display());
-        }
+        crate::generated::assert_current(super::modules(), "python-types");
     }
 }

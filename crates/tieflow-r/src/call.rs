@@ -76,6 +76,10 @@ impl Call {
         self.optional(name)?.text().map(Into::into)
     }
 
+    pub fn required_path(&self, name: &str) -> Result<PathBuf, Condition> {
+        Ok(self.required(name)?.text().unwrap_or_default().into())
+    }
+
     /// Those of the settings that `S` has a field for.
     pub fn settings<S: Settings>(&self) -> Result<S, Condition> {
         let values = match self.optional("settings").map(json::of_value) {

@@ -47,7 +47,7 @@ pub fn dispatch(name: &str, call: &Call) -> Answer {
         }
         "convert" => {
             let source = events("source")?;
-            let output = PathBuf::from(call.required("output")?.text().unwrap_or_default());
+            let output = call.required_path("output")?;
             call.run(move |own, session| commands::convert(source, &output, own, session))
         }
         "saom init" => {
@@ -65,7 +65,7 @@ pub fn dispatch(name: &str, call: &Call) -> Answer {
         }
         "siena" => siena::answer(call),
         "example" => {
-            let folder = call.path("folder").unwrap_or_default();
+            let folder = call.required_path("folder")?;
             call.compute(move |_| commands::write_example(&folder).map(|_| Reply::default()))
         }
         "fields" => Ok(json::fields(call.required("json")?.text().unwrap_or_default())?.into()),

@@ -1,7 +1,5 @@
 # Calling the Rust library, which works on threads of its own while R waits.
 
-session <- new.env()
-
 # Runs a native function on its `arguments`, and gives its value.
 #
 # `settings` are plain values, among them any `seed` and `threads`. `convert` finishes the value,
@@ -74,9 +72,4 @@ refuse <- function(kind, message, ...) {
 # A seed from R's generator, so that `set.seed` repeats a run.
 seed_or_drawn <- function(seed) {
   if (is.null(seed)) sample.int(.Machine$integer.max, 1) else seed
-}
-
-.onLoad <- function(libname, pkgname) {
-  # Interrupted work may still be writing when R ends.
-  reg.finalizer(session, function(...) native("discard drafts"), onexit = TRUE)
 }

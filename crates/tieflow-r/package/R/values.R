@@ -68,5 +68,8 @@ as_path <- function(x, name) {
 }
 
 as_paths <- function(x, name) {
-  vapply(x, as_path, "", name, USE.NAMES = FALSE)
+  if (!is.character(x) || length(x) == 0 || anyNA(x)) {
+    refuse("argument", sprintf("`%s` must be strings", name))
+  }
+  path.expand(x)
 }

@@ -1,7 +1,7 @@
 //! The library's functions beside the commands that call them.
 
 use serde::Serialize;
-use tieflow::commands::{Background, Remark, Seed, Session, Status, Threads};
+use tieflow::commands::{Background, News, Remark, Seed, Session, Status, Threads};
 use tieflow::commands::{circle, dcfm, growth, saom};
 use tieflow::graph::as_key;
 use tieflow::saom::{GofSettings, Method, ModelFile, Reason, Run};
@@ -85,8 +85,9 @@ fn a_background_fit_that_is_cancelled_gives_its_estimates_and_writes_nothing() {
         saom::fit((&model).into(), None, session)
     };
     let (mut remarks, mut is_interrupted) = (Vec::new(), false);
-    let ending = background.run(fit, |remark| {
+    let ending = background.run(fit, |news| {
         assert_eq!(std::thread::current().id(), caller);
+        let remark = if let News::Told(kind, text) = news { Some((kind, text)) } else { None };
         let is_due = remark.is_none() && out.exists() && !is_interrupted;
         remarks.extend(remark);
         is_interrupted |= is_due;
