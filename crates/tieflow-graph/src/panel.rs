@@ -144,17 +144,24 @@ pub struct DyadicCovariate {
     /// The variable's name.
     pub name: String,
     /// A matrix of sources by targets: one if constant, or else one for each period.
-    /// NaN is missing, and the diagonal is ignored among actors.
+    /// NaN is missing, and the diagonal is ignored unless it [is two-mode](Self::is_two_mode).
     pub periods: Vec<PairValues>,
     /// The two-mode network whose columns are its targets.
     pub second_mode: Option<String>,
+    /// Whether those columns are its sources too, in place of the actors.
+    pub among_nodes: bool,
 }
 
 impl DyadicCovariate {
     /// A covariate of pairs of actors.
     pub fn new(name: impl Into<String>, periods: Vec<impl Into<PairValues>>) -> Self {
         let periods = periods.into_iter().map(Into::into).collect();
-        Self { name: name.into(), periods, second_mode: None }
+        Self { name: name.into(), periods, second_mode: None, among_nodes: false }
+    }
+
+    /// Whether its sources and its targets are different sets.
+    pub fn is_two_mode(&self) -> bool {
+        self.second_mode.is_some() && !self.among_nodes
     }
 
     /// The values of one of its matrices, without those that are ignored. The common one comes last.
@@ -176,7 +183,7 @@ impl DyadicCovariate {
 
     /// The listed values that are not ignored, and the number of the others.
     fn split(&self, period: usize) -> (impl Iterator<Item = f64> + Clone + '_, usize) {
-        let (matrix, two_mode) = (&self.periods[period], self.second_mode.is_some());
+        let (matrix, two_mode) = (&self.periods[period], self.is_two_mode());
         let [sources, targets] = matrix.shape();
         let pairs = sources * targets - if two_mode { 0 } else { sources.min(targets) };
         let listed = matrix.listed().filter(move |((i, j), _)| i != j || two_mode);
@@ -312,8 +319,8 @@ impl Panel {
                 values.iter_mut().for_each(|values| pick(values, kept));
             }
         }
-        for covariate in &mut self.dyadic {
-            let two_mode = covariate.second_mode.is_some();
+        for covariate in self.dyadic.iter_mut().filter(|w| !w.among_nodes) {
+            let two_mode = covariate.is_two_mode();
             for matrix in &mut covariate.periods {
                 let renumber = |((i, j), value): ((usize, usize), f64)| {
                     Some(([place[i]? as u32, if two_mode { j } else { place[j]? } as u32], value))

@@ -55,9 +55,10 @@ pub(super) fn datasets(panel: &Panel, model: &str) -> Vec<Dataset> {
     }
     for (k, w) in panel.dyadic.iter().enumerate() {
         let values = w.periods.iter().flat_map(PairValues::to_array);
+        let [sources, targets] = w.periods.first().map_or([n; 2], PairValues::shape);
         datasets.push(Dataset::new(
             format!("dyadic_{k}"),
-            &[w.periods.len(), n, w.periods.first().map_or(n, |matrix| matrix.shape()[1])],
+            &[w.periods.len(), sources, targets],
             Values::Real(values.collect()),
         ));
     }
@@ -68,7 +69,11 @@ pub(super) fn datasets(panel: &Panel, model: &str) -> Vec<Dataset> {
 /// The datasets that only some panels have.
 fn optional_datasets(panel: &Panel) -> Vec<Dataset> {
     let networks = panel.networks.iter().map(|x| x.nodes.as_ref().map_or(&[][..], Actors::ids));
-    let lists: [(&str, &str, Vec<&[String]>); 4] = [
+    let modes = |among_nodes: bool| {
+        let own = panel.dyadic.iter().map(|w| (w.among_nodes, w.second_mode.as_slice()));
+        own.map(|(kind, network)| if kind == among_nodes { network } else { &[] }).collect()
+    };
+    let lists: [(&str, &str, Vec<&[String]>); 5] = [
         ("network", "nodes", networks.collect()),
         ("covariate", "categories", panel.covariates.iter().map(|v| &v.categories[..]).collect()),
         (
@@ -76,7 +81,8 @@ fn optional_datasets(panel: &Panel) -> Vec<Dataset> {
             "second_mode",
             panel.covariates.iter().map(|v| v.second_mode.as_slice()).collect(),
         ),
-        ("dyadic", "second_mode", panel.dyadic.iter().map(|w| w.second_mode.as_slice()).collect()),
+        ("dyadic", "second_mode", modes(false)),
+        ("dyadic", "among_nodes", modes(true)),
     ];
     let mut datasets = Vec::new();
     for (kind, part, variables) in lists {
@@ -224,10 +230,13 @@ pub(super) fn read(store: &Source) -> Result<Panel, Fault> {
         });
     }
     for (name, dataset) in variables("dyadic")? {
-        let (shape, values) = store.numbers(&dataset, [None, Some(n), None])?;
+        let of_nodes = optional(store, &dataset, "among_nodes")?.and_then(|mut name| name.pop());
+        let among_nodes = of_nodes.is_some();
+        let (shape, values) = store.numbers(&dataset, [None, (!among_nodes).then_some(n), None])?;
         let periods =
             Array3::from_shape_vec(shape, values)?.outer_iter().map(PairValues::from).collect();
-        panel.dyadic.push(DyadicCovariate { name, periods, second_mode: second_mode(&dataset)? });
+        let second_mode = of_nodes.or(second_mode(&dataset)?);
+        panel.dyadic.push(DyadicCovariate { name, periods, second_mode, among_nodes });
     }
     if has(store, "notes") {
         panel.notes = store.texts("notes")?;

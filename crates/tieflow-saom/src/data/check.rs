@@ -47,7 +47,8 @@ fn shapes(panel: &Panel) -> Result<[Vec<Shape<'_>>; 2], DataError> {
     }
     for w in &panel.dyadic {
         let nodes = nodes(&w.name, &w.second_mode)?;
-        let shapes = w.periods.iter().map(|w| [[w.shape()[0], actors], [w.shape()[1], nodes]]);
+        let sources = if w.among_nodes { nodes } else { actors };
+        let shapes = w.periods.iter().map(|w| [[w.shape()[0], sources], [w.shape()[1], nodes]]);
         explanatory.push((&w.name, shapes.collect()));
     }
     Ok([dependent, explanatory])

@@ -122,9 +122,10 @@ impl Hashes {
             }
         }
         for w in &panel.dyadic {
-            let pairs =
-                actors.iter().flat_map(|&i| nodes_of(&w.second_mode).iter().map(move |&j| (i, j)));
-            let pairs = pairs.filter(|(i, j)| i != j || w.second_mode.is_some());
+            let targets = nodes_of(&w.second_mode);
+            let sources = if w.among_nodes { targets } else { &actors };
+            let pairs = sources.iter().flat_map(|&i| targets.iter().map(move |&j| (i, j)));
+            let pairs = pairs.filter(|(i, j)| i != j || w.is_two_mode());
             for matrix in &w.periods {
                 self.add(&w.name, pairs.clone().map(|(i, j)| matrix[[i, j]]));
             }

@@ -39,7 +39,7 @@ pub(super) fn centre(
     let centre = |(matrix, &(period_mean, _)): (&PairValues, &(f64, usize))| {
         let with_missing_as = |fill: f64| {
             let mut centred = matrix.map(|value| if value.is_nan() { fill } else { value - mean });
-            if covariate.second_mode.is_none() {
+            if !covariate.is_two_mode() {
                 centred.clear_diagonal();
             }
             Arc::new(centred)

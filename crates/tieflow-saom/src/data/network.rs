@@ -95,7 +95,12 @@ impl NetworkCentring {
             }
             differing as f64 / pairs.max(1) as f64
         };
+        let waves = filled.iter().map(|filled| filled.wave.ties());
+        let shared: usize =
+            waves.flat_map(|x| x.ties().map(|(_, alter)| x.incoming(alter).len() - 1)).sum();
+        let actor_pairs = shape.actor_count() * (shape.actor_count() - 1);
         Self {
+            shared_choices: shared as f64 / (filled.len() * actor_pairs) as f64,
             outdegree: ties as f64 / (filled.len() * shape.actor_count()) as f64,
             indegree: ties as f64 / (filled.len() * shape.alter_count()) as f64,
             mutual_degree: mutual as f64 / (filled.len() * shape.actor_count()) as f64,

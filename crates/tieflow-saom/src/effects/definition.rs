@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tieflow_graph::DyadicCovariate;
 
 use super::behavior::BehaviorEffect;
 use super::drift::DriftEffect;
 use super::rate::RateEffect;
 use super::shape::NetworkEffect;
-use crate::state::{Attribute, NetworkCentring, PeriodCentring, Scale};
+use crate::state::{Attribute, NetworkCentring, PeriodCentring, Scale, State};
 
 /// An effect, as the catalogue lists it.
 #[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
@@ -374,7 +375,7 @@ impl fmt::Display for Argument {
 
 /// What an effect is built from. Variables are by kind, in the order of its definition.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Arguments {
+pub(crate) struct Arguments<'a> {
     pub attributes: Vec<Scale>,
     /// What is known of each at the start of each of the group's periods, and the first of those.
     pub observed: Vec<Arc<[Attribute]>>,
@@ -400,9 +401,13 @@ pub(crate) struct Arguments {
     pub keeps_overlaps: bool,
     /// For each dyadic covariate, whether it stores only its listed pairs in every period.
     pub sparse_dyadic: Vec<bool>,
+    /// Each dyadic covariate, before it is centred and filled in.
+    pub dyadic_as_given: &'a [DyadicCovariate],
+    /// The start of each of the group's periods.
+    pub starts: Vec<&'a State>,
 }
 
-impl Arguments {
+impl Arguments<'_> {
     /// The square root if `p` is 2, and otherwise the identity.
     pub fn power(&self) -> impl Fn(f64) -> f64 + Copy + use<> {
         let root = self.p == 2.0;

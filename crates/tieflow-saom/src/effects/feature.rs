@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::paths::TieStep;
+use super::paths::{Side, TieStep};
 use crate::state::{Ego, Scale, State};
 
 /// The most features that one part can read.
@@ -21,6 +21,14 @@ pub(crate) enum Feature {
     Sum(TieStep, Scale),
     /// The number of those who have ego's value. Ego may be one of them.
     Alike(TieStep, Scale),
+    /// The sum of a degree, or of its root, over those to whom a step leads from it.
+    DegreeSum {
+        step: TieStep,
+        degree: TieStep,
+        is_root: bool,
+    },
+    /// The two-paths through it in a one-mode network that no tie closes.
+    Betweenness(usize),
 }
 
 impl Feature {
@@ -36,6 +44,26 @@ impl Feature {
                 let (values, ends) = (values(v), step.ends(state, alter));
                 ends.filter(|&h| v.same(values[h], values[ego])).count() as f64
             }
+            Self::DegreeSum { step, degree, is_root } => {
+                let degrees = step.ends(state, alter).map(|h| degree.degree(state, h) as f64);
+                if *is_root { degrees.map(f64::sqrt).sum() } else { degrees.sum() }
+            }
+            Self::Betweenness(network) => {
+                let ties = &state.networks[*network];
+                let (from, to) = (ties.incoming(alter), ties.outgoing(alter));
+                let closed: usize = from.iter().map(|h| ties.outgoing(h).count_common(to)).sum();
+                (from.len() * to.len() - from.count_common(to) - closed) as f64
+            }
+        }
+    }
+
+    /// The step that leads from a node to the other alters whose feature depends on its ties.
+    #[inline]
+    pub fn follows_ties(&self) -> Option<TieStep> {
+        match self {
+            Self::DegreeSum { step, .. } => Some(step.reversed()),
+            Self::Betweenness(network) => Some(Side::Out.of(*network)),
+            _ => None,
         }
     }
 

@@ -1,6 +1,6 @@
 //! Building an effect for one variable of one group, if it is defined there.
 
-use tieflow_graph::{Actors, Digraph, Panel, Suggestion};
+use tieflow_graph::{Actors, Digraph, DyadicCovariate, Panel, Suggestion};
 
 use super::EffectError;
 use super::build::kind_of;
@@ -96,7 +96,7 @@ impl Binder<'_> {
     }
 
     /// Finds the variables that a term names.
-    pub fn arguments(&self, term: &Term) -> Result<Arguments, EffectError> {
+    pub fn arguments(&self, term: &Term) -> Result<Arguments<'_>, EffectError> {
         let (behavior, position) = (self.variable.behavior(), self.variable.position());
         let start = &self.data.periods[0].start;
         let mut arguments = Arguments {
@@ -109,6 +109,8 @@ impl Binder<'_> {
                 .map(|x| kind_of(self.panel, self.specification, &x.name))
                 .collect(),
             alters: start.networks.iter().map(Digraph::alter_count).collect(),
+            starts: self.data.periods.iter().map(|period| &period.start).collect(),
+            dyadic_as_given: &self.panel.dyadic,
             centring: self.data.centring.clone(),
             actors: self.data.actors,
             most_nodes: start.most_nodes(),
@@ -200,8 +202,11 @@ impl Binder<'_> {
             networks.iter().find(|x| Some(&x.name) == second_mode.as_ref())?.nodes.as_ref()
         };
         if needed.is_dyadic() {
-            let may_suit = needed != Argument::AlterPairs || alters.is_none();
-            dyadic.iter().map(|w| (&w.name, may_suit && nodes(&w.second_mode) == alters)).collect()
+            let is_two_mode = alters.is_some() && needed != Argument::AlterPairs;
+            let suits = |w: &DyadicCovariate| {
+                nodes(&w.second_mode) == alters && w.is_two_mode() == is_two_mode
+            };
+            dyadic.iter().map(|w| (&w.name, suits(w))).collect()
         } else if needed.is_network() {
             let suits = |name, nodes: Option<&Actors>| match needed {
                 Argument::OneMode => nodes.is_none(),

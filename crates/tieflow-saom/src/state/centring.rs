@@ -75,6 +75,8 @@ pub(crate) struct NetworkCentring {
     pub outdegree: f64,
     pub indegree: f64,
     pub mutual_degree: f64,
+    /// The mean number of choices that two actors share, over all waves.
+    pub shared_choices: f64,
     /// The share of pairs of actors who differ in their tie to a third, the last wave aside.
     pub disagreement: f64,
     /// The same for their ties from a third.

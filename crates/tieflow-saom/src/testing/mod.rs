@@ -98,7 +98,8 @@ fn random_panel(actors: usize, density: f64, seed: u64) -> Panel {
 }
 
 /// Adds the directed network `f`, the symmetric `e`, and the two-mode `m` and `n`, whose nodes have
-/// the covariate `c` and the dyadic covariate `d`. `k` numbers categories of the actors, and `l` of the nodes.
+/// the covariate `c` and the dyadic covariates `d`, from the actors, and `g`, among themselves. The
+/// dyadic covariate `s` is mostly zero. `k` numbers categories of the actors, and `l` of the nodes.
 fn add_networks(panel: &mut Panel, nodes: usize, density: f64, seed: u64) {
     let (actors, mut stream) = (panel.actors.len(), stream(seed, 0, 1));
     for name in ["f", "e", "m", "n"] {
@@ -126,7 +127,12 @@ fn add_networks(panel: &mut Panel, nodes: usize, density: f64, seed: u64) {
         .covariates
         .push(Covariate { second_mode: second_mode.clone(), ..Covariate::new("c", vec![values]) });
     let matrix = Array2::from_shape_fn((actors, nodes), |_| stream.random());
-    panel.dyadic.push(DyadicCovariate { second_mode, ..DyadicCovariate::new("d", vec![matrix]) });
+    let of_nodes = DyadicCovariate { second_mode, ..DyadicCovariate::new("d", vec![matrix]) };
+    let periods = vec![Array2::from_shape_fn((nodes, nodes), |_| stream.random()).into()];
+    let among = DyadicCovariate { name: "g".into(), periods, among_nodes: true, ..of_nodes.clone() };
+    let mut cell = |(i, j)| f64::from(j == i + 1 && (i == 0 || stream.random())) * (i + 2) as f64;
+    let periods = (0..2).map(|_| Array2::from_shape_fn((actors, actors), &mut cell)).collect();
+    panel.dyadic.extend([of_nodes, among, DyadicCovariate::new("s", periods)]);
     for (name, size, second_mode) in [("k", actors, None), ("l", nodes, Some("m".to_owned()))] {
         let category =
             |node| Some(if node < 2 { node + 1 } else { stream.random_range(0..4) } as f64);

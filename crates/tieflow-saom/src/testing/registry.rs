@@ -34,7 +34,7 @@ fn panel(actors: usize, density: f64, seed: u64) -> Panel {
 fn spellings(definition: &Definition) -> Vec<String> {
     let words = |names: &[&str]| names.iter().map(|name| name.to_string()).collect();
     let variables = definition.arguments.iter().map(|argument| match argument {
-        _ if argument.is_dyadic() => words(&["w", "d"]),
+        _ if argument.is_dyadic() => words(&["w", "d", "s", "g"]),
         Argument::Period => words(&["1"]),
         _ if argument.is_network() => words(&["x", "f", "e", "m", "n"]),
         _ => words(&["v", "u", "y", "c", "k", "l"]),
@@ -60,6 +60,7 @@ pub(super) fn specification<'a>(
     rule: TieRule,
 ) -> Specification {
     let base = Specification::default().tie_rule("e", rule).uncentered("k").uncentered("l");
+    let base = base.uncentered("s").uncentered("d");
     uses.into_iter().fold(base, |all, (name, function, text)| all.listed(name, *function, [text]))
 }
 

@@ -144,11 +144,10 @@ impl Export<'_> {
     fn add_list(
         &mut self,
         part: String,
-        nodes: Option<&Actors>,
+        ends: [Option<&Actors>; 2],
         pairs: impl Iterator<Item = (usize, usize, Option<f64>)>,
     ) -> String {
-        let (sources, targets) =
-            (self.panel.actors.ids(), nodes.unwrap_or(&self.panel.actors).ids());
+        let [sources, targets] = ends.map(|nodes| nodes.unwrap_or(&self.panel.actors).ids());
         let rows =
             pairs.map(|(i, j, value)| vec![sources[i].clone(), targets[j].clone(), cell(value)]);
         let header = ["source", "target", "value"].map(Into::into).into();
@@ -161,7 +160,7 @@ impl Export<'_> {
         for (k, x) in (1..).zip(&panel.networks) {
             let waves = (1..).zip(&x.waves).map(|(m, wave)| {
                 let pairs = coded_ties(wave).map(|(i, j, code)| (i, j, code.map(f64::from)));
-                self.add_list(format!("network{k}-wave{m}"), x.nodes.as_ref(), pairs)
+                self.add_list(format!("network{k}-wave{m}"), [None, x.nodes.as_ref()], pairs)
             });
             let waves: Vec<_> = waves.collect();
             self.set(&["network", &x.name, "waves"], waves);
@@ -177,9 +176,10 @@ impl Export<'_> {
             let network = panel.networks.iter().find(|x| Some(&x.name) == w.second_mode.as_ref());
             let periods = (1..).zip(&w.periods).map(|(m, matrix)| {
                 let pairs = matrix.listed().map(|((i, j), v)| (i, j, (!v.is_nan()).then_some(v)));
+                let nodes = network.and_then(|x| x.nodes.as_ref());
                 self.add_list(
                     format!("dyadic{k}-wave{m}"),
-                    network.and_then(|x| x.nodes.as_ref()),
+                    [nodes.filter(|_| w.among_nodes), nodes],
                     pairs,
                 )
             });
@@ -187,7 +187,8 @@ impl Export<'_> {
             self.set(&["dyadic", &w.name, "waves"], periods);
             self.set_valid("dyadic", &w.name, likely_codes(w.listed_values(), false));
             if let Some(network) = network {
-                self.set(&["dyadic", &w.name, "second_mode"], network.name.as_str());
+                let key = if w.among_nodes { "among_nodes" } else { "second_mode" };
+                self.set(&["dyadic", &w.name, key], network.name.as_str());
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::degree::reciprocity;
-use crate::effects::part::{Part, Whose};
+use crate::effects::part::Whose;
 use crate::effects::shape::{NetworkEffect, Shared};
 use crate::effects::{Argument, Arguments, Definition, Dependence, Kind};
 use crate::state::{Attribute, Ego};
@@ -219,18 +219,6 @@ pub(super) const EFFECTS: &[Definition] = &[
     .takes(&[Argument::Attribute])
     .on(Kind::NETWORKS)
     .depends_on(Dependence::Ego),
-    Definition::network("X", "dyadic covariate", dyadic)
-        .formula("sum_j x_ij w_ij")
-        .meaning("Actors name those with whom they have a high value.")
-        .local()
-        .takes(&[Argument::Dyadic])
-        .on(Kind::NETWORKS)
-        .depends_on(Dependence::Dyadic),
-    Definition::network("XRecip", "dyadic covariate times reciprocity", |a| returned(a, dyadic(a)))
-        .formula("sum_j x_ij x_ji w_ij")
-        .meaning("Actors return the ties of those with whom they have a high value.")
-        .takes(&[Argument::Dyadic])
-        .depends_on(Dependence::Dyadic),
 ];
 
 fn scores(
@@ -269,19 +257,6 @@ fn higher(a: &Arguments) -> NetworkEffect {
     let v = a.attributes[0];
     let rank = move |ego, alter| if v.same(ego, alter) { 0.5 } else { f64::from(ego > alter) };
     NetworkEffect::of_scores(v, (Whose::Both, 0.5), rank)
-}
-
-fn dyadic(a: &Arguments) -> NetworkEffect {
-    let w = a.dyadic[0];
-    let effect = NetworkEffect::over_ties(move |ego, j| ego.state.dyadic[w][[ego.actor, j]]);
-    if !a.sparse_dyadic[w] {
-        return effect.with(Part::Dyadic(w));
-    }
-    // The simulator then needs no table of all pairs either.
-    effect.ego(move |ego, _| ego.state.dyadic[w].common()).walk(move |ego, near| {
-        let values = &ego.state.dyadic[w];
-        values.listed_from(ego.actor).for_each(|(j, value)| near.add(j, value - values.common()));
-    })
 }
 
 fn returned(a: &Arguments, effect: NetworkEffect) -> NetworkEffect {

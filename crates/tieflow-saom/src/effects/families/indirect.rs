@@ -110,7 +110,7 @@ const fn dyadic(name: &'static str, title: &'static str, build: Build) -> Defini
 }
 
 const fn weighted(name: &'static str, title: &'static str, build: Build) -> Definition {
-    dyadic(name, title, build).p_among(&[1.0, 2.0, 0.0]).refused(Arguments::negative_roots)
+    dyadic(name, title, build).p_among(&[1.0, 2.0, 0.0]).refused(|a| a.negative_roots())
 }
 
 const fn by_category(name: &'static str, title: &'static str, build: Build) -> Definition {

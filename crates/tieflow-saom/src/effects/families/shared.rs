@@ -97,7 +97,7 @@ fn gwesp(a: &Arguments, first: Side, second: Side) -> NetworkEffect {
     of_two_paths(Route::within(a.own, first, second), geometric_weights(a))
 }
 
-fn jaccard(route: Route) -> NetworkEffect {
+pub(super) fn jaccard(route: Route) -> NetworkEffect {
     let index = move |ego: &Ego, j, shared: usize| {
         let degree = |actor| route.0.degree(ego.state, actor);
         shared as f64 / (degree(ego.actor) + degree(j) - shared).max(1) as f64

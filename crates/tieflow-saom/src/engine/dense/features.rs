@@ -87,6 +87,10 @@ fn refresh(feature: &Feature, row: &mut [f64], state: &State, node: usize, chang
         (Feature::Sum(step, v), Changed::Behavior(index)) if v.index == index => {
             step.reversed().ends(state, node).for_each(|j| row[j] = feature.of(state, 0, j));
         }
+        (_, Changed::Ties) if let Some(step) = feature.follows_ties() => {
+            let own = (node < row.len()).then_some(node);
+            step.ends(state, node).chain(own).for_each(|j| row[j] = feature.of(state, 0, j));
+        }
         _ => {}
     }
 }

@@ -51,6 +51,10 @@ impl<'p> Classes<'p> {
             for step in self.keys.iter().filter_map(|key| key.spreads(attribute)) {
                 step.reversed().ends(state, node).for_each(|alter| self.reclassify(state, alter));
             }
+        } else {
+            for step in self.keys.iter().filter_map(|key| key.follows_ties()) {
+                step.ends(state, node).for_each(|alter| self.reclassify(state, alter));
+            }
         }
     }
 

@@ -79,6 +79,11 @@ pub fn read(folder: &Path) -> (Panel, Specification) {
         let second_mode = second_mode(name.contains("Two"));
         panel.dyadic.push(DyadicCovariate { second_mode, ..DyadicCovariate::new(name, periods) });
     }
+    for (name, count) in [("nodePair", 1), ("chNodePair", 2)] {
+        let covariate = DyadicCovariate::new(name, matrices(folder, name, count));
+        let second_mode = second_mode(true);
+        panel.dyadic.push(DyadicCovariate { second_mode, among_nodes: true, ..covariate });
+    }
     let names =
         panel.covariates.iter().map(|v| &v.name).chain(panel.dyadic.iter().map(|w| &w.name));
     let raw = names.filter(|name| name.contains("Raw"));

@@ -84,14 +84,28 @@ impl<'a> Loader<'a> {
         }
         let any_undirected = schema.network.values().any(|x| x.tie_rule.is_some());
         for (name, table) in &schema.dyadic {
-            let ends =
-                Ends { actors: &roster, nodes: self.nodes(&modes, table.second_mode.as_ref())? };
+            if let (Some(key), Some(_)) = (&table.among_nodes, &table.second_mode) {
+                let hint = "its sources are the actors with `second_mode` and the nodes with \
+                            `among_nodes`; drop one";
+                let cause = ModelFileError::Syntax(hint.into());
+                return Err(self.file.error(Some(key.span().start), cause));
+            }
+            let (among_nodes, has_all_actors) =
+                (table.among_nodes.is_some(), self.has_all_actors.get());
+            let ends = match self.nodes(&modes, table.network())? {
+                Some(nodes) if among_nodes => nodes.into(),
+                nodes => Ends { actors: &roster, nodes },
+            };
             let periods = self.pair_files(&table.waves, ends, |file| {
                 let file = file.undirected(any_undirected).with_columns(table.list_columns());
                 Ok(file.matrix(ends, &table.codebook())?)
             })?;
-            let second_mode = table.second_mode.clone().map(Name::into_inner);
-            let covariate = DyadicCovariate { name: name.as_ref().clone(), periods, second_mode };
+            if among_nodes {
+                self.has_all_actors.set(has_all_actors);
+            }
+            let second_mode = table.network().cloned().map(Name::into_inner);
+            let covariate =
+                DyadicCovariate { name: name.as_ref().clone(), periods, second_mode, among_nodes };
             if table.codes.is_none() {
                 self.file.check_codes(
                     name,
@@ -182,8 +196,8 @@ impl<'a> Loader<'a> {
             schema.network.values().partition(|x| x.nominations.is_some());
         let surveys = surveys.iter().flat_map(|x| &x.waves);
         let networks = networks.iter().map(|x| (&x.waves, x.two_mode));
-        let matrices =
-            networks.chain(schema.dyadic.values().map(|w| (&w.waves, w.second_mode.is_some())));
+        let of_actors = schema.dyadic.values().filter(|w| w.among_nodes.is_none());
+        let matrices = networks.chain(of_actors.map(|w| (&w.waves, w.second_mode.is_some())));
         let matrices =
             matrices.flat_map(|(files, two_mode)| files.iter().map(move |file| (file, two_mode)));
         let tables = schema.behavior.values().chain(schema.covariate.values());

@@ -162,6 +162,7 @@ pub(super) struct DyadicTable {
     pub ignore: Vec<String>,
     pub repeats: Option<Repeats>,
     pub second_mode: Option<Name>,
+    pub among_nodes: Option<Name>,
     pub centered: Option<bool>,
 }
 

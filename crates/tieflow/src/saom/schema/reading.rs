@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use tieflow_graph::{TieCodes, Ties};
 use tieflow_io::{Code, Codebook, ListColumns, Repeats};
 
-use super::{ActorVariable, Codes, DyadicTable, Fault, NetworkTable, Schema};
+use super::{ActorVariable, Codes, DyadicTable, Fault, Name, NetworkTable, Schema};
 use crate::error::ModelFileError;
 
 /// `codes` has every value, and `recode` only some.
@@ -64,10 +64,15 @@ impl DyadicTable {
 
     /// Whether it says where its data are, or what they mean.
     pub fn has_data(&self) -> bool {
-        let has_source = !self.waves.is_empty() || self.second_mode.is_some();
+        let has_source = !self.waves.is_empty() || self.network().is_some();
         has_source
             || self.codebook().changes_values()
             || self.list_columns() != ListColumns::default()
+    }
+
+    /// The two-mode network whose nodes are its targets.
+    pub fn network(&self) -> Option<&Name> {
+        self.among_nodes.as_ref().or(self.second_mode.as_ref())
     }
 }
 

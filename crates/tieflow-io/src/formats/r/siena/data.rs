@@ -316,7 +316,9 @@ impl Group {
             (shape == [actors, count]).then(|| PairValues::from_pairs(shape, pairs)).ok_or(UNUSUAL)
         };
         let periods = layers(covariate)?.into_iter().map(values).collect::<Outcome<_>>()?;
-        self.panel.dyadic.push(DyadicCovariate { name: name.into(), periods, second_mode });
+        self.panel
+            .dyadic
+            .push(DyadicCovariate { second_mode, ..DyadicCovariate::new(name, periods) });
         Ok(())
     }
 
