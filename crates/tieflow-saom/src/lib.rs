@@ -38,6 +38,7 @@
 //! | To add | Write |
 //! |---|---|
 //! | An effect | One [`Definition`] in `effects/families`. Parsing, interactions and tests follow from it |
+//! | An effect in your own crate | [`Definition::of_tie`], [`of_actor`](Definition::of_actor) or [`of_scores`](Definition::of_scores), for [`Effect::with`] |
 //! | A statistic of your own | A function of the [`State`]s of [`Study::simulate`] |
 //! | An estimator on paths | A loop over [`PathSampler::sweep`] and [`PathSampler::log_density`] |
 //! | Another place to compute | An implementation of [`jobs::Workers`] |
@@ -64,8 +65,8 @@ pub use data::{
     VariableError, data_digest, describe,
 };
 pub use effects::{
-    Argument, Definition, Dependence, FAMILIES, Family, Function, InternalParameter, Kind,
-    catalogue,
+    Argument, Brackets, Definition, Dependence, FAMILIES, Family, Function, InternalParameter,
+    Kind, catalogue,
 };
 pub use engine::{Choices, Process, Simulator};
 pub use estimate::{

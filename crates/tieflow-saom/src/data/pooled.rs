@@ -86,7 +86,8 @@ fn signature(panel: &Panel) -> impl PartialEq + '_ {
     let behaviors: Vec<_> = panel.behaviors.iter().map(|z| &z.name).collect();
     let covariates: Vec<_> =
         panel.covariates.iter().map(|v| (&v.name, &v.second_mode, &v.categories)).collect();
-    let dyadic: Vec<_> = panel.dyadic.iter().map(|w| (&w.name, &w.second_mode, w.among_nodes)).collect();
+    let dyadic: Vec<_> =
+        panel.dyadic.iter().map(|w| (&w.name, &w.second_mode, w.among_nodes)).collect();
     let continuous: Vec<_> = panel.continuous.iter().map(|z| &z.name).collect();
     (networks, behaviors, continuous, covariates, dyadic)
 }

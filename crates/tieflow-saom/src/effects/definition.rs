@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use tieflow_graph::DyadicCovariate;
 
 use super::behavior::BehaviorEffect;
+use super::brackets::{OfBehavior, OfNetwork};
 use super::drift::DriftEffect;
 use super::rate::RateEffect;
 use super::shape::NetworkEffect;
@@ -58,6 +59,8 @@ pub(crate) enum Build {
     Either(OnNetwork, OnBehavior),
     Rate(fn(&Arguments) -> RateEffect),
     Drift(fn(Scale, &Arguments) -> DriftEffect),
+    OwnNetwork(OfNetwork),
+    OwnBehavior(OfBehavior),
 }
 
 type OnNetwork = fn(&Arguments) -> NetworkEffect;
@@ -72,8 +75,8 @@ impl From<Build> for bool {
 impl Definition {
     pub(super) const fn new(name: &'static str, title: &'static str, build: Build) -> Self {
         let applies_to = match build {
-            Build::Network(_) => Kind::DIRECTED,
-            Build::Behavior(_) => &[Kind::Behavior],
+            Build::Network(_) | Build::OwnNetwork(_) => Kind::DIRECTED,
+            Build::Behavior(_) | Build::OwnBehavior(_) => &[Kind::Behavior],
             Build::Drift(_) => &[Kind::Continuous],
             Build::Either(..) | Build::Rate(_) => Kind::ALL,
         };
@@ -108,24 +111,28 @@ impl Definition {
         Self::new(name, title, Build::Behavior(build))
     }
 
-    pub(super) const fn formula(self, formula: &'static str) -> Self {
+    /// Gives its statistic, as text.
+    pub const fn formula(self, formula: &'static str) -> Self {
         Self { formula, ..self }
     }
 
-    pub(super) const fn meaning(self, meaning: &'static str) -> Self {
+    /// Says what a positive parameter means.
+    pub const fn meaning(self, meaning: &'static str) -> Self {
         Self { meaning, ..self }
     }
 
-    /// Names the paper that defines it, in place of RSiena's manual.
-    pub(super) const fn source(self, source: &'static str) -> Self {
+    /// Names the paper that defines it. That of the catalogue's effects is otherwise RSiena's manual.
+    pub const fn source(self, source: &'static str) -> Self {
         Self { source, ..self }
     }
 
-    pub(super) const fn on(self, applies_to: &'static [Kind]) -> Self {
+    /// Sets the kinds of network that can have it, which are otherwise directed ones.
+    pub const fn on(self, applies_to: &'static [Kind]) -> Self {
         Self { applies_to, ..self }
     }
 
-    pub(super) const fn takes(self, arguments: &'static [Argument]) -> Self {
+    /// Sets the variables in its brackets.
+    pub const fn takes(self, arguments: &'static [Argument]) -> Self {
         Self { arguments, ..self }
     }
 
@@ -154,17 +161,17 @@ impl Definition {
     }
 
     /// Gives it an internal parameter with a few choices, of which the first is the default.
-    pub(super) const fn p_among(self, choices: &'static [f64]) -> Self {
+    pub const fn p_among(self, choices: &'static [f64]) -> Self {
         Self { p: Some(InternalParameter { default: choices[0], choices, least: None }), ..self }
     }
 
     /// Gives it an internal parameter that is any number from `least` up.
-    pub(super) const fn p_from(self, least: f64, default: f64) -> Self {
+    pub const fn p_from(self, least: f64, default: f64) -> Self {
         Self { p: Some(InternalParameter { default, choices: &[], least: Some(least) }), ..self }
     }
 
     /// Gives it an internal parameter that is any number.
-    pub(super) const fn p_any(self, default: f64) -> Self {
+    pub const fn p_any(self, default: f64) -> Self {
         Self { p: Some(InternalParameter { default, choices: &[], least: None }), ..self }
     }
 
@@ -389,9 +396,8 @@ pub(crate) struct Arguments<'a> {
     pub kind: Kind,
     /// The scale of the dependent variable, if it is a behaviour.
     pub behavior: Option<Scale>,
-    /// The kind of each network, and the number of nodes that its ties lead to.
+    /// The kind of each network.
     pub kinds: Vec<Kind>,
-    pub alters: Vec<usize>,
     /// The constants of each network.
     pub centring: Vec<NetworkCentring>,
     pub actors: usize,

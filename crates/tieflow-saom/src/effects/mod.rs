@@ -5,8 +5,10 @@
 //! equal for everything registered.
 
 pub(crate) mod behavior;
+mod brackets;
 mod combine;
 pub(crate) mod count;
+mod custom;
 mod definition;
 pub(crate) mod drift;
 mod families;
@@ -17,6 +19,7 @@ pub(crate) mod paths;
 pub(crate) mod rate;
 pub(crate) mod shape;
 
+pub use brackets::Brackets;
 pub use definition::{Argument, Definition, Dependence, Function, InternalParameter, Kind};
 pub(crate) use definition::{Arguments, Build};
 pub use families::{FAMILIES, Family};

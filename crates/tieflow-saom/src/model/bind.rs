@@ -1,6 +1,6 @@
 //! Building an effect for one variable of one group, if it is defined there.
 
-use tieflow_graph::{Actors, Digraph, DyadicCovariate, Panel, Suggestion};
+use tieflow_graph::{Actors, DyadicCovariate, Panel, Suggestion};
 
 use super::EffectError;
 use super::build::kind_of;
@@ -60,6 +60,15 @@ impl Binder<'_> {
                 (Build::Behavior(build) | Build::Either(_, build), Some(z)) => {
                     behaviors.push(build(z, &arguments))
                 }
+                (Build::OwnNetwork(own), None) => {
+                    networks.push(own.build(&arguments).map_err(EffectError::Undefined)?)
+                }
+                (Build::OwnBehavior(own), Some(z)) => {
+                    behaviors.push(own.build(z, &arguments).map_err(EffectError::Undefined)?)
+                }
+                (Build::OwnNetwork(_) | Build::OwnBehavior(_), _) => {
+                    return Err(EffectError::WrongKind { definition, found: self.kind });
+                }
                 _ => return Err(EffectError::RateInteraction),
             }
         }
@@ -108,7 +117,6 @@ impl Binder<'_> {
             kinds: (self.panel.networks.iter())
                 .map(|x| kind_of(self.panel, self.specification, &x.name))
                 .collect(),
-            alters: start.networks.iter().map(Digraph::alter_count).collect(),
             starts: self.data.periods.iter().map(|period| &period.start).collect(),
             dyadic_as_given: &self.panel.dyadic,
             centring: self.data.centring.clone(),

@@ -9,7 +9,7 @@ use super::{Dependent, EffectError, Group, Model, ModelError};
 use crate::data::{Data, DataError, Pooled, VariableError};
 use crate::effects::{Function, Kind};
 use crate::state::VariableId;
-use crate::terms::{Listed, Parameter, Specification, Term};
+use crate::terms::{Effect, Listed, Parameter, Specification, Term};
 
 const FUNCTIONS: [Function; 4] =
     [Function::Rate, Function::Evaluation, Function::Endowment, Function::Creation];
@@ -118,6 +118,10 @@ impl Model {
         Listed { parameter, fixed, .. }: &Listed,
     ) -> Result<(), EffectError> {
         let (index, periods) = (self.variables.len(), self.period_count());
+        if let Parameter::Other { name, .. } = parameter {
+            // An effect of another crate has come through serde, which keeps only its name.
+            Effect::new(name)?;
+        }
         let Parameter::Effect { function, ref effect, .. } = *parameter else {
             let rate = variable.rate_parameters().find(|&k| self.parameters[k].is(parameter));
             self.fixed[rate.ok_or(EffectError::Period(periods))?] = *fixed;

@@ -33,8 +33,20 @@ pub struct Effect {
 impl Effect {
     /// Reads an effect as a model file has it.
     pub fn new(text: &str) -> Result<Self, ParseError> {
+        Self::with(text, &[])
+    }
+
+    /// The same, where it may also name some effects of your own.
+    pub fn with(text: &str, own: &'static [Definition]) -> Result<Self, ParseError> {
+        // A saved fit has only the names, so each must stand for one effect.
+        for (k, &Definition { name, .. }) in own.iter().enumerate() {
+            let is_known = !matches!(definition(name), Err(ParseError::Unknown { .. }));
+            if is_known || own[..k].iter().any(|other| other.name == name) {
+                return Err(ParseError::NameTaken(name));
+            }
+        }
         let (text, value) = split_fixed(text)?;
-        let factors = factors(text)?;
+        let factors = factors(text, own)?;
         let spelling = |t: &Term| t.definition.spell(t.variables.iter().map(String::as_str), t.p);
         let mut spellings: Vec<_> = factors.iter().map(spelling).collect();
         spellings.sort();
@@ -115,7 +127,7 @@ pub(super) fn split_fixed(text: &str) -> Result<(&str, Option<f64>), ParseError>
 }
 
 /// The factors of an effect: one, unless it is an interaction.
-fn factors(text: &str) -> Result<Vec<Term>, ParseError> {
+fn factors(text: &str, own: &'static [Definition]) -> Result<Vec<Term>, ParseError> {
     // A `p` outside all brackets has lost its value to `split_fixed`.
     let bare: String = text.split_whitespace().collect();
     let has_loose_p =
@@ -123,13 +135,14 @@ fn factors(text: &str) -> Result<Vec<Term>, ParseError> {
     if bare.contains('*') && (bare.starts_with('(') || bare.contains(")(") || has_loose_p) {
         return Err(ParseError::WholeInteraction);
     }
-    text.split('*').map(Term::parse).collect()
+    text.split('*').map(|factor| Term::parse(factor, own)).collect()
 }
 
 impl Term {
-    fn parse(text: &str) -> Result<Self, ParseError> {
+    fn parse(text: &str, own: &'static [Definition]) -> Result<Self, ParseError> {
         let (name, brackets) = text.split_once('(').unwrap_or((text, ")"));
-        let definition = definition(name.trim())?;
+        let own = own.iter().find(|definition| definition.name == name.trim());
+        let definition = own.map_or_else(|| definition(name.trim()), Ok)?;
         let misuse = || ParseError::Usage(definition.usage());
         let inside = brackets.trim_end().strip_suffix(')').ok_or_else(misuse)?;
 
@@ -180,7 +193,7 @@ mod tests {
             "recip * from(y)(p=1)",
             "recip * gwespFF, p=1",
         ] {
-            let refusal = factors(split_fixed(text).unwrap().0);
+            let refusal = factors(split_fixed(text).unwrap().0, &[]);
             assert!(matches!(refusal, Err(ParseError::WholeInteraction)), "{text}");
         }
     }
@@ -188,8 +201,8 @@ mod tests {
     #[test]
     fn a_misuse_shows_the_right_form() {
         for text in ["simX", "simX(a, b)", "simX(a", "simX(a, p=2)"] {
-            assert!(Term::parse(text).unwrap_err().to_string().contains("simX(ATTRIBUTE)"));
+            assert!(Term::parse(text, &[]).unwrap_err().to_string().contains("simX(ATTRIBUTE)"));
         }
-        assert!(matches!(Term::parse("gwespFF(p=-1)"), Err(ParseError::InternalParameter(_))));
+        assert!(matches!(Term::parse("gwespFF(p=-1)", &[]), Err(ParseError::InternalParameter(_))));
     }
 }

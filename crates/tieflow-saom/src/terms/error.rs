@@ -14,6 +14,8 @@ pub enum ParseError {
     Usage(String),
     #[error("`{0}` is an effect of RSiena's that is not implemented")]
     NotImplemented(String),
+    #[error("another effect is named `{0}`; give yours a name of its own")]
+    NameTaken(&'static str),
     #[error("`p` must be {0}")]
     InternalParameter(InternalParameter),
     #[error(

@@ -35,7 +35,8 @@ pub enum Parameter {
         /// The effect.
         effect: Effect,
     },
-    /// One that the catalogue does not have, as in the results of another program.
+    /// One that the catalogue does not have, as in the results of another program, or of
+    /// an effect of your own once they are saved.
     Other {
         /// The dependent variable.
         variable: String,
@@ -128,6 +129,12 @@ impl Parameter {
                 (Self::BasicRate { period: a, .. }, Self::BasicRate { period: b, .. }) => a == b,
                 (Self::Effect { effect: a, .. }, Self::Effect { effect: b, .. }) => a.is(b),
                 (Self::Other { name: a, .. }, Self::Other { name: b, .. }) => a == b,
+                // Outside its own crate, an effect is known only by its text.
+                (Self::Effect { effect, .. }, Self::Other { name, .. })
+                | (Self::Other { name, .. }, Self::Effect { effect, .. }) => {
+                    let letters = |text: &str| text.split_whitespace().collect::<String>();
+                    letters(effect.text()) == letters(name)
+                }
                 _ => false,
             }
     }

@@ -2,6 +2,7 @@
 
 mod backends;
 mod continuous;
+mod custom;
 mod diffusion;
 mod exact;
 mod generator;
@@ -129,7 +130,8 @@ fn add_networks(panel: &mut Panel, nodes: usize, density: f64, seed: u64) {
     let matrix = Array2::from_shape_fn((actors, nodes), |_| stream.random());
     let of_nodes = DyadicCovariate { second_mode, ..DyadicCovariate::new("d", vec![matrix]) };
     let periods = vec![Array2::from_shape_fn((nodes, nodes), |_| stream.random()).into()];
-    let among = DyadicCovariate { name: "g".into(), periods, among_nodes: true, ..of_nodes.clone() };
+    let among =
+        DyadicCovariate { name: "g".into(), periods, among_nodes: true, ..of_nodes.clone() };
     let mut cell = |(i, j)| f64::from(j == i + 1 && (i == 0 || stream.random())) * (i + 2) as f64;
     let periods = (0..2).map(|_| Array2::from_shape_fn((actors, actors), &mut cell)).collect();
     panel.dyadic.extend([of_nodes, among, DyadicCovariate::new("s", periods)]);

@@ -144,7 +144,7 @@ fn of_alter_degree(step: TieStep, f: impl Fn(f64) -> f64 + Copy + Shared) -> Net
 }
 
 fn of_ego_degree(step: TieStep, f: impl Fn(f64) -> f64 + Copy + Shared) -> NetworkEffect {
-    activity(move |ego| f(step.degree(ego.state, ego.actor) as f64))
+    NetworkEffect::of_present(move |ego| f(step.degree(ego.state, ego.actor) as f64))
 }
 
 fn centred_popularity(a: &Arguments, side: Side) -> NetworkEffect {
@@ -169,7 +169,7 @@ fn difference(a: &Arguments) -> NetworkEffect {
 
 fn average_degree(a: &Arguments) -> NetworkEffect {
     let (y, p, actors) = (a.networks[0], a.p, a.actors as f64);
-    activity(move |ego| ego.state.networks[y].tie_count() as f64 / actors - p)
+    NetworkEffect::of_present(move |ego| ego.state.networks[y].tie_count() as f64 / actors - p)
 }
 
 fn betweenness(a: &Arguments) -> NetworkEffect {

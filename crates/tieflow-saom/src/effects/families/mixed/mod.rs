@@ -33,10 +33,10 @@ const fn of_ego(name: &'static str, title: &'static str, build: Builder) -> Defi
         .depends_on(Dependence::Ego)
 }
 
-/// The elementary effect to which each tie adds the same property of ego.
+/// The elementary effect to which each tie adds the same property of ego, which is slow to find.
 fn activity(f: impl Fn(&Ego) -> f64 + Clone + Shared) -> NetworkEffect {
     let of_ties = f.clone();
-    NetworkEffect::elementary(move |ego, _| of_ties(ego)).ego(move |ego, _| f(ego))
+    NetworkEffect::elementary(move |ego, _| of_ties(ego)).costly_ego(f)
 }
 
 /// A quotient that is zero if its divisor is.
