@@ -87,7 +87,7 @@ pub use sample::{
 pub use state::{Change, Ministep, State, UnknownVariable, VariableId};
 pub use study::{Error, FitSettings, GofSettings, PowerSettings, RunSettings, Study, TestSettings};
 pub use terms::{
-    Effect, Hypothesis, ListedEffectError, Method, Parameter, ParseError, Relation, Specification,
-    TieRule, Value, WhileAbsent, definition,
+    AbsentActors, Boundary, Effect, Hypothesis, ListedEffectError, Method, Parameter, ParseError,
+    Relation, Specification, TieRule, Value, WhileAbsent, definition,
 };
 pub use tieflow_stats::{Monitor, Progress, Run};

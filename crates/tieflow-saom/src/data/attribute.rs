@@ -53,6 +53,7 @@ impl Column {
             mean_similarity,
             neutral: 0.0,
             variance: variance(&observed[..means.len() - 1]),
+            absorbs: false,
         };
         let mut column = Self::new(&behavior.name, scale, observed, mean);
 
@@ -106,6 +107,7 @@ impl Column {
             mean_similarity,
             neutral,
             variance: variance(&observed),
+            absorbs: false,
         };
         Self::new(&covariate.name, scale, observed, pooled.mean)
     }

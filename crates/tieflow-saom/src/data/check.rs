@@ -6,6 +6,7 @@ use tieflow_graph::{Actors, Digraph, Network, Panel, TieValue};
 
 use super::{DataError, VariableError};
 use crate::limits;
+use crate::terms::{Rules, TieRule};
 
 /// A variable's name and, for each wave or period, each length with the length that it must have.
 type Shape<'a> = (&'a String, Vec<[[usize; 2]; 2]>);
@@ -83,6 +84,21 @@ pub(crate) fn period_count(panel: &Panel) -> Result<usize, DataError> {
         return Err(DataError::variable(name, cause));
     }
     Ok(waves - 1)
+}
+
+/// That a network can have these rules together.
+pub(super) fn suits(rules: &Rules, network: &Network) -> Result<(), VariableError> {
+    let is_chosen =
+        network.nodes.is_none() && rules.tie_rule.is_none_or(|own| own == TieRule::Forcing);
+    if !(0.0..=1.0).contains(&rules.double_step) || rules.double_step > 0.0 && !is_chosen {
+        Err(VariableError::DoubleStep)
+    } else if rules.offset.is_nan() || rules.offset.abs() > limits::MAGNITUDE {
+        Err(VariableError::Magnitude(rules.offset))
+    } else if rules.offset != 0.0 && rules.tie_rule != Some(TieRule::Confirmation) {
+        Err(VariableError::Offset)
+    } else {
+        Ok(())
+    }
 }
 
 /// That every wave of a network is one that its model could give.

@@ -4,7 +4,8 @@ use tieflow_graph::{Actors, Network, Panel, Spell};
 
 use super::{DataError, VariableError};
 use crate::limits;
-use crate::state::CompositionChange;
+use crate::state::{CompositionChange, Event, State};
+use crate::terms::AbsentActors;
 
 /// Each actor's or node's spells, in order and on a scale where wave `m`, counted from 0, is at time `m`.
 pub(super) struct Presence(Vec<Vec<[f64; 2]>>);
@@ -89,13 +90,21 @@ impl Presence {
     }
 
     /// Those who are absent once a period has begun.
-    pub fn absent_after(&self, wave: usize) -> Vec<usize> {
-        self.without(|from, to| (from..to).contains(&(wave as f64)))
+    pub fn absent_after(&self, wave: usize, part: AbsentActors) -> Vec<usize> {
+        match part {
+            AbsentActors::Removed => self.without(|from, to| (from..to).contains(&(wave as f64))),
+            AbsentActors::Passive => self.absent_at(wave),
+        }
     }
 
-    /// Those who are absent as a period ends, and whose changes in it are therefore not seen.
-    pub fn absent_before(&self, wave: usize) -> Vec<usize> {
-        self.without(|from, to| from < wave as f64 && wave as f64 <= to)
+    /// Those of whom no simulation has the ties, as they are absent when the period before a wave ends.
+    pub fn unseen_at(&self, wave: usize, part: AbsentActors) -> Vec<usize> {
+        match part {
+            AbsentActors::Removed => {
+                self.without(|from, to| from < wave as f64 && wave as f64 <= to)
+            }
+            AbsentActors::Passive => Vec::new(),
+        }
     }
 
     /// The joins and leaves within a period, timed from its start.
@@ -103,11 +112,30 @@ impl Presence {
         let mut changes = Vec::new();
         for (node, spells) in self.0.iter().enumerate() {
             for (k, time) in spells.as_flattened().iter().enumerate() {
-                let (time, joins) = (time - period as f64, k % 2 == 0);
-                changes.push(CompositionChange { time, network, node, joins });
+                let (time, event) = (time - period as f64, [Event::Join, Event::Leave][k % 2]);
+                changes.push(CompositionChange { time, network, node, event });
             }
         }
         changes.retain(|change| 0.0 < change.time && change.time < 1.0);
         changes
     }
+}
+
+/// Ends a period in which someone joins or leaves by setting back the passive actors.
+pub(super) fn set_back(start: &State, changes: &mut Vec<CompositionChange>) {
+    if !start.absent_are_passive || changes.is_empty() {
+        return;
+    }
+    let mut absent = start.absent.clone();
+    for change in changes.iter().filter(|change| change.network.is_none()) {
+        absent.retain(|&actor| actor != change.node);
+        absent.extend((change.event == Event::Leave).then_some(change.node));
+    }
+    let event = Event::SetBack;
+    changes.extend(absent.into_iter().map(|node| CompositionChange {
+        time: 1.0,
+        network: None,
+        node,
+        event,
+    }));
 }

@@ -126,6 +126,12 @@ pub enum VariableError {
     ImputedShape,
     #[error("has the imputed value {0}, and it must be one that the variable can have")]
     ImputedValue(f64),
+    #[error(
+        "has a `double_step`, which must be a probability, of a one-mode network that is directed or has the `tie_rule` `forcing`"
+    )]
+    DoubleStep,
+    #[error("has an `offset`, which only the `tie_rule` `confirmation` uses")]
+    Offset,
     #[error("is two-mode, and so cannot have a `tie_rule`")]
     UndirectedTwoMode,
     #[error(

@@ -23,7 +23,7 @@ use tieflow_graph::{Digraph, Panel};
 use crate::state::{
     CompositionChange, Ministep, NetworkCentring, PeriodStart, Scale, State, VariableId, Variables,
 };
-use crate::terms::{Rules, Specification, WhileAbsent};
+use crate::terms::{AbsentActors, Boundary, Rules, Specification, WhileAbsent};
 pub(crate) use attribute::{Column, frequencies, support};
 pub(crate) use changes::check_complete;
 pub(crate) use check::period_count;
@@ -167,6 +167,7 @@ struct Waves<'a> {
     columns: &'a [Column],
     dyadic: Vec<Vec<dyadic::Centred>>,
     presence: &'a Presence,
+    part: AbsentActors,
 }
 
 impl Data {
@@ -184,6 +185,10 @@ impl Data {
             let passed = changes::scores(panel, columns.len());
             let continuous = columns.len() >= panel.behaviors.len();
             columns.push(Column::of_behavior(behavior, continuous, passed, columns.len(), spread)?);
+        }
+        for column in &mut columns {
+            column.scale.absorbs =
+                specification.rules_of(&column.name).boundary == Boundary::Absorbing;
         }
         let given = specification.centring.iter().find(|given| given.first_period == first_period);
         let scales = given.iter().flat_map(|given| &given.behaviors);
@@ -213,7 +218,10 @@ impl Data {
         for (x, network) in panel.networks.iter().enumerate() {
             let rules = specification.rules_of(&network.name);
             let Rules { tie_rule, max_degree, .. } = rules;
-            check::follows_rules(network, &panel.actors, tie_rule.is_some(), max_degree)
+            check::suits(&rules, network)
+                .and_then(|()| {
+                    check::follows_rules(network, &panel.actors, tie_rule.is_some(), max_degree)
+                })
                 .map_err(|cause| DataError::variable(&network.name, cause))?;
             let restrictions = Restrictions {
                 fixed: Digraph::new(0),
@@ -243,8 +251,15 @@ impl Data {
             behaviors: behaviors.map(|column| (column.name.clone(), column.scale)).collect(),
         });
         let rules = panel.behavior_names().map(|name| specification.rules_of(name)).collect();
-        let waves =
-            Waves { variables, networks, rules, columns: &columns, dyadic, presence: &presence };
+        let waves = Waves {
+            variables,
+            networks,
+            rules,
+            columns: &columns,
+            dyadic,
+            presence: &presence,
+            part: specification.absent_actors,
+        };
         let mut periods: Vec<_> =
             (0..periods).map(|m| waves.period(m, first_period + m, actors)).collect();
         changes::add(panel, &mut periods)?;
@@ -264,13 +279,16 @@ impl Waves<'_> {
 
     /// Period `m` of the group, which is period `number` of the model.
     fn period(&self, m: usize, number: usize, actors: usize) -> Period {
-        let (behaviors, unseen) =
-            (&self.columns[..self.variables.behaviors.len()], self.presence.absent_before(m + 1));
-        let networks: Vec<_> = (self.networks.iter()).map(|x| NetworkPeriod::new(x, m)).collect();
+        let (behaviors, unseen) = (
+            &self.columns[..self.variables.behaviors.len()],
+            self.presence.unseen_at(m + 1, self.part),
+        );
+        let networks: Vec<_> =
+            (self.networks.iter()).map(|x| NetworkPeriod::new(x, m, self.part)).collect();
         let (mut absent_nodes, mut composition_changes) =
             (Vec::new(), self.presence.changes(m, None));
         for (x, Prepared { nodes, .. }) in self.networks.iter().enumerate() {
-            absent_nodes.extend(nodes.absent_after(m).into_iter().map(|node| (x, node)));
+            absent_nodes.extend(nodes.absent_after(m, self.part).into_iter().map(|node| (x, node)));
             composition_changes.extend(nodes.changes(m, Some(x)));
         }
         composition_changes.sort_by(|a, b| a.time.total_cmp(&b.time));
@@ -278,7 +296,8 @@ impl Waves<'_> {
         let start = State {
             variables: Arc::clone(&self.variables),
             period: number,
-            absent: self.presence.absent_after(m),
+            absent: self.presence.absent_after(m, self.part),
+            absent_are_passive: self.part == AbsentActors::Passive,
             absent_nodes,
             networks: self.ties(m),
             origins: Vec::new(),
@@ -287,6 +306,8 @@ impl Waves<'_> {
             attributes: self.columns.iter().map(|column| column.filled(m)).collect(),
             dyadic: self.dyadic.iter().map(|periods| Arc::clone(&periods[m].filled)).collect(),
         };
+
+        composition::set_back(&start, &mut composition_changes);
 
         let mut end = State { networks: self.ties(m + 1), ..start.clone() };
         for (attribute, column) in end.attributes.iter_mut().zip(behaviors) {

@@ -7,7 +7,7 @@ use tieflow_graph::{Digraph, Neighbors, Network, TieValue, Wave};
 use super::composition::{Absence, Presence};
 use super::{Restrictions, Turnover};
 use crate::state::NetworkCentring;
-use crate::terms::{Rules, WhileAbsent};
+use crate::terms::{AbsentActors, Rules, WhileAbsent};
 
 /// A wave with a value for every tie variable.
 pub(super) struct Filled {
@@ -139,14 +139,14 @@ pub(crate) struct NetworkPeriod {
 
 impl NetworkPeriod {
     /// The period that starts with wave `m`.
-    pub(super) fn new(network: &Prepared, m: usize) -> Self {
+    pub(super) fn new(network: &Prepared, m: usize, part: AbsentActors) -> Self {
         let waves = &network.waves[m..];
         let (start, end) = (&waves[0].wave, &waves[1].wave);
         let shape = start.ties();
         let fixed = start.structural().clone();
         // No simulation has the ties of those who are absent as the period ends. So that the
         // statistics of data and simulations stay comparable, both take them from one wave.
-        let unseen = network.involving(shape, |own| own.absent_before(m + 1));
+        let unseen = network.involving(shape, |own| own.unseen_at(m + 1, part));
         let is_ignored = network.rules.while_absent == WhileAbsent::Ignored;
         let held =
             shape.with_ties(fixed.ties().chain(unseen.iter().copied().filter(|_| is_ignored)));

@@ -153,6 +153,9 @@ impl Restrictions {
         if self.fixed.tie_count() > 0 {
             self.fixed.outgoing(ego.actor).iter().for_each(&mut visit);
         }
+        if ego.state.absent_are_passive {
+            return;
+        }
         if !ego.ties.is_two_mode() {
             ego.state.absent.iter().copied().for_each(visit);
         } else {

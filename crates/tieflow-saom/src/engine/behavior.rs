@@ -5,7 +5,7 @@ use tieflow_stats::Stream;
 
 use crate::data::Trend;
 use crate::effects::behavior::{BehaviorEffect, Steps};
-use crate::model::open_steps;
+use crate::model::{open_steps, weight_of_staying};
 use crate::state::{Scale, State};
 
 /// Below this, a log weight needs no rescaling.
@@ -42,7 +42,7 @@ impl<'p> BehaviorChooser<'p> {
         } else {
             logs.map(|log| (log - logs[0].max(logs[2])).exp())
         };
-        let share = (down + stay + up).recip();
+        let share = (down + stay * weight_of_staying(state, self.scale, actor) + up).recip();
         self.probabilities = Steps { down: down * share, up: up * share };
     }
 

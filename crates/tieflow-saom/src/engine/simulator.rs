@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use rand::RngExt;
 use tieflow_stats::Stream;
 
 use super::behavior::BehaviorChooser;
@@ -31,6 +32,9 @@ pub struct Simulator<'p> {
     pub(super) pairs: Vec<Option<PairChooser<'p>>>,
     pub(super) behaviors: Vec<BehaviorChooser<'p>>,
     equations: Equations<'p>,
+    /// Whether any network has double steps, and the network and actor of a second step that is due.
+    has_double_steps: bool,
+    second_step: Option<(usize, usize)>,
     scored: bool,
     pub(super) scores: Vec<f64>,
 }
@@ -44,7 +48,9 @@ impl<'p> Simulator<'p> {
             BehaviorChooser::new(group.data.scale(z), effects, &theta[variable.effect_parameters()])
         });
         let pairs = plans.iter().zip(&model.variables).map(|(plan, variable)| {
-            variable.tie_rule.map(|rule| PairChooser::new(plan, rule, &period.start))
+            variable
+                .tie_rule
+                .map(|rule| PairChooser::new(plan, rule, variable.rules.offset, &period.start))
         });
         let mut simulator = Self {
             model,
@@ -58,6 +64,8 @@ impl<'p> Simulator<'p> {
             pairs: pairs.collect(),
             behaviors: behaviors.collect(),
             equations: Equations::new(model, group, theta),
+            has_double_steps: model.variables.iter().any(|own| own.rules.double_step > 0.0),
+            second_step: None,
             scored,
             scores: vec![0.0; model.slot_count()],
         };
@@ -97,6 +105,7 @@ impl<'p> Simulator<'p> {
         let within_group = period - self.group.periods.start;
         self.networks.iter_mut().for_each(|chooser| chooser.reset(within_group, &self.state));
         self.equations.reset(self.theta, &self.state);
+        self.second_step = None;
         self.scores.fill(0.0);
     }
 
@@ -122,11 +131,15 @@ impl<'p> Simulator<'p> {
     }
 
     fn step_before(&mut self, end: f64, stream: &mut Stream) -> Option<Ministep> {
-        let Opportunity { variable, actor, .. } = loop {
+        let second_step = self.second_step.take();
+        let (variable, actor) = loop {
+            if let Some(due) = second_step {
+                break due;
+            }
             let pause = self.composition_changes.first().map_or(end, |change| change.time);
             let stop = self.equations.next_stop.filter(|&time| time <= pause);
             match self.clock.advance(stop.unwrap_or(pause), stream) {
-                Some(opportunity) => break opportunity,
+                Some(Opportunity { variable, actor, .. }) => break (variable, actor),
                 None if stop.is_some() => self.reach_stop(stream),
                 None => self.change_composition(stream)?,
             }
@@ -151,6 +164,13 @@ impl<'p> Simulator<'p> {
                 if let Change::Toggle(alter) = ministep.change { Some(alter) } else { None };
             let nodes = std::iter::once(actor).chain(alter);
             self.equations.follow(nodes, self.clock.time, &mut self.state, stream);
+        }
+        if self.has_double_steps
+            && second_step.is_none()
+            && let Change::Toggle(alter) = ministep.change
+            && stream.random_bool(self.model.variables[variable].rules.double_step)
+        {
+            self.second_step = Some((variable, alter));
         }
         Some(ministep)
     }
@@ -260,7 +280,7 @@ impl<'p> Simulator<'p> {
             _ => (1.0, None),
         };
         let conditioned = self.clock.id(self.model.conditioned);
-        while to_go != Some(0)
+        while (to_go.is_none_or(|to_go| to_go > 0) || self.second_step.is_some())
             && let Some(made) = self.step_before(end, stream)
         {
             if let Some(to_go) = to_go.as_mut().filter(|_| made.variable == conditioned) {

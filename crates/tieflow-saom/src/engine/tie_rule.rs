@@ -13,6 +13,7 @@ use crate::terms::TieRule;
 pub(super) struct PairChooser<'p> {
     plan: &'p Plan<'p>,
     pub rule: TieRule,
+    offset: f64,
     paths: Paths,
     near: Near,
     /// For ego and for the alter, what toggling the tie does to each effect's statistic.
@@ -31,12 +32,13 @@ fn answers(gain: f64) -> [f64; 2] {
 }
 
 impl<'p> PairChooser<'p> {
-    pub fn new(plan: &'p Plan<'p>, rule: TieRule, state: &State) -> Self {
+    pub fn new(plan: &'p Plan<'p>, rule: TieRule, offset: f64, state: &State) -> Self {
         let zeros = vec![0.0; plan.effects.len()];
         let walks = plan.effects.iter().flat_map(|effect| &effect.parts).filter_map(Part::walk);
         Self {
             plan,
             rule,
+            offset,
             paths: Paths::new(walks.flat_map(|walk| walk.routes.iter().copied()), state),
             near: Near::default(),
             changes: [zeros.clone(), zeros],
@@ -87,7 +89,7 @@ impl<'p> PairChooser<'p> {
             0.0
         };
         if self.rule != TieRule::PairwiseAgreement {
-            let [no, yes] = answers(own + other);
+            let [no, yes] = answers(own + other + self.offset);
             self.probability = yes;
             self.slopes = [-yes, no].map(|slope| asked.map(|asked| slope * f64::from(asked)));
             return;

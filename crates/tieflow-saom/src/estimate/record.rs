@@ -6,12 +6,15 @@ use serde::{Deserialize, Serialize};
 use tieflow_graph::Panel;
 
 use crate::effects::Function;
-use crate::terms::{Method, Relation, Specification, TieRule, WhileAbsent};
+use crate::terms::{AbsentActors, Boundary, Method, Relation, Specification, TieRule, WhileAbsent};
 
 /// The effects, rules and method of a fit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ModelRecord {
+    /// The part of those who are absent, unless they are removed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub absent_actors: Option<AbsentActors>,
     /// Each network.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub network: IndexMap<String, VariableRecord>,
@@ -57,6 +60,14 @@ pub struct VariableRecord {
     pub allow_only: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub while_absent: Option<WhileAbsent>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub boundary: Option<Boundary>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub offset: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub double_step: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub contemporaneous: Option<bool>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub higher: IndexMap<String, bool>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
@@ -67,6 +78,10 @@ pub struct VariableRecord {
     pub centered: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub continuous: Option<bool>,
+}
+
+fn unless_default<T: Default + PartialEq>(value: T) -> Option<T> {
+    Some(value).filter(|value| *value != T::default())
 }
 
 impl ModelRecord {
@@ -92,7 +107,11 @@ impl ModelRecord {
                 tie_rule: rules.tie_rule,
                 max_degree: rules.max_degree,
                 allow_only: rules.two_way.then_some(false),
-                while_absent: Some(rules.while_absent).filter(|&own| own != WhileAbsent::Ignored),
+                while_absent: unless_default(rules.while_absent),
+                boundary: unless_default(rules.boundary),
+                offset: unless_default(rules.offset),
+                double_step: unless_default(rules.double_step),
+                contemporaneous: unless_default(rules.contemporaneous),
                 higher: related(Relation::Higher),
                 disjoint: related(Relation::Disjoint),
                 at_least_one: related(Relation::AtLeastOne),
@@ -106,6 +125,7 @@ impl ModelRecord {
             specification.uncentered.contains(name).then(|| (name.clone(), record))
         };
         Self {
+            absent_actors: unless_default(specification.absent_actors),
             network: panel.networks.iter().map(|x| dependent(&x.name)).collect(),
             behavior: panel.behavior_names().map(dependent).collect(),
             covariate: panel.covariates.iter().filter_map(|v| uncentered(&v.name)).collect(),
@@ -115,16 +135,17 @@ impl ModelRecord {
     }
 
     /// The keys of a variable that change what a parameter means.
-    pub(crate) fn rules(&self, name: &str) -> VariableRecord {
+    pub(crate) fn rules(&self, name: &str) -> impl PartialEq + use<> {
         let kinds = [&self.network, &self.behavior, &self.covariate, &self.dyadic];
         let own = kinds.into_iter().find_map(|kind| kind.get(name));
         let (rate, endowment, creation) = Default::default();
-        VariableRecord {
+        let own = VariableRecord {
             rate,
             effects: None,
             endowment,
             creation,
             ..own.cloned().unwrap_or_default()
-        }
+        };
+        (own, self.absent_actors)
     }
 }

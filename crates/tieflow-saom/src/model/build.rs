@@ -9,7 +9,7 @@ use super::{Dependent, EffectError, Group, Model, ModelError};
 use crate::data::{Data, DataError, Pooled, VariableError};
 use crate::effects::{Function, Kind};
 use crate::state::VariableId;
-use crate::terms::{Effect, Listed, Parameter, Specification, Term};
+use crate::terms::{Boundary, Effect, Listed, Parameter, Specification, Term};
 
 const FUNCTIONS: [Function; 4] =
     [Function::Rate, Function::Evaluation, Function::Endowment, Function::Creation];
@@ -91,6 +91,7 @@ impl Model {
             name: name.into(),
             kind: kind_of(&panels[0], specification, name),
             tie_rule: specification.rules_of(name).tie_rule,
+            rules: specification.rules_of(name),
             slots: slot..slot + 1,
             parameters: first..self.parameters.len(),
             rate_effects: 0,
@@ -214,6 +215,7 @@ fn check_names<'a>(
     let networks: Vec<_> = panel.networks.iter().map(|network| &*network.name).collect();
     let dependent: Vec<_> =
         networks.iter().copied().chain(panel.behavior_names().map(String::as_str)).collect();
+    let behaviors: Vec<_> = panel.behaviors.iter().map(|z| &*z.name).collect();
     let covariates = panel.covariates.iter().map(|v| &*v.name);
     let covariates: Vec<_> = covariates.chain(panel.dyadic.iter().map(|w| &*w.name)).collect();
 
@@ -228,8 +230,11 @@ fn check_names<'a>(
             .map(|name| (name, &dependent, "a network or behaviour")),
     )
     .chain(specification.rules.iter().map(|(name, rules)| match rules.needs_network() {
-        true => (name.as_str(), &networks, "a network"),
-        false => (name.as_str(), &dependent, "a network or behaviour"),
+        true if rules.boundary == Boundary::Restricted || !networks.contains(&name.as_str()) => {
+            (name.as_str(), &networks, "a network")
+        }
+        _ if rules.boundary == Boundary::Absorbing => (name.as_str(), &behaviors, "a behaviour"),
+        _ => (name.as_str(), &dependent, "a network or behaviour"),
     }))
     .chain(specification.uncentered.iter().map(|name| (name.as_str(), &covariates, "a covariate")));
     for (name, known, needed) in uses {

@@ -3,6 +3,7 @@
 pub(crate) mod backend;
 mod bind;
 mod build;
+mod contemporaneous;
 mod continuous;
 mod error;
 mod notes;
@@ -22,11 +23,11 @@ use crate::effects::shape::NetworkEffect;
 use crate::effects::{Function, Kind};
 use crate::limits;
 use crate::state::VariableId;
-use crate::terms::{Parameter, TieRule};
+use crate::terms::{Parameter, Rules, TieRule};
 use backend::Backend;
 pub(crate) use error::check_range;
 pub use error::{EffectError, ModelError, ValueError};
-pub(crate) use options::{Options, open_steps};
+pub(crate) use options::{Options, open_steps, weight_of_staying};
 use statistics::Weights;
 pub use theta::{GroupValues, Theta};
 
@@ -36,6 +37,7 @@ pub(crate) struct Dependent {
     pub name: String,
     pub kind: Kind,
     pub tie_rule: Option<TieRule>,
+    pub rules: Rules,
     /// Its place among one period's parameters, statistics and scores: the basic rate, the rate
     /// effects, then the effects on the choice.
     pub slots: Range<usize>,

@@ -13,10 +13,19 @@ pub(crate) fn open_steps(state: &State, scale: Scale, trend: Trend, actor: usize
     (level > 0 && trend != Trend::UpOnly, level + 1 < scale.levels() && trend != Trend::DownOnly)
 }
 
+/// The weight of keeping a score, where a step has the exponential of its gain.
+#[inline]
+pub(crate) fn weight_of_staying(state: &State, scale: Scale, actor: usize) -> f64 {
+    let at_end = || open_steps(state, scale, Trend::Both, actor) != (true, true);
+    if scale.absorbs && at_end() { 2.0 } else { 1.0 }
+}
+
 pub(crate) struct Options {
     /// The change that each option (row) makes to each effect (column); zero if it is not open.
     pub changes: DMatrix<f64>,
     pub is_open: Vec<bool>,
+    /// The log weight of changing nothing.
+    stay: f64,
 }
 
 impl Options {
@@ -51,7 +60,12 @@ impl Options {
         };
         let change =
             |option: usize, k: usize| if is_open[option] { columns[k][option] } else { 0.0 };
-        Self { changes: DMatrix::from_fn(is_open.len(), columns.len(), change), is_open }
+        let stay = |z| weight_of_staying(state, group.data.scale(z), actor).ln();
+        Self {
+            stay: variable.behavior().map_or(0.0, stay),
+            changes: DMatrix::from_fn(is_open.len(), columns.len(), change),
+            is_open,
+        }
     }
 
     /// The place of a change among the [`probabilities`](Self::probabilities).
@@ -69,7 +83,7 @@ impl Options {
         let open = |option: usize, _, utility| {
             if self.is_open[option] { utility } else { f64::NEG_INFINITY }
         };
-        let utilities = utilities.map_with_location(open).push(0.0);
+        let utilities = utilities.map_with_location(open).push(self.stay);
         let weights = utilities.add_scalar(-utilities.max()).map(f64::exp);
         &weights / weights.sum()
     }

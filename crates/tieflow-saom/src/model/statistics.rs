@@ -84,7 +84,7 @@ impl Weights {
 
 impl Dependent {
     /// Those of the variable's effects that are in one function, each with its slot.
-    fn in_function<'a, T>(
+    pub(super) fn in_function<'a, T>(
         &'a self,
         function: Function,
         effects: &'a [T],
@@ -154,6 +154,7 @@ impl Model {
                 ),
             }
         }
+        self.measure_contemporaneous(m, predictors, end, statistics);
     }
 }
 

@@ -49,6 +49,7 @@ pub(crate) fn check(model: &Model, observed: Observed) -> Result<(), PathError> 
         (model.groups.iter().any(is_large), "a group of more than 5,000 actors"),
         (rules().any(|rules| rules.undirected), "an undirected network (`tie_rule`)"),
         (model.periods().any(Period::has_absences), "joiners and leavers (`composition`)"),
+        (model.variables.iter().any(|own| own.rules.double_step > 0.0), "a `double_step`"),
         (from_waves && rules().any(|rules| rules.max_degree < usize::MAX), "a `max_degree`"),
         (
             rules().any(|rules| !rules.exclusions.is_empty()),

@@ -1,4 +1,4 @@
-//! Actors and nodes that join and leave. Those who are absent have no ties.
+//! Actors and nodes that join and leave.
 
 use tieflow_graph::Digraph;
 
@@ -11,51 +11,72 @@ pub(crate) struct CompositionChange {
     /// The two-mode network that has the node, unless it is an actor.
     pub network: Option<usize>,
     pub node: usize,
-    pub joins: bool,
+    pub event: Event,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Event {
+    Join,
+    Leave,
+    /// One who is absent as the period ends gets its starting ties and scores back.
+    SetBack,
 }
 
 impl State {
     /// Makes absent just those who are so in another state.
     pub(crate) fn take_absences(&mut self, other: &Self) {
-        self.absent.clear();
-        self.absent_nodes.clear();
-        other.absent.iter().for_each(|&actor| self.leave(None, actor));
-        other.absent_nodes.iter().for_each(|&(x, node)| self.leave(Some(x), node));
+        self.absent.clone_from(&other.absent);
+        self.absent_nodes.clone_from(&other.absent_nodes);
+        if !self.absent_are_passive {
+            other.absent.iter().for_each(|&actor| self.isolate(None, actor));
+            other.absent_nodes.iter().for_each(|&(x, node)| self.isolate(Some(x), node));
+        }
     }
 
-    /// A joiner gets those of its ties in `start` that are to others who are present.
+    /// A leaver loses its ties. A joiner gets those of its ties in `start` that are to others who
+    /// are present.
     pub(crate) fn change_composition(&mut self, change: CompositionChange, start: &Self) {
-        let CompositionChange { network, node, joins, .. } = change;
-        if !joins {
-            return self.leave(network, node);
+        let CompositionChange { network, node, event, .. } = change;
+        match (event, network) {
+            (Event::Join, None) => self.absent.retain(|&other| other != node),
+            (Event::Join, Some(x)) => self.absent_nodes.retain(|&other| other != (x, node)),
+            (Event::Leave, None) => self.absent.push(node),
+            (Event::Leave, Some(x)) => self.absent_nodes.push((x, node)),
+            (Event::SetBack, None) => {
+                let behaviors = &mut self.attributes[..self.variables.behaviors.len()];
+                for (own, start) in behaviors.iter_mut().zip(&start.attributes) {
+                    own.values[node] = start.values[node];
+                }
+            }
+            (Event::SetBack, Some(_)) => {}
         }
-        match network {
-            None => self.absent.retain(|&other| other != node),
-            Some(x) => self.absent_nodes.retain(|&other| other != (x, node)),
+        if event != Event::Join {
+            self.isolate(network, node);
         }
-        for (x, start) in start.networks.iter().enumerate() {
+        for (x, start) in start.networks.iter().enumerate().filter(|_| event != Event::Leave) {
             for (i, j) in ties_of(start, x, network, node) {
-                let is_present = !self.absent.contains(&i) && !self.lacks_alter(x, j);
-                self.networks[x].set(i, j, is_present);
+                if event == Event::SetBack || !self.absent.contains(&i) && !self.is_absent(x, j) {
+                    self.networks[x].set(i, j, true);
+                }
             }
         }
     }
 
-    /// Whether an alter of a network is absent.
+    /// Whether an alter of a network cannot be chosen, being absent.
     pub(crate) fn lacks_alter(&self, network: usize, alter: usize) -> bool {
+        !self.absent_are_passive && self.is_absent(network, alter)
+    }
+
+    fn is_absent(&self, network: usize, alter: usize) -> bool {
         match self.networks[network].is_two_mode() {
             true => self.absent_nodes.contains(&(network, alter)),
             false => self.absent.contains(&alter),
         }
     }
 
-    fn leave(&mut self, network: Option<usize>, node: usize) {
+    fn isolate(&mut self, network: Option<usize>, node: usize) {
         for (x, ties) in self.networks.iter_mut().enumerate() {
             ties_of(ties, x, network, node).into_iter().for_each(|(i, j)| ties.toggle(i, j));
-        }
-        match network {
-            None => self.absent.push(node),
-            Some(x) => self.absent_nodes.push((x, node)),
         }
     }
 }

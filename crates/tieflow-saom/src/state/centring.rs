@@ -10,6 +10,8 @@ pub(crate) struct Scale {
     pub changes: bool,
     /// Whether it is a behaviour with real values, and so has no levels.
     pub continuous: bool,
+    /// Whether a behaviour has the absorbing boundary.
+    pub absorbs: bool,
     pub lowest: f64,
     pub range: f64,
     pub mean: f64,

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use tieflow_graph::{Digraph, Neighbors, PairValues};
 
-pub(crate) use absence::CompositionChange;
+pub(crate) use absence::{CompositionChange, Event};
 pub(crate) use centring::{Dummy, GroupCentring, NetworkCentring, PeriodCentring, Scale};
 pub use ministep::{Change, Ministep, VariableId};
 pub(crate) use start::PeriodStart;
@@ -27,6 +27,8 @@ pub struct State {
     pub(crate) absent: Vec<usize>,
     /// Likewise the nodes of two-mode networks, each after its network.
     pub(crate) absent_nodes: Vec<(usize, usize)>,
+    /// Whether those keep their starting ties, and can be chosen.
+    pub(crate) absent_are_passive: bool,
     pub(crate) networks: Vec<Digraph>,
     /// For statistics, each network at the start of the period. Empty while simulating.
     pub(crate) origins: Vec<Arc<Digraph>>,

@@ -14,6 +14,6 @@ pub(crate) use hypothesis::Combination;
 pub use hypothesis::Hypothesis;
 pub use parameter::{Parameter, Value};
 pub(crate) use rules::Rules;
-pub use rules::{Relation, TieRule, WhileAbsent};
+pub use rules::{AbsentActors, Boundary, Relation, TieRule, WhileAbsent};
 pub(crate) use specification::Listed;
 pub use specification::{Method, Specification};

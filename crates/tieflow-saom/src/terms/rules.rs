@@ -43,6 +43,29 @@ pub enum WhileAbsent {
     AsGiven,
 }
 
+/// The part that an absent actor, or node, has in simulations. It never gets an opportunity.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum AbsentActors {
+    /// It has no ties, and cannot be chosen (Huisman and Snijders 2003).
+    #[default]
+    Removed,
+    /// It keeps the ties that it starts a period with, and can be chosen. One that is present at
+    /// a wave stays for the period, unless it leaves within it. RSiena 1.6.5 simulates this.
+    Passive,
+}
+
+/// What an actor at an end of a behaviour's range chooses from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Boundary {
+    /// To stay, or to step inwards.
+    #[default]
+    Restricted,
+    /// Also to step outwards, which is as good as staying and ends as that.
+    Absorbing,
+}
+
 /// What two networks among the same nodes can be held to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Relation {
@@ -73,6 +96,13 @@ pub(crate) struct Rules {
     /// Whether it may rise and fall in a period in which it was seen to do only one.
     pub two_way: bool,
     pub while_absent: WhileAbsent,
+    pub boundary: Boundary,
+    /// Added to the alter's gain when it is asked to confirm a tie.
+    pub offset: f64,
+    /// The probability that the alter of a toggled tie takes a ministep at once.
+    pub double_step: f64,
+    /// Whether its evaluation statistics take the other variables from the end of the period.
+    pub contemporaneous: bool,
     /// Whether each holds towards another network, whatever the data suggest.
     pub relations: Vec<(Relation, String, bool)>,
 }
@@ -82,6 +112,9 @@ impl Rules {
     pub fn needs_network(&self) -> bool {
         self.tie_rule.is_some()
             || self.max_degree.is_some()
+            || self.offset != 0.0
+            || self.double_step != 0.0
+            || self.contemporaneous
             || !self.relations.is_empty()
             || !matches!(self.while_absent, WhileAbsent::Ignored | WhileAbsent::AsGiven)
     }

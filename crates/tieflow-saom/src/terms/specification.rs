@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::effect::split_fixed;
 use super::parameter::period_of;
 use super::{
-    Effect, ListedEffectError, Parameter, ParseError, Relation, Rules, TieRule, WhileAbsent,
+    AbsentActors, Boundary, Effect, ListedEffectError, Parameter, ParseError, Relation, Rules,
+    TieRule, WhileAbsent,
 };
 use crate::effects::Function;
 use crate::state::GroupCentring;
@@ -63,6 +64,7 @@ impl Listed {
 pub struct Specification {
     pub(crate) effects: Vec<Listed>,
     pub(crate) rules: Vec<(String, Rules)>,
+    pub(crate) absent_actors: AbsentActors,
     pub(crate) uncentered: Vec<String>,
     pub(crate) method: Option<Method>,
     pub(crate) conditioned: Option<String>,
@@ -166,6 +168,32 @@ impl Specification {
     /// Says what becomes of the data of joiners and leavers. A behaviour's are `Ignored` or `AsGiven`.
     pub fn while_absent(self, variable: &str, treatment: WhileAbsent) -> Self {
         self.with_rules(variable, |rules| rules.while_absent = treatment)
+    }
+
+    /// Says what part those who are absent have in simulations.
+    pub fn absent_actors(self, absent_actors: AbsentActors) -> Self {
+        Self { absent_actors, ..self }
+    }
+
+    /// Says what an actor at an end of a behaviour's range chooses from.
+    pub fn boundary(self, behavior: &str, boundary: Boundary) -> Self {
+        self.with_rules(behavior, |rules| rules.boundary = boundary)
+    }
+
+    /// Adds a number to the gain of an actor who is asked for a tie under [`TieRule::Confirmation`].
+    pub fn offset(self, network: &str, offset: f64) -> Self {
+        self.with_rules(network, |rules| rules.offset = offset)
+    }
+
+    /// Lets the alter of a toggled tie take a ministep at once, with this probability.
+    pub fn double_step(self, network: &str, probability: f64) -> Self {
+        self.with_rules(network, |rules| rules.double_step = probability)
+    }
+
+    /// Whether a network's evaluation statistics take the other dependent variables from the end
+    /// of the period, and not from its start.
+    pub fn contemporaneous(self, network: &str, contemporaneous: bool) -> Self {
+        self.with_rules(network, |rules| rules.contemporaneous = contemporaneous)
     }
 
     /// Says whether simulations keep a relation of two networks. By default they keep those that

@@ -12,7 +12,7 @@ use crate::model::GroupValues;
 use crate::model::backend::Backend;
 use crate::sample::simulate;
 use crate::state::State;
-use crate::{Model, Process, Run, SimulationSettings};
+use crate::{Change, Model, Process, Run, SimulationSettings};
 
 pub const RUNS: usize = 200_000;
 
@@ -78,8 +78,18 @@ impl Generator {
                     let intensity = situation.intensity(actor);
                     let options = situation.alternatives(actor).into_iter().skip(1);
                     for option in options.filter(|_| intensity > 0.0) {
+                        let (intensity, mut again) = (intensity * option.probability, 0.0);
+                        let double_step = model.variables[variable].rules.double_step;
+                        if let (Change::Toggle(alter), true) = (option.change, double_step > 0.0) {
+                            again = intensity * double_step;
+                            let next = Situation { state: &option.result, ..situation };
+                            for second in next.alternatives(alter) {
+                                let to = self.place(second.result);
+                                self.transitions.push((from, to, again * second.probability));
+                            }
+                        }
                         let to = self.place(option.result);
-                        self.transitions.push((from, to, intensity * option.probability));
+                        self.transitions.push((from, to, intensity - again));
                     }
                 }
             }

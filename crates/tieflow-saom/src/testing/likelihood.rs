@@ -138,6 +138,11 @@ fn a_network_and_a_behaviour() {
 }
 
 #[test]
+fn an_absorbing_boundary() {
+    check_derivatives(&trio(), &coevolution().boundary("z", crate::Boundary::Absorbing), &THETA);
+}
+
+#[test]
 fn missing_and_structural_values() {
     let mut panel = trio();
     let waves = &mut panel.networks[0].waves;

@@ -11,6 +11,7 @@ mod plain;
 mod reference;
 mod registry;
 mod restrictions;
+mod rules;
 mod study;
 
 use ndarray::Array2;

@@ -4,7 +4,7 @@ use crate::data::Trend;
 use crate::effects::paths::PathCounts;
 use crate::effects::shape::{NetworkEffect, Plain};
 use crate::state::{Ego, State};
-use crate::{Change, Function, Model, TieRule};
+use crate::{Boundary, Change, Function, Model, TieRule};
 
 /// One thing that an actor may do.
 pub struct Alternative {
@@ -143,7 +143,10 @@ impl Situation<'_> {
         let other = self.gain(&self.toggle(alter, actor).unwrap().differences);
         let meets = self.rate(alter) / self.total_rate();
         match rule {
-            TieRule::Confirmation if creates => option.probability * logistic(other),
+            TieRule::Confirmation if creates => {
+                option.probability
+                    * logistic(other + self.model.variables[self.variable].rules.offset)
+            }
             TieRule::Forcing | TieRule::Confirmation => option.probability,
             TieRule::PairwiseForcing => meets * logistic(own),
             TieRule::PairwiseJoint => meets * logistic(own + other),
@@ -171,7 +174,16 @@ impl Situation<'_> {
             options.extend(alters.filter_map(|alter| self.toggle(actor, alter)));
         }
 
-        let gains: Vec<_> = options.iter().map(|option| self.gain(&option.differences)).collect();
+        let mut gains: Vec<_> =
+            options.iter().map(|option| self.gain(&option.differences)).collect();
+        if let Some(z) =
+            variable.id.behavior().filter(|_| variable.rules.boundary == Boundary::Absorbing)
+        {
+            // A step out of the range is a further option, with no gain and no change.
+            let (scale, score) = (self.model.groups[0].data.scale(z), self.state.score(z, actor));
+            let is_at_end = [scale.lowest, scale.lowest + scale.range].contains(&score.into());
+            gains[0] = f64::from(is_at_end).ln_1p();
+        }
         let best = gains.iter().copied().fold(0.0, f64::max);
         let total: f64 = gains.iter().map(|gain| (gain - best).exp()).sum();
         for (option, gain) in options.iter_mut().zip(gains) {

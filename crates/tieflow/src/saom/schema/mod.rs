@@ -7,7 +7,7 @@ mod rules;
 use indexmap::IndexMap;
 use serde::Deserialize;
 use tieflow_io::{Code, ColumnName, IdCase, Repeats};
-use tieflow_saom::{Function, TieRule, WhileAbsent};
+use tieflow_saom::{AbsentActors, Boundary, Function, TieRule, WhileAbsent};
 use toml::Spanned;
 use toml::de::{DeTable, Deserializer};
 
@@ -32,6 +32,8 @@ pub(super) struct Schema {
     #[serde(default)]
     pub subset: IndexMap<Name, Vec<Code>>,
     pub composition: Option<Spanned<Composition>>,
+    #[serde(default)]
+    pub absent_actors: AbsentActors,
     pub changes: Option<Spanned<Changes>>,
     #[serde(default)]
     pub network: IndexMap<Name, NetworkTable>,
@@ -55,7 +57,7 @@ struct Dependent {
     behavior: IndexMap<Name, Functions>,
 }
 
-/// The effects of one dependent variable, and the rules that either kind can have.
+/// The effects of one dependent variable, and the rules that a behaviour can have.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Functions {
@@ -65,6 +67,7 @@ struct Functions {
     creation: Vec<Name>,
     allow_only: Option<bool>,
     while_absent: WhileAbsent,
+    boundary: Boundary,
 }
 
 #[derive(Deserialize)]
@@ -109,6 +112,12 @@ pub(super) struct NetworkTable {
     pub nodes: Option<Name>,
     pub tie_rule: Option<TieRule>,
     pub max_degree: Option<usize>,
+    #[serde(default)]
+    pub offset: f64,
+    #[serde(default)]
+    pub double_step: f64,
+    #[serde(default)]
+    pub contemporaneous: bool,
     pub joins: Option<Spanned<Vec<ColumnName>>>,
     pub leaves: Option<Spanned<Vec<ColumnName>>>,
     #[serde(default)]

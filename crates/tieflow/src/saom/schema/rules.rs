@@ -9,12 +9,16 @@ impl Schema {
     pub fn add_rules(&self, mut all: Specification) -> Specification {
         for (name, own) in self.dependent.network.iter().chain(&self.dependent.behavior) {
             all = all.allow_only(name.as_ref(), own.allow_only.unwrap_or(true));
-            all = all.while_absent(name.as_ref(), own.while_absent);
+            all = all
+                .while_absent(name.as_ref(), own.while_absent)
+                .boundary(name.as_ref(), own.boundary);
         }
         for (name, x) in &self.network {
             let name = name.as_ref();
             all = x.tie_rule.into_iter().fold(all, |all, rule| all.tie_rule(name, rule));
             all = x.max_degree.into_iter().fold(all, |all, most| all.max_degree(name, most));
+            all = all.offset(name, x.offset).double_step(name, x.double_step);
+            all = all.contemporaneous(name, x.contemporaneous);
             for (relation, others) in [
                 (Relation::Higher, &x.higher),
                 (Relation::Disjoint, &x.disjoint),
@@ -25,6 +29,7 @@ impl Schema {
                 }
             }
         }
+        all = all.absent_actors(self.absent_actors);
         let covariates = self.covariate.iter().map(|(name, v)| (name, v.centered));
         let covariates = covariates.chain(self.dyadic.iter().map(|(name, w)| (name, w.centered)));
         let uncentered = covariates.filter(|&(_, centered)| centered == Some(false));
