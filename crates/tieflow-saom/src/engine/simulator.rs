@@ -194,6 +194,10 @@ impl<'p> Simulator<'p> {
                 .iter_mut()
                 .for_each(|chooser| chooser.refresh(&self.state, node, Changed::Ties));
         }
+        for z in (0..self.state.variables.behaviors.len()).filter(|_| change.network.is_none()) {
+            let choosers = self.networks.iter_mut();
+            choosers.for_each(|own| own.refresh(&self.state, change.node, Changed::Behavior(z)));
+        }
         self.equations.follow(0..self.group.data.actors, self.clock.time, &mut self.state, stream);
         self.clock.refresh_all(self.model, &self.state);
         Some(())

@@ -41,6 +41,7 @@ impl Options {
             let (scale, effects) = (group.data.scale(z), &group.drift_effects[z]);
             let parts = effects.iter().map(|effect| effect.in_drift(scale, state, actor));
             return Self {
+                stay: 0.0,
                 changes: DMatrix::from_iterator(1, effects.len(), parts),
                 is_open: vec![true],
             };

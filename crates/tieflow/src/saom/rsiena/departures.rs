@@ -75,7 +75,7 @@ pub(super) fn departures(
     }
     if study.data.has_composition {
         notes.push(
-            "RSiena lets an absent actor be chosen, and keep the ties that it starts a period with"
+            "RSiena lets an absent actor be chosen and keep the ties that it starts a period with, and lets one who leaves at a wave stay for the next period, as `absent_actors = \"passive\"` does"
                 .into(),
         );
     }

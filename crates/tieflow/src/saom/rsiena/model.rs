@@ -1,7 +1,9 @@
 //! RSiena's effects and algorithm as the keys of a model file.
 
 use tieflow_io::{SienaData, SienaEffect, SienaEstimate, SienaStudy, SienaVariable};
-use tieflow_saom::{Function, ModelRecord, Parameter, Study, TieRule, Trend, VariableRecord};
+use tieflow_saom::{
+    Boundary, Function, ModelRecord, Parameter, Study, TieRule, Trend, VariableRecord,
+};
 use toml::Table;
 
 use super::declared::declared;
@@ -172,8 +174,10 @@ fn add_rules(
         let name = &variable.name;
         let Some(own) = record.network.get_mut(name) else {
             let kind = value("behModelType", &rules.behavior_model_type, variable, 1.0)?;
-            if kind != 1.0 {
+            if ![1.0, 2.0].contains(&kind) {
                 return Err(SienaError::Lacking(format!("`behModelType = {kind}`")));
+            } else if let Some(own) = record.behavior.get_mut(name) {
+                own.boundary = (kind == 2.0).then_some(Boundary::Absorbing);
             }
             behavior_types.push((name.clone(), kind));
             continue;
@@ -182,16 +186,20 @@ fn add_rules(
         let unsuited =
             |what| SienaError::ModelType { value: kind, variable: name.clone(), kind: what };
         own.tie_rule = match (kind as usize, variable.is_symmetric) {
-            (1, false) => None,
+            (1 | 7..=11, false) => None,
+            (7..=11, true) => Some(TieRule::Forcing),
             (1..=6, true) => Some(TIE_RULES[(kind as usize).max(2) - 2]),
             (2..=6, false) => return Err(unsuited("not symmetric")),
             _ => return Err(SienaError::Lacking(format!("`modelType = {kind}`"))),
         };
         let most = value("MaxDegree", &rules.max_degree, variable, 0.0)?;
         own.max_degree = (most > 0.0).then_some(most as usize);
-        if value("Offset", &rules.offset, variable, 0.0)? != 0.0 {
-            return Err(SienaError::Lacking("`Offset`".into()));
-        }
+        // RSiena passes over an offset, or a double step, where it has no meaning.
+        let offset = value("Offset", &rules.offset, variable, 0.0)?;
+        own.offset = (offset != 0.0 && kind == 3.0).then_some(offset);
+        let has_double_steps = (7.0..=10.0).contains(&kind) && variable.kind == "oneMode";
+        own.double_step = has_double_steps.then_some((kind - 6.0) / 4.0);
+        own.contemporaneous = (kind == 11.0).then_some(true);
         network_types.push((name.clone(), kind));
     }
     Ok([network_types, behavior_types])
