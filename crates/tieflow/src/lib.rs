@@ -37,3 +37,7 @@ pub use {
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rust.md")]
 struct RustManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/adding-an-effect.md")]
+struct EffectManual;

@@ -127,3 +127,30 @@ fn a_conversion_keeps_the_store_that_its_model_reads() {
         assert_refused(&study, &format!("convert part.toml {output}"), &["this is an input"]);
     }
 }
+
+#[test]
+fn a_covariate_among_nodes_is_read_and_survives_a_store() {
+    let study = Study::new();
+    // The diagonal is ignored, and the rows are in another order than the network's columns.
+    study.write("near.csv", "id,z,x,y\nz,9,1,0\nx,4,9,2\ny,0,3,9\n");
+    study.write("clubs1.csv", "id,x,y,z\na,1,0,0\nb,0,1,1\nc,0,0,1\nd,1,1,0\n");
+    study.write("clubs2.csv", "id,x,y,z\na,1,1,0\nb,0,1,0\nc,1,0,1\nd,1,0,0\n");
+    let model = "[network.clubs]\nwaves = ['clubs1.csv', 'clubs2.csv']\ntwo_mode = true\n\
+                 effects = ['density', 'XWX(near)']\n\
+                 [dyadic.near]\nwaves = ['near.csv']\namong_nodes = 'clubs'\n";
+    let values = [("rate", "period 1"), ("evaluation", "density"), ("evaluation", "XWX(near)")];
+    let values = values.map(|(function, effect)| {
+        serde_json::json!({"variable": "clubs", "function": function, "effect": effect, "estimate": 0.5})
+    });
+    study.write("at.json", &serde_json::json!({ "parameters": values }).to_string());
+    study.write("clubs.toml", model).run("convert clubs.toml clubs.h5", 0);
+    study.run("convert clubs.h5 text/again.toml", 0);
+    for model in ["clubs.toml", "clubs.h5", "text/again.toml"] {
+        let found = study.json(&format!("saom simulate {model} --at at.json --runs 2"), 0);
+        assert_eq!(found["parameters"][2]["target"], (2.0 + 3.0) + (4.0 + 1.0), "{model}");
+    }
+    study.write("clubs.toml", &model.replace("XWX", "X"));
+    assert_refused(&study, "saom describe clubs.toml", &["not a dyadic covariate of this network"]);
+    study.write("clubs.toml", &format!("{model}second_mode = 'clubs'"));
+    assert_refused(&study, "saom describe clubs.toml", &["`among_nodes`", "drop one"]);
+}

@@ -137,7 +137,6 @@ fn departures() -> BTreeSet<(&'static str, &'static str)> {
 
 #[test]
 #[ignore = "needs TIEFLOW_REFERENCE"]
-#[expect(clippy::print_stderr, reason = "it reports what is not compared")]
 fn all_effects_agree_with_rsiena() {
     let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let reference = std::env::var("TIEFLOW_REFERENCE").expect("TIEFLOW_REFERENCE is not set");
@@ -170,6 +169,12 @@ fn all_effects_agree_with_rsiena() {
         let shown = lines[..lines.len().min(SHOWN)].join("\n    ");
         faults.push(format!("{name} {field}, in {} rows\n    {shown}", lines.len()));
     }
-    eprintln!("{} effects are missing: {}", missing.len(), Vec::from_iter(missing).join(" "));
+    faults.extend(missing.into_iter().map(|name| format!("{name} is not in the catalogue")));
+    let page = std::fs::read_to_string(workspace.join("docs/rsiena.md")).unwrap();
+    let is_explained =
+        |name: &str| ['`', '('].iter().any(|end| page.contains(&format!("`{name}{end}")));
+    let names: BTreeSet<_> = departures().into_iter().map(|(name, _)| name).collect();
+    let unexplained = names.into_iter().filter(|name| is_chosen(name) && !is_explained(name));
+    faults.extend(unexplained.map(|name| format!("{name} is not explained in docs/rsiena.md")));
     assert!(faults.is_empty(), "{} differences:\n{}", faults.len(), faults.join("\n"));
 }

@@ -306,19 +306,23 @@ impl Group {
 
     fn add_dyadic(&mut self, name: &str, covariate: &Object) -> Outcome {
         let [rows, columns] = node_sets(covariate);
-        let ((None, actors), (second_mode, count)) = (self.mode(&rows)?, self.mode(&columns)?)
-        else {
+        let ((first_mode, actors), (second_mode, count)) =
+            (self.mode(&rows)?, self.mode(&columns)?);
+        let (among_nodes, is_two_mode) = (first_mode.is_some(), first_mode != second_mode);
+        if among_nodes && is_two_mode {
             return Err(OTHER_ACTORS);
-        };
+        }
         let values = |Entries { shape, cells }| {
-            let cells = cells.into_iter().filter(|([i, j], _)| i != j || second_mode.is_some());
+            let cells = cells.into_iter().filter(|([i, j], _)| i != j || is_two_mode);
             let pairs = cells.map(|(pair, value)| (pair.map(|end| end as u32), value)).collect();
             (shape == [actors, count]).then(|| PairValues::from_pairs(shape, pairs)).ok_or(UNUSUAL)
         };
         let periods = layers(covariate)?.into_iter().map(values).collect::<Outcome<_>>()?;
-        self.panel
-            .dyadic
-            .push(DyadicCovariate { second_mode, ..DyadicCovariate::new(name, periods) });
+        self.panel.dyadic.push(DyadicCovariate {
+            second_mode,
+            among_nodes,
+            ..DyadicCovariate::new(name, periods)
+        });
         Ok(())
     }
 
