@@ -119,6 +119,7 @@ fn factors((index, parameter): (usize, &Parameter)) -> Result<Vec<[String; 6]>> 
         Function::Evaluation => "eval",
         Function::Endowment => "endow",
         Function::Creation => "creation",
+        Function::Gmm => "gmm",
     };
     let (index, period) = match parameter {
         Parameter::BasicRate { period, .. } => (index.to_string(), period.to_string()),

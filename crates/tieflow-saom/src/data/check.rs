@@ -92,9 +92,14 @@ pub(super) fn suits(rules: &Rules, network: &Network) -> Result<(), VariableErro
         network.nodes.is_none() && rules.tie_rule.is_none_or(|own| own == TieRule::Forcing);
     if !(0.0..=1.0).contains(&rules.double_step) || rules.double_step > 0.0 && !is_chosen {
         Err(VariableError::DoubleStep)
+    } else if rules.settings && (rules.tie_rule.is_some() || network.nodes.is_some()) {
+        Err(VariableError::Settings)
     } else if rules.offset.is_nan() || rules.offset.abs() > limits::MAGNITUDE {
         Err(VariableError::Magnitude(rules.offset))
-    } else if rules.offset != 0.0 && rules.tie_rule != Some(TieRule::Confirmation) {
+    } else if rules.offset != 0.0
+        && !rules.settings
+        && rules.tie_rule != Some(TieRule::Confirmation)
+    {
         Err(VariableError::Offset)
     } else {
         Ok(())

@@ -130,8 +130,10 @@ pub enum VariableError {
         "has a `double_step`, which must be a probability, of a one-mode network that is directed or has the `tie_rule` `forcing`"
     )]
     DoubleStep,
-    #[error("has an `offset`, which only the `tie_rule` `confirmation` uses")]
+    #[error("has an `offset`, which only the `tie_rule` `confirmation` and `settings` use")]
     Offset,
+    #[error("has `settings`, which only a directed one-mode network can have")]
+    Settings,
     #[error("is two-mode, and so cannot have a `tie_rule`")]
     UndirectedTwoMode,
     #[error(

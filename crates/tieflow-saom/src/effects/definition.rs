@@ -42,6 +42,9 @@ pub struct Definition {
     /// Whether its statistic is the plain sum of all changes, like the intercept of a regression.
     #[serde(skip)]
     pub(crate) is_intercept: bool,
+    /// Whether a settings model leaves it out at a universal meeting.
+    #[serde(skip)]
+    pub(crate) in_primary_only: bool,
     /// Why it is not defined for these arguments, if it is not.
     #[serde(skip)]
     pub(crate) refusal: fn(&Arguments) -> Option<&'static str>,
@@ -59,6 +62,10 @@ pub(crate) enum Build {
     Either(OnNetwork, OnBehavior),
     Rate(fn(&Arguments) -> RateEffect),
     Drift(fn(Scale, &Arguments) -> DriftEffect),
+    /// A network's statistic without a parameter.
+    Statistic(OnNetwork),
+    /// The statistic of the effect with this name, with all variables from the end of the period.
+    AtEnd(&'static str),
     OwnNetwork(OfNetwork),
     OwnBehavior(OfBehavior),
 }
@@ -78,6 +85,8 @@ impl Definition {
             Build::Network(_) | Build::OwnNetwork(_) => Kind::DIRECTED,
             Build::Behavior(_) | Build::OwnBehavior(_) => &[Kind::Behavior],
             Build::Drift(_) => &[Kind::Continuous],
+            Build::Statistic(_) => Kind::DIRECTED,
+            Build::AtEnd(_) => Kind::NETWORKS,
             Build::Either(..) | Build::Rate(_) => Kind::ALL,
         };
         let depends_on = Dependence::Other;
@@ -93,6 +102,7 @@ impl Definition {
             depends_on,
             is_local: false,
             is_intercept: false,
+            in_primary_only: false,
             refusal: |_| None,
             build,
         }
@@ -175,6 +185,15 @@ impl Definition {
         Self { p: Some(InternalParameter { default, choices: &[], least: None }), ..self }
     }
 
+    pub(super) const fn in_primary_only(self) -> Self {
+        Self { in_primary_only: true, ..self }
+    }
+
+    /// Whether it has no parameter, and is listed under `gmm`.
+    pub fn is_statistic(&self) -> bool {
+        matches!(self.build, Build::Statistic(_) | Build::AtEnd(_))
+    }
+
     /// Whether it is listed under `rate`.
     pub fn is_rate(&self) -> bool {
         self.build.into()
@@ -245,6 +264,8 @@ pub enum Function {
     Endowment,
     /// What they weigh only when making a tie, or raising a score.
     Creation,
+    /// None: a further statistic for generalised moments, whose parameter is always zero.
+    Gmm,
 }
 
 /// A kind of dependent variable.

@@ -22,6 +22,7 @@ pub(crate) mod shape;
 pub use brackets::Brackets;
 pub use definition::{Argument, Definition, Dependence, Function, InternalParameter, Kind};
 pub(crate) use definition::{Arguments, Build};
+pub(crate) use families::PrimarySetting;
 pub use families::{FAMILIES, Family};
 
 /// Every effect that a model can use.

@@ -51,7 +51,7 @@ impl Choices {
         };
         let open: Vec<_> = (0..options.is_open.len()).filter(|&k| options.is_open[k]).collect();
         let changes: Vec<_> = open.iter().copied().map(change).chain([Change::None]).collect();
-        let probabilities = if variable.tie_rule.is_some() {
+        let probabilities = if variable.tie_rule.is_some() || variable.rules.settings {
             let process = GroupProcess::new(model, group, theta.into());
             let mut simulator = Simulator::new(&process, false);
             simulator.start_at(&present);

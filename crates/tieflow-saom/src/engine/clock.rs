@@ -119,7 +119,7 @@ impl<'p> Clock<'p> {
     pub fn reset(&mut self, model: &'p Model, theta: &[f64], state: &State) {
         (self.time, self.flushed) = (0.0, 0.0);
         for (v, (source, variable)) in self.sources.iter_mut().zip(&model.variables).enumerate() {
-            let rate = theta[variable.rate_parameter(state.period)];
+            let rate = variable.total_rate(theta, state.period);
             source.rate = if variable.is_continuous() { 0.0 } else { rate };
             source.active = model.active(v, state.period);
             source.scores.fill(0.0);

@@ -15,6 +15,7 @@ mod probability;
 mod process;
 mod replay;
 mod sde;
+mod settings;
 mod simulator;
 mod sparse;
 mod terms;

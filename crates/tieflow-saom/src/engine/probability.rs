@@ -38,6 +38,13 @@ impl Simulator<'_> {
         }
         let x = variable.position();
         let ego = self.state.ego(x, actor);
+        if let Some(chooser) = &mut self.settings[x] {
+            let toggles = chooser.toggles(&ego, &self.period.networks[x].restrictions);
+            return match change {
+                Change::Toggle(alter) => toggles[alter],
+                _ => (1.0 - toggles.iter().sum::<f64>()).max(0.0),
+            };
+        }
         let alters = 0..ego.ties.alter_count();
         self.networks[x].weigh(&ego, &self.period.networks[x].restrictions);
         match change {

@@ -10,6 +10,7 @@ use super::chooser::TieChooser;
 use super::clock::{Clock, Opportunity};
 use super::process::{GroupProcess, Stop};
 use super::sde::Equations;
+use super::settings::SettingsChooser;
 use super::tie_rule::PairChooser;
 use crate::data::Period;
 use crate::model::backend::Changed;
@@ -30,6 +31,8 @@ pub struct Simulator<'p> {
     pub(super) networks: Vec<TieChooser<'p>>,
     /// For each network, if it is undirected.
     pub(super) pairs: Vec<Option<PairChooser<'p>>>,
+    /// For each network, if it has settings.
+    pub(super) settings: Vec<Option<Box<SettingsChooser<'p>>>>,
     pub(super) behaviors: Vec<BehaviorChooser<'p>>,
     equations: Equations<'p>,
     /// Whether any network has double steps, and the network and actor of a second step that is due.
@@ -52,6 +55,9 @@ impl<'p> Simulator<'p> {
                 .tie_rule
                 .map(|rule| PairChooser::new(plan, rule, variable.rules.offset, &period.start))
         });
+        let settings = plans.iter().zip(&model.variables).map(|(plan, variable)| {
+            variable.rules.settings.then(|| SettingsChooser::new(model, plan, &period.start).into())
+        });
         let mut simulator = Self {
             model,
             theta,
@@ -62,6 +68,7 @@ impl<'p> Simulator<'p> {
             clock: Clock::new(model, group, theta),
             networks: plans.iter().map(|plan| TieChooser::new(plan, &period.start)).collect(),
             pairs: pairs.collect(),
+            settings: settings.collect(),
             behaviors: behaviors.collect(),
             equations: Equations::new(model, group, theta),
             has_double_steps: model.variables.iter().any(|own| own.rules.double_step > 0.0),
@@ -104,6 +111,7 @@ impl<'p> Simulator<'p> {
         self.clock.reset(self.model, self.theta, &self.state);
         let within_group = period - self.group.periods.start;
         self.networks.iter_mut().for_each(|chooser| chooser.reset(within_group, &self.state));
+        self.settings.iter_mut().flatten().for_each(|chooser| chooser.reset(self.theta, period));
         self.equations.reset(self.theta, &self.state);
         self.second_step = None;
         self.scores.fill(0.0);
@@ -225,6 +233,9 @@ impl<'p> Simulator<'p> {
     #[inline(always)]
     fn choose_tie(&mut self, x: usize, actor: usize, stream: &mut Stream) -> Option<usize> {
         let (ego, restrictions) = (self.state.ego(x, actor), &self.period.networks[x].restrictions);
+        if let Some(chooser) = &mut self.settings[x] {
+            return chooser.choose(&ego, restrictions, stream, &mut self.scores);
+        }
         let pair = self.pairs[x].as_mut().filter(|pair| pair.rule != TieRule::Forcing);
         let meets = pair.as_ref().is_some_and(|pair| pair.rule.is_pairwise());
         let alter = if meets {
@@ -323,6 +334,7 @@ impl<'p> Simulator<'p> {
         if self.scored {
             let variables = &self.model.variables;
             self.clock.write_scores(variables, &mut self.scores);
+            self.settings.iter().flatten().for_each(|own| own.write_scores(&mut self.scores));
             self.equations.write_scores(&self.state, &mut self.scores);
             for (variable, chooser) in variables.iter().zip(&mut self.networks) {
                 chooser.flush(&self.state, &mut self.scores[variable.effect_slots()]);

@@ -30,7 +30,8 @@ pub(super) fn timing_rates(model: &Model, method: Method) -> Result<Vec<usize>, 
     let mut all_rates = model.variables.iter().flat_map(|variable| variable.rate_parameters());
     let is_timed = all_rates.any(|k| model.fixed[k] > Some(0.0))
         || model.periods().any(Period::has_absences)
-        || model.has_continuous();
+        || model.has_continuous()
+        || model.has_settings();
     match method {
         Method::Conditional if is_timed => Err(FitError::NotConditional),
         Method::Conditional => Ok(rates),

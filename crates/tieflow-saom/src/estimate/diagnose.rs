@@ -93,7 +93,7 @@ fn neighbours(
 ) -> Result<Option<Vec<Vec<f64>>>, RunError> {
     let (variable, mut rows) = (&model.variables[v], Vec::new());
     for (m, period) in model.periods().enumerate() {
-        if model.fixed[variable.rate_parameter(m)] == Some(0.0) {
+        if variable.rates_of(m).all(|k| model.fixed[k] == Some(0.0)) {
             continue;
         }
         let Some(changes) = single_changes(model, variable.id, m, seed) else { return Ok(None) };

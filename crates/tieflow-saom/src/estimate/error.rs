@@ -19,7 +19,7 @@ pub enum FitError {
     Run(#[from] RunError),
     /// Conditional estimation was asked of a model in which time has a scale of its own.
     #[error(
-        "a model with a continuous behaviour, joiners, leavers or a fixed rate cannot be estimated conditionally; use the method `unconditional`"
+        "a model with a continuous behaviour, settings, joiners, leavers or a fixed rate cannot be estimated conditionally; use the method `unconditional`"
     )]
     NotConditional,
     /// A fit was asked of a model with no free parameter.

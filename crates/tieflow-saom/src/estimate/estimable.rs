@@ -55,7 +55,7 @@ impl Estimable for Model {
         let ministeps = periods.map(|(m, (period, duration))| match variable.is_pairwise() {
             // Most pairs that meet make one choice almost surely.
             true => period.turnover[v].distance() as f64,
-            false => duration * theta[variable.rate_parameter(m)] * self.active(v, m).len() as f64,
+            false => duration * variable.total_rate(theta, m) * self.active(v, m).len() as f64,
         });
         ministeps.sum()
     }

@@ -6,6 +6,7 @@ mod conditioning;
 mod diagnose;
 mod error;
 mod estimable;
+mod generalised;
 pub(crate) mod given;
 pub(crate) mod identify;
 pub(crate) mod likelihood;
@@ -101,6 +102,9 @@ pub(crate) fn estimate(
     }
     let (values, seed) = ([&start[..], &defaults], settings.seed);
     let mut ending = match settings.method.observed() {
+        None if !model.further_statistics().is_empty() => {
+            generalised::estimate(model, conditioned, values, settings, source, monitor)?
+        }
         None => match_moments(model, conditioned, values, settings, source, monitor)?,
         Some(_) if settings.targets.is_some() => return Err(FitError::NoTargets),
         Some(observed) => likelihood::estimate(model, observed, values, settings, monitor)?,

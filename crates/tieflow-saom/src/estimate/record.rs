@@ -52,6 +52,8 @@ pub struct VariableRecord {
     pub endowment: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub creation: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub gmm: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tie_rule: Option<TieRule>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -66,6 +68,8 @@ pub struct VariableRecord {
     pub offset: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub double_step: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub settings: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub contemporaneous: Option<bool>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
@@ -104,12 +108,14 @@ impl ModelRecord {
                 effects: Some(listed(Function::Evaluation)),
                 endowment: listed(Function::Endowment),
                 creation: listed(Function::Creation),
+                gmm: listed(Function::Gmm),
                 tie_rule: rules.tie_rule,
                 max_degree: rules.max_degree,
                 allow_only: rules.two_way.then_some(false),
                 while_absent: unless_default(rules.while_absent),
                 boundary: unless_default(rules.boundary),
                 offset: unless_default(rules.offset),
+                settings: unless_default(rules.settings),
                 double_step: unless_default(rules.double_step),
                 contemporaneous: unless_default(rules.contemporaneous),
                 higher: related(Relation::Higher),

@@ -22,6 +22,9 @@ pub(super) fn default_values(model: &Model) -> Vec<f64> {
         if let (Some(k), None) = (variable.intercept, variable.id.behavior()) {
             theta[k] = density_of_turnover(model, v);
         }
+        if variable.rules.settings {
+            model.start_settings(v, &mut theta);
+        }
         if variable.is_continuous() {
             model.start_continuous(variable, &mut theta);
         }

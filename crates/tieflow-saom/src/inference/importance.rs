@@ -27,7 +27,11 @@ pub(crate) fn relative_importance(
 ) -> Result<Vec<Importance>, TestError> {
     model.check_values(theta)?;
     let mut all = Vec::new();
-    for (v, variable) in model.variables.iter().enumerate().filter(|(_, own)| !own.is_continuous())
+    for (v, variable) in model
+        .variables
+        .iter()
+        .enumerate()
+        .filter(|(_, own)| !own.is_continuous() && !own.rules.settings)
     {
         let own = DVector::from_row_slice(&theta[variable.effect_parameters()]);
         let of_period = |m: usize| {

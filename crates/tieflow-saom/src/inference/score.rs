@@ -97,6 +97,8 @@ pub(crate) fn score_tests(
     let summary = sample.summary_with_dummies(&dummies);
     let residuals = Residuals::new(&summary, &free).ok_or(TestError::Singular)?;
 
+    let held: Vec<_> =
+        fixed.iter().copied().filter(|k| !model.further_statistics().contains(k)).collect();
     let of_effect = |&k: &usize| {
         let test = residuals.test(&[k]);
         ScoreTest {
@@ -108,7 +110,7 @@ pub(crate) fn score_tests(
         }
     };
     let stepped = |step: DVector<f64>| {
-        let moved = (0..size).filter(|k| free.contains(k) || fixed.contains(k));
+        let moved = (0..size).filter(|k| free.contains(k) || held.contains(k));
         moved
             .map(|k| Value {
                 parameter: model.parameters()[k].clone(),
@@ -119,8 +121,8 @@ pub(crate) fn score_tests(
     Ok(ScoreTests {
         simulated: Simulated::new(model, settings.runs, design),
         score_tests: fixed.iter().map(of_effect).collect(),
-        joint_score_test: (!fixed.is_empty()).then(|| residuals.test(&fixed)),
-        one_step: residuals.step(&fixed).map(stepped).unwrap_or_default(),
+        joint_score_test: (!held.is_empty()).then(|| residuals.test(&held)),
+        one_step: residuals.step(&held).map(stepped).unwrap_or_default(),
         time_test: (!timed.is_empty()).then(|| time_test(model, theta, &timed, &residuals)),
     })
 }

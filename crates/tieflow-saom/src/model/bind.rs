@@ -43,6 +43,8 @@ impl Binder<'_> {
             let definition = term.definition;
             if !definition.applies_to.contains(&self.kind) {
                 return Err(EffectError::WrongKind { definition, found: self.kind });
+            } else if definition.is_statistic() {
+                return Err(EffectError::OnlyStatistic);
             } else if definition.is_rate() != (function == Function::Rate) {
                 return Err(EffectError::WrongFunction { definition });
             }

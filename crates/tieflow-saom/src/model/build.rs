@@ -53,6 +53,7 @@ impl Model {
                 behavior_effects: panel.behavior_names().map(|_| Vec::new()).collect(),
                 drift_effects: panel.behavior_names().map(|_| Vec::new()).collect(),
                 rate_effects: names.iter().map(|_| Vec::new()).collect(),
+                further: Vec::new(),
                 weights: Vec::new(),
             });
         }
@@ -60,6 +61,7 @@ impl Model {
         for (id, name) in networks.chain((0..).map(VariableId::Behavior)).zip(names) {
             model.add_variable(panels, specification, id, name)?;
         }
+        model.add_statistics(panels, specification)?;
         model.hold_unchanged_periods()?;
         for group in &mut model.groups {
             for (x, variable) in model.variables[..group.network_effects.len()].iter().enumerate() {
@@ -86,13 +88,18 @@ impl Model {
             self.parameters.push(Parameter::BasicRate { variable: name.into(), period });
             self.fixed.push(None);
         }
+        let has_settings = specification.rules_of(name).settings;
+        for period in (1..=self.period_count()).filter(|_| has_settings) {
+            self.parameters.push(Parameter::UniversalRate { variable: name.into(), period });
+            self.fixed.push(None);
+        }
         let mut variable = Dependent {
             id,
             name: name.into(),
             kind: kind_of(&panels[0], specification, name),
             tie_rule: specification.rules_of(name).tie_rule,
             rules: specification.rules_of(name),
-            slots: slot..slot + 1,
+            slots: slot..slot + 1 + usize::from(has_settings),
             parameters: first..self.parameters.len(),
             rate_effects: 0,
             functions: Vec::new(),
@@ -124,6 +131,9 @@ impl Model {
             Effect::new(name)?;
         }
         let Parameter::Effect { function, ref effect, .. } = *parameter else {
+            if matches!(parameter, Parameter::UniversalRate { .. }) && !variable.rules.settings {
+                return Err(EffectError::NoSettings);
+            }
             let rate = variable.rate_parameters().find(|&k| self.parameters[k].is(parameter));
             self.fixed[rate.ok_or(EffectError::Period(periods))?] = *fixed;
             return Ok(());
@@ -182,8 +192,10 @@ impl Model {
                 continue;
             }
             let is_excused = changes && (two_way || self.groups.len() > 1);
-            for m in unchanged {
-                let rate = &mut self.fixed[variable.rate_parameter(m)];
+            for (m, k) in
+                unchanged.into_iter().flat_map(|m| variable.rates_of(m).map(move |k| (m, k)))
+            {
+                let rate = &mut self.fixed[k];
                 if rate.is_none() && !is_excused {
                     return Err(DataError::variable(
                         &variable.name,

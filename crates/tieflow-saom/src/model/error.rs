@@ -144,6 +144,12 @@ pub enum EffectError {
         "it is collinear with the scales of the periods; drop it, or list `period 1 = 1` under `rate`"
     )]
     CollinearWithScales,
+    #[error("it is a statistic without a parameter, and belongs under `gmm`")]
+    OnlyStatistic,
+    #[error("a statistic under `gmm` has no parameter to fix")]
+    FixedStatistic,
+    #[error("only a network with `settings = true` has that rate")]
+    NoSettings,
     #[error("it needs another network than the one that it explains")]
     OwnNetwork,
     #[error("unknown variable `{name}`, where {needed} is needed{nearest}")]

@@ -6,8 +6,10 @@ mod build;
 mod contemporaneous;
 mod continuous;
 mod error;
+mod generalised;
 mod notes;
 mod options;
+mod settings;
 mod statistics;
 mod theta;
 mod values;
@@ -27,6 +29,7 @@ use crate::terms::{Parameter, Rules, TieRule};
 use backend::Backend;
 pub(crate) use error::check_range;
 pub use error::{EffectError, ModelError, ValueError};
+use generalised::FurtherStatistic;
 pub(crate) use options::{Options, open_steps, weight_of_staying};
 use statistics::Weights;
 pub use theta::{GroupValues, Theta};
@@ -54,7 +57,7 @@ pub(crate) struct Dependent {
 
 impl Dependent {
     pub fn rate_effect_slots(&self) -> Range<usize> {
-        self.slots.start + 1..self.effect_slots().start
+        self.slots.start + self.rates_per_period()..self.effect_slots().start
     }
 
     pub fn effect_slots(&self) -> Range<usize> {
@@ -97,6 +100,7 @@ pub(crate) struct Group {
     pub drift_effects: Vec<Vec<DriftEffect>>,
     /// For each dependent variable.
     pub rate_effects: Vec<Vec<RateEffect>>,
+    pub further: Vec<FurtherStatistic>,
     /// For each of its periods, and each dependent variable.
     pub weights: Vec<Vec<Weights>>,
 }
@@ -128,7 +132,7 @@ pub struct Model {
 
 impl Model {
     /// The parameters, variable by variable: its basic rates, then its rate, evaluation, endowment
-    /// and creation effects as they were listed.
+    /// and creation effects as they were listed. The statistics under `gmm` come last.
     pub fn parameters(&self) -> &[Parameter] {
         &self.parameters
     }
@@ -208,15 +212,14 @@ impl Model {
 
     pub(crate) fn slot_count(&self) -> usize {
         self.variables.last().map_or(0, |variable| variable.slots.end)
+            + self.groups[0].further.len()
     }
 
     /// The parameter in each slot of a period.
     pub(crate) fn slot_parameters(&self, period: usize) -> Vec<usize> {
-        let of = |v: &Dependent| {
-            std::iter::once(v.rate_parameter(period))
-                .chain(v.rate_parameters().end..v.parameters.end)
-        };
-        self.variables.iter().flat_map(of).collect()
+        let of =
+            |v: &Dependent| v.rates_of(period).chain(v.rate_parameters().end..v.parameters.end);
+        self.variables.iter().flat_map(of).chain(self.further_statistics()).collect()
     }
 
     /// The actors who get opportunities to change a variable in a period, while they are present.
@@ -233,7 +236,10 @@ impl Model {
             // Its scale is a variance, in any unit, and does not lengthen a simulation.
             return Some(limits::MAGNITUDE);
         }
-        let actors = self.group_of(parameter - variable.parameters.start).data.actors as f64;
+        let actors = self
+            .group_of((parameter - variable.parameters.start) % self.period_count())
+            .data
+            .actors as f64;
         Some(if variable.is_pairwise() { (limits::RATE / actors).sqrt() } else { limits::RATE })
     }
 

@@ -137,6 +137,11 @@ impl Model {
                     let (period, effects) =
                         (&group.period(m).networks[v], &group.network_effects[v]);
                     writer.network_changes(period, &mut end.networks[v]);
+                    if variable.rules.settings {
+                        let rates = &mut writer.statistics[variable.slots.start..];
+                        (rates[0], rates[1]) =
+                            (super::settings::primary_changes(period, &end.networks[v]), rates[0]);
+                    }
                     writer.network(v, effects, &mut predictors.of_networks, &mut end.networks[v]);
                 }
                 Some(z) if variable.is_continuous() => super::continuous::measure(
@@ -155,6 +160,7 @@ impl Model {
             }
         }
         self.measure_contemporaneous(m, predictors, end, statistics);
+        self.measure_further(m, predictors, end, statistics);
     }
 }
 

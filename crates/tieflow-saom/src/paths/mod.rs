@@ -46,6 +46,8 @@ pub(crate) fn check(model: &Model, observed: Observed) -> Result<(), PathError> 
     let is_large = |group: &Group| group.data.periods[0].start.stride(group.data.actors) > 1;
     let kinds = [
         (model.has_continuous(), "a continuous behaviour"),
+        (model.has_settings(), "`settings`"),
+        (!model.further_statistics().is_empty(), "statistics under `gmm`"),
         (model.groups.iter().any(is_large), "a group of more than 5,000 actors"),
         (rules().any(|rules| rules.undirected), "an undirected network (`tie_rule`)"),
         (model.periods().any(Period::has_absences), "joiners and leavers (`composition`)"),

@@ -8,10 +8,11 @@ use serde::{Deserialize, Serialize};
 use super::{Effect, Term};
 use crate::effects::{Argument, Function};
 
-const PREFIXES: [(Function, &str); 3] = [
+const PREFIXES: [(Function, &str); 4] = [
     (Function::Rate, "rate,"),
     (Function::Endowment, "endowment,"),
     (Function::Creation, "creation,"),
+    (Function::Gmm, "gmm,"),
 ];
 
 /// The name of a parameter. In JSON it is a `variable`, a `function` and an `effect`, which for a
@@ -22,6 +23,13 @@ pub enum Parameter {
     /// The basic rate of a period.
     BasicRate {
         /// The dependent variable.
+        variable: String,
+        /// The period, from 1.
+        period: usize,
+    },
+    /// The rate of the universal setting in a period. The primary setting has the basic rate.
+    UniversalRate {
+        /// The network.
         variable: String,
         /// The period, from 1.
         period: usize,
@@ -66,10 +74,15 @@ impl From<Parameter> for Fields {
     }
 }
 
-/// The number in the name of a basic rate.
-pub(super) fn period_of(function: Function, name: &str) -> Option<usize> {
+/// The basic or universal rate with this name, if it is one.
+pub(super) fn basic_rate(variable: &str, function: Function, name: &str) -> Option<Parameter> {
+    let variable = variable.into();
     match name.split_whitespace().collect::<Vec<_>>()[..] {
-        ["period", number] if function == Function::Rate => number.parse().ok(),
+        _ if function != Function::Rate => None,
+        ["period", number] => Some(Parameter::BasicRate { variable, period: number.parse().ok()? }),
+        ["universal", "period", number] => {
+            Some(Parameter::UniversalRate { variable, period: number.parse().ok()? })
+        }
         _ => None,
     }
 }
@@ -78,8 +91,8 @@ impl Parameter {
     /// The parameter with this [`name`](Self::name).
     pub fn new(variable: impl Into<String>, function: Function, name: &str) -> Self {
         let variable = variable.into();
-        if let Some(period) = period_of(function, name) {
-            return Self::BasicRate { variable, period };
+        if let Some(rate) = basic_rate(&variable, function, name) {
+            return rate;
         }
         match Effect::new(name) {
             Ok(effect) if effect.value.is_none() => Self::Effect { variable, function, effect },
@@ -90,6 +103,7 @@ impl Parameter {
     /// The dependent variable.
     pub fn variable(&self) -> &str {
         let (Self::BasicRate { variable, .. }
+        | Self::UniversalRate { variable, .. }
         | Self::Effect { variable, .. }
         | Self::Other { variable, .. }) = self;
         variable
@@ -98,7 +112,7 @@ impl Parameter {
     /// The function that it belongs to.
     pub fn function(&self) -> Function {
         match *self {
-            Self::BasicRate { .. } => Function::Rate,
+            Self::BasicRate { .. } | Self::UniversalRate { .. } => Function::Rate,
             Self::Effect { function, .. } | Self::Other { function, .. } => function,
         }
     }
@@ -112,6 +126,7 @@ impl Parameter {
     pub fn name(&self) -> String {
         match self {
             Self::BasicRate { period, .. } => format!("period {period}"),
+            Self::UniversalRate { period, .. } => format!("universal period {period}"),
             Self::Effect { effect, .. } => effect.text().into(),
             Self::Other { name, .. } => name.clone(),
         }
@@ -126,7 +141,10 @@ impl Parameter {
     pub(crate) fn is_like(&self, other: &Self) -> bool {
         self.function() == other.function()
             && match (self, other) {
-                (Self::BasicRate { period: a, .. }, Self::BasicRate { period: b, .. }) => a == b,
+                (Self::BasicRate { period: a, .. }, Self::BasicRate { period: b, .. })
+                | (Self::UniversalRate { period: a, .. }, Self::UniversalRate { period: b, .. }) => {
+                    a == b
+                }
                 (Self::Effect { effect: a, .. }, Self::Effect { effect: b, .. }) => a.is(b),
                 (Self::Other { name: a, .. }, Self::Other { name: b, .. }) => a == b,
                 // Outside its own crate, an effect is known only by its text.
@@ -145,9 +163,14 @@ impl Parameter {
         prefix.map_or(self.name(), |(_, prefix)| format!("{prefix} {}", self.name()))
     }
 
-    /// Whether it is the basic rate of a period.
+    /// Whether it is the basic rate of a period, or its universal rate.
     pub fn is_basic_rate(&self) -> bool {
-        matches!(self, Self::BasicRate { .. })
+        matches!(self, Self::BasicRate { .. } | Self::UniversalRate { .. })
+    }
+
+    /// Whether it only stands for a further statistic of generalised moments.
+    pub fn is_statistic(&self) -> bool {
+        self.function() == Function::Gmm
     }
 
     /// The effect in the words of publications, such as `alcohol similarity` for `simX(alcohol)`.
@@ -159,6 +182,7 @@ impl Parameter {
             Function::Rate | Function::Evaluation => title,
             Function::Endowment => format!("{title} (endowment)"),
             Function::Creation => format!("{title} (creation)"),
+            Function::Gmm => format!("{title} (statistic)"),
         }
     }
 

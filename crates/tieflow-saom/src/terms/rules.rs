@@ -103,6 +103,8 @@ pub(crate) struct Rules {
     pub double_step: f64,
     /// Whether its evaluation statistics take the other variables from the end of the period.
     pub contemporaneous: bool,
+    /// Whether its opportunities fall to a primary and a universal setting.
+    pub settings: bool,
     /// Whether each holds towards another network, whatever the data suggest.
     pub relations: Vec<(Relation, String, bool)>,
 }
@@ -115,6 +117,7 @@ impl Rules {
             || self.offset != 0.0
             || self.double_step != 0.0
             || self.contemporaneous
+            || self.settings
             || !self.relations.is_empty()
             || !matches!(self.while_absent, WhileAbsent::Ignored | WhileAbsent::AsGiven)
     }

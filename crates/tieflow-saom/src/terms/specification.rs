@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::effect::split_fixed;
-use super::parameter::period_of;
+use super::parameter::basic_rate;
 use super::{
     AbsentActors, Boundary, Effect, ListedEffectError, Parameter, ParseError, Relation, Rules,
     TieRule, WhileAbsent,
@@ -128,9 +128,8 @@ impl Specification {
                 cause,
             };
             let (name, value) = split_fixed(&text).map_err(refuse)?;
-            if let Some(period) = period_of(function, name) {
+            if let Some(parameter) = basic_rate(variable, function, name) {
                 let fixed = Some(value.ok_or(ParseError::FixedValue).map_err(refuse)?);
-                let parameter = Parameter::BasicRate { variable: variable.into(), period };
                 self.effects.push(Listed { parameter, fixed, text });
             } else {
                 let effect = Effect::new(&text).map_err(refuse)?;
@@ -188,6 +187,12 @@ impl Specification {
     /// Lets the alter of a toggled tie take a ministep at once, with this probability.
     pub fn double_step(self, network: &str, probability: f64) -> Self {
         self.with_rules(network, |rules| rules.double_step = probability)
+    }
+
+    /// Whether a directed network's opportunities fall to a primary and a universal setting, each
+    /// with its own rate.
+    pub fn settings(self, network: &str, settings: bool) -> Self {
+        self.with_rules(network, |rules| rules.settings = settings)
     }
 
     /// Whether a network's evaluation statistics take the other dependent variables from the end

@@ -5,6 +5,7 @@ mod continuous;
 mod custom;
 mod diffusion;
 mod exact;
+mod generalised;
 mod generator;
 mod likelihood;
 mod plain;
@@ -12,6 +13,7 @@ mod reference;
 mod registry;
 mod restrictions;
 mod rules;
+mod settings;
 mod study;
 
 use ndarray::Array2;

@@ -56,7 +56,7 @@ impl Situation<'_> {
         let log: f64 = terms.map(|(effect, theta)| theta * (effect.value)(self.state, actor)).sum();
         let is_active = self.model.active(self.variable, period).contains(&actor)
             && !self.state.absent.contains(&actor);
-        f64::from(is_active) * self.theta[variable.rate_parameter(period)] * log.exp()
+        f64::from(is_active) * variable.total_rate(self.theta, period) * log.exp()
     }
 
     fn total_rate(&self) -> f64 {
@@ -188,6 +188,9 @@ impl Situation<'_> {
         let total: f64 = gains.iter().map(|gain| (gain - best).exp()).sum();
         for (option, gain) in options.iter_mut().zip(gains) {
             option.probability = (gain - best).exp() / total;
+        }
+        if variable.rules.settings {
+            self.divide_between_settings(actor, &mut options);
         }
         if let Some(rule) = variable.tie_rule {
             for option in &mut options {

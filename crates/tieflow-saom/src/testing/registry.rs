@@ -79,7 +79,7 @@ fn chosen() -> impl Iterator<Item = &'static Definition> {
     let partners = "density,recip,transTrip,inPop,egoX,altX,linear,quad,effFrom";
     let names = std::env::var("TIEFLOW_EFFECTS").ok().map(|names| format!("{names},{partners}"));
     let is_listed = move |name| names.as_ref().is_none_or(|all| all.split(',').any(|n| n == name));
-    catalogue().filter(move |definition| is_listed(definition.name))
+    catalogue().filter(move |definition| is_listed(definition.name) && !definition.is_statistic())
 }
 
 /// For each effect, every use that a model accepts: in any function, on any kind of variable.

@@ -53,3 +53,35 @@ fn fractional_scores_need_the_key() {
     study.edit("model.toml", "continuous = true", "");
     assert_refused(&study, "saom describe model.toml", &["fractional", "`continuous = true`"]);
 }
+
+#[test]
+fn further_statistics_are_fitted_and_named() {
+    let study = Study::new();
+    let network = "[network.friendship]\nwaves = ['friendship1.csv', 'friendship2.csv']\nnon_respondents = []\n\
+                   effects = ['density', 'recip']\ngmm = ['newrecip']";
+    study.write("model.toml", &format!("actors = 'actors.csv'\n{network}"));
+    let report =
+        String::from_utf8(study.run("saom fit model.toml --out fit.json", 0).stdout).unwrap();
+    assert!(report.contains("generalised") && report.contains("newrecip"), "{report}");
+    let fit: serde_json::Value = serde_json::from_str(&study.read("fit.json")).unwrap();
+    assert!(
+        fit["parameters"][3]["function"] == "gmm"
+            && fit["model"]["network"]["friendship"]["gmm"][0] == "newrecip"
+    );
+}
+
+#[test]
+fn a_settings_model_survives_a_store() {
+    let study = Study::new();
+    let rates = (1..=3).map(|m| format!("'universal period {m} = 0.5',")).collect::<String>();
+    study.edit(
+        "model.toml",
+        "non_respondents",
+        &format!("settings = true\nrate = [{rates}]\nnon_respondents"),
+    );
+    study.run("convert model.toml panel.h5", 0);
+    let simulate =
+        |model: &str| study.json(&format!("saom simulate {model} --at truth.json --runs 5"), 0);
+    assert_eq!(simulate("panel.h5"), simulate("model.toml"));
+    assert_eq!(simulate("panel.h5")["parameters"][3]["effect"], "universal period 1");
+}

@@ -17,11 +17,14 @@ mod mixed;
 mod popularity;
 mod primary;
 mod rate;
+mod settings;
 mod shared;
+mod statistics;
 mod time;
 mod triplets;
 
 use super::Definition;
+pub(crate) use primary::Setting as PrimarySetting;
 
 /// Effects that belong together.
 pub struct Family {
@@ -42,6 +45,7 @@ pub const FAMILIES: &[Family] = &[
     Family { title: "Four-cycles", effects: cycles::EFFECTS },
     Family { title: "Indirect ties and balance", effects: distance::EFFECTS },
     Family { title: "The primary setting", effects: primary::EFFECTS },
+    Family { title: "Settings models", effects: settings::EFFECTS },
     Family { title: "Covariates", effects: covariate::EFFECTS },
     Family { title: "Covariates in triplets", effects: triplets::EFFECTS },
     Family { title: "Covariates among ego's ties", effects: composition::EFFECTS },
@@ -65,4 +69,5 @@ pub const FAMILIES: &[Family] = &[
     Family { title: "Rates", effects: rate::EFFECTS },
     Family { title: "Diffusion", effects: diffusion::EFFECTS },
     Family { title: "Periods", effects: time::EFFECTS },
+    Family { title: "Statistics for generalised moments", effects: statistics::EFFECTS },
 ];

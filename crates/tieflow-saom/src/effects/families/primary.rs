@@ -75,7 +75,7 @@ pub(super) const EFFECTS: &[Definition] = &[
     .meaning("As primDegActDiff, with diminishing returns."),
 ];
 
-const fn of_size(
+pub(super) const fn of_size(
     name: &'static str,
     title: &'static str,
     build: fn(&Arguments) -> NetworkEffect,
@@ -84,10 +84,10 @@ const fn of_size(
 }
 
 /// An actor's primary setting, as one bit for each actor.
-struct Setting(Vec<u64>);
+pub(crate) struct Setting(Vec<u64>);
 
 impl Setting {
-    fn new(ties: &Digraph, actor: usize) -> Self {
+    pub fn new(ties: &Digraph, actor: usize) -> Self {
         let mut bits = vec![0; ties.actor_count().div_ceil(64)];
         let adjacent = |node| ties.outgoing(node).iter().chain(ties.incoming(node).iter());
         adjacent(actor).for_each(|h| {
@@ -102,15 +102,15 @@ impl Setting {
         Self::new(ego.ties, ego.actor)
     }
 
-    fn contains(&self, actor: usize) -> bool {
+    pub fn contains(&self, actor: usize) -> bool {
         self.0[actor / 64] >> (actor % 64) & 1 == 1
     }
 
-    fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         self.0.iter().map(|bits| bits.count_ones() as usize).sum()
     }
 
-    fn for_each(&self, mut visit: impl FnMut(usize)) {
+    pub fn for_each(&self, mut visit: impl FnMut(usize)) {
         for (word, mut bits) in self.0.iter().copied().enumerate() {
             while bits != 0 {
                 visit(64 * word + bits.trailing_zeros() as usize);
@@ -161,7 +161,11 @@ fn by_place(
 }
 
 /// Each tie counts for a function of the size of the setting, less the outdegree if `unnamed`.
-fn activity(&Arguments { own, .. }: &Arguments, unnamed: bool, f: fn(f64) -> f64) -> NetworkEffect {
+pub(super) fn activity(
+    &Arguments { own, .. }: &Arguments,
+    unnamed: bool,
+    f: fn(f64) -> f64,
+) -> NetworkEffect {
     let value = move |ties: &Digraph, actor| {
         let named = usize::from(unnamed) * ties.outgoing(actor).len();
         f((Setting::new(ties, actor).len() - named) as f64)

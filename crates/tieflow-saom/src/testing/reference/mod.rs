@@ -63,7 +63,11 @@ impl Comparison<'_> {
     /// Each field, and how it differs if it does.
     fn fields(&self) -> Vec<(&'static str, Result<(), String>)> {
         let row = self.row;
-        let function = if row.function == "rate" { Function::Rate } else { Function::Evaluation };
+        let function = match &*row.function {
+            "rate" => Function::Rate,
+            "gmm" => Function::Gmm,
+            _ => Function::Evaluation,
+        };
         let (study, target) = match self.study(function) {
             Ok(found) => found,
             Err(refusal) => return vec![("refused", Err(refusal))],
@@ -120,12 +124,12 @@ impl Comparison<'_> {
     }
 }
 
-/// The rows of effects that have a parameter.
+/// The rows of effects and statistics.
 fn rows(folder: &Path) -> Vec<Row> {
     let read = |file| std::fs::read_to_string(folder.join(file)).unwrap();
     let parse = |file| serde_json::from_str::<Vec<Row>>(&read(file)).unwrap();
     let all = ["expected.json", "extra.json"].into_iter().flat_map(parse);
-    all.filter(|row| row.function != "gmm").collect()
+    all.collect()
 }
 
 /// Each listed pair of a short name and a field.

@@ -56,6 +56,7 @@ fn row(effect: &Definition) -> [Cell; 6] {
     let kinds = effect.applies_to.iter().map(letter).collect::<Vec<_>>().join(" ");
     let kind = match effect.depends_on {
         _ if effect.is_rate() => "rate",
+        _ if effect.is_statistic() => "gmm",
         Dependence::Ego => "ego",
         Dependence::Dyadic => "dyadic",
         Dependence::Other => "other",

@@ -25,7 +25,9 @@ pub fn add_fit(document: &mut Document, fit: &Fit, title: &str) {
     let title = if fit.has_failed() { format!("{title} (not converged)") } else { title.into() };
     let mut table =
         Table::new(title, ["variable", "effect", "estimate", "s.e.", "p", "convergence t"]);
-    for estimate in &fit.parameters {
+    let (statistics, estimates): (Vec<_>, Vec<_>) =
+        fit.parameters.iter().partition(|own| own.parameter.is_statistic());
+    for estimate in estimates {
         let decimals = decimals(estimate.se);
         table.row(parameter_cells(&estimate.parameter).into_iter().chain([
             Cell::number(estimate.estimate, decimals),
@@ -67,6 +69,13 @@ pub fn add_fit(document: &mut Document, fit: &Fit, title: &str) {
         }
         (_, None) => ("Unconditional method of moments".into(), "simulations"),
         (_, Some(name)) => (format!("Conditional (on {name}) method of moments"), "simulations"),
+    };
+    let names = statistics
+        .iter()
+        .map(|own| format!("{} of {}", own.parameter.name(), own.parameter.variable()));
+    let method = match names.collect::<Vec<_>>().join(", ") {
+        names if names.is_empty() => method,
+        names => format!("{method}, generalised by the statistics {names}"),
     };
     document.paragraph(format!("{method}; {} {draws}; seed {}.", fit.simulations, fit.seed));
     add_remarks(document, &fit.notes, &fit.constraints);

@@ -57,6 +57,7 @@ fn dependent(data: &SienaData, variable: &SienaVariable) -> VariableRecord {
     VariableRecord {
         allow_only: (!variable.allow_only || is_two_way).then_some(false),
         while_absent: option,
+        continuous: variable.is_continuous().then_some(true),
         higher: related("higher", Relation::Higher),
         disjoint: related("disjoint", Relation::Disjoint),
         at_least_one: related("atLeastOne", Relation::AtLeastOne),

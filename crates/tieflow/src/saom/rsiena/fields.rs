@@ -112,6 +112,11 @@ impl<'a> Fields<'a> {
         self.entries.iter().map(value).collect()
     }
 
+    /// The length of `theta` without the statistics of generalised moments, which come last.
+    pub fn parameter_count(&self) -> usize {
+        self.entries.iter().filter(|own| !self.study.parameters()[own.place].is_statistic()).count()
+    }
+
     /// A matrix by `theta` twice, from places in the study.
     pub fn square(&self, value: impl Fn(usize, usize) -> f64) -> Value {
         Value::array([self.entries.len(); 2], |[i, j]| {
@@ -135,8 +140,9 @@ impl<'a> Fields<'a> {
             Some(rows) if !fit.parameters[i].fixed && !fit.parameters[j].fixed => rows[i][j],
             _ => f64::NAN,
         };
-        let (covtheta, se) =
-            (self.square(variance), self.each(|own| variance(own.place, own.place).sqrt()));
+        let own = &self.entries[..self.parameter_count()];
+        let covtheta = Value::array([own.len(); 2], |[i, j]| variance(own[i].place, own[j].place));
+        let se = Value::from_iter(own.iter().map(|own| variance(own.place, own.place).sqrt()));
         let rates: Vec<_> =
             self.conditioned.iter().map(|own| estimate(own).estimate.powi(self.power)).collect();
         let theta = self.each(|own| estimate(own).estimate);
@@ -226,10 +232,11 @@ impl<'a> Fields<'a> {
             Value::from(types).with("names", names)
         });
         let (size, periods) = (self.entries.len(), period_numbers(data));
+        let count = self.parameter_count();
         let switches = [
             ("OK", true),
             ("maxlike", call.study.estimator.maxlike),
-            ("gmm", false),
+            ("gmm", count < size),
             ("cconditional", number.is_some()),
             ("FinDiff.method", false),
             ("sf2.byIteration", true),
@@ -241,7 +248,8 @@ impl<'a> Fields<'a> {
         for name in ["posj", "BasicRateFunction"] {
             self.set(name, self.each(|own| self.effect(own).is_basic_rate));
         }
-        ["gmmEffects", "newFixed"].into_iter().for_each(|name| self.set(name, vec![false; size]));
+        self.set("gmmEffects", Value::from_iter((0..size).map(|k| k >= count)));
+        self.set("newFixed", vec![false; size]);
         self.set("test", self.each(|own| self.effect(own).is_tested));
         self.set("theta0", self.each(|own| own.value));
         self.set("diver", is_fixed.clone());

@@ -112,7 +112,9 @@ impl SienaModel {
     /// Refuses a study in which a variable may change in other directions than the data object says.
     pub fn check_directions(data: &SienaData, study: &Study) -> Result<(), SienaError> {
         let constraints = study.model().constraints();
-        for SienaVariable { name, one_way, distances, .. } in &data.dependent {
+        for SienaVariable { name, one_way, distances, .. } in
+            data.dependent.iter().filter(|own| !own.is_continuous())
+        {
             for ((period, &declared), _) in
                 (1..).zip(one_way).zip(distances).filter(|own| *own.1 > 0.0)
             {
@@ -131,15 +133,17 @@ impl SienaModel {
 /// The variable that the fit is conditioned on.
 fn conditioned(study: &SienaStudy) -> Result<Option<&str>, SienaError> {
     let SienaStudy { data, estimator, .. } = study;
-    if estimator.gmm {
-        return Err(SienaError::Lacking("generalised moments (`gmm`)".into()));
+    if !estimator.gmm && study.effects.iter().any(|own| own.is_included && own.function == "gmm") {
+        return Err(SienaError::Needs("includeGMoMStatistics", "`gmm = TRUE`"));
     } else if !SIMULATORS.contains(&&*estimator.simulator) {
         return Err(SienaError::Lacking(format!(
             "a simulator of your own (`fn = {}`)",
             estimator.simulator
         )));
     }
-    let is_asked = estimator.conditional.unwrap_or(data.dependent.len() == 1);
+    let is_asked = estimator
+        .conditional
+        .unwrap_or(matches!(&data.dependent[..], [only] if !only.is_continuous()));
     if !is_asked || estimator.maxlike || data.has_composition {
         return Ok(None);
     }
@@ -237,6 +241,7 @@ impl Lists<'_> {
             "eval" => Function::Evaluation,
             "endow" => Function::Endowment,
             "creation" => Function::Creation,
+            "gmm" => Function::Gmm,
             other => return Err(SienaError::Lacking(format!("effects of the type `{other}`"))),
         };
         if !effect.setting.is_empty() {
@@ -271,7 +276,7 @@ impl Lists<'_> {
                 is_fixed = true;
             }
         }
-        let listed = if is_fixed {
+        let listed = if is_fixed && function != Function::Gmm {
             Some(format!("{name} = {value}"))
         } else {
             (!effect.is_basic_rate).then(|| name.clone())
@@ -324,13 +329,17 @@ impl Lists<'_> {
 /// Whether RSiena finds an effect's standard initial value from the data. Any other has 0.
 pub(super) fn is_from_data(effect: &SienaEffect) -> bool {
     effect.is_basic_rate
-        || effect.function == "eval" && ["density", "linear"].contains(&&*effect.short_name)
+        || effect.function == "eval"
+            && ["density", "linear", "feedback", "intercept", "wiener"]
+                .contains(&&*effect.short_name)
 }
 
 fn is_same(a: &SienaEffect, b: &SienaEffect) -> bool {
     let key = |own: &'_ SienaEffect| (own.group, own.period, own.factors);
     let names =
         [(&a.variable, &b.variable), (&a.short_name, &b.short_name), (&a.function, &b.function)];
+    // A scale may still be under the name `sde`.
+    let names = &names[usize::from(a.short_name == "scale")..];
     key(a) == key(b) && a.arguments == b.arguments && names.iter().all(|(a, b)| a == b)
 }
 
@@ -340,6 +349,7 @@ fn list(variable: &mut VariableRecord, function: Function) -> &mut Vec<String> {
         Function::Evaluation => variable.effects.get_or_insert_default(),
         Function::Endowment => &mut variable.endowment,
         Function::Creation => &mut variable.creation,
+        Function::Gmm => &mut variable.gmm,
     }
 }
 

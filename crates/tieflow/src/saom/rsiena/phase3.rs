@@ -35,9 +35,12 @@ impl Fields<'_> {
             given.unwrap_or_else(|| if covariance[k][k] > 0.0 { own() } else { 0.0 })
         };
         let t_ratios: Vec<_> = t_ratios.into_iter().zip(&places).map(t_ratio).collect();
+        let parameters = self.parameter_count();
         let free = || (0..size).filter(|&k| !is_fixed[k]);
         self.set("tmax", free().map(|k| t_ratios[k].abs()).fold(0.0, f64::max));
-        ["tstat", "tconv"].into_iter().for_each(|name| self.set(name, t_ratios.clone()));
+        ["tstat", "tconv"]
+            .into_iter()
+            .for_each(|name| self.set(name, t_ratios[..parameters].to_vec()));
         ["n3", "Phase3nits"].into_iter().for_each(|name| self.set(name, count));
 
         let targets = self.each(|own| total(&|m| runs.target(m, own.place)));
@@ -59,6 +62,12 @@ impl Fields<'_> {
             self.square(|i, j| derivative[i][j])
                 .with("dimnames", vec![short_names, Value::default()]),
         );
+        if parameters < size {
+            self.set(
+                "gamma",
+                Value::array([parameters, size], |[k, l]| derivative[places[l]][places[k]]),
+            );
+        }
         let free: Vec<_> = free().map(|k| places[k]).collect();
         let inverse = moments.inverse_derivative(&free);
         let among_free = |k| free.iter().position(|&own| own == k);

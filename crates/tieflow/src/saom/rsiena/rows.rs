@@ -64,8 +64,18 @@ pub(super) fn expand(
     }
     let mut kept = kept.into_iter();
     rows.retain(|_| kept.next().unwrap_or(false));
+    // RSiena lists the scales of a continuous behaviour last, under the name `sde`.
+    let is_scale = |row: &Row| row.effect.short_name == "scale";
+    if let Some(variable) = data.dependent.iter().find(|own| own.is_continuous()) {
+        for row in rows.iter_mut().filter(|row| is_scale(row)) {
+            (row.effect.variable, row.effect.is_basic_rate) = (variable.name.clone(), true);
+        }
+    }
     let place = |row: &Row| data.dependent.iter().position(|own| own.name == row.effect.variable);
-    rows.sort_by_key(|row| (place(row).unwrap_or(usize::MAX), row.effect.function != "rate"));
+    rows.sort_by_key(|row| {
+        let is = |function| row.effect.function == function;
+        (is("gmm"), is_scale(row), place(row).unwrap_or(usize::MAX), !is("rate"))
+    });
     name(&mut rows)?;
     Ok(rows)
 }

@@ -33,6 +33,7 @@ fn of_group(data: &SienaData, ends: &[End], numbers: &[usize]) -> Value {
     Value::list(data.dependent.iter().enumerate().map(|(k, variable)| {
         let of_period = |end: &End| match end.ties.get(k) {
             Some(ties) => edge_list(ties),
+            None if variable.is_continuous() => end.scores[k - networks].clone().into(),
             None => end.scores[k - networks].iter().map(|&score| score as i32).collect(),
         };
         (

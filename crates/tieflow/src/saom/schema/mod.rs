@@ -65,6 +65,7 @@ struct Functions {
     effects: Vec<Name>,
     endowment: Vec<Name>,
     creation: Vec<Name>,
+    gmm: Vec<Name>,
     allow_only: Option<bool>,
     while_absent: WhileAbsent,
     boundary: Boundary,
@@ -114,6 +115,8 @@ pub(super) struct NetworkTable {
     pub max_degree: Option<usize>,
     #[serde(default)]
     pub offset: f64,
+    #[serde(default)]
+    pub settings: bool,
     #[serde(default)]
     pub double_step: f64,
     #[serde(default)]
@@ -230,6 +233,7 @@ impl Schema {
                 (Function::Evaluation, &own.effects),
                 (Function::Endowment, &own.endowment),
                 (Function::Creation, &own.creation),
+                (Function::Gmm, &own.gmm),
             ]
             .map(|(function, effects)| Listing { variable, function, effects })
         })

@@ -17,7 +17,10 @@ impl Schema {
             let name = name.as_ref();
             all = x.tie_rule.into_iter().fold(all, |all, rule| all.tie_rule(name, rule));
             all = x.max_degree.into_iter().fold(all, |all, most| all.max_degree(name, most));
-            all = all.offset(name, x.offset).double_step(name, x.double_step);
+            all = all
+                .settings(name, x.settings)
+                .offset(name, x.offset)
+                .double_step(name, x.double_step);
             all = all.contemporaneous(name, x.contemporaneous);
             for (relation, others) in [
                 (Relation::Higher, &x.higher),

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use tieflow_graph::{
-    Actors, Behavior, Covariate, Digraph, DyadicCovariate, Imputed, Network, NodeSpells,
-    PairValues, Panel, Spell, TieCodes, TieValue, Wave,
+    Actors, Behavior, ContinuousBehavior, Covariate, Digraph, DyadicCovariate, Imputed, Network,
+    NodeSpells, PairValues, Panel, Spell, TieCodes, TieValue, Wave,
 };
 
 use super::fields::{Named, flag, number, numbers, variable_name};
@@ -65,6 +65,11 @@ pub struct SienaVariable {
 }
 
 impl SienaVariable {
+    /// Whether it is a behaviour with real values.
+    pub fn is_continuous(&self) -> bool {
+        self.kind == "continuous"
+    }
+
     /// Whether it has one mode or two, and so is no behaviour.
     pub fn is_network(&self) -> bool {
         matches!(&*self.kind, "oneMode" | "bipartite")
@@ -255,6 +260,14 @@ impl Group {
                     self.panel.imputed.push(Imputed { variable: name.into(), values });
                 }
             }
+            "continuous" => {
+                let waves = columns_of(variable, actors, 0.0)?;
+                self.panel.continuous.push(ContinuousBehavior { name: name.into(), waves });
+                if let Some(values) = variable.attribute("imputationValues") {
+                    let values = columns_of(values, actors, 0.0)?;
+                    self.panel.imputed.push(Imputed { variable: name.into(), values });
+                }
+            }
             kind @ ("oneMode" | "bipartite") => {
                 let layers = layers(variable)?;
                 let count = if kind == "oneMode" { actors } else { layers[0].shape[1] };
@@ -267,7 +280,7 @@ impl Group {
                 self.modes.extend(nodes.as_ref().map(|_| (columns, name.into(), count)));
                 self.panel.networks.push(Network { name: name.into(), waves, nodes });
             }
-            _ => return Err("continuous behaviours are not implemented"),
+            _ => return Err(UNUSUAL),
         }
         Ok(())
     }
