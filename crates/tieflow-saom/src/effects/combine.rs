@@ -134,7 +134,13 @@ fn listed_product(factors: &[NetworkEffect], parts: &[Part]) -> Part {
     let constant: Vec<Part> = constant.into_iter().flat_map(|f| f.parts.clone()).collect();
     let mut others: Vec<_> = others.into_iter().map(|factor| Split::new(&factor.parts)).collect();
     let support = others.iter().position(|split| split.direct.is_empty()).map(|k| others.remove(k));
-    let form = Form::listing(support.is_none() || parts.iter().any(Part::lists_everyone));
+    // One step from ego is as quickly listed.
+    let varying: Vec<_> =
+        parts.iter().filter(|p| !(p.is_of_ego() && p.is_fixed())).cloned().collect();
+    let form = match product_of_tallies(&varying).filter(|_| parts.len() == factors.len()) {
+        Some(tally) if tally.as_tie().is_none() => Form::Moderated(tally, constant.clone()),
+        _ => Form::listing(support.is_none() || parts.iter().any(Part::lists_everyone)),
+    };
     let walk = walk_over(parts, move |ego, paths, near| {
         let constant: f64 = constant.iter().map(|part| part.value(ego, 0)).product();
         if constant == 0.0 {
@@ -156,7 +162,11 @@ fn listed_product(factors: &[NetworkEffect], parts: &[Part]) -> Part {
 fn product_by_features(factors: &[NetworkEffect]) -> Option<Vec<Part>> {
     let splits: Vec<_> = factors.iter().map(|factor| Split::new(&factor.parts)).collect();
     let all = || factors.iter().flat_map(|factor| &factor.parts);
-    if splits.iter().any(|split| split.direct.is_empty()) || all().any(Part::lists_everyone) {
+    // A walk costs nothing in the many periods in which a dummy is zero.
+    let is_listed = |part: &Part| {
+        part.lists_everyone() || matches!(part, Part::Period(dummy) if dummy.mean == 0.0)
+    };
+    if splits.iter().any(|split| split.direct.is_empty()) || all().any(is_listed) {
         return None;
     }
     let mut terms = vec![Vec::new()];

@@ -57,6 +57,8 @@ pub(crate) enum Form {
     /// It has every alter once, in order.
     Row,
     Tally(Tally),
+    /// It is a tally times some parts that depend on ego alone, and not on its ties.
+    Moderated(Tally, Vec<Part>),
 }
 
 impl Form {
@@ -196,9 +198,12 @@ impl Part {
         }
     }
 
-    /// Whether its value for an alter depends on whether ego names that alter.
+    /// Whether its value for an alter may depend on whether ego names that alter.
     pub fn sees_own_tie(&self) -> bool {
-        matches!(self, Self::EgoOutdegree(_) | Self::Ego(_) | Self::AlterDegree(..))
+        match self {
+            Self::AlterDegree(step, _) => step.side == Side::In,
+            _ => matches!(self, Self::EgoOutdegree(_) | Self::Ego(_)),
+        }
     }
 
     /// Its value for those whom ego does not name, as a function of features, if it is one.
@@ -210,8 +215,12 @@ impl Part {
                 move |[]| value
             }),
             Self::AlterDegree(step, f) => {
+                let small: [f64; 64] = std::array::from_fn(|degree| f(degree as f64));
                 ByFeatures::of_rows([Feature::Degree(step)], move |_, rows, row| {
-                    row.iter_mut().zip(rows[0]).for_each(|(cell, &degree)| *cell *= f(degree));
+                    for (cell, &degree) in row.iter_mut().zip(rows[0]) {
+                        *cell *=
+                            small.get(degree as i32 as usize).copied().unwrap_or_else(|| f(degree));
+                    }
                 })
             }
             Self::Scores(scale, whose, f) => {

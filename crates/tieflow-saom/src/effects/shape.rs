@@ -336,6 +336,7 @@ impl NetworkEffect {
 
     /// The product of the shares of effects that depend on ego alone.
     pub(super) fn moderation(factors: &[Self], ego: &Ego) -> f64 {
-        factors.iter().flat_map(|factor| &factor.share).map(|share| share(ego, 0)).product()
+        let nobody = ego.ties.alter_count();
+        factors.iter().flat_map(|factor| &factor.share).map(|share| share(ego, nobody)).product()
     }
 }

@@ -7,7 +7,8 @@ use nalgebra::{DMatrix, DVector};
 use tieflow_graph::Digraph;
 
 use crate::data::{DataError, Period, Trend, VariableError};
-use crate::effects::Kind;
+use crate::effects::shape::Sided;
+use crate::effects::{Function, Kind};
 use crate::model::{EffectError, Model, ModelError, Options};
 use crate::sample::linalg::first_dependence;
 use crate::state::State;
@@ -48,6 +49,22 @@ pub(crate) fn check(model: &Model) -> Result<(), ModelError> {
             effects.free.retain(|k| variable.effect_parameters().start + k != wiener);
         }
         judge(collinear_effects(model, v, &effects), EffectError::Inert)?;
+    }
+    Ok(())
+}
+
+/// Refuses an endowment effect whose statistic no simulation can alter.
+pub(crate) fn check_moments(model: &Model) -> Result<(), ModelError> {
+    for (variable, effects) in model.variables.iter().zip(&model.groups[0].network_effects) {
+        for ((k, effect), &function) in
+            variable.effect_parameters().zip(effects).zip(&variable.functions)
+        {
+            let is_constant =
+                function == Function::Endowment && matches!(effect.sided, Sided::Whole);
+            if is_constant && model.fixed[k].is_none() {
+                return Err(refuse(&model.parameters()[k], EffectError::ConstantStatistic));
+            }
+        }
     }
     Ok(())
 }

@@ -81,6 +81,8 @@ pub(crate) fn check_model(model: &Model, method: Method) -> Result<Vec<usize>, F
     if let Some(observed) = method.observed() {
         paths::check(model, observed)?;
         paths::check_data(model, observed)?;
+    } else {
+        identify::check_moments(model)?;
     }
     identify::check(model)?;
     conditioned_rates(model, method)

@@ -108,6 +108,10 @@ pub enum EffectError {
     WrongFunction { definition: &'static Definition },
     #[error("its statistic is not a sum over ties, so it can only be under `effects`")]
     NotOfTies,
+    #[error(
+        "the start of each period settles its statistic, so moments cannot estimate it; list it under `creation`, fix its value, or use `method = \"likelihood\"`"
+    )]
+    ConstantStatistic,
     #[error("{0}")]
     Undefined(&'static str),
     #[error("an interaction of rate effects is not defined")]

@@ -44,6 +44,8 @@ fn rows_of_every_width_agree_with_classes_even_if_counts_overflow() {
         "sameXInPop(v)",
         "simEgoDist2(z)",
         "inPop * simX(z)",
+        "transTrip * egoX(v)",
+        "gwespFF * recip * egoX(u)",
     ];
     let specification =
         Specification::default().effects("x", effects).effects("m", ["cycle4", "to(x)"]);

@@ -14,6 +14,7 @@ mod registry;
 mod restrictions;
 mod rules;
 mod settings;
+mod sided;
 mod study;
 
 use ndarray::Array2;

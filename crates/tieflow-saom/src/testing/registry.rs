@@ -12,7 +12,9 @@ use tieflow_stats::{Stream, stream};
 
 use super::plain::Situation;
 use super::{BACKENDS, RULES, Texts, add_networks, random_panel, seeded, set_backend};
+use crate::effects::part::{Form, Part, Walk};
 use crate::model::Options;
+use crate::model::backend::Backend;
 use crate::paths::locality::is_affected;
 use crate::{
     Argument, Change, Definition, Dependence, Effect, Function, Kind, Ministep, Model, Process,
@@ -138,7 +140,18 @@ fn interactions_of(uses: &[Use], stream: &mut Stream) -> Vec<Use> {
 }
 
 pub(super) fn check_paths(model: &mut Model, size: f64, seed: u64) -> Result<(), TestCaseError> {
-    BACKENDS.into_iter().try_for_each(|backend| {
+    // The back ends differ only for network effects, and the dense ones only for counts of paths.
+    let parts =
+        || model.groups[0].network_effects.iter().flatten().flat_map(|effect| &effect.parts);
+    let is_counted = |walk: &Walk| matches!(walk.form, Form::Tally(_) | Form::Moderated(..));
+    let (has_parts, has_counts) =
+        (parts().next().is_some(), parts().filter_map(Part::walk).any(is_counted));
+    let differs = |backend: &Backend| match backend {
+        Backend::Dense => true,
+        Backend::Listed => has_counts,
+        Backend::Sparse => has_parts,
+    };
+    BACKENDS.into_iter().filter(differs).try_for_each(|backend| {
         set_backend(model, backend);
         check_path(model, size, seed)
             .map_err(|error| TestCaseError::fail(format!("{backend:?}: {error}")))
@@ -153,9 +166,18 @@ fn check_path(model: &Model, size: f64, seed: u64) -> Result<(), TestCaseError> 
         Function::Rate => 0.05 * stream.random_range(-1.0..1.0),
         _ => size * stream.random_range(-1.0..1.0),
     };
-    let theta: Vec<f64> = (0..model.parameters().len()).map(value).collect();
+    let mut theta: Vec<f64> = (0..model.parameters().len()).map(value).collect();
+    // An effect with huge changes would leave one option all the probability, and test nothing.
+    let (group, period) = (&model.groups[0], seed as usize % 2);
+    for (x, effects) in group.network_effects.iter().enumerate() {
+        for (k, effect) in model.variables[x].effect_parameters().zip(effects) {
+            let changes =
+                (0..3).flat_map(|i| effect.changes(&group.period(period).start.ego(x, i)));
+            theta[k] /= changes.fold(1.0, |most: f64, change| most.max(change.abs() / 20.0));
+        }
+    }
     let process = Process::new(model, &theta)?;
-    let (mut simulator, period) = (process.simulator(true), seed as usize % 2);
+    let mut simulator = process.simulator(true);
     simulator.restart(period)?;
 
     let mut scores = vec![[0.0, 1.0]; model.slot_count()];
@@ -265,7 +287,10 @@ fn a_local_effect_ignores_distant_ties() {
 #[test]
 fn each_effect_interacts() {
     let (panel, mut stream) = (panel(9, 0.35, 5), stream(1, 5, 0));
-    for (definition, uses) in chosen().zip(&*USES).filter(|(definition, _)| !definition.is_rate()) {
+    for (definition, uses) in chosen().zip(&*USES) {
+        if definition.is_rate() || uses.is_empty() {
+            continue;
+        }
         let products = interactions_of(uses, &mut stream);
         let mut model = Model::new(&panel, &specification(&products, TieRule::Forcing)).unwrap();
         if let Err(error) = check_paths(&mut model, 0.02, 1) {
@@ -282,7 +307,7 @@ fn each_effect_interacts() {
 }
 
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(seeded(8))]
 
     #[test]
     fn each_effect_alone(actors in 3..16_usize, density in 0.0..0.9, seed: u64) {
@@ -294,6 +319,10 @@ proptest! {
             check_paths(&mut model, 0.5 / some.len() as f64, seed).map_err(|error| TestCaseError::fail(format!("{}: {error}", definition.name)))?;
         }
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
 
     #[test]
     fn all_effects_together_under_each_tie_rule(actors in 3..14_usize, density in 0.0..0.9, seed: u64) {

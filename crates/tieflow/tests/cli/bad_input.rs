@@ -84,7 +84,7 @@ fn effects_and_rules_that_do_not_suit_their_variable() {
         ("networks", "unequalX(track)", "egoX(track)", "`track` has 3 categories"),
         ("networks", "denseTriads(p=6)", "denseTriads(p=4)", "`p` must be 5 or 6"),
         ("networks", "\"inRateLog\"", "\"inPop\"", "`inPop` does not belong under `rate`"),
-        ("networks", "[\"inPop\"]", "[\"outIso\"]", "not a sum over ties"),
+        ("networks", "[\"inPop\"]", "[\"degAbsDiffX(age)\"]", "not a sum over ties"),
         (
             "networks",
             "two_mode = true\n",

@@ -40,19 +40,21 @@ pub(super) const EFFECTS: &[Definition] = &[
     Definition::network("sameXReciAct", "reciprocal degree activity to the same covariate", |a| {
         reciprocal(a, true)
     })
-    .formula("x_i+ sum_h x_ih x_hi [v_i = v_h]")
+    .formula("x_i+ sum_h x_ih x_hi [v_i = v_h]; the root of the sum if p = 2")
     .meaning("Actors with many mutual ties in their own category want more ties.")
     .local()
-    .takes(&[Argument::Category]),
+    .takes(&[Argument::Category])
+    .p_among(&[1.0, 2.0, 0.0]),
     Definition::network(
         "diffXReciAct",
         "reciprocal degree activity to a different covariate",
         |a| reciprocal(a, false),
     )
-    .formula("x_i+ sum_h x_ih x_hi [v_i != v_h]")
+    .formula("x_i+ sum_h x_ih x_hi [v_i != v_h]; the root of the sum if p = 2")
     .meaning("Actors with many mutual ties in other categories want more ties.")
     .local()
-    .takes(&[Argument::Category]),
+    .takes(&[Argument::Category])
+    .p_among(&[1.0, 2.0, 0.0]),
     Definition::network("homXOutAct", "outdegree activity within categories", homogeneous)
         .formula("sum_jh x_ij x_ih [v_j = v_h]")
         .meaning("Actors make their choices within a few categories.")
@@ -176,18 +178,19 @@ fn crossed(&Arguments { ref attributes, p, own, .. }: &Arguments) -> NetworkEffe
 }
 
 fn reciprocal(a: &Arguments, same: bool) -> NetworkEffect {
-    let v = a.attributes[0];
+    let (v, f) = (a.attributes[0], a.power());
     let degree = move |ego: &Ego| {
         let counts = |&h: &usize| matches(ego, &v, same, h) & ego.ties.has_tie(h, ego.actor);
         ego.outgoing().iter().filter(counts).count() as f64
     };
-    NetworkEffect::over_ties(move |ego, j| f64::from(known(ego, &v)[j]) * degree(ego))
-        .ego(move |ego, _| degree(ego))
+    NetworkEffect::over_ties(move |ego, j| f64::from(known(ego, &v)[j]) * f(degree(ego)))
+        .ego(move |ego, _| f(degree(ego)))
         .walk(move |ego, near| {
             // A tie to such an admirer also raises that degree, for all of ego's ties.
-            for j in ego.incoming().iter() {
-                let ties = ego.outgoing().len() as f64 + if ego.names(j) { -1.0 } else { 1.0 };
-                near.add_if(matches(ego, &v, same, j), j, ties);
+            let (all, returned) = (ego.outgoing().len() as f64, degree(ego));
+            for j in ego.incoming().iter().filter(|&j| matches(ego, &v, same, j)) {
+                let [d, r] = [all, returned].map(|degree| degree - f64::from(ego.names(j)));
+                near.add(j, (d + 1.0) * f(r + 1.0) - d * f(r) - f(returned));
             }
         })
 }

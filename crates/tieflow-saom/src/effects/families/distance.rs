@@ -132,8 +132,8 @@ fn agreement(ego: &Ego, j: usize, side: Side, mean: f64) -> f64 {
         - usize::from(own.contains(j))
         - usize::from(theirs.contains(i));
     let only = |a: usize, b: usize| {
-        let (tied, unknown) = (ends(ego.ties, b), ends(unknown, b));
-        let differs = |&h: &usize| h != b && !tied.contains(h) && !unknown.contains(h);
+        let excused = [ends(ego.ties, b), own, theirs];
+        let differs = |&h: &usize| h != b && !excused.iter().any(|some| some.contains(h));
         ends(ego.ties, a).iter().filter(differs).count()
     };
     let thirds = ego.ties.actor_count() - 2 - unknown_to_either;

@@ -291,8 +291,11 @@ pub(super) fn popularity_among(a: &Arguments, same: bool) -> NetworkEffect {
     let (of_ties, is_own) = (senders.clone(), step.network == a.own);
     let effect = NetworkEffect::over_ties(move |ego, j| {
         let [alike, unlike] = others_by_likeness(ego, &around, j);
-        let count =
-            if same { alike + f64::from(step.leads(ego.state, j, ego.actor)) } else { unlike };
+        let count = if same {
+            alike + f64::from(is_own || step.leads(ego.state, j, ego.actor))
+        } else {
+            unlike
+        };
         f64::from(ego.state.attributes[v.index].known[ego.actor]) * form(count, of_ties(ego))
     });
     if !same {

@@ -44,35 +44,44 @@ pub(super) const EFFECTS: &[Definition] = &[
     of_size("primDegAct", "activity by the size of the primary setting", |a| {
         activity(a, false, identity)
     })
-    .formula("sum_j x_ij |P_i|, with P_i as in primary; elementary")
-    .meaning("Actors with many others within two steps want more ties."),
+    .formula(
+        "sum_j x_ij |P_i|, with P_i as in primary; elementary; the target takes P_i at the start, \
+         and adds that at the end if p = 2",
+    )
+    .meaning("Actors with many others within two steps want more ties.")
+    .p_among(&[0.0, 1.0, 2.0]),
     of_size("primDegActSqrt", "activity by the size of the primary setting (square root)", |a| {
         activity(a, false, f64::sqrt)
     })
-    .formula("sum_j x_ij sqrt(|P_i|); elementary")
-    .meaning("As primDegAct, with diminishing returns."),
+    .formula("sum_j x_ij sqrt(|P_i|); elementary; p as in primDegAct")
+    .meaning("As primDegAct, with diminishing returns.")
+    .p_among(&[0.0, 1.0, 2.0]),
     of_size("primDegActLog", "activity by the size of the primary setting (logarithm)", |a| {
         activity(a, false, f64::ln_1p)
     })
-    .formula("sum_j x_ij log(|P_i| + 1); elementary")
-    .meaning("As primDegAct, with sharply diminishing returns."),
+    .formula("sum_j x_ij log(|P_i| + 1); elementary; p as in primDegAct")
+    .meaning("As primDegAct, with sharply diminishing returns.")
+    .p_among(&[0.0, 1.0, 2.0]),
     of_size("primDegActInv", "activity by the inverse size of the primary setting", |a| {
         activity(a, false, |size| (size + 1.0).recip())
     })
-    .formula("sum_j x_ij / (|P_i| + 1); elementary")
-    .meaning("Actors with few others within two steps want more ties."),
+    .formula("sum_j x_ij / (|P_i| + 1); elementary; p as in primDegAct")
+    .meaning("Actors with few others within two steps want more ties.")
+    .p_among(&[0.0, 1.0, 2.0]),
     of_size("primDegActDiff", "activity by the options in the primary setting", |a| {
         activity(a, true, identity)
     })
-    .formula("sum_j x_ij (|P_i| - x_i+); elementary")
-    .meaning("Actors want more ties if many within two steps are not yet named."),
+    .formula("sum_j x_ij (|P_i| - x_i+); elementary; p as in primDegAct")
+    .meaning("Actors want more ties if many within two steps are not yet named.")
+    .p_among(&[0.0, 1.0, 2.0]),
     of_size(
         "primDegActDiffSqrt",
         "activity by the options in the primary setting (square root)",
         |a| activity(a, true, f64::sqrt),
     )
-    .formula("sum_j x_ij sqrt(|P_i| - x_i+); elementary")
-    .meaning("As primDegActDiff, with diminishing returns."),
+    .formula("sum_j x_ij sqrt(|P_i| - x_i+); elementary; p as in primDegAct")
+    .meaning("As primDegActDiff, with diminishing returns.")
+    .p_among(&[0.0, 1.0, 2.0]),
 ];
 
 pub(super) const fn of_size(
@@ -162,7 +171,7 @@ fn by_place(
 
 /// Each tie counts for a function of the size of the setting, less the outdegree if `unnamed`.
 pub(super) fn activity(
-    &Arguments { own, .. }: &Arguments,
+    &Arguments { own, p, .. }: &Arguments,
     unnamed: bool,
     f: fn(f64) -> f64,
 ) -> NetworkEffect {
@@ -172,7 +181,9 @@ pub(super) fn activity(
     };
     NetworkEffect::elementary(move |ego, _| value(ego.ties, ego.actor))
         .measured(move |ego, ties| {
-            value(&ego.state.origins[own], ego.actor) * ties.outgoing(ego.actor).len() as f64
+            let at_end = if p == 2.0 { value(ego.ties, ego.actor) } else { 0.0 };
+            let each = value(&ego.state.origins[own], ego.actor) + at_end;
+            each * ties.outgoing(ego.actor).len() as f64
         })
         .costly_ego(move |ego| value(ego.ties, ego.actor))
 }

@@ -29,6 +29,9 @@ struct Counted<T> {
     weighting: T,
 }
 
+/// The values for the smallest counts and for all, and the parts of ego that multiply them.
+type Table = (Lanes, Arc<[f64]>, Vec<Part>);
+
 /// The walks, sorted by how they are applied. Each is paired with its effect.
 #[derive(Default)]
 pub(super) struct LocalPlan {
@@ -37,8 +40,9 @@ pub(super) struct LocalPlan {
     program: Program,
     /// With the contribution of a count of one, and that times the parameter.
     linear: Vec<Counted<[f32; 2]>>,
-    /// With the values for the smallest counts, and for all.
-    tabulated: Vec<Counted<(Lanes, Arc<[f64]>)>>,
+    tabulated: Vec<Counted<Table>>,
+    /// With the contribution of a count of one, and the parts of ego that multiply it.
+    moderated: Vec<Counted<(f32, Vec<Part>)>>,
     rows: Vec<(usize, Walk)>,
     features: FeaturePlan,
     /// The others, and then those that are counted, in case a count does not fit.
@@ -71,11 +75,15 @@ impl LocalPlan {
         for (effect, walk) in walks {
             let list = match &walk.form {
                 Form::Row => &mut plan.rows,
-                Form::Tally(tally)
+                Form::Tally(tally) | Form::Moderated(tally, _)
                     if matrices.is_some()
                         && let Some(register) = plan.program.add(&tally.count, state) =>
                 {
-                    plan.add_counted(effect, register, &tally.weighting);
+                    let moderators = match &walk.form {
+                        Form::Moderated(_, moderators) => moderators.clone(),
+                        _ => Vec::new(),
+                    };
+                    plan.add_counted(effect, register, &tally.weighting, moderators);
                     &mut counted
                 }
                 _ => &mut plan.listed,
@@ -93,8 +101,18 @@ impl LocalPlan {
         }
     }
 
-    fn add_counted(&mut self, effect: usize, register: usize, weighting: &Weighting) {
+    fn add_counted(
+        &mut self,
+        effect: usize,
+        register: usize,
+        weighting: &Weighting,
+        moderators: Vec<Part>,
+    ) {
         match weighting {
+            &Weighting::Each(each) if !moderators.is_empty() => {
+                let weighting = (each as f32, moderators);
+                self.moderated.push(Counted { effect, register, weighting })
+            }
             &Weighting::Each(each) => {
                 let weighting = [each as f32, 0.0];
                 self.linear.push(Counted { effect, register, weighting })
@@ -104,7 +122,7 @@ impl LocalPlan {
                 self.tabulated.push(Counted {
                     effect,
                     register,
-                    weighting: (first, Arc::clone(all)),
+                    weighting: (first, Arc::clone(all), moderators),
                 });
             }
         }
@@ -117,8 +135,8 @@ pub(super) struct LocalTerms<'p> {
     /// Whether the counter's results hold for the present ego.
     is_counted: bool,
     pub features: FeatureRows<'p>,
-    /// The contributions of the walks that are rows, of the tabulated counts and of the parts that
-    /// read features, each with its effect.
+    /// The contributions of the walks that are rows, of the tabulated and the moderated counts
+    /// and of the parts that read features, each with its effect.
     rows: Vec<(usize, AVec<Lanes>)>,
     row: Near,
     walks: Walks<'p>,
@@ -132,6 +150,7 @@ impl<'p> LocalTerms<'p> {
         let vectors = vectors_for(row_length(ties));
         let effects = (plan.rows.iter().map(|row| row.0))
             .chain(plan.tabulated.iter().map(|c| c.effect))
+            .chain(plan.moderated.iter().map(|c| c.effect))
             .chain(plan.features.effects());
         Self {
             plan,
@@ -156,7 +175,8 @@ impl<'p> LocalTerms<'p> {
     #[inline(always)]
     pub fn find<S: Simd>(&mut self, simd: S, ego: &Ego) {
         self.is_counted = self.counter.run(simd, ego);
-        let counted = self.plan.linear.len() + self.plan.tabulated.len();
+        let counted =
+            self.plan.linear.len() + self.plan.tabulated.len() + self.plan.moderated.len();
         self.walks.run(ego, if self.is_counted { counted } else { 0 });
         self.fill_rows(simd, ego);
     }
@@ -195,7 +215,16 @@ impl<'p> LocalTerms<'p> {
     #[inline(always)]
     fn fill_rows<S: Simd>(&mut self, simd: S, ego: &Ego) {
         let (walked, others) = self.rows.split_at_mut(self.plan.rows.len());
-        let (tabulated, featured) = others.split_at_mut(self.plan.tabulated.len());
+        let (tabulated, others) = others.split_at_mut(self.plan.tabulated.len());
+        let (moderated, featured) = others.split_at_mut(self.plan.moderated.len());
+        for (Counted { register, weighting: (each, moderators), .. }, (_, row)) in
+            self.plan.moderated.iter().zip(moderated)
+        {
+            let factor = if self.is_counted { each * moderation(moderators, ego) } else { 0.0 };
+            for (values, counts) in row.iter_mut().zip(self.counter.counts(*register).0) {
+                (counts.load(simd) * factor).store_array(values);
+            }
+        }
         if !featured.is_empty() {
             self.features.fill(ego, |part, values| narrow(values, &mut featured[part].1));
         }
@@ -204,7 +233,7 @@ impl<'p> LocalTerms<'p> {
             (walk.run)(ego, &Paths::default(), &mut self.row);
             narrow(self.row.entries().1, row);
         }
-        for (Counted { register, weighting: (first, all), .. }, (_, row)) in
+        for (Counted { register, weighting: (first, all, moderators), .. }, (_, row)) in
             self.plan.tabulated.iter().zip(tabulated)
         {
             let (counts, bound) = self.counter.counts(*register);
@@ -220,6 +249,12 @@ impl<'p> LocalTerms<'p> {
             } else {
                 let cells = row.as_flattened_mut().iter_mut().zip(counts.as_flattened());
                 cells.for_each(|(value, &count)| *value = all[count as usize] as f32);
+            }
+            if !moderators.is_empty() {
+                let factor = moderation(moderators, ego);
+                for values in row.iter_mut() {
+                    (values.load(simd) * factor).store_array(values);
+                }
             }
         }
     }
@@ -253,6 +288,11 @@ impl<'p> LocalTerms<'p> {
             *score += listed + lanes.iter().copied().map(f64::from).sum::<f64>();
         }
     }
+}
+
+#[inline(never)]
+fn moderation(moderators: &[Part], ego: &Ego) -> f32 {
+    moderators.iter().map(|part| part.value(ego, 0)).product::<f64>() as f32
 }
 
 #[inline(always)]

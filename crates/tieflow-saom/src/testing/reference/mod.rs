@@ -120,7 +120,12 @@ impl Comparison<'_> {
     fn default(&self) -> Result<(), String> {
         let term = &Effect::new(&self.row.effect).unwrap().factors[0];
         let (own, theirs) = (term.definition.p.map(|p| p.default), self.row.default_p.or(term.p));
-        if own == theirs { Ok(()) } else { Err(format!("p is {own:?}, and RSiena's {theirs:?}")) }
+        // A row has no `p` where the manual gives it no meaning.
+        if theirs.is_none() || own == theirs {
+            Ok(())
+        } else {
+            Err(format!("p is {own:?}, and RSiena's {theirs:?}"))
+        }
     }
 }
 
