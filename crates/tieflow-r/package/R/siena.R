@@ -71,7 +71,7 @@ as_siena_fit <- function(parts, data, effects, algorithm, started) {
   groups <- if (inherits(data, "sienaGroup")) data else list(data)
   about <- attributes(fit$f)
   if (fit$returnDeps) {
-    fit$f <- c(stats::setNames(lapply(groups, unclass), fit$f$groupNames), fit$f)
+    fit$f <- c(stats::setNames(lapply(groups, as_group), fit$f$groupNames), fit$f)
   }
   about$names <- names(fit$f)
   attributes(fit$f) <- c(about, tables["condEffects"][fit$cconditional])
@@ -81,6 +81,15 @@ as_siena_fit <- function(parts, data, effects, algorithm, started) {
   fit$compTime <- round(as.numeric(Sys.time() - started, units = "secs"), 2)
   append_report(attr(parts, "report"), algorithm[["projname"]], fit$startingDate)
   structure(fit, class = "sienaFit", version = fit$version)
+}
+
+# A group object has each behaviour's range under the name that `sienaGOF` reads.
+as_group <- function(data) {
+  data$depvars <- lapply(data$depvars, function(variable) {
+    range <- attr(variable, "behRange")
+    structure(variable, behRange = if (is.null(range)) attr(variable, "range2") else range)
+  })
+  unclass(data)
 }
 
 effect_rows <- function(table, effects) {

@@ -19,6 +19,7 @@ mod manual;
 mod mishaps;
 mod output;
 mod results;
+mod rsiena;
 mod saved;
 mod store;
 mod table;

@@ -6,6 +6,7 @@ mod dcfm;
 mod growth;
 mod rsiena;
 mod saom;
+mod studies;
 
 use std::path::Path;
 
@@ -15,7 +16,7 @@ fn main() -> std::process::ExitCode {
     let reference = std::env::var_os("TIEFLOW_REFERENCE");
     let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let folder = workspace.join(reference.clone().unwrap_or_default());
-    let families = [saom::trials, circle::trials, growth::trials, dcfm::trials];
+    let families = [saom::trials, studies::trials, circle::trials, growth::trials, dcfm::trials];
     let trials = families.into_iter().flat_map(|trials| trials(&folder));
     let trials = trials.map(|trial| trial.with_ignored_flag(reference.is_none()));
     let trials = trials.chain(rsiena::trials(&workspace));

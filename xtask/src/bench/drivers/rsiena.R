@@ -3,6 +3,7 @@
 #   rsiena.R versions
 #   rsiena.R simulate FOLDER SEED RUNS
 #   rsiena.R fit FOLDER SEED
+#   rsiena.R study FOLDER SEED PACKAGE, for a folder that has `study.rds`
 
 suppressMessages(library(RSiena))
 # The last line is the one that is reported.
@@ -132,11 +133,33 @@ time_fit <- function(study, seed) {
     parameters = by_parameter(study, target = answer$targets, estimate = answer$theta, se = answer$se))
 }
 
+# One call with the study's own algorithm, on one thread.
+time_study <- function(seed, package) {
+  study <- readRDS("study.rds")
+  study$algorithm[c("randomSeed", "projname")] <- list(seed, tempfile())
+  siena07 <- getExportedValue(package, "siena07")
+  time <- seconds(answer <- siena07(study$algorithm,
+    data = study$data, effects = study$effects, batch = TRUE, silent = TRUE,
+    useCluster = package == "tieflow", nbrNodes = 1
+  ))
+  ratio <- c(answer$tconv.max, NaN)[1]
+  measurement(time, ratio = ratio, simulations = answer$n, targets = as.list(answer$targets))
+}
+
+versions <- function() {
+  found <- list(RSiena = format(packageVersion("RSiena")), R = format(getRversion()))
+  if (requireNamespace("tieflow", quietly = TRUE)) {
+    found[["tieflow for R"]] <- format(packageVersion("tieflow"))
+  }
+  found
+}
+
 arguments <- commandArgs(trailingOnly = TRUE)
-numbers <- as.integer(arguments[-(1:2)])
+number <- function(place) as.integer(arguments[place])
 if (arguments[1] != "versions") setwd(arguments[2])
 output <- switch(arguments[1],
-  versions = list(RSiena = format(packageVersion("RSiena")), R = format(getRversion())),
-  simulate = time_simulations(read_study(), numbers[1], numbers[2]),
-  fit = time_fit(read_study(), numbers[1]))
+  versions = versions(),
+  simulate = time_simulations(read_study(), number(3), number(4)),
+  study = time_study(number(3), arguments[4]),
+  fit = time_fit(read_study(), number(3)))
 cat("\n", json(output), "\n", sep = "")

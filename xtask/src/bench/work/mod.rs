@@ -5,6 +5,7 @@ mod dcfm;
 mod growth;
 mod large;
 mod saom;
+mod studies;
 mod threads;
 
 use std::fmt;
@@ -15,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use super::harness::Harness;
 use super::row::Row;
 
-/// A part of the benchmarks. The two slow ones come last.
+/// A part of the benchmarks. The slow ones come last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Name {
@@ -33,6 +34,8 @@ pub enum Name {
     Dcfm,
     /// Whole actor-oriented fits, beside RSiena (slow)
     Fit,
+    /// Published studies from R, beside RSiena (slow)
+    Studies,
     /// A fit of 100,000 actors (slow)
     LargeFit,
 }
@@ -47,6 +50,7 @@ impl Name {
             Self::Growth => growth::rows(harness),
             Self::Dcfm => dcfm::rows(harness),
             Self::Fit => saom::fits(harness),
+            Self::Studies => studies::rows(harness),
             Self::LargeFit => large::fit(harness),
         }
     }
