@@ -27,8 +27,11 @@ pub(crate) enum Feature {
         degree: TieStep,
         is_root: bool,
     },
-    /// The two-paths through it in a one-mode network that no tie closes.
-    Betweenness(usize),
+    /// The two-paths through it in a one-mode network that no tie closes, or their root.
+    Betweenness {
+        network: usize,
+        is_root: bool,
+    },
 }
 
 impl Feature {
@@ -48,11 +51,12 @@ impl Feature {
                 let degrees = step.ends(state, alter).map(|h| degree.degree(state, h) as f64);
                 if *is_root { degrees.map(f64::sqrt).sum() } else { degrees.sum() }
             }
-            Self::Betweenness(network) => {
+            Self::Betweenness { network, is_root } => {
                 let ties = &state.networks[*network];
                 let (from, to) = (ties.incoming(alter), ties.outgoing(alter));
                 let closed: usize = from.iter().map(|h| ties.outgoing(h).count_common(to)).sum();
-                (from.len() * to.len() - from.count_common(to) - closed) as f64
+                let open = (from.len() * to.len() - from.count_common(to) - closed) as f64;
+                if *is_root { open.sqrt() } else { open }
             }
         }
     }
@@ -62,7 +66,7 @@ impl Feature {
     pub fn follows_ties(&self) -> Option<TieStep> {
         match self {
             Self::DegreeSum { step, .. } => Some(step.reversed()),
-            Self::Betweenness(network) => Some(Side::Out.of(*network)),
+            Self::Betweenness { network, .. } => Some(Side::Out.of(*network)),
             _ => None,
         }
     }

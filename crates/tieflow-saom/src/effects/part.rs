@@ -126,7 +126,9 @@ impl Part {
             Self::Scores(scale, whose, _) => scale.continuous && *whose != Whose::Ego,
             Self::Features(part) => part.features.iter().any(|feature| match feature {
                 Feature::Value(v) | Feature::Sum(_, v) | Feature::Alike(_, v) => v.continuous,
-                Feature::Degree(_) | Feature::DegreeSum { .. } | Feature::Betweenness(_) => false,
+                Feature::Degree(_) | Feature::DegreeSum { .. } | Feature::Betweenness { .. } => {
+                    false
+                }
             }),
             _ => false,
         }

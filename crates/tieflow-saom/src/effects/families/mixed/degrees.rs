@@ -180,7 +180,9 @@ fn betweenness(a: &Arguments) -> NetworkEffect {
         f(ties.incoming(j).iter().map(open).sum::<usize>() as f64)
     };
     NetworkEffect::over_ties(brokered)
-        .by_features([Feature::Betweenness(y)], move |_| move |[count]| f(count))
+        .by_features([Feature::Betweenness { network: y, is_root: a.p == 2.0 }], |_| {
+            |[value]| value
+        })
 }
 
 /// The outdegrees in the other network of the others who name the alter.

@@ -114,9 +114,10 @@ fn through_ties(a: &Arguments, side: Side) -> NetworkEffect {
         });
     }
     effect.row(move |ego, row| {
-        let w = w.simulated(ego.state);
-        for (j, cell) in row.iter_mut().enumerate() {
-            *cell = w.sum_over(ego.actor, step.list(ego.state, j));
+        let (w, ties) = (w.simulated(ego.state), ego.ties);
+        match side {
+            In => w.sum_over(ego.actor, |j| ties.incoming(j), row),
+            _ => w.sum_over(ego.actor, |j| ties.outgoing(j), row),
         }
     })
 }

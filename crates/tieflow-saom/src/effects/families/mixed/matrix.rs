@@ -16,7 +16,7 @@ type Row = Vec<(u32, f64)>;
 /// A square matrix with zeros on its diagonal.
 #[derive(Clone)]
 pub(super) enum Matrix {
-    /// Every cell, and after each row one more zero.
+    /// Every cell.
     Dense(Vec<Vec<f64>>),
     /// The cells that are not zero, in ascending order.
     Sparse(Vec<Row>),
@@ -41,7 +41,7 @@ impl Matrix {
             return Self::Sparse(rows);
         }
         let filled = |row: Row| {
-            let mut cells = vec![0.0; size + 1];
+            let mut cells = vec![0.0; size];
             row.into_iter().for_each(|(j, value)| cells[j as usize] = value);
             cells
         };
@@ -97,17 +97,17 @@ impl Matrix {
         self.for_each(i, |j, value| near.add(j, value));
     }
 
-    /// The sum of some cells of a row.
+    /// Writes, for each node, the sum of the cells of a row that its list names.
     #[inline]
-    pub fn sum_over(&self, i: usize, columns: &Neighbors) -> f64 {
-        let Self::Dense(rows) = self else { return columns.iter().map(|j| self.get(i, j)).sum() };
-        // The last zero stands in for the vacancies of a block, so no branch hangs on the length.
-        let (row, last) = (&rows[i][..=rows.len()], rows.len());
-        let block = |block: &[u32; 8]| {
-            let [a, b, c, d, e, f, g, h] = block.map(|j| row[last.min(j as usize)]);
-            ((a + b) + (c + d)) + ((e + f) + (g + h))
-        };
-        columns.blocks().iter().map(block).sum()
+    pub fn sum_over<'a>(&self, i: usize, list: impl Fn(usize) -> &'a Neighbors, sums: &mut [f64]) {
+        let sums = sums.iter_mut().enumerate();
+        match self {
+            Self::Dense(rows) => {
+                let row = &rows[i][..];
+                sums.for_each(|(j, sum)| *sum = list(j).iter().map(|h| row[h]).sum());
+            }
+            _ => sums.for_each(|(j, sum)| *sum = list(j).iter().map(|h| self.get(i, h)).sum()),
+        }
     }
 
     pub fn transposed(&self) -> Self {
