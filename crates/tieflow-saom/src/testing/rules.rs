@@ -1,6 +1,7 @@
 //! Each rule of a specification gives the process, and the statistics, that it stands for.
 
-use tieflow_graph::{Digraph, Imputed, NodeSpells, Panel, Spell, TieValue};
+use ndarray::{Array2, Array3};
+use tieflow_graph::{Digraph, Imputed, NodeSpells, Panel, Spell, TieCodes, TieValue};
 use tieflow_stats::stream;
 
 use super::exact::{networks, tiny_panel};
@@ -147,6 +148,59 @@ fn a_simulation_that_matches_the_actors_who_are_present_matches_the_targets() {
     }
 }
 
+/// Absent actors with missing values, with structural zeros, and with observed ones.
+fn panel_of_absences() -> Panel {
+    let coded =
+        [(2, 0, f64::NAN), (4, 1, f64::NAN), (6, 2, f64::NAN), (6, 3, f64::NAN), (5, 3, 10.0)];
+    let mut ties = Array3::from_shape_fn((4, 8, 8), |(m, i, j)| {
+        let code = coded.iter().find(|own| own.1 == m && [i, j].contains(&own.0));
+        code.map_or(f64::from((7 * i + 3 * j + m * (i * j + 1)) % 5 < 2), |own| own.2)
+    });
+    let mut scores = Array2::from_shape_fn((4, 8), |(m, i)| (1 + (i * i + m * i + m) % 4) as f64);
+    (ties[(1, 0, 1)], scores[(0, 2)]) = (f64::NAN, f64::NAN);
+    let builder = Panel::builder((0..8).map(|id| id.to_string()))
+        .network("x", ties.view(), &TieCodes::default())
+        .behavior("z", scores.view());
+    let spells = [
+        ("2", 2.0, 4.0),
+        ("3", 1.0, 2.5),
+        ("4", 1.0, 1.5),
+        ("4", 2.5, 4.0),
+        ("5", 1.0, 3.0),
+        ("6", 1.0, 2.0),
+    ];
+    spells.iter().fold(builder, |own, &(id, from, to)| own.spell(id, from, to)).build().unwrap()
+}
+
+#[test]
+fn the_targets_under_each_option_are_those_of_rsiena() {
+    // From RSiena 1.6.5, with `option` 1 to 4 and time dummies on `RateX` and `density`.
+    let of_network = [
+        [24., 15., 13., 132., -8., 64., 28., 74., -1.3333, -8., 43.],
+        [24., 10., 8., 106., -12., 46., 20., 52., -5.3333, -8., 38.],
+        [15., 7., 8., 71., -6., 31., 14., 23., -3.3333, -8., 12.],
+        [15., 12., 13., 97., -2., 37., 14., 26., -1.3333, -8., 14.],
+    ];
+    let of_behavior = [2.2257, 2.6456, 3.4464, 2.9747].map(|alters| [9., 8., 8., 6.0893, alters]);
+    let effects = reciprocity()
+        .listed("x", Function::Rate, ["RateX(z)", "RateXDummy(z, 2)"])
+        .effects("x", ["transTrip", "timeDummy(2)"])
+        .listed("x", Function::Endowment, ["recip"])
+        .listed("x", Function::Creation, ["transTrip"])
+        .effects("z", ["linear", "avAlt(x)"])
+        .while_absent("z", WhileAbsent::AsGiven);
+    use WhileAbsent::*;
+    for (k, treatment) in [Filled, MissingAfter, Missing, AsGiven].into_iter().enumerate() {
+        for part in [AbsentActors::Removed, AbsentActors::Passive] {
+            let effects = effects.clone().while_absent("x", treatment).absent_actors(part);
+            let ours = Model::new(&panel_of_absences(), &effects).unwrap().targets();
+            let theirs = of_network[k].iter().chain(&of_behavior[k]);
+            let agree = ours.iter().zip(theirs).all(|(a, b)| (a - b).abs() < 1e-4);
+            assert!(agree && ours.len() == 16, "{treatment:?}, {part:?}: {ours:?}");
+        }
+    }
+}
+
 #[test]
 fn imputed_values_start_simulations_and_leave_the_targets() {
     let mut panel = tiny_panel(4, 1);
@@ -177,7 +231,7 @@ fn imputed_values_start_simulations_and_leave_the_targets() {
 
 #[test]
 fn a_centred_dummy_is_the_plain_one_less_its_share() {
-    let groups = [(12, 1), (6, 2)].map(|(actors, seed)| random_panel(actors, 0.3, seed));
+    let groups = [(12, 1), (9, 2)].map(|(actors, seed)| random_panel(actors, 0.5, seed));
     let effects = Specification::new()
         .effects("x", ["transTrip", "transTrip * period(3)", "transTrip * timeDummy(3)"])
         .effects("z", ["linear", "period(3)", "timeDummy(3)"]);
@@ -186,7 +240,8 @@ fn a_centred_dummy_is_the_plain_one_less_its_share() {
         let [main, plain, centred] = model.targets()[variable.effect_parameters()] else {
             panic!()
         };
-        assert!(plain != 0.0 && (centred - (plain - main * 6.0 / 36.0)).abs() < 1e-9);
+        assert!(plain != 0.0 && main != 0.0, "{} tests nothing", variable.name);
+        assert!((centred - (plain - main * 9.0 / 42.0)).abs() < 1e-9, "{main}, {plain}, {centred}");
     }
 }
 

@@ -66,6 +66,78 @@ fn every_kind_of_model_survives_a_store_or_is_refused() {
 }
 
 #[test]
+fn rules_imputed_values_and_spells_of_nodes_survive_a_store() {
+    let model = r#"
+        actors = "people.csv"
+        absent_actors = "passive"
+        composition = { leaves = ["left"] }
+        [network.talk]
+        waves = ["talk1.txt", "talk2.txt"]
+        effects = ["egoX(age) = 1", "altX(mood) = 1"]
+        rate = ["period 1 = 3"]
+        non_respondents = []
+        allow_only = false
+        while_absent = "missing_after"
+        double_step = 0.5
+        contemporaneous = true
+        [network.clubs]
+        waves = ["clubs1.csv", "clubs2.csv"]
+        two_mode = true
+        nodes = "clubs.csv"
+        leaves = ["closed"]
+        effects = ["density = 0"]
+        rate = ["period 1 = 3"]
+        non_respondents = []
+        [behavior.mood]
+        columns = ["mood1", "mood2"]
+        imputed = ["guess", "guess"]
+        effects = ["linear = 0"]
+        rate = ["period 1 = 3"]
+        boundary = "absorbing"
+        [covariate.age]
+        columns = ["age"]
+        imputed = ["guess"]
+    "#;
+    let study = Study::new();
+    let people =
+        "id,left,age,mood1,mood2,guess\na,,NA,1,2,3\nb,,1,NA,1,3\nc,,2,3,2,\nd,1.5,1,2,3,\n";
+    study.write("all.toml", model).write("people.csv", people);
+    study.write("talk1.txt", "0 1 0 1\n1 0 0 0\n0 1 0 0\n0 0 1 0\n");
+    study.write("talk2.txt", "0 1 1 1\n1 0 0 0\n0 1 0 0\n0 0 1 0\n");
+    study
+        .write("clubs.csv", "id,closed\nchess,\nchoir,1.5\n")
+        .write("none.json", r#"{"parameters":[]}"#);
+    study.write("clubs1.csv", "source,target\na,chess\nb,choir\n");
+    study.write("clubs2.csv", "source,target\nb,chess\nc,chess\n");
+    let simulate = |model: &str| {
+        study.json(&format!("saom simulate {model} --at none.json --runs 20"), 0)["parameters"]
+            .take()
+    };
+    study.run("convert all.toml all.h5", 0);
+    study.run("convert all.h5 text/all.toml", 0);
+    let original = simulate("all.toml");
+    assert_eq!(
+        [simulate("all.h5"), simulate("text/all.toml")],
+        [original.clone(), original.clone()]
+    );
+
+    let keys = [
+        "absent_actors",
+        "allow_only",
+        "while_absent",
+        "double_step",
+        "contemporaneous",
+        "leaves",
+        "imputed",
+        "boundary",
+    ];
+    for line in model.lines().filter(|line| keys.iter().any(|key| line.trim().starts_with(key))) {
+        study.write("less.toml", &model.replace(line, ""));
+        assert_ne!(simulate("less.toml"), original, "{line} changes nothing");
+    }
+}
+
+#[test]
 fn stores_of_version_1_still_open() {
     let study = Study::new();
     study.run("convert events-v1.h5 events.csv", 0);
