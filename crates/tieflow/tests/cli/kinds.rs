@@ -61,9 +61,9 @@ fn further_statistics_are_fitted_and_named() {
                    effects = ['density', 'recip']\ngmm = ['newrecip']";
     study.write("model.toml", &format!("actors = 'actors.csv'\n{network}"));
     let report =
-        String::from_utf8(study.run("saom fit model.toml --out fit.json", 0).stdout).unwrap();
+        String::from_utf8(study.run("saom fit model.toml --out fit", 0).stdout).unwrap();
     assert!(report.contains("generalised") && report.contains("newrecip"), "{report}");
-    let fit: serde_json::Value = serde_json::from_str(&study.read("fit.json")).unwrap();
+    let fit: serde_json::Value = serde_json::from_str(&study.read("fit/fit.json")).unwrap();
     assert!(
         fit["parameters"][3]["function"] == "gmm"
             && fit["model"]["network"]["friendship"]["gmm"][0] == "newrecip"
