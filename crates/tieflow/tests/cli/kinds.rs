@@ -60,8 +60,7 @@ fn further_statistics_are_fitted_and_named() {
     let network = "[network.friendship]\nwaves = ['friendship1.csv', 'friendship2.csv']\nnon_respondents = []\n\
                    effects = ['density', 'recip']\ngmm = ['newrecip']";
     study.write("model.toml", &format!("actors = 'actors.csv'\n{network}"));
-    let report =
-        String::from_utf8(study.run("saom fit model.toml --out fit", 0).stdout).unwrap();
+    let report = String::from_utf8(study.run("saom fit model.toml --out fit", 0).stdout).unwrap();
     assert!(report.contains("generalised") && report.contains("newrecip"), "{report}");
     let fit: serde_json::Value = serde_json::from_str(&study.read("fit/fit.json")).unwrap();
     assert!(

@@ -47,6 +47,8 @@ pub(super) struct Variable {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
     Network(Kind),
+    /// A behaviour with real values.
+    Continuous,
     Behavior {
         is_binary: bool,
     },
@@ -98,7 +100,7 @@ impl Variable {
     pub fn table(&self) -> &'static str {
         match self.role {
             Role::Network(_) => "network",
-            Role::Behavior { .. } => "behavior",
+            Role::Behavior { .. } | Role::Continuous => "behavior",
             Role::Covariate(_) => "covariate",
             Role::Dyadic { .. } => "dyadic",
         }
@@ -131,7 +133,7 @@ impl Draft {
     pub fn sort(&mut self) {
         self.variables.sort_by_key(|variable| {
             let is_network = matches!(variable.role, Role::Network(_));
-            let is_behavior = matches!(variable.role, Role::Behavior { .. });
+            let is_behavior = matches!(variable.role, Role::Behavior { .. } | Role::Continuous);
             (variable.left_out.is_some(), !is_network, !is_behavior)
         });
     }
@@ -193,6 +195,13 @@ impl Draft {
                 if is_binary { &["linear"] } else { &["linear", "quad"] },
                 format!(r#""effFrom(NAME)", "outdeg({})""#, first.name),
             ),
+            Role::Continuous => {
+                let effects = vec![format!("feedback({})", variable.name), "intercept".into()];
+                return (
+                    effects,
+                    r#"Next, a few at a time: "avAlt(NETWORK)", "effFrom(NAME)"."#.into(),
+                );
+            }
             _ => (&[], String::new()),
         };
         let intercept = usize::from(variable.is_one_way);

@@ -119,5 +119,6 @@ fn roles(groups: &[Panel]) -> Vec<(&String, Role)> {
         .dyadic
         .iter()
         .map(|w| (&w.name, Role::Dyadic { is_of_actors: w.second_mode.is_none() }));
-    networks.chain(behaviors).chain(covariates).chain(dyadic).collect()
+    let continuous = groups[0].continuous.iter().map(|z| (&z.name, Role::Continuous));
+    networks.chain(behaviors).chain(continuous).chain(covariates).chain(dyadic).collect()
 }

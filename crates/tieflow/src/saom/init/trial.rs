@@ -13,7 +13,7 @@ use crate::saom::ModelFile;
 /// How many variables of this role a first model has at most. Each takes a reading of the data.
 fn room(role: Role) -> usize {
     match role {
-        Role::Network(_) | Role::Behavior { .. } => 2,
+        Role::Network(_) | Role::Behavior { .. } | Role::Continuous => 2,
         Role::Dyadic { .. } => 3,
         Role::Covariate(_) => 12,
     }
