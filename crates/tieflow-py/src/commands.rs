@@ -73,8 +73,14 @@ impl Call {
         self.run(py, |own, session| saom::table(fits, own, session))
     }
 
-    fn saom_effects(&self, py: Python, name: Option<String>) -> PyResult<Ending> {
-        self.run(py, move |_: &NoSettings, session| saom::effects(name.as_deref(), session))
+    fn saom_effects(
+        &self,
+        py: Python,
+        name: Option<String>,
+        model: Option<Model>,
+    ) -> PyResult<Ending> {
+        let model = model.map(Model::input).transpose()?;
+        self.run(py, move |own, session| saom::effects(name.as_deref(), model, own, session))
     }
 
     fn circle(&self, py: Python, contacts: Events) -> PyResult<Ending> {

@@ -61,7 +61,8 @@ pub fn dispatch(name: &str, call: &Call) -> Answer {
         }
         "saom effects" => {
             let name = call.optional("name").and_then(Value::text).map(String::from);
-            call.run(move |_: &NoSettings, session| saom::effects(name.as_deref(), session))
+            let model = call.optional("model").map(inputs::model).transpose()?;
+            call.run(move |own, session| saom::effects(name.as_deref(), model, own, session))
         }
         "siena" => siena::answer(call),
         "example" => {

@@ -79,7 +79,7 @@ pub use inference::{
     ScoreTest, ScoreTests, Simulated, Statistic, TestError, Tests, TimeTest, WaldTerm, WaldTest,
 };
 pub use jobs::{GroupFit, MetaAnalysis, Pooled, Power, PowerStudy};
-pub use model::{EffectError, Model, ModelError, Theta, ValueError};
+pub use model::{Cost, EffectError, Entry, Model, ModelError, Theta, Use, ValueError};
 pub use paths::{Observed, Path, PathError, PathSampler, TimedMinistep};
 pub use sample::{
     Activity, End, RunError, Runs, SimulatedStatistic, Simulation, SimulationSettings,

@@ -52,7 +52,10 @@ pub fn reproduce(inputs: &Inputs) -> Result<Reproduction> {
         .collect();
     add_effects(
         &mut report,
-        &catalogue().filter(|effect| names.contains(&effect.name)).collect::<Vec<_>>(),
+        &catalogue()
+            .filter(|effect| names.contains(&effect.name))
+            .map(tieflow::saom::Entry::new)
+            .collect::<Vec<_>>(),
     );
 
     let results = serde_json::json!({ "class": class, "school": school, "comparison": comparison });

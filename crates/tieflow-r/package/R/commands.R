@@ -116,13 +116,13 @@ saom_table <- function(
 }
 
 saom_effects <- function(
-  name = NULL, threads = NULL, out = NULL
+  name = NULL, model = NULL, search = NULL, threads = NULL, out = NULL
 ) {
   inputs <- list(
-    name = as_text(name, "name")
+    name = as_text(name, "name"), model = as_model(model, "model")
   )
   settings <- list(
-    threads = threads
+    search = search, threads = threads
   )
   run_command("saom effects", inputs, settings, out)
 }

@@ -5,7 +5,7 @@ table_keys <- c("actors", "nodes", "file")
 file_keys <- c(table_keys, "waves", "events", "store")
 
 as_model <- function(x, name) {
-  if (is_text(x)) {
+  if (is.null(x) || is_text(x)) {
     return(as_path(x, name))
   }
   if (!is.list(x) || is_data(x) || is.null(names(x))) {

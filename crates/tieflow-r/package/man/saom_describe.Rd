@@ -17,7 +17,7 @@ saom_describe(
 }
 \value{
 A list of the classes \code{tieflow_saom_describe} and \code{\link[=tieflow-result]{tieflow_result}}.
-Its fields are those of the command's JSON: \verb{actors}, \verb{behaviors}, \verb{covariates}, \verb{group}, \verb{groups}, \verb{networks}, \verb{notes}.
+Its fields are those of the command's JSON: \verb{actors}, \verb{behaviors}, \verb{continuous}, \verb{covariates}, \verb{group}, \verb{groups}, \verb{networks}, \verb{notes}.
 }
 \seealso{\link{tieflow-package} for errors, notes and interrupts.}
 \examples{

@@ -19,11 +19,14 @@ pub(crate) enum Reads {
     Own,
     /// Those, and the scores of the actors whom it names in this network.
     Alters(usize),
-    /// Those, and these alters' ties.
-    AltersTies(usize),
+    /// Those, and some of these alters' ties.
+    AltersTies(usize, Ends),
     /// The actor's own ties, who else names its alters in this network, and their scores.
-    Peers(usize),
+    Peers(usize, Ends),
 }
+
+/// Whether a changed tie matters to those who name its sender, and to those who name its receiver.
+pub(crate) type Ends = [bool; 2];
 
 impl Reads {
     pub fn others(self) -> bool {
@@ -46,11 +49,12 @@ impl Reads {
             }
         };
         match (self, alter) {
-            (Self::Alters(x) | Self::AltersTies(x), None) => senders(x, actor),
-            (Self::AltersTies(x) | Self::Peers(x), Some(alter)) => {
-                [actor, alter].into_iter().for_each(|end| senders(x, end));
+            (Self::Alters(x) | Self::AltersTies(x, _), None) => senders(x, actor),
+            (Self::AltersTies(x, ends) | Self::Peers(x, ends), Some(alter)) => {
+                let ends = [actor, alter].into_iter().zip(ends).filter(|&(_, matters)| matters);
+                ends.for_each(|(end, _)| senders(x, end));
             }
-            (Self::Peers(x), None) => {
+            (Self::Peers(x, _), None) => {
                 state.networks[x].outgoing(actor).iter().for_each(|shared| senders(x, shared));
             }
             _ => {}

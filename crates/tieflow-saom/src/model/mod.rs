@@ -5,6 +5,7 @@ mod bind;
 mod build;
 mod contemporaneous;
 mod continuous;
+mod entry;
 mod error;
 mod generalised;
 mod notes;
@@ -12,6 +13,7 @@ mod options;
 mod settings;
 mod statistics;
 mod theta;
+mod uses;
 mod values;
 
 use std::ops::Range;
@@ -27,12 +29,15 @@ use crate::limits;
 use crate::state::VariableId;
 use crate::terms::{Parameter, Rules, TieRule};
 use backend::Backend;
+pub use entry::{Cost, Entry};
 pub(crate) use error::check_range;
 pub use error::{EffectError, ModelError, ValueError};
 use generalised::FurtherStatistic;
 pub(crate) use options::{Options, open_steps, weight_of_staying};
 use statistics::Weights;
 pub use theta::{GroupValues, Theta};
+pub(crate) use uses::Context;
+pub use uses::Use;
 
 /// A network or behaviour, as far as both are alike.
 pub(crate) struct Dependent {

@@ -10,8 +10,9 @@ use std::sync::Arc;
 use tieflow_graph::Panel;
 
 use crate::data::{DataError, Descriptions, VariableError, describe};
+use crate::effects::Definition;
 use crate::jobs::Inputs;
-use crate::model::{Model, ModelError, Theta};
+use crate::model::{Context, Model, ModelError, Theta, Use};
 use crate::state::{State, VariableId};
 use crate::terms::{Parameter, Specification};
 pub use error::Error;
@@ -77,6 +78,12 @@ impl Study {
     /// and creation effects as they were listed.
     pub fn parameters(&self) -> &[Parameter] {
         self.model.parameters()
+    }
+
+    /// Each way in which its variables can have an effect, whether or not they do.
+    pub fn uses(&self, definition: &'static Definition) -> Vec<Use> {
+        let (panel, specification) = (&self.groups()[0], self.specification());
+        Context { model: &self.model, panel, specification }.uses(definition)
     }
 
     /// The network or behaviour with this name.

@@ -6,7 +6,8 @@ use super::flags::Flags;
 use super::output::{Exit, Output};
 use super::terminal::print_line;
 use crate::commands::saom::{
-    self, GofSettings, PowerSettings, SimulateSettings, TableSettings, TestSettings,
+    self, EffectsSettings, GofSettings, PowerSettings, SimulateSettings, TableSettings,
+    TestSettings,
 };
 use crate::commands::{Input, Outcome, Seed, save_anywhere};
 use crate::report::Format;
@@ -95,8 +96,13 @@ pub enum Command {
     },
     /// List the effects with their formulas
     Effects {
-        /// Show only this effect
+        /// The name of one effect, or a word to search for
         name: Option<String>,
+        /// List only the effects that this model's variables can have, and how to write them
+        #[arg(long, value_name = "MODEL.toml")]
+        model: Option<PathBuf>,
+        #[command(flatten)]
+        settings: Flags<EffectsSettings>,
     },
 }
 
@@ -183,8 +189,9 @@ impl Command {
                 let text: String = tables.map(|table| table.render(format.into())).collect();
                 output.emit_as(&text, table)
             }
-            Self::Effects { name } => {
-                output.emit(saom::effects(name.as_deref(), &output.session())?)
+            Self::Effects { name, model, settings: Flags(settings) } => {
+                let session = output.session();
+                output.emit(saom::effects(name.as_deref(), model.map(File), &settings, &session)?)
             }
         }
     }

@@ -49,7 +49,7 @@ pub const DEFINITIONS: &[Definition] = &[
     Definition::new::<NoSettings, crate::saom::MetaAnalysis>("saom meta"),
     Definition::new::<saom::PowerSettings, crate::saom::PowerStudy>("saom power"),
     Definition::new::<saom::TableSettings, saom::FitTable>("saom table").unseeded(),
-    Definition::new::<NoSettings, saom::Catalogue>("saom effects").unseeded(),
+    Definition::new::<saom::EffectsSettings, saom::Catalogue>("saom effects").unseeded(),
     Definition::new::<circle::CircleSettings, crate::circle::Whole>("circle"),
     Definition::new::<circle::DailySettings, crate::circle::Daily>("circle by day"),
     Definition::new::<growth::FitSettings, crate::growth::Fit>("growth fit"),

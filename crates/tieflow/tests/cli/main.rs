@@ -5,6 +5,7 @@
 mod bad_input;
 mod browser;
 mod cancelling;
+mod catalogue;
 mod circle;
 mod dcfm;
 mod growth;

@@ -133,33 +133,6 @@ fn a_description_counts_ties_and_turnover() {
     assert_eq!(network["periods"][0], serde_json::from_str::<Value>(period).unwrap());
 }
 
-#[test]
-fn the_catalogue_has_formulas() {
-    let study = Study::new();
-    assert_eq!(
-        study.json("saom effects", 0)["effects"].as_array().unwrap().len(),
-        tieflow::saom::catalogue().count()
-    );
-    assert_eq!(study.json("saom effects recip", 0)["effects"][0]["formula"], "sum_j x_ij x_ji");
-    assert!(
-        String::from_utf8(study.run("saom effects transtrip", 2).stderr)
-            .unwrap()
-            .contains("`transTrip`")
-    );
-}
-
-#[test]
-fn the_reference_page_is_that_of_the_catalogue() {
-    let catalogue: Vec<_> = tieflow::saom::catalogue().collect();
-    let (_, page) = tieflow::saom::report::effects(&catalogue).markdown_files("effects").remove(0);
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/effects.md");
-    if std::env::var_os("TIEFLOW_UPDATE").is_some() {
-        std::fs::write(&path, &page).unwrap();
-    }
-    let is_current = std::fs::read_to_string(path).unwrap() == page;
-    assert!(is_current, "docs/effects.md is stale; run this test with TIEFLOW_UPDATE=1");
-}
-
 /// A study that also has the models and data of `fixtures/coevolution/kinds`.
 pub(super) fn kinds() -> Study {
     let (study, from) = (

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypedDict
 from tieflow._inputs import File, Time
 from tieflow._result import Entries, Fields, Record, Rows
 
-__all__: list[str] = ["BehaviorChange", "BehaviorVariable", "BehaviorWave", "Category", "ChiSquared", "Column", "Constraint", "Contrast", "CovariateSummary", "Effect", "EffectOverTime", "Estimate", "Estimates", "EstimationRecord", "Failure", "GofTest", "GroupFit", "Importance", "InfluenceTable", "InternalParameter", "ModelRecord", "NetworkChange", "NetworkWave", "Panel", "Parameter", "Pooled", "Power", "ScoreTest", "SelectionTable", "Statistic", "TimeTest", "Value", "Variable", "VariableRecord", "WaldTerm", "WaldTest"]
+__all__: list[str] = ["BehaviorChange", "BehaviorVariable", "BehaviorWave", "Category", "ChiSquared", "Column", "Constraint", "ContinuousChange", "ContinuousWave", "Contrast", "CovariateSummary", "DescribedContinuousWave", "Effect", "EffectOverTime", "Estimate", "Estimates", "EstimationRecord", "Failure", "GofTest", "GroupFit", "Importance", "InfluenceTable", "InternalParameter", "ModelRecord", "NetworkChange", "NetworkWave", "Panel", "Parameter", "Pooled", "Power", "ScoreTest", "SelectionTable", "Statistic", "TimeTest", "Use", "Value", "Variable", "VariableRecord", "WaldTerm", "WaldTest"]
 
 
 class InitKeywords(TypedDict, total=False):
@@ -79,6 +79,7 @@ class TableKeywords(TypedDict, total=False):
 
 
 class EffectsKeywords(TypedDict, total=False):
+    search: str | None
     threads: int | None
     out: File | None
 
@@ -128,6 +129,20 @@ class Constraint(Record):
     variable: str
 
 
+class ContinuousChange(Record):
+    actors: int
+    mean: float | None
+    sd: float | None
+
+
+class ContinuousWave(Record):
+    highest: float | None
+    lowest: float | None
+    mean: float | None
+    missing: int
+    sd: float | None
+
+
 class Contrast(Record):
     estimate: float
     se: float
@@ -143,22 +158,32 @@ class CovariateSummary(Record):
 
 
 class Effect(Record):
-    applies_to: list[Literal["directed", "undirected", "two_mode", "behavior"]]
+    applies_to: list[Literal["directed", "undirected", "two_mode", "behavior", "continuous"]]
     arguments: list[Literal["attribute", "category", "alter_attribute", "alter_category", "dyadic", "dyadic_of_first", "alter_pairs", "network", "one_mode", "directed", "parallel", "any_network", "parallel_to_first", "period"]]
+    cost: Literal["linear", "classes", "quadratic"]
     depends_on: Literal["ego", "dyadic", "other"]
+    family: str
     formula: str
     is_rate: bool
     meaning: str
     name: str
     p: InternalParameter | None
+    quadratic_at: list[float]
     source: str
     title: str
+    uses: Rows[Use]
 
 
 class BehaviorVariable(Record):
     name: str
     periods: Rows[BehaviorChange]
     waves: Rows[BehaviorWave]
+
+
+class DescribedContinuousWave(Record):
+    name: str
+    periods: Rows[ContinuousChange]
+    waves: Rows[ContinuousWave]
 
 
 class Variable(Record):
@@ -170,6 +195,7 @@ class Variable(Record):
 class Panel(Record):
     actors: int
     behaviors: Rows[BehaviorVariable]
+    continuous: Rows[DescribedContinuousWave]
     covariates: Rows[CovariateSummary]
     group: str | None
     networks: Rows[Variable]
@@ -179,6 +205,7 @@ class Panel(Record):
 class Descriptions(Record):
     actors: int | None
     behaviors: Rows[BehaviorVariable]
+    continuous: Rows[DescribedContinuousWave]
     covariates: Rows[CovariateSummary]
     group: str | None
     groups: Rows[Panel]
@@ -297,6 +324,7 @@ class MetaAnalysis(Record):
 
 
 class ModelRecord(Record):
+    absent_actors: Literal["removed", "passive"] | None
     behavior: Entries[VariableRecord] | None
     covariate: Entries[VariableRecord] | None
     dyadic: Entries[VariableRecord] | None
@@ -431,6 +459,11 @@ class TimeTest(Record):
     periods: Rows[ChiSquared]
 
 
+class Use(Record):
+    effect: str
+    variable: str
+
+
 class Value(Record):
     effect: str
     estimate: float
@@ -439,13 +472,23 @@ class Value(Record):
 
 
 class VariableRecord(Record):
+    allow_only: bool | None
+    at_least_one: Entries[bool] | None
+    boundary: Literal["restricted", "absorbing"] | None
     centered: bool | None
+    contemporaneous: bool | None
+    continuous: bool | None
     creation: list[str]
+    disjoint: Entries[bool] | None
+    double_step: float | None
     effects: list[str] | None
     endowment: list[str]
+    higher: Entries[bool] | None
     max_degree: int | None
+    offset: float | None
     rate: list[str]
     tie_rule: Literal["forcing", "confirmation", "pairwise_forcing", "pairwise_agreement", "pairwise_joint"] | None
+    while_absent: Literal["ignored", "filled", "missing_after", "missing", "as_given"] | None
 
 
 class WaldTerm(Record):

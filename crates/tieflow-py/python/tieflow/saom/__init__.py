@@ -161,6 +161,15 @@ def table(
 
 
 @documented("saom effects")
-def effects(name: str | None = None, **keywords: Unpack[types.EffectsKeywords]) -> Catalogue:
-    """All the effects with their formulas, or one of them."""
-    return call("saom effects", Catalogue, keywords, Call.saom_effects, name)
+def effects(
+    name: str | None = None,
+    *,
+    model: Model | None = None,
+    **keywords: Unpack[types.EffectsKeywords],
+) -> Catalogue:
+    """The effects with their formulas: all, one by its name, or those that have some words.
+
+    With a `model`, only those that its variables can have are listed, each with its `uses`.
+    """
+    given = None if model is None else as_model(model)
+    return call("saom effects", Catalogue, keywords, Call.saom_effects, name, given)

@@ -1,7 +1,7 @@
 //! Rates of adoption that depend on who else has adopted.
 
 use crate::effects::paths::Side::{self, In, Out};
-use crate::effects::rate::{RateEffect, Reads};
+use crate::effects::rate::{Ends, RateEffect, Reads};
 use crate::effects::{Argument, Arguments, Build, Definition, Kind};
 use crate::state::State;
 
@@ -23,16 +23,16 @@ pub(super) const EFFECTS: &[Definition] = &[
     diffusion("susceptAvCovar", "susceptibility by a covariate", WITH_ATTRIBUTE, |a| exposure(a, Per::Tie, value(a)))
 .formula("v_i avExposure")
 .meaning("Actors with high values respond more to the share of their friends who have adopted.").source(GREENAN),
-    diffusion("infectIn", "infection by indegree", ONE_MODE, |a| infection(a, Reads::AltersTies, degree(a, In)))
+    diffusion("infectIn", "infection by indegree", ONE_MODE, |a| by_degree(a, In))
 .formula("sum_j x_ij x_+j z_j; z and p as for totExposure")
 .meaning("Actors adopt sooner if popular friends have.").source(GREENAN),
-    diffusion("infectOut", "infection by outdegree", ONE_MODE, |a| infection(a, Reads::AltersTies, degree(a, Out)))
+    diffusion("infectOut", "infection by outdegree", ONE_MODE, |a| by_degree(a, Out))
 .formula("sum_j x_ij x_j+ z_j; z and p as for totExposure")
 .meaning("Actors adopt sooner if friends who name many have.").source(GREENAN),
-    diffusion("infectDeg", "infection by degree", ONE_MODE, |a| infection(a, Reads::AltersTies, degree(a, Out)))
+    diffusion("infectDeg", "infection by degree", ONE_MODE, |a| by_degree(a, Out))
 .formula("infectOut, under its name for an undirected network")
 .meaning("Actors adopt sooner if friends with many ties have.").source(GREENAN),
-    diffusion("infectCovar", "infection by a covariate", WITH_ATTRIBUTE, |a| infection(a, Reads::Alters, value(a)))
+    diffusion("infectCovar", "infection by a covariate", WITH_ATTRIBUTE, |a| infection(a, Reads::Alters(a.networks[0]), value(a)))
 .formula("sum_j x_ij v_j z_j; z and p as for totExposure")
 .meaning("Actors adopt sooner if friends with high values have.").source(GREENAN),
     diffusion("totInExposureDist2", "total in-exposure at distance 2", NETWORK, |a| of_peers(a, Per::Actor, |sum, _| sum))
@@ -75,15 +75,18 @@ enum Per {
 struct Adoption {
     network: usize,
     behavior: usize,
-    mean: f64,
+    /// What turns a centred value into its steps above the lowest score, once it is truncated.
+    offset: f64,
+    lowest: f64,
     p: f64,
     per: Per,
 }
 
 impl Adoption {
     fn new(a: &Arguments, per: Per) -> Self {
-        let mean = a.behavior.map_or(0.0, |z| z.mean);
-        Self { network: a.networks[0], behavior: a.own, mean, p: a.p.round(), per }
+        let (offset, lowest) =
+            a.behavior.map_or((0.0, 0.0), |z| (z.mean - z.lowest + 0.5, z.lowest));
+        Self { network: a.networks[0], behavior: a.own, offset, lowest, p: a.p.round(), per }
     }
 
     /// The weighted sum of some actors' scores, not centred, and the number who have adopted.
@@ -96,7 +99,8 @@ impl Adoption {
     ) -> [f64; 2] {
         let z = &state.attributes[self.behavior];
         actors.fold([0.0; 2], |[sum, adopters], j| {
-            let score = if z.known[j] { (z.values[j] + self.mean).round() } else { 0.0 };
+            let score = f64::from(z.known[j])
+                * (f64::from((z.values[j] + self.offset) as i32) + self.lowest);
             [sum + weight(j) * score, adopters + f64::from(score > 0.0)]
         })
     }
@@ -140,17 +144,24 @@ fn exposure(
     })
 }
 
-fn infection(a: &Arguments, reads: fn(usize) -> Reads, weight: impl OfActor) -> RateEffect {
+/// The ends of a tie whose degree on this side it alters.
+fn ends(a: &Arguments, side: Side) -> Ends {
+    [Out, In].map(|own| own == side || a.kinds[a.networks[0]] == Kind::Undirected)
+}
+
+fn by_degree(a: &Arguments, side: Side) -> RateEffect {
+    infection(a, Reads::AltersTies(a.networks[0], ends(a, side)), degree(a, side))
+}
+
+fn infection(a: &Arguments, reads: Reads, weight: impl OfActor) -> RateEffect {
     let adoption = Adoption::new(a, Per::Actor);
-    RateEffect::new(reads(adoption.network), move |state, i| {
-        adoption.of_friends(state, i, |j| weight(state, j))
-    })
+    RateEffect::new(reads, move |state, i| adoption.of_friends(state, i, |j| weight(state, j)))
 }
 
 /// `term` gets the sum of the scores of the others who name an alter, and their number.
 fn of_peers(a: &Arguments, per: Per, term: fn(f64, f64) -> f64) -> RateEffect {
     let adoption = Adoption::new(a, per);
-    RateEffect::new(Reads::Peers(adoption.network), move |state, i| {
+    RateEffect::new(Reads::Peers(adoption.network, ends(a, In)), move |state, i| {
         let ties = &state.networks[adoption.network];
         let sums = ties.outgoing(i).iter().fold([0.0; 2], |[total, all], j| {
             let senders = ties.incoming(j);

@@ -11,7 +11,7 @@ mod table;
 
 pub use fit::fit;
 pub use inference::{GofSettings, TestSettings, gof, test};
-pub use overview::{Catalogue, describe, effects, init};
+pub use overview::{Catalogue, EffectsSettings, describe, effects, init};
 pub use refit::{PowerSettings, meta, power};
 pub use siena::siena;
 pub use simulate::{SimulateSettings, simulate};

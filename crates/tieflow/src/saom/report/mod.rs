@@ -13,7 +13,7 @@ mod simulation;
 
 pub use comparison::{Comparison, TableStyle};
 pub use description::{description, descriptions};
-pub use effects::{add_effects, effects};
+pub use effects::{EFFECTS_LEGEND, add_effects, effects};
 pub use fit::{add_fit, add_influence, add_selection, fit};
 pub use fit_tests::tests;
 pub use gof::gof;
