@@ -2,6 +2,7 @@
 
 pub mod contacts;
 pub mod edges;
+pub mod effects;
 pub mod panel;
 pub mod weights;
 

@@ -10,13 +10,18 @@ use tempfile::TempDir;
 use super::job::{Job, Measurement};
 use super::peers::Peers;
 use super::row::{Attempt, Figure, Gap};
+use super::work::effects::Selection;
 use super::{Options, check};
+use crate::paths::workspace;
 
 pub const MEBIBYTE: f64 = 1024.0 * 1024.0;
 
 pub struct Harness {
     pub peers: Peers,
     pub rounds: u64,
+    pub selection: Selection,
+    /// The folder for the report.
+    pub out: PathBuf,
     quick: bool,
     reference: Option<PathBuf>,
     scratch: TempDir,
@@ -34,6 +39,8 @@ impl Harness {
             reference: options.reference.as_deref().map(resolve).transpose()?,
             peers: Peers::find(),
             rounds: if quick { 1 } else { options.rounds },
+            selection: options.selection.clone(),
+            out: options.out.clone().unwrap_or_else(|| workspace("target/bench")),
             quick,
             scratch,
         })

@@ -19,7 +19,6 @@ use anyhow::Result;
 use clap::ValueEnum;
 use tieflow::io::write_file;
 
-use crate::paths::workspace;
 use harness::Harness;
 use record::{Record, Setup};
 use work::Name;
@@ -42,14 +41,16 @@ pub struct Options {
     /// The folder for the report [default: target/bench]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    selection: work::effects::Selection,
     /// Print one JSON value, and nothing else, on standard output
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(options: &Options) -> Result<ExitCode> {
-    let out = options.out.clone().unwrap_or_else(|| workspace("target/bench"));
     let harness = Harness::new(options)?;
+    let out = &harness.out;
     let setup = Setup::here(&harness.peers);
     // Only the full sizes of an optimised build say anything about the goals.
     let is_real = !options.quick && !cfg!(debug_assertions);
@@ -62,7 +63,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         let rows = name.measure(&harness);
         eprintln!(" {:.0} s", started.elapsed().as_secs_f64());
         // Each part is saved at once, so that an interrupted run keeps what it has.
-        if is_real {
+        if is_real && options.selection.is_whole() {
             for kept in record::update_docs(name, rows.clone(), &setup)? {
                 eprintln!("note: the docs keep an earlier figure for: {kept}");
             }

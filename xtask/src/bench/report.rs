@@ -58,7 +58,7 @@ fn add_table(document: &mut Document, record: &Record) {
 
 fn cells(Entry { name, row, .. }: &Entry) -> [String; 8] {
     let unit = match row.quantity {
-        Quantity::Speedup | Quantity::ThreadGain | Quantity::Growth(_) => "×",
+        Quantity::Speedup | Quantity::ThreadGain | Quantity::Growth(_) | Quantity::Cost => "×",
         Quantity::WallSeconds => " s",
         Quantity::Mebibytes => " MiB",
         Quantity::BytesPerContact => " bytes a contact",

@@ -31,6 +31,8 @@ pub enum Quantity {
     ThreadGain,
     /// The CPU time at the first of these sizes over that at the second.
     Growth([usize; 2]),
+    /// The CPU time with an effect over that without.
+    Cost,
     WallSeconds,
     Mebibytes,
     BytesPerContact,

@@ -7,8 +7,9 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use tieflow::graph::{Network, Panel, TieValue};
 use tieflow::io::{read_text, write_csv, write_file};
-use tieflow::saom::{Function, ModelFile, Parameter, TieRule};
+use tieflow::saom::{Function, ModelFile, Parameter, Study, Theta, TieRule};
 use tieflow_benches::Case;
+use tieflow_benches::effects::words;
 
 use super::job::values;
 
@@ -16,6 +17,8 @@ use super::job::values;
 struct Array<'a> {
     name: &'a str,
     kind: &'static str,
+    /// The two-mode network whose nodes it has, if any.
+    nodes: Option<&'a str>,
     shape: [usize; 3],
     values: Vec<f64>,
 }
@@ -25,34 +28,58 @@ struct Array<'a> {
 pub fn write(case: &Case, zeroed: Option<&str>, folder: &Path) -> Result<Vec<Parameter>> {
     let file = ModelFile::read(&case.model)?;
     let study = file.study()?;
-    let groups = study.groups();
-
-    let mut variables = Vec::new();
-    for (group, panel) in groups.iter().enumerate() {
-        for Array { name, kind, shape, values } in arrays(panel) {
-            let file = format!("variable{}.txt", variables.len());
-            write_numbers(&folder.join(&file), &values)?;
-            let [rows, columns, layers] = shape.map(|size| size.to_string());
-            variables.push([
-                group.to_string(),
-                name.into(),
-                kind.into(),
-                rows,
-                columns,
-                layers,
-                file,
-            ]);
-        }
-    }
-    let header = ["group", "name", "kind", "rows", "columns", "layers", "file"];
-    write_list(&folder.join("variables.csv"), header, variables)?;
-
+    write_variables(study.groups(), true, folder)?;
     let factors = study.parameters().iter().enumerate().map(factors).collect::<Result<Vec<_>>>()?;
     let header = ["parameter", "variable", "type", "period", "effect", "argument"];
     write_list(&folder.join("effects.csv"), header, factors.concat())?;
     write_list(&folder.join("rules.csv"), ["network", "option", "value"], rules(&case.model)?)?;
     write_numbers(&folder.join("values.txt"), values(case, &study, zeroed)?.values())?;
     Ok(study.parameters().to_vec())
+}
+
+/// Writes several models of one panel, whose covariates are not centred.
+pub fn write_models<'a>(
+    panel: &Panel,
+    models: impl Iterator<Item = &'a (Study, Theta)>,
+    folder: &Path,
+) -> Result<()> {
+    write_variables(std::slice::from_ref(panel), false, folder)?;
+    let mut rows = Vec::new();
+    for (model, (study, theta)) in models.enumerate() {
+        for (parameter, value) in study.parameters().iter().zip(theta.values()) {
+            let name = parameter.name();
+            let (p, words): (Vec<_>, Vec<_>) = words(&name).partition(|word| word.contains('='));
+            let word = |k: usize| words.get(k).copied().unwrap_or_default();
+            let (model, value) = (model.to_string(), value.to_string());
+            let (variable, function) = (parameter.variable(), type_of(parameter.function()));
+            let p = p.first().map_or("", |p| p.trim_start_matches("p="));
+            let effect = if parameter.is_basic_rate() { "" } else { word(0) };
+            rows.push(
+                [&*model, variable, function, effect, word(1), word(2), p, &value]
+                    .map(String::from),
+            );
+        }
+    }
+    let header = ["model", "variable", "type", "effect", "first", "second", "p", "value"];
+    write_list(&folder.join("models.csv"), header, rows)
+}
+
+fn write_variables(groups: &[Panel], centered: bool, folder: &Path) -> Result<()> {
+    let mut variables = Vec::new();
+    for (group, panel) in groups.iter().enumerate() {
+        for Array { name, kind, nodes, shape, values } in arrays(panel) {
+            let file = format!("variable{}.txt", variables.len());
+            write_numbers(&folder.join(&file), &values)?;
+            let [rows, columns, layers] = shape.map(|size| size.to_string());
+            let (group, centered) = (group.to_string(), centered.to_string());
+            let nodes = nodes.unwrap_or_default();
+            let row = [&*group, name, kind, nodes, &centered, &rows, &columns, &layers, &file];
+            variables.push(row.map(String::from));
+        }
+    }
+    let header =
+        ["group", "name", "kind", "nodes", "centered", "rows", "columns", "layers", "file"];
+    write_list(&folder.join("variables.csv"), header, variables)
 }
 
 fn write_list<const N: usize>(
@@ -73,26 +100,38 @@ fn arrays(panel: &Panel) -> impl Iterator<Item = Array<'_>> {
     let behaviors = panel.behaviors.iter().map(move |z| Array {
         name: &z.name,
         kind: "behavior",
+        nodes: None,
         shape: [actors, 1, z.waves.len()],
         values: z.waves.iter().flatten().map(|score| score.map_or(f64::NAN, f64::from)).collect(),
+    });
+    let continuous = panel.continuous.iter().map(move |z| Array {
+        name: &z.name,
+        kind: "continuous",
+        nodes: None,
+        shape: [actors, 1, z.waves.len()],
+        values: z.waves.iter().flatten().map(|value| value.unwrap_or(f64::NAN)).collect(),
     });
     let covariates = panel.covariates.iter().map(move |v| Array {
         name: &v.name,
         kind: "covariate",
-        shape: [actors, 1, v.periods.len()],
+        nodes: v.second_mode.as_deref(),
+        shape: [v.periods[0].len(), 1, v.periods.len()],
         values: v.periods.iter().flatten().map(|value| value.unwrap_or(f64::NAN)).collect(),
     });
     let dyadic = panel.dyadic.iter().map(move |w| Array {
         name: &w.name,
         kind: "dyadic",
-        shape: [actors, actors, w.periods.len()],
+        nodes: w.second_mode.as_deref(),
+        shape: [actors, w.periods[0].shape()[1], w.periods.len()],
         values: w.periods.iter().flat_map(|matrix| matrix.to_array().reversed_axes()).collect(),
     });
-    let networks = panel.networks.iter().map(move |x| network(x, actors));
-    networks.chain(behaviors).chain(covariates).chain(dyadic)
+    let networks = panel.networks.iter().map(move |x| network(x, panel));
+    networks.chain(behaviors).chain(continuous).chain(covariates).chain(dyadic)
 }
 
-fn network(x: &Network, actors: usize) -> Array<'_> {
+fn network<'a>(x: &'a Network, panel: &'a Panel) -> Array<'a> {
+    let actors = panel.actors.len();
+    let first_alike = panel.networks.iter().find(|y| y.nodes.is_some() && y.nodes == x.nodes);
     let alters = x.nodes.as_ref().map_or(actors, |nodes| nodes.len());
     let codes = x.waves.iter().flat_map(|wave| {
         (0..actors * alters).map(move |cell| match wave.get(cell % actors, cell / actors) {
@@ -104,8 +143,19 @@ fn network(x: &Network, actors: usize) -> Array<'_> {
     Array {
         name: &x.name,
         kind: if x.nodes.is_some() { "two_mode" } else { "network" },
+        nodes: first_alike.map(|y| &*y.name),
         shape: [actors, alters, x.waves.len()],
         values: codes.collect(),
+    }
+}
+
+fn type_of(function: Function) -> &'static str {
+    match function {
+        Function::Rate => "rate",
+        Function::Evaluation => "eval",
+        Function::Endowment => "endow",
+        Function::Creation => "creation",
+        Function::Gmm => "gmm",
     }
 }
 
@@ -114,13 +164,7 @@ fn factors((index, parameter): (usize, &Parameter)) -> Result<Vec<[String; 6]>> 
     let (variable, function, effect) =
         (parameter.variable(), parameter.function(), parameter.name());
     ensure!(!effect.contains(['=', ',']), "the driver for RSiena cannot pass on {effect}");
-    let function = match function {
-        Function::Rate => "rate",
-        Function::Evaluation => "eval",
-        Function::Endowment => "endow",
-        Function::Creation => "creation",
-        Function::Gmm => "gmm",
-    };
+    let function = type_of(function);
     let (index, period) = match parameter {
         Parameter::BasicRate { period, .. } => (index.to_string(), period.to_string()),
         _ => (index.to_string(), String::new()),

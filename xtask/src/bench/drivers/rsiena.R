@@ -4,6 +4,7 @@
 #   rsiena.R simulate FOLDER SEED RUNS
 #   rsiena.R fit FOLDER SEED
 #   rsiena.R study FOLDER SEED PACKAGE, for a folder that has `study.rds`
+#   rsiena.R effects FOLDER RUNS
 
 suppressMessages(library(RSiena))
 # The last line is the one that is reported.
@@ -24,19 +25,25 @@ read_list <- function(file) read.csv(file, colClasses = "character")
 read_variable <- function(row) {
   values <- array(scan(row$file, quiet = TRUE), as.integer(c(row$rows, row$columns, row$layers)))
   is_constant <- row$layers == "1"
+  nodes <- if (row$nodes == "") "Actors" else paste0("Of", row$nodes)
+  centered <- as.logical(row$centered)
+  type <- if (row$nodes == "") "oneMode" else "bipartite"
   switch(row$kind,
     network = sienaDependent(values),
-    two_mode = sienaDependent(values, "bipartite", c("Actors", paste0("Of", row$name))),
-    behavior = sienaDependent(values[, 1, ], "behavior"),
-    covariate = if (is_constant) coCovar(values[, 1, 1]) else varCovar(values[, 1, ]),
-    dyadic = if (is_constant) coDyadCovar(values[, , 1]) else varDyadCovar(values))
+    two_mode = sienaDependent(values, "bipartite", c("Actors", nodes)),
+    behavior = , continuous = sienaDependent(values[, 1, ], row$kind),
+    covariate = if (is_constant) coCovar(values[, 1, 1], centered, nodes)
+      else varCovar(values[, 1, ], centered, nodes),
+    dyadic = if (is_constant) coDyadCovar(values[, , 1], centered, c("Actors", nodes), type = type)
+      else varDyadCovar(values, centered, c("Actors", nodes), type = type))
 }
 
 read_group <- function(rows) {
   variables <- lapply(split(rows, factor(rows$name, rows$name)), read_variable)
   second <- rows[rows$kind == "two_mode", ]
+  second <- second[!duplicated(second$nodes), ]
   sets <- Map(sienaNodeSet, as.integer(c(rows$rows[1], second$columns)),
-    c("Actors", sprintf("Of%s", second$name)))
+    c("Actors", sprintf("Of%s", second$nodes)))
   do.call(sienaDataCreate, c(variables, list(nodeSets = sets)))
 }
 
@@ -152,6 +159,64 @@ versions <- function() {
     found[["tieflow for R"]] <- format(packageVersion("tieflow"))
   }
   found
+
+# The effects of one model of models.csv, switched on and with their values.
+with_values <- function(effects, parameters) {
+  is_basic <- effects$basicRate | effects$shortName == "scale"
+  effects$include <- is_basic | effects$shortName == "wiener"
+  for (own in split(parameters, seq_len(nrow(parameters)))) {
+    # RSiena leaves out the name of the network whose rate it is.
+    first <- if (own$type == "rate" && own$first == own$variable && own$effect != "RateX") "" else own$first
+    rows <- effects$name == own$variable & if (own$effect == "") is_basic else
+      effects$type == own$type & effects$shortName == own$effect &
+        effects$interaction1 == first & effects$interaction2 == own$second
+    if (!any(rows)) stop("RSiena does not offer it", call. = FALSE)
+    if (own$effect != "") rows <- which(rows)[1]
+    effects$include[rows] <- TRUE
+    effects$initialValue[rows] <- as.numeric(own$value)
+    if (own$p != "") effects$parm[rows] <- as.numeric(own$p)
+  }
+  effects
+}
+
+# The CPU seconds of one simulation. A call of siena07 costs more than a few, so each is timed.
+time_model <- function(study, runs) {
+  times <- numeric()
+  algorithm <- sienaAlgorithmCreate(projname = NULL, silent = TRUE, cond = FALSE, simOnly = TRUE,
+    nsub = 0, n3 = runs, seed = 1)
+  algorithm$FRAN <- function(...) {
+    started <- proc.time()
+    on.exit(times <<- c(times, sum((proc.time() - started)[1:2])))
+    RSiena:::simstats0c(...)
+  }
+  siena07(algorithm, data = study$data, effects = study$effects, batch = TRUE, silent = TRUE)
+  median(times)
+}
+
+# For each model, its seconds or why there are none. Some effects end R, so each runs in a fork.
+time_effects <- function(runs) {
+  variables <- read_list("variables.csv")
+  models <- read_list("models.csv")
+  studies <- list()
+  times <- lapply(split(models, as.integer(models$model)), function(parameters) {
+    rows <- variables[variables$name %in% unlist(parameters[c("variable", "first", "second")]), ]
+    key <- toString(rows$name)
+    if (is.null(studies[[key]])) {
+      data <- read_group(rows)
+      study <- list(data = data, effects = getEffects(data, nintn = 1, behNintn = 1))
+      # The first call loads RSiena's code for all forks.
+      if (length(studies) == 0) time_model(study, FEW)
+      studies[[key]] <<- study
+    }
+    attempt <- function() tryCatch(
+      time_model(within(studies[[key]], effects <- with_values(effects, parameters)), runs),
+      error = function(error) gsub("[^[:alnum:]]+", " ", conditionMessage(error)))
+    if (.Platform$OS.type != "unix") return(attempt())
+    time <- suppressWarnings(parallel::mccollect(parallel::mcparallel(attempt(), silent = TRUE)))[[1]]
+    tempdir(check = TRUE)
+    if (is.null(time)) "RSiena crashes" else time
+  })
+  measurement(proc.time()[c(1, 3)], seconds = unname(times))
 }
 
 arguments <- commandArgs(trailingOnly = TRUE)
@@ -161,5 +226,6 @@ output <- switch(arguments[1],
   versions = versions(),
   simulate = time_simulations(read_study(), number(3), number(4)),
   study = time_study(number(3), arguments[4]),
+  effects = time_effects(number(3)),
   fit = time_fit(read_study(), number(3)))
 cat("\n", json(output), "\n", sep = "")

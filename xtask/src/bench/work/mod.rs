@@ -2,6 +2,7 @@
 
 mod circle;
 mod dcfm;
+pub mod effects;
 mod growth;
 mod large;
 mod saom;
@@ -32,6 +33,8 @@ pub enum Name {
     Growth,
     /// The DCFM's simulator beside a plain implementation, and by size
     Dcfm,
+    /// Each effect, added to a model of 130 actors, beside RSiena (slow with RSiena)
+    Effects,
     /// Whole actor-oriented fits, beside RSiena (slow)
     Fit,
     /// Published studies from R, beside RSiena (slow)
@@ -49,6 +52,7 @@ impl Name {
             Self::Circle => circle::rows(harness),
             Self::Growth => growth::rows(harness),
             Self::Dcfm => dcfm::rows(harness),
+            Self::Effects => effects::rows(harness),
             Self::Fit => saom::fits(harness),
             Self::Studies => studies::rows(harness),
             Self::LargeFit => large::fit(harness),
