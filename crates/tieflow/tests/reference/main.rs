@@ -1,5 +1,5 @@
 //! Agreement with RSiena and with plain implementations of the other models, whose results are in
-//! the folder that `TIEFLOW_REFERENCE` names. Without it, only the tests in `rsiena` run.
+//! the folder that `TIEFLOW_REFERENCE` names. Without it, only the tests named `rsiena::` run.
 
 mod circle;
 mod dcfm;
@@ -7,6 +7,7 @@ mod growth;
 mod rsiena;
 mod saom;
 mod studies;
+mod targets;
 
 use std::path::Path;
 
@@ -19,6 +20,6 @@ fn main() -> std::process::ExitCode {
     let families = [saom::trials, studies::trials, circle::trials, growth::trials, dcfm::trials];
     let trials = families.into_iter().flat_map(|trials| trials(&folder));
     let trials = trials.map(|trial| trial.with_ignored_flag(reference.is_none()));
-    let trials = trials.chain(rsiena::trials(&workspace));
+    let trials = trials.chain(rsiena::trials(&workspace)).chain(targets::trials(&workspace));
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
 }

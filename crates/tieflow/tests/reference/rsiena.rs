@@ -19,8 +19,6 @@ const SE_FACTOR: f64 = 1.3;
 
 /// RSiena lets actors choose those who are absent, so its means are of another process.
 const TARGETS_ONLY: &str = "composition";
-/// The short names of all of RSiena's effects.
-const RSIENA_NAMES: &str = include_str!("../../../tieflow-saom/src/terms/rsiena_names.txt");
 
 /// The part of a result that the command and the files of RSiena's numbers share.
 #[derive(Deserialize)]
@@ -56,9 +54,6 @@ pub fn trials(workspace: &Path) -> Vec<Trial> {
             trials.push(Trial::test(name, move || check(&model)));
         }
     }
-    let workspace = workspace.to_owned();
-    let coverage = move || every_effect_is_compared(&workspace);
-    trials.push(Trial::test("rsiena::every_effect_is_compared", coverage));
     trials
 }
 
@@ -141,42 +136,4 @@ fn fit_agrees(model: &Path) -> Result<(), Failed> {
         assert!(agree, "standard error of {name}: {se} for {their_se}");
     }
     Ok(())
-}
-
-/// Means test an effect's change statistic only if its parameter is not 0. Where the docs list the
-/// process as a departure from RSiena's, the parameter may be 0, and the statistic is still compared.
-fn every_effect_is_compared(workspace: &Path) -> Result<(), Failed> {
-    let docs = fs::read_to_string(workspace.join("docs/rsiena.md"))?;
-    let departures = departures(&docs);
-    let mut compared = BTreeSet::new();
-    for model in models(workspace, "kinds").iter().filter(|model| stem(model) != TARGETS_ONLY) {
-        for row in expected(model)?.parameters {
-            let name = row.effect.split('(').next().unwrap_or_default();
-            let is_main_effect =
-                !row.effect.contains('*') && ["evaluation", "rate"].contains(&&*row.function);
-            if is_main_effect && (row.estimate != Some(0.0) || departures.contains(name)) {
-                compared.insert(name.to_owned());
-            }
-        }
-    }
-    let catalogue: serde_json::Value = json(&mut saom("effects"))?;
-    let effects = catalogue["effects"].as_array().ok_or("the catalogue is absent")?;
-    let names = effects.iter().map(|effect| effect["name"].as_str().expect("an effect has a name"));
-    let names = names.filter(|&name| RSIENA_NAMES.split_whitespace().any(|theirs| theirs == name));
-    let missing: Vec<_> = names.filter(|&name| !compared.contains(name)).collect();
-    assert!(
-        missing.is_empty(),
-        "not compared with RSiena: {missing:?}. See docs/rsiena.md#agreement"
-    );
-    Ok(())
-}
-
-/// The effects that are by themselves the subject of a row under "Differences in the process".
-fn departures(docs: &str) -> BTreeSet<&str> {
-    fn names(subject: &str) -> Option<Vec<&str>> {
-        subject.split(',').map(|name| name.trim().strip_prefix('`')?.strip_suffix('`')).collect()
-    }
-    let section = docs.split("\n## ").filter(|text| text.starts_with("Differences in the process"));
-    let subjects = section.flat_map(str::lines).filter_map(|line| line.split('|').nth(1));
-    subjects.filter_map(names).flatten().collect()
 }

@@ -159,6 +159,7 @@ versions <- function() {
     found[["tieflow for R"]] <- format(packageVersion("tieflow"))
   }
   found
+}
 
 # The effects of one model of models.csv, switched on and with their values.
 with_values <- function(effects, parameters) {
