@@ -117,8 +117,8 @@ fn base_study(panel: Panel, added: Option<&Use>) -> Result<Study> {
     }
     let is_new = |own: &&Use| base_of(&own.variable).2.iter().all(|base| base.0 != own.effect);
     if let Some(Use { variable, effect }) = added.filter(is_new) {
-        let is_rate = tieflow::saom::Effect::new(effect)?.definitions().any(Definition::is_rate);
-        let function = if is_rate { Function::Rate } else { Function::Evaluation };
+        let own = tieflow::saom::Effect::new(effect)?.definitions().next();
+        let function = own.map_or(Function::Evaluation, Definition::function);
         specification = specification.parse(variable, function, [effect])?;
     }
     Ok(Study::new([panel], specification)?)

@@ -104,7 +104,7 @@ fn cost(definition: &'static Definition, p: Option<f64>) -> Option<Cost> {
             {
                 Cost::Linear
             }
-            (Build::Rate(_), _) => Cost::Linear,
+            (Build::Rate(_) | Build::Statistic(_) | Build::AtEnd(_), _) => Cost::Linear,
             _ => Cost::Quadratic,
         })
     });

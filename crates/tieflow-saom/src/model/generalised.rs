@@ -26,7 +26,7 @@ pub(crate) struct FurtherStatistic {
 }
 
 impl Binder<'_> {
-    fn statistic(&self, factors: &[Term]) -> Result<FurtherStatistic, EffectError> {
+    pub(super) fn statistic(&self, factors: &[Term]) -> Result<FurtherStatistic, EffectError> {
         let (variable, mut at_end, mut plain) = (self.variable, false, Vec::new());
         if self.kind == Kind::Continuous {
             return Err(EffectError::NotOfDrift);

@@ -67,12 +67,14 @@ impl<'a> Context<'a> {
             lists.iter().flat_map(|list| names.iter().map(move |name| longer(list, name))).collect()
         };
         let lists = definition.arguments.iter().fold(vec![Vec::new()], extend);
-        let function = if definition.is_rate() { Function::Rate } else { Function::Evaluation };
         let binder = self.binder(variable);
         lists.into_iter().filter_map(move |variables| {
             let mut terms =
                 definition.some_p().map(|p| Term { definition, variables: variables.clone(), p });
-            terms.find(|term| binder.build(std::slice::from_ref(term), function).is_ok())
+            terms.find(|term| match (definition.function(), std::slice::from_ref(term)) {
+                (Function::Gmm, factors) => binder.statistic(factors).is_ok(),
+                (function, factors) => binder.build(factors, function).is_ok(),
+            })
         })
     }
 
@@ -89,6 +91,15 @@ impl<'a> Context<'a> {
 }
 
 impl Definition {
+    /// The function that it is listed under, unless it is under endowment or creation.
+    pub fn function(&self) -> Function {
+        match self {
+            _ if self.is_rate() => Function::Rate,
+            _ if self.is_statistic() => Function::Gmm,
+            _ => Function::Evaluation,
+        }
+    }
+
     /// Its default `p`, and then its other choices if they are few.
     pub(super) fn some_p(&self) -> impl Iterator<Item = Option<f64>> + use<> {
         let others = self.p.into_iter().flat_map(|p| p.choices.iter().skip(1).map(|&p| Some(p)));

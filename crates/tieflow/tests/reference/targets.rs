@@ -32,8 +32,7 @@ impl<'a> Target<'a> {
     fn of_line(line: &'a str) -> Result<Vec<Self>, Failed> {
         let cells: Vec<_> = line.split(';').collect();
         let (variable, effect) = (cells[0], Effect::new(cells[1])?);
-        let is_rate = effect.definitions().any(Definition::is_rate);
-        let main = if is_rate { Function::Rate } else { Function::Evaluation };
+        let main = effect.definitions().next().map_or(Function::Evaluation, Definition::function);
         let given = [main, Function::Endowment, Function::Creation].into_iter().zip(&cells[2..]);
         let target = |(function, cell): (Function, &&str)| {
             let (value, departs) = (cell.trim_start_matches('~').parse()?, cell.starts_with('~'));

@@ -99,7 +99,10 @@ fn add_rsiena(harness: &Harness, school: &School, timings: &mut [Timing]) -> Att
 fn measure(harness: &Harness) -> Result<Vec<Timing>> {
     let (Selection { effects, costliest }, school) = (&harness.selection, School::new()?);
     let definitions: Vec<_> = match &effects[..] {
-        [] => saom::catalogue().step_by(harness.size(1, QUICK_STRIDE)).collect(),
+        [] => saom::catalogue()
+            .filter(|own| !own.is_statistic())
+            .step_by(harness.size(1, QUICK_STRIDE))
+            .collect(),
         names => names.iter().map(|name| saom::definition(name)).collect::<Result<_, _>>()?,
     };
     let time = |&own: &&'static Definition| Timing::new(&school, own, harness).context(own.name);

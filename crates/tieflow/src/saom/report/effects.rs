@@ -17,7 +17,8 @@ pub const EFFECTS_LEGEND: &[&str] = &[
     "Two or three effects can interact if all but one are of type ego or, in a network, if all \
      are of type ego or dyadic.",
     "Effects of type rate are listed under `rate`, and multiply the actor's rate by exp(parameter \
-     times statistic). A network's own degree needs no NETWORK.",
+     times statistic). A network's own degree needs no NETWORK. Those of type gmm are \
+     statistics without a parameter, listed under `gmm`.",
     "The cost says how a simulation's time grows with the actors, at the same degrees: in \
      proportion (linear); also with the number of classes of alters who are alike in what the \
      effect sees of them (classes); or with the square (quadratic). A DYADIC covariate is taken \
