@@ -217,7 +217,7 @@ class EffectOverTime(Record):
     chi_squared: float
     df: int
     effect: str
-    function: Literal["rate", "evaluation", "endowment", "creation"]
+    function: Literal["rate", "evaluation", "endowment", "creation", "gmm"]
     one_step: list[float]
     p: float | None
     variable: str
@@ -227,7 +227,7 @@ class Estimate(Record):
     effect: str
     estimate: float
     fixed: bool
-    function: Literal["rate", "evaluation", "endowment", "creation"]
+    function: Literal["rate", "evaluation", "endowment", "creation", "gmm"]
     p: float | None
     se: float | None
     se_error: float | None
@@ -297,7 +297,7 @@ class GroupFit(Record):
 
 class Importance(Record):
     effect: str
-    function: Literal["rate", "evaluation", "endowment", "creation"]
+    function: Literal["rate", "evaluation", "endowment", "creation", "gmm"]
     shares: list[float | None]
     variable: str
 
@@ -351,14 +351,14 @@ class NetworkWave(Record):
 
 class Parameter(Record):
     effect: str
-    function: Literal["rate", "evaluation", "endowment", "creation"]
+    function: Literal["rate", "evaluation", "endowment", "creation", "gmm"]
     variable: str
 
 
 class Pooled(Record):
     effect: str
     estimate: float
-    function: Literal["rate", "evaluation", "endowment", "creation"]
+    function: Literal["rate", "evaluation", "endowment", "creation", "gmm"]
     groups: int
     i_squared: float
     interval: list[float]
@@ -375,7 +375,7 @@ class Power(Record):
     bias_se: float
     coverage: float
     effect: str
-    function: Literal["rate", "evaluation", "endowment", "creation"]
+    function: Literal["rate", "evaluation", "endowment", "creation", "gmm"]
     mean_se: float
     power: float | None
     sd: float
@@ -397,7 +397,7 @@ class ScoreTest(Record):
     chi_squared: float
     df: int
     effect: str
-    function: Literal["rate", "evaluation", "endowment", "creation"]
+    function: Literal["rate", "evaluation", "endowment", "creation", "gmm"]
     one_step: float | None
     p: float | None
     value: float
@@ -415,7 +415,7 @@ class SelectionTable(Record):
 class Statistic(Record):
     effect: str
     estimate: float
-    function: Literal["rate", "evaluation", "endowment", "creation"]
+    function: Literal["rate", "evaluation", "endowment", "creation", "gmm"]
     mean: float
     sd: float
     target: float
@@ -467,7 +467,7 @@ class Use(Record):
 class Value(Record):
     effect: str
     estimate: float
-    function: Literal["rate", "evaluation", "endowment", "creation"]
+    function: Literal["rate", "evaluation", "endowment", "creation", "gmm"]
     variable: str
 
 
@@ -483,10 +483,12 @@ class VariableRecord(Record):
     double_step: float | None
     effects: list[str] | None
     endowment: list[str]
+    gmm: list[str]
     higher: Entries[bool] | None
     max_degree: int | None
     offset: float | None
     rate: list[str]
+    settings: bool | None
     tie_rule: Literal["forcing", "confirmation", "pairwise_forcing", "pairwise_agreement", "pairwise_joint"] | None
     while_absent: Literal["ignored", "filled", "missing_after", "missing", "as_given"] | None
 
