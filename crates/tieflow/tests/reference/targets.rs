@@ -10,8 +10,8 @@ use tieflow::saom::{Definition, Effect, Function, Model, ModelFile, catalogue};
 const MODELS: [&str; 2] = ["discrete", "continuous"];
 /// The short names of all of RSiena's effects.
 const RSIENA_NAMES: &str = include_str!("../../../tieflow-saom/src/terms/rsiena_names.txt");
-/// The effects for which RSiena gives no target on these data.
-const WITHOUT_TARGET: &[&str] = &[];
+/// How the names start of the effects for which RSiena stops with an error, or needs a settings model.
+const WITHOUT_TARGET: [&str; 3] = ["inPop_ego", "outOutDist2AvIntn", "setting"];
 
 pub fn trials(workspace: &Path) -> Vec<Trial> {
     let workspace = workspace.to_owned();
@@ -76,7 +76,8 @@ fn all_agree(workspace: &Path) -> Result<(), Failed> {
     }
     let is_theirs = |name: &&str| RSIENA_NAMES.split_whitespace().any(|theirs| theirs == *name);
     let names = catalogue().map(|definition| definition.name).filter(is_theirs);
-    let wrong = names.filter(|name| compared.contains(name) == WITHOUT_TARGET.contains(name));
+    let is_excused = |name: &str| WITHOUT_TARGET.iter().any(|start| name.starts_with(start));
+    let wrong = names.filter(|name| compared.contains(name) == is_excused(name));
     faults
         .extend(wrong.map(|name| format!("{name} must have a target, or else be listed without")));
     if faults.is_empty() { Ok(()) } else { Err(faults.join("\n").into()) }
