@@ -1,6 +1,7 @@
 //! RSiena's `siena07` and `siena`.
 
 use tieflow::commands::{Status, saom};
+use tieflow::io::SienaCall;
 
 use crate::call::{Answer, Call, Reply};
 
@@ -8,7 +9,7 @@ use crate::call::{Answer, Call, Reply};
 pub fn answer(call: &Call) -> Answer {
     let arguments = call.required("serialised")?.raw().cloned().unwrap_or_default();
     call.compute(move |session| {
-        let outcome = saom::siena(&arguments, session)?;
+        let outcome = saom::siena(&SienaCall::read(&arguments)?, session)?;
         let failure = match &outcome.status {
             Status::Done => None,
             Status::NotConverged(why) => why.clone(),

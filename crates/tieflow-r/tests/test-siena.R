@@ -111,6 +111,19 @@ test_that("a fit says where RSiena departs from its manual", {
   expect_match(fit_study(study)$notes, "`reciPop`, RSiena counts", all = FALSE)
 })
 
+test_that("an actor who leaves at a wave has no ties after it, unless absent actors are passive", {
+  study <- stored_study("coevolution", nsub = 0, simOnly = TRUE, n3 = 20)
+  study$data$compositionChange[[1]][[5]] <- c(1, 3)
+  ties_of_leaver <- function(...) {
+    fit <- fit_study(study, returnDeps = TRUE, ...)
+    sum(sapply(fit$sims, function(run) sum(run$Data1$friends[[3]][, 1:2] == 5)))
+  }
+  expect_equal(ties_of_leaver(), 0)
+  expect_gt(ties_of_leaver(absentActors = "passive"), 20)
+  expect_match(fit_study(study)$notes, "absentActors", all = FALSE)
+  expect_error(ties_of_leaver(absentActors = "idle"), "`absentActors`")
+})
+
 test_that("what is lacking or wrong is refused by name", {
   refused <- function(study, pattern, ...) {
     expect_error(fit_study(study, ...), pattern, fixed = TRUE, class = "tieflow_error")

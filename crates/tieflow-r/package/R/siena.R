@@ -5,9 +5,11 @@ siena07 <- function(alg, batch = FALSE, verbose = FALSE, silent = FALSE, useClus
                     nbrNodes = 2, thetaValues = NULL, returnThetas = FALSE, thetaBound = 50,
                     targets = NULL, initC = TRUE, clusterString = NULL, tt = NULL,
                     parallelTesting = FALSE, clusterIter = NULL, clusterType = NULL, cl = NULL,
-                    data = NULL, effects = NULL, prevAns = NULL, returnDeps = FALSE, ...) {
+                    data = NULL, effects = NULL, prevAns = NULL, returnDeps = FALSE, ...,
+                    absentActors = getOption("tieflow.absent_actors", "removed")) {
   threads <- if (length(cl) > 0) length(cl) else if (useCluster) nbrNodes
   others <- list(returnDeps = returnDeps, targets = targets, thetaValues = thetaValues, ...)
+  others$absentActors <- absentActors
   fit <- siena_fit(data, effects, alg, prevAns, others, threads, progress = !silent)
   fit$effectsName <- deparse1(substitute(effects))
   fit
@@ -16,7 +18,8 @@ siena07 <- function(alg, batch = FALSE, verbose = FALSE, silent = FALSE, useClus
 siena <- function(data = NULL, effects = NULL, control_model = NULL, control_algo = NULL,
                   control_out = NULL, thetaBound = 50, returnDeps = FALSE, batch = FALSE,
                   verbose = FALSE, silent = FALSE, initC = TRUE, nbrNodes = 1, clusterString = NULL,
-                  clusterType = NULL, cl = NULL, prevAns = NULL, ...) {
+                  clusterType = NULL, cl = NULL, prevAns = NULL, ...,
+                  absentActors = getOption("tieflow.absent_actors", "removed")) {
   threads <- if (length(cl) > 0) length(cl) else if (nbrNodes > 1) nbrNodes
   if (is.null(control_algo)) {
     control_algo <- from_rsiena("set_algorithm_saom", "control_algo")
@@ -26,7 +29,7 @@ siena <- function(data = NULL, effects = NULL, control_model = NULL, control_alg
     name <- substitute(data)
     algorithm$projname <- paste0(if (is.name(name)) as.character(name) else "Siena", "_out")
   }
-  others <- list(returnDeps = returnDeps, ...)
+  others <- list(returnDeps = returnDeps, absentActors = absentActors, ...)
   fit <- siena_fit(data, effects, algorithm, prevAns, others, threads, progress = !silent)
   fit$effectsName <- deparse1(substitute(effects))
   fit

@@ -12,12 +12,14 @@ siena07(alg, batch = FALSE, verbose = FALSE, silent = FALSE, useCluster = FALSE,
         nbrNodes = 2, thetaValues = NULL, returnThetas = FALSE, thetaBound = 50,
         targets = NULL, initC = TRUE, clusterString = NULL, tt = NULL,
         parallelTesting = FALSE, clusterIter = NULL, clusterType = NULL, cl = NULL,
-        data = NULL, effects = NULL, prevAns = NULL, returnDeps = FALSE, ...)
+        data = NULL, effects = NULL, prevAns = NULL, returnDeps = FALSE, ...,
+        absentActors = getOption("tieflow.absent_actors", "removed"))
 
 siena(data = NULL, effects = NULL, control_model = NULL, control_algo = NULL,
       control_out = NULL, thetaBound = 50, returnDeps = FALSE, batch = FALSE,
       verbose = FALSE, silent = FALSE, initC = TRUE, nbrNodes = 1, clusterString = NULL,
-      clusterType = NULL, cl = NULL, prevAns = NULL, ...)
+      clusterType = NULL, cl = NULL, prevAns = NULL, ...,
+      absentActors = getOption("tieflow.absent_actors", "removed"))
 }
 \arguments{
 \item{data}{RSiena's data object, or a group of them.}
@@ -35,6 +37,9 @@ siena(data = NULL, effects = NULL, control_model = NULL, control_algo = NULL,
 \item{silent}{Whether to hide the progress.}
 \item{batch, verbose, returnThetas, thetaBound, initC, clusterString, tt, parallelTesting,
   clusterIter, clusterType}{Accepted, and without effect.}
+\item{absentActors}{With joiners and leavers, \code{"removed"} is the process of RSiena's manual,
+  in which an absent actor has no ties. \code{"passive"} is that of its code, and gives its
+  estimates: an absent actor can be chosen, and one who leaves at a wave stays for the next period.}
 \item{...}{Other arguments of RSiena's. One that asks for something that tieflow cannot return,
   such as \code{returnChains}, is refused by name.}
 }

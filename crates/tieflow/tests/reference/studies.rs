@@ -5,9 +5,18 @@ use std::path::Path;
 use libtest_mimic::{Failed, Trial};
 use serde::Deserialize;
 use tieflow::commands::{Session, saom};
+use tieflow::io::SienaCall;
 use tieflow::r::{Data, Value};
 
-const STUDIES: [&str; 6] = ["discourse", "gang", "strava-club1", "strava-club4", "twitter", "utah"];
+/// Each, and whether its estimates depend on RSiena's process for absent actors, which is not its manual's.
+const STUDIES: [(&str, bool); 6] = [
+    ("discourse", false),
+    ("gang", false),
+    ("strava-club1", false),
+    ("strava-club4", true),
+    ("twitter", false),
+    ("utah", true),
+];
 /// How many of RSiena's standard errors an estimate may be from RSiena's, unless a study says.
 const TOLERANCE: f64 = 0.35;
 
@@ -32,11 +41,15 @@ fn numbers<'a>(fit: &'a Value, name: &str) -> &'a [f64] {
     }
 }
 
-fn fits_as_rsiena(folder: &Path) -> Result<(), Failed> {
+fn fits_as_rsiena(folder: &Path, is_passive: bool) -> Result<(), Failed> {
     let reference: Reference =
         serde_json::from_slice(&std::fs::read(folder.join("expected.json"))?)?;
     let arguments = tieflow::io::read_bytes(&folder.join("study.rds"))?;
-    let answer = saom::siena(&arguments, &Session::default())?.finish()?;
+    let mut call = SienaCall::read(&arguments)?;
+    if is_passive {
+        call.study.rules.absent_actors = "passive".into();
+    }
+    let answer = saom::siena(&call, &Session::default())?.finish()?;
     assert!(answer.fit.is_some_and(|fit| fit.has_converged()));
     let [theta, targets] = ["theta", "targets"].map(|name| numbers(&answer.value, name));
     assert_eq!(theta.len(), reference.parameters.len());
@@ -53,9 +66,9 @@ fn fits_as_rsiena(folder: &Path) -> Result<(), Failed> {
 }
 
 pub fn trials(reference: &Path) -> Vec<Trial> {
-    let trial = |name: &str| {
+    let trial = |(name, is_passive): (&str, bool)| {
         let folder = reference.join("saom/studies").join(name);
-        Trial::test(format!("studies::{name}"), move || fits_as_rsiena(&folder))
+        Trial::test(format!("studies::{name}"), move || fits_as_rsiena(&folder, is_passive))
     };
     STUDIES.map(trial).into()
 }

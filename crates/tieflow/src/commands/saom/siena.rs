@@ -8,16 +8,15 @@ use crate::commands::session::Session;
 use crate::error::Error;
 use crate::saom::{ModelFile, Reason, SienaFit, SienaModel, report};
 
-/// Answers a call of `siena07` or `siena`, whose arguments R has [serialised](SienaCall::read). A
-/// fit that is cancelled gives the estimates that it has reached.
-pub fn siena(arguments: &[u8], session: &Session) -> Result<Outcome<SienaFit>, Error> {
+/// Answers a call of `siena07` or `siena`. A fit that is cancelled gives the estimates that it has
+/// reached.
+pub fn siena(call: &SienaCall, session: &Session) -> Result<Outcome<SienaFit>, Error> {
     let mut pending = Pending::new("fit", session);
-    let call = SienaCall::read(arguments)?;
-    let model = SienaModel::of_call(&call)?;
+    let model = SienaModel::of_call(call)?;
     let file = ModelFile::of_siena(&model, call.study.data.clone())?;
     let (_, study) = read_study(file.into(), session)?;
     session.listener.estimation_starts();
-    let answer = model.answer(&call, &study, &session.run)?;
+    let answer = model.answer(call, &study, &session.run)?;
     let failure = answer.fit.as_ref().and_then(|fit| fit.failure.as_ref());
     // Values that were given need not meet the criteria.
     if let Some(failure) =

@@ -8,6 +8,10 @@ use super::rows::Row;
 /// Lines of short names, the cases in which they differ, and how.
 const EFFECTS: &str = include_str!("departures.txt");
 
+const ABSENT: &str = "RSiena lets an absent actor be chosen, and one who leaves at a wave stay for the \
+    next period. tieflow follows its manual, so the estimates may differ. For RSiena's process, give \
+    `absentActors = \"passive\"` in R, or `absent_actors = \"passive\"` in a model file.";
+
 const WHERE: &str = "tieflow follows the definition, so its estimates may differ from RSiena's";
 
 fn lines() -> impl Iterator<Item = [&'static str; 3]> {
@@ -73,12 +77,6 @@ pub(super) fn departures(
             cases.iter().filter(|own| own.0).map(|(_, how)| format!("For `{name}`, RSiena {how}")),
         );
     }
-    if study.data.has_composition {
-        notes.push(
-            "RSiena lets an absent actor be chosen and keep the ties that it starts a period with, and lets one who leaves at a wave stay for the next period, as `absent_actors = \"passive\"` does"
-                .into(),
-        );
-    }
     if study.data.groups.len() > 1 && study.effects.iter().any(|own| own.time_dummy != ",") {
         notes.push(
             "With time dummies, RSiena shifts each group's actor covariates by another constant"
@@ -87,7 +85,9 @@ pub(super) fn departures(
     }
     notes.sort();
     notes.dedup();
-    notes.iter().map(|note| format!("{note}; {WHERE}.")).collect()
+    let has_absent = study.data.has_composition && record.absent_actors.is_none();
+    let notes = notes.iter().map(|note| format!("{note}; {WHERE}."));
+    notes.chain(has_absent.then(|| ABSENT.into())).collect()
 }
 
 #[cfg(test)]

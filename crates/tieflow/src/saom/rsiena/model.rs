@@ -2,7 +2,7 @@
 
 use tieflow_io::{SienaData, SienaEffect, SienaEstimate, SienaStudy, SienaVariable};
 use tieflow_saom::{
-    Boundary, Function, ModelRecord, Parameter, Study, TieRule, Trend, VariableRecord,
+    AbsentActors, Boundary, Function, ModelRecord, Parameter, Study, TieRule, Trend, VariableRecord,
 };
 use toml::Table;
 
@@ -112,8 +112,9 @@ impl SienaModel {
     /// Refuses a study in which a variable may change in other directions than the data object says.
     pub fn check_directions(data: &SienaData, study: &Study) -> Result<(), SienaError> {
         let constraints = study.model().constraints();
+        // RSiena finds the directions before it fills in the values of absent actors.
         for SienaVariable { name, one_way, distances, .. } in
-            data.dependent.iter().filter(|own| !own.is_continuous())
+            data.dependent.iter().filter(|own| !own.is_continuous() && !data.has_composition)
         {
             for ((period, &declared), _) in
                 (1..).zip(one_way).zip(distances).filter(|own| *own.1 > 0.0)
@@ -161,6 +162,11 @@ fn add_rules(
     study: &SienaStudy,
 ) -> Result<[Vec<(String, f64)>; 2], SienaError> {
     let (rules, variables) = (&study.rules, &study.data.dependent);
+    record.absent_actors = match &*rules.absent_actors {
+        "" | "removed" => None,
+        "passive" => study.data.has_composition.then_some(AbsentActors::Passive),
+        _ => return Err(SienaError::Needs("absentActors", "to be \"removed\" or \"passive\"")),
+    };
     let value = |field, given: &[(String, f64)], variable: &SienaVariable, default| {
         let own = given.iter().find(|(name, _)| *name == variable.name).map(|own| own.1);
         let alike = variables.iter().filter(|own| own.is_network() == variable.is_network());

@@ -14,6 +14,8 @@ pub struct SienaRules {
     pub max_degree: Vec<(String, f64)>,
     /// `UniversalOffset`.
     pub offset: Vec<(String, f64)>,
+    /// `absentActors`, which only tieflow's `siena07` takes; or empty.
+    pub absent_actors: String,
 }
 
 impl SienaRules {
@@ -30,6 +32,7 @@ impl SienaRules {
             behavior_model_type: by_variable("behModelType"),
             max_degree: by_variable("MaxDegree"),
             offset: by_variable("UniversalOffset"),
+            absent_actors: String::new(),
         }
     }
 }

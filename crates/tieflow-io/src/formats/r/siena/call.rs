@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::fields::{flag, number, numbers, unusable};
+use super::fields::{flag, number, numbers, text, unusable};
 use super::{SienaData, SienaEffect, SienaEstimator, SienaRules, SienaStudy, data, effects};
 use crate::error::{Cause, Error};
 use crate::formats::r::object::Object;
@@ -80,7 +80,10 @@ impl SienaCall {
             study: SienaStudy {
                 data: SienaData::of_data_object((String::new(), data))?,
                 effects: effects::read(effects)?,
-                rules: SienaRules::read(algorithm),
+                rules: SienaRules {
+                    absent_actors: text(given("absentActors")),
+                    ..SienaRules::read(algorithm)
+                },
                 estimator: SienaEstimator::read(algorithm),
             },
             previous: given("prevAns").map(estimates).transpose()?.unwrap_or_default(),
