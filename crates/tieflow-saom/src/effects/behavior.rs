@@ -108,6 +108,17 @@ impl BehaviorEffect {
         )
     }
 
+    /// An effect that gives an actor's statistic one step down, as it is, and one step up.
+    pub fn of_options(around: impl Fn(&State, usize) -> [f64; 3] + Copy + Shared) -> Self {
+        Self::new(
+            move |state, i| around(state, i)[1],
+            move |state, i| {
+                let [down, now, up] = around(state, i);
+                Steps { down: down - now, up: up - now }
+            },
+        )
+    }
+
     /// Declares that the change statistics define the effect, and are not those of its statistic.
     pub fn elementary(self) -> Self {
         Self { worth: Worth::Elementary, ..self }

@@ -163,14 +163,15 @@ versions <- function() {
 
 # The effects of one model of models.csv, switched on and with their values.
 with_values <- function(effects, parameters) {
-  is_basic <- effects$basicRate | effects$shortName == "scale"
-  effects$include <- is_basic | effects$shortName == "wiener"
+  effects$include <- FALSE
   for (own in split(parameters, seq_len(nrow(parameters)))) {
     # RSiena leaves out the name of the network whose rate it is.
     first <- if (own$type == "rate" && own$first == own$variable && own$effect != "RateX") "" else own$first
-    rows <- effects$name == own$variable & if (own$effect == "") is_basic else
+    rows <- effects$name == own$variable & if (own$effect == "") effects$basicRate else
       effects$type == own$type & effects$shortName == own$effect &
         effects$interaction1 == first & effects$interaction2 == own$second
+    # The rates of a continuous behaviour are not listed under its name.
+    if (own$effect == "" && !any(rows)) rows <- effects$shortName == "scale"
     if (!any(rows)) stop("RSiena does not offer it", call. = FALSE)
     if (own$effect != "") rows <- which(rows)[1]
     effects$include[rows] <- TRUE

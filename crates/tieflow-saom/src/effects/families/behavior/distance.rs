@@ -4,7 +4,7 @@ use Term::{RawScores, Scores, Values};
 
 use super::friends::Pooling::{self, Average, Total};
 use super::{ATTRIBUTE_AND_NETWORK, ATTRIBUTE_AND_ONE_MODE, NETWORK, ONE_MODE, factor};
-use crate::effects::behavior::{BehaviorEffect, Steps};
+use crate::effects::behavior::BehaviorEffect;
 use crate::effects::paths::Route;
 use crate::effects::paths::Side::{self, In, Out};
 use crate::effects::{Arguments, Definition};
@@ -156,7 +156,6 @@ fn two_steps(
 
 fn like_peers(z: Scale, a: &Arguments, pooling: Pooling) -> BehaviorEffect {
     let route = Route::within(a.networks[0], Out, In);
-    // The statistic one step down, as it is, and one step up.
     let around = move |state: &State, i: usize| {
         let (scores, mut sums) = (&state.attributes[z.index].values, [0.0; 3]);
         for (sum, count) in beyond(state, route, i, scores).filter(|&(_, count)| count > 0.0) {
@@ -165,13 +164,7 @@ fn like_peers(z: Scale, a: &Arguments, pooling: Pooling) -> BehaviorEffect {
         }
         sums.map(|sum| divide(pooling, sum, route.0.degree(state, i) as f64))
     };
-    BehaviorEffect::new(
-        move |state, i| around(state, i)[1],
-        move |state, i| {
-            let [down, now, up] = around(state, i);
-            Steps { down: down - now, up: up - now }
-        },
-    )
+    BehaviorEffect::of_options(around)
 }
 
 fn by_shared_partners(z: Scale, a: &Arguments, second: Side, term: Term) -> BehaviorEffect {

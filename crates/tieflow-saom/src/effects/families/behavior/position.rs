@@ -3,7 +3,7 @@
 use super::friends::Pooling::{self, Average, Total};
 use super::friends::{Friends, LeftOut, Weight};
 use super::{Build, NETWORK, ONE_MODE, factor};
-use crate::effects::behavior::{BehaviorEffect, Steps};
+use crate::effects::behavior::BehaviorEffect;
 use crate::effects::paths::Side::{self, In, Mutual, Out};
 use crate::effects::{Argument, Arguments, Definition, Dependence};
 use crate::state::{Scale, State};
@@ -136,7 +136,6 @@ fn in_dense_triads(z: Scale, a: &Arguments) -> BehaviorEffect {
 
 fn like_dense_triads(z: Scale, a: &Arguments) -> BehaviorEffect {
     let triads = DenseTriads::new(a);
-    // The statistic one step down, as it is, and one step up.
     let around = move |state: &State, i: usize| {
         let (scores, mut sums) = (&state.attributes[z.index], [0.0; 3]);
         triads.visit(state, i, |others| {
@@ -150,11 +149,5 @@ fn like_dense_triads(z: Scale, a: &Arguments) -> BehaviorEffect {
         });
         sums
     };
-    BehaviorEffect::new(
-        move |state, i| around(state, i)[1],
-        move |state, i| {
-            let [down, now, up] = around(state, i);
-            Steps { down: down - now, up: up - now }
-        },
-    )
+    BehaviorEffect::of_options(around)
 }
