@@ -139,22 +139,22 @@ pub(in super::super) const EFFECTS: &[Definition] = &[
     .formula("sum_j x_ij sum_h y_ih y_hj y_jh")
     .meaning("Actors name the mutual partners of their choices in the other network."),
     of_pair("WXX.FE", "WXX closure of the other network, forward and either way", |a| {
-        linked(Link::Along(Out.of(a.networks[0])), Link::Either(a.own))
+        linked(Link::Forward(a.networks[0]), Link::Either(a.own))
     })
     .formula("sum_j x_ij sum_h y_ih max(x_hj, x_jh); elementary")
     .meaning("Actors name those who are tied to their choices in the other network."),
     of_pair("WXX.ER", "WXX closure of the other network, either way and mutual", |a| {
-        linked(Link::Either(a.networks[0]), Link::Along(Mutual.of(a.own)))
+        linked(Link::Either(a.networks[0]), Link::Mutual(a.own))
     })
     .formula("sum_j x_ij sum_h max(y_ih, y_hi) x_hj x_jh; elementary")
     .meaning("Actors name the mutual friends of those tied to them in the other network."),
     of_pair("XWX.ER", "XWX closure of the other network, either way and mutual", |a| {
-        linked(Link::Either(a.own), Link::Along(Mutual.of(a.networks[0])))
+        linked(Link::Either(a.own), Link::Mutual(a.networks[0]))
     })
     .formula("sum_j x_ij sum_h max(x_ih, x_hi) y_hj y_jh; elementary")
     .meaning("Actors name the mutual partners, in the other network, of those tied to them."),
     of_pair("XWX.FE", "XWX closure of the other network, forward and either way", |a| {
-        linked(Link::Along(Out.of(a.own)), Link::Either(a.networks[0]))
+        linked(Link::Forward(a.own), Link::Either(a.networks[0]))
     })
     .formula("sum_j x_ij sum_h x_ih max(y_hj, y_jh); elementary")
     .meaning("Actors name those who are tied to their friends in the other network."),
@@ -249,10 +249,11 @@ fn tied_choices(a: &Arguments) -> NetworkEffect {
         .count(1.0, Count::from(closed) + opened)
 }
 
-/// A step, or a tie of a network in either direction.
+/// The ties of a network that join one node to the next.
 #[derive(Clone, Copy)]
 enum Link {
-    Along(TieStep),
+    Forward(usize),
+    Mutual(usize),
     Either(usize),
 }
 
@@ -260,7 +261,8 @@ impl Link {
     /// The steps of which any one makes the link.
     fn steps(self) -> [TieStep; 2] {
         match self {
-            Self::Along(step) => [step; 2],
+            Self::Forward(network) => [Out.of(network); 2],
+            Self::Mutual(network) => [Mutual.of(network); 2],
             Self::Either(network) => [Out.of(network), In.of(network)],
         }
     }
@@ -268,21 +270,35 @@ impl Link {
     fn leads(self, state: &State, from: usize, to: usize) -> bool {
         self.steps().iter().any(|step| step.leads(state, from, to))
     }
+
+    /// Visits each node that it leads to, once.
+    #[inline]
+    fn for_each_end(self, state: &State, from: usize, mut visit: impl FnMut(usize)) {
+        let [one, another] = self.steps();
+        one.ends(state, from).for_each(&mut visit);
+        if one != another {
+            another.ends(state, from).filter(|&to| !one.leads(state, from, to)).for_each(visit);
+        }
+    }
 }
 
 /// The elementary effect of the number of paths of two links to the alter.
 fn linked(first: Link, second: Link) -> NetworkEffect {
-    let [one, another] = first.steps();
     let paths = move |ego: &Ego, j| {
-        let Ego { state, actor, .. } = *ego;
-        let further = another.ends(state, actor).filter(|&h| !one.leads(state, actor, h));
-        one.ends(state, actor).chain(further).filter(|&h| second.leads(state, h, j)).count() as f64
+        let (state, mut count) = (ego.state, 0.0);
+        first.for_each_end(state, ego.actor, |h| count += f64::from(second.leads(state, h, j)));
+        count
     };
-    let middles = if one == another { Count::from(one) } else { Count::from(one) + another };
-    let then = |step| middles.clone().then(step);
-    let count = match second {
-        Link::Along(step) => then(step),
-        Link::Either(y) => then(Out.of(y)) + then(In.of(y)) - then(Mutual.of(y)),
-    };
-    NetworkEffect::elementary(paths).count(1.0, count)
+    NetworkEffect::elementary(paths).walk(move |ego, near| {
+        let ties = &ego.state.networks[second.steps()[0].network];
+        first.for_each_end(ego.state, ego.actor, |h| {
+            let is_mutual = matches!(second, Link::Mutual(_));
+            near.add_all_if(!is_mutual, ties.outgoing(h), 1.0);
+            // Of those who name the middle, a mutual link keeps the ones that it names too. Either
+            // way adds the others.
+            let mark = near.mark();
+            near.add_all_if(!matches!(second, Link::Forward(_)), ties.incoming(h), 1.0);
+            near.keep_since(mark, ties.outgoing(h), is_mutual);
+        })
+    })
 }
