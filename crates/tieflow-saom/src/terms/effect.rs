@@ -8,9 +8,6 @@ use tieflow_graph::Suggestion;
 use super::ParseError;
 use crate::effects::{Definition, catalogue};
 
-/// The short names of the effects of RSiena 1.6.5.
-const RSIENA_NAMES: &str = include_str!("rsiena_names.txt");
-
 /// An effect of the catalogue or an interaction of some, whose parameter may be fixed.
 ///
 /// ```
@@ -107,9 +104,6 @@ pub(crate) struct Term {
 /// The catalogue's entry for an effect.
 pub fn definition(name: &str) -> Result<&'static Definition, ParseError> {
     catalogue().find(|definition| definition.name == name).ok_or_else(|| {
-        if RSIENA_NAMES.split_whitespace().any(|known| known == name) {
-            return ParseError::NotImplemented(name.into());
-        }
         let names = catalogue().map(|definition| definition.name);
         ParseError::Unknown { name: name.into(), nearest: Suggestion::nearest(name, names) }
     })

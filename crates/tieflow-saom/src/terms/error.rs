@@ -12,8 +12,6 @@ pub enum ParseError {
     Unknown { name: String, nearest: Suggestion },
     #[error("it is written `{0}`")]
     Usage(String),
-    #[error("`{0}` is an effect of RSiena's that is not implemented")]
-    NotImplemented(String),
     #[error("another effect is named `{0}`; give yours a name of its own")]
     NameTaken(&'static str),
     #[error("`p` must be {0}")]

@@ -20,11 +20,6 @@ fn faults_in_the_model_file() {
         ("\"quad\"", "\"recip\"", &["model.toml:14:", "applies to a directed network"]),
         ("\"quad\"", "\"effFrom(delinquency)\"", &["model.toml:14:", "cannot explain itself"]),
         (
-            "\"cycle3\"",
-            "\"avDeg\"",
-            &["model.toml:7:", "`avDeg` is an effect of RSiena's that is not implemented"],
-        ),
-        (
             "effects =",
             "efects =",
             &["model.toml:6:", "unknown key `efects`", "nearest is `effects`"],

@@ -9,7 +9,7 @@ use tieflow::saom::{Definition, Effect, Function, Model, ModelFile, catalogue};
 
 const MODELS: [&str; 2] = ["discrete", "continuous"];
 /// The short names of all of RSiena's effects.
-const RSIENA_NAMES: &str = include_str!("../../../tieflow-saom/src/terms/rsiena_names.txt");
+const RSIENA_NAMES: &str = include_str!("rsiena_names.txt");
 /// How the names start of the effects for which RSiena stops with an error, or needs a settings model.
 const WITHOUT_TARGET: [&str; 3] = ["inPop_ego", "outOutDist2AvIntn", "setting"];
 

@@ -246,7 +246,7 @@ fn init_takes_what_the_objects_of_rsiena_declare() {
     let model: Value = toml::from_str(&study.read("m.toml")).unwrap();
     assert_eq!(model["covariate"], json!({"years": {}, "fee": {"centered": false}}));
     study.edit("m.toml", "centered = false", "");
-    assert_refused(&study, "saom describe m.toml", &["`fee` is not centred"]);
+    assert_refused(&study, "saom describe m.toml", &["`centered = false` for `fee`"]);
 }
 
 /// The second wave, with a further column.

@@ -39,7 +39,8 @@ impl Found {
         let is = |wanted: &[&str]| classes.iter().any(|class| wanted.contains(&&**class));
         if is(&data::CLASSES) {
             self.data.push((name.clone(), SienaData::of_data_object((name.clone(), object))));
-        } else if is(&["sienaEffects"]) {
+        } else if is(&["sienaEffects"]) && object.item("requested").is_none() {
+            // One with that column is a part of a fit.
             self.effects.push((name.clone(), effects::read(object)));
         }
         if is(&["sienaAlgorithm", "sienaModel"]) {
