@@ -126,6 +126,7 @@ impl Package {
         let mut archive = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::default()));
         for (name, (content, time)) in &self.0 {
             let mut header = tar::Header::new_ustar();
+            header.set_entry_type(tar::EntryType::Regular);
             header.set_size(content.len() as u64);
             header.set_mode(0o644);
             header.set_uid(0);

@@ -6,7 +6,8 @@ test_that("an error has the class of its cause, and its place", {
   error <- expect_error(saom_fit(path), "wavs", class = "tieflow_model_error")
   expect_equal(error[c("path", "line")], list(path = path, line = 2))
 
-  error <- expect_error(saom_describe(small_model(lapply(matrices, `*`, 7))), class = "tieflow_data_error")
+  sevens <- small_model(lapply(matrices, `*`, 7))
+  error <- expect_error(saom_describe(sevens), class = "tieflow_data_error")
   expect_match(conditionMessage(error), "<network$x$waves[[1]]>", fixed = TRUE)
   expect_null(error$path)
 })

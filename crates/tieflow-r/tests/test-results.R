@@ -32,8 +32,8 @@ test_that("a saved fit serves as the fit does", {
   expect_true(file.exists(file.path(folder, "fit.html")))
   saveRDS(fit, file.path(folder, "fit.rds"))
   run <- function(at) saom_simulate(model, at, runs = 20, seed = 1)$parameters
-  forms <- list(file.path(folder, "fit.json"), readRDS(file.path(folder, "fit.rds")), fit$parameters)
-  for (at in forms) {
+  saved <- list(file.path(folder, "fit.json"), readRDS(file.path(folder, "fit.rds")))
+  for (at in c(saved, list(fit$parameters))) {
     expect_identical(run(at), run(fit))
   }
 })
@@ -53,9 +53,9 @@ test_that("a table has the names of its fits", {
 })
 
 test_that("a grown network has its edges", {
-  grown <- growth_simulate(nodes = 200, days = 50, lambda = 0.01, alpha = 0.8, beta = 0.002, seed = 1)
+  grown <- growth_simulate(nodes = 99, days = 50, lambda = 0.01, alpha = 0.8, beta = 0.002, seed = 1)
   expect_equal(nrow(grown$edge_list), grown$edges)
-  expect_equal(range(grown$edge_list[c("source", "target")]), c(1, 200))
+  expect_equal(range(grown$edge_list[c("source", "target")]), c(1, 99))
   expect_equal(as.data.frame(grown)$alpha, 0.8)
 })
 

@@ -15,19 +15,31 @@ triplets <- as(sparse, "TsparseMatrix")
 mutual <- Matrix::Matrix(pmax(w1, t(w1)), sparse = TRUE)
 net <- network::network(w1)
 net[4, 1] <- NA
-clubs <- network::network(matrix(c(1, 0, 0, 1, 0, 0, 1, 1), 4, dimnames = list(ids, c("art", "gym"))), bipartite = TRUE, directed = FALSE)
+clubs <- network::network(
+  matrix(c(1, 0, 0, 1, 0, 0, 1, 1), 4, dimnames = list(ids, c("art", "gym"))),
+  bipartite = TRUE, directed = FALSE
+)
 bare <- unname(w1 == 1)
 pupils <- data.frame(
-  id = iconv(ids, "UTF-8", "latin1"), sex = factor(c("girl", "boy", "girl", NA)), age = c(12.5, NA, 1.125, 13),
-  drink = factor(c("never", "weekly", "daily", "never"), c("never", "weekly", "daily"), ordered = TRUE),
+  id = iconv(ids, "UTF-8", "latin1"), sex = factor(c("girl", "boy", "girl", NA)),
+  age = c(12.5, NA, 1.125, 13),
+  drink = ordered(c("never", "weekly", "daily", "never"), c("never", "weekly", "daily")),
   seat = as.character(1:4), twice = 1, twice = 2, check.names = FALSE
 )[c(2, 1, 4, 3), ]
 age <- c(ann = 12.5, bo = NA, "Zo\u00eb" = 1.125, di = 13)
-mail <- data.frame(from = c(1, 3), to = 2:1, time = as.POSIXct(c("2009-06-29 10:00", "2009-06-30 10:00"), "Europe/Paris"))
+mail <- data.frame(
+  from = c(1, 3), to = 2:1,
+  time = as.POSIXct(c("2009-06-29 10:00", "2009-06-30 10:00"), "Europe/Paris")
+)
 days <- transform(mail, time = as.Date(time))
 # A workspace has code too, which the reader must pass over.
-code <- compiler::cmpfun(function(x, ...) { for (k in x) if (k > 1) print(k); function() sum(x) })
-save(code, w1, both, cube, sparse, triplets, mutual, net, clubs, bare, pupils, age, mail, days, file = "study.RData")
+code <- compiler::cmpfun(function(x, ...) {
+  for (k in x) if (k > 1) print(k)
+  function() sum(x)
+})
+save(code, w1, both, cube, sparse, triplets, mutual, net, clubs, bare, pupils, age, mail, days,
+  file = "study.RData"
+)
 saveRDS(list(w1, w2), "waves.rds", version = 2)
 
 stack <- aperm(unname(cube), c(3, 1, 2))
@@ -42,8 +54,12 @@ coded <- network::network(ratings, ignore.eval = FALSE, names.eval = "rating")
 nodes <- igraph::graph_from_adjacency_matrix(w1)
 igraph::vertex_attr(nodes) <- list(name = factor(ids, rev(ids)), age = unname(age))
 declared <- data.frame(id = ids)
-declared$marks <- haven::labelled_spss(c(1, 95, 8, 3), c(good = 3), na_values = 8, na_range = c(90, 99))
-save(stack, unnamed, apart, symmetric, packed, triangular, rated, coded, nodes, declared, file = "graphs.RData")
+declared$marks <- haven::labelled_spss(
+  c(1, 95, 8, 3), c(good = 3), na_values = 8, na_range = c(90, 99)
+)
+save(stack, unnamed, apart, symmetric, packed, triangular, rated, coded, nodes, declared,
+  file = "graphs.RData"
+)
 
 draws <- numeric(34e6)
 runs <- as.list(rep(1, 10001))

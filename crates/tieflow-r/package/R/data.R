@@ -54,7 +54,7 @@ event_table <- function(x, name, time_unit, directed) {
     }
     for (column in names(Filter(is_in_doubt, as.list(x)))) {
       refuse("data", sprintf(
-        "%s: `%s` is a difftime, whose unit would be lost; give numbers, by as.numeric(x, units = )",
+        "%s: `%s` is a difftime, whose unit would be lost; give its numbers, and their unit",
         name, column
       ))
     }

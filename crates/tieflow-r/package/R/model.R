@@ -52,7 +52,8 @@ model_entry <- function(x, path, place, found) {
   } else if (!is.null(names(x)) && place$key != "waves") {
     model_table(x, path, found)
   } else {
-    lapply(seq_along(x), function(k) model_entry(x[[k]], sprintf("%s[[%d]]", name, k), place, found))
+    entry <- function(k) model_entry(x[[k]], sprintf("%s[[%d]]", name, k), place, found)
+    lapply(seq_along(x), entry)
   }
 }
 
@@ -72,7 +73,7 @@ model_vector <- function(x, name, place, found) {
 # A group's data, under the names that the model gives as files.
 group_inputs <- function(group, data, files) {
   if (!is.list(data) || is_data(data) || any(vapply(data, is_text, NA))) {
-    refuse("model", sprintf("the group `%s` must be a list of data, under their files' names", group))
+    refuse("model", sprintf("the group `%s` must be a list of data, by their files' names", group))
   }
   used <- intersect(names(data), names(files))
   inputs <- Map(function(place, own) c(place, list(data = own)), files[used], data[used])

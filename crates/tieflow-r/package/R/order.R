@@ -12,7 +12,8 @@ has_id_column <- function(input) {
   columns <- input$table[["columns"]]
   others <- if (is.numeric(columns)) x[-columns] else x[!tolower(names(x)) %in% tolower(columns)]
   could_be_ids <- function(column) {
-    is.atomic(column) && !anyDuplicated(column) && (!is.numeric(column) || isTRUE(all(column %% 1 == 0)))
+    has_fractions <- is.numeric(column) && !isTRUE(all(column %% 1 == 0))
+    is.atomic(column) && !anyDuplicated(column) && !has_fractions
   }
   is.data.frame(input$data) && length(x) > 1 && any(vapply(others, could_be_ids, NA))
 }

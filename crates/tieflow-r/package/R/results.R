@@ -13,7 +13,8 @@ fields <- function(result) {
   unclass(result)[names(result)]
 }
 
-format.tieflow_result <- function(x, as = c("text", "json", "html", "latex", "markdown", "csv"), ...) {
+format.tieflow_result <- function(x, as = c("text", "json", "html", "latex", "markdown", "csv"),
+                                  ...) {
   report <- attr(x, "report")
   as <- match.arg(as)
   switch(as,

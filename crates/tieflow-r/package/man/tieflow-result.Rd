@@ -16,7 +16,8 @@ with \code{\link{saveRDS}}.
 }
 \usage{
 \method{print}{tieflow_result}(x, ...)
-\method{format}{tieflow_result}(x, as = c("text", "json", "html", "latex", "markdown", "csv"), ...)
+\method{format}{tieflow_result}(x, as = c("text", "json", "html", "latex", "markdown", "csv"),
+  ...)
 \method{toLatex}{tieflow_result}(object, ...)
 \method{as.data.frame}{tieflow_result}(x, ...)
 \method{coef}{tieflow_saom_fit}(object, ...)

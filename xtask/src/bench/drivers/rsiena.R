@@ -8,7 +8,10 @@
 
 suppressMessages(library(RSiena))
 # The last line is the one that is reported.
-options(error = function() { message(gsub("\\s+", " ", geterrmessage())); quit(status = 1) })
+options(error = function() {
+  message(gsub("\\s+", " ", geterrmessage()))
+  quit(status = 1)
+})
 
 json <- function(x) {
   if (is.list(x) && is.null(names(x))) sprintf("[%s]", toString(sapply(x, json)))
@@ -30,12 +33,20 @@ read_variable <- function(row) {
   type <- if (row$nodes == "") "oneMode" else "bipartite"
   switch(row$kind,
     network = sienaDependent(values),
+<<<<<<< HEAD
     two_mode = sienaDependent(values, "bipartite", c("Actors", nodes)),
     behavior = , continuous = sienaDependent(values[, 1, ], row$kind),
     covariate = if (is_constant) coCovar(values[, 1, 1], centered, nodes)
       else varCovar(values[, 1, ], centered, nodes),
     dyadic = if (is_constant) coDyadCovar(values[, , 1], centered, c("Actors", nodes), type = type)
       else varDyadCovar(values, centered, c("Actors", nodes), type = type))
+=======
+    two_mode = sienaDependent(values, "bipartite", c("Actors", paste0("Of", row$name))),
+    behavior = sienaDependent(values[, 1, ], "behavior"),
+    covariate = if (is_constant) coCovar(values[, 1, 1]) else varCovar(values[, 1, ]),
+    dyadic = if (is_constant) coDyadCovar(values[, , 1]) else varDyadCovar(values)
+  )
+>>>>>>> daa30f5 (Lint the R scripts, and mark the package's files as regular ones)
 }
 
 read_group <- function(rows) {
@@ -43,7 +54,12 @@ read_group <- function(rows) {
   second <- rows[rows$kind == "two_mode", ]
   second <- second[!duplicated(second$nodes), ]
   sets <- Map(sienaNodeSet, as.integer(c(rows$rows[1], second$columns)),
+<<<<<<< HEAD
     c("Actors", sprintf("Of%s", second$nodes)))
+=======
+    c("Actors", sprintf("Of%s", second$name))
+  )
+>>>>>>> daa30f5 (Lint the R scripts, and mark the package's files as regular ones)
   do.call(sienaDataCreate, c(variables, list(nodeSets = sets)))
 }
 
@@ -53,15 +69,16 @@ include <- function(effects, factors) {
   if (factors$period[1] != "") {
     row <- which(own & effects$basicRate)[as.integer(factors$period[1])]
   } else if (nrow(factors) == 1) {
-    row <- which(own & effects$type == factors$type & effects$shortName == factors$effect &
-      effects$interaction1 == factors$argument & effects$interaction2 == "")
+    is_named <- own & effects$type == factors$type & effects$shortName == factors$effect
+    row <- which(is_named & effects$interaction1 == factors$argument & effects$interaction2 == "")
     # By default these two take the degrees of their targets from the start of the period.
     if (factors$effect %in% c("outPopSqrt", "inActSqrt")) effects$parm[row] <- 1
   } else {
     before <- effects$include
     effects <- do.call(includeInteraction, c(list(effects), factors$effect, list(
       name = factors$variable[1], type = factors$type[1], interaction1 = factors$argument,
-      character = TRUE, verbose = FALSE)))
+      character = TRUE, verbose = FALSE
+    )))
     row <- which(effects$include != before)
   }
   if (length(row) != 1) stop("RSiena has no single effect ", toString(factors$effect))
@@ -87,13 +104,15 @@ read_study <- function() {
   rule <- function(key) with(rules[rules$option == key, ], setNames(as.integer(value), network))
   list(data = data, effects = effects, rows = rows,
     places = match(rows, rownames(effects)[effects$include]),
-    rules = Filter(length, sapply(c("modelType", "MaxDegree"), rule, simplify = FALSE)))
+    rules = Filter(length, sapply(c("modelType", "MaxDegree"), rule, simplify = FALSE))
+  )
 }
 
 run <- function(study, ..., previous = NULL) {
   settings <- c(list(projname = NULL, silent = TRUE, cond = FALSE, ...), study$rules)
   siena07(do.call(sienaAlgorithmCreate, settings), data = study$data, effects = study$effects,
-    prevAns = previous, batch = TRUE, silent = TRUE)
+    prevAns = previous, batch = TRUE, silent = TRUE
+  )
 }
 
 # CPU and wall seconds.
@@ -121,7 +140,8 @@ time_simulations <- function(study, seed, runs) {
   if (!any(answer$ssc != 0)) stop("RSiena kept no scores")
   statistics <- apply(answer$sf2, c(1, 3), sum)
   measurement(time, runs = nrow(statistics),
-    parameters = by_parameter(study, target = answer$targets, mean = colMeans(statistics)))
+    parameters = by_parameter(study, target = answer$targets, mean = colMeans(statistics))
+  )
 }
 
 MOST_PASSES <- 10
@@ -136,8 +156,8 @@ time_fit <- function(study, seed) {
     converged <- isTRUE(answer$tconv.max[1] < 0.25)
     if (converged) break
   })
-  measurement(time, converged = converged, simulations = simulations,
-    parameters = by_parameter(study, target = answer$targets, estimate = answer$theta, se = answer$se))
+  found <- by_parameter(study, target = answer$targets, estimate = answer$theta, se = answer$se)
+  measurement(time, converged = converged, simulations = simulations, parameters = found)
 }
 
 # One call with the study's own algorithm, on one thread.
@@ -225,9 +245,16 @@ arguments <- commandArgs(trailingOnly = TRUE)
 number <- function(place) as.integer(arguments[place])
 if (arguments[1] != "versions") setwd(arguments[2])
 output <- switch(arguments[1],
+<<<<<<< HEAD
   versions = versions(),
   simulate = time_simulations(read_study(), number(3), number(4)),
   study = time_study(number(3), arguments[4]),
   effects = time_effects(number(3)),
   fit = time_fit(read_study(), number(3)))
+=======
+  versions = list(RSiena = format(packageVersion("RSiena")), R = format(getRversion())),
+  simulate = time_simulations(read_study(), numbers[1], numbers[2]),
+  fit = time_fit(read_study(), numbers[1])
+)
+>>>>>>> daa30f5 (Lint the R scripts, and mark the package's files as regular ones)
 cat("\n", json(output), "\n", sep = "")
