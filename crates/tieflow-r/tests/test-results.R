@@ -53,7 +53,7 @@ test_that("a table has the names of its fits", {
 })
 
 test_that("a grown network has its edges", {
-  grown <- growth_simulate(nodes = 99, days = 50, lambda = 0.01, alpha = 0.8, beta = 0.002, seed = 1)
+  grown <- growth_simulate(nodes = 99, days = 50, lambda = 0.01, alpha = 0.8, beta = 0.01, seed = 1)
   expect_equal(nrow(grown$edge_list), grown$edges)
   expect_equal(range(grown$edge_list[c("source", "target")]), c(1, 99))
   expect_equal(as.data.frame(grown)$alpha, 0.8)

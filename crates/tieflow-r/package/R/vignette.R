@@ -1,4 +1,5 @@
 # The engine of the vignette. That is written in HTML, so that building it needs no other package.
+# Building it runs its code, and copies it.
 
 # The vignette's code. Blocks of the class `rsiena` run only where RSiena is installed.
 vignette_code <- function(file) {
@@ -10,13 +11,12 @@ vignette_code <- function(file) {
 }
 
 register_vignette_engine <- function(package) {
-  output <- function(file, extension) sub("Rhtml$", extension, basename(file))
   tools::vignetteEngine("html",
     weave = function(file, ...) {
       eval(str2expression(vignette_code(file)), new.env(parent = globalenv()))
-      file.copy(file, output(file, "html"), overwrite = TRUE)
+      file.copy(file, sub("Rhtml$", "html", basename(file)), overwrite = TRUE)
     },
-    tangle = function(file, ...) writeLines(vignette_code(file), output(file, "R")),
+    tangle = function(...) NULL,
     pattern = "[.]Rhtml$",
     package = package
   )
