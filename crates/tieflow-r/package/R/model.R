@@ -11,6 +11,10 @@ as_model <- function(x, name) {
   if (!is.list(x) || is_data(x) || is.null(names(x))) {
     refuse("argument", sprintf("`%s` must be the path of a model file, or a list with names", name))
   }
+  tables_and_data(x)
+}
+
+tables_and_data <- function(x) {
   groups <- x[["groups"]]
   has_own_data <- is.list(groups) && !is.null(names(groups))
   if (has_own_data) {

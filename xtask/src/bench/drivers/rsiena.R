@@ -33,20 +33,20 @@ read_variable <- function(row) {
   type <- if (row$nodes == "") "oneMode" else "bipartite"
   switch(row$kind,
     network = sienaDependent(values),
-<<<<<<< HEAD
     two_mode = sienaDependent(values, "bipartite", c("Actors", nodes)),
-    behavior = , continuous = sienaDependent(values[, 1, ], row$kind),
-    covariate = if (is_constant) coCovar(values[, 1, 1], centered, nodes)
-      else varCovar(values[, 1, ], centered, nodes),
-    dyadic = if (is_constant) coDyadCovar(values[, , 1], centered, c("Actors", nodes), type = type)
-      else varDyadCovar(values, centered, c("Actors", nodes), type = type))
-=======
-    two_mode = sienaDependent(values, "bipartite", c("Actors", paste0("Of", row$name))),
-    behavior = sienaDependent(values[, 1, ], "behavior"),
-    covariate = if (is_constant) coCovar(values[, 1, 1]) else varCovar(values[, 1, ]),
-    dyadic = if (is_constant) coDyadCovar(values[, , 1]) else varDyadCovar(values)
+    behavior = ,
+    continuous = sienaDependent(values[, 1, ], row$kind),
+    covariate = if (is_constant) {
+      coCovar(values[, 1, 1], centered, nodes)
+    } else {
+      varCovar(values[, 1, ], centered, nodes)
+    },
+    dyadic = if (is_constant) {
+      coDyadCovar(values[, , 1], centered, c("Actors", nodes), type = type)
+    } else {
+      varDyadCovar(values, centered, c("Actors", nodes), type = type)
+    }
   )
->>>>>>> daa30f5 (Lint the R scripts, and mark the package's files as regular ones)
 }
 
 read_group <- function(rows) {
@@ -54,12 +54,8 @@ read_group <- function(rows) {
   second <- rows[rows$kind == "two_mode", ]
   second <- second[!duplicated(second$nodes), ]
   sets <- Map(sienaNodeSet, as.integer(c(rows$rows[1], second$columns)),
-<<<<<<< HEAD
-    c("Actors", sprintf("Of%s", second$nodes)))
-=======
-    c("Actors", sprintf("Of%s", second$name))
+    c("Actors", sprintf("Of%s", second$nodes))
   )
->>>>>>> daa30f5 (Lint the R scripts, and mark the package's files as regular ones)
   do.call(sienaDataCreate, c(variables, list(nodeSets = sets)))
 }
 
@@ -186,7 +182,8 @@ with_values <- function(effects, parameters) {
   effects$include <- FALSE
   for (own in split(parameters, seq_len(nrow(parameters)))) {
     # RSiena leaves out the name of the network whose rate it is.
-    first <- if (own$type == "rate" && own$first == own$variable && own$effect != "RateX") "" else own$first
+    is_implied <- own$type == "rate" && own$first == own$variable && own$effect != "RateX"
+    first <- if (is_implied) "" else own$first
     rows <- effects$name == own$variable & if (own$effect == "") effects$basicRate else
       effects$type == own$type & effects$shortName == own$effect &
         effects$interaction1 == first & effects$interaction2 == own$second
@@ -205,7 +202,8 @@ with_values <- function(effects, parameters) {
 time_model <- function(study, runs) {
   times <- numeric()
   algorithm <- sienaAlgorithmCreate(projname = NULL, silent = TRUE, cond = FALSE, simOnly = TRUE,
-    nsub = 0, n3 = runs, seed = 1)
+    nsub = 0, n3 = runs, seed = 1
+  )
   algorithm$FRAN <- function(...) {
     started <- proc.time()
     on.exit(times <<- c(times, sum((proc.time() - started)[1:2])))
@@ -230,11 +228,15 @@ time_effects <- function(runs) {
       if (length(studies) == 0) time_model(study, FEW)
       studies[[key]] <<- study
     }
-    attempt <- function() tryCatch(
-      time_model(within(studies[[key]], effects <- with_values(effects, parameters)), runs),
-      error = function(error) gsub("[^[:alnum:]]+", " ", conditionMessage(error)))
+    attempt <- function() {
+      tryCatch(
+        time_model(within(studies[[key]], effects <- with_values(effects, parameters)), runs),
+        error = function(error) gsub("[^[:alnum:]]+", " ", conditionMessage(error))
+      )
+    }
     if (.Platform$OS.type != "unix") return(attempt())
-    time <- suppressWarnings(parallel::mccollect(parallel::mcparallel(attempt(), silent = TRUE)))[[1]]
+    child <- parallel::mcparallel(attempt(), silent = TRUE)
+    time <- suppressWarnings(parallel::mccollect(child))[[1]]
     tempdir(check = TRUE)
     if (is.null(time)) "RSiena crashes" else time
   })
@@ -245,16 +247,10 @@ arguments <- commandArgs(trailingOnly = TRUE)
 number <- function(place) as.integer(arguments[place])
 if (arguments[1] != "versions") setwd(arguments[2])
 output <- switch(arguments[1],
-<<<<<<< HEAD
   versions = versions(),
   simulate = time_simulations(read_study(), number(3), number(4)),
   study = time_study(number(3), arguments[4]),
   effects = time_effects(number(3)),
-  fit = time_fit(read_study(), number(3)))
-=======
-  versions = list(RSiena = format(packageVersion("RSiena")), R = format(getRversion())),
-  simulate = time_simulations(read_study(), numbers[1], numbers[2]),
-  fit = time_fit(read_study(), numbers[1])
+  fit = time_fit(read_study(), number(3))
 )
->>>>>>> daa30f5 (Lint the R scripts, and mark the package's files as regular ones)
 cat("\n", json(output), "\n", sep = "")
