@@ -161,7 +161,8 @@ time_study <- function(seed, package) {
   study <- readRDS("study.rds")
   study$algorithm[c("randomSeed", "projname")] <- list(seed, tempfile())
   siena07 <- getExportedValue(package, "siena07")
-  time <- seconds(answer <- siena07(study$algorithm,
+  time <- seconds(answer <- siena07(
+    study$algorithm,
     data = study$data, effects = study$effects, batch = TRUE, silent = TRUE,
     useCluster = package == "tieflow", nbrNodes = 1
   ))
