@@ -82,8 +82,13 @@ impl Model {
         star.networks[network] =
             Digraph::from_ties(actors, (1..=friends).flat_map(|j| [(0, j), (j, 0)]));
         star.attributes.iter_mut().for_each(|attribute| attribute.values.fill(0.0));
+        // The rest of the group stays at the mean, for the effects that read everyone's score.
+        let one_mode = star.networks.iter().filter(|ties| !ties.is_two_mode());
+        let tied: Vec<_> = one_mode
+            .flat_map(|ties| ties.outgoing(0).iter().chain(ties.incoming(0).iter()))
+            .collect();
         let weights = |theirs: f64, own: f64| {
-            star.attributes[z].values.fill(theirs - mean);
+            tied.iter().for_each(|&j| star.attributes[z].values[j] = theirs - mean);
             star.attributes[z].values[0] = own - mean;
             let effects = variable.effect_parameters().zip(&group.behavior_effects[z]);
             let evaluation = effects.filter(|&(k, _)| is_in_influence_table(&self.parameters()[k]));
