@@ -1,7 +1,8 @@
 //! A directed graph that changes one tie at a time, in memory linear in its ties unless it
 //! is small.
 
-use crate::{CHUNK, MOST_CHUNKS, Neighbors, TieMatrix};
+use crate::matrix::count_in_both;
+use crate::{BLOCK, CHUNK, MOST_CHUNKS, Neighbors, TieMatrix};
 
 /// A second mode of at most this size also has its overlaps kept.
 const FEW_NODES: usize = 64;
@@ -23,7 +24,7 @@ pub struct TieOutOfRange {
 ///
 /// A node that does not exist has no ties and no neighbours. To give it a tie is an error in the
 /// `try_` methods, and a panic in the others, which are for nodes that are known to exist.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Eq)]
 pub struct Digraph {
     outgoing: Vec<Neighbors>,
     incoming: Vec<Neighbors>,
@@ -31,8 +32,37 @@ pub struct Digraph {
     two_mode: bool,
     /// The outgoing and the incoming ties again, if the graph is small.
     matrices: Option<[TieMatrix; 2]>,
-    /// For each two nodes of a small second mode, the actors who name both.
+    /// For each two alters, the actors who name both, if that is kept.
     overlaps: Vec<u32>,
+}
+
+/// All else follows from the lists.
+impl PartialEq for Digraph {
+    fn eq(&self, other: &Self) -> bool {
+        (self.two_mode, self.alter_count()) == (other.two_mode, other.alter_count())
+            && self.outgoing == other.outgoing
+    }
+}
+
+/// One node's ties in one direction, in each form that its graph has.
+#[derive(Clone, Copy)]
+pub struct NodeTies<'a> {
+    list: &'a Neighbors,
+    matrix: Option<&'a TieMatrix>,
+    node: usize,
+}
+
+impl NodeTies<'_> {
+    /// The number of nodes at the other end of both.
+    #[inline(always)]
+    pub fn count_common(self, other: Self) -> usize {
+        match (self.matrix, other.matrix) {
+            (Some(own), Some(theirs)) if self.list.len().max(other.list.len()) > BLOCK => {
+                count_in_both(own.row(self.node), theirs.row(other.node))
+            }
+            _ => self.list.count_common(other.list),
+        }
+    }
 }
 
 impl Clone for Digraph {
@@ -143,6 +173,27 @@ impl Digraph {
         self.incoming.get(actor).unwrap_or(&NO_NEIGHBORS)
     }
 
+    /// The [`outgoing`](Self::outgoing) ties, to compare with others.
+    #[inline(always)]
+    pub fn sent(&self, node: usize) -> NodeTies<'_> {
+        NodeTies { list: self.outgoing(node), matrix: self.matrices().map(|both| &both[0]), node }
+    }
+
+    /// Likewise the [`incoming`](Self::incoming) ones.
+    #[inline(always)]
+    pub fn received(&self, node: usize) -> NodeTies<'_> {
+        NodeTies { list: self.incoming(node), matrix: self.matrices().map(|both| &both[1]), node }
+    }
+
+    /// Makes a graph that has [`matrices`](Self::matrices) keep its [`overlaps`](Self::overlaps).
+    pub fn keep_overlaps(&mut self) {
+        if self.matrices.is_some() && self.overlaps.is_empty() {
+            let nodes = self.alter_count();
+            self.overlaps =
+                (0..nodes * nodes).map(|k| self.overlap(k / nodes, k % nodes) as u32).collect();
+        }
+    }
+
     /// The outgoing ties with a row for each actor, and the incoming ones with a row for each alter,
     /// if the graph is small. A two-mode row has at least one cell to spare.
     #[inline]
@@ -150,8 +201,8 @@ impl Digraph {
         self.matrices.as_ref()
     }
 
-    /// For each node, the actors who name both it and `node`; if the graph is two-mode with few
-    /// nodes. These have too many ties each to compare their lists.
+    /// For each node, the actors who name both it and `node`; if the graph was told to keep them, or
+    /// is two-mode with few nodes. These have too many ties each to compare their lists.
     #[inline]
     pub fn overlaps(&self, node: usize) -> Option<&[u32]> {
         let nodes = self.alter_count();
@@ -161,7 +212,7 @@ impl Digraph {
     /// The actors who name both of two nodes.
     #[inline]
     pub fn overlap(&self, a: usize, b: usize) -> usize {
-        let compare = || self.incoming(a).count_common(self.incoming(b));
+        let compare = || self.received(a).count_common(self.received(b));
         self.overlaps(a).map_or_else(compare, |row| row.get(b).map_or(0, |&count| count as usize))
     }
 
@@ -267,6 +318,22 @@ mod tests {
 
     use super::*;
     use crate::{TieValue, Wave};
+
+    #[test]
+    fn rows_and_kept_overlaps_agree_with_the_lists() {
+        let ties = (0..150).flat_map(|i| (0..i % 40).map(move |k| (i, (7 * i + k * k) % 150)));
+        let mut graph = Digraph::from_ties(150, ties);
+        let plain = graph.clone();
+        graph.keep_overlaps();
+        assert_eq!(graph, plain);
+        (0..900).for_each(|k| graph.toggle(k % 150, k * k % 149));
+        for (a, b) in (0..150).flat_map(|a| (0..150).map(move |b| (a, b))) {
+            let paths = graph.outgoing(a).count_common(graph.incoming(b));
+            assert_eq!(graph.sent(a).count_common(graph.received(b)), paths);
+            let shared = graph.incoming(a).count_common(graph.incoming(b));
+            assert_eq!(graph.overlaps(a).unwrap()[b] as usize, shared);
+        }
+    }
 
     #[test]
     fn a_node_that_does_not_exist_has_no_ties() {

@@ -34,7 +34,7 @@ mod tie_codes;
 
 pub use builder::{PanelBuilder, PanelError};
 pub use changes::{Changed, TimedChange};
-pub use digraph::{Digraph, TieOutOfRange};
+pub use digraph::{Digraph, NodeTies, TieOutOfRange};
 pub use events::{
     DAY, Encounter, Event, EventError, EventLog, EventLogBuilder, EventRow, Extent, Records,
     Sampling, TimeError, TimeUnit, Timelines, WeightedGraph, When, Window,

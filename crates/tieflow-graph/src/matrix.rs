@@ -62,3 +62,13 @@ impl TieMatrix {
         self.cells.as_flattened_mut()[row * self.chunks * CHUNK + column] ^= 1;
     }
 }
+
+/// The places in which both rows have a tie.
+#[inline]
+pub(crate) fn count_in_both(first: &[i8], second: &[i8]) -> usize {
+    let mut counts = [0_i8; 16];
+    for (first, second) in first.as_chunks::<16>().0.iter().zip(second.as_chunks::<16>().0) {
+        counts = std::array::from_fn(|k| counts[k].wrapping_add(first[k] & second[k]));
+    }
+    counts.iter().map(|&count| u32::from(count as u8)).sum::<u32>() as usize
+}

@@ -14,6 +14,27 @@ fn lanes(actor: impl Fn(usize) -> u32) -> i32x8 {
     i32x8::from_array(std::array::from_fn(|lane| actor(lane) as i32))
 }
 
+/// A list of up to this many blocks is rewritten whole, which is quicker than finding a place in it.
+const FEW_BLOCKS: usize = 8;
+
+/// A block of a list from which an actor who is `present` is removed, or into which one is
+/// inserted, given the entries on either side of the block.
+#[inline(always)]
+fn toggled(
+    block: [u32; BLOCK],
+    [previous, next]: [u32; 2],
+    actor: u32,
+    present: bool,
+) -> [u32; BLOCK] {
+    // Both outcomes are computed, as a branch between them could not be predicted.
+    let (old, actor) = (lanes(|k| block[k]), lanes(|_| actor));
+    let before = lanes(|k| if k > 0 { block[k - 1] } else { previous });
+    let after = lanes(|k| if k + 1 < BLOCK { block[k + 1] } else { next });
+    let shifted = i32x8::splat(-i32::from(present)).select(after, before.max(actor));
+    let new = old.simd_lt(actor).select(old, shifted).to_array();
+    std::array::from_fn(|k| new[k] as u32)
+}
+
 /// The actors at the other end of one actor's outgoing, or incoming, ties, in ascending order.
 #[derive(Debug, PartialEq, Eq)]
 #[repr(align(64))]
@@ -133,14 +154,7 @@ impl Neighbors {
         if old_len.max(self.len) > BLOCK {
             return self.toggle_in_long(actor, old_len);
         }
-        // Both outcomes are computed, as a branch between them could not be predicted.
-        let block = self.short[0];
-        let (old, actor) = (lanes(|k| block[k]), lanes(|_| actor));
-        let before = lanes(|k| if k > 0 { block[k - 1] } else { 0 });
-        let after = lanes(|k| if k + 1 < BLOCK { block[k + 1] } else { VACANT });
-        let shifted = i32x8::splat(-i32::from(present)).select(after, before.max(actor));
-        let new = old.simd_lt(actor).select(old, shifted).to_array();
-        self.short[0] = std::array::from_fn(|k| new[k] as u32);
+        self.short[0] = toggled(self.short[0], [0, VACANT], actor, present);
     }
 
     fn toggle_in_long(&mut self, actor: u32, old_len: usize) {
@@ -148,14 +162,25 @@ impl Neighbors {
             self.long.push(std::mem::replace(&mut self.short[0], [VACANT; BLOCK]));
         }
         self.long.resize(old_len.max(self.len).div_ceil(BLOCK), [VACANT; BLOCK]);
-        let slots = self.long.as_flattened_mut();
-        let place = slots.partition_point(|&slot| slot < actor);
-        if self.len < old_len {
-            slots.copy_within(place + 1..old_len, place);
-            slots[self.len] = VACANT;
+        let present = self.len < old_len;
+        if self.long.len() <= FEW_BLOCKS {
+            let mut previous = 0;
+            for k in 0..self.long.len() {
+                let (block, next) =
+                    (self.long[k], self.long.get(k + 1).map_or(VACANT, |next| next[0]));
+                self.long[k] = toggled(block, [previous, next], actor, present);
+                previous = block[BLOCK - 1];
+            }
         } else {
-            slots.copy_within(place..old_len, place + 1);
-            slots[place] = actor;
+            let slots = self.long.as_flattened_mut();
+            let place = slots.partition_point(|&slot| slot < actor);
+            if present {
+                slots.copy_within(place + 1..old_len, place);
+                slots[self.len] = VACANT;
+            } else {
+                slots.copy_within(place..old_len, place + 1);
+                slots[place] = actor;
+            }
         }
         self.long.truncate(self.len.div_ceil(BLOCK));
         if self.len == BLOCK {

@@ -216,8 +216,7 @@ impl NetworkPeriod {
     /// The ties made and broken between the start and a censored network.
     pub fn turnover_to(&self, ties: &Digraph) -> Turnover {
         let actors = 0..ties.actor_count();
-        let kept: usize =
-            actors.map(|i| ties.outgoing(i).count_common(self.baseline.outgoing(i))).sum();
+        let kept: usize = actors.map(|i| ties.sent(i).count_common(self.baseline.sent(i))).sum();
         Turnover::new(ties.tie_count() - kept, self.baseline.tie_count() - kept)
     }
 

@@ -150,9 +150,19 @@ impl Restrictions {
     /// Visits the alters whose ties cannot change, whoever ego names.
     #[inline(always)]
     fn frozen(&self, ego: &Ego, mut visit: impl FnMut(usize)) {
+        self.structural(ego, &mut visit);
+        self.absent(ego, visit);
+    }
+
+    #[inline(always)]
+    pub fn structural(&self, ego: &Ego, visit: impl FnMut(usize)) {
         if self.fixed.tie_count() > 0 {
-            self.fixed.outgoing(ego.actor).iter().for_each(&mut visit);
+            self.fixed.outgoing(ego.actor).iter().for_each(visit);
         }
+    }
+
+    #[inline(always)]
+    fn absent(&self, ego: &Ego, mut visit: impl FnMut(usize)) {
         if ego.state.absent_are_passive {
             return;
         }
@@ -192,7 +202,19 @@ impl Restrictions {
         alters: impl Iterator<Item = usize>,
         mut visit: impl FnMut(usize),
     ) {
-        self.frozen(ego, &mut visit);
+        self.structural(ego, &mut visit);
+        self.rule_out_unfixed(ego, alters, visit);
+    }
+
+    /// The same, but for the [`structural`](Self::structural) ones.
+    #[inline(always)]
+    pub fn rule_out_unfixed(
+        &self,
+        ego: &Ego,
+        alters: impl Iterator<Item = usize>,
+        mut visit: impl FnMut(usize),
+    ) {
+        self.absent(ego, &mut visit);
         if self.trend == Trend::UpOnly {
             ego.outgoing().iter().for_each(&mut visit);
         }

@@ -45,6 +45,9 @@ pub struct Definition {
     /// Whether a settings model leaves it out at a universal meeting.
     #[serde(skip)]
     pub(crate) in_primary_only: bool,
+    /// Whether it is quicker if its network knows how many actors each two nodes share.
+    #[serde(skip)]
+    pub(crate) reads_overlaps: bool,
     /// Why it is not defined for these arguments, if it is not.
     #[serde(skip)]
     pub(crate) refusal: fn(&Arguments) -> Option<&'static str>,
@@ -103,6 +106,7 @@ impl Definition {
             is_local: false,
             is_intercept: false,
             in_primary_only: false,
+            reads_overlaps: false,
             refusal: |_| None,
             build,
         }
@@ -158,6 +162,10 @@ impl Definition {
 
     pub(super) const fn intercept(self) -> Self {
         Self { is_intercept: true, ..self }
+    }
+
+    pub(super) const fn reading_overlaps(self) -> Self {
+        Self { reads_overlaps: true, ..self }
     }
 
     /// The same effect under another of RSiena's names.
@@ -424,7 +432,7 @@ pub(crate) struct Arguments<'a> {
     pub actors: usize,
     /// The size of the largest set of nodes, which bounds every count and degree.
     pub most_nodes: usize,
-    /// Whether the network has so few nodes that it knows how many actors each two share.
+    /// Whether the network knows how many actors each two share.
     pub keeps_overlaps: bool,
     /// For each dyadic covariate, whether it stores only its listed pairs in every period.
     pub sparse_dyadic: Vec<bool>,

@@ -275,6 +275,18 @@ impl Part {
                 f(whose.pick(values, ego.actor, 0, 0.0)[0], values, row);
             }
             Self::Dyadic(index) => ego.state.dyadic[*index].fill_row(ego.actor, row),
+            Self::Product(parts) if parts.iter().filter(|part| !part.is_of_ego()).count() <= 1 => {
+                let factor: f64 = parts
+                    .iter()
+                    .filter(|part| part.is_of_ego())
+                    .map(|part| part.value(ego, 0))
+                    .product();
+                match parts.iter().find(|part| !part.is_of_ego()) {
+                    Some(part) => part.fill_row(ego, row),
+                    None => row.fill(1.0),
+                }
+                row.iter_mut().for_each(|cell| *cell *= factor);
+            }
             Self::Features(part) => part.fill_for(ego, 0..row.len(), &mut Vec::new(), row),
             Self::Local(walk) => {
                 let mut paths = Paths::new(walk.routes.iter().copied(), ego.state);

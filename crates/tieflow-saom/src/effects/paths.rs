@@ -1,6 +1,6 @@
 //! Following ties, and counting the two-paths from ego.
 
-use tieflow_graph::{BLOCK, Neighbors, TieMatrix};
+use tieflow_graph::{BLOCK, Neighbors, NodeTies, TieMatrix};
 
 use crate::state::{Ego, State};
 
@@ -45,6 +45,13 @@ impl TieStep {
         if self.side == Side::In { ties.incoming(node) } else { ties.outgoing(node) }
     }
 
+    /// The same, to compare with another.
+    #[inline(always)]
+    pub fn ties(self, state: &State, node: usize) -> NodeTies<'_> {
+        let ties = &state.networks[self.network];
+        if self.side == Side::In { ties.received(node) } else { ties.sent(node) }
+    }
+
     /// Where the step leads from a node.
     #[inline]
     pub fn ends(self, state: &State, node: usize) -> impl Iterator<Item = usize> + Clone {
@@ -62,10 +69,11 @@ impl TieStep {
 
     #[inline(always)]
     pub fn degree(self, state: &State, node: usize) -> usize {
-        let list = self.list(state, node);
         match self.side {
-            Side::Mutual => list.count_common(state.networks[self.network].incoming(node)),
-            _ => list.len(),
+            Side::Mutual => {
+                self.ties(state, node).count_common(state.networks[self.network].received(node))
+            }
+            _ => self.list(state, node).len(),
         }
     }
 
@@ -91,10 +99,10 @@ impl Route {
     #[inline]
     pub fn count(self, ego: &Ego, end: usize) -> usize {
         let (Self(first, second), state) = (self, ego.state);
-        let (middles, before_end) =
-            (first.list(state, ego.actor), second.reversed().list(state, end));
-        if first.side != Side::Mutual && second.side != Side::Mutual && before_end.len() <= BLOCK {
-            return middles.count_common(before_end);
+        let back = second.reversed();
+        let is_quick = || back.list(state, end).len() <= BLOCK || back.matrix(state).is_some();
+        if first.side != Side::Mutual && second.side != Side::Mutual && is_quick() {
+            return first.ties(state, ego.actor).count_common(back.ties(state, end));
         }
         first.ends(state, ego.actor).filter(|&middle| second.leads(state, middle, end)).count()
     }

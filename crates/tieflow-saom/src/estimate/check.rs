@@ -1,41 +1,98 @@
 //! The convergence check, on simulations that were not used to find the estimate.
 
 use nalgebra::{DMatrix, DVector};
-use tieflow_stats::{central_moment, jackknife_error, skewness};
+use tieflow_stats::{central_moment, skewness};
 
+use super::point::Point;
 use super::result::Reason;
-use crate::sample::linalg::{first_dependence, whitener};
+use crate::sample::linalg::{first_dependence, separating_direction, whitener};
 use crate::sample::{Sample, Summary};
 
-/// The overall convergence ratio of a converged fit is below this.
+/// A fit aims for an overall convergence ratio below this.
 pub const MAX_CONVERGENCE_RATIO: f64 = 0.15;
-/// Every convergence t-ratio of a converged fit is below this in absolute value.
+/// It also aims for every convergence t-ratio to be below this in absolute value.
 pub const MAX_T_RATIO: f64 = 0.1;
 
-/// Parameters, by their place among the free ones, and what is wrong with them.
+/// Parameters, and what is wrong with them.
 pub(super) type Diagnosis = (Vec<usize>, Reason);
 
-pub(super) fn meets_criteria(summary: &Summary) -> bool {
-    let matches =
-        |k| summary.t_ratio(k).map_or(summary.deviation[k] == 0.0, |t| t.abs() < MAX_T_RATIO);
-    (0..summary.deviation.len()).all(matches)
-        && summary.length(&summary.deviation) < MAX_CONVERGENCE_RATIO
+/// The bounds on the convergence ratios.
+#[derive(Clone, Copy)]
+pub(super) struct Criteria {
+    pub overall: f64,
+    each: f64,
 }
 
-/// The parameters that are furthest from their targets, where the criteria are not met.
-pub(super) fn diagnosis(summary: &Summary) -> Diagnosis {
-    if let Some(constant) = first_dependence(&summary.covariance) {
-        return (constant, Reason::Boundary);
+impl Criteria {
+    pub const STRICT: Self = Self { overall: MAX_CONVERGENCE_RATIO, each: MAX_T_RATIO };
+    /// The field's rule for publication, which serves once the search gets no closer.
+    pub const CUSTOMARY: Self = Self { overall: 0.25, each: 0.25 };
+
+    pub fn are_met(self, summary: &Summary) -> bool {
+        self.allow(summary, &summary.deviation, 0.0)
     }
-    // The statistics that weigh most in the linear combination with the largest t-ratio.
+
+    /// Whether they are likely to be met once the point has this many runs.
+    pub fn are_in_reach(self, Point { summary, pooled, .. }: &Point, runs: usize) -> bool {
+        let new = 1.0 - summary.runs as f64 / runs as f64;
+        let expected = summary.deviation.lerp(&pooled.controlled, new);
+        let by_chance = new * summary.deviation.len() as f64 / runs as f64;
+        let noise = (by_chance + (new * pooled.noise(pooled.runs)).powi(2)).sqrt();
+        Self { each: 0.9 * self.each, ..self }.allow(summary, &expected, noise)
+    }
+
+    fn allow(self, summary: &Summary, deviation: &DVector<f64>, noise: f64) -> bool {
+        let variances = summary.covariance.diagonal();
+        let matches =
+            |(&gap, variance): (&f64, &f64)| gap == 0.0 || gap.abs() < self.each * variance.sqrt();
+        deviation.iter().zip(&variances).all(matches)
+            && summary.length(deviation).hypot(noise) < self.overall
+    }
+}
+
+/// The places of the statistics that are furthest from their targets, or that do not vary.
+pub(super) fn furthest(summary: &Summary) -> Vec<usize> {
+    if let Some(constant) = first_dependence(&summary.covariance) {
+        return constant;
+    }
+    // Those that weigh most in the linear combination with the largest t-ratio.
     let white = whitener(&summary.covariance);
     let combination = &white * white.tr_mul(&summary.deviation);
     let weights = combination
         .zip_map(&summary.covariance.diagonal(), |w, variance| w.abs() * variance.sqrt());
-    (
-        (0..weights.len()).filter(|&k| weights[k] >= 0.7 * weights.max()).collect(),
-        Reason::TargetNotReached,
-    )
+    (0..weights.len()).filter(|&k| weights[k] >= 0.7 * weights.max()).collect()
+}
+
+/// What is wrong with a sample that meets the criteria, if all of its runs lie on one side of the
+/// targets. Those are at a boundary if most runs equal them. Otherwise a few runs that went far
+/// astray hide that the rest miss them.
+pub(super) fn one_sidedness(
+    sample: &Sample,
+    free: &[usize],
+    summary: &Summary,
+) -> Option<Diagnosis> {
+    let reason = |is_hit| if is_hit { Reason::Boundary } else { Reason::TargetNotReached };
+    if let Some(constant) = first_dependence(&summary.covariance) {
+        let about_targets =
+            &summary.covariance + &summary.deviation * summary.deviation.transpose();
+        return Some((constant, reason(first_dependence(&about_targets).is_some())));
+    }
+    // Sums of centred values leave rounding errors, which are no variation.
+    let runs = DMatrix::from_fn(sample.deviations.len(), free.len(), |run, k| {
+        Some(sample.deviations[run][free[k]]).filter(|gap| gap.abs() > 1e-8).unwrap_or(0.0)
+    });
+    // The influence of each run on each estimate.
+    let shifts = &runs * summary.inverse_derivative()?.transpose();
+    let is_skewed = |&k: &usize| is_rare_count(shifts.column(k).iter().copied().collect());
+    let skewed: Vec<_> = (0..free.len()).filter(is_skewed).collect();
+    if skewed.is_empty() {
+        return None;
+    }
+    let mut runs = runs;
+    runs.column_iter_mut().for_each(|mut column| _ = column.try_normalize_mut(0.0));
+    let margins = &runs * separating_direction(runs.clone())?;
+    let hits = margins.iter().filter(|margin| margin.abs() < 1e-4 * margins.max()).count();
+    Some((skewed, reason(2 * hits > margins.len())))
 }
 
 /// Whether nearly all values are alike, and the rest lie far out on one side.
@@ -48,49 +105,4 @@ fn is_rare_count(mut values: Vec<f64>) -> bool {
     values.sort_by(f64::total_cmp);
     let interquartile = values[3 * values.len() / 4] - values[values.len() / 4];
     skewness(&values).abs() > 3.0 && interquartile < 0.4 * central_moment(&values, 2).sqrt()
-}
-
-/// The sampling covariance of the estimates, and its Monte Carlo error.
-pub(super) struct Precision {
-    pub covariance: DMatrix<f64>,
-    /// The relative Monte Carlo error of each standard error.
-    pub errors: Vec<f64>,
-}
-
-/// `D^-1`, and the estimates' covariance `D^-1 Sigma D^-T` (Snijders 2001), unless `D` is singular.
-pub(super) fn sandwich(summary: &Summary) -> Option<(DMatrix<f64>, DMatrix<f64>)> {
-    let influence = summary.inverse_derivative()?;
-    let covariance = &influence * &summary.covariance * influence.transpose();
-    Some((influence, covariance))
-}
-
-/// The precision of the estimates, or the parameters that have no finite standard error.
-pub(super) fn precision(sample: &Sample, free: &[usize]) -> Result<Precision, Diagnosis> {
-    let summary = sample.summary().select(free);
-    if let Some(constant) = first_dependence(&summary.covariance) {
-        return Err((constant, Reason::Boundary));
-    }
-    let unidentified = || {
-        let idle = first_dependence(&summary.information);
-        (idle.unwrap_or_else(|| diagnosis(&summary).0), Reason::Unidentified)
-    };
-    let (influence, covariance) = sandwich(&summary).ok_or_else(unidentified)?;
-
-    // The influence of each run on each estimate.
-    let runs = &sample.deviations;
-    let shifts = influence * DMatrix::from_fn(free.len(), runs.len(), |k, run| runs[run][free[k]]);
-    let is_skewed = |&k: &usize| is_rare_count(shifts.row(k).iter().copied().collect());
-    let skewed: Vec<_> = (0..free.len()).filter(is_skewed).collect();
-    if !skewed.is_empty() {
-        return Err((skewed, Reason::Boundary));
-    }
-
-    let log_errors = |summary: Summary| {
-        let (_, covariance) = sandwich(&summary.select(free))?;
-        Some(covariance.diagonal().map(|variance| 0.5 * variance.ln()))
-    };
-    let replicates: Option<Vec<DVector<f64>>> = sample.jackknife().map(log_errors).collect();
-    let replicates = replicates.ok_or_else(unidentified)?;
-    let error = |k| jackknife_error(&replicates.iter().map(|logs| logs[k]).collect::<Vec<_>>());
-    Ok(Precision { covariance, errors: (0..free.len()).map(error).collect() })
 }

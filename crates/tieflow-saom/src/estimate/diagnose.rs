@@ -26,6 +26,14 @@ const MOST_CHANGES: usize = 40_000;
 /// The stage of their random streams, which no search uses.
 const STAGE: u64 = u64::MAX - 3;
 
+pub(super) enum Finding {
+    Cause(Diagnosis),
+    /// Possible ends lie on all sides of the observed ones.
+    Inside,
+    /// There are too many ties to try.
+    Unknown,
+}
+
 /// The cause of a failure, if the statistics show one. `theta` gives no effect much weight.
 pub(super) fn diagnose(
     model: &Model,
@@ -33,14 +41,18 @@ pub(super) fn diagnose(
     theta: &[f64],
     seed: u64,
     monitor: &dyn Monitor<Activity>,
-) -> Result<Option<Diagnosis>, RunError> {
+) -> Result<Finding, RunError> {
     let design = Design { stop: Stop::Unconditional, scored: false, seed, stage: STAGE };
     let mut sample = Sample::new(model, GroupValues::common(theta), design);
     sample.extend(Progress::new(Activity::Checking, RUNS), monitor)?;
 
+    let mut finding = Finding::Inside;
     for (v, variable) in model.variables.iter().enumerate().filter(|(_, own)| !own.is_continuous())
     {
-        let Some(mut rows) = neighbours(model, v, seed, monitor)? else { continue };
+        let Some(mut rows) = neighbours(model, v, seed, monitor)? else {
+            finding = Finding::Unknown;
+            continue;
+        };
         rows.extend(sample.deviations.iter().map(|run| run[variable.parameters.clone()].to_vec()));
         let first = variable.parameters.start;
         let table = |parameters: &[usize]| {
@@ -57,7 +69,7 @@ pub(super) fn diagnose(
         if *estimator == Estimator::Moments
             && let Some(places) = first_dependence(&table(&all).tr_mul(&table(&all)))
         {
-            return Ok(Some((pick(&all, places), Reason::Collinear)));
+            return Ok(Finding::Cause((pick(&all, places), Reason::Collinear)));
         }
 
         let (rates, effects): (Vec<_>, Vec<_>) = all.iter().partition(|&&k| model.is_basic_rate(k));
@@ -72,11 +84,11 @@ pub(super) fn diagnose(
             let mut extreme = pick(among, weighty(&direction));
             extreme.retain(|k| named.contains(k));
             if !extreme.is_empty() {
-                return Ok(Some((extreme, reason)));
+                return Ok(Finding::Cause((extreme, reason)));
             }
         }
     }
-    Ok(None)
+    Ok(finding)
 }
 
 fn weighty(direction: &DVector<f64>) -> Vec<usize> {

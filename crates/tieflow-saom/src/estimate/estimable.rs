@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::model::Model;
+use crate::data::Period;
+use crate::model::{Dependent, Model};
 
 /// A model's parameters, as both estimators use them. The method of moments also needs a
 /// [`Simulate`](crate::sample::Simulate), and maximum likelihood
@@ -20,7 +21,7 @@ pub(crate) trait Estimable {
     /// The expected number of choices that depend on a block, given each period's mean duration.
     fn choices(&self, block: usize, theta: &[f64], durations: &[f64]) -> f64;
 
-    /// The number of observed changes, to which the cost of a run is proportional.
+    /// About the number of changes in a run, to which its cost is proportional.
     fn changes(&self) -> usize;
 
     /// The rate that a conditional period's duration gives.
@@ -65,6 +66,14 @@ impl Estimable for Model {
     }
 
     fn changes(&self) -> usize {
-        self.periods().flat_map(|period| &period.turnover).map(|turnover| turnover.changes()).sum()
+        // A fixed rate may give far more than were observed.
+        let of_period = |(m, period): (usize, &Period)| {
+            let changes = |(v, variable): (usize, &Dependent)| {
+                let rate = self.fixed[variable.rate_parameter(m)].unwrap_or(0.0);
+                period.turnover[v].changes().max((0.5 * rate) as usize * self.active(v, m).len())
+            };
+            self.variables.iter().enumerate().map(changes).sum::<usize>()
+        };
+        self.periods().enumerate().map(of_period).sum()
     }
 }

@@ -226,14 +226,8 @@ mod tests {
         let weighted =
             Weighted::new(&Toy, [&[0], &[1]], &[0.0; 2], design, &()).unwrap().0.unwrap();
         let request = Request { seed: 1, ..Request::default() };
-        let mut search = Search::new(
-            &Toy,
-            &[0.0; 2],
-            (Stop::Unconditional, Vec::new()),
-            &request,
-            &weighted,
-            &(),
-        );
+        let mut search =
+            Search::new(&Toy, &[0.0; 2], (Stop::Unconditional, &[]), &request, &weighted, &());
         let precision = search.run(vec![0.0; 2]).unwrap().unwrap();
         // The weights are 1/4 and 3/4. The first statistic alone would give 4, with the variance 4.
         let (estimate, se) = (search.accepted.unwrap().theta[0], 1.75_f64.sqrt());

@@ -1,15 +1,20 @@
 //! Estimation by the method of moments (Snijders 2001; Snijders, Steglich and Schweinberger 2007),
 //! or by maximum likelihood.
 
+mod batches;
 mod check;
 mod conditioning;
 mod diagnose;
 mod error;
+mod errors;
 mod estimable;
 mod generalised;
 pub(crate) mod given;
 pub(crate) mod identify;
 pub(crate) mod likelihood;
+mod point;
+mod probe;
+mod profile;
 mod record;
 mod result;
 mod schedule;
@@ -29,17 +34,20 @@ use crate::model::Model;
 use crate::paths::{self, Observed};
 use crate::sample::{Activity, Kept, RunError, Runs, Simulate, linalg};
 use crate::terms::{Method, Parameter, Value};
+use batches::Batches;
 pub use check::{MAX_CONVERGENCE_RATIO, MAX_T_RATIO};
 pub(crate) use conditioning::conditioned_rates;
 use conditioning::{period_of, power, rate_factors};
+use diagnose::Finding;
 pub use error::FitError;
+use errors::Convergence;
 use estimable::Estimable;
 pub use record::{EstimationRecord, ModelRecord, VariableRecord};
 pub use result::{
     Contrast, Estimate, Estimator, Failure, Fit, FitWithRuns, InfluenceTable, Reason,
     SelectionTable,
 };
-use search::{Convergence, Search};
+use search::Search;
 use targets::Targets;
 
 impl Method {
@@ -125,8 +133,11 @@ pub(crate) fn estimate(
         && !settings.keeps_start
     {
         match diagnose::diagnose(model, &ending.estimator, &defaults, seed, monitor) {
-            Ok(Some(cause)) => *diagnosis = cause,
-            Ok(None) | Err(RunError::Cancelled) => {}
+            Ok(Finding::Cause(cause)) => *diagnosis = cause,
+            Ok(Finding::Inside) if diagnosis.1 == Reason::Boundary => {
+                diagnosis.1 = Reason::Unidentified
+            }
+            Ok(_) | Err(RunError::Cancelled) => {}
             Err(error) => return Err(error.into()),
         }
     }
@@ -185,12 +196,12 @@ fn match_moments(
 ) -> Result<Ending, FitError> {
     let targets = Targets::new(model, source, request.targets.as_deref(), &conditioned)?;
     let stop = Stop::given(model, &conditioned, start);
-    let mut search = Search::new(model, defaults, (stop, conditioned), request, &targets, monitor);
+    let mut search = Search::new(model, defaults, (stop, &conditioned), request, &targets, monitor);
     let convergence = or_interrupted(match request.keeps_start {
         true => search.stay(start),
-        false => search_twice(start, defaults, |start| search.run(start)),
+        false => search.solve(start),
     })?;
-    let Search { free, conditioned, simulations, accepted, sample, .. } = search;
+    let Search { batches: Batches { free, simulations, .. }, accepted, sample, .. } = search;
     let summary = accepted.as_ref().map(|point| &point.summary);
     let runs = sample.and_then(|sample| sample.kept).zip(summary).map(|(kept, summary)| {
         let (Kept { mut records, mut ends, .. }, layout) = (kept, targets.layout());
@@ -207,7 +218,7 @@ fn match_moments(
         ratio: summary.map(|summary| summary.length(&summary.deviation)),
         moments: summary.map(|summary| [summary.derivative.clone(), summary.covariance.clone()]),
         durations: conditioned.iter().filter_map(duration).collect(),
-        rough_covariance: summary.and_then(check::sandwich).map(|(_, covariance)| covariance),
+        rough_covariance: summary.and_then(errors::sandwich),
         targets: Some(targets.totals.clone()),
         runs,
         free,
@@ -263,6 +274,17 @@ fn assemble(model: &Model, ending: Ending, request: &Request) -> FitWithRuns {
             t_ratio: place(k).and_then(|place| ending.t_ratios[place]),
         }
     };
+    let mut notes = model.notes().to_vec();
+    let t_ratios = ending.t_ratios.iter().flatten();
+    if precision.is_some()
+        && !request.keeps_start
+        && (ending.ratio >= Some(MAX_CONVERGENCE_RATIO)
+            || t_ratios.clone().any(|t| t.abs() >= MAX_T_RATIO))
+    {
+        notes.push(format!("The search could not bring the overall convergence ratio under {MAX_CONVERGENCE_RATIO} and every t-ratio under {MAX_T_RATIO}. The fit meets the customary rule, an overall ratio under 0.25."));
+    }
+    notes.extend(precision.iter().flat_map(|precision| &precision.saturated).map(|&k| format!(
+        "The data set no upper bound on `{}`: a much higher rate fits about as well. The other standard errors take it as given.", model.parameters()[k])));
     let any_covariance = found.map(|_| linalg::rows(&covariance));
     let fit = Fit {
         parameters: model.parameters().iter().enumerate().map(estimate).collect(),
@@ -274,7 +296,7 @@ fn assemble(model: &Model, ending: Ending, request: &Request) -> FitWithRuns {
             .then(|| model.variables[model.conditioned].name.clone()),
         seed: request.seed,
         constraints: model.constraints(),
-        notes: model.notes().to_vec(),
+        notes,
         covariance: rows(&covariance),
         derivative: rows(&derivative),
         statistics_covariance: rows(&statistics),

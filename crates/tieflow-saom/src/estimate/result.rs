@@ -247,7 +247,7 @@ pub enum Reason {
     RateUnbounded,
     /// The statistics hardly respond to a parameter.
     Unidentified,
-    /// The search ran out of steps.
+    /// The search found no solution, though one may exist.
     TargetNotReached,
 }
 
@@ -274,6 +274,12 @@ impl fmt::Display for Failure {
                 f,
                 "the data do not identify {names}: the statistics hardly respond to it. Simplify the model"
             ),
+            Reason::TargetNotReached if self.parameters.iter().all(Parameter::is_basic_rate) => {
+                write!(
+                    f,
+                    "no value of {names} was found that gives the observed amount of change. The waves may be too far apart, or an effect may be lacking"
+                )
+            }
             Reason::TargetNotReached => write!(
                 f,
                 "no values were found that match the data in {names}. Fit a simpler model first, and add effects a few at a time"

@@ -1,21 +1,31 @@
 //! How many simulations each batch of a fit gets, and when to give up.
 
-use crate::sample::BLOCK_SIZE;
+use super::check::Criteria;
+use crate::sample::{BLOCK_SIZE, Summary};
 
 const MAX_BATCHES: usize = 200;
 /// The search gives up after this many batches that do not get a tenth closer.
 const PATIENCE: usize = 20;
-/// It also gives up once it has used as many simulations as this many checks, and at least this many.
-const MAX_CHECKS: usize = 20;
+/// It also gives up once it has used this many simulations for each parameter, and at least this many.
+const BUDGET: usize = 4_000;
 const LEAST_BUDGET: usize = 60_000;
+/// It settles for the customary criteria after this many checks, or this many batches that nearly met them.
+const STRICT_CHECKS: usize = 3;
+const STRICT_BATCHES: usize = 8;
+/// The Monte Carlo error that an estimate may have, in the overall ratio and in each t-ratio.
+const ESTIMATE_NOISE: [f64; 2] = [0.085, 0.03];
 
 pub(super) struct Schedule {
     /// The size of the next batch.
     pub runs: usize,
+    /// Whether that is to judge convergence. It then grows as long as it is likely to pass.
+    pub is_check: bool,
     parameters: usize,
-    /// The fewest runs of a check.
-    least_check: usize,
+    /// The runs that a check needs, and those that were asked for.
+    check_runs: [usize; 2],
     batches: usize,
+    checks: usize,
+    close_batches: usize,
     last_distance: f64,
     /// The overall ratio that counts as progress, and the batch that set it.
     record: (f64, usize),
@@ -24,99 +34,172 @@ pub(super) struct Schedule {
 impl Schedule {
     /// Beyond this overall ratio the search is far from the solution, and batches stay small.
     pub const FAR: f64 = 3.0;
-    /// From within this, one more step is likely to pass the check.
-    const NEAR: f64 = 0.25;
 
-    /// `changes` are those observed in all variables and periods, to which a run's cost is proportional.
+    /// `changes` are about those of one run, to which its cost is proportional.
     pub fn new(parameters: usize, changes: usize, least_runs: usize) -> Self {
-        let runs = Self::smallest(parameters);
+        // The overall ratio has a Monte Carlo error of `sqrt(parameters / runs)`. Where runs cost
+        // little, more of them make the standard errors more precise.
+        let check = (100 * parameters).max((1_000_000 / changes.max(1)).clamp(1_000, 3_000));
         Self {
-            runs,
+            runs: Self::smallest(parameters),
+            is_check: false,
             parameters,
-            // Where runs cost little, more of them make the standard errors more precise.
-            least_check: (1_000_000 / changes.max(1)).clamp(1_000, 3_000).max(least_runs),
+            check_runs: [check, least_runs],
             batches: 0,
+            checks: 0,
+            close_batches: 0,
             last_distance: f64::INFINITY,
             record: (f64::INFINITY, 0),
         }
     }
 
     fn smallest(parameters: usize) -> usize {
-        (5 * parameters).max(100)
+        (4 * parameters).max(60)
     }
 
-    /// The overall ratio has a Monte Carlo error of `sqrt(parameters / runs)`, which this holds to 0.07.
-    pub fn check_runs(&self) -> usize {
-        (200 * self.parameters).max(self.least_check).next_multiple_of(BLOCK_SIZE)
+    pub fn least_check_runs(&self) -> usize {
+        self.check_runs[0].max(self.check_runs[1]).next_multiple_of(BLOCK_SIZE)
     }
 
-    /// Whether the next batch is large enough to judge convergence.
-    pub fn is_check(&self) -> bool {
-        self.runs >= self.check_runs()
+    /// The most simulations at the estimate. There are more if a noisy derivative keeps the
+    /// standard errors imprecise, and yet more if the fit would fail for it.
+    pub fn most_check_runs(&self, is_of_derivative: bool, would_fail: bool) -> usize {
+        let least = if would_fail {
+            24_000
+        } else if is_of_derivative {
+            8_000
+        } else {
+            0
+        };
+        let [needed, asked] = self.check_runs;
+        least.max(5 * needed / 2).max(asked + needed / 2)
     }
 
-    /// The size to which a check of `runs` should grow when its Monte Carlo error is `excess`
-    /// times the goal, unless it is done.
-    pub fn longer_check(&self, runs: usize, excess: f64) -> Option<usize> {
-        let longest = (2 * self.check_runs()).max(24_000);
-        let wanted = (runs as f64 * excess.powi(2).clamp(1.25, 3.0)) as usize;
-        (excess > 1.0 && runs < longest).then(|| wanted.next_multiple_of(BLOCK_SIZE).min(longest))
+    /// The size to which a check that does not yet pass may grow.
+    pub fn longer_check(&self, runs: usize) -> Option<usize> {
+        let longer = self.least_check_runs().max(runs + runs / 3).next_multiple_of(BLOCK_SIZE);
+        (runs < self.least_check_runs().max(3 * self.check_runs[0])).then_some(longer)
+    }
+
+    /// Makes the next batch a check of given values, by the criteria that any program's estimates
+    /// are held to.
+    pub fn for_given_values(self) -> Self {
+        Self { is_check: true, runs: self.least_check_runs(), checks: STRICT_CHECKS, ..self }
+    }
+
+    pub fn criteria(&self) -> Criteria {
+        let is_strict = self.checks < STRICT_CHECKS && self.close_batches < STRICT_BATCHES;
+        if is_strict { Criteria::STRICT } else { Criteria::CUSTOMARY }
     }
 
     /// Sizes the batch after a step from an overall ratio of `distance`; false means give up.
-    pub fn advance(&mut self, distance: f64, restrained: bool, simulations: usize) -> bool {
+    pub fn advance(
+        &mut self,
+        distance: f64,
+        forecast: &Summary,
+        restrained: bool,
+        simulations: usize,
+    ) -> bool {
         self.batches += 1;
+        self.checks += usize::from(self.is_check);
+        self.close_batches += usize::from(distance < Criteria::CUSTOMARY.overall);
         if distance < 0.9 * self.record.0 {
             self.record = (distance, self.batches);
         }
         let stalled = distance > 0.8 * std::mem::replace(&mut self.last_distance, distance);
 
-        // A step should cut the distance to a third, and the next batch must be able to detect the rest.
-        let mut wanted = (4.5 * self.parameters as f64 / distance.powi(2)) as usize;
-        if distance < Self::FAR {
-            wanted = wanted.max(if stalled && !restrained { 2 * self.runs } else { self.runs });
-        }
-        let runs = wanted.min(4 * self.runs).max(Self::smallest(self.parameters));
-        // A check only follows a large batch near the solution, whose own error would otherwise fail it.
-        let pilot = self.check_runs() / 3;
-        self.runs = if self.runs >= pilot && (distance < Self::NEAR || stalled) {
-            self.check_runs()
-        } else if 2 * runs > pilot {
-            pilot
+        let [overall, each] = ESTIMATE_NOISE;
+        let variance = forecast.noise(1).powi(2);
+        let needed = (variance / overall.powi(2)).max(forecast.unexplained / each.powi(2));
+        let (left, known) = (forecast.length(&forecast.controlled), forecast.runs as f64);
+        // A batch should have a third of the variance of what it is expected to find.
+        let mut wanted = 3.0 * variance / (left.powi(2) + variance / known.max(1.0));
+        // A step that only noise kept short, and that gained little, needs a better derivative.
+        let is_noisy = stalled && (!restrained || self.batches - self.record.1 > 3);
+        let factor = if is_noisy {
+            1.5
+        } else if restrained {
+            0.7
         } else {
-            runs
+            1.0
         };
+        wanted = wanted.max(factor * self.runs as f64);
+        let wanted = wanted
+            .min((1.1 * needed - known).max(0.25 * needed))
+            .min(if distance < Self::FAR { needed } else { 0.25 * needed })
+            as usize;
 
+        // What the step leaves must fit into the criterion beside the noise.
+        let most_left = self.criteria().overall - if stalled { 0.05 } else { 0.09 };
+        let is_known = known >= 0.85 * needed || self.close_batches >= STRICT_BATCHES;
+        self.is_check = is_known && left < most_left;
+        self.runs = match self.is_check {
+            true => (self.check_runs[0] / 2).next_multiple_of(BLOCK_SIZE),
+            false => wanted.max(Self::smallest(self.parameters)),
+        };
         self.batches < MAX_BATCHES
             && self.batches - self.record.1 < PATIENCE
-            && simulations < (MAX_CHECKS * self.check_runs()).max(LEAST_BUDGET)
+            && simulations < (BUDGET * self.parameters).max(LEAST_BUDGET) + 4 * self.check_runs[1]
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use nalgebra::{DMatrix, DVector};
+
     use super::*;
 
-    #[test]
-    fn batches_stay_small_from_afar_and_grow_to_a_check() {
-        let mut schedule = Schedule::new(52, 2_000, 0);
-        let sizes = [40.0, 10.0, 2.0, 0.6, 0.3, 0.15, 0.1].map(|distance| {
-            assert!(schedule.advance(distance, false, 0));
-            schedule.runs
-        });
-        assert_eq!(sizes, [260, 260, 260, 650, 3466, 10_400, 10_400]);
-        assert!(schedule.is_check());
+    /// A forecast of 50 independent statistics, which counts as so many runs.
+    fn forecast(runs: usize, left: f64) -> Summary {
+        let (unit, controlled) =
+            (DMatrix::identity(50, 50), DVector::from_element(50, left / 50.0_f64.sqrt()));
+        Summary {
+            runs,
+            deviation: controlled.clone(),
+            controlled,
+            covariance: unit.clone(),
+            derivative: unit.clone(),
+            derivative_noise: unit.clone(),
+            information: unit,
+            unexplained: 0.5,
+            durations: Vec::new(),
+        }
     }
 
     #[test]
-    fn a_check_is_longer_where_runs_are_cheap() {
-        let runs = [0, 100, 500, 50_000].map(|changes| Schedule::new(3, changes, 0).check_runs());
-        assert_eq!(runs, [3_000, 3_000, 2_000, 1_000]);
+    fn batches_stay_small_from_afar_and_grow_to_a_check() {
+        let mut schedule = Schedule::new(50, 2_000, 0);
+        let steps = [
+            (40.0, 0, 30.0),
+            (10.0, 0, 4.0),
+            (0.6, 310, 0.0),
+            (0.3, 1_100, 0.0),
+            (0.1, 3_700, 0.0),
+        ];
+        let sizes = steps.map(|(distance, runs, left)| {
+            assert!(
+                !schedule.is_check
+                    && schedule.advance(distance, &forecast(runs, left), left > 0.0, 0)
+            );
+            schedule.runs / 100
+        });
+        assert_eq!((sizes, schedule.is_check), ([2, 2, 9, 27, 25], true));
+    }
+
+    #[test]
+    fn a_check_is_longer_where_runs_are_cheap_or_asked_for() {
+        let cases = [(0, 0), (100, 0), (500, 0), (50_000, 0), (50_000, 4_990)];
+        let runs =
+            cases.map(|(changes, asked)| Schedule::new(3, changes, asked).least_check_runs());
+        assert_eq!(runs, [3_000, 3_000, 2_000, 1_000, 5_000]);
     }
 
     #[test]
     fn a_search_that_gets_no_closer_ends() {
-        let mut schedule = Schedule::new(5, 2_000, 0);
-        assert_eq!((0..1000).take_while(|_| schedule.advance(8.0, true, 0)).count(), PATIENCE);
+        let (mut schedule, far) = (Schedule::new(50, 2_000, 0), forecast(0, 7.0));
+        assert_eq!(
+            (0..1000).take_while(|_| schedule.advance(8.0, &far, true, 0)).count(),
+            PATIENCE
+        );
     }
 }

@@ -1,69 +1,45 @@
 //! The search for the moment estimate: damped Newton steps on batches that grow as the solution
 //! nears.
 
-use tieflow_stats::{Monitor, Progress};
+use tieflow_stats::Monitor;
 
-use super::check::{self, Diagnosis, Precision};
+use super::batches::Batches;
+use super::check::{self, Criteria, Diagnosis};
 use super::conditioning::OVERDUE_SHARE;
+use super::errors::{Convergence, Next, Refinement};
+use super::point::{self, Point};
+use super::probe::{Direction, Probe};
 use super::result::Reason;
 use super::schedule::Schedule;
 use super::step::{self, Block, NewtonStep};
 use super::{Estimable, Request};
 use crate::engine::Stop;
-use crate::limits;
-use crate::model::GroupValues;
 use crate::sample::linalg::first_dependence;
 use crate::sample::{Activity, Design, RunError, Sample, Simulate, Summary};
 
 /// A step's radius per root of the number of ministeps: it then changes the average choice by a
 /// Kullback-Leibler divergence of 0.02.
 const RADIUS: f64 = 0.2;
-/// A rate changes by at most this factor in a step.
-const RATE_FACTOR: f64 = 1.5;
-/// A rate that needs this many times its default start has no finite estimate.
+/// A step with no more than this share of that radius is not taken back.
+const LEAST_TRUST: f64 = 0.1;
+/// A step changes the logarithm of a rate by at most this much.
+const RATE_CHANGE: f64 = 0.4;
+/// The search gives up on a rate at this many times its default start.
 const RATE_CEILING: f64 = 30.0;
-/// The check goes on until each effect's standard error has this relative Monte Carlo error, and
-/// each rate's, which is never tested, twice as much.
-const SE_ERROR_GOAL: f64 = 0.05;
-/// With a larger Monte Carlo error than this, a standard error may be infinite.
-const SE_ERROR_LIMIT: f64 = 0.2;
-
-/// A parameter value, and the moments of the free parameters there.
-#[derive(Clone)]
-pub(super) struct Point {
-    pub theta: Vec<f64>,
-    pub summary: Summary,
-    /// The overall convergence ratio, with control variates.
-    distance: f64,
-    /// The rates of the periods whose observed amount of change conditional runs fail to reach.
-    overdue: Vec<usize>,
-}
-
-impl Point {
-    /// Whether this is further from the solution than `other`, beyond noise. Each point has its
-    /// own covariance to measure by, and both must agree.
-    fn is_worse_than(&self, other: &Self) -> bool {
-        let runs = self.summary.runs.min(other.summary.runs);
-        let noise = (self.summary.deviation.len() as f64 / runs as f64).sqrt();
-        other.summary.length(&self.summary.controlled) > other.distance + noise
-            && self.distance > self.summary.length(&other.summary.controlled) + noise
-    }
-}
-
-/// The precision of the free parameters' estimates, or what prevents convergence.
-pub(super) type Convergence = Result<Precision, Diagnosis>;
+/// The weight of the derivative's noise in the damping of a step.
+const CAUTION: f64 = 0.5;
+/// Conditional periods that are cut off get this many times as long, up to twice.
+const RESPITE: f64 = 4.0;
 
 pub(super) struct Search<'a> {
-    model: &'a dyn Estimable,
-    monitor: &'a dyn Monitor<Activity>,
-    source: &'a dyn Simulate,
-    design: Design,
-    defaults: &'a [f64],
+    pub batches: Batches<'a>,
+    pub defaults: &'a [f64],
     request: &'a Request,
-    /// The parameters that are solved for: all but those fixed or conditioned on.
-    pub free: Vec<usize>,
-    pub conditioned: Vec<usize>,
-    pub simulations: usize,
+    steps: usize,
+    /// The share of the full radius that the next step may use.
+    trust: f64,
+    /// The times that the deadline was put off.
+    respites: usize,
     /// The point that the next step starts from.
     pub accepted: Option<Point>,
     /// Its runs.
@@ -74,198 +50,300 @@ impl<'a> Search<'a> {
     pub fn new(
         model: &'a dyn Estimable,
         defaults: &'a [f64],
-        (stop, conditioned): (Stop, Vec<usize>),
+        (stop, held): (Stop, &[usize]),
         request: &'a Request,
         source: &'a dyn Simulate,
         monitor: &'a dyn Monitor<Activity>,
     ) -> Self {
-        let is_free = |k: &usize| model.fixed()[*k].is_none() && !conditioned.contains(k);
+        let is_free = |k: &usize| model.fixed()[*k].is_none() && !held.contains(k);
         let free = (0..defaults.len()).filter(is_free).collect();
         let design = Design { stop, scored: true, seed: request.seed, stage: 0 };
+        let batches = Batches { model, source, monitor, design, free, simulations: 0 };
         Self {
-            model,
-            monitor,
-            source,
-            design,
+            batches,
             defaults,
-            free,
-            conditioned,
-            simulations: 0,
+            request,
+            steps: 0,
+            trust: 1.0,
+            respites: 0,
             accepted: None,
             sample: None,
-            request,
         }
     }
 
-    fn schedule(&self) -> Schedule {
-        Schedule::new(self.free.len(), self.model.changes(), self.request.least_runs)
+    /// Lets a search of its own, which also holds these parameters, use the simulations.
+    pub fn aside<T>(&mut self, held: &[usize], work: impl FnOnce(&mut Self) -> T) -> T {
+        let free = self.batches.free.iter().copied().filter(|k| !held.contains(k)).collect();
+        let batches = Batches { free, ..self.batches };
+        let mut other = Self { batches, accepted: None, sample: None, ..*self };
+        let outcome = work(&mut other);
+        self.batches = Batches { free: std::mem::take(&mut self.batches.free), ..other.batches };
+        self.steps = other.steps;
+        outcome
     }
 
-    fn sample(&self, theta: &[f64], is_check: bool) -> Sample<'a> {
-        let ends = self.request.kept_ends.map(|ends| if is_check { ends } else { 0 });
-        Sample::new(self.source, GroupValues::common(theta), self.design).keeping(ends)
+    fn schedule(&self) -> Schedule {
+        Schedule::new(
+            self.batches.free.len(),
+            self.batches.model.changes(),
+            self.request.least_runs,
+        )
     }
 
     /// Judges the given values, and takes no step.
     pub fn stay(&mut self, theta: &[f64]) -> Result<Convergence, RunError> {
-        let (schedule, mut sample) = (self.schedule(), self.sample(theta, true));
-        let progress = Progress::new(Activity::Checking, schedule.check_runs());
-        let mut point = self.observe(&mut sample, theta, progress)?;
-        self.accepted = Some(point.clone());
-        let outcome = self.check(&mut sample, &mut point, &schedule);
-        self.sample = Some(sample);
-        let missed =
-            || (self.diagnosis(check::diagnosis(&point.summary)).0, Reason::TargetNotReached);
-        Ok(outcome?.unwrap_or_else(|| Err(missed())))
+        let schedule = self.schedule().for_given_values();
+        let (point, sample) = self.observe(theta, None, &schedule)?;
+        (self.accepted, self.sample) = (Some(point), Some(sample));
+        let outcome = self.check(&schedule)?.filter(|_| self.overdue(OVERDUE_SHARE).is_empty());
+        Ok(outcome.unwrap_or_else(|| Err(self.missed())))
     }
 
-    pub fn run(&mut self, mut theta: Vec<f64>) -> Result<Convergence, RunError> {
-        let (mut schedule, used_before) = (self.schedule(), self.simulations);
-        (self.accepted, self.sample) = (None, None);
-        // The share of the full radius that a step may use, and the share of that which it did.
-        let (mut trust, mut used): (f64, f64) = (1.0, 1.0);
-        loop {
-            let mut sample = self.sample(&theta, schedule.is_check());
-            let progress = Progress::new(self.activity(&schedule), schedule.runs);
-            let mut point = self.observe(&mut sample, &theta, progress)?;
-            self.design.stage += 1;
-
-            // No step can be found from a given start at which some statistic is constant.
-            if self.accepted.is_none()
-                && theta != self.defaults
-                && first_dependence(&point.summary.covariance).is_some()
-            {
-                return Ok(Err(self.diagnosis(check::diagnosis(&point.summary))));
+    /// Searches from these values until a check is passed, or no progress is made.
+    pub fn run(&mut self, theta: Vec<f64>) -> Result<Convergence, RunError> {
+        let outcome = self.iterate(theta, |search, schedule| {
+            if search.accepted.as_ref().is_some_and(|point| point.distance < 0.5) {
+                match search.put_off_deadline() {
+                    Ok(false) => {}
+                    Ok(true) => return Ok(None),
+                    Err(diagnosis) => return Ok(Some(Err(diagnosis))),
+                }
             }
-            if let Some(previous) = self.accepted.as_ref().filter(|old| point.is_worse_than(old)) {
-                point = previous.clone();
-                trust *= 0.5 * used.max(0.1);
+            if schedule.is_check
+                && let Some(convergence) = search.check(schedule)?
+            {
+                return Ok(Some(convergence));
+            }
+            let rates = search.short_rates(|k| search.ceiling(k));
+            Ok((!rates.is_empty()).then_some(Err((rates, Reason::TargetNotReached))))
+        })?;
+        Ok(outcome.unwrap_or_else(|| Err(self.missed())))
+    }
+
+    /// Takes steps until `judge` gives an outcome for an accepted point, or no progress is made.
+    pub fn iterate<T>(
+        &mut self,
+        mut theta: Vec<f64>,
+        mut judge: impl FnMut(&mut Self, &Schedule) -> Result<Option<T>, RunError>,
+    ) -> Result<Option<T>, RunError> {
+        let (mut schedule, used_before) = (self.schedule(), self.batches.simulations);
+        // `used` is the share of its radius that the last step took.
+        let (mut forecast, mut used, mut is_first) = (None, 1.0_f64, true);
+        self.trust = 1.0;
+        loop {
+            let (point, sample) = self.observe(&theta, forecast, &schedule)?;
+            // No step can be found from a given start at which some statistic is constant.
+            let is_stuck = is_first
+                && theta != self.defaults
+                && first_dependence(&point.summary.covariance).is_some();
+            // After so short a step, it is the old point's noise that makes the new one seem worse.
+            if !std::mem::take(&mut is_first)
+                && self.trust > LEAST_TRUST
+                && self.accepted.as_ref().is_some_and(|old| point.is_worse_than(old))
+            {
+                self.trust *= 0.5 * used.max(0.1);
             } else {
-                trust = (2.0 * trust).min(1.0);
-                self.accepted = Some(point.clone());
-                let outcome =
-                    schedule.is_check().then(|| self.check(&mut sample, &mut point, &schedule));
-                self.sample = Some(sample);
-                if let Some(convergence) = outcome.transpose()?.flatten() {
-                    return Ok(convergence);
+                self.trust = (2.0 * self.trust).clamp(2.0 * LEAST_TRUST, 1.0);
+                (self.accepted, self.sample) = (Some(point), Some(sample));
+                if is_stuck {
+                    return Ok(None);
+                } else if let Some(outcome) = judge(self, &schedule)? {
+                    return Ok(Some(outcome));
                 }
             }
 
-            if let Some(diagnosis) = self.unbounded_rate(&point) {
-                return Ok(Err(diagnosis));
+            let Some(mut point) = self.accepted.clone() else { return Ok(None) };
+            let step = self.informed_step(&mut point)?;
+            let rate_change = self.batches.rate_change(&point.theta, &step.change);
+            let next = point::forecast(&point.pooled, &step.change, rate_change);
+            if !schedule.advance(
+                point.distance,
+                &next,
+                step.restrained,
+                self.batches.simulations - used_before,
+            ) {
+                return Ok(None);
             }
-            let step = self.step(&point, trust);
-            if !schedule.advance(point.distance, step.restrained, self.simulations - used_before) {
-                return Ok(Err(self.diagnosis(check::diagnosis(&point.summary))));
-            }
-            used = step.share;
-            theta = point.theta;
-            self.free.iter().zip(&step.change).for_each(|(&k, change)| theta[k] += change);
+            theta = self.batches.moved(&point.theta, &step.change);
+            (forecast, used, self.accepted) = (Some(next), step.share, Some(point));
+            self.steps += 1;
         }
     }
 
-    fn activity(&self, schedule: &Schedule) -> Activity {
+    pub fn activity(&self) -> Activity {
         let ratio = self.accepted.as_ref().map(|point| point.distance);
-        let searching = Activity::Searching { steps: self.design.stage as usize, ratio };
-        if schedule.is_check() { Activity::Checking } else { searching }
+        Activity::Searching { steps: self.steps, ratio }
     }
 
     fn observe(
         &mut self,
-        sample: &mut Sample,
         theta: &[f64],
-        progress: Progress<Activity>,
-    ) -> Result<Point, RunError> {
-        let before = sample.runs;
-        let extended = sample.extend(progress, self.monitor);
-        self.simulations += sample.runs - before;
-        extended?;
-        let summary = sample.summary().select(&self.free);
-        let distance = summary.length(&summary.controlled);
-        let is_overdue = |&m: &usize| sample.overdue[m] as f64 > OVERDUE_SHARE * sample.runs as f64;
-        let overdue = (0..sample.overdue.len())
-            .filter(is_overdue)
-            .map(|m| self.model.timing_rate(m))
-            .collect();
-        Ok(Point { theta: theta.to_vec(), summary, distance, overdue })
-    }
-
-    /// The outcome at a point that meets the criteria, once its standard errors are precise.
-    fn check(
-        &mut self,
-        sample: &mut Sample,
-        point: &mut Point,
+        forecast: Option<Summary>,
         schedule: &Schedule,
-    ) -> Result<Option<Convergence>, RunError> {
-        while check::meets_criteria(&point.summary) {
-            if !point.overdue.is_empty() {
-                return Ok(Some(Err((point.overdue.clone(), Reason::RateUnbounded))));
-            }
-            let precision = match check::precision(sample, &self.free) {
-                Ok(precision) => precision,
-                Err(diagnosis) => return Ok(Some(Err(self.diagnosis(diagnosis)))),
-            };
-            let goal = |k| if self.model.is_rate(k) { 2.0 * SE_ERROR_GOAL } else { SE_ERROR_GOAL };
-            let excesses =
-                self.free.iter().zip(&precision.errors).map(|(&k, error)| error / goal(k));
-            let Some(runs) = schedule.longer_check(sample.runs, excesses.fold(0.0, f64::max))
-            else {
-                return Ok(Some(self.unidentified(&precision).map_or(Ok(precision), Err)));
-            };
-            *point = self.observe(sample, &point.theta, Progress::new(Activity::Checking, runs))?;
-            self.accepted = Some(point.clone());
+    ) -> Result<(Point, Sample<'a>), RunError> {
+        let [sample] = self.batches.samples([theta], true);
+        let mut sample = sample
+            .keeping(self.request.kept_ends.map(|ends| if schedule.is_check { ends } else { 0 }));
+        let activity = if schedule.is_check { Activity::Checking } else { self.activity() };
+        self.batches.extend(&mut sample, activity, schedule.runs)?;
+        Ok((Point::new(theta, &sample, &self.batches.free, forecast), sample))
+    }
+
+    /// The outcome at the accepted point, if it meets the criteria once its sample has grown and
+    /// its standard errors are precise.
+    fn check(&mut self, schedule: &Schedule) -> Result<Option<Convergence>, RunError> {
+        let (Some(point), Some(sample)) = (&mut self.accepted, &mut self.sample) else {
+            return Ok(None);
+        };
+        let (batches, criteria, mut refinement) =
+            (&mut self.batches, schedule.criteria(), Refinement::default());
+        loop {
+            let runs =
+                if sample.runs >= schedule.least_check_runs() && criteria.are_met(&point.summary) {
+                    match check::one_sidedness(sample, &batches.free, &point.summary) {
+                        Some((places, Reason::Boundary)) => {
+                            let parameters = places.into_iter().map(|k| batches.free[k]).collect();
+                            return Ok(Some(Err((parameters, Reason::Boundary))));
+                        }
+                        Some(_) => return Ok(None),
+                        None => {}
+                    }
+                    match refinement.next(batches, &point.theta, sample, schedule)? {
+                        Next::Extend(runs) => runs,
+                        Next::Finish(convergence, derivative) => {
+                            point.summary.derivative = derivative;
+                            return Ok(Some(convergence));
+                        }
+                    }
+                } else {
+                    let is_hopeful =
+                        |&runs: &usize| criteria.are_in_reach(point, runs.max(2 * sample.runs));
+                    let Some(runs) = schedule.longer_check(sample.runs).filter(is_hopeful) else {
+                        return Ok(None);
+                    };
+                    runs
+                };
+            batches.extend(sample, Activity::Checking, runs)?;
+            *point = Point::new(&point.theta, sample, &batches.free, point.forecast.take());
         }
-        Ok(None)
     }
 
-    /// The parameters whose standard errors stay imprecise. A rate that the statistics
-    /// hardly respond to makes the others' imprecise too, and is then named alone.
-    fn unidentified(&self, precision: &Precision) -> Option<Diagnosis> {
-        let imprecise =
-            self.free.iter().zip(&precision.errors).filter(|&(_, &error)| error > SE_ERROR_LIMIT);
-        let (rates, effects): (Vec<_>, Vec<_>) =
-            imprecise.map(|(&k, _)| k).partition(|&k| self.model.is_rate(k));
-        let involved = if rates.is_empty() { effects } else { rates };
-        (!involved.is_empty()).then_some((involved, Reason::Unidentified))
+    /// The rates of the periods in which more than this share of the accepted runs were cut off.
+    fn overdue(&self, share: f64) -> Vec<usize> {
+        let periods = self.accepted.iter().flat_map(|point| point.overdue.iter().enumerate());
+        periods
+            .filter(|&(_, &own)| own > share)
+            .map(|(m, _)| self.batches.model.timing_rate(m))
+            .collect()
     }
 
-    /// Renumbers a fault's parameters from the free ones to the model's.
-    fn diagnosis(&self, (parameters, reason): Diagnosis) -> Diagnosis {
-        (parameters.into_iter().map(|k| self.free[k]).collect(), reason)
+    /// Gives conditional periods more time if some need it, unless that would not be enough.
+    fn put_off_deadline(&mut self) -> Result<bool, Diagnosis> {
+        let [all, most, some] = [0.9, 0.5, OVERDUE_SHARE].map(|share| self.overdue(share));
+        match &mut self.batches.design.stop {
+            _ if !all.is_empty() => Err((all, Reason::RateUnbounded)),
+            _ if !most.is_empty() => Err((most, Reason::TargetNotReached)),
+            Stop::Conditional { deadline } if !some.is_empty() && self.respites < 2 => {
+                *deadline *= RESPITE;
+                self.respites += 1;
+                Ok(true)
+            }
+            _ if some.is_empty() => Ok(false),
+            _ => Err((some, Reason::TargetNotReached)),
+        }
     }
 
-    /// Rates past their limit whose variables still change too little.
-    fn unbounded_rate(&self, point: &Point) -> Option<Diagnosis> {
-        let is_past_ceiling = |k: usize| {
-            let ceiling =
-                |limit: f64| (RATE_CEILING * self.defaults[k].max(1.0)).min(limit / RATE_FACTOR);
-            self.model.rate_limit(k).is_some_and(|limit| point.theta[k] > ceiling(limit))
+    /// The parameters at fault where the search has stopped.
+    fn missed(&self) -> Diagnosis {
+        let places = self.accepted.iter().flat_map(|point| check::furthest(&point.summary));
+        let furthest = places.map(|k| self.batches.free[k]).collect();
+        (
+            Some(self.overdue(0.5)).filter(|rates| !rates.is_empty()).unwrap_or(furthest),
+            Reason::TargetNotReached,
+        )
+    }
+
+    /// The highest value that the search tries for a rate.
+    pub fn ceiling(&self, rate: usize) -> f64 {
+        let limit = self.batches.model.rate_limit(rate).unwrap_or(f64::MAX);
+        (RATE_CEILING * self.defaults[rate].max(1.0)).min(limit * (-RATE_CHANGE).exp())
+    }
+
+    /// The rates above some bound whose variables still change too little.
+    pub fn short_rates(&self, bound: impl Fn(usize) -> f64) -> Vec<usize> {
+        let Some(Point { theta, pooled, .. }) = &self.accepted else { return Vec::new() };
+        let is_short = |&(&k, &deviation): &(&usize, &f64)| {
+            self.batches.model.is_rate(k) && theta[k] > bound(k) && deviation < 0.0
         };
-        let free = self.free.iter().zip(&point.summary.controlled);
-        let unbounded = free.filter(|&(&k, &deviation)| is_past_ceiling(k) && deviation < 0.0);
-        let unbounded: Vec<_> = unbounded.map(|(&k, _)| k).collect();
-        (!unbounded.is_empty()).then_some((unbounded, Reason::RateUnbounded))
+        self.batches.free.iter().zip(&pooled.controlled).filter(is_short).map(|(&k, _)| k).collect()
     }
 
-    fn step(&self, point: &Point, trust: f64) -> NewtonStep {
-        let place = |k: usize| self.free.partition_point(|&free| free < k);
-        let durations: Vec<_> = point.summary.durations.iter().map(|&(mean, _)| mean).collect();
-        let block = |(k, parameters): (usize, std::ops::Range<usize>)| Block {
-            parameters: place(parameters.start)..place(parameters.end),
-            radius: trust
-                * RADIUS
-                * self.model.choices(k, &point.theta, &durations).max(25.0).sqrt(),
+    /// The step from a point, after probes if the noise in its derivative would hold the step back.
+    fn informed_step(&mut self, point: &mut Point) -> Result<NewtonStep, RunError> {
+        let is_held_back = |point: &Point, step: &NewtonStep| {
+            let Point { pooled, distance, .. } = point;
+            let left = pooled.length(&(&pooled.controlled + &pooled.derivative * &step.change));
+            let least = pooled.noise(pooled.runs).max(0.4 * Criteria::STRICT.overall);
+            !step.restrained && *distance < 2.0 * Schedule::FAR && left > least.max(0.4 * distance)
         };
-        let blocks: Vec<_> = self.model.blocks().into_iter().enumerate().map(block).collect();
-        let bounds = self.free.iter().map(|&k| {
-            let value = point.theta[k];
-            let (lowest, highest) = match self.model.rate_limit(k) {
-                Some(limit) => (value / RATE_FACTOR, (value * RATE_FACTOR).min(limit)),
-                None => (-limits::MAGNITUDE, limits::MAGNITUDE),
+        let mut step = self.step(point, CAUTION);
+        // A step that was taken back may have followed the noise.
+        if self.trust < 0.3 {
+            let line =
+                Direction::along(&self.batches, &point.theta, &point.pooled, step.change.clone());
+            step = self.step_after_probe(point, line)?.unwrap_or(step);
+        }
+        let blocks = self.batches.blocks();
+        // Each variable's rates in turn, and then the line that a bolder step would take.
+        for block in blocks.into_iter().map(Some).chain([None]) {
+            if !is_held_back(point, &step) {
+                break;
+            }
+            let Point { theta, pooled, .. } = &*point;
+            let direction = match block {
+                Some(block) => {
+                    let is_vague = |&k: &usize| {
+                        let noise = pooled.deviation.len() as f64 * pooled.derivative_noise[(k, k)];
+                        pooled.length(&pooled.derivative.column(k).into()).powi(2) < 4.0 * noise
+                    };
+                    Direction::of_rates(&self.batches, theta, pooled, block.filter(is_vague))
+                }
+                None => Direction::along(
+                    &self.batches,
+                    theta,
+                    pooled,
+                    self.step(point, 0.1 * CAUTION).change - &step.change,
+                ),
             };
-            lowest - value..highest - value
+            step = self.step_after_probe(point, direction)?.unwrap_or(step);
+        }
+        Ok(step)
+    }
+
+    fn step_after_probe(
+        &mut self,
+        point: &mut Point,
+        direction: Option<Direction>,
+    ) -> Result<Option<NewtonStep>, RunError> {
+        let Some(direction) = direction else { return Ok(None) };
+        let (activity, runs) = (self.activity(), (point.summary.runs / 4).clamp(30, 500));
+        let probe = Probe::new(&mut self.batches, &point.theta, direction, activity, runs)?;
+        probe.sharpen(&mut point.pooled, &self.batches.free, None);
+        Ok(Some(self.step(point, CAUTION)))
+    }
+
+    fn step(&self, Point { theta, pooled, distance, .. }: &Point, caution: f64) -> NewtonStep {
+        let Batches { model, free, .. } = &self.batches;
+        let durations: Vec<_> = pooled.durations.iter().map(|&(mean, _)| mean).collect();
+        let block = |(k, parameters)| Block {
+            parameters,
+            radius: self.trust * RADIUS * model.choices(k, theta, &durations).max(25.0).sqrt(),
+        };
+        let blocks: Vec<_> = self.batches.blocks().into_iter().enumerate().map(block).collect();
+        let bounds = free.iter().map(|&k| {
+            let most = if model.is_rate(k) { RATE_CHANGE * theta[k] } else { f64::MAX };
+            -most..most
         });
-        let near = point.distance < Schedule::FAR;
-        step::newton(&point.summary, &blocks, &bounds.collect::<Vec<_>>(), near)
+        step::newton(pooled, &blocks, &bounds.collect::<Vec<_>>(), *distance, caution)
     }
 }

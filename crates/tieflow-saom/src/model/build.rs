@@ -6,7 +6,7 @@ use super::backend::Backend;
 use super::bind::{Binder, Built};
 use super::statistics::Weights;
 use super::{Dependent, EffectError, Group, Model, ModelError};
-use crate::data::{Data, DataError, Pooled, VariableError};
+use crate::data::{Data, DataError, Period, Pooled, VariableError};
 use crate::effects::{Function, Kind};
 use crate::state::VariableId;
 use crate::terms::{Boundary, Effect, Listed, Parameter, Specification, Term};
@@ -42,8 +42,9 @@ impl Model {
         };
         for panel in panels {
             let first = model.period_count();
-            let data = Data::new(panel, specification, &pooled, first)
+            let mut data = Data::new(panel, specification, &pooled, first)
                 .map_err(|error| error.in_group(panel))?;
+            keep_overlaps(panel, specification, &mut data);
             model.groups.push(Group {
                 name: panel.group.clone(),
                 periods: first..first + data.periods.len(),
@@ -206,6 +207,30 @@ impl Model {
             }
         }
         Ok(())
+    }
+}
+
+/// Makes a small network keep its overlaps if an effect reads them, unless it has so few ties that
+/// listing its paths of three steps is quicker than a pass over the alters.
+fn keep_overlaps(panel: &Panel, specification: &Specification, data: &mut Data) {
+    for (x, network) in panel.networks.iter().enumerate() {
+        let parameters = specification.effects.iter().map(|listed| &listed.parameter);
+        let own =
+            parameters.filter(|own| own.variable() == network.name).filter_map(Parameter::effect);
+        let has_many_paths = |period: &Period| {
+            let ties = &period.end.networks[x];
+            let shared: usize =
+                (0..ties.alter_count()).map(|j| ties.incoming(j).len().pow(2)).sum();
+            2 * shared * ties.tie_count() > ties.actor_count().pow(2) * ties.alter_count()
+        };
+        if own.flat_map(Effect::definitions).any(|definition| definition.reads_overlaps)
+            && data.periods[0].start.networks[x].matrices().is_some()
+            && data.periods.iter().any(has_many_paths)
+        {
+            let states =
+                data.periods.iter_mut().flat_map(|period| [&mut period.start, &mut period.end]);
+            states.for_each(|state| state.networks[x].keep_overlaps());
+        }
     }
 }
 

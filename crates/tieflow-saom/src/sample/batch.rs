@@ -1,5 +1,8 @@
 //! Many simulations in parallel, summed in an order that does not depend on the threads.
 
+use std::ops::Range;
+
+use nalgebra::DVector;
 use ndarray::{ArrayView2, Axis, s};
 use tieflow_stats::{Moments, Monitor, Progress};
 
@@ -26,7 +29,7 @@ pub(crate) struct Kept {
 /// Simulations of every period at one parameter value.
 pub(crate) struct Sample<'a> {
     source: &'a dyn Simulate,
-    layout: Layout,
+    pub layout: Layout,
     theta: GroupValues,
     design: Design,
     /// By fold and period.
@@ -121,10 +124,25 @@ impl<'a> Sample<'a> {
         Summary::new(&self.layout, &self.moments_without(None), dummies)
     }
 
-    /// The moments with each fold left out in turn.
-    pub fn jackknife(&self) -> impl Iterator<Item = Summary> + '_ {
-        (0..self.folds.len())
-            .map(|fold| Summary::new(&self.layout, &self.moments_without(Some(fold)), &[]))
+    /// The folds, which the jackknife leaves out in turn.
+    pub fn folds(&self) -> Range<usize> {
+        0..self.folds.len()
+    }
+
+    /// The moments without one fold, or of all.
+    pub fn summary_without(&self, left_out: Option<usize>) -> Summary {
+        Summary::new(&self.layout, &self.moments_without(left_out), &[])
+    }
+
+    /// Likewise for each period, the mean statistics less their targets, by parameter.
+    pub fn period_means(&self, left_out: Option<usize>) -> Vec<DVector<f64>> {
+        let periods = self.moments_without(left_out).into_iter().zip(&self.layout.periods);
+        let means = periods.map(|(moments, parameters)| {
+            let mut means = DVector::zeros(self.layout.parameters);
+            parameters.iter().zip(moments.mean()).for_each(|(&k, mean)| means[k] = mean);
+            means
+        });
+        means.collect()
     }
 
     fn moments_without(&self, left_out: Option<usize>) -> Vec<Moments> {

@@ -20,6 +20,11 @@ pub(crate) struct Summary {
     /// The derivative of each expected statistic (row) to each parameter (column), which is its
     /// covariance with the score (Schweinberger and Snijders 2007).
     pub derivative: DMatrix<f64>,
+    /// The Monte Carlo error of `derivative * x` has about `x' derivative_noise x` times the
+    /// covariance of the statistics.
+    pub derivative_noise: DMatrix<f64>,
+    /// The share of the statistics' variance that the control variates leave.
+    pub unexplained: f64,
     /// The covariance of the scores.
     pub information: DMatrix<f64>,
     /// The mean and standard deviation of each period's duration.
@@ -38,6 +43,8 @@ impl Summary {
             covariance: DMatrix::zeros(size, size),
             derivative: DMatrix::zeros(size, size),
             information: DMatrix::zeros(size, size),
+            derivative_noise: DMatrix::zeros(0, 0),
+            unexplained: 1.0,
             durations: Vec::new(),
         };
         for (m, moments) in periods.iter().enumerate() {
@@ -68,7 +75,48 @@ impl Summary {
             }
             summary.durations.push((mean[2 * slots], covariance[[2 * slots, 2 * slots]].sqrt()));
         }
+        summary.derivative_noise = &summary.information / (summary.runs * periods.len()) as f64;
         summary
+    }
+
+    /// Finds the share that the control variates leave, from the canonical correlations.
+    pub fn with_unexplained(self) -> Self {
+        let correlations =
+            whitener(&self.covariance).tr_mul(&self.derivative) * whitener(&self.information);
+        let size = self.deviation.len() as f64;
+        let by_chance = size / (self.runs * self.durations.len()) as f64;
+        let unexplained = (1.0 - correlations.norm_squared() / size + by_chance).clamp(0.25, 1.0);
+        Self { unexplained, ..self }
+    }
+
+    /// The length that noise alone gives the controlled deviation of so many runs.
+    pub fn noise(&self, runs: usize) -> f64 {
+        (self.unexplained * self.deviation.len() as f64 / runs.max(1) as f64).sqrt()
+    }
+
+    /// These moments with others at the same values, which count as so many runs.
+    pub fn pool(&self, other: &Self, runs: usize) -> Self {
+        let share = runs as f64 / (self.runs + runs) as f64;
+        let blend = |own: &DMatrix<f64>, other: &DMatrix<f64>| own + (other - own) * share;
+        Self {
+            runs: self.runs + runs,
+            controlled: self.controlled.lerp(&other.controlled, share),
+            covariance: blend(&self.covariance, &other.covariance),
+            derivative: blend(&self.derivative, &other.derivative),
+            derivative_noise: &self.derivative_noise * (1.0 - share).powi(2)
+                + &other.derivative_noise * share.powi(2),
+            information: blend(&self.information, &other.information),
+            ..self.clone()
+        }
+    }
+
+    /// Weighs the derivative against a difference of the statistics over a change, whose
+    /// covariance is `variance` times theirs.
+    pub fn add_difference(&mut self, change: &DVector<f64>, gap: &DVector<f64>, variance: f64) {
+        let shared = &self.derivative_noise * change;
+        let total = change.dot(&shared) + variance;
+        self.derivative += (gap - &self.derivative * change) * shared.transpose() / total;
+        self.derivative_noise -= &shared * shared.transpose() / total;
     }
 
     /// The moments of some of the parameters.
@@ -81,6 +129,8 @@ impl Summary {
             controlled: self.controlled.select_rows(parameters),
             covariance: square(&self.covariance),
             derivative: square(&self.derivative),
+            derivative_noise: square(&self.derivative_noise),
+            unexplained: self.unexplained,
             information: square(&self.information),
             durations: self.durations.clone(),
         }

@@ -143,7 +143,7 @@ impl<'a> Ego<'a> {
     /// The number of `h` with `ego -> h -> alter`.
     #[inline]
     pub fn two_paths_to(&self, alter: usize) -> usize {
-        self.outgoing().count_common(self.ties.incoming(alter))
+        self.ties.sent(self.actor).count_common(self.ties.received(alter))
     }
 
     /// The tie variables that statistics leave out.

@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod runs;
+mod search;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 

@@ -132,9 +132,11 @@ fn to_adjacent(counts: impl Fn(&Ego, usize) -> bool + Copy + Shared) -> NetworkE
 }
 
 fn three_cycles(a: &Arguments) -> NetworkEffect {
-    NetworkEffect::over_ties(|ego, j| ego.ties.outgoing(j).count_common(ego.incoming()) as f64)
-        .counted_once_in(3.0)
-        .count(1.0, Route::within(a.own, In, In))
+    NetworkEffect::over_ties(|ego, j| {
+        ego.ties.sent(j).count_common(ego.ties.received(ego.actor)) as f64
+    })
+    .counted_once_in(3.0)
+    .count(1.0, Route::within(a.own, In, In))
 }
 
 fn transitive_ties(a: &Arguments) -> NetworkEffect {

@@ -11,11 +11,13 @@ pub(super) const EFFECTS: &[Definition] = &[
     Definition::network("cycle4", "four-cycles", four_cycles)
         .formula("(sum_(k!=i) sum_(j<h) x_ij x_ih x_kj x_kh)^(1/p)")
         .meaning("Actors who share one choice come to share more.")
+        .reading_overlaps()
         .on(Kind::NETWORKS)
         .p_among(&[1.0, 2.0]),
     Definition::network("sharedPop", "shared popularity", four_cycles)
         .formula("as cycle4")
         .meaning("Actors who name one same other come to name more of the same.")
+        .reading_overlaps()
         .p_among(&[1.0, 2.0]),
     Definition::network("sameXCycle4", "four-cycles from the same covariate", from_alike)
         .formula("(sum_(k!=i) sum_(j<h) x_ij x_ih x_kj x_kh [v_i = v_k])^(1/p)")
@@ -93,18 +95,33 @@ fn list_from(ego: &Ego, near: &mut Near, counts: impl Fn(usize) -> bool) {
     }
 }
 
+/// Writes, for each node, the sum of its overlaps with those whom ego names.
+#[inline]
+fn sum_overlaps(ego: &Ego, row: &mut [f64]) {
+    const WIDTH: usize = 64;
+    for (first, cells) in (0..).step_by(WIDTH).zip(row.chunks_mut(WIDTH)) {
+        let mut sums = [0_u32; WIDTH];
+        for h in ego.outgoing().iter() {
+            match ego.ties.overlaps(h) {
+                Some(all) => {
+                    sums.iter_mut().zip(&all[first..]).for_each(|(sum, both)| *sum += both)
+                }
+                None => (first..)
+                    .zip(&mut sums)
+                    .for_each(|(j, sum)| *sum += ego.ties.overlap(h, j) as u32),
+            }
+        }
+        cells.iter_mut().zip(sums).for_each(|(cell, sum)| *cell = f64::from(sum as i32));
+    }
+}
+
 fn four_cycles(a: &Arguments) -> NetworkEffect {
     let all = |ego: &Ego, j| through(ego, j, |_| true);
     let is_root = a.p == 2.0;
     // Summed over all who name j, the paths of an existing tie also count that tie itself.
     if a.keeps_overlaps {
         return of_cycles(a, all).row(move |ego, row| {
-            row.fill(0.0);
-            for overlaps in ego.outgoing().iter().filter_map(|h| ego.ties.overlaps(h)) {
-                row.iter_mut()
-                    .zip(overlaps)
-                    .for_each(|(cell, &both)| *cell += f64::from(both as i32));
-            }
+            sum_overlaps(ego, row);
             let excess = |j| (ego.ties.incoming(j).len() + ego.outgoing().len() - 1) as f64;
             ego.outgoing().iter().for_each(|j| row[j] -= excess(j));
             if is_root {

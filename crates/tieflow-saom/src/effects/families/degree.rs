@@ -103,7 +103,7 @@ pub(super) fn lagged(p: f64, now: usize, at_start: usize) -> f64 {
 }
 
 pub(super) fn reciprocity(a: &Arguments) -> NetworkEffect {
-    NetworkEffect::of_ego(|ego| ego.outgoing().count_common(ego.incoming()) as f64)
+    NetworkEffect::of_ego(|ego| ego.two_paths_to(ego.actor) as f64)
         .shares(|ego, j| f64::from(ego.is_named_by(j)))
         .count(1.0, In.of(a.own))
 }

@@ -112,6 +112,11 @@ fn betweenness(a: &Arguments) -> NetworkEffect {
     // An undirected pair is found from both its ends, and the target counts it twice.
     let weight = a.arcs_per_tie().recip();
     let brokered = move |ego: &Ego, j| {
+        if ego.unknown().incoming(j).is_empty() {
+            let closed =
+                ego.ties.overlap(ego.actor, j) + usize::from(ego.ties.has_tie(j, ego.actor));
+            return weight * (ego.incoming().len() - closed) as f64;
+        }
         let is_open =
             |&h: &usize| h != j && !ego.ties.has_tie(h, j) && !ego.unknown().has_tie(h, j);
         weight * ego.incoming().iter().filter(is_open).count() as f64

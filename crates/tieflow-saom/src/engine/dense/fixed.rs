@@ -76,13 +76,51 @@ impl FixedTerms {
         residuals: &[Lanes],
         scores: &mut [f64],
     ) {
-        let mut values = vec![0.0; state.networks[network].alter_count()];
+        let mut values = vec![0.0; self.vectors * LANES];
+        let (alters, mut columns) = (state.networks[network].alter_count(), values.clone());
+        let ones = vec![1.0; values.len()];
+        // Most parts see only one end of a tie, and need only the residuals' sums over the other.
         for (&actor, row) in self.egos.representatives.iter().zip(residuals.chunks(self.vectors)) {
+            let (ego, row) = (state.ego(network, actor), row.as_flattened());
+            columns.iter_mut().zip(row).for_each(|(sum, &residual)| *sum += f64::from(residual));
+            let total = dot(&ones, row);
             for &(effect, part) in parts {
-                part.fill_row(&state.ego(network, actor), &mut values);
-                let terms = values.iter().zip(row.as_flattened());
-                scores[effect] += terms.map(|(value, &r)| value * f64::from(r)).sum::<f64>();
+                if !sees(part, Whose::Alter) {
+                    scores[effect] += part.value(&ego, 0) * total;
+                } else if sees(part, Whose::Ego) {
+                    part.fill_row(&ego, &mut values[..alters]);
+                    scores[effect] += dot(&values, row);
+                }
             }
         }
+        for &(effect, part) in
+            parts.iter().filter(|(_, part)| sees(part, Whose::Alter) && !sees(part, Whose::Ego))
+        {
+            part.fill_row(&state.ego(network, 0), &mut values[..alters]);
+            scores[effect] += dot(&values, &columns);
+        }
     }
+}
+
+/// Whether a fixed part depends on who ego, or the alter, is.
+fn sees(part: &Part, side: Whose) -> bool {
+    match part {
+        Part::Period(_) => false,
+        Part::Scores(_, whose, _) => [side, Whose::Both].contains(whose),
+        Part::Product(parts) => parts.iter().any(|part| sees(part, side)),
+        _ => true,
+    }
+}
+
+/// The sum of the products of two rows of whole vectors. Each lane has its own sum, so that no
+/// addition waits for the one before.
+#[inline]
+fn dot<T: Copy + Into<f64>>(values: &[f64], residuals: &[T]) -> f64 {
+    let mut sums = [0.0; LANES / 2];
+    let pairs =
+        values.as_chunks::<{ LANES / 2 }>().0.iter().zip(residuals.as_chunks::<{ LANES / 2 }>().0);
+    for (values, residuals) in pairs {
+        sums = std::array::from_fn(|k| sums[k] + values[k] * residuals[k].into());
+    }
+    sums.iter().sum()
 }

@@ -158,6 +158,29 @@ impl<'p> DenseChooser<'p> {
     }
 }
 
+/// Makes the log weights of the changes that are not allowed minus infinity, once those of
+/// dissolutions are negated.
+#[inline(always)]
+fn rule_out<S: Simd>(simd: S, logs: &mut [Lanes], ego: &Ego, restrictions: &Restrictions) {
+    let fixed = &restrictions.fixed;
+    let matrices = ego.ties.matrices().zip(fixed.matrices()).filter(|_| fixed.tie_count() > 0);
+    if let Some(([named, _], [fixed, _])) = matrices {
+        let [named, fixed] = [named, fixed].map(|matrix| matrix.row(ego.actor).as_chunks().0);
+        let never = f32x16::splat(simd, f32::INFINITY);
+        for (logs, (named, fixed)) in logs.iter_mut().zip(named.iter().zip(fixed)) {
+            let never = widen(simd, named).simd_gt(0).select(never, -never);
+            widen(simd, fixed).simd_gt(0).select(never, logs.load(simd)).store_array(logs);
+        }
+    }
+    let cells = logs.as_flattened_mut();
+    let mut forbid =
+        |alter| cells[alter] = if ego.names(alter) { f32::INFINITY } else { f32::NEG_INFINITY };
+    if matrices.is_none() {
+        restrictions.structural(ego, &mut forbid);
+    }
+    restrictions.rule_out_unfixed(ego, 0..ego.ties.alter_count(), forbid);
+}
+
 impl Chooser for DenseChooser<'_> {
     fn reset(&mut self, period: usize, state: &State) {
         self.fixed = &self.own.fixed[period];
@@ -191,11 +214,7 @@ impl Chooser for DenseChooser<'_> {
         }
         max_abs += self.keyed.iter().map(|terms| terms.max_abs).sum::<f32>();
         lanes::set(simd, logs, ego.blank(), f32::NEG_INFINITY);
-        let cells = logs.as_flattened_mut();
-        // The log weight of a dissolution is negated below.
-        restrictions.rule_out(ego, |alter| {
-            cells[alter] = if ego.names(alter) { f32::INFINITY } else { f32::NEG_INFINITY };
-        });
+        rule_out(simd, logs, ego, restrictions);
         max_abs += self.local.add(simd, logs);
 
         let [create, keep] = self.ego.weigh(ego);

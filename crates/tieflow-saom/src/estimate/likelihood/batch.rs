@@ -4,7 +4,8 @@ use nalgebra::{DMatrix, DVector};
 use tieflow_stats::jackknife_error;
 
 use super::{Derivatives, ScoreDraws};
-use crate::estimate::check::{MAX_CONVERGENCE_RATIO, MAX_T_RATIO, Precision};
+use crate::estimate::check::{MAX_CONVERGENCE_RATIO, MAX_T_RATIO};
+use crate::estimate::errors::Precision;
 use crate::sample::linalg::whitener;
 
 /// The least ratio of observed to complete information that a step assumes.
@@ -123,7 +124,7 @@ impl Batch {
         let replicates: Vec<_> = (0..chains.count()).map(without).collect::<Option<_>>()?;
         let error = |k| jackknife_error(&replicates.iter().map(|logs| logs[k]).collect::<Vec<_>>());
         let errors = (0..free.len()).map(error).collect();
-        Some(Precision { covariance: self.spectrum.covariance()?, errors })
+        Some(Precision { covariance: self.spectrum.covariance()?, errors, saturated: Vec::new() })
     }
 
     /// The parameters that weigh most in the direction with the least observed information.

@@ -5,8 +5,8 @@ use tieflow_stats::Monitor;
 
 use super::ScoreDraws;
 use super::batch::Batch;
+use crate::estimate::errors::Convergence;
 use crate::estimate::result::Reason;
-use crate::estimate::search::Convergence;
 use crate::estimate::{Estimable, MAX_CONVERGENCE_RATIO, MAX_T_RATIO};
 use crate::sample::{Activity, RunError};
 
@@ -24,7 +24,7 @@ const MOST_BATCHES: usize = 150;
 const MOST_JUDGED: usize = 10;
 /// A step changes the average ministep's log probability by at most about this much.
 const RADIUS: f64 = 0.25;
-/// A basic rate is unbounded at this many times its default start, or this many opportunities.
+/// The search gives up on a basic rate at this many times its default start, or this many opportunities.
 const MOST_RATE: f64 = 10.0;
 /// An estimate diverges if its variance has grown this many times.
 const DIVERGENCE: f64 = 1e4;
@@ -214,9 +214,9 @@ impl<'a> Search<'a> {
             (!involved.is_empty()).then_some((involved, reason))
         };
         let most_rate = |k: usize| MOST_RATE * self.defaults[k].max(1.0);
-        let diverges = growth.max() > if is_last { DIVERGENCE.sqrt() } else { DIVERGENCE };
+        let diverges = growth.max() > DIVERGENCE;
         let is_off = |place: usize| batch.t_ratio(place).is_some_and(|t| t.abs() > JUDGING_NOISE);
-        involving(Reason::RateUnbounded, &|_, k| {
+        involving(Reason::TargetNotReached, &|_, k| {
             self.model.is_rate(k) && self.theta[k] > most_rate(k)
         })
         .or_else(|| {

@@ -1,0 +1,73 @@
+//! Where the search gets its simulations.
+
+use std::ops::Range;
+
+use nalgebra::DVector;
+use tieflow_stats::{Monitor, Progress};
+
+use super::Estimable;
+use crate::limits;
+use crate::model::GroupValues;
+use crate::sample::{Activity, Design, RunError, Sample, Simulate};
+
+/// Makes independent samples, and counts their runs.
+pub(super) struct Batches<'a> {
+    pub model: &'a dyn Estimable,
+    pub source: &'a dyn Simulate,
+    pub monitor: &'a dyn Monitor<Activity>,
+    /// That of the next sample.
+    pub design: Design,
+    /// The parameters that are solved for: all but those fixed or conditioned on.
+    pub free: Vec<usize>,
+    pub simulations: usize,
+}
+
+impl<'a> Batches<'a> {
+    /// An empty sample at each of these values. They share their random numbers.
+    pub fn samples<const N: usize>(
+        &mut self,
+        values: [&[f64]; N],
+        scored: bool,
+    ) -> [Sample<'a>; N] {
+        let design = Design { scored, ..self.design };
+        self.design.stage += 1;
+        values.map(|theta| Sample::new(self.source, GroupValues::common(theta), design))
+    }
+
+    pub fn extend(
+        &mut self,
+        sample: &mut Sample,
+        activity: Activity,
+        runs: usize,
+    ) -> Result<(), RunError> {
+        let before = sample.runs;
+        let extended = sample.extend(Progress::new(activity, runs), self.monitor);
+        self.simulations += sample.runs - before;
+        extended
+    }
+
+    /// Each dependent variable's places among the free parameters.
+    pub fn blocks(&self) -> Vec<Range<usize>> {
+        let place = |k: usize| self.free.partition_point(|&free| free < k);
+        self.model.blocks().into_iter().map(|block| place(block.start)..place(block.end)).collect()
+    }
+
+    /// The values after a change in the free ones. A rate moves along its logarithm, in which the
+    /// statistics are more nearly linear.
+    pub fn moved(&self, theta: &[f64], change: &DVector<f64>) -> Vec<f64> {
+        let mut theta = theta.to_vec();
+        for (&k, change) in self.free.iter().zip(change) {
+            theta[k] = match self.model.rate_limit(k) {
+                Some(limit) => limit.min(theta[k] * (change / theta[k]).exp()),
+                None => (theta[k] + change).clamp(-limits::MAGNITUDE, limits::MAGNITUDE),
+            };
+        }
+        theta
+    }
+
+    /// The most that a change adds to, or takes from, the logarithm of any rate.
+    pub fn rate_change(&self, theta: &[f64], change: &DVector<f64>) -> f64 {
+        let rates = self.free.iter().zip(change).filter(|&(&k, _)| self.model.is_rate(k));
+        rates.map(|(&k, change)| (change / theta[k]).abs()).fold(0.0, f64::max)
+    }
+}
