@@ -3,9 +3,11 @@
 mod declared;
 mod departures;
 mod fields;
+mod lists;
 mod model;
 mod phase3;
 mod rows;
+mod rules;
 mod run;
 mod sims;
 mod tables;

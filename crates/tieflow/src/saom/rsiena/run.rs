@@ -5,7 +5,8 @@ use tieflow_io::SienaCall;
 use tieflow_saom::{Fit, FitSettings, Method, Run, RunSettings, Runs, Study, Theta};
 
 use super::fields::Fields;
-use super::model::{Requested, SienaModel, Values, is_from_data};
+use super::lists::{Requested, Values, is_from_data};
+use super::model::SienaModel;
 use crate::error::{Error, SienaError};
 use crate::r::Value;
 

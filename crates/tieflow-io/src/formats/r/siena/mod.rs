@@ -5,6 +5,7 @@ mod call;
 mod data;
 mod effects;
 mod fields;
+mod group;
 mod saved;
 
 pub use algorithm::{SienaEstimator, SienaRules};
