@@ -85,7 +85,7 @@ test_that("nsub = 0 keeps the values of prevAns, and simOnly simulates them", {
 })
 
 test_that("each run takes its row of thetaValues, fixed parameters too", {
-  study <- stored_study("groups", nsub = 0, simOnly = TRUE)
+  study <- stored_study("groups", nsub = 0, simOnly = TRUE, n3 = 40)
   values <- matrix(study$expected$theta, 40, length(study$expected$theta), byrow = TRUE)
   values[21:40, which(study$expected$effects$fix)] <- 6
   fit <- fit_study(study, thetaValues = values)
@@ -93,6 +93,27 @@ test_that("each run takes its row of thetaValues, fixed parameters too", {
   ties <- fit$sf2[, 3, fit$requestedEffects$shortName == "density"]
   expect_gt(min(ties[21:40]), max(ties[1:20]))
   expect_error(fit_study(study, thetaValues = values[, -1]), "each of the 8 parameters")
+})
+
+test_that("a rate of pairs that is conditioned on is squared, on the way out and in", {
+  study <- stored_study("two-mode", cconditional = TRUE, condvarno = 1)
+  fit <- fit_study(study)
+  expect_equal(fit$rate, study$expected$theta[1]^2, tolerance = 0.1)
+  study$algorithm[c("nsub", "simOnly", "n3")] <- list(0, TRUE, 400)
+  relative <- replace(fit$theta, fit$posj, fit$theta[fit$posj] / fit$rate)
+  study$effects$initialValue[study$effects$include] <- c(fit$rate, fit$theta)
+  for (values in list(NULL, rbind(relative))) {
+    expect_lt(max(abs(fit_study(study, thetaValues = values)$tstat)), 4 / sqrt(400) + 0.1)
+  }
+})
+
+test_that("a covariate that was changed in its data object is taken as it is", {
+  study <- stored_study("two-mode", nsub = 0, simOnly = TRUE, n3 = 2)
+  before <- fit_study(study)
+  study$data$cCovars$size[] <- study$data$cCovars$size + 2
+  after <- fit_study(study)
+  expect_equal(after$targets[5], before$targets[5] + 2 * before$targets[4])
+  expect_match(after$notes, "`size` was changed", all = FALSE)
 })
 
 test_that("targets replace the observed statistics", {

@@ -2,12 +2,15 @@
 
 use nalgebra::DVector;
 
+use super::schedule::Schedule;
 use super::step;
 use crate::sample::{Sample, Summary};
 
 /// A step of one standard deviation misses its linear forecast by about this much, and a longer
 /// one by the square of its length times that.
 const CURVATURE: f64 = 0.2;
+/// A variance is inflated if it is this many times that at the point before or after.
+const INFLATED: f64 = 2.5;
 
 #[derive(Clone)]
 pub(super) struct Point {
@@ -48,11 +51,21 @@ impl Point {
     }
 
     /// Whether this is further from the solution than `other`, beyond noise. Each point has its
-    /// own covariance to measure by, and both must agree.
+    /// own covariance to measure by, and both must agree. Near the solution, one that runs which
+    /// went astray have inflated would hide any distance, and has no part in it.
     pub fn is_worse_than(&self, other: &Self) -> bool {
         let (distance, [own, other]) = (other.distance, [&self.pooled, &other.pooled]);
         let noise = (own.deviation.len() as f64 / own.runs.min(other.runs) as f64).sqrt();
-        [own, other].map(|by| step::metric(by, distance)).iter().all(|metric| {
+        let inflation = |of: &Summary, beside: &Summary| {
+            of.covariance.diagonal().component_div(&beside.covariance.diagonal()).max()
+        };
+        let judges = match [inflation(own, other), inflation(other, own)] {
+            _ if distance > Schedule::FAR => &[own, other][..],
+            [more, less] if more > less.max(INFLATED) => &[other],
+            [more, less] if less > more.max(INFLATED) => &[own],
+            _ => &[own, other],
+        };
+        judges.iter().map(|by| step::metric(by, distance)).all(|metric| {
             metric.tr_mul(&own.controlled).norm() > metric.tr_mul(&other.controlled).norm() + noise
         })
     }

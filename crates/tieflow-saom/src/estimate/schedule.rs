@@ -11,7 +11,7 @@ const BUDGET: usize = 4_000;
 const LEAST_BUDGET: usize = 60_000;
 /// It settles for the customary criteria after this many checks, or this many batches that nearly met them.
 const STRICT_CHECKS: usize = 3;
-const STRICT_BATCHES: usize = 8;
+const STRICT_BATCHES: usize = 5;
 /// The Monte Carlo error that an estimate may have, in the overall ratio and in each t-ratio.
 const ESTIMATE_NOISE: [f64; 2] = [0.085, 0.03];
 

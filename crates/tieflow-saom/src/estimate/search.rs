@@ -341,7 +341,8 @@ impl<'a> Search<'a> {
         };
         let blocks: Vec<_> = self.batches.blocks().into_iter().enumerate().map(block).collect();
         let bounds = free.iter().map(|&k| {
-            let most = if model.is_rate(k) { RATE_CHANGE * theta[k] } else { f64::MAX };
+            let most =
+                if model.is_rate(k) { self.trust * RATE_CHANGE * theta[k] } else { f64::MAX };
             -most..most
         });
         step::newton(pooled, &blocks, &bounds.collect::<Vec<_>>(), *distance, caution)

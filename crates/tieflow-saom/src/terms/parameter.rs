@@ -246,8 +246,11 @@ mod tests {
         assert_eq!(title("crprod(advice)"), "tie in advice");
         assert_eq!(title("unheard(of)"), "unheard(of)");
 
-        let titles: std::collections::HashSet<_> =
-            crate::catalogue().map(|effect| title(&effect.usage())).collect();
-        assert_eq!(titles.len(), crate::catalogue().count());
+        // An effect may have a second name, so that a model can have it with two values of `p`.
+        let mut formulas = std::collections::HashMap::new();
+        for effect in crate::catalogue() {
+            let key = (title(&effect.usage()), effect.applies_to == [crate::Kind::Behavior]);
+            assert_eq!(*formulas.entry(key).or_insert(effect.formula), effect.formula);
+        }
     }
 }

@@ -42,7 +42,7 @@ fn a_model_cannot_be_silent_on_what_the_data_declare() {
     let study = with_objects();
     study.run("saom init coevolution.rds --output full.toml", 0);
     study.edit("full.toml", "allow_only = false", "");
-    assert_refused(&study, "saom describe full.toml", &["`allow_only = false` for `acts`"]);
+    assert_refused(&study, "saom describe full.toml", &["`allow_only = false` for `friends`"]);
     study.run("saom init coevolution.rds#data --output guessed.toml", 0);
     let guessed = study.read("guessed.toml");
     assert!(guessed.contains("allow_only = false") && !guessed.contains("timeDummy"), "{guessed}");
@@ -51,6 +51,10 @@ fn a_model_cannot_be_silent_on_what_the_data_declare() {
 #[test]
 fn several_studies_or_none_are_refused() {
     let study = with_objects();
-    assert_refused(&study, "saom init network.rds groups.rds", &["effects objects", "name one"]);
+    assert_refused(
+        &study,
+        "saom init network.rds groups.rds --output m.toml",
+        &["effects objects", "name one"],
+    );
     assert_refused(&study, "saom fit network.rds#data", &["no effects object"]);
 }

@@ -33,10 +33,10 @@ pub(super) const EFFECTS: &[Definition] = &[
     at_end("from_gmm", "agreement in the other network, at the end", "from", &[Argument::Network])
         .formula("sum_j x_ij sum_h y_ih y_jh; the root of the inner sum if p = 2")
         .on(Kind::ONE_MODE)
-        .p_among(&[1.0, 2.0]),
+        .p_among(&[0.0, 1.0, 2.0]),
     at_end("to_gmm", "the other network leading to agreement, at the end", "to", ONE_MODE)
         .formula("sum_j x_ij sum_h y_ih x_hj; the root of the inner sum if p = 2")
-        .p_among(&[1.0, 2.0]),
+        .p_among(&[0.0, 1.0, 2.0]),
     at_end("avSim_gmm", "average similarity, at the end", "avSim", ONE_MODE)
         .formula("(sum_j x_ij sim(z_i, z_j)) / x_i+")
         .on(BEHAVIOR),

@@ -67,6 +67,11 @@ pub(super) fn departures(
                 x.tie_rule.is_some_and(TieRule::is_pairwise) && has_rate_effects,
                 "does not draw a pair by the product of its rates",
             ),
+            (
+                x.max_degree.is_none()
+                    && record.network.values().any(|own| own.max_degree.is_some()),
+                "takes a `MaxDegree` of 0 as a limit, since another network has one",
+            ),
             (x.tie_rule.is_some() && x.max_degree.is_some(), "holds only ego to `MaxDegree`"),
             (
                 is_conditional && gains_structural,

@@ -34,7 +34,7 @@ pub(super) struct Fields<'a> {
     /// The rates that are conditioned on, by period.
     conditioned: Vec<Entry>,
     /// 2 if these are rates of pairs, whose squares RSiena reports, and else 1.
-    power: i32,
+    pub power: i32,
     fields: Vec<(&'static str, Value)>,
     /// The fields that have one value for all runs.
     pub each_run: Vec<(&'static str, Value)>,
@@ -180,6 +180,8 @@ impl<'a> Fields<'a> {
             .map(|(own, time)| own.value.powi(self.power) * time);
         let (rates, size): (Vec<_>, _) = (rates.collect(), self.entries.len());
         if let Some(rows) = &self.call.theta_values {
+            // The last row holds for any further runs.
+            let rows: Vec<_> = (0..count).filter_map(|run| rows.get(run).or(rows.last())).collect();
             let means: Vec<_> = (0..size).map(|k| mean(rows.iter().map(|row| row[k]))).collect();
             let covariance = |[i, j]: [usize; 2]| {
                 let products = rows.iter().map(|row| (row[i] - means[i]) * (row[j] - means[j]));
@@ -192,8 +194,8 @@ impl<'a> Fields<'a> {
         } else {
             let time = |own: &Entry| self.period_of(own).and_then(|m| times.get(m).copied());
             self.set("theta", self.each(|own| own.value * time(own).unwrap_or(1.0)));
-            self.set("covtheta", self.square(|_, _| 0.0));
-            self.set("se", vec![0.0; size]);
+            self.set("covtheta", Value::array([self.parameter_count(); 2], |_| 0.0));
+            self.set("se", vec![0.0; self.parameter_count()]);
         }
         self.set("termination", "OK");
         self.set("error", false);
@@ -240,7 +242,7 @@ impl<'a> Fields<'a> {
             ("cconditional", number.is_some()),
             ("FinDiff.method", false),
             ("sf2.byIteration", true),
-            ("returnDeps", call.return_deps),
+            ("returnDeps", call.return_deps && !call.study.estimator.maxlike),
             ("thetaFromFile", call.theta_values.is_some()),
         ];
         switches.into_iter().for_each(|(name, value)| self.set(name, value));

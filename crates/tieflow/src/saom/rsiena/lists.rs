@@ -95,7 +95,8 @@ impl Lists<'_> {
     fn value(&mut self, effect: &SienaEffect) -> Result<f64, SienaError> {
         let is_kept = effect.is_fixed || self.values == Values::Kept;
         let is_interaction = effect.factors[0] > 0;
-        let value = match self.previous.iter().find(|own| is_same(&own.effect, effect)) {
+        let previous = self.previous.iter().find(|own| is_same(&own.effect, effect));
+        let value = match previous {
             _ if self.study.estimator.use_std_inits => match is_from_data(effect) {
                 true if is_kept => {
                     return Err(SienaError::StandardValue(effect.effect_name.clone()));
@@ -103,9 +104,6 @@ impl Lists<'_> {
                 false if !is_interaction => 0.0,
                 _ => effect.initial_value,
             },
-            Some(own) if own.is_conditioned && self.is_pairwise(&effect.variable) => {
-                own.value.sqrt()
-            }
             Some(own) => own.value,
             None => effect.initial_value,
         };
@@ -117,7 +115,10 @@ impl Lists<'_> {
                 effect.effect_name
             ));
         }
-        Ok(value)
+        // RSiena has the square of a rate of pairs that it conditions on.
+        let is_conditioned = effect.is_basic_rate && self.conditioned == Some(&effect.variable);
+        let is_squared = previous.map_or(is_conditioned, |own| own.is_conditioned);
+        Ok(if is_squared && self.is_pairwise(&effect.variable) { value.sqrt() } else { value })
     }
 
     fn is_pairwise(&self, network: &str) -> bool {

@@ -128,7 +128,7 @@ impl Fields<'_> {
         let deviations: Vec<_> =
             (0..runs.parameter_count()).map(|k| mean_deviation(count, k)).collect();
         self.add_tests(&moments, &free, &deviations);
-        if self.call.return_deps {
+        if runs.ends().len() > 0 {
             self.set("sims", sims(&self.call.study.data, runs));
         }
     }

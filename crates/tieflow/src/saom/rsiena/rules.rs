@@ -47,7 +47,8 @@ pub(super) fn add_rules(
     record: &mut ModelRecord,
     study: &SienaStudy,
 ) -> Result<[Vec<(String, f64)>; 2], SienaError> {
-    let (rules, variables) = (&study.rules, &study.data.dependent);
+    let rules = &study.rules;
+    let variables = study.data.dependent.iter().filter(|own| !own.is_continuous());
     record.absent_actors = match &*rules.absent_actors {
         "" | "removed" => None,
         "passive" => study.data.has_composition.then_some(AbsentActors::Passive),
@@ -55,7 +56,7 @@ pub(super) fn add_rules(
     };
     let value = |field, given: &[(String, f64)], variable: &SienaVariable, default| {
         let own = given.iter().find(|(name, _)| *name == variable.name).map(|own| own.1);
-        let alike = variables.iter().filter(|own| own.is_network() == variable.is_network());
+        let alike = variables.clone().filter(|own| own.is_network() == variable.is_network());
         match own.filter(|_| given.len() == alike.clone().count()) {
             Some(value) => Ok(value),
             None if given.iter().all(|own| own.1 == default) => Ok(default),
@@ -66,7 +67,7 @@ pub(super) fn add_rules(
         }
     };
     let [mut network_types, mut behavior_types] = [Vec::new(), Vec::new()];
-    for variable in variables {
+    for variable in variables.clone() {
         let name = &variable.name;
         let Some(own) = record.network.get_mut(name) else {
             let kind = value("behModelType", &rules.behavior_model_type, variable, 1.0)?;

@@ -41,13 +41,20 @@ impl SienaModel {
                 return Err(SienaError::Needs("thetaValues", "`simOnly = TRUE`"));
             }
             Some(_) => Values::Replaced,
+            None if !estimates && !call.sim_only => {
+                return Err(SienaError::Needs("simOnly = FALSE", "a parameter that is not fixed"));
+            }
             None if call.searches && estimates => Values::Estimated,
             None => Values::Kept,
         };
         if call.sim_only && call.study.estimator.maxlike && values != Values::Estimated {
             return Err(SienaError::Lacking("`simOnly` with `maxlike`".into()));
         }
-        Self::for_call(&call.study, &call.previous, values)
+        let mut model = Self::for_call(&call.study, &call.previous, values)?;
+        if call.return_deps && call.study.estimator.maxlike {
+            model.notes.push("`returnDeps` gives no `sims` under maximum likelihood.".into());
+        }
+        Ok(model)
     }
 
     /// Fits or simulates the study of this model, as a call asks.
@@ -76,10 +83,10 @@ impl SienaModel {
     fn has_start(&self, call: &SienaCall) -> bool {
         let is_given = |own: &Requested| {
             let effect = &self.rows[own.row].effect;
-            !effect.is_fixed
-                && own.value != if is_from_data(effect) { effect.initial_value } else { 0.0 }
+            !effect.is_fixed && !is_from_data(effect) && own.value != 0.0
         };
-        !call.study.estimator.use_std_inits && self.requested.iter().any(is_given)
+        let is_given = !call.previous.is_empty() || self.requested.iter().any(is_given);
+        is_given && !call.study.estimator.use_std_inits
     }
 
     fn start(&self) -> Theta {
@@ -102,7 +109,7 @@ impl SienaModel {
             let mut values = fields.spread("thetaValues", row, |k| start.values()[k])?;
             // Beside a rate that is conditioned on, RSiena takes other rates as multiples of it.
             for (k, unit) in fields.rates_beside_conditioned() {
-                values[k] *= values[unit];
+                values[k] *= values[unit].powi(fields.power);
             }
             Ok(study.theta(&values)?)
         };
@@ -110,7 +117,7 @@ impl SienaModel {
             Some(rows) => rows.iter().map(of_row).collect::<Result<Vec<_>, Error>>()?,
             None => vec![start.clone()],
         };
-        let runs = call.theta_values.as_ref().map_or(call.final_runs, Vec::len);
+        let runs = call.final_runs;
         let settings = RunSettings {
             runs,
             method: Method::Auto,

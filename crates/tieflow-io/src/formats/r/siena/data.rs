@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use tieflow_graph::{Actors, Panel};
 
+use super::edits::{has_other_range, is_off_centre};
 use super::fields::{Named, flag, numbers, variable_name};
 use super::group::{Group, is_centered, node_sets};
 use crate::error::Cause;
@@ -130,15 +131,25 @@ impl SienaData {
         for (name, variable) in of(&DEPENDENT) {
             study.add_dependent(name, variable).map_err(named(name))?;
             self.declare(name, variable);
+            if variable.text("type") == "behavior" && has_other_range(variable) {
+                study.note_edit(name);
+            }
         }
+        let mut edited = Vec::new();
         for (name, covariate) in of(&COVARIATE) {
             let shared = means.and_then(|means| {
                 let place = means.names(0)?.iter().position(|own| variable_name(own) == *name)?;
                 means.numbers()?.get(place).copied()
             });
             let mean = shared.or_else(|| covariate.attribute("mean")?.number());
-            let mean = mean.filter(|_| is_centered(covariate)).unwrap_or(0.0);
-            study.add_covariate(name, covariate, mean, means.is_some()).map_err(named(name))?;
+            let mean = mean.filter(|_| is_centered(covariate));
+            if mean.is_some() && means.is_none() && is_off_centre(covariate) {
+                study.add_edited_covariate(name, covariate).map_err(named(name))?;
+                edited.push(name.clone());
+            } else {
+                let mean = mean.unwrap_or(0.0);
+                study.add_covariate(name, covariate, mean, means.is_some()).map_err(named(name))?;
+            }
         }
         for (name, covariate) in of(&DYADIC) {
             study.add_dyadic(name, covariate).map_err(named(name))?;
@@ -152,7 +163,7 @@ impl SienaData {
         }
         let uncentered = of(&COVARIATE).chain(of(&DYADIC)).filter(|(_, own)| !is_centered(own));
         if self.groups.is_empty() {
-            self.uncentered = uncentered.map(|(name, _)| name.clone()).collect();
+            self.uncentered = uncentered.map(|(name, _)| name.clone()).chain(edited).collect();
         }
         self.groups.push(study.panel);
         let waves = numbers(first.attribute("netdims")).get(2).copied().unwrap_or(0.0);

@@ -133,6 +133,26 @@ impl Group {
         Ok(())
     }
 
+    /// Adds one that is no longer centred. RSiena takes its values as they are, and 0 if missing.
+    pub fn add_edited_covariate(&mut self, name: &str, covariate: &Object) -> Outcome {
+        let (second_mode, count) = self.mode(&node_sets(covariate)[0])?;
+        let periods = columns_of(covariate, count, 0.0)?;
+        let values = match covariate.attribute("imputationValues") {
+            Some(given) => columns_of(given, count, 0.0)?,
+            None => vec![vec![Some(0.0); count]; periods.len()],
+        };
+        self.panel.imputed.push(Imputed { variable: name.into(), values });
+        self.panel.covariates.push(Covariate { second_mode, ..Covariate::new(name, periods) });
+        self.note_edit(name);
+        Ok(())
+    }
+
+    pub fn note_edit(&mut self, name: &str) {
+        self.panel.notes.push(format!(
+            "`{name}` was changed after its data object was made. Its range and mean similarity are those of its values now, where RSiena keeps the old ones."
+        ));
+    }
+
     pub fn add_dyadic(&mut self, name: &str, covariate: &Object) -> Outcome {
         let [rows, columns] = node_sets(covariate);
         let ((first_mode, actors), (second_mode, count)) =

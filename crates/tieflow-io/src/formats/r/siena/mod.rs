@@ -3,6 +3,7 @@
 mod algorithm;
 mod call;
 mod data;
+mod edits;
 mod effects;
 mod fields;
 mod group;
