@@ -21,7 +21,7 @@ pub(crate) struct OfBehavior(pub(super) OfScores);
 
 /// The variables and the `p` in an effect's brackets, as they are at one moment.
 ///
-/// Variables are counted from 0 among those of their kind, in the order of [`Definition::takes`].
+/// Variables are counted from 0 among those of their kind, in the order of [`Definition::takes`](super::Definition::takes).
 /// In a target statistic, a missing tie is absent and any other missing value is zero.
 ///
 /// # Panics
