@@ -1,6 +1,7 @@
 //! What follows the parameter table: goodness of fit, tests, importance, and selection and
 //! influence tables.
 
+mod autocorrelation;
 mod contrast;
 mod error;
 mod gof;

@@ -16,7 +16,8 @@ use crate::sample::linalg::whitener;
 use crate::sample::{Activity, ROUND};
 use crate::state::State;
 pub use statistic::Statistic;
-use statistic::{Measure, censor, count_all};
+pub(super) use statistic::censor;
+use statistic::{Measure, count_all};
 
 /// How well a model reproduces features that it was not fitted to.
 #[derive(Clone, Debug, Serialize, JsonSchema)]

@@ -51,8 +51,9 @@ pub(super) fn linked(ties: &Digraph) -> WeightedGraph {
 }
 
 /// Makes the end of a period comparable with the data, as estimation does.
-pub(super) fn censor(model: &Model, m: usize, end: &mut State) {
+pub(crate) fn censor(model: &Model, m: usize, end: &mut State) {
     let period = model.group_of(m).period(m);
+    period.give_scores(end);
     period.networks.iter().zip(&mut end.networks).for_each(|(network, ties)| network.censor(ties));
     let behaviors = end.attributes.iter_mut().take(model.group_of(m).behavior_effects.len());
     for (scores, start) in behaviors.zip(&period.predictors.of_behaviors.attributes) {
