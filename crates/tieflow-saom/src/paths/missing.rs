@@ -104,9 +104,11 @@ impl<'m> MissingValues<'m> {
     }
 
     /// A start, and the fewest changes that lead from it to the end. Any order of them will do.
-    pub fn shortest_path(&self) -> (State, Vec<Ministep>) {
-        let (mut start, end) = (self.period.start.clone(), &self.period.end);
-        for &unknown in self.at_start.iter().filter(|&&unknown| !self.is_free_at_end(unknown)) {
+    pub fn shortest_path(&self, given: Option<&State>) -> (State, Vec<Ministep>) {
+        let (mut start, end) = (given.unwrap_or(&self.period.start).clone(), &self.period.end);
+        for &unknown in
+            self.at_start.iter().filter(|&&own| given.is_none() && !self.is_free_at_end(own))
+        {
             let Ministep { variable, actor, change } = unknown;
             if let Change::Toggle(j) = change {
                 start.networks[variable.position()].set(

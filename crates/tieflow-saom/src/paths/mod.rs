@@ -1,8 +1,13 @@
 //! Paths of ministeps that agree with the data, and a Markov chain over them (Snijders, Koskinen
 //! and Schweinberger 2010).
 
+mod chain;
+#[allow(dead_code)]
+mod complete;
 mod deferred;
 mod error;
+#[allow(dead_code)]
+mod group;
 pub(crate) mod information;
 pub(crate) mod locality;
 mod missing;
@@ -12,7 +17,12 @@ mod sampler;
 
 use crate::data::Period;
 use crate::model::{Group, Model};
+pub(crate) use chain::Chain;
+#[allow(unused_imports)]
+pub(crate) use complete::{CompleteData, Expansion};
 pub use error::PathError;
+#[allow(unused_imports)]
+pub(crate) use group::GroupSampler;
 pub(crate) use missing::MissingValues;
 pub(crate) use moves::Moves;
 pub(crate) use path::PathCursor;

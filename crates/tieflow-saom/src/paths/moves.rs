@@ -41,7 +41,7 @@ impl<'a> Moves<'a> {
 
     /// Proposes to change each part of the path about once. The number of proposals must not
     /// depend on the path.
-    pub fn sweep(&self, cursor: &mut PathCursor, stream: &mut Stream) {
+    pub fn sweep(&self, cursor: &mut PathCursor, moves_start: bool, stream: &mut Stream) {
         let intervals = (self.total / INTERVAL).ceil();
         for k in 0..intervals as usize {
             let interval = k as f64 / intervals..(k + 1) as f64 / intervals;
@@ -55,7 +55,8 @@ impl<'a> Moves<'a> {
         for _ in 0..(0.4 * self.total).ceil() as usize {
             shift(cursor, stream);
         }
-        for &unknown in self.missing.at_start.iter().cycle().take(2 * self.missing.at_start.len()) {
+        let count = 2 * self.missing.at_start.len() * usize::from(moves_start);
+        for &unknown in self.missing.at_start.iter().cycle().take(count) {
             self.move_start(cursor, unknown, stream);
         }
     }

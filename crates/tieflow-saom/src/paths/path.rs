@@ -65,10 +65,11 @@ impl Path {
         model: &Model,
         period: usize,
         missing: Option<&MissingValues>,
+        given: Option<&State>,
         stream: &mut Stream,
     ) -> Self {
         let (start, mut steps): (_, Vec<_>) = if let Some(missing) = missing {
-            let (start, changes) = missing.shortest_path();
+            let (start, changes) = missing.shortest_path(given);
             (start, changes.into_iter().map(|c| TimedMinistep::new((stream.random(), c))).collect())
         } else {
             let seen = model.group_of(period).period(period);
@@ -78,6 +79,10 @@ impl Path {
             )
         };
         steps.sort_by(|a, b| a.time.total_cmp(&b.time));
+        Self::new(period, start, steps)
+    }
+
+    pub(crate) fn new(period: usize, start: State, steps: Vec<TimedMinistep>) -> Self {
         Self { period, start, steps, end: OnceLock::new() }
     }
 

@@ -44,7 +44,7 @@ impl<'m> PathSampler<'m> {
     pub(crate) fn new(model: &'m Model, period: usize, observed: Observed, seed: u64) -> Self {
         let mut stream = stream(seed, STAGE, period as u64);
         let missing = (observed == Observed::Waves).then(|| MissingValues::new(model, period));
-        let path = Path::initial(model, period, missing.as_ref(), &mut stream);
+        let path = Path::initial(model, period, missing.as_ref(), None, &mut stream);
         Self { model, process: None, missing, path, stream }
     }
 
@@ -61,7 +61,7 @@ impl<'m> PathSampler<'m> {
         let mut cursor = PathCursor::new(Simulator::new(process, true), path, is_local);
         cursor.redraw_idle(stream);
         if let Some(missing) = missing {
-            Moves::new(model, &process.theta, period, missing).sweep(&mut cursor, stream);
+            Moves::new(model, &process.theta, period, missing).sweep(&mut cursor, true, stream);
         }
         Ok(())
     }

@@ -1,7 +1,9 @@
 //! The dependent variables, and the smallest changes that they can make.
 
+use serde::{Deserialize, Serialize};
+
 /// A dependent variable, by its place among those of its kind in the panel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum VariableId {
     /// A network.
     Network(usize),
@@ -33,7 +35,7 @@ impl VariableId {
 }
 
 /// What an actor does with one opportunity.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Change {
     /// Nothing.
     None,
@@ -46,7 +48,7 @@ pub enum Change {
 }
 
 /// One opportunity for change, and what became of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ministep {
     /// The dependent variable.
     pub variable: VariableId,

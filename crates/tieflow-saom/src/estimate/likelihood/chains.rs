@@ -75,7 +75,7 @@ impl<'m> Chains<'m> {
             let (period, mut stream) = (index / count, stream(seed, 0, index as u64));
             let missing = missing.as_ref().map(|missing| &missing[period]);
             (
-                Path::initial(model, period, missing, &mut stream),
+                Path::initial(model, period, missing, None, &mut stream),
                 stream,
                 Sums::new(model.slot_count()),
             )
@@ -171,7 +171,7 @@ impl ScoreDraws for Chains<'_> {
                 if monitor.is_cancelled() {
                     return Err(RunError::Cancelled);
                 }
-                moves.iter().for_each(|moves| moves.sweep(&mut cursor, stream));
+                moves.iter().for_each(|moves| moves.sweep(&mut cursor, true, stream));
                 let mut scores = cursor.redraw_idle(stream).to_vec();
                 let Some(draw) = draw else { continue };
                 for variable in &model.variables {
