@@ -12,41 +12,71 @@ const WITH_ATTRIBUTE: &[Argument] = &[Argument::OneMode, Argument::Attribute];
 
 pub(super) const EFFECTS: &[Definition] = &[
     diffusion("avExposure", "average exposure", ONE_MODE, |a| exposure(a, Per::Tie, |_, _| 1.0))
-.formula("totExposure / x_i+")
-.meaning("Actors adopt sooner the larger the share of their friends who have.").source(GREENAN),
+        .formula("totExposure / x_i+")
+        .meaning("Actors adopt sooner the larger the share of their friends who have.")
+        .source(GREENAN),
     diffusion("totExposure", "total exposure", ONE_MODE, |a| exposure(a, Per::Actor, |_, _| 1.0))
-.formula("sum_j x_ij z_j, not centred; 0 with fewer than |p| adopters, and at most -p if p < 0")
-.meaning("Actors adopt sooner the more of their friends have.").source(GREENAN),
-    diffusion("susceptAvIn", "susceptibility by indegree", ONE_MODE, |a| exposure(a, Per::Tie, degree(a, In)))
-.formula("x_+i avExposure")
-.meaning("Popular actors respond more to the share of their friends who have adopted.").source(GREENAN),
-    diffusion("susceptAvCovar", "susceptibility by a covariate", WITH_ATTRIBUTE, |a| exposure(a, Per::Tie, value(a)))
-.formula("v_i avExposure")
-.meaning("Actors with high values respond more to the share of their friends who have adopted.").source(GREENAN),
+        .formula(
+            "sum_j x_ij z_j, not centred; 0 with fewer than |p| adopters, and at most -p if p < 0",
+        )
+        .meaning("Actors adopt sooner the more of their friends have.")
+        .source(GREENAN),
+    diffusion("susceptAvIn", "susceptibility by indegree", ONE_MODE, |a| {
+        exposure(a, Per::Tie, degree(a, In))
+    })
+    .formula("x_+i avExposure")
+    .meaning("Popular actors respond more to the share of their friends who have adopted.")
+    .source(GREENAN),
+    diffusion("susceptAvCovar", "susceptibility by a covariate", WITH_ATTRIBUTE, |a| {
+        exposure(a, Per::Tie, value(a))
+    })
+    .formula("v_i avExposure")
+    .meaning("Actors with high values respond more to the share of their friends who have adopted.")
+    .source(GREENAN),
     diffusion("infectIn", "infection by indegree", ONE_MODE, |a| by_degree(a, In))
-.formula("sum_j x_ij x_+j z_j; z and p as for totExposure")
-.meaning("Actors adopt sooner if popular friends have.").source(GREENAN),
+        .formula("sum_j x_ij x_+j z_j; z and p as for totExposure")
+        .meaning("Actors adopt sooner if popular friends have.")
+        .source(GREENAN),
     diffusion("infectOut", "infection by outdegree", ONE_MODE, |a| by_degree(a, Out))
-.formula("sum_j x_ij x_j+ z_j; z and p as for totExposure")
-.meaning("Actors adopt sooner if friends who name many have.").source(GREENAN),
+        .formula("sum_j x_ij x_j+ z_j; z and p as for totExposure")
+        .meaning("Actors adopt sooner if friends who name many have.")
+        .source(GREENAN),
     diffusion("infectDeg", "infection by degree", ONE_MODE, |a| by_degree(a, Out))
-.formula("infectOut, under its name for an undirected network")
-.meaning("Actors adopt sooner if friends with many ties have.").source(GREENAN),
-    diffusion("infectCovar", "infection by a covariate", WITH_ATTRIBUTE, |a| infection(a, Reads::Alters(a.networks[0]), value(a)))
-.formula("sum_j x_ij v_j z_j; z and p as for totExposure")
-.meaning("Actors adopt sooner if friends with high values have.").source(GREENAN),
-    diffusion("totInExposureDist2", "total in-exposure at distance 2", NETWORK, |a| of_peers(a, Per::Actor, |sum, _| sum))
-.formula("sum_j x_ij sum_(h != i) x_hj z_h; z and p as for totExposure, with an adopter for each path")
-.meaning("Actors adopt sooner the more adopters name whom they name."),
-    diffusion("avTinExposureDist2", "average total in-exposure at distance 2", NETWORK, |a| of_peers(a, Per::Tie, |sum, _| sum))
-.formula("totInExposureDist2 / x_i+")
-.meaning("Actors adopt sooner the more adopters name their average alter."),
-    diffusion("totAInExposureDist2", "total average in-exposure at distance 2", NETWORK, |a| of_peers(a, Per::Actor, |sum, peers| sum / peers.max(1.0)))
-.formula("sum_j x_ij (sum_(h != i) x_hj z_h) / (x_+j - 1); z and p as for totInExposureDist2")
-.meaning("Actors adopt sooner the larger the share of adopters among the others who name each alter."),
-    diffusion("anyInExposureDist2", "any in-exposure at distance 2", NETWORK, |a| of_peers(a, Per::Actor, |sum, _| sum.min(1.0)))
-.formula("sum_j x_ij min(sum_(h != i) x_hj z_h, 1); z and p as for totInExposureDist2")
-.meaning("Actors adopt sooner the more of their alters are named by some adopter."),
+        .formula("infectOut, under its name for an undirected network")
+        .meaning("Actors adopt sooner if friends with many ties have.")
+        .source(GREENAN),
+    diffusion("infectCovar", "infection by a covariate", WITH_ATTRIBUTE, |a| {
+        infection(a, Reads::Alters(a.networks[0]), value(a))
+    })
+    .formula("sum_j x_ij v_j z_j; z and p as for totExposure")
+    .meaning("Actors adopt sooner if friends with high values have.")
+    .source(GREENAN),
+    diffusion("totInExposureDist2", "total in-exposure at distance 2", NETWORK, |a| {
+        of_peers(a, Per::Actor, |sum, _| sum)
+    })
+    .formula(
+        "sum_j x_ij sum_(h != i) x_hj z_h; z and p as for totExposure, with an adopter for each \
+         path",
+    )
+    .meaning("Actors adopt sooner the more adopters name whom they name."),
+    diffusion("avTinExposureDist2", "average total in-exposure at distance 2", NETWORK, |a| {
+        of_peers(a, Per::Tie, |sum, _| sum)
+    })
+    .formula("totInExposureDist2 / x_i+")
+    .meaning("Actors adopt sooner the more adopters name their average alter."),
+    diffusion("totAInExposureDist2", "total average in-exposure at distance 2", NETWORK, |a| {
+        of_peers(a, Per::Actor, |sum, peers| sum / peers.max(1.0))
+    })
+    .formula("sum_j x_ij (sum_(h != i) x_hj z_h) / (x_+j - 1); z and p as for totInExposureDist2")
+    .meaning(
+        "Actors adopt sooner the larger the share of adopters among the others who name each \
+         alter.",
+    ),
+    diffusion("anyInExposureDist2", "any in-exposure at distance 2", NETWORK, |a| {
+        of_peers(a, Per::Actor, |sum, _| sum.min(1.0))
+    })
+    .formula("sum_j x_ij min(sum_(h != i) x_hj z_h, 1); z and p as for totInExposureDist2")
+    .meaning("Actors adopt sooner the more of their alters are named by some adopter."),
 ];
 
 const fn diffusion(

@@ -11,84 +11,222 @@ use crate::effects::{Arguments, Definition};
 use crate::state::{Scale, State};
 
 pub(crate) const EFFECTS: &[Definition] = &[
-    factor("avAltDist2", "average alter at distance 2", ONE_MODE, |z, a| two_steps(z, a, Out, [Average, Average], Scores))
-.formula("z_i (sum_j x_ij (sum_(h != i) x_jh z_h / sum_(h != i) x_jh)) / x_i+")
-.meaning("Actors tend upwards if their friends' friends score high, on average."),
-    factor("totAltDist2", "total alter at distance 2", ONE_MODE, |z, a| two_steps(z, a, Out, [Total, Total], Scores))
-.formula("z_i sum_j x_ij sum_(h != i) x_jh z_h")
-.meaning("Actors tend upwards if their friends' friends score high, in total."),
-    factor("avTAltDist2", "average total alter at distance 2", ONE_MODE, |z, a| two_steps(z, a, Out, [Average, Total], Scores))
-.formula("z_i (sum_j x_ij sum_(h != i) x_jh z_h) / x_i+")
-.meaning("Actors tend upwards if their friends' friends score high, in total for the average tie."),
-    factor("totAAltDist2", "total average alter at distance 2", ONE_MODE, |z, a| two_steps(z, a, Out, [Total, Average], Scores))
-.formula("z_i sum_j x_ij (sum_(h != i) x_jh z_h / sum_(h != i) x_jh)")
-.meaning("Actors tend upwards if their friends' friends score high, on average, summed over their ties."),
-    factor("avXAltDist2", "average alter covariate at distance 2", ATTRIBUTE_AND_ONE_MODE, |z, a| two_steps(z, a, Out, [Average, Average], Values))
-.formula("z_i (sum_j x_ij (sum_(h != i) x_jh v_h / sum_(h != i) x_jh)) / x_i+")
-.meaning("Actors tend upwards if their friends' friends have high values, on average."),
-    factor("totXAltDist2", "total alter covariate at distance 2", ATTRIBUTE_AND_ONE_MODE, |z, a| two_steps(z, a, Out, [Total, Total], Values))
-.formula("z_i sum_j x_ij sum_(h != i) x_jh v_h")
-.meaning("Actors tend upwards if their friends' friends have high values, in total."),
-    factor("avTXAltDist2", "average total alter covariate at distance 2", ATTRIBUTE_AND_ONE_MODE, |z, a| two_steps(z, a, Out, [Average, Total], Values))
-.formula("z_i (sum_j x_ij sum_(h != i) x_jh v_h) / x_i+")
-.meaning("Actors tend upwards if their friends' friends have high values, in total for the average tie."),
-    factor("totAXAltDist2", "total average alter covariate at distance 2", ATTRIBUTE_AND_ONE_MODE, |z, a| two_steps(z, a, Out, [Total, Average], Values))
-.formula("z_i sum_j x_ij (sum_(h != i) x_jh v_h / sum_(h != i) x_jh)")
-.meaning("Actors tend upwards if their friends' friends have high values, on average, summed over their ties."),
-    factor("avInAltDist2", "average in-alter at distance 2", NETWORK, |z, a| two_steps(z, a, In, [Average, Average], Scores))
-.formula("z_i (sum_j x_ij (sum_(h != i) x_hj z_h / sum_(h != i) x_hj)) / x_i+")
-.meaning("Actors tend upwards if the others who name whom they name score high, on average."),
-    factor("totInAltDist2", "total in-alter at distance 2", NETWORK, |z, a| two_steps(z, a, In, [Total, Total], Scores))
-.formula("z_i sum_j x_ij sum_(h != i) x_hj z_h")
-.meaning("Actors tend upwards if the others who name whom they name score high, in total."),
-    factor("avTInAltDist2", "average total in-alter at distance 2", NETWORK, |z, a| two_steps(z, a, In, [Average, Total], Scores))
-.formula("z_i (sum_j x_ij sum_(h != i) x_hj z_h) / x_i+")
-.meaning("Actors tend upwards if the others who name whom they name score high, in total for the average tie."),
-    factor("totAInAltDist2", "total average in-alter at distance 2", NETWORK, |z, a| two_steps(z, a, In, [Total, Average], Scores))
-.formula("z_i sum_j x_ij (sum_(h != i) x_hj z_h / sum_(h != i) x_hj)")
-.meaning("Actors tend upwards if the others who name whom they name score high, on average, summed over their ties."),
-    factor("avInAltDist2_nc", "average in-alter at distance 2, not centred", NETWORK, |z, a| two_steps(z, a, In, [Average, Average], RawScores))
-.formula("z_i (sum_j x_ij (sum_(h != i) x_hj z_h / sum_(h != i) x_hj)) / x_i+, not centred")
-.meaning("Actors tend upwards if the others who name whom they name score high, on average."),
-    factor("totInAltDist2_nc", "total in-alter at distance 2, not centred", NETWORK, |z, a| two_steps(z, a, In, [Total, Total], RawScores))
-.formula("z_i sum_j x_ij sum_(h != i) x_hj z_h, not centred")
-.meaning("Actors tend upwards if the others who name whom they name score high, in total."),
-    factor("avTInAltDist2_nc", "average total in-alter at distance 2, not centred", NETWORK, |z, a| two_steps(z, a, In, [Average, Total], RawScores))
-.formula("z_i (sum_j x_ij sum_(h != i) x_hj z_h) / x_i+, not centred")
-.meaning("Actors tend upwards if the others who name whom they name score high, in total for the average tie."),
-    factor("totAInAltDist2_nc", "total average in-alter at distance 2, not centred", NETWORK, |z, a| two_steps(z, a, In, [Total, Average], RawScores))
-.formula("z_i sum_j x_ij (sum_(h != i) x_hj z_h / sum_(h != i) x_hj), not centred")
-.meaning("Actors tend upwards if the others who name whom they name score high, on average, summed over their ties."),
-    factor("avXInAltDist2", "average in-alter covariate at distance 2", ATTRIBUTE_AND_NETWORK, |z, a| two_steps(z, a, In, [Average, Average], Values))
-.formula("z_i (sum_j x_ij (sum_(h != i) x_hj v_h / sum_(h != i) x_hj)) / x_i+")
-.meaning("Actors tend upwards if the others who name whom they name have high values, on average."),
-    factor("totXInAltDist2", "total in-alter covariate at distance 2", ATTRIBUTE_AND_NETWORK, |z, a| two_steps(z, a, In, [Total, Total], Values))
-.formula("z_i sum_j x_ij sum_(h != i) x_hj v_h")
-.meaning("Actors tend upwards if the others who name whom they name have high values, in total."),
-    factor("avTXInAltDist2", "average total in-alter covariate at distance 2", ATTRIBUTE_AND_NETWORK, |z, a| two_steps(z, a, In, [Average, Total], Values))
-.formula("z_i (sum_j x_ij sum_(h != i) x_hj v_h) / x_i+")
-.meaning("Actors tend upwards if the others who name whom they name have high values, in total for the average tie."),
-    factor("totAXInAltDist2", "total average in-alter covariate at distance 2", ATTRIBUTE_AND_NETWORK, |z, a| two_steps(z, a, In, [Total, Average], Values))
-.formula("z_i sum_j x_ij (sum_(h != i) x_hj v_h / sum_(h != i) x_hj)")
-.meaning("Actors tend upwards if the others who name whom they name have high values, on average, summed over their ties."),
-    factor("avInSimDist2", "average similarity to in-alters at distance 2", NETWORK, |z, a| like_peers(z, a, Average))
-.formula("(sum_j x_ij sim(z_i, m_j)) / x_i+; m_j is the mean score of the others who name j, and without any the term is 0")
-.meaning("Actors move towards the average of the others who name whom they name."),
-    factor("totInSimDist2", "total similarity to in-alters at distance 2", NETWORK, |z, a| like_peers(z, a, Total))
-.formula("sum_j x_ij sim(z_i, m_j); m_j is the mean score of the others who name j, and without any the term is 0")
-.meaning("Actors move towards the average of the others who name whom they name, the more so the more ties they have."),
-    factor("totGwdspFFAlt", "geometrically weighted alter at distance 2", ONE_MODE, |z, a| by_shared_partners(z, a, Out, Scores))
-.formula("z_i sum_(h != i) g(sum_j x_ij x_jh) z_h")
-.meaning("Actors follow their friends' friends, and each further path to one adds less.").p_from(0.0, 69.0),
-    factor("totGwdspFFAlt_nc", "geometrically weighted alter at distance 2, not centred", ONE_MODE, |z, a| by_shared_partners(z, a, Out, RawScores))
-.formula("z_i sum_(h != i) g(sum_j x_ij x_jh) z_h, not centred")
-.meaning("Actors follow their friends' friends, and each further path to one adds less.").p_from(0.0, 69.0),
-    factor("totGwdspFBAlt", "geometrically weighted in-alter at distance 2", NETWORK, |z, a| by_shared_partners(z, a, In, Scores))
-.formula("z_i sum_(h != i) g(sum_j x_ij x_hj) z_h")
-.meaning("Actors follow the others who name whom they name, and each further path to one adds less.").p_from(0.0, 69.0),
-    factor("totGwdspFBAlt_nc", "geometrically weighted in-alter at distance 2, not centred", NETWORK, |z, a| by_shared_partners(z, a, In, RawScores))
-.formula("z_i sum_(h != i) g(sum_j x_ij x_hj) z_h, not centred")
-.meaning("Actors follow the others who name whom they name, and each further path to one adds less.").p_from(0.0, 69.0),
+    factor("avAltDist2", "average alter at distance 2", ONE_MODE, |z, a| {
+        two_steps(z, a, Out, [Average, Average], Scores)
+    })
+    .formula("z_i (sum_j x_ij (sum_(h != i) x_jh z_h / sum_(h != i) x_jh)) / x_i+")
+    .meaning("Actors tend upwards if their friends' friends score high, on average."),
+    factor("totAltDist2", "total alter at distance 2", ONE_MODE, |z, a| {
+        two_steps(z, a, Out, [Total, Total], Scores)
+    })
+    .formula("z_i sum_j x_ij sum_(h != i) x_jh z_h")
+    .meaning("Actors tend upwards if their friends' friends score high, in total."),
+    factor("avTAltDist2", "average total alter at distance 2", ONE_MODE, |z, a| {
+        two_steps(z, a, Out, [Average, Total], Scores)
+    })
+    .formula("z_i (sum_j x_ij sum_(h != i) x_jh z_h) / x_i+")
+    .meaning(
+        "Actors tend upwards if their friends' friends score high, in total for the average tie.",
+    ),
+    factor("totAAltDist2", "total average alter at distance 2", ONE_MODE, |z, a| {
+        two_steps(z, a, Out, [Total, Average], Scores)
+    })
+    .formula("z_i sum_j x_ij (sum_(h != i) x_jh z_h / sum_(h != i) x_jh)")
+    .meaning(
+        "Actors tend upwards if their friends' friends score high, on average, summed over their \
+         ties.",
+    ),
+    factor(
+        "avXAltDist2",
+        "average alter covariate at distance 2",
+        ATTRIBUTE_AND_ONE_MODE,
+        |z, a| two_steps(z, a, Out, [Average, Average], Values),
+    )
+    .formula("z_i (sum_j x_ij (sum_(h != i) x_jh v_h / sum_(h != i) x_jh)) / x_i+")
+    .meaning("Actors tend upwards if their friends' friends have high values, on average."),
+    factor(
+        "totXAltDist2",
+        "total alter covariate at distance 2",
+        ATTRIBUTE_AND_ONE_MODE,
+        |z, a| two_steps(z, a, Out, [Total, Total], Values),
+    )
+    .formula("z_i sum_j x_ij sum_(h != i) x_jh v_h")
+    .meaning("Actors tend upwards if their friends' friends have high values, in total."),
+    factor(
+        "avTXAltDist2",
+        "average total alter covariate at distance 2",
+        ATTRIBUTE_AND_ONE_MODE,
+        |z, a| two_steps(z, a, Out, [Average, Total], Values),
+    )
+    .formula("z_i (sum_j x_ij sum_(h != i) x_jh v_h) / x_i+")
+    .meaning(
+        "Actors tend upwards if their friends' friends have high values, in total for the average \
+         tie.",
+    ),
+    factor(
+        "totAXAltDist2",
+        "total average alter covariate at distance 2",
+        ATTRIBUTE_AND_ONE_MODE,
+        |z, a| two_steps(z, a, Out, [Total, Average], Values),
+    )
+    .formula("z_i sum_j x_ij (sum_(h != i) x_jh v_h / sum_(h != i) x_jh)")
+    .meaning(
+        "Actors tend upwards if their friends' friends have high values, on average, summed over \
+         their ties.",
+    ),
+    factor("avInAltDist2", "average in-alter at distance 2", NETWORK, |z, a| {
+        two_steps(z, a, In, [Average, Average], Scores)
+    })
+    .formula("z_i (sum_j x_ij (sum_(h != i) x_hj z_h / sum_(h != i) x_hj)) / x_i+")
+    .meaning("Actors tend upwards if the others who name whom they name score high, on average."),
+    factor("totInAltDist2", "total in-alter at distance 2", NETWORK, |z, a| {
+        two_steps(z, a, In, [Total, Total], Scores)
+    })
+    .formula("z_i sum_j x_ij sum_(h != i) x_hj z_h")
+    .meaning("Actors tend upwards if the others who name whom they name score high, in total."),
+    factor("avTInAltDist2", "average total in-alter at distance 2", NETWORK, |z, a| {
+        two_steps(z, a, In, [Average, Total], Scores)
+    })
+    .formula("z_i (sum_j x_ij sum_(h != i) x_hj z_h) / x_i+")
+    .meaning(
+        "Actors tend upwards if the others who name whom they name score high, in total for the \
+         average tie.",
+    ),
+    factor("totAInAltDist2", "total average in-alter at distance 2", NETWORK, |z, a| {
+        two_steps(z, a, In, [Total, Average], Scores)
+    })
+    .formula("z_i sum_j x_ij (sum_(h != i) x_hj z_h / sum_(h != i) x_hj)")
+    .meaning(
+        "Actors tend upwards if the others who name whom they name score high, on average, summed \
+         over their ties.",
+    ),
+    factor("avInAltDist2_nc", "average in-alter at distance 2, not centred", NETWORK, |z, a| {
+        two_steps(z, a, In, [Average, Average], RawScores)
+    })
+    .formula("z_i (sum_j x_ij (sum_(h != i) x_hj z_h / sum_(h != i) x_hj)) / x_i+, not centred")
+    .meaning("Actors tend upwards if the others who name whom they name score high, on average."),
+    factor("totInAltDist2_nc", "total in-alter at distance 2, not centred", NETWORK, |z, a| {
+        two_steps(z, a, In, [Total, Total], RawScores)
+    })
+    .formula("z_i sum_j x_ij sum_(h != i) x_hj z_h, not centred")
+    .meaning("Actors tend upwards if the others who name whom they name score high, in total."),
+    factor(
+        "avTInAltDist2_nc",
+        "average total in-alter at distance 2, not centred",
+        NETWORK,
+        |z, a| two_steps(z, a, In, [Average, Total], RawScores),
+    )
+    .formula("z_i (sum_j x_ij sum_(h != i) x_hj z_h) / x_i+, not centred")
+    .meaning(
+        "Actors tend upwards if the others who name whom they name score high, in total for the \
+         average tie.",
+    ),
+    factor(
+        "totAInAltDist2_nc",
+        "total average in-alter at distance 2, not centred",
+        NETWORK,
+        |z, a| two_steps(z, a, In, [Total, Average], RawScores),
+    )
+    .formula("z_i sum_j x_ij (sum_(h != i) x_hj z_h / sum_(h != i) x_hj), not centred")
+    .meaning(
+        "Actors tend upwards if the others who name whom they name score high, on average, summed \
+         over their ties.",
+    ),
+    factor(
+        "avXInAltDist2",
+        "average in-alter covariate at distance 2",
+        ATTRIBUTE_AND_NETWORK,
+        |z, a| two_steps(z, a, In, [Average, Average], Values),
+    )
+    .formula("z_i (sum_j x_ij (sum_(h != i) x_hj v_h / sum_(h != i) x_hj)) / x_i+")
+    .meaning(
+        "Actors tend upwards if the others who name whom they name have high values, on average.",
+    ),
+    factor(
+        "totXInAltDist2",
+        "total in-alter covariate at distance 2",
+        ATTRIBUTE_AND_NETWORK,
+        |z, a| two_steps(z, a, In, [Total, Total], Values),
+    )
+    .formula("z_i sum_j x_ij sum_(h != i) x_hj v_h")
+    .meaning(
+        "Actors tend upwards if the others who name whom they name have high values, in total.",
+    ),
+    factor(
+        "avTXInAltDist2",
+        "average total in-alter covariate at distance 2",
+        ATTRIBUTE_AND_NETWORK,
+        |z, a| two_steps(z, a, In, [Average, Total], Values),
+    )
+    .formula("z_i (sum_j x_ij sum_(h != i) x_hj v_h) / x_i+")
+    .meaning(
+        "Actors tend upwards if the others who name whom they name have high values, in total for \
+         the average tie.",
+    ),
+    factor(
+        "totAXInAltDist2",
+        "total average in-alter covariate at distance 2",
+        ATTRIBUTE_AND_NETWORK,
+        |z, a| two_steps(z, a, In, [Total, Average], Values),
+    )
+    .formula("z_i sum_j x_ij (sum_(h != i) x_hj v_h / sum_(h != i) x_hj)")
+    .meaning(
+        "Actors tend upwards if the others who name whom they name have high values, on average, \
+         summed over their ties.",
+    ),
+    factor("avInSimDist2", "average similarity to in-alters at distance 2", NETWORK, |z, a| {
+        like_peers(z, a, Average)
+    })
+    .formula(
+        "(sum_j x_ij sim(z_i, m_j)) / x_i+; m_j is the mean score of the others who name j, and \
+         without any the term is 0",
+    )
+    .meaning("Actors move towards the average of the others who name whom they name."),
+    factor("totInSimDist2", "total similarity to in-alters at distance 2", NETWORK, |z, a| {
+        like_peers(z, a, Total)
+    })
+    .formula(
+        "sum_j x_ij sim(z_i, m_j); m_j is the mean score of the others who name j, and without \
+         any the term is 0",
+    )
+    .meaning(
+        "Actors move towards the average of the others who name whom they name, the more so the \
+         more ties they have.",
+    ),
+    factor("totGwdspFFAlt", "geometrically weighted alter at distance 2", ONE_MODE, |z, a| {
+        by_shared_partners(z, a, Out, Scores)
+    })
+    .formula("z_i sum_(h != i) g(sum_j x_ij x_jh) z_h")
+    .meaning("Actors follow their friends' friends, and each further path to one adds less.")
+    .p_from(0.0, 69.0),
+    factor(
+        "totGwdspFFAlt_nc",
+        "geometrically weighted alter at distance 2, not centred",
+        ONE_MODE,
+        |z, a| by_shared_partners(z, a, Out, RawScores),
+    )
+    .formula("z_i sum_(h != i) g(sum_j x_ij x_jh) z_h, not centred")
+    .meaning("Actors follow their friends' friends, and each further path to one adds less.")
+    .p_from(0.0, 69.0),
+    factor("totGwdspFBAlt", "geometrically weighted in-alter at distance 2", NETWORK, |z, a| {
+        by_shared_partners(z, a, In, Scores)
+    })
+    .formula("z_i sum_(h != i) g(sum_j x_ij x_hj) z_h")
+    .meaning(
+        "Actors follow the others who name whom they name, and each further path to one adds less.",
+    )
+    .p_from(0.0, 69.0),
+    factor(
+        "totGwdspFBAlt_nc",
+        "geometrically weighted in-alter at distance 2, not centred",
+        NETWORK,
+        |z, a| by_shared_partners(z, a, In, RawScores),
+    )
+    .formula("z_i sum_(h != i) g(sum_j x_ij x_hj) z_h, not centred")
+    .meaning(
+        "Actors follow the others who name whom they name, and each further path to one adds less.",
+    )
+    .p_from(0.0, 69.0),
 ];
 
 /// What is taken from those two steps away.

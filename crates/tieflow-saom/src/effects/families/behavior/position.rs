@@ -13,56 +13,106 @@ const BOTH_ONE_MODE: &[Argument] = &[Argument::OneMode, Argument::OneMode];
 
 pub(crate) const EFFECTS: &[Definition] = &[
     factor("indeg", "indegree", ONE_MODE, |z, a| degree(z, a, In, |degree| degree))
-.formula("z_i x_+i")
-.meaning("Actors whom many name tend upwards."),
+        .formula("z_i x_+i")
+        .meaning("Actors whom many name tend upwards."),
     factor("outdeg", "outdegree", NETWORK, |z, a| degree(z, a, Out, |degree| degree))
-.formula("z_i x_i+")
-.meaning("Actors who name many tend upwards."),
-    factor("recipDeg", "reciprocated degree", ONE_MODE, |z, a| degree(z, a, Mutual, |degree| degree))
-.formula("z_i r_i")
-.meaning("Actors with many mutual friends tend upwards."),
+        .formula("z_i x_i+")
+        .meaning("Actors who name many tend upwards."),
+    factor("recipDeg", "reciprocated degree", ONE_MODE, |z, a| {
+        degree(z, a, Mutual, |degree| degree)
+    })
+    .formula("z_i r_i")
+    .meaning("Actors with many mutual friends tend upwards."),
     factor("isolate", "in-isolate", ONE_MODE, |z, a| degree(z, a, In, is_zero))
-.formula("z_i [x_+i = 0]")
-.meaning("Actors whom nobody names tend upwards."),
+        .formula("z_i [x_+i = 0]")
+        .meaning("Actors whom nobody names tend upwards."),
     factor("outIsolate", "out-isolate", NETWORK, |z, a| degree(z, a, Out, is_zero))
-.formula("z_i [x_i+ = 0]")
-.meaning("Actors who name nobody tend upwards."),
+        .formula("z_i [x_i+ = 0]")
+        .meaning("Actors who name nobody tend upwards."),
     factor("popAlt", "alters' average popularity", NETWORK, |z, a| popularity(z, a, Out, Average))
-.formula("z_i (sum_j x_ij x_+j) / x_i+")
-.meaning("Actors whose friends are popular on average tend upwards."),
+        .formula("z_i (sum_j x_ij x_+j) / x_i+")
+        .meaning("Actors whose friends are popular on average tend upwards."),
     factor("totPopAlt", "alters' total popularity", NETWORK, |z, a| popularity(z, a, Out, Total))
-.formula("z_i sum_j x_ij x_+j")
-.meaning("Actors with many friends who are popular tend upwards."),
+        .formula("z_i sum_j x_ij x_+j")
+        .meaning("Actors with many friends who are popular tend upwards."),
     factor("behDenseTriads", "dense triads", ONE_MODE, in_dense_triads)
-.formula("z_i times the number of triads of i that have at least p of their 6 ties")
-.meaning("Actors in cohesive subgroups tend upwards.").p_among(&[5.0, 6.0]),
+        .formula("z_i times the number of triads of i that have at least p of their 6 ties")
+        .meaning("Actors in cohesive subgroups tend upwards.")
+        .p_among(&[5.0, 6.0]),
     factor("simDenseTriads", "similarity in dense triads", ONE_MODE, like_dense_triads)
-.formula("sum of sim(z_i, z_j) + sim(z_i, z_h) over the triads {i, j, h} that have at least p of their 6 ties")
-.meaning("Actors move towards the other members of their cohesive subgroups.").p_among(&[5.0, 6.0]),
+        .formula(
+            "sum of sim(z_i, z_j) + sim(z_i, z_h) over the triads {i, j, h} that have at least p \
+             of their 6 ties",
+        )
+        .meaning("Actors move towards the other members of their cohesive subgroups.")
+        .p_among(&[5.0, 6.0]),
     two_networks("FFDeg", "double outdegree", PARALLEL, |z, a| double_degree(z, a, Out, Out))
-.formula("z_i sum_j x_ij y_ij, less z_i x_i+ if p >= 2")
-.meaning("Actors tend upwards if many of their friends in the first network are friends in the second.").p_from(0.0, 0.0),
+        .formula("z_i sum_j x_ij y_ij, less z_i x_i+ if p >= 2")
+        .meaning(
+            "Actors tend upwards if many of their friends in the first network are friends in the \
+             second.",
+        )
+        .p_from(0.0, 0.0),
     two_networks("BBDeg", "double indegree", BOTH_ONE_MODE, |z, a| double_degree(z, a, In, In))
-.formula("z_i sum_j x_ji y_ji, less z_i x_+i if p >= 2")
-.meaning("Actors tend upwards if many of their admirers in the first network are admirers in the second.").p_from(0.0, 0.0),
-    two_networks("FBDeg", "combined outdegree and indegree", BOTH_ONE_MODE, |z, a| double_degree(z, a, Out, In))
-.formula("z_i sum_j x_ij y_ji, less z_i x_i+ if p >= 2")
-.meaning("Actors tend upwards if many of their friends in the first network are admirers in the second.").p_from(0.0, 0.0),
-    two_networks("BFDeg", "combined indegree and outdegree", BOTH_ONE_MODE, |z, a| double_degree(z, a, In, Out))
-.formula("z_i sum_j x_ji y_ij, less z_i x_+i if p >= 2")
-.meaning("Actors tend upwards if many of their admirers in the first network are friends in the second.").p_from(0.0, 0.0),
-    two_networks("FRDeg", "combined outdegree and reciprocated degree", BOTH_ONE_MODE, |z, a| double_degree(z, a, Out, Mutual))
-.formula("z_i sum_j x_ij y_ij y_ji, less z_i x_i+ if p >= 2")
-.meaning("Actors tend upwards if many of their friends in the first network are mutual friends in the second.").p_from(0.0, 0.0),
-    two_networks("BRDeg", "combined indegree and reciprocated degree", BOTH_ONE_MODE, |z, a| double_degree(z, a, In, Mutual))
-.formula("z_i sum_j x_ji y_ij y_ji, less z_i x_+i if p >= 2")
-.meaning("Actors tend upwards if many of their admirers in the first network are mutual friends in the second.").p_from(0.0, 0.0),
-    two_networks("outdegMixedPop", "alters' popularity in another network", PARALLEL, |z, a| popularity(z, a, Out, Total))
-.formula("z_i sum_j x_ij y_+j")
-.meaning("Actors tend upwards if their friends in the first network are popular in the second."),
-    two_networks("indegMixedPop", "in-alters' popularity in another network", BOTH_ONE_MODE, |z, a| popularity(z, a, In, Total))
-.formula("z_i sum_j x_ji y_+j")
-.meaning("Actors tend upwards if their admirers in the first network are popular in the second."),
+        .formula("z_i sum_j x_ji y_ji, less z_i x_+i if p >= 2")
+        .meaning(
+            "Actors tend upwards if many of their admirers in the first network are admirers in \
+             the second.",
+        )
+        .p_from(0.0, 0.0),
+    two_networks("FBDeg", "combined outdegree and indegree", BOTH_ONE_MODE, |z, a| {
+        double_degree(z, a, Out, In)
+    })
+    .formula("z_i sum_j x_ij y_ji, less z_i x_i+ if p >= 2")
+    .meaning(
+        "Actors tend upwards if many of their friends in the first network are admirers in the \
+         second.",
+    )
+    .p_from(0.0, 0.0),
+    two_networks("BFDeg", "combined indegree and outdegree", BOTH_ONE_MODE, |z, a| {
+        double_degree(z, a, In, Out)
+    })
+    .formula("z_i sum_j x_ji y_ij, less z_i x_+i if p >= 2")
+    .meaning(
+        "Actors tend upwards if many of their admirers in the first network are friends in the \
+         second.",
+    )
+    .p_from(0.0, 0.0),
+    two_networks("FRDeg", "combined outdegree and reciprocated degree", BOTH_ONE_MODE, |z, a| {
+        double_degree(z, a, Out, Mutual)
+    })
+    .formula("z_i sum_j x_ij y_ij y_ji, less z_i x_i+ if p >= 2")
+    .meaning(
+        "Actors tend upwards if many of their friends in the first network are mutual friends in \
+         the second.",
+    )
+    .p_from(0.0, 0.0),
+    two_networks("BRDeg", "combined indegree and reciprocated degree", BOTH_ONE_MODE, |z, a| {
+        double_degree(z, a, In, Mutual)
+    })
+    .formula("z_i sum_j x_ji y_ij y_ji, less z_i x_+i if p >= 2")
+    .meaning(
+        "Actors tend upwards if many of their admirers in the first network are mutual friends in \
+         the second.",
+    )
+    .p_from(0.0, 0.0),
+    two_networks("outdegMixedPop", "alters' popularity in another network", PARALLEL, |z, a| {
+        popularity(z, a, Out, Total)
+    })
+    .formula("z_i sum_j x_ij y_+j")
+    .meaning(
+        "Actors tend upwards if their friends in the first network are popular in the second.",
+    ),
+    two_networks(
+        "indegMixedPop",
+        "in-alters' popularity in another network",
+        BOTH_ONE_MODE,
+        |z, a| popularity(z, a, In, Total),
+    )
+    .formula("z_i sum_j x_ji y_+j")
+    .meaning(
+        "Actors tend upwards if their admirers in the first network are popular in the second.",
+    ),
 ];
 
 const fn two_networks(

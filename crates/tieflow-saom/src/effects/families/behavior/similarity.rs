@@ -14,77 +14,156 @@ use crate::state::{Scale, State};
 
 pub(crate) const EFFECTS: &[Definition] = &[
     nearby("avSim", "average similarity", ONE_MODE, |z, a| attraction(z, a, Average, BOTH))
-.formula("(sum_j x_ij sim(z_i, z_j)) / x_i+")
-.meaning("Actors move towards their friends, however many they have."),
+        .formula("(sum_j x_ij sim(z_i, z_j)) / x_i+")
+        .meaning("Actors move towards their friends, however many they have."),
     nearby("totSim", "total similarity", ONE_MODE, |z, a| attraction(z, a, Total, BOTH))
-.formula("sum_j x_ij sim(z_i, z_j)")
-.meaning("Actors move towards their friends, the more so the more they have."),
-    nearby("avInSim", "average similarity to admirers", DIRECTED, |z, a| to_admirers(z, a, Average))
-.formula("(sum_j x_ji sim(z_i, z_j)) / x_+i")
-.meaning("Actors move towards their admirers, however many they have."),
+        .formula("sum_j x_ij sim(z_i, z_j)")
+        .meaning("Actors move towards their friends, the more so the more they have."),
+    nearby("avInSim", "average similarity to admirers", DIRECTED, |z, a| {
+        to_admirers(z, a, Average)
+    })
+    .formula("(sum_j x_ji sim(z_i, z_j)) / x_+i")
+    .meaning("Actors move towards their admirers, however many they have."),
     nearby("totInSim", "total similarity to admirers", DIRECTED, |z, a| to_admirers(z, a, Total))
-.formula("sum_j x_ji sim(z_i, z_j)")
-.meaning("Actors move towards their admirers, the more so the more they have."),
-    nearby("avSimRecip", "average similarity to mutual friends", ONE_MODE, |z, a| weighted(z, a, Mutual, Average, One))
-.formula("(sum_j x_ij x_ji sim(z_i, z_j)) / r_i")
-.meaning("Actors move towards their mutual friends, however many they have."),
-    nearby("totSimRecip", "total similarity to mutual friends", ONE_MODE, |z, a| weighted(z, a, Mutual, Total, One))
-.formula("sum_j x_ij x_ji sim(z_i, z_j)")
-.meaning("Actors move towards their mutual friends, the more so the more they have."),
-    nearby("avAttHigher", "average attraction to higher", ONE_MODE, |z, a| attraction(z, a, Average, HIGHER))
-.formula("(sum_j x_ij (1 - max(z_j - z_i, 0) / range)) / x_i+")
-.meaning("Actors move towards the friends who score higher."),
-    nearby("totAttHigher", "total attraction to higher", ONE_MODE, |z, a| attraction(z, a, Total, HIGHER))
-.formula("sum_j x_ij (1 - max(z_j - z_i, 0) / range)")
-.meaning("Actors move towards the friends who score higher, the more so the more there are."),
-    nearby("avAttLower", "average attraction to lower", ONE_MODE, |z, a| attraction(z, a, Average, LOWER))
-.formula("(sum_j x_ij (1 - max(z_i - z_j, 0) / range)) / x_i+")
-.meaning("Actors move towards the friends who score lower."),
-    nearby("totAttLower", "total attraction to lower", ONE_MODE, |z, a| attraction(z, a, Total, LOWER))
-.formula("sum_j x_ij (1 - max(z_i - z_j, 0) / range)")
-.meaning("Actors move towards the friends who score lower, the more so the more there are."),
-    nearby("avSimPopAlt", "average similarity, weighted by popularity", ONE_MODE, |z, a| weighted(z, a, Out, Average, Popularity))
-.formula("(sum_j x_ij x_+j sim(z_i, z_j)) / x_i+")
-.meaning("Actors move towards their popular friends, however many they have."),
-    nearby("totSimPopAlt", "total similarity, weighted by popularity", ONE_MODE, |z, a| weighted(z, a, Out, Total, Popularity))
-.formula("sum_j x_ij x_+j sim(z_i, z_j)")
-.meaning("Actors move towards their popular friends, the more so the more they have."),
-    nearby("avInSimPopAlt", "average similarity to admirers, weighted by popularity", DIRECTED, |z, a| weighted(z, a, In, Average, Popularity))
-.formula("(sum_j x_ji x_+j sim(z_i, z_j)) / x_+i")
-.meaning("Actors move towards their popular admirers, however many they have."),
-    nearby("totInSimPopAlt", "total similarity to admirers, weighted by popularity", DIRECTED, |z, a| weighted(z, a, In, Total, Popularity))
-.formula("sum_j x_ji x_+j sim(z_i, z_j)")
-.meaning("Actors move towards their popular admirers, the more so the more they have."),
-    nearby("avSimRecPop", "average similarity to mutual friends, weighted by popularity", ONE_MODE, |z, a| weighted(z, a, Mutual, Average, Popularity))
-.formula("(sum_j x_ij x_ji x_+j sim(z_i, z_j)) / r_i")
-.meaning("Actors move towards their popular mutual friends, however many they have."),
-    nearby("totSimRecPop", "total similarity to mutual friends, weighted by popularity", ONE_MODE, |z, a| weighted(z, a, Mutual, Total, Popularity))
-.formula("sum_j x_ij x_ji x_+j sim(z_i, z_j)")
-.meaning("Actors move towards their popular mutual friends, the more so the more they have."),
+        .formula("sum_j x_ji sim(z_i, z_j)")
+        .meaning("Actors move towards their admirers, the more so the more they have."),
+    nearby("avSimRecip", "average similarity to mutual friends", ONE_MODE, |z, a| {
+        weighted(z, a, Mutual, Average, One)
+    })
+    .formula("(sum_j x_ij x_ji sim(z_i, z_j)) / r_i")
+    .meaning("Actors move towards their mutual friends, however many they have."),
+    nearby("totSimRecip", "total similarity to mutual friends", ONE_MODE, |z, a| {
+        weighted(z, a, Mutual, Total, One)
+    })
+    .formula("sum_j x_ij x_ji sim(z_i, z_j)")
+    .meaning("Actors move towards their mutual friends, the more so the more they have."),
+    nearby("avAttHigher", "average attraction to higher", ONE_MODE, |z, a| {
+        attraction(z, a, Average, HIGHER)
+    })
+    .formula("(sum_j x_ij (1 - max(z_j - z_i, 0) / range)) / x_i+")
+    .meaning("Actors move towards the friends who score higher."),
+    nearby("totAttHigher", "total attraction to higher", ONE_MODE, |z, a| {
+        attraction(z, a, Total, HIGHER)
+    })
+    .formula("sum_j x_ij (1 - max(z_j - z_i, 0) / range)")
+    .meaning("Actors move towards the friends who score higher, the more so the more there are."),
+    nearby("avAttLower", "average attraction to lower", ONE_MODE, |z, a| {
+        attraction(z, a, Average, LOWER)
+    })
+    .formula("(sum_j x_ij (1 - max(z_i - z_j, 0) / range)) / x_i+")
+    .meaning("Actors move towards the friends who score lower."),
+    nearby("totAttLower", "total attraction to lower", ONE_MODE, |z, a| {
+        attraction(z, a, Total, LOWER)
+    })
+    .formula("sum_j x_ij (1 - max(z_i - z_j, 0) / range)")
+    .meaning("Actors move towards the friends who score lower, the more so the more there are."),
+    nearby("avSimPopAlt", "average similarity, weighted by popularity", ONE_MODE, |z, a| {
+        weighted(z, a, Out, Average, Popularity)
+    })
+    .formula("(sum_j x_ij x_+j sim(z_i, z_j)) / x_i+")
+    .meaning("Actors move towards their popular friends, however many they have."),
+    nearby("totSimPopAlt", "total similarity, weighted by popularity", ONE_MODE, |z, a| {
+        weighted(z, a, Out, Total, Popularity)
+    })
+    .formula("sum_j x_ij x_+j sim(z_i, z_j)")
+    .meaning("Actors move towards their popular friends, the more so the more they have."),
+    nearby(
+        "avInSimPopAlt",
+        "average similarity to admirers, weighted by popularity",
+        DIRECTED,
+        |z, a| weighted(z, a, In, Average, Popularity),
+    )
+    .formula("(sum_j x_ji x_+j sim(z_i, z_j)) / x_+i")
+    .meaning("Actors move towards their popular admirers, however many they have."),
+    nearby(
+        "totInSimPopAlt",
+        "total similarity to admirers, weighted by popularity",
+        DIRECTED,
+        |z, a| weighted(z, a, In, Total, Popularity),
+    )
+    .formula("sum_j x_ji x_+j sim(z_i, z_j)")
+    .meaning("Actors move towards their popular admirers, the more so the more they have."),
+    nearby(
+        "avSimRecPop",
+        "average similarity to mutual friends, weighted by popularity",
+        ONE_MODE,
+        |z, a| weighted(z, a, Mutual, Average, Popularity),
+    )
+    .formula("(sum_j x_ij x_ji x_+j sim(z_i, z_j)) / r_i")
+    .meaning("Actors move towards their popular mutual friends, however many they have."),
+    nearby(
+        "totSimRecPop",
+        "total similarity to mutual friends, weighted by popularity",
+        ONE_MODE,
+        |z, a| weighted(z, a, Mutual, Total, Popularity),
+    )
+    .formula("sum_j x_ij x_ji x_+j sim(z_i, z_j)")
+    .meaning("Actors move towards their popular mutual friends, the more so the more they have."),
     nearby("avSimPopEgo", "average similarity times ego's popularity", ONE_MODE, of_the_popular)
-.formula("x_+i (sum_j x_ij sim(z_i, z_j)) / x_i+")
-.meaning("Popular actors move more towards their friends."),
-    nearby("avSimVarAlt", "average similarity times the variance of alters", ONE_MODE, among_the_divided)
-.formula("avSim times (variance of {z_j : x_ij = 1} - variance of z)")
-.meaning("Actors move more towards their friends if these differ much from each other."),
-    nearby("avSimEgoX", "average similarity times ego's covariate", ATTRIBUTE_AND_ONE_MODE, |z, a| moderated(z, a, attraction(z, a, Average, BOTH)))
-.formula("v_i (sum_j x_ij sim(z_i, z_j)) / x_i+")
-.meaning("Actors with high values move more towards their friends."),
-    nearby("totSimEgoX", "total similarity times ego's covariate", ATTRIBUTE_AND_ONE_MODE, |z, a| moderated(z, a, attraction(z, a, Total, BOTH)))
-.formula("v_i sum_j x_ij sim(z_i, z_j)")
-.meaning("Actors with high values move more towards their friends, the more so the more they have."),
-    factor("avSimAltX", "average similarity, weighted by alter's covariate", ATTRIBUTE_AND_ONE_MODE, |z, a| by_attribute(z, a, Average))
-.formula("(sum_j x_ij v_j sim(z_i, z_j)) / x_i+")
-.meaning("Actors move towards their friends with high values, however many they have."),
-    factor("totSimAltX", "total similarity, weighted by alter's covariate", ATTRIBUTE_AND_ONE_MODE, |z, a| by_attribute(z, a, Total))
-.formula("sum_j x_ij v_j sim(z_i, z_j)")
-.meaning("Actors move towards their friends with high values, the more so the more they have."),
-    factor("avSimW", "average similarity, weighted by a dyadic covariate", ONE_MODE_AND_DYADIC, |z, a| by_dyadic(z, a, Pooling::by_p(a)))
-.formula("(sum_j x_ij w_ij sim(z_i, z_j)) / x_i+ if p = 1, and over sum_j x_ij w_ij if p = 2")
-.meaning("Actors move towards their friends, each weighted by the covariate, however many they have.").p_among(&[2.0, 1.0]),
-    factor("totSimW", "total similarity, weighted by a dyadic covariate", ONE_MODE_AND_DYADIC, |z, a| by_dyadic(z, a, Total))
-.formula("sum_j x_ij w_ij sim(z_i, z_j)")
-.meaning("Actors move towards their friends, each weighted by the covariate."),
+        .formula("x_+i (sum_j x_ij sim(z_i, z_j)) / x_i+")
+        .meaning("Popular actors move more towards their friends."),
+    nearby(
+        "avSimVarAlt",
+        "average similarity times the variance of alters",
+        ONE_MODE,
+        among_the_divided,
+    )
+    .formula("avSim times (variance of {z_j : x_ij = 1} - variance of z)")
+    .meaning("Actors move more towards their friends if these differ much from each other."),
+    nearby(
+        "avSimEgoX",
+        "average similarity times ego's covariate",
+        ATTRIBUTE_AND_ONE_MODE,
+        |z, a| moderated(z, a, attraction(z, a, Average, BOTH)),
+    )
+    .formula("v_i (sum_j x_ij sim(z_i, z_j)) / x_i+")
+    .meaning("Actors with high values move more towards their friends."),
+    nearby(
+        "totSimEgoX",
+        "total similarity times ego's covariate",
+        ATTRIBUTE_AND_ONE_MODE,
+        |z, a| moderated(z, a, attraction(z, a, Total, BOTH)),
+    )
+    .formula("v_i sum_j x_ij sim(z_i, z_j)")
+    .meaning(
+        "Actors with high values move more towards their friends, the more so the more they have.",
+    ),
+    factor(
+        "avSimAltX",
+        "average similarity, weighted by alter's covariate",
+        ATTRIBUTE_AND_ONE_MODE,
+        |z, a| by_attribute(z, a, Average),
+    )
+    .formula("(sum_j x_ij v_j sim(z_i, z_j)) / x_i+")
+    .meaning("Actors move towards their friends with high values, however many they have."),
+    factor(
+        "totSimAltX",
+        "total similarity, weighted by alter's covariate",
+        ATTRIBUTE_AND_ONE_MODE,
+        |z, a| by_attribute(z, a, Total),
+    )
+    .formula("sum_j x_ij v_j sim(z_i, z_j)")
+    .meaning("Actors move towards their friends with high values, the more so the more they have."),
+    factor(
+        "avSimW",
+        "average similarity, weighted by a dyadic covariate",
+        ONE_MODE_AND_DYADIC,
+        |z, a| by_dyadic(z, a, Pooling::by_p(a)),
+    )
+    .formula("(sum_j x_ij w_ij sim(z_i, z_j)) / x_i+ if p = 1, and over sum_j x_ij w_ij if p = 2")
+    .meaning(
+        "Actors move towards their friends, each weighted by the covariate, however many they \
+         have.",
+    )
+    .p_among(&[2.0, 1.0]),
+    factor(
+        "totSimW",
+        "total similarity, weighted by a dyadic covariate",
+        ONE_MODE_AND_DYADIC,
+        |z, a| by_dyadic(z, a, Total),
+    )
+    .formula("sum_j x_ij w_ij sim(z_i, z_j)")
+    .meaning("Actors move towards their friends, each weighted by the covariate."),
 ];
 
 /// Whether the distance to friends who score lower counts, and to those who score higher.
