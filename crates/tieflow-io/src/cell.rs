@@ -24,14 +24,18 @@ pub enum Code {
 impl Code {
     /// Whether a cell has this code.
     pub fn matches(&self, cell: &str) -> bool {
+        let is_same_word = |word: &str| {
+            word.chars().flat_map(char::to_lowercase).eq(cell.chars().flat_map(char::to_lowercase))
+        };
+        matches!(self, Self::Word(word) if is_same_word(word))
+            || self.number().is_some_and(|code| number(cell) == Some(code))
+    }
+
+    /// The number that it is, or spells.
+    pub(crate) fn number(&self) -> Option<f64> {
         match self {
-            Self::Number(code) => number(cell) == Some(*code),
-            Self::Word(code) => {
-                code.chars()
-                    .flat_map(char::to_lowercase)
-                    .eq(cell.chars().flat_map(char::to_lowercase))
-                    || number(code).is_some_and(|code| number(cell) == Some(code))
-            }
+            Self::Number(code) => Some(*code),
+            Self::Word(code) => number(code),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 
-use crate::cell::{Code, is_missing, unit};
+use crate::cell::{Code, is_missing, number_text, unit};
 use crate::dialect::Row;
 use crate::error::{Cause, Error};
 use crate::spelling::{is_absence, is_non_answer_label};
@@ -59,6 +59,16 @@ impl<'a> Numbers<'a> {
     /// The value of a cell; `None` is missing.
     pub fn get(&self, row: &Row, column: usize) -> Result<Option<f64>, Error> {
         self.read(row, column).map_err(|cause| self.table.error(row, cause))
+    }
+
+    /// The value of a number of a typed matrix, in this row.
+    pub fn of_number(&self, row: &Row, number: f64) -> Result<Option<f64>, Error> {
+        let Codebook { missing, codes, is_complete, .. } = self.codebook;
+        let mut listed = missing.iter().chain(codes.iter().map(|(code, _)| code));
+        if number.is_finite() && !is_complete && listed.all(|code| code.number() != Some(number)) {
+            return Ok(Some(number));
+        }
+        self.get(&Row { line: row.line, cells: [number_text(number)].iter().collect() }, 0)
     }
 
     fn read(&self, row: &Row, column: usize) -> Result<Option<f64>, Cause> {

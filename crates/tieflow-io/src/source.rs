@@ -79,9 +79,10 @@ impl Source {
         &self.path
     }
 
-    /// The one sheet that is meant.
+    /// The one sheet that is meant, in cells.
     pub(crate) fn sheet(&self) -> Result<Sheet, Error> {
-        Ok(self.sheets(false)?.remove(0).1)
+        let sheet = self.sheets(false)?.remove(0).1;
+        sheet.into_cells().map_err(|cause| Error::new(&self.path, None, cause))
     }
 
     /// That sheet or, if `series` are wanted, the items of one list or array. Each has its path.

@@ -22,7 +22,9 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    pub fn new(path: &Path, Sheet { mut rows, mut known, .. }: Sheet) -> Result<Self, Error> {
+    pub fn new(path: &Path, sheet: Sheet) -> Result<Self, Error> {
+        let Sheet { mut rows, mut known, .. } =
+            sheet.into_cells().map_err(|cause| Error::new(path, None, cause))?;
         let is_typed = known.header.is_some();
         if !is_typed {
             tidy(&mut rows, &mut known);

@@ -56,6 +56,11 @@ impl<'a> Lines<'a> {
         if sheet.known.sides.is_some() {
             return Err(Error::new(path, None, Cause::NotEvents));
         }
+        if sheet.numbers.is_some() {
+            let cells =
+                sheet.clone().into_cells().map_err(|cause| Error::new(path, None, cause))?;
+            return Self::of_sheet(path, &cells);
+        }
         let mut text = String::new();
         for row in &sheet.rows {
             for (k, cell) in row.cells.iter().enumerate() {

@@ -1,8 +1,8 @@
 //! Whose the rows and columns of a matrix are.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::layout::{Layout, column_of_ids};
+use super::layout::{CODES, Layout};
 use super::{Ends, PairFile, nodes};
 use crate::dialect::Row;
 use crate::error::{Cause, Error};
@@ -27,7 +27,7 @@ impl PairFile {
         if sources.is_none()
             && self.two_mode
             && self.sides().is_none()
-            && let Some(column) = column_of_ids(body, ends.actors)
+            && let Some(column) = self.column_of_ids(ends.actors)
         {
             return Err(self.table.error(&self.table.rows[0], Cause::LateIds(column + 1)));
         }
@@ -36,6 +36,18 @@ impl PairFile {
             sources.map_or_else(|| ends.actors.match_order(path, line, rows), Ok)?,
             targets.map_or_else(|| ends.targets().match_order(path, line, columns), Ok)?,
         ])
+    }
+
+    /// The column of a matrix that has each actor once, and so is no node's. Any labels count as one.
+    fn column_of_ids(&self, roster: &Roster) -> Option<usize> {
+        let [rows, columns] = self.size();
+        let has_ids = |&column: &usize| {
+            let mut seen = HashSet::new();
+            let mut actors = (0..rows).map(|row| roster.actors.position(&self.cell(row, column)));
+            actors.all(|actor| actor.is_some_and(|actor| seen.insert(actor)))
+        };
+        let found = (0..columns).filter(|_| roster.has_ids && rows > CODES).find(has_ids);
+        found.map(|column| column + self.table.width - columns)
     }
 
     pub(super) fn sides(&self) -> Option<&Sides> {

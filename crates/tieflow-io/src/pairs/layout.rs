@@ -6,7 +6,6 @@ use crate::cell::{is_word, number};
 use crate::dialect::Row;
 use crate::error::Cause;
 use crate::id_column::{IdFinder, names_ids};
-use crate::roster::Roster;
 use crate::table::Table;
 
 /// Names for the first two columns of a list.
@@ -14,7 +13,7 @@ const LIST_HEADERS: [[&str; 2]; 4] =
     [["source", "target"], ["from", "to"], ["ego", "alter"], ["sender", "receiver"]];
 
 /// More distinct whole numbers than this are ids, and not codes.
-const CODES: usize = 5;
+pub(super) const CODES: usize = 5;
 
 pub(crate) enum Layout {
     /// The columns of the sources and the targets.
@@ -93,16 +92,6 @@ pub(crate) fn put_ids_first(table: &mut Table) {
         [ids].into_iter().chain((numbers..table.width).filter(|&k| k != ids)).collect();
     table.select_columns(&order);
     table.known.row_labels = Some(true);
-}
-
-/// The column of a matrix that has each actor once, and so is no node's.
-pub(crate) fn column_of_ids(body: &[Row], roster: &Roster) -> Option<usize> {
-    let has_ids = |&column: &usize| {
-        let mut seen = HashSet::new();
-        let mut actors = body.iter().map(|row| roster.actors.position(&row.cells[column]));
-        actors.all(|actor| actor.is_some_and(|actor| seen.insert(actor)))
-    };
-    (0..body[0].cells.len()).filter(|_| roster.has_ids && body.len() > CODES).find(has_ids)
 }
 
 pub(crate) fn matrix_layout(table: &Table) -> Result<Layout, Cause> {

@@ -10,22 +10,25 @@ mod open;
 mod summary;
 mod totals;
 
+use std::borrow::Cow;
 use std::path::Path;
+use std::sync::Arc;
 
+use ndarray::Array2;
 use tieflow_graph::{Digraph, PairValues, TieCodes, TieValue, Ties, Wave};
 
 pub use self::columns::{ListColumns, Repeats};
 use self::halves::{ACTORS_TO_TELL, Square};
 use self::layout::Layout;
 pub(crate) use self::layout::is_list;
-use crate::cell::{is_summary, number};
+use crate::cell::{is_summary, number, number_text};
 use crate::codebook::{Codebook, Numbers};
 use crate::error::{Cause, Error};
-use crate::limits;
 use crate::long::WaveLabel;
 use crate::roster::Roster;
 use crate::suspect_codes::Frequencies;
 use crate::table::Table;
+use crate::{cancel, limits};
 
 /// Whom the pairs of a file are between.
 #[derive(Clone, Copy)]
@@ -77,6 +80,8 @@ enum Use {
 /// A labelled matrix, a bare matrix, a `source,target` list, or a graph.
 pub struct PairFile {
     table: Table,
+    /// Those of a typed matrix. The table then has only its labels.
+    numbers: Option<Arc<Array2<f64>>>,
     layout: Layout,
     label: Option<WaveLabel>,
     two_mode: bool,
@@ -165,17 +170,17 @@ impl PairFile {
         codebook: &Codebook,
         codes: &TieCodes,
     ) -> Result<(Wave, Frequencies), Error> {
-        let cells =
-            || self.body().iter().flat_map(|row| row.cells.iter().map(move |cell| (row, cell)));
-        // The diagonal may be blank in any matrix, and the corner too.
+        let [rows, columns] = self.size();
+        let cells = || (0..rows).flat_map(|r| (0..columns).map(move |c| (r, self.cell(r, c))));
+        // The diagonal may be blank in any matrix.
         if let (Layout::Matrix { .. }, Ties::One) = (&self.layout, &codes.ties)
             && codebook.codes.is_empty()
-            && !cells().any(|(_, cell)| number(cell) == Some(0.0))
-            && let Some((row, _)) = cells()
+            && !cells().any(|(_, cell)| number(&cell) == Some(0.0))
+            && let Some((r, _)) = cells()
                 .filter(|(_, cell)| cell.is_empty())
-                .nth(if self.two_mode { 1 } else { self.body().len() })
+                .nth(if self.two_mode { 1 } else { rows })
         {
-            return Err(self.table.error(row, Cause::BlankOrZero));
+            return Err(self.table.error(&self.body()[r], Cause::BlankOrZero));
         }
         let (mut wave, mut numbers) = (ends.empty_wave(), Frequencies::default());
         let values = match codes.ties {
@@ -261,6 +266,15 @@ impl PairFile {
         }
     }
 
+    /// The cell of a matrix, its labels aside.
+    fn cell(&self, row: usize, column: usize) -> Cow<'_, str> {
+        let first = usize::from(matches!(self.layout, Layout::Matrix { has_row_labels: true, .. }));
+        match &self.numbers {
+            Some(numbers) => number_text(numbers[[row, column]]).into(),
+            None => self.body()[row].cells[first + column].into(),
+        }
+    }
+
     /// A triangle that was left out has the values of the other.
     fn visit_matrix(
         &self,
@@ -272,12 +286,17 @@ impl PairFile {
         let (table, rows, numbers) =
             (&self.table, self.body(), Numbers::new(&self.table, codebook));
         let [sources, targets] = self.matrix_actors(ends)?;
-        let square = (ends.nodes.is_none() && sources == targets).then_some(Square { rows, first });
+        let square = (ends.nodes.is_none() && sources == targets)
+            .then_some(Square { size: rows.len(), cell: |r, c| self.cell(r, c) });
         let blank = square.as_ref().and_then(Square::blank_side);
         for (r, &i) in sources.iter().enumerate() {
+            cancel::check().map_err(|cause| table.error(&rows[r], cause))?;
             for (c, &j) in targets.iter().enumerate().filter(|&(_, &j)| !ends.is_loop(i, j)) {
                 let (r, c) = if blank == Some(r.cmp(&c)) { (c, r) } else { (r, c) };
-                let value = numbers.get(&rows[r], first + c)?;
+                let value = match &self.numbers {
+                    Some(typed) => numbers.of_number(&rows[r], typed[[r, c]])?,
+                    None => numbers.get(&rows[r], first + c)?,
+                };
                 visit(i, j, value).map_err(|cause| table.error(&rows[r], cause))?;
             }
         }

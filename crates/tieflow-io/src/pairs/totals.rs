@@ -9,10 +9,13 @@ fn is_sum<'a>(total: &str, cells: impl Iterator<Item = &'a str>) -> bool {
     total.is_empty() || number(total).is_some_and(|total| (total - sum).abs() <= 1e-9 * sum.abs())
 }
 
+/// `All` is the name that pandas gives totals.
+pub(super) fn is_named(name: &str) -> bool {
+    is_summary(name) || name == "All"
+}
+
 /// Drops a column and a last row that are named as totals, and are.
 pub(super) fn drop_totals(table: &mut Table) {
-    // `All` is the name that pandas gives them.
-    let is_named = |name: &str| is_summary(name) || name == "All";
     if let [_, body @ .., last] = &table.rows[..]
         && is_named(&last.cells[0])
         && (1..table.width).all(|k| is_sum(&last.cells[k], body.iter().map(|row| &row.cells[k])))

@@ -1,11 +1,12 @@
 //! Cells of text, and what their format knows of them. Every format is read into this.
 
 pub(crate) mod graph;
+mod matrix;
 
 use std::sync::Arc;
 
 use csv::StringRecord;
-use ndarray::ArrayView2;
+use ndarray::Array2;
 
 use self::graph::Sides;
 use crate::cell::clean;
@@ -19,6 +20,8 @@ use crate::{cancel, limits, size};
 pub struct Sheet {
     pub(crate) rows: Vec<Row>,
     pub(crate) known: Known,
+    /// Those of a matrix, unless they are in the cells.
+    pub(crate) numbers: Option<Arc<Array2<f64>>>,
     cells: usize,
     bytes: usize,
 }
@@ -68,50 +71,6 @@ impl Sheet {
         let pushed = self.push(line, cells);
         self.known.codings = codings;
         pushed
-    }
-
-    /// A matrix, in which NaN is missing.
-    pub fn matrix(
-        values: ArrayView2<f64>,
-        row_ids: Option<&[String]>,
-        column_ids: Option<&[String]>,
-    ) -> Result<Self, Cause> {
-        let value = |i, j| Value::Number(values[[i, j]]);
-        Self::of_values(values.dim().into(), [row_ids, column_ids], &Column::default(), value)
-    }
-
-    /// A matrix of any values, each of whose columns is like this one.
-    pub(crate) fn of_values<'a>(
-        [rows, columns]: [usize; 2],
-        [row_ids, column_ids]: [Option<&'a [String]>; 2],
-        like: &Column,
-        value: impl Fn(usize, usize) -> Value<'a>,
-    ) -> Result<Self, Cause> {
-        if rows == 0 || columns == 0 {
-            return Err(Cause::Empty);
-        }
-        size::check_table(rows, columns)?;
-        for (ids, expected) in [(row_ids, rows), (column_ids, columns)] {
-            if let Some(found) = ids.map(<[_]>::len).filter(|&found| found != expected) {
-                return Err(Cause::IdCount { found, expected });
-            }
-        }
-        let mut sheet = Self::default();
-        if let Some(ids) = column_ids {
-            sheet.push(0, row_ids.map(|_| "").into_iter().chain(ids.iter().map(String::as_str)))?;
-        }
-        let codings = std::iter::repeat_n(Arc::new(Coding::new(like)), columns);
-        sheet.known = Known {
-            header: Some(column_ids.is_some()),
-            row_labels: Some(row_ids.is_some()),
-            codings: row_ids.map(|_| Arc::default()).into_iter().chain(codings).collect(),
-            ..Known::default()
-        };
-        for i in 0..rows {
-            let id = row_ids.map(|ids| ids[i].as_str().into());
-            sheet.push_values(i + 1, id.into_iter().chain((0..columns).map(|j| value(i, j))))?;
-        }
-        Ok(sheet)
     }
 
     /// Adds a row. Even an empty one is somebody's, where rows may be matched by their order.

@@ -160,9 +160,15 @@ fn slice(
     place: impl Fn(usize, usize) -> usize,
 ) -> Result<Sheet, Cause> {
     let names = axes.map(|axis| array.names(axis));
-    let (ids, value) =
-        (names.each_ref().map(Option::as_deref), array.values(array.length().unwrap_or(0)));
-    let mut sheet = Sheet::of_values(shape, ids, &array.column(""), |i, j| value(place(i, j)))?;
+    let (ids, like) = (names.each_ref().map(Option::as_deref), array.column(""));
+    let is_plain = like.labels.is_empty() && like.missing.is_empty() && !array.has_coded_numbers();
+    let mut sheet = match array.numbers().filter(|_| is_plain) {
+        Some(numbers) => Sheet::of_numbers(shape, ids, |i, j| numbers[place(i, j)])?,
+        None => {
+            let value = array.values(array.length().unwrap_or(0));
+            Sheet::of_values(shape, ids, &like, |i, j| value(place(i, j)))?
+        }
+    };
     sheet.known.is_two_mode = is_two_mode(array);
     Ok(sheet)
 }

@@ -151,6 +151,11 @@ impl Object {
         }
     }
 
+    /// Whether its numbers stand for times or long integers.
+    pub fn has_coded_numbers(&self) -> bool {
+        ["Date", "POSIXct", "integer64"].iter().any(|class| self.is(class))
+    }
+
     /// The elements of a vector of this length. Anything else is refused only if it is used.
     pub fn values(&self, length: usize) -> Vector<'_> {
         let values = match &self.data {
