@@ -91,7 +91,7 @@ fn fit_rules(history: &History, run: &Run) -> Estimate<Attachment> {
     );
     let models = IndexMap::from_iter(models);
     let [uniform_loglik, linear_loglik] = [rules::UNIFORM, rules::LINEAR]
-        .map(|weight| replay.weighted(&weight, Jet::ZERO, Edges::All, run).value);
+        .map(|weight| replay.weighted::<0>(&weight, Jet::ZERO, Edges::All, run).value);
     Ok(Attachment {
         scored_edges,
         held_out_edges,
@@ -112,13 +112,12 @@ fn fit_rule(
 ) -> AttachmentFit {
     let (loglik, range) = (replay.likelihood(rule, run), rule.parameter);
     let fitted =
-        fit_model([range], has_held_out, run, |[parameter], edges| loglik(parameter, edges));
+        fit_model([range], has_held_out, run, |[parameter], edges| loglik.at(parameter, edges));
     let reach = ((range.high - range.low) / 2.0).min(1.0);
     let around =
         |step: i32| (fitted.on_all[0] + reach * f64::from(step) / 5.0).clamp(range.low, range.high);
     let mut values: Vec<_> = (-5..=5).map(around).collect();
     values.dedup();
-    let profile =
-        values.into_par_iter().map(|value| (value, loglik(Jet::constant(value), Edges::All).value));
+    let profile = values.into_par_iter().map(|value| (value, loglik.value(value)));
     AttachmentFit { se: fitted.fit.parameters[0].se, profile: profile.collect(), fit: fitted.fit }
 }

@@ -35,16 +35,48 @@ pub struct Replay {
 
 /// A compensated sum (Neumaier 1974). Taking a hub's weight out leaves the others' intact.
 #[derive(Clone, Copy)]
-struct Total(Jet<1>, Jet<1>);
+struct Total<const N: usize>(Jet<N>, Jet<N>);
 
-impl Total {
+impl<const N: usize> Total<N> {
     const ZERO: Self = Self(Jet::ZERO, Jet::ZERO);
 
     #[inline]
-    fn plus(self, term: Jet<1>) -> Self {
+    fn plus(self, term: Jet<N>) -> Self {
         let sum = self.0 + term;
         let added = sum - self.0;
         Self(sum, self.1 + ((self.0 - (sum - added)) + (term - added)))
+    }
+}
+
+/// The log-likelihood of one rule.
+pub(super) struct Likelihood<'a> {
+    replay: &'a Replay,
+    rule: &'a AttachmentRule,
+    /// Each edge's probability under either part of a blend.
+    parts: [Vec<f64>; 2],
+    /// The scored edges that are not held out.
+    earlier: usize,
+    run: &'a Run<'a>,
+}
+
+impl Likelihood<'_> {
+    /// With derivatives if `N` is 1, and without if it is 0.
+    pub fn at<const N: usize>(&self, parameter: Jet<1>, edges: Edges) -> Jet<N> {
+        let Self { replay, rule, parts: [first, second], earlier, run } = self;
+        match &rule.choice {
+            Choice::Weighted(weight) => replay.weighted(weight, parameter, edges, run),
+            Choice::Blend(..) => (first.iter().zip(second).enumerate())
+                .filter(|(k, _)| edges.include(k >= earlier))
+                .map(|(_, (first, &second))| {
+                    (parameter.truncated() * (first - second) + second).ln()
+                })
+                .sum(),
+        }
+    }
+
+    /// Its value on all edges.
+    pub fn value(&self, parameter: f64) -> f64 {
+        self.at::<0>(Jet::constant(parameter), Edges::All).value
     }
 }
 
@@ -72,7 +104,7 @@ impl Replay {
 
     /// The log-likelihood of a rule at one value of its parameter.
     pub fn loglik(&self, rule: &AttachmentRule, parameter: f64) -> f64 {
-        self.likelihood(rule, &Run::new())(Jet::constant(parameter), Edges::All).value
+        self.likelihood(rule, &Run::new()).value(parameter)
     }
 
     pub(super) fn scored_edges(&self, edges: Edges) -> usize {
@@ -87,39 +119,30 @@ impl Replay {
         }
     }
 
-    pub(super) fn likelihood(
-        &self,
-        rule: &AttachmentRule,
-        run: &Run,
-    ) -> impl Fn(Jet<1>, Edges) -> Jet<1> + Sync {
+    pub(super) fn likelihood<'a>(
+        &'a self,
+        rule: &'a AttachmentRule,
+        run: &'a Run,
+    ) -> Likelihood<'a> {
         let probabilities = |weight: &Weight| {
             let mut all = Vec::new();
-            self.scan(weight, Jet::ZERO, Edges::All, run, |probability| {
-                all.push(probability.value)
-            });
+            self.scan::<0>(weight, Jet::ZERO, Edges::All, run, |own| all.push(own.value));
             all
         };
-        let (first, second) = match &rule.choice {
-            Choice::Blend(first, second) => (probabilities(first), probabilities(second)),
+        let parts = match &rule.choice {
+            Choice::Blend(first, second) => [first, second].map(probabilities),
             Choice::Weighted(_) => Default::default(),
         };
-        let earlier = self.scored_edges(Edges::Earlier);
-        move |parameter, edges| match &rule.choice {
-            Choice::Weighted(weight) => self.weighted(weight, parameter, edges, run),
-            Choice::Blend(..) => (first.iter().zip(&second).enumerate())
-                .filter(|&(k, _)| edges.include(k >= earlier))
-                .map(|(_, (first, &second))| (parameter * (first - second) + second).ln())
-                .sum(),
-        }
+        Likelihood { replay: self, rule, parts, earlier: self.scored_edges(Edges::Earlier), run }
     }
 
-    pub(super) fn weighted(
+    pub(super) fn weighted<const N: usize>(
         &self,
         weight: &Weight,
         parameter: Jet<1>,
         edges: Edges,
         run: &Run,
-    ) -> Jet<1> {
+    ) -> Jet<N> {
         let mut loglik = Jet::ZERO;
         self.scan(weight, parameter, edges, run, |probability| loglik += probability.ln());
         loglik
@@ -127,16 +150,16 @@ impl Replay {
 
     /// Gives the probability of each edge whose target existed. The total weight follows the edges,
     /// and with age it is summed again over the cohorts on each new day.
-    fn scan(
+    fn scan<const N: usize>(
         &self,
         weight: &Weight,
         parameter: Jet<1>,
         edges: Edges,
         run: &Run,
-        mut visit: impl FnMut(Jet<1>),
+        mut visit: impl FnMut(Jet<N>),
     ) {
         let table = |factor: fn(f64, Jet<1>) -> Jet<1>, largest: usize| -> Vec<_> {
-            let values = (1..=largest).map(|value| factor(value as f64, parameter));
+            let values = (1..=largest).map(|value| factor(value as f64, parameter).truncated());
             std::iter::once(Jet::ZERO).chain(values).collect()
         };
         let by_degree = table(weight.by_degree, self.largest_degree);
@@ -151,7 +174,7 @@ impl Replay {
             .enumerate()
             .take_while(|(_, day)| day.edges.start < span.end && !run.is_cancelled())
         {
-            let aged = |mass: Jet<1>, cohort: usize| match &by_age {
+            let aged = |mass: Jet<N>, cohort: usize| match &by_age {
                 Some(by_age) => mass * by_age[(day.number + 1 - self.days[cohort].number) as usize],
                 None => mass,
             };

@@ -33,6 +33,14 @@ impl<const N: usize> Jet<N> {
         from_fn(|k| Self { gradient: from_fn(|i| f64::from(i == k)), ..Self::constant(values[k]) })
     }
 
+    /// This number with the derivatives in only its first `M` parameters.
+    #[inline]
+    pub(crate) fn truncated<const M: usize>(self) -> Jet<M> {
+        const { assert!(M <= N) };
+        let hessian = from_fn(|i| from_fn(|j| self.hessian[i][j]));
+        Jet { value: self.value, gradient: from_fn(|k| self.gradient[k]), hessian }
+    }
+
     /// A function of this number, given its value and two derivatives here.
     #[inline]
     pub fn apply(self, value: f64, slope: f64, curvature: f64) -> Self {
