@@ -75,6 +75,10 @@ struct Search<'a> {
     /// The flow that reaches a node, over its number of paths.
     shares: Vec<f64>,
     order: Vec<u32>,
+    /// The arcs that lead one level down, node after node, as places among the node's neighbours.
+    down: Vec<u32>,
+    /// Where each node's start, in `order`.
+    starts: Vec<usize>,
     flows: Vec<u64>,
 }
 
@@ -83,29 +87,36 @@ impl<'a> Search<'a> {
         let nodes = graph.node_count();
         let (depths, paths, flows) =
             (vec![UNSEEN; nodes], vec![0.0; nodes], vec![0; 2 * graph.edge_count()]);
-        Self { graph, depths, shares: paths.clone(), paths, order: Vec::new(), flows }
+        // An edge leads down in one direction at most.
+        let (order, down, starts) = (Vec::new(), vec![0; graph.edge_count() + 1], Vec::new());
+        Self { graph, depths, shares: paths.clone(), paths, order, down, starts, flows }
     }
 
     fn add_flows(&mut self, source: usize, unit: f64) {
-        let Self { graph, depths, paths, shares, order, flows } = self;
+        let Self { graph, depths, paths, shares, order, down, starts, flows } = self;
         order
             .drain(..)
             .for_each(|node| (depths[node as usize], paths[node as usize]) = (UNSEEN, 0.0));
         (depths[source], paths[source]) = (0, 1.0);
         order.push(source as u32);
+        starts.splice(.., [0]);
         // Path counts can double at each step, so each level's are divided by their largest.
         let (mut level, mut divisors) = (0..1, Vec::new());
         while !level.is_empty() {
             for place in level.clone() {
-                let v = order[place] as usize;
-                for &w in graph.neighbors(v) {
-                    if depths[w as usize] == UNSEEN {
-                        depths[w as usize] = depths[v] + 1;
+                let (v, start) = (order[place] as usize, starts[place]);
+                let (neighbors, below, mut end) = (graph.neighbors(v), depths[v] + 1, start);
+                // No branch here, as none could be predicted.
+                for (k, &w) in (0..).zip(neighbors) {
+                    down[end] = k;
+                    end += usize::from(depths[w as usize] >= below);
+                }
+                starts.push(end);
+                for w in down[start..end].iter().map(|&k| neighbors[k as usize]) {
+                    if std::mem::replace(&mut depths[w as usize], below) == UNSEEN {
                         order.push(w);
                     }
-                    if depths[w as usize] == depths[v] + 1 {
-                        paths[w as usize] += paths[v];
-                    }
+                    paths[w as usize] += paths[v];
                 }
             }
             level = level.end..order.len();
@@ -116,14 +127,13 @@ impl<'a> Search<'a> {
                 .for_each(|&w| paths[w as usize] = (paths[w as usize] / largest).max(1e-280));
             divisors.push(largest);
         }
-        for v in order.iter().rev().map(|&v| v as usize) {
+        for (place, v) in order.iter().map(|&v| v as usize).enumerate().rev() {
             let (own, mut beyond) = (paths[v] / divisors[depths[v] as usize], 0.0);
-            for (&w, total) in graph.neighbors(v).iter().zip(&mut flows[graph.arcs(v)]) {
-                if depths[w as usize] == depths[v] + 1 {
-                    let flow = own * shares[w as usize];
-                    *total += (flow * unit + 0.5) as i64 as u64;
-                    beyond += flow;
-                }
+            let (neighbors, flows) = (graph.neighbors(v), &mut flows[graph.arcs(v)]);
+            for k in down[starts[place]..starts[place + 1]].iter().map(|&k| k as usize) {
+                let flow = own * shares[neighbors[k] as usize];
+                flows[k] += (flow * unit + 0.5) as i64 as u64;
+                beyond += flow;
             }
             shares[v] = (1.0 + beyond) / paths[v];
         }

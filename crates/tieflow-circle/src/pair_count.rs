@@ -2,6 +2,9 @@
 
 use rayon::prelude::*;
 
+/// A shorter list is sorted on the calling thread.
+const PARALLEL_SORT: usize = 1 << 16;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PairCount {
     pub a: u32,
@@ -16,8 +19,11 @@ impl PairCount {
 
     /// Sorts a list, and adds up the counts of each pair.
     pub fn merge(pairs: &mut Vec<Self>) {
-        // Rayon sorts a short list on the calling thread.
-        pairs.par_sort_unstable_by_key(Self::key);
+        // On one thread, the standard sort is about twice as fast as Rayon's.
+        match pairs.len() >= PARALLEL_SORT && rayon::current_num_threads() > 1 {
+            true => pairs.par_sort_unstable_by_key(Self::key),
+            false => pairs.sort_unstable_by_key(Self::key),
+        }
         pairs.dedup_by(|repeat, first| {
             let is_repeat = repeat.key() == first.key();
             first.count += if is_repeat { repeat.count } else { 0 };
