@@ -1,5 +1,6 @@
 //! Synthetic workloads of any size, shared by the criterion benchmarks and `cargo xtask bench`.
 
+pub mod classes;
 pub mod contacts;
 pub mod edges;
 pub mod effects;
@@ -8,7 +9,10 @@ pub mod weights;
 
 use std::path::{Path, PathBuf};
 
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use tieflow::graph::Panel;
+use tieflow::io::write_csv;
 
 /// The files of an actor-oriented model.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -36,4 +40,22 @@ impl Case {
         let stem = folder.join("saom/cases").join(name);
         Self { model: stem.with_extension("toml"), values: stem.with_extension("expected.json") }
     }
+}
+
+fn write_table<const N: usize>(
+    path: &Path,
+    header: [&str; N],
+    rows: impl Iterator<Item = [usize; N]>,
+) -> Result<()> {
+    let rows = rows.map(|row| row.map(|number| number.to_string()));
+    Ok(write_csv(path, std::iter::once(header.map(String::from)).chain(rows))?)
+}
+
+/// Writes each wave of a panel's first network as a list of ties, with actors counted from 1.
+fn write_waves(panel: &Panel, folder: &Path) -> Result<()> {
+    let network = &panel.networks[0];
+    (1..).zip(&network.waves).try_for_each(|(m, wave)| {
+        let ties = wave.ties().ties().map(|(i, j)| [i + 1, j + 1]);
+        write_table(&folder.join(format!("{}{m}.csv", network.name)), ["source", "target"], ties)
+    })
 }

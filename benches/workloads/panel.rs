@@ -6,11 +6,11 @@ use anyhow::Result;
 use rand::RngExt;
 use serde_json::json;
 use tieflow::graph::{Actors, Covariate, Digraph, Network, Panel};
-use tieflow::io::{write_csv, write_file};
+use tieflow::io::write_file;
 use tieflow::saom::{Function, Observed, Parameter, Run, Specification, Study, Value};
 use tieflow_stats::stream;
 
-use crate::Case;
+use crate::{Case, write_table, write_waves};
 
 /// Among fewer actors, triangles feed on each other and the mean degree passes 5.
 pub const FEWEST_ACTORS: usize = 500;
@@ -62,10 +62,7 @@ fn sex(actor: usize) -> usize {
 /// Writes the waves as tie lists, with the actors, the model file and the true values.
 pub fn write(actors: usize, seed: u64, folder: &Path) -> Result<Case> {
     let panel = simulate(actors, seed)?;
-    for (m, wave) in (1..).zip(&panel.networks[0].waves) {
-        let ties = wave.ties().ties().map(|(i, j)| [i + 1, j + 1]);
-        write_table(&folder.join(format!("{NETWORK}{m}.csv")), ["source", "target"], ties)?;
-    }
+    write_waves(&panel, folder)?;
     let rows = (0..actors).map(|actor| [actor + 1, sex(actor)]);
     write_table(&folder.join("actors.csv"), ["id", "sex"], rows)?;
 
@@ -73,15 +70,6 @@ pub fn write(actors: usize, seed: u64, folder: &Path) -> Result<Case> {
     write_file(&case.model, model_file(actors))?;
     write_file(&case.values, format!("{:#}\n", json!({ "parameters": truth(actors) })))?;
     Ok(case)
-}
-
-fn write_table(
-    path: &Path,
-    header: [&str; 2],
-    rows: impl Iterator<Item = [usize; 2]>,
-) -> Result<()> {
-    let rows = rows.map(|row| row.map(|number| number.to_string()));
-    Ok(write_csv(path, std::iter::once(header.map(String::from)).chain(rows))?)
 }
 
 fn model_file(actors: usize) -> String {

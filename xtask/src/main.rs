@@ -50,7 +50,7 @@ enum Command {
         #[arg(long, value_name = "DIR", default_value = ".")]
         out: PathBuf,
     },
-    /// Fit many synthetic classes apart, and set their meta-analysis beside the truth
+    /// Simulate many classes from a known population; write them, or set a fit beside the truth
     Classes(coevolution::classes::Options),
     /// Search for the DCFM setting under which the most of the paper's claims hold
     SearchDcfm,
