@@ -67,3 +67,60 @@ test_that("siena has RSiena's defaults, and a likelihood fit has a time test", {
   tests <- lapply(list(fit, fit_study(study)), RSiena::sienaTimeTest)
   expect_equal(c(tests[[1]]$JointTest), c(tests[[2]]$JointTest), tolerance = 0.5)
 })
+
+class_waves <- function() unclass(stored_study("groups")$data[[1]]$depvars$friends)[, , ]
+
+class_scores <- function() unclass(stored_study("coevolution")$data$depvars$acts)[, 1, 2:4]
+
+# RSiena's simulations at tieflow's estimates have the targets as their means.
+expect_solution <- function(data, effects, ...) {
+  algorithm <- function(...) {
+    RSiena::sienaAlgorithmCreate(projname = tempfile(), seed = 1, cond = FALSE, silent = TRUE, ...)
+  }
+  ours <- fit_study(list(algorithm = algorithm(...), data = data, effects = effects))
+  theirs <- quietly(RSiena::siena07(algorithm(nsub = 0, n3 = 300, ...),
+    data = data, effects = effects, prevAns = ours, batch = TRUE
+  ))
+  testthat::expect_equal(c(ours$targets), c(theirs$targets))
+  distances <- colMeans(theirs$sf) - colMeans(ours$sf)
+  testthat::expect_lt(max(abs(distances) / apply(theirs$sf, 2, stats::sd)), 0.3)
+  testthat::expect_equal(ours$theta, theirs$theta)
+  testthat::expect_equal(ours$gmmEffects, theirs$gmmEffects)
+  testthat::expect_equal(ours[["B"]], theirs[["B"]], tolerance = 0.3, ignore_attr = TRUE)
+  testthat::expect_output(print(ours), "Convergence")
+}
+
+include <- function(...) RSiena::includeEffects(..., character = TRUE, verbose = FALSE)
+
+test_that("the absorbing boundary and diffusion have RSiena's process", {
+  skip_if_not_installed("RSiena")
+  adopted <- 1 * outer(1:30, c(6, 12, 19), `<=`)
+  data <- RSiena::sienaDataCreate(
+    friends = RSiena::sienaDependent(class_waves()),
+    acts = RSiena::sienaDependent(class_scores(), type = "behavior"),
+    adopted = RSiena::sienaDependent(adopted, type = "behavior")
+  )
+  effects <- RSiena::getEffects(data) |>
+    RSiena::setEffect("totExposure",
+      name = "adopted", type = "rate", interaction1 = "friends", fix = TRUE, initialValue = 0.3,
+      character = TRUE, verbose = FALSE
+    )
+  expect_solution(data, effects, behModelType = c(acts = 2, adopted = 1))
+})
+
+test_that("a continuous behaviour has RSiena's process", {
+  skip_if_not_installed("RSiena")
+  data <- RSiena::sienaDataCreate(
+    friends = RSiena::sienaDependent(class_waves()),
+    grades = RSiena::sienaDependent(class_scores() + sin(1:90) / 4, type = "continuous")
+  )
+  expect_solution(data, include(RSiena::getEffects(data), "altX", interaction1 = "grades"))
+})
+
+test_that("generalised moments have RSiena's statistics", {
+  skip_if_not_installed("RSiena")
+  data <- RSiena::sienaDataCreate(friends = RSiena::sienaDependent(class_waves()))
+  effects <- include(RSiena::getEffects(data), "transTrip")
+  effects <- RSiena::includeGMoMStatistics(effects, "newrecip", character = TRUE, verbose = FALSE)
+  expect_solution(data, effects, gmm = TRUE)
+})

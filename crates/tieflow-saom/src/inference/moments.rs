@@ -3,7 +3,7 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::score::Residuals;
-use crate::sample::linalg::rows;
+use crate::sample::linalg::{rows, whitener};
 use crate::sample::{Runs, Summary};
 
 /// The moments of some [`Runs`], each summed over the periods. Rows and columns are parameters.
@@ -55,6 +55,18 @@ impl RunMoments {
         summary.derivative = self.complete.clone().unwrap_or(summary.derivative);
         let inverse = self.has(among).then(|| summary.select(among).inverse_derivative());
         Some(rows(&inverse??))
+    }
+
+    /// The weights of some statistics in the generalised moments for each of some parameters, as
+    /// rows of length 1 (Amati, Schönenberger and Snijders 2015). Both are given by their places.
+    pub fn weights(&self, parameters: &[usize], statistics: &[usize]) -> Option<Vec<Vec<f64>>> {
+        let Summary { derivative, covariance, .. } = &self.summary;
+        let known = (self.has(parameters) && self.has(statistics)).then_some(statistics)?;
+        let whitener = whitener(&covariance.select_rows(known).select_columns(known));
+        let derivative = derivative.select_rows(known).select_columns(parameters);
+        let mut weights = derivative.transpose() * &whitener * whitener.transpose();
+        weights.row_iter_mut().for_each(|mut row| row /= row.norm().max(f64::MIN_POSITIVE));
+        Some(rows(&weights))
     }
 
     fn has(&self, parameters: &[usize]) -> bool {

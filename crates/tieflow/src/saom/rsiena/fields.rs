@@ -112,9 +112,10 @@ impl<'a> Fields<'a> {
         self.entries.iter().map(value).collect()
     }
 
-    /// The length of `theta` without the statistics of generalised moments, which come last.
-    pub fn parameter_count(&self) -> usize {
-        self.entries.iter().filter(|own| !self.study.parameters()[own.place].is_statistic()).count()
+    /// The positions in `theta` that are parameters, and not statistics of generalised moments.
+    pub fn parameters(&self) -> Vec<usize> {
+        let is_statistic = |k: usize| self.study.parameters()[self.entries[k].place].is_statistic();
+        (0..self.entries.len()).filter(|&k| !is_statistic(k)).collect()
     }
 
     /// A matrix by `theta` twice, from places in the study.
@@ -140,7 +141,7 @@ impl<'a> Fields<'a> {
             Some(rows) if !fit.parameters[i].fixed && !fit.parameters[j].fixed => rows[i][j],
             _ => f64::NAN,
         };
-        let own = &self.entries[..self.parameter_count()];
+        let own: Vec<_> = self.parameters().into_iter().map(|k| self.entries[k]).collect();
         let covtheta = Value::array([own.len(); 2], |[i, j]| variance(own[i].place, own[j].place));
         let se = Value::from_iter(own.iter().map(|own| variance(own.place, own.place).sqrt()));
         let rates: Vec<_> =
@@ -194,8 +195,9 @@ impl<'a> Fields<'a> {
         } else {
             let time = |own: &Entry| self.period_of(own).and_then(|m| times.get(m).copied());
             self.set("theta", self.each(|own| own.value * time(own).unwrap_or(1.0)));
-            self.set("covtheta", Value::array([self.parameter_count(); 2], |_| 0.0));
-            self.set("se", vec![0.0; self.parameter_count()]);
+            let parameters = self.parameters().len();
+            self.set("covtheta", Value::array([parameters; 2], |_| 0.0));
+            self.set("se", vec![0.0; parameters]);
         }
         self.set("termination", "OK");
         self.set("error", false);
@@ -234,11 +236,11 @@ impl<'a> Fields<'a> {
             Value::from(types).with("names", names)
         });
         let (size, periods) = (self.entries.len(), period_numbers(data));
-        let count = self.parameter_count();
+        let parameters = self.parameters();
         let switches = [
             ("OK", true),
             ("maxlike", call.study.estimator.maxlike),
-            ("gmm", count < size),
+            ("gmm", parameters.len() < size),
             ("cconditional", number.is_some()),
             ("FinDiff.method", false),
             ("sf2.byIteration", true),
@@ -250,7 +252,7 @@ impl<'a> Fields<'a> {
         for name in ["posj", "BasicRateFunction"] {
             self.set(name, self.each(|own| self.effect(own).is_basic_rate));
         }
-        self.set("gmmEffects", Value::from_iter((0..size).map(|k| k >= count)));
+        self.set("gmmEffects", Value::from_iter((0..size).map(|k| !parameters.contains(&k))));
         self.set("newFixed", vec![false; size]);
         self.set("test", self.each(|own| self.effect(own).is_tested));
         self.set("theta0", self.each(|own| own.value));

@@ -35,12 +35,12 @@ impl Fields<'_> {
             given.unwrap_or_else(|| if covariance[k][k] > 0.0 { own() } else { 0.0 })
         };
         let t_ratios: Vec<_> = t_ratios.into_iter().zip(&places).map(t_ratio).collect();
-        let parameters = self.parameter_count();
+        let parameters = self.parameters();
         let free = || (0..size).filter(|&k| !is_fixed[k]);
         self.set("tmax", free().map(|k| t_ratios[k].abs()).fold(0.0, f64::max));
-        ["tstat", "tconv"]
-            .into_iter()
-            .for_each(|name| self.set(name, t_ratios[..parameters].to_vec()));
+        ["tstat", "tconv"].into_iter().for_each(|name| {
+            self.set(name, Value::from_iter(parameters.iter().map(|&k| t_ratios[k])))
+        });
         ["n3", "Phase3nits"].into_iter().for_each(|name| self.set(name, count));
 
         let targets = self.each(|own| total(&|m| runs.target(m, own.place)));
@@ -62,11 +62,8 @@ impl Fields<'_> {
             self.square(|i, j| derivative[i][j])
                 .with("dimnames", vec![short_names, Value::default()]),
         );
-        if parameters < size {
-            self.set(
-                "gamma",
-                Value::array([parameters, size], |[k, l]| derivative[places[l]][places[k]]),
-            );
+        if parameters.len() < size {
+            self.add_weights(&moments, &places, &derivative);
         }
         let free: Vec<_> = free().map(|k| places[k]).collect();
         let inverse = moments.inverse_derivative(&free);
@@ -130,6 +127,21 @@ impl Fields<'_> {
         self.add_tests(&moments, &free, &deviations);
         if runs.ends().len() > 0 {
             self.set("sims", sims(&self.call.study.data, runs));
+        }
+    }
+
+    /// Adds the matrices of generalised moments, which RSiena takes from a `prevAns`.
+    fn add_weights(&mut self, moments: &RunMoments, places: &[usize], derivative: &[Vec<f64>]) {
+        let own: Vec<_> = self.parameters().into_iter().map(|k| places[k]).collect();
+        let (shape, slope) =
+            ([own.len(), places.len()], |k: usize, l: usize| derivative[places[l]][own[k]]);
+        self.set("gamma", Value::array(shape, |[k, l]| slope(k, l)));
+        if let Some(weights) = moments.weights(&own, places) {
+            let weighted = |[i, k]: [usize; 2]| {
+                weights[i].iter().enumerate().map(|(l, weight)| weight * slope(k, l)).sum::<f64>()
+            };
+            self.set("D0", Value::array([own.len(); 2], weighted));
+            self.set("B", Value::array(shape, |[k, l]| weights[k][l]));
         }
     }
 

@@ -73,8 +73,7 @@ pub(super) fn expand(
     }
     let place = |row: &Row| data.dependent.iter().position(|own| own.name == row.effect.variable);
     rows.sort_by_key(|row| {
-        let is = |function| row.effect.function == function;
-        (is("gmm"), is_scale(row), place(row).unwrap_or(usize::MAX), !is("rate"))
+        (is_scale(row), place(row).unwrap_or(usize::MAX), row.effect.function != "rate")
     });
     name(&mut rows)?;
     Ok(rows)
