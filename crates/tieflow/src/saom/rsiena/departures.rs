@@ -1,5 +1,6 @@
 //! Where tieflow follows RSiena's manual and not its code, as notes for a model that is affected.
 
+use tieflow_graph::{PairValues, Panel, Wave};
 use tieflow_io::{SienaEffect, SienaStudy};
 use tieflow_saom::{ModelRecord, TieRule};
 
@@ -20,6 +21,20 @@ fn lines() -> impl Iterator<Item = [&'static str; 3]> {
     EFFECTS.lines().filter(|line| !line.starts_with('#')).filter_map(cells)
 }
 
+/// Whether the variable of this name has a missing value.
+fn has_missing(panel: &Panel, name: &str) -> bool {
+    fn has_none<T>(waves: &[Vec<Option<T>>]) -> bool {
+        waves.iter().flatten().any(Option::is_none)
+    }
+    let has_nan = |values: &PairValues| values.listed().any(|(.., value)| value.is_nan());
+    let has_gaps = |waves: &[Wave]| waves.iter().any(|own| own.missing().ties().next().is_some());
+    panel.networks.iter().any(|own| own.name == name && has_gaps(&own.waves))
+        || panel.behaviors.iter().any(|own| own.name == name && has_none(&own.waves))
+        || panel.continuous.iter().any(|own| own.name == name && has_none(&own.waves))
+        || panel.covariates.iter().any(|own| own.name == name && has_none(&own.periods))
+        || panel.dyadic.iter().any(|own| own.name == name && own.periods.iter().any(has_nan))
+}
+
 pub(super) fn departures(
     study: &SienaStudy,
     record: &ModelRecord,
@@ -27,17 +42,26 @@ pub(super) fn departures(
     is_conditional: bool,
 ) -> Vec<String> {
     let mut notes = Vec::new();
-    for SienaEffect { short_name, variable, function, parm, number, .. } in
+    for SienaEffect { short_name, variable, function, parm, number, arguments, .. } in
         rows.iter().map(|own| &own.effect)
     {
+        let has = |test: &dyn Fn(&String) -> bool| arguments.iter().chain([variable]).any(test);
+        let is_kind = |name: &String, kind| {
+            study.data.dependent.iter().any(|own| own.name == *name && own.kind == kind)
+        };
         let is_case = |case: &str| match case {
             "always" => true,
             "undirected" => record.network.get(variable).is_some_and(|own| own.tie_rule.is_some()),
+            "two-mode" => has(&|name| is_kind(name, "bipartite")),
+            "continuous" => is_kind(variable, "continuous"),
+            "uncentred" => has(&|name| study.data.uncentered.contains(name)),
+            "missing" => has(&|name| study.data.groups.iter().any(|own| has_missing(own, name))),
             "interaction" => rows.iter().any(|own| own.effect.factors.contains(number)),
             _ => case == function || case == format!("p={parm}"),
         };
         let is_meant = |[names, cases, _]: &[&str; 3]| {
-            names.split(' ').any(|name| name == short_name) && cases.split(' ').any(is_case)
+            names.split(' ').any(|name| name == short_name)
+                && cases.split(' ').any(|case| case.split('+').all(is_case))
         };
         notes.extend(
             lines().filter(is_meant).map(|[.., how]| format!("For `{short_name}`, RSiena {how}")),
@@ -47,17 +71,14 @@ pub(super) fn departures(
         let mut effects = rows.iter().map(|own| &own.effect);
         let has_rate_effects = effects
             .any(|own| own.variable == *name && own.function == "rate" && !own.is_basic_rate);
-        let mut waves = study
-            .data
-            .groups
-            .iter()
-            .flat_map(|panel| &panel.networks)
-            .filter(|own| own.name == *name);
-        let gains_structural = waves.any(|x| {
-            x.waves
-                .array_windows()
-                .any(|[a, b]| b.structural().ties().any(|(i, j)| !a.structural().has_tie(i, j)))
-        });
+        let networks = study.data.groups.iter().flat_map(|panel| &panel.networks);
+        let networks = networks.filter(|own| own.name == *name);
+        let becomes_structural = |was: fn(&Wave, usize, usize) -> bool| {
+            let mut periods = networks.clone().flat_map(|own| own.waves.array_windows());
+            periods.any(|[a, b]| b.structural().ties().any(|(i, j)| was(a, i, j)))
+        };
+        let gains_structural = becomes_structural(|a, i, j| !a.structural().has_tie(i, j));
+        let is_two_mode = networks.clone().any(|own| own.nodes.is_some());
         let cases = [
             (
                 x.tie_rule == Some(TieRule::PairwiseAgreement),
@@ -71,6 +92,12 @@ pub(super) fn departures(
                 x.max_degree.is_none()
                     && record.network.values().any(|own| own.max_degree.is_some()),
                 "takes a `MaxDegree` of 0 as a limit, since another network has one",
+            ),
+            (
+                is_two_mode
+                    && !x.creation.is_empty()
+                    && becomes_structural(|a, i, j| a.missing().has_tie(i, j)),
+                "does not count a missing tie that becomes a structural one as created",
             ),
             (x.tie_rule.is_some() && x.max_degree.is_some(), "holds only ego to `MaxDegree`"),
             (
@@ -109,6 +136,21 @@ mod tests {
                 [format!("`{name}`"), format!("`{name}(")].iter().any(|own| manual.contains(own)),
                 "{name}"
             );
+        }
+    }
+
+    #[test]
+    fn each_effect_that_differs_in_the_manual_gets_a_note() {
+        // These differ in what is offered, refused or the default, which changes no fit.
+        let harmless = "between denseTriads avRecAlt sameX cl.XWX1 cl.XWX2 avAlt.2M.tie both outOutDist2AvIntn";
+        let manual = include_str!("../../../../../docs/rsiena.md");
+        let tables = manual.split("\n## ").filter(|part| part.starts_with("Differences"));
+        let subjects = tables.flat_map(str::lines).filter_map(|row| row.split('|').nth(1));
+        let words = subjects.flat_map(|subject| subject.split(['`', '(']));
+        let noted = lines().map(|[names, ..]| names).chain([harmless]);
+        let noted: Vec<_> = noted.flat_map(|names| names.split(' ')).collect();
+        for name in words.filter(|word| tieflow_saom::definition(word).is_ok()) {
+            assert!(noted.contains(&name), "{name}");
         }
     }
 }

@@ -54,6 +54,11 @@ impl SienaModel {
         if call.return_deps && call.study.estimator.maxlike {
             model.notes.push("`returnDeps` gives no `sims` under maximum likelihood.".into());
         }
+        if call.switches.iter().any(|own| own == "returnThetas") {
+            model
+                .notes
+                .push("`returnThetas` gives no `thetas`: the search is not RSiena's.".into());
+        }
         Ok(model)
     }
 
