@@ -1,6 +1,6 @@
 //! A report as terminal text.
 
-use comfy_table::{CellAlignment, ContentArrangement, presets};
+use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Width, presets};
 
 use crate::cell::Cell;
 use crate::document::{Block, Document};
@@ -9,6 +9,8 @@ use crate::text::printable;
 
 /// The width of the text when the output is not a terminal.
 const WIDTH: u16 = 120;
+/// A longer word is broken between lines.
+const LONGEST_NAME: usize = 40;
 
 impl Document {
     /// The report as plain text, without its figures. Tables wrap their cells to the terminal's width.
@@ -25,6 +27,13 @@ impl Document {
             std::iter::once(printable(&self.title)).chain(self.blocks.iter().filter_map(block));
         blocks.collect::<Vec<_>>().join("\n\n") + "\n"
     }
+}
+
+/// Room for each word of the first column and its padding, so that a name can be copied.
+fn first_width(table: &Table) -> u16 {
+    let longest = |cell: &Cell| cell.shown().split(' ').map(|word| word.chars().count()).max();
+    let longest = table.lines().filter_map(|(_, cells)| longest(cells.first()?)).max();
+    longest.unwrap_or(0).min(LONGEST_NAME) as u16 + 2
 }
 
 pub(super) fn draw(table: &Table, width: Option<u16>) -> String {
@@ -50,7 +59,9 @@ pub(super) fn draw(table: &Table, width: Option<u16>) -> String {
         let is_marks = |k: usize| columns.get(k) == Some(&Column::Marks);
         drawn.set_padding((u16::from(!is_marks(k)), u16::from(!is_marks(k + 1))));
         if columns[k] != Column::Text {
-            drawn.set_constraint(comfy_table::ColumnConstraint::ContentWidth);
+            drawn.set_constraint(ColumnConstraint::ContentWidth);
+        } else if k == 0 {
+            drawn.set_constraint(ColumnConstraint::LowerBoundary(Width::Fixed(first_width(table))));
         }
         if let Column::Numbers(_) = columns[k] {
             drawn.set_cell_alignment(CellAlignment::Right);

@@ -14,7 +14,7 @@ use super::Model;
 use super::uses::{Context, Use};
 use crate::effects::part::Part;
 use crate::effects::shape::NetworkEffect;
-use crate::effects::{Arguments, Build, Definition, FAMILIES};
+use crate::effects::{Arguments, Build, Definition, FAMILIES, Kind};
 use crate::terms::{Specification, Term, TieRule};
 
 /// How the time of a simulation grows with the number of actors, if their degrees stay the same.
@@ -74,8 +74,23 @@ impl Entry {
     /// Whether each word is part of its name or of what is said of it, in either case.
     pub fn matches(&self, words: &str) -> bool {
         let texts = [self.name, self.title, self.meaning, self.formula, self.source, self.family];
-        let text = texts.join("\n").to_lowercase();
+        let text =
+            texts.into_iter().chain(self.topics()).collect::<Vec<_>>().join("\n").to_lowercase();
         words.to_lowercase().split_whitespace().all(|word| text.contains(word))
+    }
+
+    /// The field's words for its kind of effect.
+    fn topics(&self) -> impl Iterator<Item = &'static str> {
+        let is_in = |families: &[&str]| families.iter().any(|own| self.family.starts_with(own));
+        let selects = is_in(&["Covariates"]) && !self.applies_to.contains(&Kind::Behavior);
+        let compares = ["same", "similar", "difference"].iter().any(|own| self.title.contains(own));
+        let topics = [
+            (selects, "selection"),
+            (selects && compares, "homophily"),
+            (is_in(&["Influence", "Diffusion"]), "peers influence contagion"),
+            (is_in(&["Triads", "Shared partners"]), "transitivity closure clustering"),
+        ];
+        topics.into_iter().filter_map(|(applies, words)| applies.then_some(words))
     }
 }
 

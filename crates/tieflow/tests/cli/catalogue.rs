@@ -35,6 +35,15 @@ fn the_catalogue_is_searched_by_word() {
     let found = study.json("saom effects Greenan --search susceptibility", 0);
     assert_eq!(names(&found), ["susceptAvIn", "susceptAvCovar"]);
     assert!(names(&study.json("saom effects --search recip", 0)).contains(&"transRecTrip"));
+    for (word, wanted, other) in [
+        ("homophily", ["sameX", "simX"], "avSim"),
+        ("selection", ["egoX", "altX"], "effFrom"),
+        ("contagion", ["avAlt", "avExposure"], "simX"),
+    ] {
+        let found = study.json(&format!("saom effects {word}"), 0);
+        assert!(wanted.iter().all(|name| names(&found).contains(name)), "{word}");
+        assert!(!names(&found).contains(&other), "{word}");
+    }
     assert!(names(&study.json("saom effects --search xylophone", 0)).is_empty());
 }
 
