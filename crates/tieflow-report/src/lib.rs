@@ -24,16 +24,16 @@
 //!
 //! # Features
 //!
-//! `plots`, on by default, draws [`Chart`], [`Heatmap`], [`Violin`] and [`Interval`] with kuva.
+//! `plots`, on by default, draws [`Chart`] and [`Heatmap`] with kuva.
 //! Without it the same code compiles, those types give no figure, and reports leave them out.
-//! A [`Sociogram`] is always drawn.
+//! [`Bars`], [`Violin`], [`Interval`] and [`Sociogram`] are always drawn.
 //!
 //! # Extending it
 //!
 //! | To add | Change |
 //! |---|---|
 //! | A table format | A file in `formats/` that escapes text and draws a table, and a variant of [`Format`] |
-//! | A plot | A file in `plots/` that checks its data, a variant of `Plot`, and a function in `plots/draw.rs` |
+//! | A plot | A file in `plots/` that checks its data, and draws them on the axes of `plots/frame.rs` or through `plots/draw.rs` |
 //! | A kind of block | A variant of `Block` in `document.rs`. The compiler then names each format that lacks it |
 //!
 //! Add it to `tests/formats.rs` too, which puts markup into every text and checks that it is escaped.
@@ -52,9 +52,11 @@ pub use cell::Cell;
 pub use document::Document;
 pub use figure::Figure;
 pub use formats::Format;
+pub use plots::bars::{Bar, Bars};
 pub use plots::chart::{Axis, Chart, Vertical};
-pub use plots::distributions::{Interval, Violin};
+pub use plots::forest::Interval;
 pub use plots::heatmap::Heatmap;
+pub use plots::violins::Violin;
 pub use sociogram::{Node, Sociogram, spring_layout};
 pub use table::Table;
 pub use text::printable;

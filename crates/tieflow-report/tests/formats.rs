@@ -1,8 +1,8 @@
 //! Users' text stays text, and numbers stay numbers, in every format.
 
 use tieflow_report::{
-    Axis, Cell, Chart, Document, Format, Heatmap, Interval, Node, Sociogram, Table, Violin, color,
-    spring_layout,
+    Axis, Bar, Bars, Cell, Chart, Document, Format, Heatmap, Interval, Node, Sociogram, Table,
+    Violin, color, spring_layout,
 };
 
 const HOSTILE: &str = "=<script>a|b\u{1b}[2J";
@@ -48,7 +48,11 @@ fn report() -> Document {
             Heatmap { rows: side(), columns: side(), legend: HOSTILE.into(), values: vec![value] };
         report.figure(heatmap.figure(HOSTILE));
         let violin = Violin { label: HOSTILE.into(), simulated: vec![0.0; 3], observed: value };
-        report.figure(Violin::figure(vec![violin], [HOSTILE; 2], HOSTILE));
+        report.figure(Violin::figure(vec![violin.clone()], [HOSTILE; 2], HOSTILE));
+        report.figure(Violin::figure(vec![violin; 3], [HOSTILE; 2], HOSTILE));
+        let bars = vec![value.into(), Bar { value: -1.0, bounds: Some([-2.0, value]) }];
+        let (series, rows) = (vec![HOSTILE.into(); 2], vec![(HOSTILE.into(), bars)]);
+        report.figure(Bars { series, rows, x_label: HOSTILE.into() }.figure(HOSTILE));
         let row = |estimate| Interval { label: HOSTILE.into(), estimate, bounds: [0.0, 2.0] };
         report.figure(Interval::forest(vec![row(value)], Some(row(1.0)), HOSTILE, HOSTILE));
     }
@@ -93,8 +97,9 @@ fn a_file_name_cannot_end_its_attribute() {
 
 #[test]
 #[cfg(not(feature = "plots"))]
-fn without_plots_only_the_sociogram_is_drawn() {
-    assert_eq!(report().figure_files("r").len(), 1);
+fn without_plots_the_chart_and_the_heatmap_are_left_out() {
+    // A sociogram, and two each of violin plots, bars and forest plots.
+    assert_eq!(report().figure_files("r").len(), 7);
 }
 
 #[test]

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use kuva::plot::{BandPlot, LegendEntry, LegendShape, LineStyle, MarkerShape};
-use kuva::prelude::{ForestPlot, Layout, LinePlot, Plot, ScatterPlot, TickFormat, ViolinPlot};
+use kuva::prelude::{Layout, LinePlot, Plot, ScatterPlot, TickFormat};
 use maud::{Markup, PreEscaped, html};
 
 use super::chart::{Axis, Chart, Series, Vertical};
-use super::distributions::{Interval, Violin};
 use super::heatmap::Heatmap;
 use crate::color;
 use crate::figure::Figure;
@@ -92,55 +91,6 @@ fn series(series: Vec<(String, Series)>) -> (Vec<Plot>, Vec<LegendEntry>) {
         }
     }
     (plots, legend)
-}
-
-pub(super) fn violins(
-    violins: Vec<Violin>,
-    [x_label, y_label]: [&str; 2],
-    caption: String,
-) -> Figure {
-    /// Of more violins than this, only some are labelled.
-    const MOST_LABELS: usize = 16;
-
-    let observed = (1..).map(f64::from).zip(violins.iter().map(|violin| violin.observed));
-    let line = LinePlot::new().with_data(observed.clone()).with_color(color::BLACK);
-    let points = ScatterPlot::new().with_data(observed).with_color(color::BLACK).with_size(4.0);
-    // Counts are discrete, so the bandwidth is fixed; the values should be standardised.
-    let shapes = ViolinPlot::new().with_color(color::SKY).with_bandwidth(0.35).with_kde_samples(40);
-    let (count, stride) = (violins.len(), violins.len().div_ceil(MOST_LABELS));
-    let add = |shapes: ViolinPlot, (k, violin): (usize, Violin)| {
-        let name = if k % stride == 0 { label(&violin.label) } else { String::new() };
-        shapes.with_group(name, violin.simulated)
-    };
-    let shapes = violins.into_iter().enumerate().fold(shapes, add);
-    let plots: Vec<Plot> = vec![shapes.into(), line.into(), points.into()];
-    let layout = layout(&plots)
-        .with_x_label(label(x_label))
-        .with_y_label(label(y_label))
-        .with_legend_entries(vec![
-            entry("simulated", color::SKY, LegendShape::Rect),
-            entry("observed", color::BLACK, LegendShape::Circle),
-        ]);
-    let layout = if count > 9 { layout.with_x_tick_rotate(-60.0) } else { layout };
-    render(plots, layout, [WIDTH, HEIGHT], caption)
-}
-
-pub(super) fn forest(rows: Vec<(Interval, &str)>, x_label: &str, caption: String) -> Figure {
-    const ROW_HEIGHT: f64 = 20.0;
-    const LEAST_PLOT_WIDTH: f64 = 320.0;
-    const LETTER_WIDTH: f64 = 7.5;
-
-    let longest = rows.iter().map(|(row, _)| row.label.chars().count()).max().unwrap_or(0);
-    let width = WIDTH.max(LEAST_PLOT_WIDTH + LETTER_WIDTH * longest as f64);
-    let height = 90.0 + ROW_HEIGHT * rows.len() as f64;
-    let add = |plot: ForestPlot, (row, color): (Interval, &str)| {
-        let [low, high] = row.bounds;
-        plot.with_colored_row(label(&row.label), row.estimate, low, high, color)
-    };
-    let plots: Vec<Plot> =
-        vec![rows.into_iter().fold(ForestPlot::new().with_null_value(0.0), add).into()];
-    let layout = layout(&plots).with_x_label(label(x_label));
-    render(plots, layout, [width, height], caption)
 }
 
 pub(super) fn heatmap(heatmap: Heatmap, caption: String) -> Figure {
