@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::json;
 use tieflow::graph::{Actors, Behavior, Covariate, Digraph, Network, Panel};
 use tieflow::io::write_file;
-use tieflow::saom::{Function, Observed, Parameter, Run, Specification, Study};
+use tieflow::saom::{Function, Observed, Parameter, Population, Run, Specification, Study};
 use tieflow_stats::{mean, stream};
 
 use crate::{Case, write_table, write_waves};
@@ -62,6 +62,12 @@ pub fn specification() -> Result<Specification> {
     Ok(Specification::new()
         .parse(NETWORK, Function::Evaluation, NETWORK_EFFECTS.map(|effect| effect.0))?
         .parse(BEHAVIOR, Function::Evaluation, BEHAVIOR_EFFECTS.map(|effect| effect.0))?)
+}
+
+/// The effects that differ between classes.
+pub fn population() -> Population {
+    let varying = NETWORK_EFFECTS.iter().chain(&BEHAVIOR_EFFECTS).filter(|effect| effect.2 > 0.0);
+    Population { varying: varying.map(|effect| effect.0.into()).collect(), ..Default::default() }
 }
 
 /// The population, for a model that centres these classes alike and has the scores 1 to 5. The
@@ -167,6 +173,7 @@ pub fn write(classes: &[Panel], folder: &Path) -> Result<Case> {
 fn model_file(classes: &[Panel]) -> String {
     let groups: Vec<_> = classes.iter().map(|class| &class.group).collect();
     let (network, behavior) = (NETWORK_EFFECTS.map(|e| e.0), BEHAVIOR_EFFECTS.map(|e| e.0));
+    let varying = population().varying;
     format!(
         r#"groups = {groups:?}
 actors = "actors.csv"
@@ -183,6 +190,9 @@ effects = {behavior:?}
 
 [covariate.sex]
 columns = ["sex"]
+
+[multilevel]
+varying = {varying:?}
 "#
     )
 }

@@ -63,6 +63,11 @@ impl Call {
         self.run(py, move |_: &NoSettings, session| saom::meta(model, keep.as_deref(), session))
     }
 
+    fn saom_multilevel(&self, py: Python, model: Model, keep: Output) -> PyResult<Ending> {
+        let model = model.input()?;
+        self.run(py, move |own, session| saom::multilevel(model, keep.as_deref(), own, session))
+    }
+
     fn saom_power(&self, py: Python, model: Model, at: Values, keep: Output) -> PyResult<Ending> {
         let (model, at) = (model.input()?, at.input()?);
         self.run(py, move |own, session| saom::power(model, at, keep.as_deref(), own, session))

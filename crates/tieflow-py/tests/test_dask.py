@@ -53,6 +53,13 @@ def test_a_meta_analysis_is_identical(client, classes):
     assert sum(tasks_done(client).values()) >= before + 3
 
 
+def test_a_multilevel_model_is_identical(client, classes):
+    before, settings = sum(tasks_done(client).values()), {"chains": 2, "ess": 20}
+    there = saom.multilevel(classes, client=client, **settings)
+    assert there.to_json() == saom.multilevel(classes, **settings).to_json()
+    assert sum(tasks_done(client).values()) >= before + 8
+
+
 @pytest.mark.parametrize("study", ["fit", "power"])
 def test_killing_a_worker_midway_changes_nothing(client, quick_fit, study, tmp_path):
     mark = str(tmp_path / "killed")

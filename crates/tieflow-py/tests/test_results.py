@@ -93,6 +93,18 @@ def test_a_function_gives_the_json_of_its_command(words, quick_fit):
     assert str(result).splitlines()[0] in result._repr_html_()
 
 
+def test_a_multilevel_model_has_its_types_and_draws(classes):
+    population = {"varying": ["density"], "priors": {"recip": {"mean": 1, "sd": 0.01}}}
+    fit = saom.multilevel({**classes, "multilevel": population}, chains=2, ess=20)
+    assert_is(fit, saom.MultilevelFit)
+    _, density, recip = fit.parameters
+    assert recip.between_sd is None
+    assert recip.mean == pytest.approx(1, abs=0.03)
+    draws = fit.arrays()["sd(friendship: density)"]
+    assert len(draws) == 2
+    assert draws.mean() == pytest.approx(density.between_sd.mean)
+
+
 def test_a_meta_analysis_has_its_types(classes):
     meta = saom.meta(classes)
     assert_is(meta, saom.MetaAnalysis)

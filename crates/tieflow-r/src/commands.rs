@@ -106,6 +106,10 @@ fn on_model(name: &str, call: &Call) -> Answer {
             let model = model()?;
             call.run(move |_: &NoSettings, session| saom::meta(model, keep.as_deref(), session))
         }
+        "saom multilevel" => {
+            let model = model()?;
+            call.run(move |own, session| saom::multilevel(model, keep.as_deref(), own, session))
+        }
         "saom power" => {
             let (model, at) = (model()?, at()?);
             call.run(move |own, session| saom::power(model, at, keep.as_deref(), own, session))

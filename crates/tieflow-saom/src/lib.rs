@@ -33,7 +33,8 @@
 //! # Extending it
 //!
 //! The modules are layers, and each imports only those before it: `state`, `effects`, `terms`,
-//! `data`, `model`, `engine`, `paths`, `sample`, `estimate`, `inference`, `jobs` and `study`.
+//! `data`, `model`, `engine`, `paths`, `sample`, `estimate`, `inference`, `multilevel`, `jobs` and
+//! `study`.
 //!
 //! | To add | Write |
 //! |---|---|
@@ -51,6 +52,7 @@ mod inference;
 pub mod jobs;
 pub mod limits;
 mod model;
+mod multilevel;
 mod paths;
 mod sample;
 mod state;
@@ -80,12 +82,19 @@ pub use inference::{
 };
 pub use jobs::{GroupFit, MetaAnalysis, Pooled, Power, PowerStudy};
 pub use model::{Cost, EffectError, Entry, Model, ModelError, Theta, Use, ValueError};
+pub use multilevel::{
+    Correlation, GroupEstimate, GroupEstimates, MAX_RHAT, MultilevelError, MultilevelFit,
+    Population, PopulationParameter, Posterior, PredictiveCheck, Prior, Slope,
+};
 pub use paths::{Observed, Path, PathError, PathSampler, TimedMinistep};
 pub use sample::{
     Activity, End, RunError, Runs, SimulatedStatistic, Simulation, SimulationSettings,
 };
 pub use state::{Change, Ministep, State, UnknownVariable, VariableId};
-pub use study::{Error, FitSettings, GofSettings, PowerSettings, RunSettings, Study, TestSettings};
+pub use study::{
+    Error, FitSettings, GofSettings, MultilevelSettings, PowerSettings, RunSettings, Study,
+    TestSettings,
+};
 pub use terms::{
     AbsentActors, Boundary, Effect, Hypothesis, ListedEffectError, Method, Parameter, ParseError,
     Relation, Specification, TieRule, Value, WhileAbsent, definition,

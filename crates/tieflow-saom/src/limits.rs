@@ -26,3 +26,11 @@ pub const KEPT_RUNS: usize = 1_000_000;
 pub const PANELS: [usize; 2] = [2, 100_000];
 /// Effects times periods, past which the test over time is left out. It costs their cube.
 pub const TIME_DUMMIES: usize = 2_000;
+/// The fewest and the most chains of a multilevel model.
+pub const CHAINS: [usize; 2] = [2, 64];
+/// The same for the effective draws that it is asked for.
+pub const EFFECTIVE_DRAWS: [usize; 2] = [10, 20_000];
+/// The same for the sweeps that a chain may be held to.
+pub const SWEEPS: [usize; 2] = [200, 100_000_000];
+/// The same for its free parameters. A sweep costs their cube for each group.
+pub const POPULATION_PARAMETERS: [usize; 2] = [1, 200];

@@ -26,6 +26,12 @@ pub enum Job {
         model: PathBuf,
         seed: u64,
     },
+    /// The default multilevel model of a model file, in which these effects vary.
+    Multilevel {
+        model: PathBuf,
+        varying: Vec<String>,
+        seed: u64,
+    },
     /// Reading contacts, and the measures of their links.
     Link {
         contacts: PathBuf,
@@ -87,6 +93,11 @@ impl Job {
                 let groups = file.groups()?;
 
                 time(|| Ok(file.study_of(groups)?.fit(Method::Auto, &Run::new().seed(seed))?))
+            }
+            Self::Multilevel { model, varying, seed } => {
+                let (study, run) = (ModelFile::read(&model)?.study()?, Run::new().seed(seed));
+                let population = saom::Population { varying, ..Default::default() };
+                time(|| Ok(study.multilevel(&population, &Default::default(), &run)?))
             }
             Self::Link { contacts } => time(|| study(&contacts, |study| Ok(study.link_measures()))),
             Self::Circle { contacts } => {

@@ -63,6 +63,7 @@ fn cells(Entry { name, row, .. }: &Entry) -> [String; 8] {
         Quantity::Mebibytes => " MiB",
         Quantity::BytesPerContact => " bytes a contact",
         Quantity::StandardErrors => " s.e.",
+        Quantity::DrawsPerSecond => " a second",
     };
     let goal = row.goal.map(|goal| match goal {
         Goal::AtLeast(least) => format!("≥ {least}{unit}"),

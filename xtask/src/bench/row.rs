@@ -37,6 +37,8 @@ pub enum Quantity {
     Mebibytes,
     BytesPerContact,
     StandardErrors,
+    /// The effective draws of a Markov chain in a CPU second.
+    DrawsPerSecond,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

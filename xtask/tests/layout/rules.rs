@@ -39,6 +39,7 @@ const SAOM: &[&str] = &[
     "sample",
     "estimate",
     "inference",
+    "multilevel",
     "jobs",
     "study",
 ];

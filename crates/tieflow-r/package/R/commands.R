@@ -88,6 +88,20 @@ saom_meta <- function(
   run_command("saom meta", inputs, settings, out)
 }
 
+saom_multilevel <- function(
+  model, keep = NULL, chains = 4, ess = 400, max_sweeps = 50000, seed = NULL,
+  threads = NULL, out = NULL
+) {
+  inputs <- list(
+    model = as_model(model, "model"), keep = as_path(keep, "keep")
+  )
+  settings <- list(
+    chains = chains, ess = ess, max_sweeps = max_sweeps, seed = seed_or_drawn(seed),
+    threads = threads
+  )
+  run_command("saom multilevel", inputs, settings, out)
+}
+
 saom_power <- function(
   model, at, keep = NULL, panels = 100, seed = NULL, threads = NULL, out = NULL
 ) {

@@ -71,7 +71,8 @@ model_vector <- function(x, name, place, found) {
     x <- path.expand(x)
     found$inputs[x] <- list(place)
   }
-  if (place$key %in% c("codes", "recode", "select", "subset", "estimation")) x else unname(x)
+  named <- c("codes", "recode", "select", "subset", "estimation")
+  if (place$key %in% named || startsWith(name, "multilevel$")) x else unname(x)
 }
 
 # A group's data, under the names that the model gives as files.

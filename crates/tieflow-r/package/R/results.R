@@ -42,6 +42,7 @@ main_tables <- c(
   tieflow_saom_gof = "tests",
   tieflow_saom_test = "score_tests",
   tieflow_saom_meta = "parameters",
+  tieflow_saom_multilevel = "parameters",
   tieflow_saom_power = "parameters",
   tieflow_saom_effects = "effects",
   tieflow_circle_by_day = "days",
@@ -105,4 +106,18 @@ vcov.tieflow_saom_fit <- function(object, ...) {
   names <- parameter_names(object)
   covariance <- if (is.matrix(object[["covariance"]])) object[["covariance"]] else NA
   matrix(as.numeric(covariance), length(names), length(names), dimnames = list(names, names))
+}
+
+coef.tieflow_saom_multilevel <- function(object, ...) {
+  stats::setNames(as.numeric(object$parameters$mean), parameter_names(object))
+}
+
+as.array.tieflow_saom_multilevel <- function(x, ...) {
+  draws <- simplify2array(lapply(x$draws, t), except = NULL)
+  dimnames(draws) <- list(iteration = NULL, chain = NULL, variable = names(x$draws))
+  draws
+}
+
+multilevel_draws <- function(x, ...) {
+  posterior::as_draws_array(as.array(x))
 }

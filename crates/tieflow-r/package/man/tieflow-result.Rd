@@ -8,6 +8,8 @@
 \alias{as.data.frame.tieflow_saom_table}
 \alias{coef.tieflow_saom_fit}
 \alias{vcov.tieflow_saom_fit}
+\alias{coef.tieflow_saom_multilevel}
+\alias{as.array.tieflow_saom_multilevel}
 \title{Results and Their Reports}
 \description{
 A result is a list with the fields of its command's JSON. Records are a data frame, rows of numbers
@@ -22,6 +24,8 @@ with \code{\link{saveRDS}}.
 \method{as.data.frame}{tieflow_result}(x, ...)
 \method{coef}{tieflow_saom_fit}(object, ...)
 \method{vcov}{tieflow_saom_fit}(object, ...)
+\method{coef}{tieflow_saom_multilevel}(object, ...)
+\method{as.array}{tieflow_saom_multilevel}(x, ...)
 }
 \arguments{
   \item{x, object}{A result.}
@@ -35,6 +39,8 @@ with \code{\link{saveRDS}}.
 \code{as.data.frame} gives the main table, or else the single values as one row.
 
 \code{coef} and \code{vcov} name each parameter as \code{\link{saom_test}} takes it.
+
+\code{as.array} gives the draws of a multilevel model, by iteration, chain and variable.
 }
 \examples{
 folder <- write_example(tempfile())

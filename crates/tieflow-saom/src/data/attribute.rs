@@ -158,6 +158,11 @@ impl Column {
         &self.observed[self.stored(wave)]
     }
 
+    /// The observed values that start each of so many periods. A constant covariate has them once.
+    pub fn starts(&self, periods: usize) -> impl Iterator<Item = &Vec<Option<f64>>> {
+        self.observed.iter().take(periods)
+    }
+
     /// The values at a wave, as [`PeriodStart`](crate::state::PeriodStart) has them.
     pub fn starting(&self, wave: usize) -> Attribute {
         let fill = |value| if self.scale.changes { -self.scale.mean } else { value };
@@ -217,14 +222,14 @@ fn mode(sorted: &[f64]) -> Option<f64> {
     sorted.chunk_by(|a, b| a == b).rev().max_by_key(|alike| alike.len()).map(|alike| alike[0])
 }
 
-fn variance(waves: &[Vec<Option<f64>>]) -> f64 {
+pub(super) fn variance(waves: &[Vec<Option<f64>>]) -> f64 {
     let count = known(waves).count().max(1) as f64;
     let mean = known(waves).sum::<f64>() / count;
     known(waves).map(|value| (value - mean).powi(2)).sum::<f64>() / count
 }
 
 /// The mean of `1 - |a - b| / range` over the pairs observed in the same wave.
-fn mean_similarity(waves: &[Vec<Option<f64>>], range: f64) -> f64 {
+pub(super) fn mean_similarity(waves: &[Vec<Option<f64>>], range: f64) -> f64 {
     // RSiena does not centre the similarity of a variable that is constant in these waves.
     if extent(known(waves)).is_err() {
         return 0.0;

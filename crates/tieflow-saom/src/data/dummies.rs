@@ -23,6 +23,13 @@ impl Totals {
         });
         Self { actors: panel.actors.len(), attributes: behaviors.chain(covariates).collect() }
     }
+
+    pub fn plus(mut self, other: Self) -> Self {
+        for (sum, own) in self.attributes.iter_mut().zip(other.attributes) {
+            *sum = (sum.0 + own.0, sum.1 + own.1);
+        }
+        Self { actors: self.actors + other.actors, ..self }
+    }
 }
 
 impl Data {

@@ -26,15 +26,16 @@ pub(super) fn known(
     (0..w.periods.len().min(periods)).map(|m| w.values(m).filter(|value| !value.is_nan()))
 }
 
+/// Its `mean` is its own, unless one is given.
 pub(super) fn centre(
     covariate: &DyadicCovariate,
     periods: usize,
-    centered: bool,
+    mean: Option<f64>,
 ) -> Result<Vec<Centred>, DataError> {
     let means = known(covariate, periods).enumerate().map(|(m, values)| wave_mean(values, m));
     let means: Result<Vec<_>, _> = means.collect();
     let means = means.map_err(|cause| DataError::variable(&covariate.name, cause))?;
-    let mean = if centered { pooled_mean(&means) } else { 0.0 };
+    let mean = mean.unwrap_or_else(|| pooled_mean(&means));
 
     let centre = |(matrix, &(period_mean, _)): (&PairValues, &(f64, usize))| {
         let with_missing_as = |fill: f64| {

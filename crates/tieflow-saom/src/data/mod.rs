@@ -1,5 +1,6 @@
 //! From a panel as observed to what the simulator starts from, by RSiena's conventions.
 
+mod alike;
 mod attribute;
 mod changes;
 mod check;
@@ -24,6 +25,7 @@ use crate::state::{
     CompositionChange, Ministep, NetworkCentring, PeriodStart, Scale, State, VariableId, Variables,
 };
 use crate::terms::{AbsentActors, Boundary, Rules, Specification, WhileAbsent};
+pub(crate) use alike::Alike;
 pub(crate) use attribute::{Column, frequencies, support};
 pub(crate) use changes::check_complete;
 pub(crate) use check::period_count;
@@ -72,11 +74,13 @@ pub(crate) struct Turnover {
     pub undone: usize,
     /// Whether it may change in both directions, whatever it did.
     pub two_way: bool,
+    /// The trend that it shares with other groups, in place of its own.
+    pub imposed: Option<Trend>,
 }
 
 impl Turnover {
     pub fn new(up: usize, down: usize) -> Self {
-        Self { up, down, undone: 0, two_way: false }
+        Self { up, down, undone: 0, two_way: false, imposed: None }
     }
 
     /// All changes that are known.
@@ -90,6 +94,7 @@ impl Turnover {
 
     pub fn trend(self) -> Trend {
         match (self.up + self.undone > 0, self.down + self.undone > 0) {
+            _ if let Some(trend) = self.imposed => trend,
             _ if self.two_way => Trend::Both,
             (true, false) => Trend::UpOnly,
             (false, true) => Trend::DownOnly,
@@ -204,15 +209,19 @@ impl Data {
                 centered,
             ));
         }
+        pooled.alike.iter().for_each(|alike| alike.rescale(&mut columns));
         let counts = panel.behavior_names().map(|_| periods + 1);
         let counts = counts.chain(panel.covariates.iter().map(|v| v.periods.len()));
         for (column, count) in columns.iter_mut().zip(counts) {
             let imputed = panel.imputed_for(&column.name).map(|own| column.impute(own, count));
             imputed.transpose().map_err(|cause| DataError::variable(&column.name, cause))?;
         }
-        let dyadic = (panel.dyadic.iter())
-            .map(|w| dyadic::centre(w, periods, !specification.uncentered.contains(&w.name)))
-            .collect::<Result<_, _>>()?;
+        let dyadic = panel.dyadic.iter().enumerate().map(|(k, w)| {
+            let mean = pooled.alike.as_ref().map(|alike| alike.dyadic_means[k]);
+            let mean = if specification.uncentered.contains(&w.name) { Some(0.0) } else { mean };
+            dyadic::centre(w, periods, mean)
+        });
+        let dyadic = dyadic.collect::<Result<_, _>>()?;
 
         let (mut networks, mut centring) = (Vec::new(), Vec::new());
         for (x, network) in panel.networks.iter().enumerate() {
@@ -239,10 +248,9 @@ impl Data {
             let mut own =
                 Prepared { waves: Vec::new(), restrictions, rules, actors: &presence, nodes };
             network.waves.iter().for_each(|wave| own.add(wave));
-            centring.push(given.map_or_else(
-                || NetworkCentring::new(network, &own.waves),
-                |given| given.centring[x],
-            ));
+            let shared = pooled.alike.as_ref().map(|alike| alike.networks[x]);
+            let given = shared.or(given.map(|given| given.centring[x]));
+            centring.push(given.unwrap_or_else(|| NetworkCentring::new(network, &own.waves)));
             networks.push(own);
         }
         let behaviors = columns[..panel.behavior_names().count()].iter();
@@ -263,6 +271,7 @@ impl Data {
         let mut periods: Vec<_> =
             (0..periods).map(|m| waves.period(m, first_period + m, actors)).collect();
         changes::add(panel, &mut periods)?;
+        pooled.alike.iter().for_each(|alike| alike.set_trends(&mut periods));
         let (everyone, totals) = ((0..actors).collect(), Arc::clone(&pooled.totals));
         Ok(Self { actors, everyone, columns, centring, periods, totals })
     }

@@ -7,7 +7,7 @@ use tieflow_graph::Panel;
 use super::attribute::{known, support};
 use super::check::{extent, period_count, wave_mean};
 use super::dummies::Totals;
-use super::{DataError, Exclusion, VariableError, dyadic};
+use super::{Alike, Data, DataError, Exclusion, VariableError, dyadic};
 use crate::limits;
 use crate::terms::Specification;
 
@@ -27,6 +27,8 @@ pub(crate) struct Pooled {
     pub attributes: Vec<Spread>,
     pub exclusions: Vec<Exclusion>,
     pub(super) totals: Arc<[Totals]>,
+    /// If each group is to be a model of its own, the centring of them all.
+    pub alike: Option<Alike>,
 }
 
 impl Pooled {
@@ -76,7 +78,18 @@ impl Pooled {
             attributes,
             exclusions: Exclusion::find(panels, specification)?,
             totals: totals.collect(),
+            alike: None,
         })
+    }
+
+    /// The same for a model of each group, in which periods count from the group's first.
+    /// `groups` are the panels as they were centred apart.
+    pub fn centred_alike(self, panels: &[Panel], groups: &[&Data]) -> Self {
+        let totals = (0..).map_while(|m| {
+            let having = panels.iter().zip(groups).filter(|(_, data)| m < data.periods.len());
+            having.map(|(panel, _)| Totals::new(panel, m)).reduce(Totals::plus)
+        });
+        Self { totals: totals.collect(), alike: Some(Alike::new(panels, groups)), ..self }
     }
 }
 

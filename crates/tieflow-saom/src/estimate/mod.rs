@@ -48,6 +48,7 @@ pub use result::{
     SelectionTable,
 };
 use search::Search;
+pub(crate) use start::default_values;
 use targets::Targets;
 
 impl Method {

@@ -5,7 +5,7 @@ use crate::data::{NetworkPeriod, Trend};
 use crate::model::Model;
 use crate::terms::TieRule;
 
-pub(super) fn default_values(model: &Model) -> Vec<f64> {
+pub(crate) fn default_values(model: &Model) -> Vec<f64> {
     let mut theta = vec![0.0; model.parameters().len()];
     for (v, variable) in model.variables.iter().enumerate() {
         for (m, period) in model.periods().enumerate() {

@@ -5,6 +5,7 @@
 //! without changing a result.
 
 mod meta;
+mod multilevel;
 mod power;
 mod refits;
 
@@ -21,11 +22,15 @@ pub use crate::estimate::Request;
 use crate::estimate::{Fit, FitError, FitWithRuns, ModelRecord, estimate};
 pub use crate::model::GroupValues;
 use crate::model::{Model, ModelError};
+use crate::multilevel::Members;
+pub use crate::multilevel::{GroupsOutput, GroupsTask, Segment, SegmentOutput};
 pub use crate::sample::RunRange;
 use crate::sample::{Activity, End, Layout, RunError, Simulate};
 use crate::terms::{Method, Specification};
 pub(crate) use meta::meta_analysis;
 pub use meta::{GroupFit, MetaAnalysis, Pooled};
+pub use multilevel::ByGroup;
+pub(crate) use multilevel::{Plan, sample};
 pub(crate) use power::power_study;
 pub use power::{Power, PowerStudy};
 use refits::{refit, replicate};
@@ -40,12 +45,14 @@ pub struct Inputs {
     pub(crate) specification: Specification,
     #[serde(skip)]
     model: OnceLock<Arc<Model>>,
+    #[serde(skip)]
+    members: OnceLock<Members>,
 }
 
 impl Inputs {
     /// Nothing is checked until the model is needed.
     pub(crate) fn new(groups: Vec<Panel>, specification: Specification) -> Arc<Self> {
-        Arc::new(Self { groups, specification, model: OnceLock::new() })
+        Arc::new(Self { groups, specification, model: OnceLock::new(), members: OnceLock::new() })
     }
 
     /// The model, which is built on first use.
@@ -55,6 +62,15 @@ impl Inputs {
         }
         let model = Model::new(&self.groups, &self.specification)?;
         Ok(self.model.get_or_init(|| model.into()))
+    }
+
+    /// The model of each group, likewise.
+    pub(crate) fn members(&self) -> Result<&Members, ModelError> {
+        if let Some(members) = self.members.get() {
+            return Ok(members);
+        }
+        let members = Members::new(self.model()?, &self.groups, &self.specification)?;
+        Ok(self.members.get_or_init(|| members))
     }
 
     /// What [`Method::Auto`] stands for, as far as the specification and the kind of data say.
@@ -102,6 +118,10 @@ impl Inputs {
                     self.model()?.simulate_keeping(runs, 0, progress, monitor)?.0,
                 ))
             }
+            Task::Chain(segment) => {
+                Ok(JobOutput::Chain(segment.perform(self.members()?, None, monitor)?.into()))
+            }
+            Task::Groups(task) => Ok(JobOutput::Groups(task.perform(self.members()?, monitor)?)),
             Task::Fit(settings) => refit(self, settings, monitor),
             Task::Replicate { theta, settings } => replicate(self, theta, settings, monitor),
         }
@@ -113,6 +133,10 @@ impl Inputs {
 pub enum Task {
     /// Simulate part of a fit's batch.
     Simulate(RunRange),
+    /// Continue a chain of their multilevel model.
+    Chain(Box<Segment>),
+    /// Do some groups' part in one sweep of such a chain.
+    Groups(GroupsTask),
     /// Fit them, as one group of a meta-analysis.
     Fit(Request),
     /// Simulate its later waves and fit those, as one panel of a power study.
@@ -138,6 +162,10 @@ pub struct Job {
 pub enum JobOutput {
     /// The statistics and scores of each run.
     Records(Vec<f64>),
+    /// A chain's new draws, and where it has come to.
+    Chain(Box<SegmentOutput>),
+    /// Some groups' paths and likelihoods.
+    Groups(GroupsOutput),
     /// A fit that converged.
     Fit(Box<Fit>),
     /// Why there is none.
@@ -202,7 +230,7 @@ impl<A: Copy + Sync> ResultSink for Collector<'_, A> {
         if self.outputs.get(job).is_some_and(|place| place.set(output).is_ok()) {
             let size = match &self.jobs[job].task {
                 Task::Simulate(runs) => runs.numbers.len(),
-                Task::Fit(_) | Task::Replicate { .. } => 1,
+                _ => 1,
             };
             let done = size + self.done.fetch_add(size, Ordering::Relaxed);
             self.monitor.report(&Progress { done, ..self.progress });

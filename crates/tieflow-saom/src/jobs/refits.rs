@@ -29,7 +29,7 @@ pub(super) fn refits(
     let fit = |output| match output {
         JobOutput::Fit(fit) => Ok(Ok(*fit)),
         JobOutput::NoFit(reason) => Ok(Err(reason)),
-        JobOutput::Records(_) => Err(RunError::OtherOutput),
+        _ => Err(RunError::OtherOutput),
     };
     gather(workers, jobs, Progress::new("fits", jobs.len()), monitor)?
         .into_iter()

@@ -21,11 +21,27 @@ impl Model {
         groups: &(impl AsRef<[Panel]> + ?Sized),
         specification: &Specification,
     ) -> Result<Self, ModelError> {
-        Self::of_groups(groups.as_ref(), specification)
+        let panels = groups.as_ref();
+        Self::of_groups(panels, specification, &Pooled::new(panels, specification)?)
     }
 
-    fn of_groups(panels: &[Panel], specification: &Specification) -> Result<Self, ModelError> {
-        let pooled = Pooled::new(panels, specification)?;
+    /// A model of each of the panels that this one was made from. They are centred alike, and a
+    /// period without change keeps its rate.
+    pub(crate) fn of_each_group(
+        &self,
+        panels: &[Panel],
+        specification: &Specification,
+    ) -> Result<Vec<Self>, ModelError> {
+        let groups: Vec<_> = self.groups.iter().map(|group| &group.data).collect();
+        let pooled = Pooled::new(panels, specification)?.centred_alike(panels, &groups);
+        panels.chunks(1).map(|own| Self::of_groups(own, specification, &pooled)).collect()
+    }
+
+    fn of_groups(
+        panels: &[Panel],
+        specification: &Specification,
+        pooled: &Pooled,
+    ) -> Result<Self, ModelError> {
         let names = check_names(&panels[0], specification)?;
         let mut model = Self {
             groups: Vec::new(),
@@ -42,7 +58,7 @@ impl Model {
         };
         for panel in panels {
             let first = model.period_count();
-            let mut data = Data::new(panel, specification, &pooled, first)
+            let mut data = Data::new(panel, specification, pooled, first)
                 .map_err(|error| error.in_group(panel))?;
             keep_overlaps(panel, specification, &mut data);
             model.groups.push(Group {
@@ -63,7 +79,9 @@ impl Model {
             model.add_variable(panels, specification, id, name)?;
         }
         model.add_statistics(panels, specification)?;
-        model.hold_unchanged_periods()?;
+        if pooled.alike.is_none() {
+            model.hold_unchanged_periods()?;
+        }
         for group in &mut model.groups {
             for (x, variable) in model.variables[..group.network_effects.len()].iter().enumerate() {
                 let backend = Backend::choose(group, x, variable, &model.parameters);
@@ -73,7 +91,7 @@ impl Model {
             }
             group.weights = Weights::of_group(group, &model.variables);
         }
-        model.notes = model.write_notes(panels);
+        model.notes = model.write_notes(panels, true);
         Ok(model)
     }
 

@@ -6,7 +6,8 @@ use super::Model;
 use crate::data::{Exclusion, notes_of};
 
 impl Model {
-    pub(super) fn write_notes(&self, panels: &[Panel]) -> Vec<String> {
+    /// Those `on_periods` hold only where periods count through the groups.
+    pub(crate) fn write_notes(&self, panels: &[Panel], on_periods: bool) -> Vec<String> {
         let mut notes = notes_of(panels);
         if self.groups.len() > 1 {
             let periods = self.groups.iter().map(|group| {
@@ -15,10 +16,10 @@ impl Model {
                     (first, last) => format!("{first} to {last} are of {}", group.name),
                 }
             });
-            notes.push(format!(
-                "Periods count through the groups: {}.",
-                periods.collect::<Vec<_>>().join("; ")
-            ));
+            let periods = periods.collect::<Vec<_>>().join("; ");
+            notes.extend(
+                on_periods.then(|| format!("Periods count through the groups: {periods}.")),
+            );
             notes.extend(self.constant_attributes());
         }
         let logs = || panels.iter().flat_map(|panel| &panel.changes);
@@ -30,7 +31,7 @@ impl Model {
                  the file, and is biased unless they came in that order; a fit to the waves is not."
             ));
         }
-        for (v, variable) in self.variables.iter().enumerate() {
+        for (v, variable) in self.variables.iter().enumerate().filter(|_| on_periods) {
             for (m, period) in self.periods().enumerate() {
                 if period.turnover[v].distance() == 0
                     && self.fixed[variable.rate_parameter(m)] == Some(0.0)

@@ -4,6 +4,7 @@ use crate::data::DataError;
 use crate::estimate::FitError;
 use crate::inference::TestError;
 use crate::model::ModelError;
+use crate::multilevel::MultilevelError;
 use crate::paths::PathError;
 use crate::sample::RunError;
 use crate::state::UnknownVariable;
@@ -36,6 +37,9 @@ pub enum Error {
     /// A hypothesis cannot be tested.
     #[error(transparent)]
     Test(TestError),
+    /// The population of a multilevel model is at fault.
+    #[error(transparent)]
+    Multilevel(#[from] MultilevelError),
     /// A meta-analysis was asked of a single panel.
     #[error("a meta-analysis needs two or more `groups`")]
     OneGroup,

@@ -2,6 +2,7 @@
 
 mod error;
 mod fits;
+mod multilevel;
 mod settings;
 mod simulations;
 
@@ -16,6 +17,7 @@ use crate::model::{Context, Model, ModelError, Theta, Use};
 use crate::state::{State, VariableId};
 use crate::terms::{Parameter, Specification};
 pub use error::Error;
+pub use multilevel::MultilevelSettings;
 pub use settings::{FitSettings, GofSettings, PowerSettings, RunSettings, TestSettings};
 
 /// One or more panels, with the effects that are to explain them. A clone shares them.

@@ -44,7 +44,7 @@ fn weight(model: &Model, panel: &Panel, wave: usize, state: &State, prior: bool)
 }
 
 /// The log likelihood of one period, by the matrix exponential.
-fn of_waves(model: &Model, panel: &Panel, theta: &[f64]) -> f64 {
+pub(super) fn of_waves(model: &Model, panel: &Panel, theta: &[f64]) -> f64 {
     let generator = Generator::new(model, theta);
     let weights = |wave, prior| -> Vec<f64> {
         generator.states.iter().map(|state| weight(model, panel, wave, state, prior)).collect()

@@ -6,12 +6,15 @@ use super::flags::Flags;
 use super::output::{Exit, Output};
 use super::terminal::print_line;
 use crate::commands::saom::{
-    self, EffectsSettings, GofSettings, PowerSettings, SimulateSettings, TableSettings,
-    TestSettings,
+    self, EffectsSettings, GofSettings, MultilevelSettings, PowerSettings, SimulateSettings,
+    TableSettings, TestSettings,
 };
 use crate::commands::{Input, Outcome, Seed, save_anywhere};
 use crate::report::Format;
 use crate::saom::{Fit, Reason};
+
+const KEEP_CHAINS: &str = "Keep the chains in this folder, and continue any of the same data, model \
+    and seed (default: tieflow-unfinished, here or in --out, until they have stopped)";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -70,6 +73,18 @@ pub enum Command {
         model: PathBuf,
         #[command(flatten)]
         keep: Keep,
+        #[command(flatten)]
+        seed: Flags<Seed>,
+    },
+    /// Fit all groups in one Bayesian model, in which some parameters differ between them
+    #[command(mut_arg("keep", |keep| keep.help(KEEP_CHAINS)))]
+    Multilevel {
+        /// The model file, with any `groups` and `[multilevel]`
+        model: PathBuf,
+        #[command(flatten)]
+        keep: Keep,
+        #[command(flatten)]
+        settings: Flags<MultilevelSettings>,
         #[command(flatten)]
         seed: Flags<Seed>,
     },
@@ -177,6 +192,10 @@ impl Command {
             }
             Self::Meta { model, keep: Keep { keep }, seed } => {
                 output.emit(saom::meta(File(model), keep.as_deref(), &output.seeded(seed))?)
+            }
+            Self::Multilevel { model, keep: Keep { keep }, settings: Flags(settings), seed } => {
+                let session = output.seeded(seed);
+                output.emit(saom::multilevel(File(model), keep.as_deref(), &settings, &session)?)
             }
             Self::Power { at: At { model, at, seed }, keep, settings: Flags(settings) } => {
                 let (keep, session) = (keep.keep.as_deref(), output.seeded(seed));

@@ -47,6 +47,7 @@ pub const DEFINITIONS: &[Definition] = &[
     Definition::new::<saom::GofSettings, crate::saom::GoodnessOfFit>("saom gof"),
     Definition::new::<saom::TestSettings, crate::saom::Tests>("saom test"),
     Definition::new::<NoSettings, crate::saom::MetaAnalysis>("saom meta"),
+    Definition::new::<saom::MultilevelSettings, crate::saom::MultilevelFit>("saom multilevel"),
     Definition::new::<saom::PowerSettings, crate::saom::PowerStudy>("saom power"),
     Definition::new::<saom::TableSettings, saom::FitTable>("saom table").unseeded(),
     Definition::new::<saom::EffectsSettings, saom::Catalogue>("saom effects").unseeded(),

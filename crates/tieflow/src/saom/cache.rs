@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, Once, PoisonError};
 
 use sha2::{Digest, Sha256};
 use tieflow_saom::RunError;
-use tieflow_saom::jobs::{Job, JobOutput, ResultSink, Workers};
+use tieflow_saom::jobs::{Job, JobOutput, ResultSink, Task, Workers};
 
 use super::message::{pack, unpack};
 
@@ -18,6 +18,9 @@ pub struct Cache<'a> {
     workers: &'a dyn Workers,
     tell: &'a (dyn Fn(String) + Sync),
     files: Mutex<Vec<PathBuf>>,
+    /// What is told once, though chains come in many rounds.
+    resumed: Once,
+    warning: Once,
 }
 
 impl<'a> Cache<'a> {
@@ -27,7 +30,14 @@ impl<'a> Cache<'a> {
         workers: &'a dyn Workers,
         tell: &'a (dyn Fn(String) + Sync),
     ) -> Self {
-        Self { folder, workers, tell, files: Mutex::default() }
+        Self {
+            folder,
+            workers,
+            tell,
+            files: Mutex::default(),
+            resumed: Once::new(),
+            warning: Once::new(),
+        }
     }
 
     /// The outputs of the jobs so far.
@@ -99,10 +109,14 @@ impl Workers for Cache<'_> {
         }
         if lacking.len() < jobs.len() {
             let (found, folder) = (jobs.len() - lacking.len(), self.folder.display());
-            (self.tell)(format!("{found} of {} fits are taken from {folder}", jobs.len()));
+            let tell_of_chains = || (self.tell)(format!("the chains resume from {folder}"));
+            match jobs[0].task {
+                Task::Chain(_) => self.resumed.call_once(tell_of_chains),
+                _ => (self.tell)(format!("{found} of {} fits are taken from {folder}", jobs.len())),
+            }
         }
         let rest: Vec<_> = lacking.iter().map(|&job| jobs[job].clone()).collect();
-        let writer = CacheWriter { sink, lacking, files, tell: self.tell, warning: Once::new() };
+        let writer = CacheWriter { sink, lacking, files, tell: self.tell, warning: &self.warning };
         self.workers.perform(&rest, &writer)
     }
 }
@@ -114,7 +128,7 @@ struct CacheWriter<'a> {
     lacking: Vec<usize>,
     files: Vec<PathBuf>,
     tell: &'a (dyn Fn(String) + Sync),
-    warning: Once,
+    warning: &'a Once,
 }
 
 impl ResultSink for CacheWriter<'_> {

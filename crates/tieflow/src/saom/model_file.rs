@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 use tieflow_graph::{Panel, Suggestion};
 use tieflow_io::{InMemory, Location, SienaData};
 use tieflow_saom::{
-    DataError, FitError, ListedEffectError, Method, ModelError, PathError, Specification, Study,
+    DataError, FitError, ListedEffectError, Method, ModelError, PathError, Population,
+    Specification, Study,
 };
 use toml::Spanned;
 
 use super::load::Loader;
 use super::rsiena::SienaModel;
-use super::schema::{Listing, Name, Schema};
+use super::schema::{Listing, Multilevel, Name, Schema};
 use super::{categories, stored};
 use crate::error::{Error, ModelFileError};
 
@@ -195,6 +196,20 @@ impl ModelFile {
         Ok(self.schema.add_rules(specification))
     }
 
+    /// What the table `[multilevel]` says.
+    pub fn population(&self) -> Population {
+        let Multilevel { varying, covariates, priors } = &self.schema.multilevel;
+        let texts = |names: &[Name]| names.iter().map(|name| name.as_ref().clone()).collect();
+        Population {
+            varying: texts(varying),
+            covariates: covariates
+                .iter()
+                .map(|(name, own)| (name.as_ref().clone(), texts(own)))
+                .collect(),
+            priors: priors.iter().map(|(name, &own)| (name.as_ref().clone(), own)).collect(),
+        }
+    }
+
     /// Reads the data, and joins them with the file's effects.
     pub fn study(&self) -> Result<Study, Error> {
         self.study_of(self.groups()?)
@@ -227,6 +242,12 @@ impl ModelFile {
             Fit(FitError::NotConditional)
             | Path(PathError::NotCovered { .. } | PathError::NoChanges) => {
                 self.schema.estimation.method.as_ref().map(Name::span)
+            }
+            tieflow_saom::Error::Multilevel(error) => {
+                let Multilevel { varying, covariates, priors } = &self.schema.multilevel;
+                let explained = covariates.keys().chain(covariates.values().flatten());
+                let mut names = varying.iter().chain(explained).chain(priors.keys());
+                names.rfind(|name| *name.as_ref() == error.name).map(Name::span)
             }
             Model(ModelError::Effect(error)) => {
                 let ListedEffectError { variable, function, effect, .. } = &**error;

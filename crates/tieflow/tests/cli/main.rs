@@ -18,6 +18,7 @@ mod likelihood;
 mod manual;
 #[cfg(unix)]
 mod mishaps;
+mod multilevel;
 mod output;
 mod results;
 mod rsiena;

@@ -5,6 +5,7 @@ mod dcfm;
 pub mod effects;
 mod growth;
 mod large;
+mod multilevel;
 mod saom;
 mod studies;
 mod threads;
@@ -33,6 +34,8 @@ pub enum Name {
     Growth,
     /// The DCFM's simulator beside a plain implementation, and by size
     Dcfm,
+    /// The effective draws of a multilevel model of four schools
+    Multilevel,
     /// Each effect, added to a model of 130 actors, beside RSiena (slow with RSiena)
     Effects,
     /// Whole actor-oriented fits, beside RSiena (slow)
@@ -52,6 +55,7 @@ impl Name {
             Self::Circle => circle::rows(harness),
             Self::Growth => growth::rows(harness),
             Self::Dcfm => dcfm::rows(harness),
+            Self::Multilevel => multilevel::rows(harness),
             Self::Effects => effects::rows(harness),
             Self::Fit => saom::fits(harness),
             Self::Studies => studies::rows(harness),

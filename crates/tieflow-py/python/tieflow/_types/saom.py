@@ -10,7 +10,7 @@ from typing import Any, Literal, TypedDict
 from tieflow._inputs import File, Time
 from tieflow._result import Entries, Fields, Record, Rows
 
-__all__: list[str] = ["BehaviorChange", "BehaviorVariable", "BehaviorWave", "Category", "ChiSquared", "Column", "Constraint", "ContinuousChange", "ContinuousWave", "Contrast", "CovariateSummary", "DescribedContinuousWave", "Effect", "EffectOverTime", "Estimate", "Estimates", "EstimationRecord", "Failure", "GofTest", "GroupFit", "Importance", "InfluenceTable", "InternalParameter", "ModelRecord", "NetworkChange", "NetworkWave", "Panel", "Parameter", "Pooled", "Power", "ScoreTest", "SelectionTable", "Statistic", "TimeTest", "Use", "Value", "Variable", "VariableRecord", "WaldTerm", "WaldTest"]
+__all__: list[str] = ["BehaviorChange", "BehaviorVariable", "BehaviorWave", "Category", "ChiSquared", "Column", "Constraint", "ContinuousChange", "ContinuousWave", "Contrast", "CovariateSummary", "DescribedContinuousWave", "Effect", "EffectOverTime", "Estimate", "Estimates", "EstimationRecord", "Failure", "GofTest", "GroupCorrelation", "GroupEstimate", "GroupEstimates", "GroupFit", "Importance", "InfluenceTable", "InternalParameter", "Marginal", "ModelRecord", "NetworkChange", "NetworkWave", "Panel", "Parameter", "Pooled", "PopulationParameter", "Power", "PredictiveCheck", "Prior", "ScoreTest", "SelectionTable", "Slope", "Statistic", "TimeTest", "Use", "Value", "Variable", "VariableRecord", "WaldTerm", "WaldTest"]
 
 
 class InitKeywords(TypedDict, total=False):
@@ -56,6 +56,15 @@ class TestKeywords(TypedDict, total=False):
 
 
 class MetaKeywords(TypedDict, total=False):
+    seed: int | None
+    threads: int | None
+    out: File | None
+
+
+class MultilevelKeywords(TypedDict, total=False):
+    chains: int | None
+    ess: int | None
+    max_sweeps: int | None
     seed: int | None
     threads: int | None
     out: File | None
@@ -289,6 +298,30 @@ class GoodnessOfFit(Record):
     tests: Rows[GofTest]
 
 
+class GroupCorrelation(Record):
+    ess: float | None
+    first: str
+    interval: list[float]
+    mean: float
+    rhat: float | None
+    sd: float
+    second: str
+
+
+class GroupEstimate(Record):
+    effect: str
+    function: Literal["rate", "evaluation", "endowment", "creation", "gmm"]
+    interval: list[float]
+    mean: float
+    sd: float
+    variable: str
+
+
+class GroupEstimates(Record):
+    group: str
+    parameters: Rows[GroupEstimate]
+
+
 class GroupFit(Record):
     failure: str | None
     fit: Estimates | None
@@ -316,6 +349,14 @@ class InternalParameter(Record):
     least: float | None
 
 
+class Marginal(Record):
+    ess: float | None
+    interval: list[float]
+    mean: float
+    rhat: float | None
+    sd: float
+
+
 class MetaAnalysis(Record):
     groups: Rows[GroupFit]
     notes: list[str]
@@ -330,6 +371,24 @@ class ModelRecord(Record):
     dyadic: Entries[VariableRecord] | None
     estimation: EstimationRecord | None
     network: Entries[VariableRecord] | None
+
+
+class MultilevelFit(Record):
+    chains: int
+    checks: Rows[PredictiveCheck]
+    constraints: Rows[Constraint]
+    converged: bool
+    correlations: Rows[GroupCorrelation]
+    draws: Entries[list[list[float]]]
+    failure: str | None
+    groups: Rows[GroupEstimates]
+    notes: list[str]
+    parameters: Rows[PopulationParameter]
+    seed: int
+    slopes: Rows[Slope]
+    sweeps: int
+    thinning: int
+    warmup: int
 
 
 class NetworkChange(Record):
@@ -370,6 +429,19 @@ class Pooled(Record):
     variable: str
 
 
+class PopulationParameter(Record):
+    between_sd: Marginal | None
+    effect: str
+    ess: float | None
+    function: Literal["rate", "evaluation", "endowment", "creation", "gmm"]
+    interval: list[float]
+    mean: float
+    prior: Prior
+    rhat: float | None
+    sd: float
+    variable: str
+
+
 class Power(Record):
     bias: float
     bias_se: float
@@ -391,6 +463,25 @@ class PowerStudy(Record):
     panels: int
     parameters: Rows[Power]
     seed: int
+
+
+class PredictiveCheck(Record):
+    between_p: float | None
+    effect: str
+    estimated: bool
+    function: Literal["rate", "evaluation", "endowment", "creation", "gmm"]
+    interval: list[float]
+    mean: float
+    observed: float
+    p: float
+    variable: str
+
+
+class Prior(Record):
+    between_sd: float | None
+    mean: float | None
+    sd: float | None
+    slope_sd: float | None
 
 
 class ScoreTest(Record):
@@ -429,6 +520,18 @@ class Simulation(Record):
     parameters: Rows[Statistic]
     runs: int
     seed: int
+
+
+class Slope(Record):
+    covariate: str
+    effect: str
+    ess: float | None
+    function: Literal["rate", "evaluation", "endowment", "creation", "gmm"]
+    interval: list[float]
+    mean: float
+    rhat: float | None
+    sd: float
+    variable: str
 
 
 class StartingModel(Record):

@@ -20,6 +20,7 @@ from tieflow.saom.results import (
     Fit,
     GoodnessOfFit,
     MetaAnalysis,
+    MultilevelFit,
     PowerStudy,
     Simulation,
     StartingModel,
@@ -36,6 +37,7 @@ __all__ = [
     "Fit",
     "GoodnessOfFit",
     "MetaAnalysis",
+    "MultilevelFit",
     "PowerStudy",
     "Simulation",
     "StartingModel",
@@ -46,6 +48,7 @@ __all__ = [
     "gof",
     "init",
     "meta",
+    "multilevel",
     "power",
     "simulate",
     "table",
@@ -133,6 +136,23 @@ def meta(
     """
     given = as_model(model), keep
     return call("saom meta", MetaAnalysis, keywords, Call.saom_meta, *given, client=client)
+
+
+@documented("saom multilevel")
+def multilevel(
+    model: Model,
+    *,
+    keep: File | None = None,
+    client: Client | None = None,
+    **keywords: Unpack[types.MultilevelKeywords],
+) -> MultilevelFit:
+    """Fits all groups in one Bayesian model, on the workers of `client` if one is given.
+
+    The chains are kept in the folder `keep`, and continue from what it has.
+    """
+    given = as_model(model), keep
+    native = Call.saom_multilevel
+    return call("saom multilevel", MultilevelFit, keywords, native, *given, client=client)
 
 
 @documented("saom power")

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from tieflow._result import Record, Result, Rows
 from tieflow._types import saom as types
 from tieflow._types.saom import *
 
 if TYPE_CHECKING:
     import pandas as pd
+    from numpy.typing import NDArray
 
 
 class Fit(Result, types.Estimates):
@@ -58,6 +61,16 @@ class MetaAnalysis(Result, types.MetaAnalysis):
     """The pooled estimates, and each group's fit."""
 
     _rows = "parameters"
+
+
+class MultilevelFit(Result, types.MultilevelFit):
+    """The posterior of a population of groups."""
+
+    _rows = "parameters"
+
+    def arrays(self) -> dict[str, NDArray[np.float64]]:
+        """The `draws` of each quantity with a row for each chain, as ArviZ takes them."""
+        return {name: np.array(chains) for name, chains in self.draws.items()}
 
 
 class PowerStudy(Result, types.PowerStudy):

@@ -2,6 +2,7 @@
 
 mod fit;
 mod inference;
+mod multilevel;
 mod overview;
 mod reading;
 mod refit;
@@ -11,6 +12,7 @@ mod table;
 
 pub use fit::fit;
 pub use inference::{GofSettings, TestSettings, gof, test};
+pub use multilevel::{MultilevelSettings, multilevel};
 pub use overview::{Catalogue, EffectsSettings, describe, effects, init};
 pub use refit::{PowerSettings, meta, power};
 pub use siena::siena;

@@ -21,7 +21,7 @@ use crate::saom::{
 const UNFINISHED: &str = "tieflow-unfinished";
 
 /// Runs a study whose finished fits are on disk: for good in `keep`, or else until its result is safe.
-fn resumably<T>(
+pub(super) fn resumably<T>(
     keep: Option<&Path>,
     pending: &mut Pending,
     session: &Session,

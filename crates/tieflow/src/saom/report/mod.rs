@@ -8,6 +8,7 @@ mod fit_plots;
 mod fit_tests;
 mod gof;
 mod meta;
+mod multilevel;
 mod power;
 mod simulation;
 
@@ -18,6 +19,7 @@ pub use fit::{add_fit, add_influence, add_selection, fit};
 pub use fit_tests::tests;
 pub use gof::gof;
 pub use meta::meta;
+pub use multilevel::multilevel;
 pub use power::power;
 pub use simulation::simulation;
 use tieflow_report::{Cell, Document};

@@ -2,11 +2,12 @@
 
 use serde_aux::serde_introspection::serde_introspect as fields;
 use tieflow_graph::Suggestion;
+use tieflow_saom::Prior;
 use toml::de::DeTable;
 
 use super::{
-    ActorVariable, Changes, Composition, DyadicTable, Estimation, Fault, Functions, NetworkTable,
-    Schema,
+    ActorVariable, Changes, Composition, DyadicTable, Estimation, Fault, Functions, Multilevel,
+    NetworkTable, Schema,
 };
 use crate::error::ModelFileError;
 
@@ -29,10 +30,14 @@ pub(super) fn check(document: &DeTable) -> Result<(), Fault> {
     for (name, keys) in [
         ("estimation", fields::<Estimation>()),
         ("composition", fields::<Composition>()),
+        ("multilevel", fields::<Multilevel>()),
         ("changes", fields::<Changes>()),
     ] {
         table(name).map_or(Ok(()), |table| check_keys(table, keys))?;
     }
+    let priors = table("multilevel").and_then(|own| own.get("priors")?.as_ref().as_table());
+    let mut priors = priors.into_iter().flatten().filter_map(|(_, own)| own.as_ref().as_table());
+    priors.try_for_each(|prior| check_keys(prior, fields::<Prior>()))?;
     let of_covariates = fields::<ActorVariable>().iter().filter(|&&key| key != "continuous");
     let of_behaviors = fields::<ActorVariable>().iter().filter(|key| !OF_COVARIATES.contains(key));
     for (kind, keys) in [

@@ -7,7 +7,7 @@ mod rules;
 use indexmap::IndexMap;
 use serde::Deserialize;
 use tieflow_io::{Code, ColumnName, IdCase, Repeats};
-use tieflow_saom::{AbsentActors, Boundary, Function, TieRule, WhileAbsent};
+use tieflow_saom::{AbsentActors, Boundary, Function, Prior, TieRule, WhileAbsent};
 use toml::Spanned;
 use toml::de::{DeTable, Deserializer};
 
@@ -45,6 +45,8 @@ pub(super) struct Schema {
     pub dyadic: IndexMap<Name, DyadicTable>,
     #[serde(default)]
     pub estimation: Estimation,
+    #[serde(default)]
+    pub multilevel: Multilevel,
     /// Read in a pass of their own, as `flatten` would lose their places in the file.
     #[serde(skip)]
     dependent: Dependent,
@@ -204,6 +206,14 @@ pub(super) struct Listing<'a> {
 pub(super) struct Estimation {
     pub method: Option<Name>,
     pub condition_on: Option<Name>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Multilevel {
+    pub varying: Vec<Name>,
+    pub covariates: IndexMap<Name, Vec<Name>>,
+    pub priors: IndexMap<Name, Prior>,
 }
 
 /// A fault, and its byte offset in the file.
