@@ -71,7 +71,8 @@ pub use inspect::inspect;
 pub use limits::BYTES as MAX_BYTES;
 pub use long::{WaveColumn, WaveLabel};
 pub use output::{
-    Halt, Replace, Staging, check_output, halt_writing, write_csv, write_csv_unless, write_file,
+    Halt, Replace, Staging, check_output, csv_field, halt_writing, write_csv, write_csv_unless,
+    write_file, write_stream,
 };
 pub use pairs::{Ends, ListColumns, PairFile, Repeats};
 pub use roster::Roster;

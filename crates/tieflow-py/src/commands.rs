@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pythonize::depythonize;
+use tieflow::commands::saom::Networks;
 use tieflow::commands::{self, NoSettings, circle, dcfm, growth, saom};
 
 use crate::call::{Call, Ending};
+use crate::ends::Ends;
 use crate::inputs::{Events, Model, Values};
 
 type Output = Option<PathBuf>;
@@ -37,15 +39,38 @@ impl Call {
         self.run(py, |_: &NoSettings, session| saom::fit(model, start, session))
     }
 
+    /// Also gives any networks that were to be kept.
     fn saom_simulate(
         &self,
         py: Python,
         model: Model,
         at: Values,
         waves: Output,
-    ) -> PyResult<Ending> {
+        networks: Output,
+        keep: bool,
+    ) -> PyResult<(Ending, Vec<Ends>)> {
         let (model, at) = (model.input()?, at.input()?);
-        self.run(py, move |own, session| saom::simulate(model, at, waves.as_deref(), own, session))
+        let (ending, found) = self.run_for_result(py, move |own, session| {
+            let networks =
+                networks.as_deref().map(Networks::File).or(keep.then_some(Networks::Memory));
+            saom::simulate(model, at, waves.as_deref(), networks, own, session)
+        })?;
+        Ok((ending, found.into_iter().flat_map(|found| found.networks).map(Ends::from).collect()))
+    }
+
+    fn saom_decompose(&self, py: Python, model: Model, at: Values) -> PyResult<Ending> {
+        let (model, at) = (model.input()?, at.input()?);
+        self.run(py, |own, session| saom::decompose(model, at, own, session))
+    }
+
+    fn saom_choices(&self, py: Python, model: Model, at: Values) -> PyResult<Ending> {
+        let (model, at) = (model.input()?, at.input()?);
+        self.run(py, |own, session| saom::choices(model, at, own, session))
+    }
+
+    fn saom_what_if(&self, py: Python, model: Model, at: Values) -> PyResult<Ending> {
+        let (model, at) = (model.input()?, at.input()?);
+        self.run(py, |own, session| saom::what_if(model, at, own, session))
     }
 
     fn saom_gof(&self, py: Python, model: Model, at: Values) -> PyResult<Ending> {

@@ -7,6 +7,7 @@
 mod call;
 mod commands;
 mod dask;
+mod ends;
 mod errors;
 mod inputs;
 mod sheet;

@@ -32,6 +32,15 @@ PAIRS = {
     f"saom test {AT} --runs 300 --wald recip --add cycle3 --add inPop": lambda: saom.test(
         "quick.toml", "fit.json", runs=300, wald="recip", add=["cycle3", "inPop"]
     ),
+    "saom decompose model.toml --at truth.json --runs 100": lambda: saom.decompose(
+        "model.toml", "truth.json", runs=100
+    ),
+    "saom choices model.toml --at truth.json --actor 3": lambda: saom.choices(
+        "model.toml", "truth.json", actor="3"
+    ),
+    f"saom what-if {AT} --parameter recip*=0.5 --runs 100": lambda: saom.what_if(
+        "quick.toml", "fit.json", parameter="recip*=0.5", runs=100
+    ),
     f"saom power {AT} --panels 2": lambda: saom.power("quick.toml", "fit.json", panels=2),
     "saom table fit.json": lambda: saom.table(["fit.json"]),
     "circle contacts.csv --baselines --shuffles 2 --sensors --from -5": lambda: tieflow.circle(

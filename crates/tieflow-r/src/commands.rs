@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use tieflow::Culprit;
+use tieflow::commands::saom::Networks;
 use tieflow::commands::{self, NoSettings, circle, dcfm, growth, saom};
-use tieflow::graph::Event;
+use tieflow::graph::{Actors, Event};
+use tieflow::saom::{Kind, SimulatedVariable};
 
 use crate::call::{Answer, Call, Reply};
 use crate::errors::Condition;
@@ -92,7 +94,30 @@ fn on_model(name: &str, call: &Call) -> Answer {
         }
         "saom simulate" => {
             let (model, at, waves) = (model()?, at()?, call.path("waves"));
-            call.run(move |own, session| saom::simulate(model, at, waves.as_deref(), own, session))
+            let (file, keep) = (call.path("networks"), call.optional("networks").is_some());
+            call.run_with(
+                move |own, session| {
+                    let networks =
+                        file.as_deref().map(Networks::File).or(keep.then_some(Networks::Memory));
+                    saom::simulate(model, at, waves.as_deref(), networks, own, session)
+                },
+                |found| match found.networks.is_empty() {
+                    true => Vec::new(),
+                    false => vec![("networks", found.networks.into_iter().map(ends).collect())],
+                },
+            )
+        }
+        "saom decompose" => {
+            let (model, at) = (model()?, at()?);
+            call.run(|own, session| saom::decompose(model, at, own, session))
+        }
+        "saom choices" => {
+            let (model, at) = (model()?, at()?);
+            call.run(|own, session| saom::choices(model, at, own, session))
+        }
+        "saom what if" => {
+            let (model, at) = (model()?, at()?);
+            call.run(|own, session| saom::what_if(model, at, own, session))
         }
         "saom gof" => {
             let (model, at) = (model()?, at()?);
@@ -116,6 +141,27 @@ fn on_model(name: &str, call: &Call) -> Answer {
         }
         _ => Err(Condition::new(Culprit::Program, format!("there is no function `{name}`"))),
     }
+}
+
+/// The places of a tie's ends are counted from 1.
+fn ends(own: SimulatedVariable) -> Value {
+    let ids = |nodes: &Actors| Value::from(nodes.ids().to_vec());
+    let column = |k: usize| own.ties.iter().map(|tie| tie[k] as usize + k.min(1)).collect();
+    let ties = || {
+        Value::frame(own.ties.len(), ["run", "actor", "alter"].into_iter().zip((0..3).map(column)))
+    };
+    let ties = (!matches!(own.kind, Kind::Behavior | Kind::Continuous)).then(ties);
+    Value::list([
+        ("variable", own.variable.into()),
+        ("group", own.group.into()),
+        ("period", own.period.into()),
+        ("runs", own.runs.collect()),
+        ("actors", ids(&own.actors)),
+        ("nodes", own.nodes.as_ref().map(ids).into()),
+        ("directed", (own.kind == Kind::Directed).into()),
+        ("ties", ties.into()),
+        ("scores", own.scores.into()),
+    ])
 }
 
 /// Nodes are counted from 1.

@@ -77,8 +77,13 @@ pub use estimate::{
     VariableRecord,
 };
 pub use inference::{
-    Category, ChiSquared, EffectOverTime, GofTest, GoodnessOfFit, Importance, RunMoments, RunTests,
-    ScoreTest, ScoreTests, Simulated, Statistic, TestError, Tests, TimeTest, WaldTerm, WaldTest,
+    ActorChoices, ActorOption, AutocorrelationIndex, ByEffect, Category, ChangedActors,
+    ChangedParameter, ChiSquared, ChoiceSettings, ChoicesAtWaves, DecomposeSettings, Decomposition,
+    Decompositions, Drift, EffectOverTime, EffectSize, Entropy, ExpectedAutocorrelation,
+    ExpectedOutcome, GofTest, GoodnessOfFit, Importance, MarginalEffect, Move, NestedModel,
+    OutcomeActors, OutcomeMeasure, QuestionError, ReducedModel, RunMoments, RunTests,
+    ScenarioOutcome, ScoreTest, ScoreTests, ShareIntervals, Shares, Simulated, Statistic,
+    TestError, Tests, TimeTest, WaldTerm, WaldTest, WhatIf, WhatIfSettings,
 };
 pub use jobs::{GroupFit, MetaAnalysis, Pooled, Power, PowerStudy};
 pub use model::{Cost, EffectError, Entry, Model, ModelError, Theta, Use, ValueError};
@@ -92,8 +97,8 @@ pub use sample::{
 };
 pub use state::{Change, Ministep, State, UnknownVariable, VariableId};
 pub use study::{
-    Error, FitSettings, GofSettings, MultilevelSettings, PowerSettings, RunSettings, Study,
-    TestSettings,
+    Error, FitSettings, GofSettings, MultilevelSettings, PeriodEnd, PowerSettings, RunSettings,
+    Study, TestSettings,
 };
 pub use terms::{
     AbsentActors, Boundary, Effect, Hypothesis, ListedEffectError, Method, Parameter, ParseError,

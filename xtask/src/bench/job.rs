@@ -26,6 +26,11 @@ pub enum Job {
         model: PathBuf,
         seed: u64,
     },
+    /// The default decomposition of that fit, without the fit.
+    Decompose {
+        model: PathBuf,
+        seed: u64,
+    },
     /// The default multilevel model of a model file, in which these effects vary.
     Multilevel {
         model: PathBuf,
@@ -93,6 +98,11 @@ impl Job {
                 let groups = file.groups()?;
 
                 time(|| Ok(file.study_of(groups)?.fit(Method::Auto, &Run::new().seed(seed))?))
+            }
+            Self::Decompose { model, seed } => {
+                let (study, run) = (ModelFile::read(&model)?.study()?, Run::new().seed(seed));
+                let fit = study.fit(Method::Auto, &run)?;
+                time(|| Ok(study.decompose(&fit, &Default::default(), &run)?))
             }
             Self::Multilevel { model, varying, seed } => {
                 let (study, run) = (ModelFile::read(&model)?.study()?, Run::new().seed(seed));

@@ -31,7 +31,7 @@ pub enum Quantity {
     ThreadGain,
     /// The CPU time at the first of these sizes over that at the second.
     Growth([usize; 2]),
-    /// The CPU time with an effect over that without.
+    /// The CPU time of more work, such as with an effect, over that of less.
     Cost,
     WallSeconds,
     Mebibytes,

@@ -32,6 +32,31 @@ pub(crate) fn write_file_with(
     staging.commit()
 }
 
+/// [`write_file`], for content that is made as it is written. It is gzipped if the name ends in `.gz`.
+pub fn write_stream(
+    path: &Path,
+    write: impl FnOnce(&mut (dyn Write + Send)) -> std::io::Result<()>,
+) -> Result<(), Error> {
+    write_file_with(path, |draft| {
+        let mut file = File::create(draft)?;
+        if path.extension().is_none_or(|extension| extension != "gz") {
+            return write(&mut file);
+        }
+        let mut gzip = flate2::write::GzEncoder::new(file, flate2::Compression::default());
+        write(&mut gzip)?;
+        gzip.try_finish()
+    })
+}
+
+/// Text as [`write_csv`] writes it in a field.
+pub fn csv_field(text: &str) -> String {
+    let text = escape_formula(text);
+    match text.contains([',', '"', '\n', '\r']) {
+        true => format!("\"{}\"", text.replace('"', "\"\"")),
+        false => text.into(),
+    }
+}
+
 /// Writes rows as CSV, whole or not at all, and gzipped if the name ends in `.gz`. Text that a
 /// spreadsheet would run is [escaped](escape_formula).
 pub fn write_csv<R: IntoIterator<Item = impl AsRef<str>>>(
@@ -47,7 +72,7 @@ pub fn write_csv_unless<R: IntoIterator<Item = impl AsRef<str>>>(
     rows: impl IntoIterator<Item = R>,
     is_cancelled: impl Fn() -> bool,
 ) -> Result<(), Error> {
-    let write = |output: &mut dyn Write| {
+    let write = |output: &mut (dyn Write + Send)| {
         let mut writer = csv::Writer::from_writer(output);
         for row in rows.into_iter().take_while(|_| !is_cancelled()) {
             for field in row {
@@ -57,16 +82,7 @@ pub fn write_csv_unless<R: IntoIterator<Item = impl AsRef<str>>>(
         }
         if is_cancelled() { Err(ErrorKind::Interrupted.into()) } else { writer.flush() }
     };
-    let written = write_file_with(path, |draft| {
-        let mut file = File::create(draft)?;
-        if path.extension().is_none_or(|extension| extension != "gz") {
-            return write(&mut file);
-        }
-        let mut gzip = flate2::write::GzEncoder::new(file, flate2::Compression::default());
-        write(&mut gzip)?;
-        gzip.try_finish()
-    });
-    written.map_err(
-        |error| if is_cancelled() { Error::new(path, None, Cause::Cancelled) } else { error },
-    )
+    write_stream(path, write).map_err(|error| {
+        if is_cancelled() { Error::new(path, None, Cause::Cancelled) } else { error }
+    })
 }

@@ -37,16 +37,16 @@ saom_fit <- function(
 }
 
 saom_simulate <- function(
-  model, at, waves = NULL, runs = 1000, scores = FALSE, changes = FALSE, seed = NULL,
-  threads = NULL, out = NULL
+  model, at, waves = NULL, networks = NULL, runs = 1000, scores = FALSE,
+  changes = FALSE, as_observed = FALSE, seed = NULL, threads = NULL, out = NULL
 ) {
   inputs <- list(
     model = as_model(model, "model"), at = as_values(at, "at"),
-    waves = as_path(waves, "waves")
+    waves = as_path(waves, "waves"), networks = as_destination(networks, "networks")
   )
   settings <- list(
-    runs = runs, scores = scores, changes = changes, seed = seed_or_drawn(seed),
-    threads = threads
+    runs = runs, scores = scores, changes = changes, as_observed = as_observed,
+    seed = seed_or_drawn(seed), threads = threads
   )
   run_command("saom simulate", inputs, settings, out)
 }
@@ -113,6 +113,50 @@ saom_power <- function(
     panels = panels, seed = seed_or_drawn(seed), threads = threads
   )
   run_command("saom power", inputs, settings, out)
+}
+
+saom_decompose <- function(
+  model, at, runs = 1000, network = NULL, behavior = NULL, selection = NULL,
+  influence = NULL, seed = NULL, threads = NULL, out = NULL
+) {
+  inputs <- list(
+    model = as_model(model, "model"), at = as_values(at, "at")
+  )
+  settings <- list(
+    runs = runs, network = network, behavior = behavior, selection = selection,
+    influence = influence, seed = seed_or_drawn(seed), threads = threads
+  )
+  run_command("saom decompose", inputs, settings, out)
+}
+
+saom_choices <- function(
+  model, at, period = NULL, variable = NULL, actor = NULL, seed = NULL, threads = NULL,
+  out = NULL
+) {
+  inputs <- list(
+    model = as_model(model, "model"), at = as_values(at, "at")
+  )
+  settings <- list(
+    period = period, variable = variable, actor = actor, seed = seed_or_drawn(seed),
+    threads = threads
+  )
+  run_command("saom choices", inputs, settings, out)
+}
+
+saom_what_if <- function(
+  model, at, set = NULL, parameter = NULL, actor = NULL, among = NULL, top = NULL,
+  by = NULL, hold = FALSE, period = NULL, runs = 2000, seed = NULL, threads = NULL,
+  out = NULL
+) {
+  inputs <- list(
+    model = as_model(model, "model"), at = as_values(at, "at")
+  )
+  settings <- list(
+    set = set, parameter = parameter, actor = actor, among = among, top = top, by = by,
+    hold = hold, period = period, runs = runs, seed = seed_or_drawn(seed),
+    threads = threads
+  )
+  run_command("saom what if", inputs, settings, out)
 }
 
 saom_table <- function(

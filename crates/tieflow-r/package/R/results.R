@@ -44,6 +44,8 @@ main_tables <- c(
   tieflow_saom_meta = "parameters",
   tieflow_saom_multilevel = "parameters",
   tieflow_saom_power = "parameters",
+  tieflow_saom_decompose = "decompositions",
+  tieflow_saom_what_if = "outcomes",
   tieflow_saom_effects = "effects",
   tieflow_circle_by_day = "days",
   tieflow_dcfm_fit = "actors"

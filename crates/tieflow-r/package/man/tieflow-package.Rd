@@ -12,6 +12,7 @@ checks and defaults are the command's. \code{vignette("tieflow")} is a tour.
   \item{RSiena's objects}{\code{\link{siena07}}}
   \item{Actor-oriented models}{\code{\link{saom_init}}, \code{\link{saom_describe}},
     \code{\link{saom_fit}}, \code{\link{saom_gof}}, \code{\link{saom_test}},
+    \code{\link{saom_decompose}}, \code{\link{saom_choices}}, \code{\link{saom_what_if}},
     \code{\link{saom_table}}, \code{\link{saom_simulate}}, \code{\link{saom_meta}},
     \code{\link{saom_power}} and \code{\link{saom_effects}}. See \link{tieflow-data} for their models.}
   \item{Contact data}{\code{\link{circle}} and \code{\link{circle_by_day}}}

@@ -145,6 +145,16 @@ impl Column {
         Self { name: name.into(), scale, support, filled, observed }
     }
 
+    /// Takes a value as observed at the start of one of some periods, and keeps the centring.
+    pub fn replace(&mut self, [period, periods]: [usize; 2], actor: usize, value: f64) {
+        while self.observed.len() < periods {
+            self.observed.extend_from_within(..1);
+            self.filled.extend_from_within(..1);
+        }
+        self.observed[period][actor] = Some(value);
+        self.filled[period][actor] = value - self.scale.mean;
+    }
+
     /// A constant covariate has one wave, which stands for all.
     fn stored(&self, wave: usize) -> usize {
         wave.min(self.observed.len() - 1)

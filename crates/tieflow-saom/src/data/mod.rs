@@ -276,6 +276,19 @@ impl Data {
         Ok(Self { actors, everyone, columns, centring, periods, totals })
     }
 
+    /// Gives some actors other values of an attribute at the start of one of its periods.
+    pub fn replace(&mut self, attribute: usize, period: usize, values: &[(usize, f64)]) {
+        let (count, column) = (self.periods.len(), &mut self.columns[attribute]);
+        let Period { start, predictors, .. } = &mut self.periods[period];
+        for &(actor, value) in values {
+            column.replace([period, count], actor, value);
+            for state in [&mut *start, &mut predictors.of_networks] {
+                state.attributes[attribute].values[actor] = value - column.scale.mean;
+                state.attributes[attribute].known[actor] = true;
+            }
+        }
+    }
+
     pub fn scale(&self, attribute: usize) -> Scale {
         self.columns[attribute].scale
     }

@@ -23,6 +23,7 @@ mod tie_rule;
 mod walks;
 
 pub use choices::Choices;
+pub(crate) use choices::{Decision, Decisions, Weighed};
 pub use process::Process;
 pub(crate) use process::{GroupProcess, Stop};
 pub use simulator::Simulator;

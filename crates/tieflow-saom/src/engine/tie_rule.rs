@@ -17,7 +17,7 @@ pub(super) struct PairChooser<'p> {
     paths: Paths,
     near: Near,
     /// For ego and for the alter, what toggling the tie does to each effect's statistic.
-    changes: [Vec<f64>; 2],
+    pub changes: [Vec<f64>; 2],
     /// The probability of the toggle.
     pub probability: f64,
     /// For a refusal and for a toggle, the derivative of its log probability to each side's gain.

@@ -16,8 +16,8 @@ pub(crate) struct Autocorrelation {
 }
 
 impl Autocorrelation {
-    /// Of a one-mode network. There is none without a tie between those actors, or if their scores
-    /// are all the same.
+    /// In a two-mode network, two actors have a tie for each node that they share. There is none
+    /// without a tie between those actors, or if their scores are all the same.
     pub fn new(ties: &Digraph, Attribute { values, known }: &Attribute) -> Option<Self> {
         let scores = || values.iter().zip(known).filter(|own| *own.1).map(|own| *own.0);
         let first = scores().next()?;
@@ -26,7 +26,17 @@ impl Autocorrelation {
         let mean = scores().sum::<f64>() / actors as f64;
         let squares: f64 = scores().map(|score| (score - mean).powi(2)).sum();
         let (mut count, mut products, mut differences) = (0.0, 0.0, 0.0);
-        for (i, j) in ties.ties().filter(|&(i, j)| known[i] && known[j]) {
+        for node in (0..ties.alter_count()).filter(|_| ties.is_two_mode()) {
+            let members =
+                ties.incoming(node).iter().filter(|&i| known[i]).map(|i| values[i] - mean);
+            let [size, sum, squared] =
+                members.fold([0.0; 3], |[n, sum, squared], d| [n + 1.0, sum + d, squared + d * d]);
+            count += size * (size - 1.0);
+            products += sum * sum - squared;
+            differences += 2.0 * (size * squared - sum * sum);
+        }
+        let pairs = (!ties.is_two_mode()).then(|| ties.ties()).into_iter().flatten();
+        for (i, j) in pairs.filter(|&(i, j)| known[i] && known[j]) {
             count += 1.0;
             products += (values[i] - mean) * (values[j] - mean);
             differences += (values[i] - values[j]).powi(2);

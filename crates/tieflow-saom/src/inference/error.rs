@@ -2,6 +2,7 @@
 
 use tieflow_graph::Suggestion;
 
+use super::QuestionError;
 use crate::estimate::FitError;
 use crate::model::ModelError;
 use crate::sample::RunError;
@@ -18,6 +19,9 @@ pub enum TestError {
     /// The model cannot be simulated as the fit was.
     #[error(transparent)]
     Fit(#[from] FitError),
+    /// A decomposition, choices or a scenario were asked for wrongly.
+    #[error(transparent)]
+    Question(#[from] QuestionError),
     /// A hypothesis cannot be tested.
     #[error("`{text}` {why}")]
     Hypothesis {

@@ -36,12 +36,13 @@ pub(crate) fn relative_importance(
         let own = DVector::from_row_slice(&theta[variable.effect_parameters()]);
         let of_period = |m: usize| {
             let (group, actors) = (model.group_of(m), model.active(v, m));
-            let (period, state) = (group.period(m), &group.period(m).start);
+            let (period, mut state) = (group.period(m), group.period(m).start.clone());
+            state.take_absences(&period.start);
             let sample = actors.par_iter().step_by(state.stride(actors.len()));
             let present = sample.filter(|actor| !state.absent.contains(actor));
             present
                 .filter_map(|&actor| {
-                    shares(&Options::new(group, variable.id, period, state, actor), &own)
+                    shares(&Options::new(group, variable.id, period, &state, actor), &own)
                 })
                 .collect()
         };
@@ -61,7 +62,7 @@ pub(crate) fn relative_importance(
 }
 
 /// None if no effect matters to the actor.
-fn shares(options: &Options, theta: &DVector<f64>) -> Option<DVector<f64>> {
+pub(super) fn shares(options: &Options, theta: &DVector<f64>) -> Option<DVector<f64>> {
     let utilities = &options.changes * theta;
     let full = options.probabilities(&utilities);
     let importance = |k: usize, _| {

@@ -2,13 +2,18 @@
 //! influence tables.
 
 mod autocorrelation;
+mod choices;
 mod contrast;
+mod decomposition;
 mod error;
 mod gof;
 mod importance;
 mod moments;
+mod question;
 mod score;
 mod tables;
+mod uncertainty;
+mod what_if;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -21,16 +26,34 @@ use crate::limits;
 use crate::model::Model;
 use crate::sample::{Design, check_count};
 use crate::terms::Method;
+pub(crate) use choices::choices_at_waves;
+pub use choices::{
+    ActorChoices, ActorOption, ByEffect, ChoiceSettings, ChoicesAtWaves, Drift, EffectSize,
+    Entropy, MarginalEffect, Move,
+};
 pub(crate) use contrast::wald_test;
 pub use contrast::{WaldTerm, WaldTest};
+pub(crate) use decomposition::decompose;
+pub use decomposition::{
+    AutocorrelationIndex, DecomposeSettings, Decomposition, Decompositions,
+    ExpectedAutocorrelation, NestedModel, ReducedModel, ShareIntervals, Shares,
+};
 pub use error::TestError;
+pub(crate) use gof::censor;
 pub(crate) use gof::goodness_of_fit;
 pub use gof::{Category, GofTest, GoodnessOfFit, Statistic};
 pub use importance::Importance;
 pub(crate) use importance::relative_importance;
 pub use moments::{RunMoments, RunTests};
+pub use question::QuestionError;
 pub(crate) use score::score_tests;
 pub use score::{EffectOverTime, ScoreTest, ScoreTests, TimeTest};
+pub(crate) use uncertainty::covariance_of;
+pub(crate) use what_if::what_if;
+pub use what_if::{
+    ChangedActors, ChangedParameter, ExpectedOutcome, OutcomeActors, OutcomeMeasure,
+    ScenarioOutcome, WhatIf, WhatIfSettings,
+};
 
 /// How to simulate a fitted model in order to check it.
 #[derive(Clone, Copy, Debug)]
@@ -99,6 +122,10 @@ pub struct Simulated {
 }
 
 impl Simulated {
+    fn unconditional(model: &Model, runs: usize, seed: u64) -> Self {
+        Self::new(model, runs, Design { stop: Stop::Unconditional, scored: false, seed, stage: 0 })
+    }
+
     fn new(model: &Model, runs: usize, design: Design) -> Self {
         let conditional = design.stop != Stop::Unconditional;
         Self {

@@ -21,8 +21,22 @@ impl Model {
         groups: &(impl AsRef<[Panel]> + ?Sized),
         specification: &Specification,
     ) -> Result<Self, ModelError> {
-        let panels = groups.as_ref();
-        Self::of_groups(panels, specification, &Pooled::new(panels, specification)?)
+        Self::changed([groups.as_ref(); 2], specification, &mut |_, _| {})
+    }
+
+    /// The same, where `change` alters each group's data once they are centred. Effects that read
+    /// a covariate as it was given take it from `changed`.
+    pub(crate) fn changed(
+        [panels, changed]: [&[Panel]; 2],
+        specification: &Specification,
+        change: &mut dyn FnMut(usize, &mut Data),
+    ) -> Result<Self, ModelError> {
+        Self::of_groups(
+            [panels, changed],
+            specification,
+            &Pooled::new(panels, specification)?,
+            change,
+        )
     }
 
     /// A model of each of the panels that this one was made from. They are centred alike, and a
@@ -34,13 +48,17 @@ impl Model {
     ) -> Result<Vec<Self>, ModelError> {
         let groups: Vec<_> = self.groups.iter().map(|group| &group.data).collect();
         let pooled = Pooled::new(panels, specification)?.centred_alike(panels, &groups);
-        panels.chunks(1).map(|own| Self::of_groups(own, specification, &pooled)).collect()
+        panels
+            .chunks(1)
+            .map(|own| Self::of_groups([own; 2], specification, &pooled, &mut |_, _| {}))
+            .collect()
     }
 
     fn of_groups(
-        panels: &[Panel],
+        [panels, changed]: [&[Panel]; 2],
         specification: &Specification,
         pooled: &Pooled,
+        change: &mut dyn FnMut(usize, &mut Data),
     ) -> Result<Self, ModelError> {
         let names = check_names(&panels[0], specification)?;
         let mut model = Self {
@@ -60,6 +78,7 @@ impl Model {
             let first = model.period_count();
             let mut data = Data::new(panel, specification, pooled, first)
                 .map_err(|error| error.in_group(panel))?;
+            change(model.groups.len(), &mut data);
             keep_overlaps(panel, specification, &mut data);
             model.groups.push(Group {
                 name: panel.group.clone(),
@@ -76,7 +95,7 @@ impl Model {
         }
         let networks = (0..panels[0].networks.len()).map(VariableId::Network);
         for (id, name) in networks.chain((0..).map(VariableId::Behavior)).zip(names) {
-            model.add_variable(panels, specification, id, name)?;
+            model.add_variable(changed, specification, id, name)?;
         }
         model.add_statistics(panels, specification)?;
         if pooled.alike.is_none() {

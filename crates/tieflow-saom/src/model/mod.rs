@@ -147,6 +147,11 @@ impl Model {
         self.groups.last().map_or(0, |group| group.periods.end)
     }
 
+    /// The kind of each network, and then of each behaviour.
+    pub fn kinds(&self) -> impl Iterator<Item = Kind> {
+        self.variables.iter().map(|variable| variable.kind)
+    }
+
     /// What a reader of the results must know about how the data were taken.
     pub fn notes(&self) -> &[String] {
         &self.notes

@@ -2,6 +2,7 @@
 
 mod activity;
 mod batch;
+mod ends;
 mod error;
 pub(crate) mod linalg;
 mod runs;
@@ -12,6 +13,7 @@ mod waves;
 
 pub use activity::Activity;
 pub(crate) use batch::{BLOCK_SIZE, Kept, ROUND, Sample};
+pub(crate) use ends::Streamed;
 pub use error::RunError;
 pub(crate) use error::check_count;
 pub use runs::{End, Runs};

@@ -4,15 +4,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_stats::{Monitor, Progress, Run};
 
-use super::{Activity, BLOCK_SIZE, Design, RunError, Sample};
+use super::ends::block_size;
+use super::{Activity, Design, RunError, Sample, Simulate};
 use crate::data::Constraint;
 use crate::engine::{Process, Stop};
 use crate::model::{GroupValues, Model};
 use crate::state::State;
 use crate::terms::Parameter;
-
-/// The states that are held at once have about this many actors together.
-const HELD_ACTORS: usize = 100_000;
 
 /// How to simulate [`statistics`](crate::Study::statistics).
 #[derive(Clone, Debug)]
@@ -67,6 +65,7 @@ pub struct SimulatedStatistic {
 /// [`Model::parameters`].
 pub(crate) fn simulate(
     model: &Model,
+    source: &dyn Simulate,
     theta: &GroupValues,
     settings: &SimulationSettings,
     run: &Run,
@@ -77,7 +76,7 @@ pub(crate) fn simulate(
     }
 
     let design = Design { stop: Stop::Unconditional, scored: scores, seed, stage: 0 };
-    let mut sample = Sample::new(model, theta.clone(), design);
+    let mut sample = Sample::new(source, theta.clone(), design);
     sample.extend(Progress::new(Activity::Simulating, runs), run)?;
 
     let summary = sample.summary();
@@ -112,9 +111,7 @@ pub(crate) fn ends<'a>(
     run: &'a Run,
 ) -> impl Iterator<Item = Result<State, RunError>> + 'a {
     let design = Design { stop: Stop::Unconditional, scored: false, seed: run.seed, stage: 0 };
-    let actors: usize = process.model.groups.iter().map(|g| g.data.actors * g.periods.len()).sum();
-    let block =
-        (HELD_ACTORS / actors).clamp(1, BLOCK_SIZE).max(run.install(rayon::current_num_threads));
+    let block = run.install(|| block_size(process.model));
     let blocks = (0..runs).step_by(block).map(move |first| {
         run.report(&Progress { activity: Activity::Simulating, done: first, runs });
         let numbers = first..runs.min(first + block);

@@ -55,7 +55,7 @@ pub enum Error {
     #[error("this fit belongs to another model, which differs in `{0}`. Fit the model again")]
     OtherModel(String),
     /// A failed fit was to be tested.
-    #[error("this fit did not converge, so it cannot be tested")]
+    #[error("this fit did not converge, so nothing can be inferred from it")]
     NotConverged,
     /// A Wald test was asked of estimates alone.
     #[error("a Wald test needs the `covariance` of a converged fit")]

@@ -112,7 +112,7 @@ impl Study {
 
     /// The values of a fit that is to be tested, and how to simulate as it did. It must not have
     /// failed, and must be of this very model and data as far as it says.
-    fn simulating_as(
+    pub(super) fn simulating_as(
         &self,
         fit: &Fit,
         runs: usize,

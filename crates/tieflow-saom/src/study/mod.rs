@@ -1,5 +1,7 @@
 //! The public entry: data and effects, and all that can be done with them.
 
+mod answers;
+mod ends;
 mod error;
 mod fits;
 mod multilevel;
@@ -16,6 +18,7 @@ use crate::jobs::Inputs;
 use crate::model::{Context, Model, ModelError, Theta, Use};
 use crate::state::{State, VariableId};
 use crate::terms::{Parameter, Specification};
+pub use ends::PeriodEnd;
 pub use error::Error;
 pub use multilevel::MultilevelSettings;
 pub use settings::{FitSettings, GofSettings, PowerSettings, RunSettings, TestSettings};

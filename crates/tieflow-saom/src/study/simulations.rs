@@ -37,7 +37,7 @@ impl Study {
         run: &Run,
     ) -> Result<Simulation, Error> {
         let values = self.arrange(theta)?.values;
-        Ok(run.install(|| sample::simulate(&self.model, &values, settings, run))?)
+        Ok(run.install(|| sample::simulate(&self.model, self.model(), &values, settings, run))?)
     }
 
     /// Each run's statistics and scores in each period. Each run has its own `values`, and the last

@@ -214,7 +214,8 @@ fn check_one_backend(model: &Model, theta: &[f64]) {
     assert!(endings.misfit(&exact) < 4.0, "end states");
 
     let settings = SimulationSettings { runs: RUNS, scores: true };
-    let simulation = simulate(model, &GroupValues::common(theta), &settings, &Run::new()).unwrap();
+    let simulation =
+        simulate(model, model, &GroupValues::common(theta), &settings, &Run::new()).unwrap();
     let expect = |weights: &[f64], s: usize| {
         weights.iter().zip(&statistics).map(|(p, of)| p * of[s]).sum::<f64>()
     };

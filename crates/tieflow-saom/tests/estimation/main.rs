@@ -2,8 +2,11 @@
 
 #![cfg(test)]
 
+mod choices;
+mod decomposition;
 mod runs;
 mod search;
+mod what_if;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 

@@ -6,12 +6,12 @@ use super::flags::Flags;
 use super::output::{Exit, Output};
 use super::terminal::print_line;
 use crate::commands::saom::{
-    self, EffectsSettings, GofSettings, MultilevelSettings, PowerSettings, SimulateSettings,
-    TableSettings, TestSettings,
+    self, EffectsSettings, GofSettings, MultilevelSettings, Networks, PowerSettings,
+    SimulateSettings, TableSettings, TestSettings,
 };
 use crate::commands::{Input, Outcome, Seed, save_anywhere};
 use crate::report::Format;
-use crate::saom::{Fit, Reason};
+use crate::saom::{ChoiceSettings, DecomposeSettings, Fit, Reason, WhatIfSettings};
 
 const KEEP_CHAINS: &str = "Keep the chains in this folder, and continue any of the same data, model \
     and seed (default: tieflow-unfinished, here or in --out, until they have stopped)";
@@ -49,6 +49,9 @@ pub enum Command {
         /// Also write one simulated panel, as a new model file with CSV files beside it
         #[arg(long, value_name = "NEW.toml")]
         waves: Option<PathBuf>,
+        /// Also write the ties and scores that end each period of each run, as a tidy table
+        #[arg(long, value_name = "FILE.csv")]
+        networks: Option<PathBuf>,
         #[command(flatten)]
         settings: Flags<SimulateSettings>,
     },
@@ -66,6 +69,27 @@ pub enum Command {
         at: At,
         #[command(flatten)]
         settings: Flags<TestSettings>,
+    },
+    /// Find how far selection and influence account for tied actors being alike
+    Decompose {
+        #[command(flatten)]
+        at: At,
+        #[command(flatten)]
+        settings: Flags<DecomposeSettings>,
+    },
+    /// Actors' options and their probabilities, marginal effects, and explained variation
+    Choices {
+        #[command(flatten)]
+        at: At,
+        #[command(flatten)]
+        settings: Flags<ChoiceSettings>,
+    },
+    /// Simulate a fit with other parameters, covariates or starting scores, and compare the outcomes
+    WhatIf {
+        #[command(flatten)]
+        at: At,
+        #[command(flatten)]
+        settings: Flags<WhatIfSettings>,
     },
     /// Fit each group apart, and pool the estimates
     Meta {
@@ -180,9 +204,28 @@ impl Command {
                 let fit = saom::fit((&model).into(), from.map(File), &output.seeded(seed))?;
                 emit_fit(&model, fit, output)
             }
-            Self::Simulate { at: At { model, at, seed }, waves, settings: Flags(settings) } => {
+            Self::Simulate {
+                at: At { model, at, seed },
+                waves,
+                networks,
+                settings: Flags(settings),
+            } => {
                 let (waves, session) = (waves.as_deref(), output.seeded(seed));
-                output.emit(saom::simulate(File(model), File(at), waves, &settings, &session)?)
+                let (model, at, networks) =
+                    (File(model), File(at), networks.as_deref().map(Networks::File));
+                output.emit(saom::simulate(model, at, waves, networks, &settings, &session)?)
+            }
+            Self::Decompose { at: At { model, at, seed }, settings: Flags(settings) } => {
+                let session = output.seeded(seed);
+                output.emit(saom::decompose(File(model), File(at), &settings, &session)?)
+            }
+            Self::Choices { at: At { model, at, seed }, settings: Flags(settings) } => {
+                let session = output.seeded(seed);
+                output.emit(saom::choices(File(model), File(at), &settings, &session)?)
+            }
+            Self::WhatIf { at: At { model, at, seed }, settings: Flags(settings) } => {
+                let session = output.seeded(seed);
+                output.emit(saom::what_if(File(model), File(at), &settings, &session)?)
             }
             Self::Gof { at: At { model, at, seed }, settings: Flags(settings) } => {
                 output.emit(saom::gof(File(model), File(at), &settings, &output.seeded(seed))?)

@@ -49,6 +49,11 @@ pub const DEFINITIONS: &[Definition] = &[
     Definition::new::<NoSettings, crate::saom::MetaAnalysis>("saom meta"),
     Definition::new::<saom::MultilevelSettings, crate::saom::MultilevelFit>("saom multilevel"),
     Definition::new::<saom::PowerSettings, crate::saom::PowerStudy>("saom power"),
+    Definition::new::<crate::saom::DecomposeSettings, crate::saom::Decompositions>(
+        "saom decompose",
+    ),
+    Definition::new::<crate::saom::ChoiceSettings, crate::saom::ChoicesAtWaves>("saom choices"),
+    Definition::new::<crate::saom::WhatIfSettings, crate::saom::WhatIf>("saom what if"),
     Definition::new::<saom::TableSettings, saom::FitTable>("saom table").unseeded(),
     Definition::new::<saom::EffectsSettings, saom::Catalogue>("saom effects").unseeded(),
     Definition::new::<circle::CircleSettings, crate::circle::Whole>("circle"),

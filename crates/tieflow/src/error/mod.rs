@@ -166,9 +166,10 @@ impl Error {
 }
 
 fn culprit_in_study(error: &tieflow_saom::Error) -> Culprit {
-    use tieflow_saom::Error::Run;
+    use tieflow_saom::Error::{Run, Test};
     match error {
         Run(RunError::Workers(_) | RunError::OtherOutput) => Culprit::Workers,
+        Test(tieflow_saom::TestError::Question(_)) => Culprit::Argument,
         Run(RunError::Count { .. } | RunError::TooFewRuns) => Culprit::Argument,
         _ => Culprit::Model,
     }

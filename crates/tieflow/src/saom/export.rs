@@ -1,5 +1,6 @@
 //! A study as the text of a model file, and as CSV files beside it.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use tieflow_graph::{Actors, Covariate, Panel, Spell, coded_ties};
@@ -48,22 +49,94 @@ pub(crate) fn stage_study(
     path: &Path,
     replace: impl Fn(&Path) -> Result<Replace, Error>,
 ) -> Result<Vec<PathBuf>, Error> {
-    let (model, tables) = as_text(file, panel, effects(file, panel)?, path);
-    staging.write_bytes(path, replace(path)?, model)?;
+    let (model, tables) =
+        as_tables(file, panel, effects(file, panel)?, path, std::slice::from_ref(panel));
+    stage(staging, (path, model), tables, replace)
+}
+
+/// The same for any number of groups, each of which gets a folder beside the model file. No file
+/// is replaced.
+pub(crate) fn stage_groups(
+    staging: &Staging,
+    file: &ModelFile,
+    panels: &[Panel],
+    path: &Path,
+) -> Result<Vec<PathBuf>, Error> {
+    let replace = |_: &Path| Ok(Replace::Nothing);
+    if let [only] = panels {
+        return stage_study(staging, file, only, path, replace);
+    }
+    let (mut model, mut tables) = (Table::new(), Vec::new());
+    let folders = folders(path, panels);
+    for (panel, folder) in panels.iter().zip(&folders) {
+        let inside = path.with_file_name(folder).join(path.file_name().unwrap_or_default());
+        let (own, files) = as_tables(file, panel, effects(file, panel)?, &inside, panels);
+        tables.extend(files);
+        if !merge(&mut model, own) {
+            let reason =
+                "the groups differ in their waves or columns, which one model file cannot describe";
+            return Err(Error::Output { path: path.into(), reason });
+        }
+    }
+    set(&mut model, &["groups"], folders);
+    stage(staging, (path, model), tables, replace)
+}
+
+/// The model file's name with the last part of each group's, or with its number if two are alike.
+fn folders(path: &Path, panels: &[Panel]) -> Vec<String> {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let plain = |panel: &Panel| {
+        let last = Path::new(&panel.group).file_name().unwrap_or_default().to_string_lossy();
+        last.replace(|letter: char| !letter.is_alphanumeric() && letter != '_', "-")
+    };
+    let names: Vec<_> = panels.iter().map(plain).collect();
+    let distinct: HashSet<_> = names.iter().map(|name| name.to_lowercase()).collect();
+    let name = |(k, name): (usize, &String)| match distinct.len() == names.len() && !name.is_empty()
+    {
+        true => format!("{stem}-{name}"),
+        false => format!("{stem}-group-{k}"),
+    };
+    (1..).zip(&names).map(name).collect()
+}
+
+/// Adds a group's keys to those of the groups before, unless they disagree. What any group vouches
+/// for holds for all.
+fn merge(model: &mut Table, own: Table) -> bool {
+    own.into_iter().all(|(key, value)| match (model.get_mut(&key), value) {
+        (Some(Value::Table(earlier)), Value::Table(inner)) => merge(earlier, inner),
+        (Some(Value::Array(earlier)), Value::Array(more)) if key == "valid" => {
+            let new: Vec<_> = more.into_iter().filter(|own| !earlier.contains(own)).collect();
+            earlier.extend(new);
+            true
+        }
+        (Some(earlier), value) => *earlier == value,
+        (None, value) => model.insert(key, value).is_none(),
+    })
+}
+
+fn stage(
+    staging: &Staging,
+    (path, model): (&Path, Table),
+    tables: Vec<(PathBuf, Rows)>,
+    replace: impl Fn(&Path) -> Result<Replace, Error>,
+) -> Result<Vec<PathBuf>, Error> {
+    staging.write_bytes(path, replace(path)?, model.to_string())?;
     for (path, rows) in &tables {
         staging.write(path, replace(path)?, |draft| write_csv(draft, rows))?;
     }
     Ok(std::iter::once(path.into()).chain(tables.into_iter().map(|table| table.0)).collect())
 }
 
-/// A model file for `path`, and the data files that it names.
-fn as_text(
+/// The tables of a model file for `path`, and the data files that it names. The panel is one of
+/// these groups, whose files all get the same columns.
+fn as_tables(
     file: &ModelFile,
     panel: &Panel,
     model: Table,
     path: &Path,
-) -> (String, Vec<(PathBuf, Rows)>) {
-    let mut export = Export { panel, path, model, files: Vec::new() };
+    groups: &[Panel],
+) -> (Table, Vec<(PathBuf, Rows)>) {
+    let mut export = Export { panel, groups, path, model, files: Vec::new() };
     export.add_pairs();
     export.vouch_for_ties();
     let mut actors = id_column(&panel.actors);
@@ -75,13 +148,13 @@ fn as_text(
         export.set_valid("behavior", &z.name, likely_codes(scores, true));
     }
     export.add_covariates(&mut actors, None);
-    export.add_spells(&mut actors, &panel.spells, &["composition"]);
+    export.add_spells(&mut actors, |own| &own.spells, &["composition"]);
     let actors = export.add_file("actors".into(), actors);
     export.set(&["actors"], actors);
     if panel.changes.is_some() {
         export.add_changes(file);
     }
-    (export.model.to_string(), export.files)
+    (export.model, export.files)
 }
 
 fn likely_codes(values: impl Iterator<Item = f64>, are_measurements: bool) -> Vec<f64> {
@@ -116,6 +189,7 @@ fn add_columns(
 
 struct Export<'a> {
     panel: &'a Panel,
+    groups: &'a [Panel],
     path: &'a Path,
     model: Table,
     files: Vec<(PathBuf, Rows)>,
@@ -166,7 +240,11 @@ impl Export<'_> {
             self.set(&["network", &x.name, "waves"], waves);
             if let Some(mut table) = x.nodes.as_ref().map(id_column) {
                 self.add_covariates(&mut table, Some(&x.name));
-                self.add_spells(&mut table, panel.spells_of_nodes(&x.name), &["network", &x.name]);
+                self.add_spells(
+                    &mut table,
+                    |own| own.spells_of_nodes(&x.name),
+                    &["network", &x.name],
+                );
                 let nodes = self.add_file(format!("network{k}-nodes"), table);
                 self.set(&["network", &x.name, "two_mode"], true);
                 self.set(&["network", &x.name, "nodes"], nodes);
@@ -259,10 +337,15 @@ impl Export<'_> {
     }
 
     /// Adds the spells of a table's actors or nodes, and names their columns under `place`.
-    fn add_spells(&mut self, table: &mut Rows, given: &[Spell], place: &[&str]) {
+    fn add_spells(&mut self, table: &mut Rows, of: impl Fn(&Panel) -> &[Spell], place: &[&str]) {
         let mut spells = vec![Vec::new(); table.len() - 1];
-        given.iter().for_each(|spell| spells[spell.actor].push([spell.from, spell.to]));
-        let most = spells.iter().map(Vec::len).max().unwrap_or(0);
+        of(self.panel).iter().for_each(|spell| spells[spell.actor].push([spell.from, spell.to]));
+        let most_of_one = |panel| {
+            let mut actors: Vec<_> = of(panel).iter().map(|spell| spell.actor).collect();
+            actors.sort_unstable();
+            actors.chunk_by(|a, b| a == b).map(<[_]>::len).max()
+        };
+        let most = self.groups.iter().filter_map(most_of_one).max().unwrap_or(0);
         for (end, key) in ["joins", "leaves"].into_iter().enumerate().filter(|_| most > 0) {
             let column =
                 |k| spells.iter().map(|own| cell(own.get(k).map(|s: &[f64; 2]| s[end]))).collect();

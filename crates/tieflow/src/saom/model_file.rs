@@ -222,13 +222,6 @@ impl ModelFile {
         Ok(study)
     }
 
-    /// The panel of a model that must not have several groups.
-    pub(crate) fn only(&self, groups: Vec<Panel>) -> Result<Panel, Error> {
-        let offset = self.schema.groups.as_ref().map(|groups| groups.span().start);
-        let only = <[Panel; 1]>::try_from(groups).map(|[panel]| panel);
-        only.map_err(|_| self.error(offset, ModelFileError::SeveralGroups))
-    }
-
     /// Adds to an error the line of the variable or effect that it is about.
     pub fn trace(&self, error: impl Into<tieflow_saom::Error>) -> Error {
         let error = error.into();

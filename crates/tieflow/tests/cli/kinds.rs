@@ -84,3 +84,24 @@ fn a_settings_model_survives_a_store() {
     assert_eq!(simulate("panel.h5"), simulate("model.toml"));
     assert_eq!(simulate("panel.h5")["parameters"][3]["effect"], "universal period 1");
 }
+
+#[test]
+fn a_continuous_behaviour_has_drifts_and_scenarios() {
+    let study = graded();
+    study.edit("model.toml", "'avAlt(friendship)'", "'avAlt(friendship) = 0'");
+    study.write(
+        "truth.json",
+        &study
+            .read("truth.json")
+            .replace(r#"(friendship)","estimate":0.2"#, r#"(friendship)","estimate":0"#),
+    );
+    let found = study.json("saom choices model.toml --at truth.json --variable grade --actor 1", 0);
+    let [value, drift, diffusion] =
+        ["value", "drift", "diffusion"].map(|key| found["drifts"][0][key].as_f64().unwrap());
+    assert!((drift - 0.5 * (3.0 - 0.5 * value)).abs() < 1e-12 && diffusion == 0.5_f64.sqrt());
+    // Of what is added to every value, the feedback leaves `exp(-0.5 * 0.5)` in each run.
+    let found = study.json("saom what-if model.toml --at truth.json --set grade+=1 --runs 100", 0);
+    let own = found["outcomes"].as_array().unwrap().iter().find(|own| own["variable"] == "grade");
+    let difference = own.unwrap()["difference"]["estimate"].as_f64().unwrap();
+    assert!((difference - (-0.25_f64).exp()).abs() < 1e-9, "{difference}");
+}

@@ -47,6 +47,11 @@ fn the_tutorial_ends_in_a_table() {
     assert!(table.unwrap().contains("three-cycles &  &  &  & $-$0."));
 }
 
+#[test]
+fn the_page_of_answers_can_be_followed() {
+    assert!(follow("docs/answers.md").path().join("class/ends.csv").exists());
+}
+
 /// What a link to a heading has after its `#`.
 fn anchor(heading: &str) -> String {
     let kept = heading.trim().chars().filter(|&c| c.is_alphanumeric() || " -_".contains(c));

@@ -1,5 +1,6 @@
 //! What is measured, and the goals.
 
+mod answers;
 mod circle;
 mod dcfm;
 pub mod effects;
@@ -36,6 +37,8 @@ pub enum Name {
     Dcfm,
     /// The effective draws of a multilevel model of four schools
     Multilevel,
+    /// A decomposition, beside the fit that it starts from
+    Answers,
     /// Each effect, added to a model of 130 actors, beside RSiena (slow with RSiena)
     Effects,
     /// Whole actor-oriented fits, beside RSiena (slow)
@@ -56,6 +59,7 @@ impl Name {
             Self::Growth => growth::rows(harness),
             Self::Dcfm => dcfm::rows(harness),
             Self::Multilevel => multilevel::rows(harness),
+            Self::Answers => answers::rows(harness),
             Self::Effects => effects::rows(harness),
             Self::Fit => saom::fits(harness),
             Self::Studies => studies::rows(harness),

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypedDict
 from tieflow._inputs import File, Time
 from tieflow._result import Entries, Fields, Record, Rows
 
-__all__: list[str] = ["BehaviorChange", "BehaviorVariable", "BehaviorWave", "Category", "ChiSquared", "Column", "Constraint", "ContinuousChange", "ContinuousWave", "Contrast", "CovariateSummary", "DescribedContinuousWave", "Effect", "EffectOverTime", "Estimate", "Estimates", "EstimationRecord", "Failure", "GofTest", "GroupCorrelation", "GroupEstimate", "GroupEstimates", "GroupFit", "Importance", "InfluenceTable", "InternalParameter", "Marginal", "ModelRecord", "NetworkChange", "NetworkWave", "Panel", "Parameter", "Pooled", "PopulationParameter", "Power", "PredictiveCheck", "Prior", "ScoreTest", "SelectionTable", "Slope", "Statistic", "TimeTest", "Use", "Value", "Variable", "VariableRecord", "WaldTerm", "WaldTest"]
+__all__: list[str] = ["ActorChoices", "ActorOption", "BehaviorChange", "BehaviorVariable", "BehaviorWave", "Category", "ChangedActors", "ChangedParameter", "ChiSquared", "Column", "Constraint", "ContinuousChange", "ContinuousWave", "Contrast", "CovariateSummary", "Decomposition", "DescribedContinuousWave", "Drift", "Effect", "EffectOverTime", "EffectSize", "Entropy", "Estimate", "Estimates", "EstimationRecord", "ExpectedAutocorrelation", "ExpectedOutcome", "Failure", "GofTest", "GroupCorrelation", "GroupEstimate", "GroupEstimates", "GroupFit", "Importance", "InfluenceTable", "InternalParameter", "Marginal", "MarginalEffect", "ModelRecord", "NetworkChange", "NetworkWave", "Panel", "Parameter", "Pooled", "PopulationParameter", "Power", "PredictiveCheck", "Prior", "ReducedModel", "ScenarioOutcome", "ScoreTest", "SelectionTable", "ShareIntervals", "Shares", "Slope", "Statistic", "TimeTest", "Use", "Value", "Variable", "VariableRecord", "WaldTerm", "WaldTest"]
 
 
 class InitKeywords(TypedDict, total=False):
@@ -33,6 +33,7 @@ class SimulateKeywords(TypedDict, total=False):
     runs: int | None
     scores: bool | None
     changes: bool | None
+    as_observed: bool | None
     seed: int | None
     threads: int | None
     out: File | None
@@ -77,6 +78,41 @@ class PowerKeywords(TypedDict, total=False):
     out: File | None
 
 
+class DecomposeKeywords(TypedDict, total=False):
+    runs: int | None
+    network: str | None
+    behavior: str | None
+    selection: str | list[str] | tuple[str, ...] | None
+    influence: str | list[str] | tuple[str, ...] | None
+    seed: int | None
+    threads: int | None
+    out: File | None
+
+
+class ChoicesKeywords(TypedDict, total=False):
+    period: int | None
+    variable: str | None
+    actor: str | list[str] | tuple[str, ...] | None
+    seed: int | None
+    threads: int | None
+    out: File | None
+
+
+class WhatIfKeywords(TypedDict, total=False):
+    set: str | list[str] | tuple[str, ...] | None
+    parameter: str | list[str] | tuple[str, ...] | None
+    actor: str | list[str] | tuple[str, ...] | None
+    among: str | list[str] | tuple[str, ...] | None
+    top: int | None
+    by: str | None
+    hold: bool | None
+    period: int | None
+    runs: int | None
+    seed: int | None
+    threads: int | None
+    out: File | None
+
+
 class TableKeywords(TypedDict, total=False):
     name: str | list[str] | tuple[str, ...] | None
     title: str | None
@@ -91,6 +127,21 @@ class EffectsKeywords(TypedDict, total=False):
     search: str | None
     threads: int | None
     out: File | None
+
+
+class ActorChoices(Record):
+    actor: str
+    group: str | None
+    options: Rows[ActorOption]
+    period: int
+    variable: str
+
+
+class ActorOption(Record):
+    changes: Entries[float]
+    option: str | int | None
+    probability: float
+    tied: bool | None
 
 
 class BehaviorChange(Record):
@@ -117,10 +168,35 @@ class Category(Record):
     observed: float
 
 
+class ChangedActors(Record):
+    actors: list[str] | None
+    group: str | None
+    period: int
+
+
+class ChangedParameter(Record):
+    effect: str
+    estimate: float
+    function: Literal["rate", "evaluation", "endowment", "creation", "gmm"]
+    value: float
+    variable: str
+
+
 class ChiSquared(Record):
     chi_squared: float
     df: int
     p: float | None
+
+
+class ChoicesAtWaves(Record):
+    choices: Rows[ActorChoices]
+    constraints: Rows[Constraint]
+    drifts: Rows[Drift]
+    effect_sizes: Rows[EffectSize]
+    entropy: Rows[Entropy]
+    marginal_effects: Rows[MarginalEffect]
+    notes: list[str]
+    seed: int
 
 
 class Column(Record):
@@ -164,6 +240,31 @@ class CovariateSummary(Record):
     mean: float | None
     missing: int
     name: str
+
+
+class Decomposition(Record):
+    behavior: str
+    chance: float
+    index: Literal["moran", "geary"]
+    influence_effects: Rows[Parameter]
+    intervals: ShareIntervals
+    models: Rows[ExpectedAutocorrelation]
+    near_chance: bool
+    network: str
+    observed: float
+    selection_effects: Rows[Parameter]
+    shares: Shares
+
+
+class Decompositions(Record):
+    conditional: bool
+    constraints: Rows[Constraint]
+    converged: bool
+    decompositions: Rows[Decomposition]
+    notes: list[str]
+    refits: Rows[ReducedModel]
+    runs: int
+    seed: int
 
 
 class Effect(Record):
@@ -222,6 +323,17 @@ class Descriptions(Record):
     notes: list[str]
 
 
+class Drift(Record):
+    actor: str
+    diffusion: float
+    drift: float
+    group: str | None
+    period: int
+    terms: Entries[float]
+    value: float
+    variable: str
+
+
 class EffectOverTime(Record):
     chi_squared: float
     df: int
@@ -229,6 +341,22 @@ class EffectOverTime(Record):
     function: Literal["rate", "evaluation", "endowment", "creation", "gmm"]
     one_step: list[float]
     p: float | None
+    variable: str
+
+
+class EffectSize(Record):
+    effect: str
+    function: Literal["rate", "evaluation", "endowment", "creation", "gmm"]
+    importance: float | None
+    period: int
+    sigma: float
+    variable: str
+
+
+class Entropy(Record):
+    actors: int
+    period: int
+    r_squared: float
     variable: str
 
 
@@ -247,6 +375,19 @@ class Estimate(Record):
 
 class EstimationRecord(Record):
     method: Literal["auto", "conditional", "unconditional", "likelihood", "continuous"]
+
+
+class ExpectedAutocorrelation(Record):
+    expected: float | None
+    model: Literal["trend", "control", "selection", "influence", "full"]
+    se: float | None
+
+
+class ExpectedOutcome(Record):
+    estimate: float
+    interval: list[float]
+    monte_carlo_error: float
+    se: float
 
 
 class Failure(Record):
@@ -355,6 +496,15 @@ class Marginal(Record):
     mean: float
     rhat: float | None
     sd: float
+
+
+class MarginalEffect(Record):
+    effect: str
+    estimate: float
+    function: Literal["rate", "evaluation", "endowment", "creation", "gmm"]
+    interval: list[float] | None
+    se: float | None
+    variable: str
 
 
 class MetaAnalysis(Record):
@@ -484,6 +634,24 @@ class Prior(Record):
     slope_sd: float | None
 
 
+class ReducedModel(Record):
+    behavior: str
+    failure: str | None
+    model: Literal["trend", "control", "selection", "influence", "full"]
+    network: str
+    parameters: Rows[Value]
+
+
+class ScenarioOutcome(Record):
+    actors: Literal["others", "changed", "all"]
+    baseline: ExpectedOutcome
+    difference: ExpectedOutcome
+    measure: Literal["mean", "outdegree", "indegree", "mutual_degree", "moran"]
+    network: str | None
+    scenario: ExpectedOutcome
+    variable: str
+
+
 class ScoreTest(Record):
     chi_squared: float
     df: int
@@ -501,6 +669,22 @@ class SelectionTable(Record):
     cells: list[Rows[Contrast]]
     network: str
     values: list[float]
+
+
+class ShareIntervals(Record):
+    control: list[float] | None
+    indeterminate: list[float] | None
+    influence: list[float] | None
+    selection: list[float] | None
+    trend: list[float] | None
+
+
+class Shares(Record):
+    control: float | None
+    indeterminate: float | None
+    influence: float | None
+    selection: float | None
+    trend: float | None
 
 
 class Statistic(Record):
@@ -609,3 +793,17 @@ class WaldTest(Record):
     hypothesis: str
     p: float | None
     terms: Rows[WaldTerm]
+
+
+class WhatIf(Record):
+    changes: list[str]
+    conditional: bool
+    constraints: Rows[Constraint]
+    draws: int
+    held: bool
+    notes: list[str]
+    outcomes: Rows[ScenarioOutcome]
+    parameters: Rows[ChangedParameter]
+    periods: Rows[ChangedActors]
+    runs: int
+    seed: int

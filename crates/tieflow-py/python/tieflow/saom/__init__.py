@@ -9,13 +9,17 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Unpack
 
+from tieflow import _native
 from tieflow._call import call, documented
 from tieflow._inputs import File, Model, Values, as_model, as_values
 from tieflow._native import Call
 from tieflow._types import saom as types
+from tieflow.saom._networks import Ends
 from tieflow.saom.results import (
     Catalogue,
+    Choices,
     Comparison,
+    Decompositions,
     Description,
     Fit,
     GoodnessOfFit,
@@ -25,6 +29,7 @@ from tieflow.saom.results import (
     Simulation,
     StartingModel,
     Tests,
+    WhatIf,
 )
 
 if TYPE_CHECKING:
@@ -32,7 +37,9 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Catalogue",
+    "Choices",
     "Comparison",
+    "Decompositions",
     "Description",
     "Fit",
     "GoodnessOfFit",
@@ -42,6 +49,9 @@ __all__ = [
     "Simulation",
     "StartingModel",
     "Tests",
+    "WhatIf",
+    "choices",
+    "decompose",
     "describe",
     "effects",
     "fit",
@@ -53,6 +63,7 @@ __all__ = [
     "simulate",
     "table",
     "test",
+    "what_if",
 ]
 
 
@@ -98,14 +109,49 @@ def simulate(
     at: Values,
     *,
     waves: File | None = None,
+    networks: File | bool | None = None,
     **keywords: Unpack[types.SimulateKeywords],
 ) -> Simulation:
     """Simulates a model's statistics at given parameter values.
 
-    One simulated panel is written to `waves`, as a new model file with CSV files beside it.
+    One simulated panel is written to `waves`, as a new model file with CSV files beside it. The
+    ties and scores that end each period of each run are written to `networks` as a tidy table. If
+    that is `True`, the result gives them as arrays, graphs or a frame.
     """
-    given = as_model(model), as_values("at", at), waves
-    return call("saom simulate", Simulation, keywords, Call.saom_simulate, *given)
+    file, ends = None if isinstance(networks, bool) else networks, []
+
+    def run(native: Call, model: _native._Model, at: _native._Values) -> _native._Ending:
+        ending, kept = native.saom_simulate(model, at, waves, file, networks is True)
+        ends.extend(Ends(**fields) for fields in kept)
+        return ending
+
+    given = as_model(model), as_values("at", at)
+    simulation = call("saom simulate", Simulation, keywords, run, *given)
+    simulation._ends = ends
+    return simulation
+
+
+@documented("saom decompose")
+def decompose(
+    model: Model, at: Values, **keywords: Unpack[types.DecomposeKeywords]
+) -> Decompositions:
+    """Finds how far selection and influence account for tied actors being alike."""
+    given = as_model(model), as_values("at", at)
+    return call("saom decompose", Decompositions, keywords, Call.saom_decompose, *given)
+
+
+@documented("saom choices")
+def choices(model: Model, at: Values, **keywords: Unpack[types.ChoicesKeywords]) -> Choices:
+    """Actors' options and their probabilities, marginal effects, and explained variation."""
+    given = as_model(model), as_values("at", at)
+    return call("saom choices", Choices, keywords, Call.saom_choices, *given)
+
+
+@documented("saom what if")
+def what_if(model: Model, at: Values, **keywords: Unpack[types.WhatIfKeywords]) -> WhatIf:
+    """Simulates a fit with other parameters, covariates or starting scores, and compares."""
+    given = as_model(model), as_values("at", at)
+    return call("saom what if", WhatIf, keywords, Call.saom_what_if, *given)
 
 
 @documented("saom gof")

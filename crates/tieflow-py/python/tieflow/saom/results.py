@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tieflow._result import Record, Result, Rows
+from tieflow._result import Record, Report, Result, Rows
 from tieflow._types import saom as types
 from tieflow._types.saom import *
+from tieflow.saom import _networks
 
 if TYPE_CHECKING:
+    import networkx as nx
     import pandas as pd
     from numpy.typing import NDArray
 
@@ -40,9 +42,64 @@ class Description(Result, types.Descriptions):
 
 
 class Simulation(Result, types.Simulation):
-    """The simulated statistics, beside their observed values."""
+    """The simulated statistics, beside their observed values.
+
+    Under `networks=True` it also has the end of each period of each run. Both count from 1.
+    """
 
     _rows = "parameters"
+
+    def __init__(self, report: Report) -> None:
+        super().__init__(report)
+        self._ends: list[_networks.Ends] = []
+
+    def array(self, variable: str, period: int | None = None) -> NDArray[Any]:
+        """A network by run, actor and alter, or a behaviour by run and actor."""
+        return _networks.find(self._ends, variable, period).array()
+
+    def ids(self, variable: str, period: int | None = None) -> tuple[list[str], list[str]]:
+        """The actors and the alters of that array."""
+        end = _networks.find(self._ends, variable, period)
+        return [*end.actors], [*(end.nodes or end.actors)]
+
+    def graph(self, variable: str, run: int = 1, period: int | None = None) -> nx.Graph[Any]:
+        """A network in one run, whose nodes have their scores as attributes."""
+        return _networks.find(self._ends, variable, period).graph(run, self._ends)
+
+    def networks(self) -> pd.DataFrame:
+        """A row for each tie and each score, as in the file."""
+        return _networks.frame(self._ends)
+
+
+class Decompositions(Result, types.Decompositions):
+    """The shares of selection and influence in each autocorrelation."""
+
+    _rows = "decompositions"
+
+
+class Choices(Result, types.ChoicesAtWaves):
+    """Actors' options, marginal effects, and explained variation."""
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each option, or else for each drift."""
+        import pandas as pd
+
+        rows = [
+            {key: value for key, value in (own | option).items() if key not in _NESTED}
+            | {f"changes.{effect}": value for effect, value in option["changes"].items()}
+            for own in self._fields["choices"]
+            for option in own["options"]
+        ]
+        return pd.DataFrame(rows) if rows else self.drifts.to_frame()
+
+
+_NESTED = "options", "changes"
+
+
+class WhatIf(Result, types.WhatIf):
+    """The outcomes of a scenario, beside those of the fit as it is."""
+
+    _rows = "outcomes"
 
 
 class GoodnessOfFit(Result, types.GoodnessOfFit):

@@ -16,7 +16,7 @@ use crate::sample::linalg::whitener;
 use crate::sample::{Activity, ROUND};
 use crate::state::State;
 pub use statistic::Statistic;
-pub(super) use statistic::censor;
+pub(crate) use statistic::censor;
 use statistic::{Measure, count_all};
 
 /// How well a model reproduces features that it was not fitted to.

@@ -1,5 +1,6 @@
 //! Stochastic actor-oriented models of networks and behaviour.
 
+mod answers;
 mod fit;
 mod inference;
 mod multilevel;
@@ -10,11 +11,12 @@ mod siena;
 mod simulate;
 mod table;
 
+pub use answers::{choices, decompose, what_if};
 pub use fit::fit;
 pub use inference::{GofSettings, TestSettings, gof, test};
 pub use multilevel::{MultilevelSettings, multilevel};
 pub use overview::{Catalogue, EffectsSettings, describe, effects, init};
 pub use refit::{PowerSettings, meta, power};
 pub use siena::siena;
-pub use simulate::{SimulateSettings, simulate};
+pub use simulate::{Networks, SimulateSettings, Simulated, simulate};
 pub use table::{FitTable, TableSettings, table};

@@ -1,6 +1,8 @@
 //! Results as documents.
 
+mod choices;
 mod comparison;
+mod decomposition;
 mod description;
 mod effects;
 mod fit;
@@ -11,8 +13,12 @@ mod meta;
 mod multilevel;
 mod power;
 mod simulation;
+mod what_if;
 
+pub use choices::choices;
 pub use comparison::{Comparison, TableStyle};
+pub(crate) use decomposition::refit_failure;
+pub use decomposition::{add_decompositions, decompositions};
 pub use description::{description, descriptions};
 pub use effects::{EFFECTS_LEGEND, add_effects, effects};
 pub use fit::{add_fit, add_influence, add_selection, fit};
@@ -24,6 +30,7 @@ pub use power::power;
 pub use simulation::simulation;
 use tieflow_report::{Cell, Document};
 use tieflow_saom::{Constraint, Parameter, Simulated, Trend};
+pub use what_if::what_if;
 
 fn parameter_cells(parameter: &Parameter) -> [Cell; 2] {
     [parameter.variable().into(), parameter.label().into()]
