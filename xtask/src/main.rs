@@ -5,6 +5,7 @@
 mod bench;
 mod circle_link;
 mod coevolution;
+mod coverage;
 mod data;
 mod dcfm;
 mod download;
@@ -52,6 +53,8 @@ enum Command {
     },
     /// Simulate many classes from a known population; write them, or set a fit beside the truth
     Classes(coevolution::classes::Options),
+    /// Measure the bias and the coverage of a method over many simulated studies
+    Coverage(coverage::Options),
     /// Search for the DCFM setting under which the most of the paper's claims hold
     SearchDcfm,
     /// Simulate a sparse panel of any size, and write it with its model file and true values
@@ -81,6 +84,7 @@ fn main() -> ExitCode {
         Command::Classes(options) => {
             coevolution::classes::run(&options).map(|()| ExitCode::SUCCESS)
         }
+        Command::Coverage(options) => coverage::run(&options).map(|()| ExitCode::SUCCESS),
         Command::PythonTypes => {
             generated::write(python_types::modules()).map(|()| ExitCode::SUCCESS)
         }

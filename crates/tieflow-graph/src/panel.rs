@@ -268,6 +268,14 @@ impl Panel {
         }
     }
 
+    /// The waves of its first dependent variable.
+    pub fn wave_count(&self) -> usize {
+        let networks = self.networks.iter().map(|x| x.waves.len());
+        let ordinal = self.behaviors.iter().map(|z| z.waves.len());
+        let continuous = self.continuous.iter().map(|z| z.waves.len());
+        networks.chain(ordinal).chain(continuous).next().unwrap_or(0)
+    }
+
     /// The spells of a two-mode network's nodes.
     pub fn spells_of_nodes(&self, network: &str) -> &[Spell] {
         self.node_spells.iter().find(|own| own.network == network).map_or(&[], |own| &own.spells)

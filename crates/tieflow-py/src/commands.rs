@@ -36,7 +36,12 @@ impl Call {
 
     fn saom_fit(&self, py: Python, model: Model, start: Option<Values>) -> PyResult<Ending> {
         let (model, start) = (model.input()?, start.map(Values::input).transpose()?);
-        self.run(py, |_: &NoSettings, session| saom::fit(model, start, session))
+        self.run(py, |own, session| saom::fit(model, start, own, session))
+    }
+
+    fn saom_pool(&self, py: Python, fits: Vec<Values>) -> PyResult<Ending> {
+        let fits = fits.into_iter().map(Values::input).collect::<PyResult<_>>()?;
+        self.run(py, |_: &NoSettings, session| saom::pool(fits, session))
     }
 
     /// Also gives any networks that were to be kept.
@@ -83,9 +88,16 @@ impl Call {
         self.run(py, |own, session| saom::test(model, at, own, session))
     }
 
-    fn saom_meta(&self, py: Python, model: Model, keep: Output) -> PyResult<Ending> {
-        let model = model.input()?;
-        self.run(py, move |_: &NoSettings, session| saom::meta(model, keep.as_deref(), session))
+    fn saom_meta(
+        &self,
+        py: Python,
+        model: Option<Model>,
+        fits: Vec<Values>,
+        keep: Output,
+    ) -> PyResult<Ending> {
+        let model = model.map(Model::input).transpose()?;
+        let fits = fits.into_iter().map(Values::input).collect::<PyResult<_>>()?;
+        self.run(py, move |own, session| saom::meta(model, fits, keep.as_deref(), own, session))
     }
 
     fn saom_multilevel(&self, py: Python, model: Model, keep: Output) -> PyResult<Ending> {

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from conftest import kept, wait_until
 from distributed import Client, LocalCluster, WorkerPlugin
@@ -58,6 +59,19 @@ def test_a_multilevel_model_is_identical(client, classes):
     there = saom.multilevel(classes, client=client, **settings)
     assert there.to_json() == saom.multilevel(classes, **settings).to_json()
     assert sum(tasks_done(client).values()) >= before + 8
+
+
+
+
+def test_imputations_are_identical(client):
+    waves = [np.random.default_rng(seed).random((20, 20)) < 0.15 for seed in (1, 2)]
+    first, second = waves[0], np.where(np.tri(20, k=-10) > 0, waves[1], waves[0]).astype(float)
+    second[:3] = np.nan
+    model = {"network": {"x": {"waves": [first, second], "effects": ["density"]}}}
+    before = sum(tasks_done(client).values())
+    fit = saom.fit(model, imputations=3, client=client)
+    assert fit.imputations == 3 and fit == saom.fit(model, imputations=3)
+    assert sum(tasks_done(client).values()) >= before + 3
 
 
 @pytest.mark.parametrize("study", ["fit", "power"])

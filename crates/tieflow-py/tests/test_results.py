@@ -42,6 +42,7 @@ PAIRS = {
         "quick.toml", "fit.json", parameter="recip*=0.5", runs=100
     ),
     f"saom power {AT} --panels 2": lambda: saom.power("quick.toml", "fit.json", panels=2),
+    "saom pool fit.json fit.json": lambda: saom.pool(["fit.json", "fit.json"]),
     "saom table fit.json": lambda: saom.table(["fit.json"]),
     "circle contacts.csv --baselines --shuffles 2 --sensors --from -5": lambda: tieflow.circle(
         "contacts.csv", baselines=True, shuffles=2, sensors=True, from_=-5
@@ -120,6 +121,8 @@ def test_a_meta_analysis_has_its_types(classes):
     assert [group.group for group in meta.groups] == list(classes["groups"])
     assert list(meta.to_frame().groups) == [3, 3, 3]
     assert_is(saom.describe(classes), saom.Description)
+    of_fits = saom.meta(fits={group.group: group.fit for group in meta.groups})
+    assert [own.estimate for own in of_fits.parameters] == list(meta.to_frame().uncorrected)
 
 
 FUNCTIONS = {f"saom {name}": getattr(saom, name) for name in saom.__all__ if name.islower()}

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use tieflow::Culprit;
 use tieflow::commands::saom::Networks;
-use tieflow::commands::{self, NoSettings, circle, dcfm, growth, saom};
+use tieflow::commands::{self, Input, NoSettings, circle, dcfm, growth, saom};
 use tieflow::graph::{Actors, Event};
-use tieflow::saom::{Kind, SimulatedVariable};
+use tieflow::saom::{Fit, Kind, SimulatedVariable};
 
 use crate::call::{Answer, Call, Reply};
 use crate::errors::Condition;
@@ -57,9 +57,12 @@ pub fn dispatch(name: &str, call: &Call) -> Answer {
             call.run(move |_: &NoSettings, session| saom::init(&files, output.as_deref(), session))
         }
         "saom table" => {
-            let fits = call.required("fits")?.items().iter().map(inputs::values);
-            let fits = fits.collect::<Result<_, _>>()?;
+            let fits = fits(call)?;
             call.run(|own, session| saom::table(fits, own, session))
+        }
+        "saom pool" => {
+            let fits = fits(call)?;
+            call.run(|_: &NoSettings, session| saom::pool(fits, session))
         }
         "saom effects" => {
             let name = call.optional("name").and_then(Value::text).map(String::from);
@@ -90,7 +93,7 @@ fn on_model(name: &str, call: &Call) -> Answer {
         }
         "saom fit" => {
             let (model, from) = (model()?, call.optional("from").map(inputs::values).transpose()?);
-            call.run(|_: &NoSettings, session| saom::fit(model, from, session))
+            call.run(|own, session| saom::fit(model, from, own, session))
         }
         "saom simulate" => {
             let (model, at, waves) = (model()?, at()?, call.path("waves"));
@@ -128,8 +131,9 @@ fn on_model(name: &str, call: &Call) -> Answer {
             call.run(|own, session| saom::test(model, at, own, session))
         }
         "saom meta" => {
-            let model = model()?;
-            call.run(move |_: &NoSettings, session| saom::meta(model, keep.as_deref(), session))
+            let (model, fits) =
+                (call.optional("model").map(inputs::model).transpose()?, fits(call)?);
+            call.run(move |own, session| saom::meta(model, fits, keep.as_deref(), own, session))
         }
         "saom multilevel" => {
             let model = model()?;
@@ -162,6 +166,10 @@ fn ends(own: SimulatedVariable) -> Value {
         ("ties", ties.into()),
         ("scores", own.scores.into()),
     ])
+}
+
+fn fits(call: &Call) -> Result<Vec<Input<Fit>>, Condition> {
+    call.optional("fits").iter().flat_map(|fits| fits.items()).map(inputs::values).collect()
 }
 
 /// Nodes are counted from 1.

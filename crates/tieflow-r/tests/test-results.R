@@ -105,3 +105,15 @@ test_that("the examples of the manual run", {
   run <- function() source(exprs = str2expression(blocks), local = new.env(), print.eval = TRUE)
   expect_output(suppressMessages(run()), "toprule")
 })
+
+test_that("saved fits are pooled as imputations or as studies", {
+  fit_of <- function(estimate) {
+    data.frame(variable = "x", "function" = "evaluation", effect = "recip", estimate, se = 2)
+  }
+  fits <- lapply(c(a = 1, b = 4, c = 4), fit_of)
+  pooled <- saom_pool(fits)
+  expect_equal(coef(pooled), c("x: recip" = 3))
+  expect_equal(as.data.frame(pooled)$missing_information, 0.5)
+  expect_equal(saom_meta(fits = fits)$groups$group, names(fits))
+  expect_error(saom_meta(), "`model` or `fits`")
+})

@@ -11,6 +11,8 @@ pub struct Table {
     pub(crate) note: Option<String>,
     pub(crate) header: Vec<Heading>,
     pub(crate) rows: Vec<Vec<Cell>>,
+    /// The heading of the columns that may go beneath the first of their group.
+    pub(crate) stacked: Option<String>,
     /// The first row of each section, and its name.
     sections: Vec<(usize, String)>,
 }
@@ -57,7 +59,7 @@ impl Table {
         let heading = |name: String| Heading { name, group: None };
         let header = header.into_iter().map(Into::into).map(heading).collect();
         let (rows, sections) = (Vec::new(), Vec::new());
-        Self { name: title.clone(), title, note: None, header, rows, sections }
+        Self { name: title.clone(), title, note: None, header, rows, stacked: None, sections }
     }
 
     /// Adds columns under a common heading, before any row is added.
@@ -76,6 +78,13 @@ impl Table {
     /// Sets the source of its file names, which is otherwise the title.
     pub fn with_name(self, name: impl Into<String>) -> Self {
         Self { name: name.into(), ..self }
+    }
+
+    /// Lets a table whose columns after the first are all in groups fit a page. If it is too wide,
+    /// the cells under this heading go beneath the first of their group, and the groups are shared
+    /// out over several tables. CSV stays whole.
+    pub fn stacking(self, heading: &str) -> Self {
+        Self { stacked: Some(heading.into()), ..self }
     }
 
     /// Puts a subheading above the rows that follow. In CSV it is a first column, `section`.

@@ -85,7 +85,10 @@ pub use inference::{
     ScenarioOutcome, ScoreTest, ScoreTests, ShareIntervals, Shares, Simulated, Statistic,
     TestError, Tests, TimeTest, WaldTerm, WaldTest, WhatIf, WhatIfSettings,
 };
-pub use jobs::{GroupFit, MetaAnalysis, Pooled, Power, PowerStudy};
+pub use jobs::{
+    GroupFit, MetaAnalysis, PoolError, Pooled, Power, PowerStudy, merged_parameters,
+    pool_imputations,
+};
 pub use model::{Cost, EffectError, Entry, Model, ModelError, Theta, Use, ValueError};
 pub use multilevel::{
     Correlation, GroupEstimate, GroupEstimates, MAX_RHAT, MultilevelError, MultilevelFit,
@@ -97,8 +100,8 @@ pub use sample::{
 };
 pub use state::{Change, Ministep, State, UnknownVariable, VariableId};
 pub use study::{
-    Error, FitSettings, GofSettings, MultilevelSettings, PeriodEnd, PowerSettings, RunSettings,
-    Study, TestSettings,
+    Error, FitSettings, GofSettings, MetaSettings, MultilevelSettings, PeriodEnd, PowerSettings,
+    RunSettings, Study, TestSettings,
 };
 pub use terms::{
     AbsentActors, Boundary, Effect, Hypothesis, ListedEffectError, Method, Parameter, ParseError,

@@ -26,6 +26,8 @@ pub const KEPT_RUNS: usize = 1_000_000;
 pub const PANELS: [usize; 2] = [2, 100_000];
 /// The options of a variable that are listed for all actors, and the most for named ones.
 pub const LISTED_OPTIONS: [usize; 2] = [200_000, 5_000_000];
+/// The fewest and the most imputations of a fit.
+pub const IMPUTATIONS: [usize; 2] = [2, 1_000];
 /// Effects times periods, past which the test over time is left out. It costs their cube.
 pub const TIME_DUMMIES: usize = 2_000;
 /// The fewest and the most chains of a multilevel model.

@@ -5,7 +5,7 @@
 //! | [`Run`], [`Monitor`] | The seed and threads of a computation, and a hook to watch or cancel it |
 //! | [`stream`] | A generator for each simulation, so that results do not depend on the threads |
 //! | [`Moments`], [`Correlation`] | Summaries of a sample that is not stored |
-//! | [`Mixing`], [`RandomEffects`] | Convergence of Markov chains, and meta-analysis |
+//! | [`Mixing`], [`RandomEffects`], [`Rubin`] | Convergence of Markov chains, meta-analysis and multiple imputation |
 //!
 //! ```
 //! use tieflow_stats::{Moments, two_sided_p};
@@ -24,6 +24,7 @@ mod mixing;
 mod moments;
 mod monitor;
 mod random_effects;
+mod rubin;
 mod run;
 mod significance;
 mod stream;
@@ -33,6 +34,7 @@ pub use mixing::Mixing;
 pub use moments::Moments;
 pub use monitor::{Cancelled, Monitor, Progress};
 pub use random_effects::RandomEffects;
+pub use rubin::{Rubin, t_95};
 pub use run::Run;
 pub use significance::{
     Z_95, central_moment, chi_squared_p, jackknife_error, mean, quantile, skewness,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use tieflow::report::{Cell, Table};
-use tieflow::saom::{FitSettings, Run, Study, report};
+use tieflow::saom::{MetaSettings, Run, Study, report};
 use tieflow_benches::classes::{simulate, specification, truth, write};
 use tieflow_stats::DEFAULT_SEED;
 
@@ -29,7 +29,7 @@ pub fn run(&Options { count, seed, ref out }: &Options) -> Result<()> {
     }
     let truth = truth(&classes);
     let (groups, run) = (classes.into_iter().map(Ok).collect(), Run::new().seed(seed));
-    let meta = Study::meta(groups, &specification()?, &FitSettings::default(), &run)?;
+    let meta = Study::meta(groups, &specification()?, &MetaSettings::default(), &run)?;
 
     let header = ["parameter", "true mean", "found", "s.e.", "true s.d. between", "found s.d."];
     let mut table = Table::new("Beside the truth", header);

@@ -25,15 +25,27 @@ saom_describe <- function(
 }
 
 saom_fit <- function(
-  model, from = NULL, seed = NULL, threads = NULL, out = NULL
+  model, from = NULL, imputations = NULL, seed = NULL, threads = NULL, out = NULL
 ) {
   inputs <- list(
     model = as_model(model, "model"), from = as_values(from, "from")
   )
   settings <- list(
-    seed = seed_or_drawn(seed), threads = threads
+    imputations = imputations, seed = seed_or_drawn(seed), threads = threads
   )
   run_command("saom fit", inputs, settings, out)
+}
+
+saom_pool <- function(
+  fits, threads = NULL, out = NULL
+) {
+  inputs <- list(
+    fits = as_fits(fits, "fits")
+  )
+  settings <- list(
+    threads = threads
+  )
+  run_command("saom pool", inputs, settings, out)
 }
 
 saom_simulate <- function(
@@ -77,13 +89,16 @@ saom_test <- function(
 }
 
 saom_meta <- function(
-  model, keep = NULL, seed = NULL, threads = NULL, out = NULL
+  model = NULL, keep = NULL, fits = NULL, uncorrected = FALSE, name = names(fits),
+  seed = NULL, threads = NULL, out = NULL
 ) {
   inputs <- list(
-    model = as_model(model, "model"), keep = as_path(keep, "keep")
+    model = as_model(model, "model"), keep = as_path(keep, "keep"),
+    fits = as_fits(fits, "fits")
   )
   settings <- list(
-    seed = seed_or_drawn(seed), threads = threads
+    uncorrected = uncorrected, name = name, seed = seed_or_drawn(seed),
+    threads = threads
   )
   run_command("saom meta", inputs, settings, out)
 }

@@ -99,7 +99,7 @@ as_values <- function(x, name) {
 }
 
 as_fits <- function(x, name) {
-  if (is.object(x) || !(is.list(x) || is.character(x))) {
+  if (is.object(x) || !(is.null(x) || is.list(x) || is.character(x))) {
     refuse("argument", sprintf("`%s` must be a list of fits, or of the paths of their JSON", name))
   }
   lapply(seq_along(x), function(k) as_values(x[[k]], paste("Model", k)))

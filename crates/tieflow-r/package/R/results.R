@@ -2,6 +2,9 @@
 
 run_command <- function(command, inputs, settings, out) {
   class <- c(paste0("tieflow_", gsub(" ", "_", command, fixed = TRUE)), "tieflow_result")
+  if (command == "saom pool") {
+    class[1] <- "tieflow_saom_fit"
+  }
   as_result <- function(value) {
     report <- value[c("json", "text", "html", "tables")]
     structure(c(value$fields, value$more), report = report, class = class)

@@ -3,23 +3,27 @@
 \alias{saom_meta}
 \title{Meta-Analysis of Several Groups}
 \description{
-Fits each group of a model apart, and pools the estimates.
+Fits each group of a model apart, and pools the estimates without the bias of small groups. Or it pools the saved fits of separate studies.
 }
 \usage{
 saom_meta(
-  model, keep = NULL, seed = NULL, threads = NULL, out = NULL
+  model = NULL, keep = NULL, fits = NULL, uncorrected = FALSE, name = names(fits),
+  seed = NULL, threads = NULL, out = NULL
 )
 }
 \arguments{
   \item{model}{The path of a model file, or its tables as a list; see \link{tieflow-data}.}
   \item{keep}{A folder in which to keep the finished fits. Those that it has are not made again.}
+  \item{fits}{In place of a model, a list of fits or of the paths of their JSON.}
+  \item{uncorrected}{Pool the groups' own fits, with the bias that small groups give them.}
+  \item{name}{The name of a saved fit's study; give one for each (default: the name of its file or folder).}
   \item{seed}{The seed of the random numbers. By default it is drawn from R's generator, so \code{\link{set.seed}} repeats a run.}
   \item{threads}{Threads to use (default: all cores). The result does not depend on it.}
   \item{out}{Also write into this folder: the JSON, an HTML report, its tables and its plots.}
 }
 \value{
 A list of the classes \code{tieflow_saom_meta} and \code{\link[=tieflow-result]{tieflow_result}}.
-Its fields are those of the command's JSON: \verb{groups}, \verb{notes}, \verb{parameters}, \verb{seed}.
+Its fields are those of the command's JSON: \verb{converged}, \verb{corrected}, \verb{groups}, \verb{notes}, \verb{parameters}, \verb{seed}.
 }
 \seealso{\link{tieflow-package} for errors, notes and interrupts.}
 \examples{

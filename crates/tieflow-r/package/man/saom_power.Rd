@@ -3,7 +3,7 @@
 \alias{saom_power}
 \title{Power of an Actor-Oriented Model}
 \description{
-Simulates and refits many panels at assumed values, for power, bias and coverage.
+Simulates and refits many panels at assumed values, for power, bias and coverage. The data may have only their first wave.
 }
 \usage{
 saom_power(

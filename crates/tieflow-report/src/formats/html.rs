@@ -71,6 +71,10 @@ fn block(block: &Block) -> Markup {
 }
 
 pub(super) fn draw(table: &Table) -> Markup {
+    html! { @for part in super::pages::parts(table) { (draw_part(&part)) } }
+}
+
+fn draw_part(table: &Table) -> Markup {
     let columns = table.columns();
     html! {
         div.table {

@@ -4,6 +4,7 @@ mod csv;
 mod html;
 mod latex;
 mod markdown;
+mod pages;
 mod terminal;
 
 use crate::document::{Document, FileNames};
@@ -40,10 +41,13 @@ impl Format {
 impl Table {
     /// The table by itself, ending in a newline.
     pub fn render(&self, format: Format) -> String {
+        let each = |draw: fn(&Table) -> String| {
+            pages::parts(self).iter().map(|part| draw(part)).collect::<Vec<_>>().join("\n")
+        };
         match format {
             Format::Text => terminal::draw(self, None) + "\n",
-            Format::Latex => latex::draw(self),
-            Format::Markdown => markdown::draw(self) + "\n",
+            Format::Latex => each(latex::draw),
+            Format::Markdown => each(|part| markdown::draw(part) + "\n"),
             Format::Html => html::fragment(html::draw(self)),
             Format::Csv => csv::draw(self),
         }

@@ -37,6 +37,11 @@ fn first_width(table: &Table) -> u16 {
 }
 
 pub(super) fn draw(table: &Table, width: Option<u16>) -> String {
+    let parts = super::pages::parts(table);
+    parts.iter().map(|part| draw_part(part, width)).collect::<Vec<_>>().join("\n\n")
+}
+
+fn draw_part(table: &Table, width: Option<u16>) -> String {
     let (columns, mut grid) = (table.columns(), comfy_table::Table::new());
     let has_groups = !table.groups().is_empty();
     let heading = |(name, group): (&str, Option<&str>)| match has_groups {

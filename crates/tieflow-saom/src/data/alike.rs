@@ -98,12 +98,7 @@ impl Alike {
 
     pub(super) fn set_trends(&self, periods: &mut [Period]) {
         for (period, trends) in periods.iter_mut().zip(&self.trends) {
-            for (turnover, &trend) in period.turnover.iter_mut().zip(trends) {
-                turnover.imposed = Some(trend);
-            }
-            for (network, &trend) in period.networks.iter_mut().zip(trends) {
-                (network.turnover.imposed, network.restrictions.trend) = (Some(trend), trend);
-            }
+            trends.iter().enumerate().for_each(|(variable, &trend)| period.impose(variable, trend));
         }
     }
 }

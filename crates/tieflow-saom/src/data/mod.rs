@@ -127,6 +127,14 @@ impl Period {
         self.turnover[variable.index(self.networks.len())].trend()
     }
 
+    /// Gives a variable the trend that it shares with other groups.
+    fn impose(&mut self, variable: usize, trend: Trend) {
+        self.turnover[variable].imposed = Some(trend);
+        if let Some(network) = self.networks.get_mut(variable) {
+            (network.turnover.imposed, network.restrictions.trend) = (Some(trend), trend);
+        }
+    }
+
     /// Whether anyone is absent for some of the time.
     pub fn has_absences(&self) -> bool {
         self.start.absent.len() + self.start.absent_nodes.len() + self.composition_changes.len() > 0
@@ -249,7 +257,7 @@ impl Data {
                 Prepared { waves: Vec::new(), restrictions, rules, actors: &presence, nodes };
             network.waves.iter().for_each(|wave| own.add(wave));
             let shared = pooled.alike.as_ref().map(|alike| alike.networks[x]);
-            let given = shared.or(given.map(|given| given.centring[x]));
+            let given = shared.or(given.and_then(|given| given.centring.get(x).copied()));
             centring.push(given.unwrap_or_else(|| NetworkCentring::new(network, &own.waves)));
             networks.push(own);
         }
@@ -272,6 +280,10 @@ impl Data {
             (0..periods).map(|m| waves.period(m, first_period + m, actors)).collect();
         changes::add(panel, &mut periods)?;
         pooled.alike.iter().for_each(|alike| alike.set_trends(&mut periods));
+        for &(variable, rises) in given.iter().flat_map(|given| &given.one_way) {
+            let trend = if rises { Trend::UpOnly } else { Trend::DownOnly };
+            periods.iter_mut().for_each(|period| period.impose(variable, trend));
+        }
         let (everyone, totals) = ((0..actors).collect(), Arc::clone(&pooled.totals));
         Ok(Self { actors, everyone, columns, centring, periods, totals })
     }

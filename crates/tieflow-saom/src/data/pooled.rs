@@ -44,6 +44,13 @@ impl Pooled {
         }
         let mut attributes = Vec::new();
         for (z, name) in first.behavior_names().enumerate() {
+            // On a given scale, a behaviour need not vary.
+            if let Some(scale) = specification.centring.first().and_then(|own| own.behaviors.get(z))
+            {
+                let (mean, lowest) = (scale.mean, scale.lowest);
+                attributes.push(Spread { mean, lowest, highest: lowest + scale.range });
+                continue;
+            }
             let own = panels.iter().filter_map(|panel| panel.real_behaviors().nth(z));
             let waves: Vec<_> = own.flat_map(|own| own.waves).collect();
             let check = if z < first.behaviors.len() { check_scores } else { |_: &[f64]| Ok(()) };

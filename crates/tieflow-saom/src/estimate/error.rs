@@ -31,6 +31,12 @@ pub enum FitError {
     /// Targets were given to maximum likelihood.
     #[error("maximum likelihood has no targets to replace; use the method of moments")]
     NoTargets,
+    /// Imputation was asked of a model with this.
+    #[error("multiple imputation does not cover {0}; fit without `imputations`")]
+    NotImputable(&'static str),
+    /// A completed panel was refused, for this reason.
+    #[error("with its missing values imputed, the panel cannot be fitted: {0}")]
+    Imputation(String),
     /// Conditional periods at given values do not end.
     #[error(
         "at these values `{variable}` does not change as much as it did in period {period}, so that period cannot be simulated conditionally; use the method `unconditional`"

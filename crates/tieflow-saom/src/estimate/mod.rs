@@ -273,6 +273,8 @@ fn assemble(model: &Model, ending: Ending, request: &Request) -> FitWithRuns {
             p: se.filter(|_| !model.is_basic_rate(k)).map(|se| two_sided_p(theta[k] / se)),
             target: ending.targets.as_ref().filter(|_| !conditioned.contains(&k)).map(|all| all[k]),
             t_ratio: place(k).and_then(|place| ending.t_ratios[place]),
+            missing_information: None,
+            df: None,
         }
     };
     let mut notes = model.notes().to_vec();

@@ -68,6 +68,9 @@ pub struct Fit {
     /// Likewise, the covariance of the statistics.
     #[serde(default, deserialize_with = "or_default")]
     pub statistics_covariance: Option<Vec<Vec<f64>>>,
+    /// If it pools the fits of several imputations, their number. Its ratios are then their largest.
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
+    pub imputations: Option<usize>,
 }
 
 /// A fit, and the simulations that judged it.
@@ -146,6 +149,20 @@ pub struct Estimate {
     pub target: Option<f64>,
     /// The simulated statistic's mean less the target, or else the mean score, in standard deviations.
     pub t_ratio: Option<f64>,
+    /// After multiple imputation, the share of its variance that is due to the missing values.
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
+    pub missing_information: Option<f64>,
+    /// After multiple imputation, the degrees of freedom of its `t` test, if they are under 100,000.
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
+    pub df: Option<f64>,
+}
+
+impl Estimate {
+    /// Its 95% interval, if it has a standard error.
+    pub fn interval(&self) -> Option<[f64; 2]> {
+        let margin = tieflow_stats::t_95(self.df) * self.se?;
+        Some([self.estimate - margin, self.estimate + margin])
+    }
 }
 
 /// A linear combination of the parameters.

@@ -4,10 +4,13 @@
 //! [`Workers`] can therefore send jobs to other machines, repeat them, or look them up on disk,
 //! without changing a result.
 
+mod error;
+mod imputation;
 mod meta;
 mod multilevel;
 mod power;
 mod refits;
+mod rubin;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -21,19 +24,24 @@ use crate::data::data_digest;
 pub use crate::estimate::Request;
 use crate::estimate::{Fit, FitError, FitWithRuns, ModelRecord, estimate};
 pub use crate::model::GroupValues;
-use crate::model::{Model, ModelError};
+use crate::model::{Group, Model, ModelError};
 use crate::multilevel::Members;
 pub use crate::multilevel::{GroupsOutput, GroupsTask, Segment, SegmentOutput};
 pub use crate::sample::RunRange;
 use crate::sample::{Activity, End, Layout, RunError, Simulate};
+use crate::state::GroupCentring;
 use crate::terms::{Method, Specification};
+pub use error::PoolError;
+pub use imputation::ImputationPlan;
+pub(crate) use imputation::multiple_imputation;
 pub(crate) use meta::meta_analysis;
-pub use meta::{GroupFit, MetaAnalysis, Pooled};
+pub use meta::{GroupFit, MetaAnalysis, Pooled, merged_parameters};
 pub use multilevel::ByGroup;
 pub(crate) use multilevel::{Plan, sample};
 pub(crate) use power::power_study;
 pub use power::{Power, PowerStudy};
 use refits::{refit, replicate};
+pub use rubin::pool_imputations;
 
 /// Workers are asked for as many rounds at once as have about this many numbers.
 const REMOTE_NUMBERS: usize = 1 << 23;
@@ -71,6 +79,18 @@ impl Inputs {
         }
         let members = Members::new(self.model()?, &self.groups, &self.specification)?;
         Ok(self.members.get_or_init(|| members))
+    }
+
+    /// The effects, centred as they are on these data whatever data they are given.
+    fn centred(&self) -> Result<Specification, ModelError> {
+        let centring = |group: &Group| GroupCentring {
+            first_period: group.periods.start,
+            behaviors: (0..group.behavior_effects.len()).map(|z| group.data.scale(z)).collect(),
+            centring: group.data.centring.clone(),
+            one_way: Vec::new(),
+        };
+        let centring = self.model()?.groups.iter().map(centring).collect();
+        Ok(Specification { centring, ..self.specification.clone() })
     }
 
     /// What [`Method::Auto`] stands for, as far as the specification and the kind of data say.
@@ -124,6 +144,7 @@ impl Inputs {
             Task::Groups(task) => Ok(JobOutput::Groups(task.perform(self.members()?, monitor)?)),
             Task::Fit(settings) => refit(self, settings, monitor),
             Task::Replicate { theta, settings } => replicate(self, theta, settings, monitor),
+            Task::Impute { plan, settings } => imputation::impute(self, plan, settings, monitor),
         }
     }
 }
@@ -131,7 +152,7 @@ impl Inputs {
 /// What to do with some [`Inputs`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Task {
-    /// Simulate part of a fit's batch.
+    /// Simulate part of a fit's batch, or a group for the correction of a meta-analysis.
     Simulate(RunRange),
     /// Continue a chain of their multilevel model.
     Chain(Box<Segment>),
@@ -144,6 +165,13 @@ pub enum Task {
         /// The values to simulate at.
         theta: GroupValues,
         /// How to fit. The seed is also that of the waves.
+        settings: Request,
+    },
+    /// Draw their missing values and fit them, as one of several imputations.
+    Impute {
+        /// How to draw.
+        plan: ImputationPlan,
+        /// How to fit. The seed is also that of the draws.
         settings: Request,
     },
 }
@@ -166,7 +194,7 @@ pub enum JobOutput {
     Chain(Box<SegmentOutput>),
     /// Some groups' paths and likelihoods.
     Groups(GroupsOutput),
-    /// A fit that converged.
+    /// A fit, which has converged unless it is of an imputation.
     Fit(Box<Fit>),
     /// Why there is none.
     NoFit(String),

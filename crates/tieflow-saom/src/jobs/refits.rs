@@ -6,10 +6,9 @@ use tieflow_stats::{Monitor, Progress, stream};
 use super::{Inputs, Job, JobOutput, Workers, gather};
 use crate::data::DataError;
 use crate::estimate::{Fit, FitError, Request};
-use crate::model::{Group, GroupValues, ModelError};
+use crate::model::{GroupValues, ModelError};
 use crate::paths::Observed;
 use crate::sample::{Activity, RunError, simulate_groups};
-use crate::state::GroupCentring;
 
 /// A converged fit, or why there is none.
 type Refit = Result<Fit, String>;
@@ -64,12 +63,5 @@ pub(crate) fn replicate(
     let model = template.model()?;
     let groups = simulate_groups(model, &template.groups, theta, Observed::Waves, settings.seed)?;
     // Centred on its own waves, each panel would have another true `linear` and `density`.
-    let centring = |group: &Group| GroupCentring {
-        first_period: group.periods.start,
-        behaviors: (0..group.behavior_effects.len()).map(|z| group.data.scale(z)).collect(),
-        centring: group.data.centring.clone(),
-    };
-    let mut centred = template.specification.clone();
-    centred.centring = model.groups.iter().map(centring).collect();
-    refit(&Inputs::new(groups, centred), settings, monitor)
+    refit(&Inputs::new(groups, template.centred()?), settings, monitor)
 }

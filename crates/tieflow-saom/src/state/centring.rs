@@ -1,9 +1,11 @@
 //! The constants that centre a model's variables.
 
+use serde::{Deserialize, Serialize};
+
 use super::State;
 
 /// Where an attribute is in the state, and the constants that centre and compare its values.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Scale {
     pub index: usize,
     /// Whether it is a behaviour, and so changes during a period.
@@ -71,7 +73,7 @@ impl Scale {
 }
 
 /// The constants that centre the effects of a network.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct NetworkCentring {
     /// The mean degrees over all waves.
     pub outdegree: f64,
@@ -86,11 +88,14 @@ pub(crate) struct NetworkCentring {
 }
 
 /// The constants that centre one group's effects, where they are not to come from its own waves.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct GroupCentring {
     pub first_period: usize,
     pub behaviors: Vec<Scale>,
+    /// Empty if the networks keep their own.
     pub centring: Vec<NetworkCentring>,
+    /// The dependent variables that move one way whatever the group's data do, and whether up.
+    pub one_way: Vec<(usize, bool)>,
 }
 
 /// One in a period and zero in the others, less a mean.

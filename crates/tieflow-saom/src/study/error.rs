@@ -3,6 +3,7 @@
 use crate::data::DataError;
 use crate::estimate::FitError;
 use crate::inference::TestError;
+use crate::jobs::PoolError;
 use crate::model::ModelError;
 use crate::multilevel::MultilevelError;
 use crate::paths::PathError;
@@ -40,6 +41,14 @@ pub enum Error {
     /// The population of a multilevel model is at fault.
     #[error(transparent)]
     Multilevel(#[from] MultilevelError),
+    /// Saved fits cannot be pooled.
+    #[error(transparent)]
+    Pool(#[from] PoolError),
+    /// A study was to be planned from one wave, and this variable may change in one direction only.
+    #[error(
+        "`{0}` has no `density` or `linear`, and one wave does not show whether it only rises or only falls. Give later waves that do, or set `allow_only = false` if it moves both ways"
+    )]
+    UnknownDirection(String),
     /// A meta-analysis was asked of a single panel.
     #[error("a meta-analysis needs two or more `groups`")]
     OneGroup,

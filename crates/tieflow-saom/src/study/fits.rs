@@ -1,17 +1,16 @@
 //! Fitting a study, and testing its fit.
 
-use tieflow_graph::Panel;
 use tieflow_stats::Run;
 
-use super::{Error, FitSettings, GofSettings, PowerSettings, Study, TestSettings};
+use super::{Error, FitSettings, GofSettings, Study, TestSettings};
 use crate::data::data_digest;
 use crate::estimate::{Fit, FitWithRuns, ModelRecord, Request, check_model};
 use crate::inference::{self, CheckSettings, GoodnessOfFit, Tests};
-use crate::jobs::{self, MetaAnalysis, PowerStudy, Remote};
+use crate::jobs::Remote;
 use crate::limits;
-use crate::model::{Model, ModelError, Theta};
+use crate::model::{Model, Theta};
 use crate::sample::check_count;
-use crate::terms::{Method, Parameter, Specification};
+use crate::terms::{Method, Parameter};
 
 impl Study {
     /// The method that [`fit`](Self::fit) takes this one for. It stays [`Method::Auto`] if it is the
@@ -154,40 +153,5 @@ impl Study {
         }
         let method = fit.simulation_method().unwrap_or(self.method(Method::Auto));
         Ok((self.arrange(&theta)?, CheckSettings { method, runs, seed: run.seed }))
-    }
-
-    /// Power, bias and coverage: simulates many panels as [`simulate_panels`](Self::simulate_panels)
-    /// does, and fits each.
-    pub fn power(
-        &self,
-        theta: &Theta,
-        settings: &PowerSettings,
-        run: &Run,
-    ) -> Result<PowerStudy, Error> {
-        let (values, PowerSettings { panels, fit }) = (self.arrange(theta)?.values, settings);
-        let study = || {
-            jobs::power_study(fit.workers(), &self.inputs, &values, *panels, &fit.request(run), run)
-        };
-        Ok(run.install(study)?)
-    }
-
-    /// Fits one model to each group apart, and pools each parameter by a random-effects model.
-    ///
-    /// The groups need not make one study: a fault in one group's data is that group's failure. A
-    /// group may also be given as its name and the reason why it has no data.
-    pub fn meta(
-        groups: Vec<Result<Panel, (String, String)>>,
-        specification: &Specification,
-        settings: &FitSettings,
-        run: &Run,
-    ) -> Result<MetaAnalysis, Error> {
-        let panels: Vec<_> = groups.iter().flatten().cloned().collect();
-        if let Err(error @ ModelError::Effect(_)) = Model::new(&panels, specification) {
-            return Err(error.into());
-        } else if groups.len() < 2 {
-            return Err(Error::OneGroup);
-        }
-        let (workers, request) = (settings.workers(), settings.request(run));
-        Ok(run.install(|| jobs::meta_analysis(workers, groups, specification, &request, run))?)
     }
 }

@@ -5,6 +5,7 @@ mod ends;
 mod error;
 mod fits;
 mod multilevel;
+mod pooling;
 mod settings;
 mod simulations;
 
@@ -21,7 +22,9 @@ use crate::terms::{Parameter, Specification};
 pub use ends::PeriodEnd;
 pub use error::Error;
 pub use multilevel::MultilevelSettings;
-pub use settings::{FitSettings, GofSettings, PowerSettings, RunSettings, TestSettings};
+pub use settings::{
+    FitSettings, GofSettings, MetaSettings, PowerSettings, RunSettings, TestSettings,
+};
 
 /// One or more panels, with the effects that are to explain them. A clone shares them.
 ///

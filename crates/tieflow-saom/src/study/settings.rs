@@ -23,7 +23,7 @@ pub struct FitSettings<'a> {
     /// of rates that are conditioned on are not used.
     pub targets: Option<Vec<f64>>,
     /// What does the work, if not the run's own threads: the simulations of the method of moments,
-    /// or each whole fit of a meta-analysis or power study. The result is the same.
+    /// or each whole fit of a study of many. The result is the same.
     pub workers: Option<&'a dyn Workers>,
 }
 
@@ -99,6 +99,15 @@ impl Default for TestSettings {
     fn default() -> Self {
         Self { runs: 10_000, wald: Vec::new(), add: Vec::new() }
     }
+}
+
+/// How to make a [meta-analysis](super::Study::meta).
+#[derive(Clone, Default)]
+pub struct MetaSettings<'a> {
+    /// Whether to pool the groups' own fits, with the bias of small groups.
+    pub uncorrected: bool,
+    /// How to fit each group.
+    pub fit: FitSettings<'a>,
 }
 
 /// How to make a [power study](super::Study::power).

@@ -68,8 +68,7 @@ pub struct Specification {
     pub(crate) uncentered: Vec<String>,
     pub(crate) method: Option<Method>,
     pub(crate) conditioned: Option<String>,
-    /// For simulated panels, that of the model that they came from.
-    #[serde(skip)]
+    /// For groups that are not to be centred on their own waves.
     pub(crate) centring: Vec<GroupCentring>,
 }
 

@@ -4,6 +4,7 @@
 
 mod choices;
 mod decomposition;
+mod pooling;
 mod runs;
 mod search;
 mod what_if;

@@ -6,8 +6,8 @@ use super::flags::Flags;
 use super::output::{Exit, Output};
 use super::terminal::print_line;
 use crate::commands::saom::{
-    self, EffectsSettings, GofSettings, MultilevelSettings, Networks, PowerSettings,
-    SimulateSettings, TableSettings, TestSettings,
+    self, EffectsSettings, FitSettings, GofSettings, MetaSettings, MultilevelSettings, Networks,
+    PowerSettings, SimulateSettings, TableSettings, TestSettings,
 };
 use crate::commands::{Input, Outcome, Seed, save_anywhere};
 use crate::report::Format;
@@ -40,7 +40,15 @@ pub enum Command {
         #[arg(long, value_name = "FIT.json")]
         from: Option<PathBuf>,
         #[command(flatten)]
+        settings: Flags<FitSettings>,
+        #[command(flatten)]
         seed: Flags<Seed>,
+    },
+    /// Pool the fits of your own imputations of one panel, by Rubin's rules
+    Pool {
+        /// A fit of each completed panel
+        #[arg(required = true, value_name = "FIT.json")]
+        fits: Vec<PathBuf>,
     },
     /// Simulate a model's statistics at given parameter values
     Simulate {
@@ -91,10 +99,13 @@ pub enum Command {
         #[command(flatten)]
         settings: Flags<WhatIfSettings>,
     },
-    /// Fit each group apart, and pool the estimates
+    /// Fit each group apart and pool the estimates, or pool the saved fits of separate studies
     Meta {
-        /// The model file, with `groups`
-        model: PathBuf,
+        /// A model file with `groups`, or two or more saved fits
+        #[arg(required = true, value_name = "MODEL.toml|FIT.json")]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        settings: Flags<MetaSettings>,
         #[command(flatten)]
         keep: Keep,
         #[command(flatten)]
@@ -113,7 +124,7 @@ pub enum Command {
         seed: Flags<Seed>,
     },
     /// Simulate and refit many panels, for power, bias and coverage. The model's data give the first
-    /// wave, the covariates and the design
+    /// wave, the covariates and the design; one wave is enough
     Power {
         #[command(flatten)]
         at: At,
@@ -200,9 +211,13 @@ impl Command {
             Self::Describe { model } => {
                 output.emit(saom::describe(File(model), &output.session())?)
             }
-            Self::Fit { model, from, seed } => {
-                let fit = saom::fit((&model).into(), from.map(File), &output.seeded(seed))?;
+            Self::Fit { model, from, settings: Flags(settings), seed } => {
+                let fit =
+                    saom::fit((&model).into(), from.map(File), &settings, &output.seeded(seed))?;
                 emit_fit(&model, fit, output)
+            }
+            Self::Pool { fits } => {
+                output.emit(saom::pool(fits.into_iter().map(File).collect(), &output.session())?)
             }
             Self::Simulate {
                 at: At { model, at, seed },
@@ -233,8 +248,12 @@ impl Command {
             Self::Test { at: At { model, at, seed }, settings: Flags(settings) } => {
                 output.emit(saom::test(File(model), File(at), &settings, &output.seeded(seed))?)
             }
-            Self::Meta { model, keep: Keep { keep }, seed } => {
-                output.emit(saom::meta(File(model), keep.as_deref(), &output.seeded(seed))?)
+            Self::Meta { mut files, settings: Flags(settings), keep: Keep { keep }, seed } => {
+                let is_model =
+                    matches!(&files[..], [only] if only.extension() != Some("json".as_ref()));
+                let (model, session) = (files.pop_if(|_| is_model).map(File), output.seeded(seed));
+                let fits = files.into_iter().map(File).collect();
+                output.emit(saom::meta(model, fits, keep.as_deref(), &settings, &session)?)
             }
             Self::Multilevel { model, keep: Keep { keep }, settings: Flags(settings), seed } => {
                 let session = output.seeded(seed);

@@ -42,11 +42,12 @@ impl Definition {
 pub const DEFINITIONS: &[Definition] = &[
     Definition::new::<NoSettings, crate::saom::StartingModel>("saom init").unseeded(),
     Definition::new::<NoSettings, crate::saom::Descriptions>("saom describe").unseeded(),
-    Definition::new::<NoSettings, crate::saom::Fit>("saom fit"),
+    Definition::new::<saom::FitSettings, crate::saom::Fit>("saom fit"),
+    Definition::new::<NoSettings, crate::saom::Fit>("saom pool").unseeded(),
     Definition::new::<saom::SimulateSettings, crate::saom::Simulation>("saom simulate"),
     Definition::new::<saom::GofSettings, crate::saom::GoodnessOfFit>("saom gof"),
     Definition::new::<saom::TestSettings, crate::saom::Tests>("saom test"),
-    Definition::new::<NoSettings, crate::saom::MetaAnalysis>("saom meta"),
+    Definition::new::<saom::MetaSettings, crate::saom::MetaAnalysis>("saom meta"),
     Definition::new::<saom::MultilevelSettings, crate::saom::MultilevelFit>("saom multilevel"),
     Definition::new::<saom::PowerSettings, crate::saom::PowerStudy>("saom power"),
     Definition::new::<crate::saom::DecomposeSettings, crate::saom::Decompositions>(

@@ -10,7 +10,7 @@
 //! # let out = folder.path().join("results");
 //! let session = Session { out: Some(&out), ..Session::default() };
 //! let model = "../../fixtures/coevolution/class/small.toml";
-//! let fit = saom::fit(model.into(), None, &session)?.finish()?;
+//! let fit = saom::fit(model.into(), None, &Default::default(), &session)?.finish()?;
 //! assert!(fit.has_converged() && out.join("fit.html").exists());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

@@ -22,6 +22,8 @@ pub enum SettingError {
     AllOrNone(Box<[Setting; 3]>),
     #[error("give {setting:#} once for each fit: {needed} times, not {given}")]
     ForEachFit { setting: Setting, given: usize, needed: usize },
+    #[error("{0:#} is only for {1}")]
+    OnlyFor(Setting, &'static str),
     #[error("a table needs at least one fit")]
     NoFits,
     #[error("{0}: {1}")]

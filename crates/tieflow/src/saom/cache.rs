@@ -98,6 +98,10 @@ impl Workers for Cache<'_> {
     }
 
     fn perform(&self, jobs: &[Job], sink: &dyn ResultSink) -> Result<(), RunError> {
+        // Runs take more room than fits, and less time.
+        if jobs.iter().all(|job| matches!(job.task, Task::Simulate(_))) {
+            return self.workers.perform(jobs, sink);
+        }
         let files = self.files_of(jobs)?;
         self.files.lock().unwrap_or_else(PoisonError::into_inner).extend_from_slice(&files);
         let mut lacking = Vec::new();

@@ -82,7 +82,7 @@ fn a_background_fit_that_is_cancelled_gives_its_estimates_and_writes_nothing() {
     let caller = std::thread::current().id();
     let fit = move |session: &Session| {
         session.listener.tell(Remark::Note, "from the work".into());
-        saom::fit((&model).into(), None, session)
+        saom::fit((&model).into(), None, &Default::default(), session)
     };
     let (mut remarks, mut is_interrupted) = (Vec::new(), false);
     let ending = background.run(fit, |news| {

@@ -21,6 +21,7 @@ mod manual;
 mod mishaps;
 mod multilevel;
 mod output;
+mod pooling;
 mod results;
 mod rsiena;
 mod saved;

@@ -79,3 +79,20 @@ fn what_is_no_fit_is_refused() {
     assert_refused(&study, "saom table none.json", &["none.json", "no parameters"]);
     assert_refused(&study, "saom table a.json b.json --name one", &["once for each"]);
 }
+
+#[test]
+fn many_fits_are_stacked_and_shared_out_but_csv_stays_whole() {
+    let study = two_fits();
+    let of = |format| printed(&study, &format!("{}--format {format}", "a.json ".repeat(10)));
+    let text = of("text");
+    assert!(
+        text.lines().filter(|line| line.starts_with(' ')).all(|line| line.chars().count() < 120)
+    );
+    assert_eq!(text.matches("(0.250)").count(), 11);
+    assert!((1..=12).all(|k| text.contains(&format!("Model {k}"))) && text.contains("(continued)"));
+    assert_eq!(text.matches("Standard errors are in brackets").count(), 1);
+    let parts = text.matches("Estimates of").count();
+    assert!(of("latex").matches("\\begin{tabular}").count() == parts && parts > 1);
+    assert_eq!(of("html").matches("<table").count(), parts);
+    assert_eq!(of("csv").lines().count(), 8);
+}

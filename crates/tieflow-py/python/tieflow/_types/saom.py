@@ -24,7 +24,13 @@ class DescribeKeywords(TypedDict, total=False):
 
 
 class FitKeywords(TypedDict, total=False):
+    imputations: int | None
     seed: int | None
+    threads: int | None
+    out: File | None
+
+
+class PoolKeywords(TypedDict, total=False):
     threads: int | None
     out: File | None
 
@@ -57,6 +63,8 @@ class TestKeywords(TypedDict, total=False):
 
 
 class MetaKeywords(TypedDict, total=False):
+    uncorrected: bool | None
+    name: str | list[str] | tuple[str, ...] | None
     seed: int | None
     threads: int | None
     out: File | None
@@ -203,6 +211,7 @@ class Column(Record):
     conditioned_on: str | None
     converged: bool | None
     estimator: Literal["moments", "likelihood", "continuous"] | str | None
+    imputations: int | None
     max_convergence_ratio: float | None
     name: str
     parameters: Rows[Estimate]
@@ -361,10 +370,12 @@ class Entropy(Record):
 
 
 class Estimate(Record):
+    df: float | None
     effect: str
     estimate: float
     fixed: bool
     function: Literal["rate", "evaluation", "endowment", "creation", "gmm"]
+    missing_information: float | None
     p: float | None
     se: float | None
     se_error: float | None
@@ -404,6 +415,7 @@ class Estimates(Record):
     derivative: list[list[float]] | None
     estimator: Literal["moments", "likelihood", "continuous"] | str | None
     failure: Failure | None
+    imputations: int | None
     influence: Rows[InfluenceTable]
     max_convergence_ratio: float | None
     model: ModelRecord
@@ -467,6 +479,7 @@ class GroupFit(Record):
     failure: str | None
     fit: Estimates | None
     group: str
+    pooled: bool
 
 
 class Importance(Record):
@@ -508,6 +521,8 @@ class MarginalEffect(Record):
 
 
 class MetaAnalysis(Record):
+    converged: bool
+    corrected: bool
     groups: Rows[GroupFit]
     notes: list[str]
     parameters: Rows[Pooled]
@@ -576,6 +591,7 @@ class Pooled(Record):
     q_p: float
     se: float
     tau: float
+    uncorrected: float | None
     variable: str
 
 

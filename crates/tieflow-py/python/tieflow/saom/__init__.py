@@ -6,13 +6,14 @@ frame or a graph may stand for any file. A keyword that is `None` has its defaul
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Unpack
 
 from tieflow import _native
 from tieflow._call import call, documented
 from tieflow._inputs import File, Model, Values, as_model, as_values
 from tieflow._native import Call
+from tieflow._result import Record
 from tieflow._types import saom as types
 from tieflow.saom._networks import Ends
 from tieflow.saom.results import (
@@ -59,6 +60,7 @@ __all__ = [
     "init",
     "meta",
     "multilevel",
+    "pool",
     "power",
     "simulate",
     "table",
@@ -97,10 +99,22 @@ def fit(
     """Estimates a model, with its simulations on the workers of `client` if one is given.
 
     It starts from the estimates in `from_`. After Ctrl-C, the `KeyboardInterrupt` has the
-    estimates so far as `partial`.
+    estimates so far as `partial`. With `imputations`, the same call resumes instead.
     """
     given = as_model(model), None if from_ is None else as_values("from_", from_)
     return call("saom fit", Fit, keywords, Call.saom_fit, *given, client=client)
+
+
+def _as_fits(fits: Iterable[Values], word: str) -> list[_native._Values]:
+    if isinstance(fits, str | Mapping | Record):
+        raise TypeError(f"fits: expected a list of fits or paths, not {type(fits)}")
+    return [as_values(f"{word} {k}", fit) for k, fit in enumerate(fits, 1)]
+
+
+@documented("saom pool")
+def pool(fits: Sequence[Values], **keywords: Unpack[types.PoolKeywords]) -> Fit:
+    """Pools the fits of your own imputations of one panel, by Rubin's rules."""
+    return call("saom pool", Fit, keywords, Call.saom_pool, _as_fits(fits, "Imputation"))
 
 
 @documented("saom simulate")
@@ -170,17 +184,21 @@ def test(model: Model, at: Values, **keywords: Unpack[types.TestKeywords]) -> Te
 
 @documented("saom meta")
 def meta(
-    model: Model,
+    model: Model | None = None,
     *,
+    fits: Mapping[str, Values] | Sequence[Values] = (),
     keep: File | None = None,
     client: Client | None = None,
     **keywords: Unpack[types.MetaKeywords],
 ) -> MetaAnalysis:
     """Fits each group apart, on the workers of `client` if one is given, and pools the estimates.
 
-    Finished fits are kept in the folder `keep`, and those that it has are not made again.
+    Finished fits are kept in the folder `keep`, and those that it has are not made again. In place
+    of a model, it takes the `fits` of separate studies. The keys of a dictionary are their names.
     """
-    given = as_model(model), keep
+    if isinstance(fits, Mapping):
+        keywords["name"], fits = list(fits), list(fits.values())
+    given = None if model is None else as_model(model), _as_fits(fits, "Study"), keep
     return call("saom meta", MetaAnalysis, keywords, Call.saom_meta, *given, client=client)
 
 
@@ -210,7 +228,7 @@ def power(
     client: Client | None = None,
     **keywords: Unpack[types.PowerKeywords],
 ) -> PowerStudy:
-    """Simulates and refits many panels. `keep` and `client` are as for `meta`."""
+    """Simulates and refits many panels, from one wave or more. `keep` and `client` are as for `meta`."""
     given = as_model(model), as_values("at", at), keep
     return call("saom power", PowerStudy, keywords, Call.saom_power, *given, client=client)
 
@@ -222,8 +240,7 @@ def table(
     """Sets fits side by side as one table. The keys of a dictionary are their headings."""
     if isinstance(fits, Mapping):
         keywords["name"], fits = list(fits), list(fits.values())
-    given = [as_values(f"Model {k}", fit) for k, fit in enumerate(fits, 1)]
-    return call("saom table", Comparison, keywords, Call.saom_table, given)
+    return call("saom table", Comparison, keywords, Call.saom_table, _as_fits(fits, "Model"))
 
 
 @documented("saom effects")

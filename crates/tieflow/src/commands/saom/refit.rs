@@ -4,14 +4,15 @@ use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tieflow_graph::Panel;
+use tieflow_graph::{Panel, Setting};
 use tieflow_io::{Replace, check_output};
 
-use super::reading::{locate, read_study, read_values};
+use super::reading::{locate, read_groups, read_values};
+use super::saved::{headings, read_named};
 use crate::commands::input::Input;
 use crate::commands::outcome::{Outcome, Pending};
 use crate::commands::session::Session;
-use crate::error::Error;
+use crate::error::{Error, SettingError};
 use crate::saom::jobs::Threads;
 use crate::saom::{
     self, Cache, Fit, FitSettings, MetaAnalysis, ModelFile, PowerStudy, Study, report,
@@ -60,23 +61,56 @@ fn each_group(
     Ok(groups.into_iter().map(|(name, own)| own.map_err(|error| left_out(name, error))).collect())
 }
 
-/// Fits each group apart, and pools the estimates. Finished fits are kept in the folder `keep`, and
-/// those of the same data, model and seed are taken from it.
+/// The settings of [`meta`].
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct MetaSettings {
+    /// Pool the groups' own fits, with the bias that small groups give them
+    pub uncorrected: bool,
+    /// The name of a saved fit's study; give one for each (default: the name of its file or folder)
+    pub name: Vec<String>,
+}
+
+/// Fits each group of a `model` apart and pools the estimates, or else pools the saved `fits` of
+/// separate studies. Finished fits are kept in the folder `keep`, and those of the same data, model
+/// and seed are taken from it.
 pub fn meta(
-    model: Input<ModelFile>,
+    model: Option<Input<ModelFile>>,
+    fits: Vec<Input<Fit>>,
     keep: Option<&Path>,
+    &MetaSettings { uncorrected, ref name }: &MetaSettings,
     session: &Session,
 ) -> Result<Outcome<MetaAnalysis>, Error> {
     let mut pending = Pending::new("meta", session);
-    let file = model.read()?;
-    let (groups, specification) =
-        (each_group(&file, &mut pending, session)?, file.specification()?);
-    let mut meta = resumably(keep, &mut pending, session, |settings| {
-        Study::meta(groups, &specification, &settings, &session.run)
-            .map_err(|error| file.trace(error))
-    })?;
+    let both = || ["model", "fits"].map(Setting::named).into();
+    let mut meta = match model {
+        None if fits.is_empty() => return Err(SettingError::Either(both()).into()),
+        Some(_) if !fits.is_empty() => return Err(SettingError::Conflict(both()).into()),
+        Some(_) if !name.is_empty() => {
+            return Err(SettingError::OnlyFor(Setting::named("name"), "saved fits").into());
+        }
+        None if keep.is_some() => {
+            return Err(SettingError::OnlyFor(Setting::named("keep"), "a model's groups").into());
+        }
+        None => {
+            let names = headings(name, &fits, "Study")?;
+            let fits = names.into_iter().zip(read_named(fits)?).map(|(name, (_, fit))| (name, fit));
+            pending.check_folder()?;
+            MetaAnalysis::of_fits(fits.collect()).map_err(saom::Error::from)?
+        }
+        Some(model) => {
+            let file = model.read()?;
+            let (groups, specification) =
+                (each_group(&file, &mut pending, session)?, file.specification()?);
+            resumably(keep, &mut pending, session, |fit| {
+                let settings = saom::MetaSettings { uncorrected, fit };
+                Study::meta(groups, &specification, &settings, &session.run)
+                    .map_err(|error| file.trace(error))
+            })?
+        }
+    };
     meta.notes.append(&mut pending.notes);
-    if meta.parameters.is_empty() {
+    if !meta.converged {
         pending.fail(None);
     }
     Ok(pending.end(report::meta(&meta), meta))
@@ -96,8 +130,8 @@ impl Default for PowerSettings {
     }
 }
 
-/// Simulates and refits many panels `at` assumed values, for power, bias and coverage. `keep` is as
-/// for [`meta`].
+/// Simulates and refits many panels `at` assumed values, for power, bias and coverage. The model's data
+/// may have only their first wave. `keep` is as for [`meta`].
 pub fn power(
     model: Input<ModelFile>,
     at: Input<Fit>,
@@ -106,7 +140,21 @@ pub fn power(
     session: &Session,
 ) -> Result<Outcome<PowerStudy>, Error> {
     let mut pending = Pending::new("power", session);
-    let (_, template) = read_study(model, session)?;
+    let (file, (name, values)) = (model.read()?, at.read()?);
+    let groups = read_groups(&file, session)?;
+    let template = match groups.iter().all(|panel| panel.wave_count() == 1) {
+        true => {
+            let study = Study::planned(groups, file.specification()?, &values.theta());
+            let study = study.map_err(|error| file.trace(error))?;
+            let waves = study.groups()[0].wave_count();
+            pending.note(format!(
+                "The data have one wave, and the rates of the values make a study of {waves}. What is missing at the first is missing at all."
+            ));
+            study
+        }
+        false => file.study_of(groups)?,
+    };
+    let at = Input::Memory(name.display().to_string(), values.into());
     let (name, theta) = read_values(at, &template, &mut pending)?;
     let mut study = resumably(keep, &mut pending, session, |fit| {
         let study = template.power(&theta, &saom::PowerSettings { panels, fit }, &session.run);

@@ -1,18 +1,15 @@
 //! Fits side by side.
 
-use std::collections::HashSet;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tieflow_graph::Setting;
 use tieflow_report::Format;
 
+use super::saved::{headings, read_named};
 use crate::commands::input::Input;
 use crate::commands::outcome::{Outcome, Pending};
 use crate::commands::session::Session;
-use crate::error::{Error, ModelFileError, SettingError};
+use crate::error::{Error, SettingError};
 use crate::saom::Fit;
-use crate::saom::fit_file::in_file;
 use crate::saom::report::{Comparison, TableStyle};
 
 /// The settings of [`table`].
@@ -44,30 +41,6 @@ impl TableSettings {
         SettingError::check("decimals", decimals, 1..=10)?;
         Ok(TableStyle { title: title.clone(), decimals, stars: !no_stars, rates: !no_rates })
     }
-
-    fn headings(&self, fits: &[Input<Fit>]) -> Result<Vec<String>, SettingError> {
-        let (given, needed) = (self.name.len(), fits.len());
-        if given == needed {
-            return Ok(self.name.clone());
-        } else if given > 0 {
-            return Err(SettingError::ForEachFit {
-                setting: Setting::named("name"),
-                given,
-                needed,
-            });
-        }
-        let names: Vec<_> = fits.iter().filter_map(heading).collect();
-        let are_distinct = names.iter().collect::<HashSet<_>>().len() == needed;
-        Ok(if are_distinct { names } else { (1..=needed).map(|k| format!("Model {k}")).collect() })
-    }
-}
-
-/// A saved fit is called `fit.json`, so there it is the folder that tells them apart.
-fn heading(fit: &Input<Fit>) -> Option<String> {
-    let Input::File(path) = fit else { return None };
-    let stem = path.file_stem()?;
-    let name = if stem == "fit" { path.parent()?.file_name()? } else { stem };
-    Some(name.to_string_lossy().into())
 }
 
 /// Fits side by side.
@@ -92,13 +65,11 @@ pub fn table(
     if fits.is_empty() {
         return Err(SettingError::NoFits.into());
     }
-    for (heading, fit) in settings.headings(&fits)?.into_iter().zip(fits) {
-        let (name, fit) = fit.read()?;
-        if fit.parameters.is_empty() {
-            let why = "not the JSON of a fit: it has no parameters".into();
-            return Err(in_file(&name, ModelFileError::Syntax(why)));
-        } else if fit.has_failed() {
-            pending.note(format!("{} did not converge, and is marked", name.display()));
+    for (heading, (name, fit)) in
+        headings(&settings.name, &fits, "Model")?.into_iter().zip(read_named(fits)?)
+    {
+        if fit.has_failed() {
+            pending.note(format!("{name} did not converge, and is marked"));
         }
         named.push((heading, fit));
     }

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_report::{Cell, Document, Table};
-use tieflow_saom::{Estimate, Estimator, Fit, Function, Parameter};
+use tieflow_saom::{Estimate, Estimator, Fit, Function, Parameter, merged_parameters};
 
 const STARS: [(f64, &str); 3] = [(0.001, "***"), (0.01, "**"), (0.05, "*")];
 const FAILED: &str = "†";
@@ -37,6 +37,8 @@ struct Column {
     estimator: Option<Estimator>,
     max_convergence_ratio: Option<f64>,
     parameters: Vec<Estimate>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    imputations: Option<usize>,
     #[serde(skip)]
     has_failed: bool,
 }
@@ -44,8 +46,15 @@ struct Column {
 impl Column {
     fn new((name, fit): (String, Fit)) -> Self {
         let has_failed = fit.has_failed();
-        let Fit { conditioned_on, converged, estimator, max_convergence_ratio, parameters, .. } =
-            fit;
+        let Fit {
+            conditioned_on,
+            converged,
+            estimator,
+            max_convergence_ratio,
+            parameters,
+            imputations,
+            ..
+        } = fit;
         Self {
             name,
             conditioned_on,
@@ -53,6 +62,7 @@ impl Column {
             estimator,
             max_convergence_ratio,
             parameters,
+            imputations,
             has_failed,
         }
     }
@@ -60,11 +70,16 @@ impl Column {
 
 /// How a fit was estimated, in words.
 fn method(fit: &Column) -> Option<String> {
-    Some(match (fit.estimator.as_ref()?, &fit.conditioned_on) {
+    let method: String = match (fit.estimator.as_ref()?, &fit.conditioned_on) {
         (Estimator::Moments, None) => "the unconditional method of moments".into(),
         (Estimator::Moments, Some(name)) => format!("the method of moments, conditional on {name}"),
         (other, _) => other.to_string(),
-    })
+    };
+    Some(
+        fit.imputations
+            .iter()
+            .fold(method, |how, count| format!("{how}, over {count} imputations")),
+    )
 }
 
 /// The choices in which journals differ.
@@ -90,17 +105,8 @@ impl Default for TableStyle {
 impl Comparison {
     /// Matches the fits' parameters, however their effects are spelt.
     pub fn new(fits: Vec<(String, Fit)>) -> Self {
-        let mut rows: Vec<Parameter> = Vec::new();
-        for (_, fit) in &fits {
-            // A new parameter follows the one before it in its own fit.
-            let mut next = rows.len();
-            for Estimate { parameter, .. } in &fit.parameters {
-                next = 1 + rows.iter().position(|row| row.is(parameter)).unwrap_or_else(|| {
-                    rows.insert(next, parameter.clone());
-                    next
-                });
-            }
-        }
+        let lists = fits.iter().map(|(_, fit)| fit.parameters.iter().map(|own| &own.parameter));
+        let mut rows = merged_parameters(lists);
         let variables: Vec<_> = rows.iter().map(|row| row.variable().to_owned()).collect();
         rows.sort_by_cached_key(|row| {
             let variable = variables.iter().position(|name| *name == row.variable());
@@ -118,7 +124,8 @@ impl Comparison {
 
     /// A row for each parameter, and for each fit its estimates, stars and standard errors.
     pub fn table(&self, style: &TableStyle) -> Table {
-        let mut table = Table::new(&style.title, ["effect"]).with_name("estimates");
+        let mut table =
+            Table::new(&style.title, ["effect"]).with_name("estimates").stacking("s.e.");
         for Column { name, has_failed, .. } in &self.fits {
             let name = if *has_failed { format!("{name} (not converged)") } else { name.clone() };
             table = table.with_group(&name, &["estimate", "mark", "s.e."]);

@@ -23,8 +23,8 @@ pub fn add_fit(document: &mut Document, fit: &Fit, title: &str) {
         document.warning(format!("NOT CONVERGED: {failure}. The values below are where the search stopped; do not report them."));
     }
     let title = if fit.has_failed() { format!("{title} (not converged)") } else { title.into() };
-    let mut table =
-        Table::new(title, ["variable", "effect", "estimate", "s.e.", "p", "convergence t"]);
+    let header = ["variable", "effect", "estimate", "s.e.", "p", "convergence t"].into_iter();
+    let mut table = Table::new(title, header.chain(fit.imputations.map(|_| "missing information")));
     let (statistics, estimates): (Vec<_>, Vec<_>) =
         fit.parameters.iter().partition(|own| own.parameter.is_statistic());
     for estimate in estimates {
@@ -34,6 +34,7 @@ pub fn add_fit(document: &mut Document, fit: &Fit, title: &str) {
             if estimate.fixed { "fixed".into() } else { Cell::number(estimate.se, decimals) },
             estimate.p.map_or(Cell::Blank, Cell::Probability),
             Cell::number(estimate.t_ratio, 3),
+            Cell::number(estimate.missing_information, 2),
         ]));
     }
     let ratio =
@@ -43,6 +44,11 @@ pub fn add_fit(document: &mut Document, fit: &Fit, title: &str) {
  Some(true) => format!("Converged: overall ratio {ratio} (limits: {MAX_CONVERGENCE_RATIO} overall, {MAX_T_RATIO} for each t)."),
         Some(false) => format!("Not converged, for the reason above. The overall ratio is {ratio}."),
     }));
+    if let Some(count) = fit.imputations {
+        document.paragraph(format!(
+            "The fits of {count} imputations are pooled by Rubin's rules, with their largest convergence ratios. Missing information is the share of an estimate's variance that is due to the missing values."
+        ));
+    }
     for estimate in &fit.parameters {
         // The likelihood asks less of the standard error of a basic rate, which has no test.
         let limit = if fit.estimator != Some(Estimator::Moments) && estimate.p.is_none() {

@@ -2,17 +2,15 @@
 
 use tieflow_report::{Axis, Chart, Document, Interval, Vertical};
 use tieflow_saom::{Contrast, Estimate, Fit};
-use tieflow_stats::Z_95;
 
 /// More lines than this are hard to tell apart, so some rows of a table are skipped.
 const MOST_LINES: usize = 6;
 
 /// Adds the effects on each variable, with their intervals.
 pub(super) fn add_estimates(document: &mut Document, fit: &Fit) {
-    let row = |&Estimate { ref parameter, estimate, se, .. }: &Estimate| {
-        let margin = Z_95 * se.filter(|_| !parameter.is_basic_rate())?;
-        let bounds = [estimate - margin, estimate + margin];
-        Some(Interval { label: parameter.title(), estimate, bounds })
+    let row = |own: &Estimate| {
+        let bounds = own.interval().filter(|_| !own.parameter.is_basic_rate())?;
+        Some(Interval { label: own.parameter.title(), estimate: own.estimate, bounds })
     };
     for estimates in
         fit.parameters.chunk_by(|a, b| a.parameter.variable() == b.parameter.variable())

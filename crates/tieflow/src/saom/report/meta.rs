@@ -6,25 +6,33 @@ use tieflow_stats::Z_95;
 
 use super::{decimals, parameter_cells, probability};
 
+/// With more groups than this, a forest plot has them in the order of their estimates.
+const MOST_UNSORTED: usize = 30;
+
 /// The pooled estimates, the groups that failed, and a forest plot of each parameter.
 pub fn meta(meta: &MetaAnalysis) -> Document {
     let mut document = Document::new("Meta-analysis of groups fitted apart");
-    let mut failed = Table::new("Groups left out", ["group", "reason"]);
-    let failures = || {
-        meta.groups
-            .iter()
-            .filter_map(|group| Some((group.group.as_str(), group.failure.as_deref()?)))
-    };
-    failures().for_each(|(group, reason)| failed.row([group.into(), reason.into()]));
-    document.paragraph(format!(
-        "{} of {} groups were fitted; seed {}.",
-        meta.groups.len() - failures().count(),
-        meta.groups.len(),
-        meta.seed
-    ));
+    let count = |has: fn(&&GroupFit) -> bool| meta.groups.iter().filter(has).count();
+    let (fitted, pooled) = (count(|own| own.fit.is_some()), count(|own| own.pooled));
+    let all = meta.groups.len();
+    document.paragraph(match meta.corrected {
+        true => format!(
+            "{pooled} of {all} groups are pooled, with the correction for small groups, and {fitted} were fitted alone; seed {}.",
+            meta.seed
+        ),
+        false => format!(
+            "The fits of {fitted} of {all} groups are pooled, with no correction. That draws the means of many small groups towards zero."
+        ),
+    });
+    if meta.parameters.is_empty() {
+        document.warning("Nothing is pooled, as fewer than two groups were fitted.");
+    } else if !meta.converged {
+        document.warning("NOT CONVERGED: the correction for small groups did not settle, so the means below lack it. Look for a group that is unlike the rest, or simplify the model.");
+    }
 
     let header =
         ["variable", "effect", "groups", "mean", "s.e.", "p", "s.d. between", "I²", "Q", "p of Q"];
+    let header = header.into_iter().chain(meta.corrected.then_some("uncorrected"));
     let mut table = Table::new("Random-effects estimates", header);
     for pooled in &meta.parameters {
         let number = |value| Cell::number(value, decimals(Some(pooled.se)));
@@ -37,15 +45,22 @@ pub fn meta(meta: &MetaAnalysis) -> Document {
             Cell::number(pooled.i_squared, 2),
             Cell::number(pooled.q, 1),
             Cell::Probability(pooled.q_p),
+            Cell::number(pooled.uncorrected, decimals(Some(pooled.se))),
         ]));
     }
     document
         .table(table.with_note("A small p of Q says that the parameter differs between groups. Periods count from 1 in each group."));
-    if meta.parameters.is_empty() {
-        document.warning("Nothing is pooled, as fewer than two groups were fitted.");
-    }
     super::add_remarks(&mut document, &meta.notes, &[]);
-    document.table(failed);
+    for (title, is_pooled) in [("Groups left out", false), ("Groups pooled without a fit", true)] {
+        let mut table = Table::new(title, ["group", "reason"]);
+        for group in meta.groups.iter().filter(|group| group.pooled == is_pooled) {
+            let other = "its data do not suit the model that the groups share";
+            if let Some(reason) = group.failure.as_deref().or((!is_pooled).then_some(other)) {
+                table.row([group.group.as_str().into(), reason.into()]);
+            }
+        }
+        document.table(table);
+    }
     let mut one_way = Table::new(
         "Periods simulated in one direction",
         ["group", "variable", "period", "direction"],
@@ -81,7 +96,10 @@ fn add_forest(document: &mut Document, groups: &[GroupFit], pooled: &Pooled) {
         estimate: pooled.estimate,
         bounds: pooled.interval,
     };
-    let rows = groups.iter().filter_map(row).collect();
+    let mut rows: Vec<_> = groups.iter().filter_map(row).collect();
+    if rows.len() > MOST_UNSORTED {
+        rows.sort_by(|a, b| a.estimate.total_cmp(&b.estimate));
+    }
     document.figure(Interval::forest(
         rows,
         Some(mean),

@@ -1,7 +1,8 @@
 //! The report of a power study.
 
-use tieflow_report::{Cell, Document, Table};
-use tieflow_saom::PowerStudy;
+use tieflow_report::{Cell, Document, Interval, Table};
+use tieflow_saom::{Power, PowerStudy};
+use tieflow_stats::Z_95;
 
 use super::{decimals, parameter_cells};
 
@@ -48,5 +49,22 @@ pub fn power(study: &PowerStudy) -> Document {
         .iter()
         .for_each(|(reason, &count)| table.row([count.into(), reason.as_str().into()]));
     document.table(table);
+    let row = |found: &Power| {
+        let (label, estimate) = (found.parameter.to_string(), found.power?);
+        Some(Interval { label, estimate, bounds: wilson_interval(estimate, study.panels) })
+    };
+    document.figure(Interval::forest(
+        study.parameters.iter().filter_map(row).collect(),
+        None,
+        "power, with its 95% Monte Carlo interval",
+        "Power of each effect. The test is two-sided, at 5%",
+    ));
     document
+}
+
+/// Wilson's 95% interval of a share.
+fn wilson_interval(share: f64, count: usize) -> [f64; 2] {
+    let added = Z_95 * Z_95 / count as f64;
+    let margin = (added * (share * (1.0 - share) + added / 4.0)).sqrt();
+    [-margin, margin].map(|side| (share + added / 2.0 + side) / (1.0 + added))
 }
