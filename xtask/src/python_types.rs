@@ -71,6 +71,9 @@ fn keywords(definition: &Definition) -> String {
             Kind::Time => "Time".into(),
             Kind::Quantity => "str | float".into(),
             Kind::Text => "str".into(),
+            Kind::Texts if keyword.name == "levels" => {
+                "str | list[int] | list[float] | range".into()
+            }
             Kind::Texts => "str | list[str] | tuple[str, ...]".into(),
         };
         class += &format!("    {}: {hint} | None\n", attribute(&keyword.name));

@@ -38,6 +38,7 @@ mod long;
 mod output;
 mod pairs;
 mod roster;
+mod run_values;
 mod shape;
 mod sheet;
 mod siena_files;
@@ -76,6 +77,7 @@ pub use output::{
 };
 pub use pairs::{Ends, ListColumns, PairFile, Repeats};
 pub use roster::Roster;
+pub use run_values::{RunValues, read_run_values};
 pub use shape::{ColumnKind, ColumnSummary, Shape};
 pub use sheet::Sheet;
 pub use sheet::graph::Graph;

@@ -21,6 +21,8 @@ pub struct Call {
     pub cluster: Option<Py<PyAny>>,
     /// Is called with each remark, on the caller's thread.
     pub tell: Py<PyAny>,
+    /// Computes the user's own statistics, on that thread too.
+    pub evaluate: Option<Py<PyAny>>,
 }
 
 /// The written forms of the result if there is one, why it has not converged if it has not, and the
@@ -71,6 +73,10 @@ impl Call {
             py.check_signals()?;
             match news {
                 News::Told(_, message) => self.tell.call1(py, (message,)).map(drop),
+                News::Asked(question) => self
+                    .evaluate
+                    .as_ref()
+                    .map_or(Ok(()), |function| crate::own::answer(py, function, question)),
                 News::Waiting(_) => Ok(()),
             }
         })

@@ -22,7 +22,7 @@ impl Call {
         cluster: Option<Py<PyAny>>,
         tell: Py<PyAny>,
     ) -> PyResult<Self> {
-        Ok(Self { settings: depythonize(settings)?, out, cluster, tell })
+        Ok(Self { settings: depythonize(settings)?, out, cluster, tell, evaluate: None })
     }
 
     fn saom_init(&self, py: Python, files: Vec<PathBuf>, output: Output) -> PyResult<Ending> {
@@ -78,9 +78,21 @@ impl Call {
         self.run(py, |own, session| saom::what_if(model, at, own, session))
     }
 
-    fn saom_gof(&self, py: Python, model: Model, at: Values) -> PyResult<Ending> {
-        let (model, at) = (model.input()?, at.input()?);
-        self.run(py, |own, session| saom::gof(model, at, own, session))
+    fn saom_gof(
+        &self,
+        py: Python,
+        model: Model,
+        at: Values,
+        own: (Vec<String>, Py<PyAny>),
+        values: Option<Events>,
+    ) -> PyResult<Ending> {
+        let (model, at, (asked, evaluate)) = (model.input()?, at.input()?, own);
+        let own =
+            saom::OwnStatistics { asked, values: values.map(Into::into), functions: Vec::new() };
+        let (settings, out, tell) =
+            (self.settings.clone(), self.out.clone(), self.tell.clone_ref(py));
+        let call = Self { settings, out, cluster: None, tell, evaluate: Some(evaluate) };
+        call.run(py, |settings, session| saom::gof(model, at, own, settings, session))
     }
 
     fn saom_test(&self, py: Python, model: Model, at: Values) -> PyResult<Ending> {

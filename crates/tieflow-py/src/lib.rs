@@ -10,6 +10,7 @@ mod dask;
 mod ends;
 mod errors;
 mod inputs;
+mod own;
 mod sheet;
 
 use std::ffi::OsString;

@@ -13,7 +13,7 @@ use tieflow::{Culprit, Error};
 
 use crate::errors::{Condition, as_argument};
 use crate::value::Value;
-use crate::{json, sexp};
+use crate::{json, own, sexp};
 
 /// What a native function gives.
 pub type Answer = Result<Reply, Condition>;
@@ -149,7 +149,9 @@ impl Call {
     }
 
     fn tell(&self, news: News) -> savvy::Result<bool> {
+        let mut answer = None;
         let news = match news {
+            News::Asked(question) => own::news(answer.insert(question)),
             News::Told(Remark::Check, text) => Value::list([("check", text.into())]),
             News::Told(_, text) => Value::list([("note", text.into())]),
             News::Waiting(None) => Value::default(),
@@ -161,7 +163,10 @@ impl Call {
         };
         let mut arguments = FunctionArgs::new();
         arguments.add("", sexp::write(&news)?)?;
-        bool::try_from(Sexp(self.attend.call(arguments)?.inner()))
+        let reply = self.attend.call(arguments)?;
+        let Some(question) = answer else { return bool::try_from(Sexp(reply.inner())) };
+        let values = own::values(&sexp::read(Sexp(reply.inner()))?);
+        Ok(values.map(|values| question.answer.send(values)).is_some())
     }
 
     /// Fails if R is to go on with a jump.

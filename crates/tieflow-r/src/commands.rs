@@ -124,7 +124,11 @@ fn on_model(name: &str, call: &Call) -> Answer {
         }
         "saom gof" => {
             let (model, at) = (model()?, at()?);
-            call.run(|own, session| saom::gof(model, at, own, session))
+            let asked =
+                call.optional("own").into_iter().flat_map(Value::texts).map(Into::into).collect();
+            let values = call.optional("values").map(inputs::events);
+            let own = saom::OwnStatistics { asked, values, functions: Vec::new() };
+            call.run(|settings, session| saom::gof(model, at, own, settings, session))
         }
         "saom test" => {
             let (model, at) = (model()?, at()?);

@@ -9,6 +9,7 @@ mod commands;
 mod errors;
 mod inputs;
 mod json;
+mod own;
 mod sexp;
 mod siena;
 

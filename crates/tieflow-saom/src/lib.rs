@@ -40,7 +40,7 @@
 //! |---|---|
 //! | An effect | One [`Definition`] in `effects/families`. Parsing, interactions and tests follow from it |
 //! | An effect in your own crate | [`Definition::of_tie`], [`of_actor`](Definition::of_actor) or [`of_scores`](Definition::of_scores), for [`Effect::with`] |
-//! | A statistic of your own | A function of the [`State`]s of [`Study::simulate`] |
+//! | A statistic of your own | An [`OwnStatistic`] for [`Study::gof`], or a function of the [`State`]s of [`Study::simulate`] |
 //! | An estimator on paths | A loop over [`PathSampler::sweep`] and [`PathSampler::log_density`] |
 //! | Another place to compute | An implementation of [`jobs::Workers`] |
 
@@ -77,12 +77,13 @@ pub use estimate::{
     VariableRecord,
 };
 pub use inference::{
-    ActorChoices, ActorOption, AutocorrelationIndex, ByEffect, Category, ChangedActors,
-    ChangedParameter, ChiSquared, ChoiceSettings, ChoicesAtWaves, DecomposeSettings, Decomposition,
-    Decompositions, Drift, EffectOverTime, EffectSize, Entropy, ExpectedAutocorrelation,
-    ExpectedOutcome, GofTest, GoodnessOfFit, Importance, MarginalEffect, Move, NestedModel,
-    OutcomeActors, OutcomeMeasure, QuestionError, ReducedModel, RunMoments, RunTests,
-    ScenarioOutcome, ScoreTest, ScoreTests, ShareIntervals, Shares, Simulated, Statistic,
+    ActorChoices, ActorOption, AutocorrelationIndex, Auxiliary, ByEffect, Candidate, Category,
+    ChangedActors, ChangedParameter, ChiSquared, ChoiceSettings, ChoicesAtWaves, ComparedEnd,
+    DecomposeSettings, Decomposition, Decompositions, Drift, EffectOverTime, EffectSize, Entropy,
+    ExpectedAutocorrelation, ExpectedOutcome, GofError, GofSettings, GofTest, GoodnessOfFit,
+    Importance, Levels, MarginalEffect, Mend, Move, NestedModel, OutcomeActors, OutcomeMeasure,
+    OwnError, OwnStatistic, OwnValues, Prediction, QuestionError, ReducedModel, RunMoments,
+    RunTests, ScenarioOutcome, ScoreTest, ScoreTests, ShareIntervals, Shares, Simulated, Statistic,
     TestError, Tests, TimeTest, WaldTerm, WaldTest, WhatIf, WhatIfSettings,
 };
 pub use jobs::{
@@ -100,8 +101,8 @@ pub use sample::{
 };
 pub use state::{Change, Ministep, State, UnknownVariable, VariableId};
 pub use study::{
-    Error, FitSettings, GofSettings, MetaSettings, MultilevelSettings, PeriodEnd, PowerSettings,
-    RunSettings, Study, TestSettings,
+    Error, FitSettings, MetaSettings, MultilevelSettings, PeriodEnd, PowerSettings, RunSettings,
+    Study, TestSettings,
 };
 pub use terms::{
     AbsentActors, Boundary, Effect, Hypothesis, ListedEffectError, Method, Parameter, ParseError,

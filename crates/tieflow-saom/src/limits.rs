@@ -20,6 +20,8 @@ pub const RATE: f64 = 10_000.0;
 pub const MAGNITUDE: f64 = 1e15;
 /// The fewest and the most simulations of a test.
 pub const CHECK_RUNS: [usize; 2] = [100, 100_000];
+/// The values of one statistic in a test of goodness of fit.
+pub const GOF_VALUES: usize = 500;
 /// The runs whose statistics are kept one by one.
 pub const KEPT_RUNS: usize = 1_000_000;
 /// The fewest and the most panels of a power study.

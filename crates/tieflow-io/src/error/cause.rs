@@ -30,6 +30,12 @@ pub enum Cause {
     TooLarge,
     #[error("there are more than the limit of {limit} {what}")]
     TooMany { limit: usize, what: &'static str },
+    #[error("`{0}` is not the number of a run, from 0, or of a period, from 1")]
+    RunNumber(String),
+    #[error("run {0} has a second row for period {1}; a column `period` counts through all groups")]
+    RepeatedRun(usize, usize),
+    #[error("there is no row for period {1} of run {0}; each needs one, and run 0 is the data")]
+    AbsentRun(usize, usize),
     #[error(
         "a matrix may have at most {} actors; write a larger network as a `source,target` list",
         limits::MATRIX_ACTORS

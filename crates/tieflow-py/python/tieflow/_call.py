@@ -7,7 +7,7 @@ import inspect
 import signal
 import threading
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date
 from functools import cache
@@ -75,7 +75,8 @@ def _warn(message: str) -> None:
 
 def _plain(value: object) -> object:
     """The library reads a number from its text, which serves for NumPy's numbers too."""
-    if isinstance(value, Sequence) and not isinstance(value, str):
+    is_list = isinstance(value, Sequence) or getattr(value, "ndim", 0) == 1
+    if is_list and isinstance(value, Iterable) and not isinstance(value, str):
         return [str(item) for item in value]
     if isinstance(value, date):
         return value.isoformat()

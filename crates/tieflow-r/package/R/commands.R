@@ -64,13 +64,18 @@ saom_simulate <- function(
 }
 
 saom_gof <- function(
-  model, at, runs = 2000, by_period = FALSE, seed = NULL, threads = NULL, out = NULL
+  model, at, own = NULL, values = NULL, runs = 2000, by_period = FALSE,
+  statistic = NULL, levels = NULL, cumulative = TRUE, mend = "misfit", candidate = NULL,
+  seed = NULL, threads = NULL, out = NULL
 ) {
   inputs <- list(
-    model = as_model(model, "model"), at = as_values(at, "at")
+    model = as_model(model, "model"), at = as_values(at, "at"),
+    own = as_statistics(own, "own"), values = as_table(values, "values")
   )
   settings <- list(
-    runs = runs, by_period = by_period, seed = seed_or_drawn(seed), threads = threads
+    runs = runs, by_period = by_period, statistic = statistic, levels = levels,
+    cumulative = cumulative, mend = mend, candidate = candidate,
+    seed = seed_or_drawn(seed), threads = threads
   )
   run_command("saom gof", inputs, settings, out)
 }

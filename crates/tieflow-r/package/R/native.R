@@ -8,12 +8,13 @@
 native <- function(name, arguments = list(), settings = list(), convert = identity,
                    progress = getOption("tieflow.progress", TRUE)) {
   arguments$settings <- Map(as_setting, settings, names(settings))
+  functions <- attr(arguments[["own"]], "functions")
   arguments <- as_utf8(arguments)
   bar <- progress_bar(isTRUE(progress))
   on.exit(bar$clear())
   interrupt <- NULL
   attend <- function(news) {
-    tryCatch(allowInterrupts(heed(news, bar)), interrupt = function(condition) {
+    tryCatch(allowInterrupts(heed(news, bar, functions)), interrupt = function(condition) {
       interrupt <<- condition
       FALSE
     })
@@ -23,9 +24,11 @@ native <- function(name, arguments = list(), settings = list(), convert = identi
   conclude(reply, convert, interrupt)
 }
 
-# Shows the news from the library. Sleeping lets R see an interrupt.
-heed <- function(news, bar) {
-  if (!is.null(news$activity)) {
+# Shows the news from the library, or answers it. Sleeping lets R see an interrupt.
+heed <- function(news, bar, functions) {
+  if (!is.null(news$ends)) {
+    return(own_values(news, functions))
+  } else if (!is.null(news$activity)) {
     bar$show(news)
   } else if (!is.null(news)) {
     bar$clear()

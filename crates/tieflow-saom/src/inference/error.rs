@@ -2,7 +2,7 @@
 
 use tieflow_graph::Suggestion;
 
-use super::QuestionError;
+use super::{GofError, QuestionError};
 use crate::estimate::FitError;
 use crate::model::ModelError;
 use crate::sample::RunError;
@@ -22,6 +22,9 @@ pub enum TestError {
     /// A decomposition, choices or a scenario were asked for wrongly.
     #[error(transparent)]
     Question(#[from] QuestionError),
+    /// The goodness of fit cannot be tested as was asked.
+    #[error(transparent)]
+    Gof(#[from] GofError),
     /// A hypothesis cannot be tested.
     #[error("`{text}` {why}")]
     Hypothesis {

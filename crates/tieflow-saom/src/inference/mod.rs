@@ -39,9 +39,11 @@ pub use decomposition::{
     ExpectedAutocorrelation, NestedModel, ReducedModel, ShareIntervals, Shares,
 };
 pub use error::TestError;
-pub(crate) use gof::censor;
-pub(crate) use gof::goodness_of_fit;
-pub use gof::{Category, GofTest, GoodnessOfFit, Statistic};
+pub use gof::{
+    Auxiliary, Candidate, Category, ComparedEnd, GofError, GofSettings, GofTest, GoodnessOfFit,
+    Levels, Mend, OwnError, OwnStatistic, OwnValues, Prediction, Statistic,
+};
+pub(crate) use gof::{Tested, censor, goodness_of_fit};
 pub use importance::Importance;
 pub(crate) use importance::relative_importance;
 pub use moments::{RunMoments, RunTests};

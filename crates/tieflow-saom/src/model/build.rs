@@ -60,6 +60,26 @@ impl Model {
         pooled: &Pooled,
         change: &mut dyn FnMut(usize, &mut Data),
     ) -> Result<Self, ModelError> {
+        let mut model = Self::without_backends([panels, changed], specification, pooled, change)?;
+        for group in &mut model.groups {
+            for (x, variable) in model.variables[..group.network_effects.len()].iter().enumerate() {
+                let backend = Backend::choose(group, x, variable, &model.parameters);
+                group
+                    .backends
+                    .push(backend.map_err(|cause| DataError::variable(&variable.name, cause))?);
+            }
+        }
+        model.notes = model.write_notes(panels, true);
+        Ok(model)
+    }
+
+    /// One that gives statistics, and cannot be simulated.
+    pub(crate) fn without_backends(
+        [panels, changed]: [&[Panel]; 2],
+        specification: &Specification,
+        pooled: &Pooled,
+        change: &mut dyn FnMut(usize, &mut Data),
+    ) -> Result<Self, ModelError> {
         let names = check_names(&panels[0], specification)?;
         let mut model = Self {
             groups: Vec::new(),
@@ -102,15 +122,8 @@ impl Model {
             model.hold_unchanged_periods()?;
         }
         for group in &mut model.groups {
-            for (x, variable) in model.variables[..group.network_effects.len()].iter().enumerate() {
-                let backend = Backend::choose(group, x, variable, &model.parameters);
-                group
-                    .backends
-                    .push(backend.map_err(|cause| DataError::variable(&variable.name, cause))?);
-            }
             group.weights = Weights::of_group(group, &model.variables);
         }
-        model.notes = model.write_notes(panels, true);
         Ok(model)
     }
 

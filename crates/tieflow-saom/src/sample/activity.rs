@@ -16,6 +16,8 @@ pub enum Activity {
     },
     /// To judge convergence and find standard errors.
     Checking,
+    /// To rank the effects that a model leaves out.
+    Ranking,
 }
 
 impl fmt::Display for Activity {
@@ -26,6 +28,7 @@ impl fmt::Display for Activity {
             Self::Searching { steps, ratio: Some(ratio) } => {
                 write!(f, "step {steps}, convergence ratio {ratio:.2}")
             }
+            Self::Ranking => f.write_str("ranking further effects"),
             Self::Checking => f.write_str("checking convergence and standard errors"),
         }
     }

@@ -9,7 +9,19 @@ const NULL_EIGENVALUE: f64 = 1e-9;
 fn correlations(covariance: &DMatrix<f64>) -> (DVector<f64>, SymmetricEigen<f64, Dyn>) {
     let scales = covariance.diagonal().map(|v| if v > 0.0 { v.sqrt().recip() } else { 0.0 });
     let correlation = covariance.map_with_location(|i, j, value| value * scales[i] * scales[j]);
-    (scales, correlation.symmetric_eigen())
+    (scales, eigensystem(correlation))
+}
+
+/// Many rows of zeros can make nalgebra's iteration underflow. A shifted matrix has none.
+fn eigensystem(correlation: DMatrix<f64>) -> SymmetricEigen<f64, Dyn> {
+    let eigen = correlation.clone().symmetric_eigen();
+    if eigen.eigenvalues.iter().chain(&eigen.eigenvectors).all(|value| value.is_finite()) {
+        return eigen;
+    }
+    let size = correlation.nrows();
+    let mut shifted = (correlation + DMatrix::identity(size, size)).symmetric_eigen();
+    shifted.eigenvalues.add_scalar_mut(-1.0);
+    shifted
 }
 
 /// A square `W` with `W' C W` diagonal: one in each direction that varies, and zero in the rest.
@@ -28,7 +40,7 @@ pub(crate) fn quadratic_form(
 ) -> (f64, usize) {
     let scales = variances.map(|v| if v > 0.0 { v.sqrt().recip() } else { 0.0 });
     let eigen =
-        covariance.map_with_location(|i, j, value| value * scales[i] * scales[j]).symmetric_eigen();
+        eigensystem(covariance.map_with_location(|i, j, value| value * scales[i] * scales[j]));
     let parts = eigen.eigenvectors.tr_mul(&x.component_mul(&scales));
     let varying =
         parts.iter().zip(&eigen.eigenvalues).filter(|&(_, &variance)| variance > NULL_EIGENVALUE);
@@ -119,6 +131,18 @@ mod tests {
         let mut surrounded = rows.insert_row(0, 0.0);
         surrounded[(0, 0)] = -1.0;
         assert_eq!(separating_direction(surrounded), None);
+    }
+
+    #[test]
+    fn a_few_variables_among_many_constants_are_whitened() {
+        for phase in 1..=20 {
+            let varies = |i: usize| f64::from([0, 4, 5, 33, 38, 39].contains(&i));
+            let cell = |i, j| varies(i) * ((phase + i * i + (i + 3) * j * j) as f64).sin();
+            let data = DMatrix::from_fn(45, 30, cell);
+            let gram = &data * data.transpose();
+            let white = whitener(&gram);
+            assert!(((white.transpose() * gram * white).trace() - 6.0).abs() < 1e-9);
+        }
     }
 
     #[test]

@@ -2,10 +2,10 @@
 
 use tieflow_stats::Run;
 
-use super::{Error, FitSettings, GofSettings, Study, TestSettings};
+use super::{Error, FitSettings, Study, TestSettings};
 use crate::data::data_digest;
 use crate::estimate::{Fit, FitWithRuns, ModelRecord, Request, check_model};
-use crate::inference::{self, CheckSettings, GoodnessOfFit, Tests};
+use crate::inference::{self, CheckSettings, GofSettings, GoodnessOfFit, Tested, Tests};
 use crate::jobs::Remote;
 use crate::limits;
 use crate::model::{Model, Theta};
@@ -57,8 +57,8 @@ impl Study {
         Ok(run.install(|| self.inputs.fit(&request, remote.as_ref(), run))?)
     }
 
-    /// Compares degrees, triads, distances and scores with those of simulations from a fit, which
-    /// must be one of this study.
+    /// Compares statistics of the data with those of simulations from a fit, which must be one of
+    /// this study, and ranks the effects that might mend a misfit.
     pub fn gof(
         &self,
         fit: &Fit,
@@ -66,9 +66,9 @@ impl Study {
         run: &Run,
     ) -> Result<GoodnessOfFit, Error> {
         let (theta, check) = self.simulating_as(fit, settings.runs, run)?;
-        let test = || {
-            inference::goodness_of_fit(&self.model, theta.values(), &check, settings.by_period, run)
-        };
+        let (groups, specification) = (self.groups(), self.specification());
+        let tested = Tested { model: &self.model, groups, specification };
+        let test = || inference::goodness_of_fit(tested, theta.values(), &check, settings, run);
         Ok(run.install(test)?)
     }
 

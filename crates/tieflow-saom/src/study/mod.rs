@@ -22,9 +22,7 @@ use crate::terms::{Parameter, Specification};
 pub use ends::PeriodEnd;
 pub use error::Error;
 pub use multilevel::MultilevelSettings;
-pub use settings::{
-    FitSettings, GofSettings, MetaSettings, PowerSettings, RunSettings, TestSettings,
-};
+pub use settings::{FitSettings, MetaSettings, PowerSettings, RunSettings, TestSettings};
 
 /// One or more panels, with the effects that are to explain them. A clone shares them.
 ///

@@ -69,21 +69,6 @@ impl Default for RunSettings {
     }
 }
 
-/// How to test the [goodness of fit](super::Study::gof).
-#[derive(Clone, Debug)]
-pub struct GofSettings {
-    /// The number of simulations.
-    pub runs: usize,
-    /// Whether each period is also tested apart.
-    pub by_period: bool,
-}
-
-impl Default for GofSettings {
-    fn default() -> Self {
-        Self { runs: 2_000, by_period: false }
-    }
-}
-
 /// What to [`test`](super::Study::test), beside the fixed effects and change over time.
 #[derive(Clone, Debug)]
 pub struct TestSettings {

@@ -194,7 +194,8 @@ fn known_parameters_are_recovered_in_any_unit() {
         assert!((own.estimate - truth * unit).abs() < 4.0 * own.se.unwrap(), "{own:?}");
     }
 
-    let gof = study.gof(&fit, &GofSettings { runs: 200, by_period: false }, &Run::new()).unwrap();
+    let gof =
+        study.gof(&fit, &GofSettings { runs: 200, ..GofSettings::default() }, &Run::new()).unwrap();
     assert!(gof.tests.last().is_some_and(|own| own.categories.len() > 4 && own.p > 0.01));
     let add = vec![crate::Parameter::parse("y: effFrom(v)", "")];
     let settings = TestSettings { runs: 500, add, ..TestSettings::default() };

@@ -7,6 +7,7 @@ mod diffusion;
 mod exact;
 mod generalised;
 mod generator;
+mod gof;
 mod likelihood;
 mod multilevel;
 mod plain;

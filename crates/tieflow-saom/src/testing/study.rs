@@ -188,7 +188,7 @@ fn a_fit_keeps_its_moments_and_knows_its_data() {
             .map(|rows| DMatrix::from_row_slice(4, 4, &rows.as_ref().unwrap().concat()));
     assert!((&derivative * covariance * derivative.transpose() - statistics).amax() < 1e-6);
 
-    let settings = GofSettings { runs: 100, by_period: false };
+    let settings = GofSettings { runs: 100, ..GofSettings::default() };
     assert!(
         matches!(study_of(2).gof(&fit, &settings, &run), Err(Error::OtherData(name)) if name == "x")
     );

@@ -4,6 +4,7 @@
 
 mod choices;
 mod decomposition;
+mod mending;
 mod pooling;
 mod runs;
 mod search;

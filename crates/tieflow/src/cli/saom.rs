@@ -63,10 +63,14 @@ pub enum Command {
         #[command(flatten)]
         settings: Flags<SimulateSettings>,
     },
-    /// Compare degrees, triads, distances and scores with those of simulations from a fit
+    /// Compare the data with simulations from a fit, and rank the effects that might mend a misfit
+    #[command(mut_arg("levels", |levels| levels.allow_hyphen_values(true)))]
     Gof {
         #[command(flatten)]
         at: At,
+        /// Test a statistic of your own: a table of `run`, `period` and its values, in which run 0 is the data
+        #[arg(long, value_name = "FILE")]
+        values: Option<PathBuf>,
         #[command(flatten)]
         settings: Flags<GofSettings>,
     },
@@ -242,8 +246,12 @@ impl Command {
                 let session = output.seeded(seed);
                 output.emit(saom::what_if(File(model), File(at), &settings, &session)?)
             }
-            Self::Gof { at: At { model, at, seed }, settings: Flags(settings) } => {
-                output.emit(saom::gof(File(model), File(at), &settings, &output.seeded(seed))?)
+            Self::Gof { at: At { model, at, seed }, values, settings: Flags(settings) } => {
+                let own = saom::OwnStatistics {
+                    values: values.as_ref().map(Into::into),
+                    ..Default::default()
+                };
+                output.emit(saom::gof(File(model), File(at), own, &settings, &output.seeded(seed))?)
             }
             Self::Test { at: At { model, at, seed }, settings: Flags(settings) } => {
                 output.emit(saom::test(File(model), File(at), &settings, &output.seeded(seed))?)

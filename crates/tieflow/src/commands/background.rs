@@ -15,7 +15,7 @@ use tieflow_report::{Document, Format};
 use tieflow_stats::{Monitor, Progress, Run};
 
 use super::outcome::{Outcome, Status};
-use super::session::{Listener, Remark, Seed, Session, Threads};
+use super::session::{Listener, Question, Remark, Seed, Session, Threads};
 use crate::error::Error;
 
 /// How often the caller is asked whether to go on.
@@ -41,6 +41,8 @@ pub struct Background {
 pub enum News {
     /// A remark.
     Told(Remark, String),
+    /// The work waits for an answer.
+    Asked(Question),
     /// The work goes on. It has come this far, if it has reported since the last news.
     Waiting(Option<Progress<String>>),
 }
@@ -96,6 +98,7 @@ impl Rendered {
 
 enum Event<T> {
     Told(Remark, String),
+    Asked(Question),
     Ended(Box<Result<T, Error>>),
 }
 
@@ -133,6 +136,10 @@ impl<T> Caller<T> {
 impl<T: Send> Listener for Caller<T> {
     fn tell(&self, remark: Remark, message: String) {
         self.send(Event::Told(remark, message));
+    }
+
+    fn ask(&self, question: Question) {
+        self.send(Event::Asked(question));
     }
 
     fn estimation_starts(&self) {
@@ -191,6 +198,7 @@ impl Background {
                     Err(error) => return ending(None, Some(error), None),
                 },
                 Ok(Event::Told(remark, message)) => News::Told(remark, message),
+                Ok(Event::Asked(question)) => News::Asked(question),
                 Err(RecvTimeoutError::Timeout) => shared.waiting(),
                 Err(RecvTimeoutError::Disconnected) => {
                     return ending(None, Some(Error::Panic), None);

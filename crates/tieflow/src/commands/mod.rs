@@ -40,4 +40,4 @@ pub use example::write_example;
 pub use input::Input;
 pub use keywords::{Keyword, Kind, NoSettings, Settings};
 pub use outcome::{Outcome, Status, save_anywhere};
-pub use session::{Listener, Remark, Seed, Session, Threads};
+pub use session::{Listener, Question, Remark, Seed, Session, Threads};

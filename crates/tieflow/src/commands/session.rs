@@ -1,11 +1,13 @@
 //! What every command is run with.
 
 use std::path::Path;
+use std::sync::mpsc::Sender;
 
 use rayon::ThreadPoolBuilder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tieflow_saom::jobs::Workers;
+use tieflow_saom::{ComparedEnd, OwnValues};
 use tieflow_stats::{DEFAULT_SEED, Run};
 
 use crate::error::SettingError;
@@ -44,6 +46,19 @@ pub trait Listener: Sync {
     /// Called when an estimation starts. If the run is cancelled from then on, the command still
     /// gives the estimates that it has reached.
     fn estimation_starts(&self) {}
+
+    /// Takes a question. The command waits until it is answered, and fails if it is dropped.
+    fn ask(&self, _question: Question) {}
+}
+
+/// A request for the values of a statistic that only the caller can compute.
+pub struct Question {
+    /// The statistic's place among those that the caller named.
+    pub statistic: usize,
+    /// What it is to be computed from.
+    pub ends: Vec<ComparedEnd>,
+    /// Takes the values for each.
+    pub answer: Sender<Vec<OwnValues>>,
 }
 
 impl Listener for () {}

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use tieflow_graph::Setting;
 use tieflow_io::{Cause, Location, Source};
-use tieflow_saom::RunError;
+use tieflow_saom::{RunError, TestError};
 
 pub use model_file::ModelFileError;
 pub use setting::SettingError;
@@ -171,6 +171,7 @@ fn culprit_in_study(error: &tieflow_saom::Error) -> Culprit {
         Run(RunError::Workers(_) | RunError::OtherOutput) => Culprit::Workers,
         Test(tieflow_saom::TestError::Question(_)) => Culprit::Argument,
         Run(RunError::Count { .. } | RunError::TooFewRuns) => Culprit::Argument,
+        Test(TestError::Gof(_)) => Culprit::Argument,
         _ => Culprit::Model,
     }
 }

@@ -19,7 +19,9 @@ fn a_study_gives_the_json_of_the_commands() {
     let run = Run::new().seed(7).threads(1);
     let fit = study.fit(Method::Auto, &run).unwrap();
     assert_eq!(json(&fit), folder.json("saom fit small.toml --seed 7 --out out", 0));
-    let gof = study.gof(&fit, &GofSettings { runs: 100, by_period: true }, &run).unwrap();
+    let gof = study
+        .gof(&fit, &GofSettings { runs: 100, by_period: true, ..GofSettings::default() }, &run)
+        .unwrap();
     let command = "saom gof small.toml --at out/fit.json --runs 100 --by-period --seed 7";
     assert_eq!(json(gof), folder.json(command, 0));
 }

@@ -9,6 +9,7 @@ mod cancelling;
 mod catalogue;
 mod circle;
 mod dcfm;
+mod gof;
 mod growth;
 mod inference;
 mod init;

@@ -48,6 +48,11 @@ class SimulateKeywords(TypedDict, total=False):
 class GofKeywords(TypedDict, total=False):
     runs: int | None
     by_period: bool | None
+    statistic: str | list[str] | tuple[str, ...] | None
+    levels: str | list[int] | list[float] | range | None
+    cumulative: bool | None
+    mend: Literal["misfit", "always", "never"] | None
+    candidate: str | list[str] | tuple[str, ...] | None
     seed: int | None
     threads: int | None
     out: File | None
@@ -163,6 +168,17 @@ class BehaviorWave(Record):
     counts: Entries[int]
     mean: float | None
     missing: int
+
+
+class Candidate(Record):
+    chi_squared: float
+    df: int
+    effect: str
+    function: Literal["rate", "evaluation", "endowment", "creation", "gmm"]
+    p: float | None
+    predicted: Rows[Prediction]
+    variable: str
+    z: float | None
 
 
 class Catalogue(Record):
@@ -435,14 +451,16 @@ class FitTable(Record):
 class GofTest(Record):
     categories: Rows[Category]
     distance: float
+    name: str
     p: float
     period: int | None
-    statistic: Literal["indegree", "outdegree", "triad_census", "geodesic", "behavior"]
+    statistic: Literal["indegree", "outdegree", "triad_census", "geodesic", "behavior", "edgewise_partners", "dyadwise_partners", "mixed_triad_census", "ego_alter", "transitions", "autocorrelation", "effects", "own"]
     variable: str
 
 
 class GoodnessOfFit(Record):
     by_period: Rows[GofTest]
+    candidates: Rows[Candidate]
     conditional: bool
     constraints: Rows[Constraint]
     notes: list[str]
@@ -666,6 +684,10 @@ class ScenarioOutcome(Record):
     network: str | None
     scenario: ExpectedOutcome
     variable: str
+class Prediction(Record):
+    distance: float
+    p: float
+    test: int
 
 
 class ScoreTest(Record):

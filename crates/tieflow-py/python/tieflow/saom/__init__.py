@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, Unpack
 
 from tieflow import _native
 from tieflow._call import call, documented
-from tieflow._inputs import File, Model, Values, as_model, as_values
+from tieflow._inputs import Events, File, Model, Values, as_events, as_model, as_values
 from tieflow._native import Call
 from tieflow._result import Record
 from tieflow._types import saom as types
 from tieflow.saom._networks import Ends
+from tieflow.saom.own import PeriodEnd, Statistic, as_statistics
 from tieflow.saom.results import (
     Catalogue,
     Choices,
@@ -46,6 +47,7 @@ __all__ = [
     "GoodnessOfFit",
     "MetaAnalysis",
     "MultilevelFit",
+    "PeriodEnd",
     "PowerStudy",
     "Simulation",
     "StartingModel",
@@ -169,9 +171,23 @@ def what_if(model: Model, at: Values, **keywords: Unpack[types.WhatIfKeywords]) 
 
 
 @documented("saom gof")
-def gof(model: Model, at: Values, **keywords: Unpack[types.GofKeywords]) -> GoodnessOfFit:
-    """Compares degrees, triads, distances and scores with those of simulations from a fit."""
-    given = as_model(model), as_values("at", at)
+def gof(
+    model: Model,
+    at: Values,
+    *,
+    own: Statistic | Mapping[str, Statistic] | None = None,
+    values: Events | None = None,
+    **keywords: Unpack[types.GofKeywords],
+) -> GoodnessOfFit:
+    """Compares the data with simulations from a fit, and ranks effects that might mend a misfit.
+
+    `own` is a statistic of your own, or several by name. It takes a `PeriodEnd`, and gives a
+    number, an array, or a dictionary in which a label that is left out counts as 0. `values` is
+    one that has been computed already: a table of `run`, `period` and its values, in which run 0
+    is the data. With either, only the `statistic`s that are named are tested beside them.
+    """
+    table = None if values is None else as_events("values", values)
+    given = as_model(model), as_values("at", at), as_statistics(own), table
     return call("saom gof", GoodnessOfFit, keywords, Call.saom_gof, *given)
 
 

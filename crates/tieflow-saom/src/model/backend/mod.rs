@@ -74,6 +74,22 @@ impl Backend {
                 && alters + ROW_COST * rows <= SPARSE_COST + CLASS_COST * options;
         Ok(if is_dense { Self::Dense } else { Self::Sparse })
     }
+
+    /// About what a ministep of a network costs, in alters of a row.
+    pub fn cost(self, group: &Group, network: usize) -> usize {
+        let alters = group.data.periods[0].start.networks[network].alter_count();
+        let mut parts = group.network_effects[network].iter().flat_map(|effect| &effect.parts);
+        match self {
+            Self::Sparse if parts.any(|part| part.lists_everyone() || part.reads_continuous()) => {
+                CLASS_COST * alters
+            }
+            Self::Sparse => {
+                let Shapes { direct, .. } = Shapes::new(group, network, self);
+                SPARSE_COST + CLASS_COST * count_classes(group, network, &direct)
+            }
+            _ => alters,
+        }
+    }
 }
 
 /// The most classes of alters that these parts tell apart at the start of any period.

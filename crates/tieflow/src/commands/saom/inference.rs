@@ -1,4 +1,4 @@
-//! Goodness of fit, and tests of a fit.
+//! Tests of a fit.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -8,39 +8,7 @@ use crate::commands::input::Input;
 use crate::commands::outcome::{Outcome, Pending};
 use crate::commands::session::Session;
 use crate::error::Error;
-use crate::saom::{self, Fit, GoodnessOfFit, ModelFile, Parameter, Tests, report};
-
-/// The settings of [`gof`].
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct GofSettings {
-    /// The number of simulations
-    pub runs: usize,
-    /// Also test each period apart
-    pub by_period: bool,
-}
-
-impl Default for GofSettings {
-    fn default() -> Self {
-        let saom::GofSettings { runs, by_period } = saom::GofSettings::default();
-        Self { runs, by_period }
-    }
-}
-
-/// Compares degrees, triads, distances and scores with those of simulations from a fit.
-pub fn gof(
-    model: Input<ModelFile>,
-    at: Input<Fit>,
-    &GofSettings { runs, by_period }: &GofSettings,
-    session: &Session,
-) -> Result<Outcome<GoodnessOfFit>, Error> {
-    let pending = Pending::new("gof", session);
-    let ((name, fit), (_, study)) = (at.read()?, read_study(model, session)?);
-    pending.check_folder()?;
-    let gof = study.gof(&fit, &saom::GofSettings { runs, by_period }, &session.run);
-    let gof = gof.map_err(|error| locate(error, &name))?;
-    Ok(pending.end(report::gof(&gof), gof))
-}
+use crate::saom::{self, Fit, ModelFile, Parameter, Tests, report};
 
 /// The settings of [`test()`].
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

@@ -2,6 +2,7 @@
 
 mod answers;
 mod fit;
+mod gof;
 mod inference;
 mod multilevel;
 mod overview;
@@ -14,7 +15,8 @@ mod table;
 
 pub use answers::{choices, decompose, what_if};
 pub use fit::{FitSettings, fit};
-pub use inference::{GofSettings, TestSettings, gof, test};
+pub use gof::{GofSettings, OwnStatistics, gof};
+pub use inference::{TestSettings, test};
 pub use multilevel::{MultilevelSettings, multilevel};
 pub use overview::{Catalogue, EffectsSettings, describe, effects, init};
 pub use refit::{MetaSettings, PowerSettings, meta, power};
