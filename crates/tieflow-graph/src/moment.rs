@@ -16,8 +16,6 @@ pub enum ImpossibleChange {
     Jump { from: i32, to: i32 },
     #[error("the value is structural, and so cannot change")]
     Structural,
-    #[error("the value before it is missing")]
-    Missing,
 }
 
 /// A panel's networks and behaviours at one time.
@@ -43,9 +41,9 @@ impl Panel {
 }
 
 impl Moment {
-    /// Makes a change, and returns whether the value rose.
+    /// Makes a change, and returns whether the value rose. A missing score is taken to.
     pub fn apply(&mut self, change: &TimedChange) -> Result<bool, ImpossibleChange> {
-        use ImpossibleChange::{Jump, Loop, Missing, OutOfRange, Same, Structural};
+        use ImpossibleChange::{Jump, Loop, OutOfRange, Same, Structural};
         let actor = change.actor;
         match change.value {
             Changed::Tie { network, alter, present } => {
@@ -55,16 +53,16 @@ impl Moment {
                 }
                 match wave.get(actor, alter) {
                     _ if actor == alter && !wave.ties().is_two_mode() => return Err(Loop),
-                    TieValue::Missing => return Err(Missing),
                     TieValue::Structural(_) => return Err(Structural),
                     TieValue::Observed(old) if old == present => return Err(Same(old.into())),
-                    TieValue::Observed(_) => wave.set(actor, alter, TieValue::Observed(present)),
+                    _ => wave.set(actor, alter, TieValue::Observed(present)),
                 }
                 Ok(present)
             }
             Changed::Score { behavior, score: to } => {
                 let scores = self.behaviors.get_mut(behavior).ok_or(OutOfRange)?;
-                let score = scores.get_mut(actor).ok_or(OutOfRange)?.as_mut().ok_or(Missing)?;
+                let score =
+                    scores.get_mut(actor).ok_or(OutOfRange)?.get_or_insert(to.saturating_sub(1));
                 match score.abs_diff(to) {
                     0 => Err(Same(to)),
                     1 => Ok(std::mem::replace(score, to) < to),

@@ -37,6 +37,17 @@ pub enum Job {
         varying: Vec<String>,
         seed: u64,
     },
+    /// Its fit by a given method.
+    FitBy {
+        model: PathBuf,
+        method: Method,
+        seed: u64,
+    },
+    /// Sweeps of the first period's path, at the case's values.
+    Sweep {
+        case: Case,
+        sweeps: usize,
+    },
     /// Reading contacts, and the measures of their links.
     Link {
         contacts: PathBuf,
@@ -93,11 +104,20 @@ impl Job {
                 let settings = SimulationSettings { runs, scores: true };
                 time(|| Ok(study.statistics(&theta, &settings, &Run::new().seed(seed))?))
             }
-            Self::Fit { model, seed } => {
+            Self::Fit { model, seed } => Self::FitBy { model, method: Method::Auto, seed }.run(),
+            Self::FitBy { model, method, seed } => {
                 let file = ModelFile::read(&model)?;
                 let groups = file.groups()?;
-
-                time(|| Ok(file.study_of(groups)?.fit(Method::Auto, &Run::new().seed(seed))?))
+                time(|| Ok(file.study_of(groups)?.fit(method, &Run::new().seed(seed))?))
+            }
+            Self::Sweep { case, sweeps } => {
+                let study = ModelFile::read(&case.model)?.study()?;
+                let theta = values(&case, &study, None)?;
+                let mut chain = study.path_sampler(0, &Run::new())?;
+                time(|| {
+                    (0..sweeps).try_for_each(|_| chain.sweep(&theta))?;
+                    Ok(chain.path().ministeps().len())
+                })
             }
             Self::Decompose { model, seed } => {
                 let (study, run) = (ModelFile::read(&model)?.study()?, Run::new().seed(seed));

@@ -302,8 +302,12 @@ pub enum Cause {
         "a tie's change has an alter and the value 1 or 0; a behaviour's has no alter, and the new score"
     )]
     ChangeValue,
-    #[error("this change is before the first or after the last of the `times`")]
-    ChangeOutside,
+    #[error(
+        "this change is before the first of the `times`, and the first wave does not show it; give the wave as it was at that time, or start the `times` earlier"
+    )]
+    ChangeBeforeStart,
+    #[error("this change is after the last of the `times`")]
+    ChangeAfterEnd,
     #[error(transparent)]
     Change(#[from] tieflow_graph::ImpossibleChange),
     #[error(transparent)]

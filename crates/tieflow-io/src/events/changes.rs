@@ -1,6 +1,8 @@
 //! Lists of changes to ties and behaviours, each with its time.
 
-use tieflow_graph::{Actors, Changed, Panel, Suggestion, TimedChange};
+use std::collections::HashSet;
+
+use tieflow_graph::{Actors, Changed, Panel, Suggestion, TieValue, TimedChange};
 
 use crate::codebook::{Codebook, Numbers};
 use crate::dialect::Row;
@@ -59,7 +61,7 @@ impl ChangeFile {
 
     /// Gives the changes to a panel whose waves are at `times`, which must rise. A network or
     /// behaviour must have its first wave, and gets those that it lacks. `alters` has, for each
-    /// network, the nodes that its ties lead to.
+    /// network, the nodes that its ties lead to. Changes before the first time are left out, with a note.
     pub fn add_to(
         &self,
         panel: &mut Panel,
@@ -67,11 +69,14 @@ impl ChangeFile {
         actors: &Roster,
         alters: &[&Roster],
     ) -> Result<(), Error> {
-        let is_within = |time| times.first() <= Some(time) && Some(time) <= times.last();
-        if let Some(&(_, row)) = self.order.iter().find(|(time, _)| !is_within(time)) {
-            return Err(self.table.error(&self.table.rows[row], Cause::ChangeOutside));
+        if let Some(&(_, row)) = self.order.iter().find(|(time, _)| Some(time) > times.last()) {
+            return Err(self.table.error(&self.table.rows[row], Cause::ChangeAfterEnd));
         }
-        let (mut rest, mut changes) = (&self.order[..], Vec::new());
+        let first = self.order.partition_point(|(time, _)| Some(time) < times.first());
+        self.check_earlier(&self.order[..first], panel, actors, alters)?;
+        let note = format!("Changes before the first of the `times`: {first} left out.");
+        panel.notes.extend((first > 0).then_some(note));
+        let (mut rest, mut changes) = (&self.order[first..], Vec::new());
         for (m, span) in times.windows(2).enumerate() {
             let own;
             (own, rest) = rest.split_at(rest.partition_point(|&(time, _)| time <= span[1]));
@@ -91,6 +96,42 @@ impl ChangeFile {
             behaviors.filter(|(z, _)| z.waves.len() == m + 1).for_each(|(z, w)| z.waves.push(w));
         }
         panel.changes = Some(changes);
+        Ok(())
+    }
+
+    /// The last change of each value before the first wave must have led to that wave. One of
+    /// somebody who is not there throughout the study may have been undone unlisted.
+    fn check_earlier(
+        &self,
+        earlier: &[(f64, usize)],
+        panel: &Panel,
+        actors: &Roster,
+        alters: &[&Roster],
+    ) -> Result<(), Error> {
+        let (mut seen, comes_or_goes): (_, HashSet<_>) =
+            (HashSet::new(), panel.spells.iter().map(|spell| spell.actor).collect());
+        for row in earlier.iter().rev().map(|&(_, row)| &self.table.rows[row]) {
+            let actor = actors.position(&self.table.path, (self.cell(row, 2), row.line));
+            let (Ok(actor), Ok(value)) = (actor, self.value(row, panel, alters)) else { continue };
+            let (variable, alter, differs) = match value {
+                Changed::Tie { network, alter, present } => {
+                    let x = &panel.networks[network];
+                    let stays = match x.nodes {
+                        Some(_) => panel.spells_of_nodes(&x.name).is_empty(),
+                        None => !comes_or_goes.contains(&alter),
+                    };
+                    let differs = x.waves[0].get(actor, alter) == TieValue::Observed(!present);
+                    (network, Some(alter), differs && stays)
+                }
+                Changed::Score { behavior, score } => {
+                    let own = panel.behaviors[behavior].waves[0][actor];
+                    (behavior, None, own.is_some_and(|own| own != score))
+                }
+            };
+            if seen.insert((variable, actor, alter)) && differs && !comes_or_goes.contains(&actor) {
+                return Err(self.table.error(row, Cause::ChangeBeforeStart));
+            }
+        }
         Ok(())
     }
 

@@ -2,21 +2,23 @@
 
 use tieflow_graph::{Changed, Moment, Panel, TieValue, TimedChange};
 
-use super::{DataError, Period, VariableError};
+use super::{DataError, Period, Trend, VariableError};
 use crate::state::{Change, Ministep, VariableId};
 
-/// Refuses a panel with a missing value, from which no change could be told.
-pub(crate) fn check_complete(panel: &Panel) -> Result<(), DataError> {
+/// The first variable with a missing value, and that wave.
+fn first_missing(panel: &Panel) -> Option<(&String, usize)> {
     let networks = (panel.networks.iter())
         .map(|x| (&x.name, x.waves.iter().position(|wave| wave.missing().tie_count() > 0)));
     let behaviors = (panel.behaviors.iter())
         .map(|z| (&z.name, z.waves.iter().position(|wave| wave.contains(&None))));
-    match networks.chain(behaviors).find_map(|(name, wave)| Some((name, wave?))) {
-        Some((name, m)) => {
-            Err(DataError::variable(name, VariableError::MissingBesideChanges(m + 1)))
-        }
-        None => Ok(()),
-    }
+    networks.chain(behaviors).find_map(|(name, wave)| Some((name, wave?)))
+}
+
+/// Refuses a panel with a missing value, whose simulated changes nobody could have seen.
+pub(crate) fn check_complete(panel: &Panel) -> Result<(), DataError> {
+    first_missing(panel).map_or(Ok(()), |(name, m)| {
+        Err(DataError::variable(name, VariableError::MissingBesideChanges(m + 1)))
+    })
 }
 
 /// The scores that a behaviour passes through.
@@ -27,24 +29,80 @@ pub(super) fn scores(panel: &Panel, z: usize) -> impl Iterator<Item = f64> + '_ 
     })
 }
 
-/// Gives each period its changes, which must lead from its first wave to its second.
-pub(super) fn add(panel: &Panel, periods: &mut [Period]) -> Result<(), DataError> {
-    let Some(mut rest) = panel.changes.as_deref() else { return Ok(()) };
+/// Those of a period, counted from 0, if all are in order of time.
+fn of_period(changes: &[TimedChange], m: usize) -> &[TimedChange] {
+    let end = |m: usize| changes.partition_point(|change| change.time <= (m + 2) as f64);
+    &changes[m.checked_sub(1).map_or(0, end)..end(m)]
+}
+
+/// Checks a panel's timed changes. If it has missing values too, returns it with those filled in
+/// that follow from the changes and the other waves.
+pub(super) fn complete(panel: &Panel, periods: usize) -> Result<Option<Panel>, DataError> {
+    let Some(changes) = &panel.changes else { return Ok(None) };
     if let Some(z) = panel.continuous.first() {
         return Err(DataError::variable(&z.name, VariableError::ContinuousBesideChanges));
     }
-    check_complete(panel)?;
-    let study = 1.0..=1.0 + periods.len() as f64;
-    if !rest.is_sorted_by_key(|c| c.time) || !rest.iter().all(|c| study.contains(&c.time)) {
+    let study = 1.0..=1.0 + periods as f64;
+    if !changes.is_sorted_by_key(|c| c.time) || !changes.iter().all(|c| study.contains(&c.time)) {
         return Err(DataError::ChangeTimes);
+    } else if first_missing(panel).is_none() {
+        return Ok(None);
     }
+    let mut full = panel.clone();
+    for m in 0..periods {
+        let mut moment = full.moment(m);
+        for change @ &TimedChange { time, .. } in of_period(changes, m) {
+            moment.apply(change).map_err(|cause| DataError::Change { time, cause })?;
+        }
+        fill_in(&mut full, m + 1, &moment);
+    }
+    for m in (0..periods).rev() {
+        let mut moment = full.moment(m + 1);
+        for &TimedChange { actor, value, .. } in of_period(changes, m).iter().rev() {
+            match value {
+                Changed::Tie { network, alter, present } => {
+                    moment.networks[network].set(actor, alter, TieValue::Observed(!present))
+                }
+                // A score may have come from either side.
+                Changed::Score { behavior, .. } => moment.behaviors[behavior][actor] = None,
+            }
+        }
+        fill_in(&mut full, m, &moment);
+    }
+    Ok(Some(full))
+}
+
+/// Gives the values that are missing in a wave those that a moment has.
+fn fill_in(panel: &mut Panel, wave: usize, moment: &Moment) {
+    for (network, known) in panel.networks.iter_mut().zip(&moment.networks) {
+        let wave = &mut network.waves[wave];
+        for (i, j) in wave.missing().clone().ties() {
+            if let value @ TieValue::Observed(_) = known.get(i, j) {
+                wave.set(i, j, value);
+            }
+        }
+    }
+    for (behavior, known) in panel.behaviors.iter_mut().zip(&moment.behaviors) {
+        behavior.waves[wave].iter_mut().zip(known).for_each(|(own, known)| *own = own.or(*known));
+    }
+}
+
+/// Gives each period its changes, which must lead from its first wave to its second. The panel
+/// must be as [`complete`] leaves it.
+pub(super) fn add(panel: &Panel, periods: &mut [Period]) -> Result<(), DataError> {
+    let Some(changes) = &panel.changes else { return Ok(()) };
     for (m, period) in periods.iter_mut().enumerate() {
-        let own;
-        (own, rest) = rest.split_at(rest.partition_point(|change| change.time <= (m + 2) as f64));
-        let mut moment = panel.moment(m);
-        let mut ministeps = Vec::new();
-        let mut counts = vec![0_usize; period.turnover.len()];
-        for change @ &TimedChange { time, actor, value } in own {
+        let (mut moment, mut ministeps) = (panel.moment(m), Vec::new());
+        // Each variable's falls and rises, and the place and score of the changes that may be either.
+        let (mut counts, mut unsure) = (vec![[0_usize; 2]; period.turnover.len()], Vec::new());
+        for change @ &TimedChange { time, actor, value } in of_period(changes, m) {
+            let before = match value {
+                Changed::Score { behavior: z, .. } => {
+                    moment.behaviors.get(z).and_then(|z| z.get(actor))
+                }
+                Changed::Tie { .. } => None,
+            };
+            let was_missing = before == Some(&None);
             let rose = moment.apply(change).map_err(|cause| DataError::Change { time, cause })?;
             let (variable, change) = match value {
                 Changed::Tie { network, alter, .. } => {
@@ -54,7 +112,12 @@ pub(super) fn add(panel: &Panel, periods: &mut [Period]) -> Result<(), DataError
                     (VariableId::Behavior(behavior), if rose { Change::Up } else { Change::Down })
                 }
             };
-            counts[variable.index(panel.networks.len())] += 1;
+            match value {
+                Changed::Score { score, .. } if was_missing => {
+                    unsure.push((ministeps.len(), score))
+                }
+                _ => counts[variable.index(panel.networks.len())][usize::from(rose)] += 1,
+            }
             ministeps.push((time - (m + 1) as f64, Ministep { variable, actor, change }));
             if let VariableId::Network(x) = variable
                 && moment.networks[x].ties().outgoing(actor).len()
@@ -64,9 +127,14 @@ pub(super) fn add(panel: &Panel, periods: &mut [Period]) -> Result<(), DataError
                 return Err(DataError::variable(&panel.networks[x].name, cause));
             }
         }
-        check_end(panel, &moment, m + 1)?;
-        for (turnover, count) in period.turnover.iter_mut().zip(counts) {
-            turnover.undone = count.saturating_sub(turnover.distance());
+        check_end(panel, period, &moment, m + 1)?;
+        for (place, score) in unsure {
+            choose_direction(period, &mut ministeps[place].1, score, &mut counts);
+        }
+        for (turnover, [falls, rises]) in period.turnover.iter_mut().zip(counts) {
+            let is_one_way = falls.min(rises) == 0 && turnover.trend() != Trend::Both;
+            let unseen = (falls + rises).saturating_sub(turnover.distance());
+            turnover.undone = if is_one_way { 0 } else { unseen };
         }
         for (network, turnover) in period.networks.iter_mut().zip(&period.turnover) {
             (network.turnover, network.restrictions.trend) = (*turnover, turnover.trend());
@@ -76,18 +144,52 @@ pub(super) fn add(panel: &Panel, periods: &mut [Period]) -> Result<(), DataError
     Ok(())
 }
 
-/// That the changes have led to a wave. Structural values come and go by design, unlisted.
-fn check_end(panel: &Panel, moment: &Moment, wave: usize) -> Result<(), DataError> {
-    let networks = panel.networks.iter().zip(&moment.networks).map(|(network, reached)| {
+/// Makes the first change of a score that was missing go as the others do, if its range allows, and
+/// starts the period accordingly.
+fn choose_direction(
+    period: &mut Period,
+    ministep: &mut Ministep,
+    score: i32,
+    counts: &mut [[usize; 2]],
+) {
+    let z = ministep.variable.position();
+    let scale = period.start.variables.behaviors[z].1;
+    let counts = &mut counts[ministep.variable.index(period.networks.len())];
+    let level = scale.level(f64::from(score) - scale.mean);
+    let rose = level > 0 && (level + 1 == scale.levels() || counts[1] >= counts[0]);
+    counts[usize::from(rose)] += 1;
+    ministep.change = if rose { Change::Up } else { Change::Down };
+    period.start.attributes[z].values[ministep.actor] =
+        scale.value(if rose { level - 1 } else { level + 1 });
+}
+
+/// That the changes have led to a wave. Structural values come and go by design, unlisted, and so do
+/// the values of those who are absent.
+fn check_end(
+    panel: &Panel,
+    period: &Period,
+    moment: &Moment,
+    wave: usize,
+) -> Result<(), DataError> {
+    let networks = panel.networks.iter().zip(&moment.networks).zip(&period.networks);
+    let networks = networks.map(|((network, reached), own)| {
         let seen = &network.waves[wave];
         let differs = |&(i, j): &(usize, usize)| match (seen.get(i, j), reached.get(i, j)) {
-            (TieValue::Observed(one), TieValue::Observed(other)) => one != other,
+            (TieValue::Observed(one), TieValue::Observed(other)) => {
+                one != other && own.counts(i, j)
+            }
             _ => false,
         };
         (&network.name, seen.ties().ties().chain(reached.ties().ties()).find(differs).map(|t| t.0))
     });
-    let behaviors = panel.behaviors.iter().zip(&moment.behaviors).map(|(behavior, reached)| {
-        (&behavior.name, behavior.waves[wave].iter().zip(reached).position(|(a, b)| a != b))
+    let behaviors = panel.behaviors.iter().enumerate().map(|(z, behavior)| {
+        let counts = &period.predictors.of_behaviors.attributes[z].known;
+        let differs = |&i: &usize| {
+            let scores = behavior.waves[wave][i].zip(moment.behaviors[z][i]);
+            scores.is_some_and(|(a, b)| a != b)
+                && (counts[i] || behavior.waves[wave - 1][i].is_none())
+        };
+        (&behavior.name, (0..counts.len()).find(differs))
     });
     match networks.chain(behaviors).find_map(|(name, actor)| Some((name, actor?))) {
         Some((name, actor)) => {

@@ -177,7 +177,9 @@ pub enum VariableError {
         "is symmetric in every wave; give it a `tie_rule`, such as `confirmation` or `forcing`"
     )]
     Symmetric,
-    #[error("has a missing value at wave {0}, and continuous time does not cover missing values")]
+    #[error(
+        "has a missing value at wave {0}, and changes can be simulated only from complete waves"
+    )]
     MissingBesideChanges(usize),
     #[error("is continuous, and timed `changes` cover only ties and ordinal behaviours")]
     ContinuousBesideChanges,

@@ -192,6 +192,8 @@ impl Data {
         first_period: usize,
     ) -> Result<Self, DataError> {
         let (actors, periods) = (panel.actors.len(), period_count(panel)?);
+        let completed = changes::complete(panel, periods)?;
+        let panel = completed.as_ref().unwrap_or(panel);
         let presence = Presence::new(panel, periods)?;
         let mut columns = Vec::new();
         for (behavior, &spread) in panel.real_behaviors().zip(&pooled.attributes) {

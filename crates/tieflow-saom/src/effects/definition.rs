@@ -36,9 +36,9 @@ pub struct Definition {
     pub applies_to: &'static [Kind],
     /// Which interactions it can enter.
     pub depends_on: Dependence,
-    /// Whether an actor's change statistics depend only on the ties of the actor and its neighbours.
+    /// An actor's change statistics depend only on the ties of those within this many ties of it.
     #[serde(skip)]
-    pub(crate) is_local: bool,
+    pub(crate) radius: Option<u8>,
     /// Whether its statistic is the plain sum of all changes, like the intercept of a regression.
     #[serde(skip)]
     pub(crate) is_intercept: bool,
@@ -103,7 +103,7 @@ impl Definition {
             p: None,
             applies_to,
             depends_on,
-            is_local: false,
+            radius: None,
             is_intercept: false,
             in_primary_only: false,
             reads_overlaps: false,
@@ -157,7 +157,13 @@ impl Definition {
     /// Lets the sampler of paths skip the actors who are far from a changed tie. An effect that
     /// lacks this only costs more time.
     pub(super) const fn local(self) -> Self {
-        Self { is_local: true, ..self }
+        Self { radius: Some(1), ..self }
+    }
+
+    /// The same for an effect that reads only the actor's own ties. If it is on a behaviour, it
+    /// reads no scores but the actor's and its neighbours'.
+    pub(super) const fn personal(self) -> Self {
+        Self { radius: Some(0), ..self }
     }
 
     pub(super) const fn intercept(self) -> Self {

@@ -26,4 +26,5 @@ pub use choices::Choices;
 pub(crate) use choices::{Decision, Decisions, Weighed};
 pub use process::Process;
 pub(crate) use process::{GroupProcess, Stop};
+pub(crate) use replay::{Action, Outcome};
 pub use simulator::Simulator;

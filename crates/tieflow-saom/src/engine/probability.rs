@@ -23,11 +23,27 @@ impl Simulator<'_> {
         Ok(self.probability_of_valid(ministep))
     }
 
+    /// An actor's rate of opportunities now.
+    #[cfg(test)]
+    pub(crate) fn rate(&self, variable: VariableId, actor: usize) -> f64 {
+        self.clock.rate(variable.index(self.networks.len()), actor)
+    }
+
+    /// The probability of toggling each tie in a row of alters, or of a step down and of one up.
+    #[cfg(test)]
+    pub(crate) fn probabilities(&mut self, variable: VariableId, actor: usize) -> Vec<f64> {
+        let VariableId::Network(x) = variable else {
+            let steps =
+                [Change::Down, Change::Up].map(|change| Ministep { variable, actor, change });
+            return steps.map(|step| self.probability_of_valid(step)).into();
+        };
+        let (ego, chooser) = (self.state.ego(x, actor), &mut self.networks[x]);
+        chooser.weigh(&ego, &self.period.networks[x].restrictions);
+        (0..crate::state::row_length(ego.ties)).map(|j| chooser.probability(Some(j))).collect()
+    }
+
     /// The same, for a ministep that is known to pass those checks.
-    pub(crate) fn probability_of_valid(
-        &mut self,
-        Ministep { variable, actor, change }: Ministep,
-    ) -> f64 {
+    fn probability_of_valid(&mut self, Ministep { variable, actor, change }: Ministep) -> f64 {
         if let Some(z) = variable.behavior() {
             self.behaviors[z].weigh(&self.state, self.period.trend(variable), actor);
             return self.behaviors[z].probability(match change {

@@ -127,12 +127,6 @@ impl<'p> Simulator<'p> {
         self.clock.time
     }
 
-    /// A variable's place among all dependent ones.
-    #[inline(always)]
-    pub(super) fn index(&self, variable: VariableId) -> usize {
-        variable.index(self.networks.len())
-    }
-
     /// Makes the next ministep, unless the period reaches time 1 first.
     pub fn step(&mut self, stream: &mut Stream) -> Option<Ministep> {
         self.step_before(1.0, stream)
@@ -196,7 +190,17 @@ impl<'p> Simulator<'p> {
     #[cold]
     fn change_composition(&mut self, stream: &mut Stream) -> Option<()> {
         let change = *self.composition_changes.split_off_first()?;
-        self.state.change_composition(change, &self.period.start);
+        self.change_presence(change, &self.period.start);
+        self.equations.follow(0..self.group.data.actors, self.clock.time, &mut self.state, stream);
+        if self.equations.in_rates {
+            self.clock.refresh_all(self.model, &self.state);
+        }
+        Some(())
+    }
+
+    /// Lets an actor or node leave, or join with its ties in `start`.
+    pub(crate) fn change_presence(&mut self, change: CompositionChange, start: &State) {
+        self.state.change_composition(change, start);
         for node in 0..self.state.most_nodes() {
             self.networks
                 .iter_mut()
@@ -206,9 +210,7 @@ impl<'p> Simulator<'p> {
             let choosers = self.networks.iter_mut();
             choosers.for_each(|own| own.refresh(&self.state, change.node, Changed::Behavior(z)));
         }
-        self.equations.follow(0..self.group.data.actors, self.clock.time, &mut self.state, stream);
         self.clock.refresh_all(self.model, &self.state);
-        Some(())
     }
 
     #[inline]

@@ -32,7 +32,7 @@ use tieflow_stats::{Monitor, two_sided_p};
 use crate::engine::Stop;
 use crate::model::Model;
 use crate::paths::{self, Observed};
-use crate::sample::{Activity, Kept, RunError, Runs, Simulate, linalg};
+use crate::sample::{Activity, DrawPaths, Kept, RunError, Runs, Simulate, linalg};
 use crate::terms::{Method, Parameter, Value};
 use batches::Batches;
 pub use check::{MAX_CONVERGENCE_RATIO, MAX_T_RATIO};
@@ -98,10 +98,10 @@ pub(crate) fn check_model(model: &Model, method: Method) -> Result<Vec<usize>, F
 }
 
 /// Fits a model, continuing until it has converged or is found unable to. `source` makes the
-/// simulations of the method of moments.
+/// simulations of the method of moments, and `paths` draws those of maximum likelihood.
 pub(crate) fn estimate(
     model: &Model,
-    source: &dyn Simulate,
+    (source, paths): (&dyn Simulate, &dyn DrawPaths),
     settings: &Request,
     monitor: &dyn Monitor<Activity>,
 ) -> Result<FitWithRuns, FitError> {
@@ -118,7 +118,9 @@ pub(crate) fn estimate(
         }
         None => match_moments(model, conditioned, values, settings, source, monitor)?,
         Some(_) if settings.targets.is_some() => return Err(FitError::NoTargets),
-        Some(observed) => likelihood::estimate(model, observed, values, settings, monitor)?,
+        Some(observed) => {
+            likelihood::estimate((model, paths), observed, values, settings, monitor)?
+        }
     };
     if let Err(
         diagnosis @ (

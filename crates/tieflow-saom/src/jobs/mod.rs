@@ -4,6 +4,7 @@
 //! [`Workers`] can therefore send jobs to other machines, repeat them, or look them up on disk,
 //! without changing a result.
 
+mod draws;
 mod error;
 mod imputation;
 mod meta;
@@ -27,8 +28,9 @@ pub use crate::model::GroupValues;
 use crate::model::{Group, Model, ModelError};
 use crate::multilevel::Members;
 pub use crate::multilevel::{GroupsOutput, GroupsTask, Segment, SegmentOutput};
-pub use crate::sample::RunRange;
-use crate::sample::{Activity, End, Layout, RunError, Simulate};
+
+use crate::sample::{Activity, DrawPaths, End, Layout, RunError, Simulate};
+pub use crate::sample::{DrawRange, Draws, RunRange};
 use crate::state::GroupCentring;
 use crate::terms::{Method, Specification};
 pub use error::PoolError;
@@ -104,7 +106,7 @@ impl Inputs {
         }
     }
 
-    /// A fit with its tables and its origin. The method of moments simulates on `remote`, if given.
+    /// A fit with its tables and its origin. It simulates, or draws paths, on `remote` if that is given.
     pub(crate) fn fit(
         &self,
         request: &Request,
@@ -113,8 +115,10 @@ impl Inputs {
     ) -> Result<FitWithRuns, FitError> {
         let model = &**self.model()?;
         let source = remote.map_or(model as &dyn Simulate, |remote| remote);
+        let paths = remote.map_or(model as &dyn DrawPaths, |remote| remote);
         let resolved = Request { method: self.method(request.method), ..request.clone() };
-        let FitWithRuns { fit, runs, covariance } = estimate(model, source, &resolved, monitor)?;
+        let FitWithRuns { fit, runs, covariance } =
+            estimate(model, (source, paths), &resolved, monitor)?;
         let fit = Fit {
             selection: model.selection_tables(&fit),
             influence: model.influence_tables(&fit),
@@ -142,6 +146,7 @@ impl Inputs {
                 Ok(JobOutput::Chain(segment.perform(self.members()?, None, monitor)?.into()))
             }
             Task::Groups(task) => Ok(JobOutput::Groups(task.perform(self.members()?, monitor)?)),
+            Task::Draw(range) => Ok(JobOutput::Draws(range.draw(self.model()?, monitor)?.into())),
             Task::Fit(settings) => refit(self, settings, monitor),
             Task::Replicate { theta, settings } => replicate(self, theta, settings, monitor),
             Task::Impute { plan, settings } => imputation::impute(self, plan, settings, monitor),
@@ -158,6 +163,8 @@ pub enum Task {
     Chain(Box<Segment>),
     /// Do some groups' part in one sweep of such a chain.
     Groups(GroupsTask),
+    /// Draw the paths of one chain in a likelihood fit's batch.
+    Draw(Box<DrawRange>),
     /// Fit them, as one group of a meta-analysis.
     Fit(Request),
     /// Simulate its later waves and fit those, as one panel of a power study.
@@ -194,6 +201,8 @@ pub enum JobOutput {
     Chain(Box<SegmentOutput>),
     /// Some groups' paths and likelihoods.
     Groups(GroupsOutput),
+    /// The scores of each path, and the chain that drew them.
+    Draws(Box<Draws>),
     /// A fit, which has converged unless it is of an imputation.
     Fit(Box<Fit>),
     /// Why there is none.
@@ -258,6 +267,7 @@ impl<A: Copy + Sync> ResultSink for Collector<'_, A> {
         if self.outputs.get(job).is_some_and(|place| place.set(output).is_ok()) {
             let size = match &self.jobs[job].task {
                 Task::Simulate(runs) => runs.numbers.len(),
+                Task::Draw(range) => range.numbers.len(),
                 _ => 1,
             };
             let done = size + self.done.fetch_add(size, Ordering::Relaxed);

@@ -4,7 +4,7 @@ use nalgebra::{DMatrix, DVector};
 
 use crate::data::{Period, Trend};
 use crate::model::Group;
-use crate::state::{Change, Scale, State, VariableId, row_length};
+use crate::state::{Scale, State, VariableId, row_length};
 
 /// Whether an actor may go down, and up.
 #[inline]
@@ -66,16 +66,6 @@ impl Options {
             stay: variable.behavior().map_or(0.0, stay),
             changes: DMatrix::from_fn(is_open.len(), columns.len(), change),
             is_open,
-        }
-    }
-
-    /// The place of a change among the [`probabilities`](Self::probabilities).
-    pub fn place(&self, change: Change) -> usize {
-        match change {
-            Change::Toggle(alter) => alter,
-            Change::Down => 0,
-            Change::Up => 1,
-            Change::None => self.is_open.len(),
         }
     }
 

@@ -1,14 +1,18 @@
 //! The sampler of one group's paths.
 
-use rand::RngExt;
-use rand_distr::Gamma;
-use tieflow_stats::Stream;
+use std::ops::ControlFlow;
 
-use super::{Chain, CompleteData, MissingValues, Moves, Observed, Path, PathCursor, PathError};
-use super::{TimedMinistep, locality};
-use crate::engine::{GroupProcess, Simulator};
+use super::chain::Step;
+use super::cursor::Cursor;
+use super::editor::{Editor, Weigher};
+use super::evidence::Evidence;
+use super::moves::{Move, Pairs, Shifts, StartValues, redraw_idle};
+use super::presence::WHOLE;
+
+use super::{Chain, CompleteData, Observed, PathError};
+use crate::engine::{Action, GroupProcess};
 use crate::model::Model;
-use crate::state::{Change, Ministep, State, VariableId};
+use crate::state::State;
 
 /// The tables and buffers with which a group's [`Chain`]s are swept. It keeps nothing of a chain.
 ///
@@ -17,26 +21,26 @@ use crate::state::{Change, Ministep, State, VariableId};
 pub(crate) struct GroupSampler<'m> {
     model: &'m Model,
     process: GroupProcess<'m>,
-    /// For each of the group's periods; none if every change was observed.
-    missing: Option<Vec<MissingValues<'m>>>,
+    /// For each of the group's periods.
+    evidence: Vec<Evidence<'m>>,
+    /// For each variable.
+    weighers: Vec<Weigher<'m>>,
 }
 
 impl<'m> GroupSampler<'m> {
     /// The model must have passed the checks of this module.
     pub fn new(model: &'m Model, group: usize, observed: Observed) -> Self {
         let group = &model.groups[group];
-        let process = GroupProcess::new(model, group, vec![0.0; model.parameters().len()].into());
-        let missing = (observed == Observed::Waves)
-            .then(|| group.periods.clone().map(|m| MissingValues::new(model, m)).collect());
-        Self { model, process, missing }
+        Self {
+            model,
+            process: GroupProcess::new(model, group, vec![0.0; model.parameters().len()].into()),
+            evidence: group.periods.clone().map(|m| Evidence::new(model, m, observed)).collect(),
+            weighers: (0..model.variables.len()).map(|v| Weigher::new(model, group, v)).collect(),
+        }
     }
 
-    fn missing(&self, period: usize) -> Option<&MissingValues<'m>> {
-        Some(&self.missing.as_ref()?[period - self.process.group.periods.start])
-    }
-
-    /// A chain whose path has the fewest changes. Its random numbers follow from key and period.
-    /// A `start` is held, and must have all values that were observed.
+    /// A chain whose path has about the fewest changes. Its random numbers follow from key and
+    /// period. If a `start` is given, the values that are missing at the start are held at its.
     pub fn chain(
         &self,
         period: usize,
@@ -45,90 +49,108 @@ impl<'m> GroupSampler<'m> {
     ) -> Result<Chain, PathError> {
         let (holds_start, steps) = (start.is_some(), Vec::new());
         let mut chain = Chain { period, start: Vec::new(), holds_start, steps, key, sweeps: 0 };
-        let (missing, stream) = (self.missing(period), &mut chain.next_stream());
-        self.store(&Path::initial(self.model, period, missing, start, stream), &mut chain);
-        Ok(chain)
+        let evidence = &self.evidence[period - self.process.group.periods.start];
+        let (start, steps) = evidence.first_path(start, &mut chain.next_stream())?;
+        Ok(Chain { start: drawn_start(evidence, &start), steps, ..chain })
     }
 
     /// Proposes to change each part of the path about once.
     pub fn sweep(&mut self, chain: &mut Chain, values: &[f64]) {
-        let mut theta = self.process.theta.to_vec();
-        let parameters = self.model.slot_parameters(chain.period).into_iter();
-        parameters.zip(values).for_each(|(k, &value)| theta[k] = value);
-        self.process.set(&theta);
-        let (mut path, stream) = (self.path(chain), &mut chain.next_stream());
-        let simulator = Simulator::new(&self.process, true);
-        let mut cursor = PathCursor::new(simulator, &mut path, locality::is_local(self.model));
-        cursor.redraw_idle(stream);
-        if let Some(missing) = self.missing(chain.period) {
-            let moves = Moves::new(self.model, &theta, chain.period, missing);
-            moves.sweep(&mut cursor, !chain.holds_start, stream);
-        }
-        self.store(&path, chain);
+        self.run(chain, values, false, &mut |_, _| ControlFlow::Break(()));
     }
 
-    /// A sweep that draws the basic rates too, but for those that the model fixes. `log_prior`
-    /// takes a variable's place and the logarithm of its rate, and gives that logarithm's log density.
-    pub fn sweep_with_rates(
+    /// Sweeps until `visit` says to stop, which costs less than as many single sweeps. It gets the
+    /// chain after each, with the path's scores. Those are by slot, and to the logarithms of the
+    /// basic rates; those of the effects on the choices are zero unless the run is `scored`.
+    pub fn run(
         &mut self,
         chain: &mut Chain,
-        values: &mut [f64],
-        log_prior: &dyn Fn(usize, f64) -> f64,
+        values: &[f64],
+        scored: bool,
+        visit: &mut dyn FnMut(&Chain, &[f64]) -> ControlFlow<()>,
     ) {
-        self.sweep(chain, values);
-        let data = self.complete_data(chain);
-        let stream: &mut Stream = &mut chain.next_stream();
-        for (v, variable) in self.model.variables.iter().enumerate() {
-            let parameter = variable.rate_parameter(chain.period);
-            let (count, exposure) = (data.count(v), data.exposure(v, values));
-            let Ok(gamma) = Gamma::new(count + 1.0, exposure.recip()) else { continue };
-            let (old, new) = (values[variable.slots.start], stream.sample(gamma));
-            let weight = |rate: f64| log_prior(v, rate.ln()) - rate.ln();
-            if self.model.fixed[parameter].is_none()
-                && self.model.rate_limit(parameter).is_some_and(|most| new <= most)
-                && stream.random::<f64>().ln() < weight(new) - weight(old)
-            {
-                values[variable.slots.start] = new;
+        let (model, mut theta) = (self.model, self.process.theta.to_vec());
+        model
+            .slot_parameters(chain.period)
+            .into_iter()
+            .zip(values)
+            .for_each(|(k, &own)| theta[k] = own);
+        self.process.set(&theta);
+        let Self { process, weighers, .. } = self;
+        let evidence = &self.evidence[chain.period - process.group.periods.start];
+        let draws_start = !chain.holds_start && !evidence.unknown.is_empty();
+        let (mut pairs, mut scores) = (Pairs(Cursor::new(process, scored)), Vec::new());
+        let mut conclude = |chain: &mut Chain, cursor: &mut Cursor, start: &State| {
+            if draws_start {
+                chain.start = drawn_start(evidence, start);
+            }
+            std::mem::swap(&mut chain.steps, &mut cursor.steps);
+            cursor.simulator.finish_scores().clone_into(&mut scores);
+            model
+                .variables
+                .iter()
+                .for_each(|own| scores[own.slots.start] *= values[own.slots.start]);
+            visit(chain, &scores).is_continue()
+        };
+
+        let mut start = chain.start(model);
+        if evidence.observed == Observed::Changes {
+            loop {
+                let stream = &mut chain.next_stream();
+                if draws_start {
+                    let mut path = Editor::new(process, evidence, weighers, (start, &chain.steps));
+                    StartValues.sweep(&mut path, stream);
+                    (chain.steps, start) = (listed_steps(&path), path.timeline.start);
+                }
+                redraw_idle(&mut pairs.0, &start, &chain.steps, stream);
+                if !conclude(chain, &mut pairs.0, &start) {
+                    return;
+                }
+            }
+        }
+        let mut path = Editor::new(process, evidence, weighers, (start, &chain.steps));
+        let mut shifts = Shifts::default();
+        loop {
+            let stream = &mut chain.next_stream();
+            let moves: [&mut dyn Move; 3] = [&mut StartValues, &mut shifts, &mut pairs];
+            moves
+                .into_iter()
+                .skip((!draws_start).into())
+                .for_each(|own| own.sweep(&mut path, stream));
+            if !conclude(chain, &mut pairs.0, &path.timeline.start) {
+                return;
             }
         }
     }
 
     /// All that the likelihood of the chain's path needs, at any parameter values.
     pub fn complete_data(&mut self, chain: &Chain) -> CompleteData {
-        CompleteData::new(self.model, &self.path(chain))
+        CompleteData::new(self.model, chain)
     }
 
     /// The state that the path starts from, with a draw of each value that is missing there.
     pub fn start(&self, chain: &Chain) -> State {
-        let mut state = self.process.group.period(chain.period).start.clone();
-        chain.start.iter().for_each(|&ministep| state.apply(ministep));
-        state
+        chain.start(self.model)
     }
 
     /// The state that it leads to, likewise.
     pub fn end(&self, chain: &Chain) -> State {
-        self.path(chain).end().clone()
+        chain.end(self.model)
     }
+}
 
-    fn path(&self, chain: &Chain) -> Path {
-        let steps = chain.steps.iter().copied().map(TimedMinistep::new).collect();
-        Path::new(chain.period, self.start(chain), steps)
-    }
+/// The changes that lead from the start as the data fill it in to this one.
+fn drawn_start(evidence: &Evidence, start: &State) -> Vec<Action> {
+    let changes = |&unknown| evidence.difference([&evidence.period.start, start], unknown);
+    evidence.unknown.iter().flat_map(changes).collect()
+}
 
-    fn store(&self, path: &Path, chain: &mut Chain) {
-        chain.steps = path.steps.iter().map(|step| (step.time, step.ministep)).collect();
-        chain.start.clear();
-        let filled = &self.process.group.period(chain.period).start;
-        for &unknown in self.missing(chain.period).iter().flat_map(|own| &own.at_start) {
-            let value = |state: &State| match (unknown.variable, unknown.change) {
-                (VariableId::Network(x), Change::Toggle(j)) => {
-                    i32::from(state.networks[x].has_tie(unknown.actor, j))
-                }
-                (variable, _) => state.score(variable.position(), unknown.actor),
-            };
-            let rise = value(&path.start) - value(filled);
-            let ministep: Ministep = if rise > 0 { unknown } else { unknown.inverse() };
-            chain.start.extend(std::iter::repeat_n(ministep, rise.unsigned_abs() as usize));
-        }
-    }
+fn listed_steps(path: &Editor) -> Vec<Step> {
+    let mut steps = Vec::new();
+    path.timeline
+        .steps
+        .iter()
+        .for_each(|own| own.within(WHOLE, |entry| steps.push(own[entry.id()])));
+    steps.sort_by_key(|step| step.time);
+    steps
 }

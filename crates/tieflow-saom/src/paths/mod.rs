@@ -1,36 +1,40 @@
 //! Paths of ministeps that agree with the data, and a Markov chain over them (Snijders, Koskinen
 //! and Schweinberger 2010).
 
+#[cfg(test)]
+mod audit;
 mod chain;
-#[allow(dead_code)]
 mod complete;
-mod deferred;
+mod cursor;
+mod editor;
 mod error;
-#[allow(dead_code)]
+mod evidence;
 mod group;
-pub(crate) mod information;
-pub(crate) mod locality;
-mod missing;
+mod initial;
 mod moves;
-mod path;
+mod presence;
+mod probe;
+mod rates;
+mod reach;
+
 mod sampler;
+mod table;
+mod timeline;
+
+use serde::{Deserialize, Serialize};
 
 use crate::data::Period;
 use crate::model::{Group, Model};
+#[cfg(test)]
+pub(crate) use audit::audit;
 pub(crate) use chain::Chain;
-#[allow(unused_imports)]
 pub(crate) use complete::{CompleteData, Expansion};
 pub use error::PathError;
-#[allow(unused_imports)]
 pub(crate) use group::GroupSampler;
-pub(crate) use missing::MissingValues;
-pub(crate) use moves::Moves;
-pub(crate) use path::PathCursor;
-pub use path::{Path, TimedMinistep};
-pub use sampler::PathSampler;
+pub use sampler::{Path, PathSampler, TimedMinistep};
 
 /// What a path must agree with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Observed {
     /// The two waves of its period. All its ministeps are unobserved.
     Waves,
@@ -50,23 +54,15 @@ impl Observed {
 
 /// Refuses the kinds of model whose paths the chains cannot draw.
 pub(crate) fn check(model: &Model, observed: Observed) -> Result<(), PathError> {
-    let networks = || model.periods().flat_map(|period| &period.networks);
-    let rules = || networks().map(|network| &network.restrictions);
-    let from_waves = observed == Observed::Waves;
+    let is_undirected = model.variables.iter().any(|own| own.tie_rule.is_some());
     let is_large = |group: &Group| group.data.periods[0].start.stride(group.data.actors) > 1;
     let kinds = [
         (model.has_continuous(), "a continuous behaviour"),
         (model.has_settings(), "`settings`"),
         (!model.further_statistics().is_empty(), "statistics under `gmm`"),
         (model.groups.iter().any(is_large), "a group of more than 5,000 actors"),
-        (rules().any(|rules| rules.undirected), "an undirected network (`tie_rule`)"),
-        (model.periods().any(Period::has_absences), "joiners and leavers (`composition`)"),
+        (is_undirected && observed == Observed::Changes, "an undirected network (`tie_rule`)"),
         (model.variables.iter().any(|own| own.rules.double_step > 0.0), "a `double_step`"),
-        (from_waves && rules().any(|rules| rules.max_degree < usize::MAX), "a `max_degree`"),
-        (
-            rules().any(|rules| !rules.exclusions.is_empty()),
-            "two networks of which one excludes or contains the other",
-        ),
     ];
     match kinds.into_iter().find(|&(found, _)| found) {
         Some((_, kind)) => Err(PathError::NotCovered { observed, kind }),

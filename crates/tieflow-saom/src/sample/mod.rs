@@ -2,6 +2,7 @@
 
 mod activity;
 mod batch;
+mod draws;
 mod ends;
 mod error;
 pub(crate) mod linalg;
@@ -13,6 +14,8 @@ mod waves;
 
 pub use activity::Activity;
 pub(crate) use batch::{BLOCK_SIZE, Kept, ROUND, Sample};
+pub(crate) use draws::DrawPaths;
+pub use draws::{DrawRange, Draws};
 pub(crate) use ends::Streamed;
 pub use error::RunError;
 pub(crate) use error::check_count;

@@ -22,7 +22,7 @@ pub struct FitSettings<'a> {
     /// For the method of moments, a target for each parameter in place of the observed one. Those
     /// of rates that are conditioned on are not used.
     pub targets: Option<Vec<f64>>,
-    /// What does the work, if not the run's own threads: the simulations of the method of moments,
+    /// What does the work, if not the run's own threads: the simulations or paths of a fit,
     /// or each whole fit of a study of many. The result is the same.
     pub workers: Option<&'a dyn Workers>,
 }

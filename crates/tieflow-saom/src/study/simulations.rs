@@ -91,6 +91,6 @@ impl Study {
         let observed = if self.model.has_changes() { Observed::Changes } else { Observed::Waves };
         paths::check(&self.model, observed)?;
         paths::check_data(&self.model, observed)?;
-        Ok(PathSampler::new(&self.model, period, observed, run.seed))
+        Ok(PathSampler::new(&self.model, period, observed, run.seed)?)
     }
 }

@@ -5,6 +5,7 @@ use tieflow_graph::{Actors, Covariate, Digraph, DyadicCovariate, Network, PairVa
 use tieflow_stats::stream;
 
 use super::{Texts, add_networks, random_panel, set_backend};
+use crate::engine::Action;
 use crate::estimate::identify;
 use crate::model::backend::Backend;
 use crate::{DataError, Model, ModelError, Process, Specification, VariableError};
@@ -18,7 +19,10 @@ fn follow(models: &[Model; 2], theta: &[f64]) -> [Vec<f64>; 2] {
         let (mut simulator, mut seen) = (process.simulator(true), Vec::new());
         for &ministep in &path {
             seen.extend(&simulator.probabilities(ministep.variable, ministep.actor));
-            simulator.score(ministep);
+            let action = Action::new(process.model, ministep);
+            simulator.weigh(action);
+            simulator.score_opportunity(action);
+            simulator.score_choice(action);
             simulator.apply(ministep);
         }
         seen.extend(simulator.finish_scores());

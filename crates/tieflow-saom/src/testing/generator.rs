@@ -98,19 +98,11 @@ impl Generator {
         first..from
     }
 
-    /// The log density of these timed changes, from the start until time 1.
-    pub fn log_density(&self, changes: &[(f64, State)]) -> f64 {
-        let (mut from, mut now, mut log) = (0, 0.0, 0.0);
-        for change in changes.iter().map(Some).chain([None]) {
-            let exits = self.transitions.iter().filter(|exit| exit.0 == from);
-            let time = change.map_or(1.0, |change| change.0);
-            log -= (time - now) * exits.clone().map(|exit| exit.2).sum::<f64>();
-            if let Some(to) = change.map(|change| self.index[&key(&change.1)]) {
-                log += exits.filter(|exit| exit.1 == to).map(|exit| exit.2).sum::<f64>().ln();
-                (from, now) = (to, time);
-            }
-        }
-        log
+    /// The intensity of leaving a state for another or, without one, for any.
+    pub fn intensity(&self, from: &State, to: Option<&State>) -> f64 {
+        let (from, to) = (self.index[&key(from)], to.map(|to| self.index.get(&key(to))));
+        let is_exit = |exit: &&(_, _, _)| exit.0 == from && to.is_none_or(|to| to == Some(&exit.1));
+        self.transitions.iter().filter(is_exit).map(|exit| exit.2).sum()
     }
 
     pub fn start(&self) -> Vec<f64> {
@@ -139,7 +131,12 @@ impl Generator {
     }
 
     fn at_time_one(&self) -> Vec<f64> {
-        let (mut chain, mut now, free) = (self.start(), 0.0, vec![false; self.states.len()]);
+        self.through_period(self.start())
+    }
+
+    /// What a distribution at the start has become at time 1.
+    pub fn through_period(&self, mut chain: Vec<f64>) -> Vec<f64> {
+        let (mut now, free) = (0.0, vec![false; self.states.len()]);
         for (time, moves) in &self.composition_changes {
             chain = self.evolve(chain, time - now, &free).0;
             moves.iter().for_each(|&(from, to)| chain[to] += std::mem::take(&mut chain[from]));

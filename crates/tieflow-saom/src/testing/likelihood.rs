@@ -1,27 +1,29 @@
 //! On three actors, the chains and the estimates agree with the exact likelihood.
 
 use nalgebra::{DMatrix, DVector};
-use tieflow_graph::{Actors, Digraph, Network, Panel, TieValue};
+use tieflow_graph::{Actors, Changed, Digraph, Network, Panel, Spell, TieValue, TimedChange};
 
 use super::exact::{networks, tiny_panel};
 use super::generator::Generator;
-use super::{Texts, random_panel};
+use super::{BACKENDS, RULES, Texts, add_networks, random_panel, set_backend};
 use crate::estimate::likelihood::{Chains, ScoreDraws};
-use crate::paths::Observed;
+use crate::paths::{GroupSampler, Observed, PathError, audit};
 use crate::state::State;
-use crate::{Activity, Function, Method, Model, Process, Run, Specification, Study};
+use crate::{AbsentActors, Activity, Function, Method, Model, Run, Specification, Study, TieRule};
 
-/// A state's weight in a wave: zero unless it has the observed values, and else the prior of the
-/// missing ones, if that is asked for.
+/// A state's weight in a wave: zero unless it has the observed values of those who are present, and
+/// else the prior of the missing ones, if that is asked for.
 fn weight(model: &Model, panel: &Panel, wave: usize, state: &State, prior: bool) -> f64 {
     let share = |count: usize| if prior { count as f64 + 0.5 } else { 1.0 };
+    let is_absent = |actor: usize| state.absent.contains(&actor);
     let mut weight = 1.0;
-    for (network, ties) in panel.networks.iter().zip(&state.networks) {
+    for (x, (network, ties)) in panel.networks.iter().zip(&state.networks).enumerate() {
+        let is_undirected = model.variables[x].tie_rule.is_some();
         let pairs = (0..ties.actor_count())
             .flat_map(|i| (0..ties.alter_count()).map(move |j| (i, j)))
-            .filter(|(i, j)| i != j || ties.is_two_mode());
+            .filter(|&(i, j)| if is_undirected { i < j } else { i != j || ties.is_two_mode() });
         let seen = |(i, j)| network.waves[wave].get(i, j);
-        for (i, j) in pairs.clone() {
+        for (i, j) in pairs.clone().filter(|&(i, j)| !is_absent(i) && !is_absent(j)) {
             let value = TieValue::Observed(ties.has_tie(i, j));
             weight *= match (network.waves[0].get(i, j), seen((i, j))) {
                 (TieValue::Structural(_), _) | (_, TieValue::Structural(_)) => 1.0,
@@ -33,9 +35,9 @@ fn weight(model: &Model, panel: &Panel, wave: usize, state: &State, prior: bool)
         }
     }
     for (z, behavior) in panel.behaviors.iter().enumerate() {
-        let (scores, mean) = (&behavior.waves[wave], model.groups[0].data.scale(z).mean);
-        for (seen, value) in scores.iter().zip(&state.attributes[z].values) {
-            let score = Some((value + mean).round() as i32);
+        let scores = &behavior.waves[wave];
+        for (actor, seen) in scores.iter().enumerate().filter(|&(i, _)| prior || !is_absent(i)) {
+            let score = Some(state.score(z, actor));
             let count = scores.iter().filter(|&&other| other == score).count();
             weight *= if seen.is_none() { share(count) } else { f64::from(*seen == score) };
         }
@@ -43,25 +45,59 @@ fn weight(model: &Model, panel: &Panel, wave: usize, state: &State, prior: bool)
     weight
 }
 
+/// Each state's weight at the start. With joiners or leavers, the start must be complete.
+fn starts(model: &Model, panel: &Panel, generator: &Generator) -> Vec<f64> {
+    match panel.spells.is_empty() {
+        true => generator.states.iter().map(|state| weight(model, panel, 0, state, true)).collect(),
+        false => generator.start(),
+    }
+}
+
 /// The log likelihood of one period, by the matrix exponential.
 pub(super) fn of_waves(model: &Model, panel: &Panel, theta: &[f64]) -> f64 {
     let generator = Generator::new(model, theta);
-    let weights = |wave, prior| -> Vec<f64> {
-        generator.states.iter().map(|state| weight(model, panel, wave, state, prior)).collect()
-    };
-    let (end, _) = generator.evolve(weights(0, true), 1.0, &vec![false; generator.states.len()]);
-    end.iter().zip(weights(1, false)).map(|(p, fits)| p * fits).sum::<f64>().ln()
+    let ends = generator.through_period(starts(model, panel, &generator)).into_iter();
+    let fits = generator.states.iter().map(|state| weight(model, panel, 1, state, false));
+    ends.zip(fits).map(|(p, fits)| p * fits).sum::<f64>().ln()
 }
 
 /// The log likelihood of one period's timed changes, from the intensities between states.
-fn of_changes(model: &Model, theta: &[f64]) -> f64 {
-    let process = Process::new(model, theta).unwrap();
-    let mut simulator = process.simulator(false);
-    let changes = model.groups[0].period(0).changes.iter().flatten().map(|&(time, ministep)| {
-        simulator.apply(ministep);
-        (time, simulator.state.clone())
-    });
-    Generator::new(model, theta).log_density(&changes.collect::<Vec<_>>())
+fn of_changes(model: &Model, panel: &Panel, theta: &[f64]) -> f64 {
+    let (generator, period) = (Generator::new(model, theta), model.groups[0].period(0));
+    let from_start = |start: &State| {
+        let (mut state, mut now, mut log) = (start.clone(), 0.0, 0.0);
+        let mut coming = period.composition_changes.iter().peekable();
+        for change in panel.changes.iter().flatten().map(Some).chain([None]) {
+            let time = change.map_or(1.0, |change| change.time - 1.0);
+            while let Some(&next) = coming.next_if(|next| next.time < time) {
+                log -= (next.time - std::mem::replace(&mut now, next.time))
+                    * generator.intensity(&state, None);
+                state.change_composition(next, &period.start);
+            }
+            log -= (time - std::mem::replace(&mut now, time)) * generator.intensity(&state, None);
+            let (Some(&TimedChange { actor, value, .. }), before) = (change, state.clone()) else {
+                break;
+            };
+            match value {
+                Changed::Tie { network, alter, present } => {
+                    state.networks[network].set(actor, alter, present)
+                }
+                Changed::Score { behavior, score } => {
+                    let scale = model.groups[0].data.scale(behavior);
+                    state.attributes[behavior].values[actor] =
+                        scale.value(scale.level(f64::from(score) - scale.mean));
+                }
+            }
+            log += generator.intensity(&before, Some(&state)).ln();
+        }
+        log.exp()
+    };
+    let starts = generator.states.iter().zip(starts(model, panel, &generator));
+    starts
+        .filter(|start| start.1 > 0.0)
+        .map(|(start, prior)| prior * from_start(start))
+        .sum::<f64>()
+        .ln()
 }
 
 /// The gradient and minus the Hessian, by differences, with basic rates as logarithms.
@@ -98,10 +134,14 @@ fn side_by_side(score: &DVector<f64>, information: DMatrix<f64>) -> DMatrix<f64>
 /// Each first and second derivative is within 5 of its Monte Carlo errors, which are small.
 fn check_derivatives(panel: &Panel, specification: &Specification, theta: &[f64]) {
     let model = Model::new(panel, specification).unwrap();
-    let (score, information) = differentiate(&model, theta, |theta| of_waves(&model, panel, theta));
+    let (observed, exact): (_, fn(&Model, &Panel, &[f64]) -> f64) = match panel.changes {
+        Some(_) => (Observed::Changes, of_changes),
+        None => (Observed::Waves, of_waves),
+    };
+    let (score, information) = differentiate(&model, theta, |theta| exact(&model, panel, theta));
     let exact = side_by_side(&score, information);
 
-    let mut chains = Chains::new(&model, Observed::Waves, 1);
+    let mut chains = Chains::new(&model, &model, observed, 1).unwrap();
     chains.extend(theta, 1000, Activity::Checking, &()).unwrap();
     let (free, count): (Vec<_>, _) = ((0..theta.len()).collect(), chains.count() as f64);
     let of = |chain: Option<usize>| {
@@ -181,6 +221,147 @@ fn a_directed_and_a_two_mode_network() {
     check_derivatives(&panel, &specification, &[1.5, 0.8, 1.2, -0.3, 0.9]);
 }
 
+/// A network's two waves among some actors.
+fn network(
+    name: &str,
+    actors: usize,
+    waves: [&[(usize, usize)]; 2],
+    is_undirected: bool,
+) -> Network {
+    let wave = |ties: &[(usize, usize)]| {
+        let returned = ties.iter().filter(|_| is_undirected).map(|&(i, j)| (j, i));
+        Digraph::from_ties(actors, ties.iter().copied().chain(returned)).into()
+    };
+    Network::new(name, waves.map(wave).into())
+}
+
+fn with_networks(actors: usize, networks: Vec<Network>) -> Panel {
+    Panel { networks, ..tiny_panel(actors, 0) }
+}
+
+#[test]
+fn every_tie_rule_with_a_missing_tie_and_a_degree_that_sets_the_rate() {
+    let mut e = network("e", 4, [&[(0, 1), (1, 2)], &[(0, 1), (2, 3), (0, 2)]], true);
+    for (wave, i, j) in [(0, 0, 3), (0, 3, 0), (1, 1, 3), (1, 3, 1)] {
+        e.waves[wave].set(i, j, TieValue::Missing);
+    }
+    let panel = with_networks(4, vec![e]);
+    for rule in RULES {
+        let specification = Specification::default()
+            .tie_rule("e", rule)
+            .listed("e", Function::Rate, ["outRate"])
+            .effects("e", ["density", "transTriads", "inPop", "egoX(v)"]);
+        let rate = if rule.is_pairwise() { 0.6 } else { 1.3 };
+        check_derivatives(&panel, &specification, &[rate, 0.1, -0.3, 0.6, -0.2, 0.5]);
+    }
+}
+
+#[test]
+fn a_most_degree_that_the_waves_reach() {
+    let waves: [&[_]; 2] = [&[(0, 1), (1, 2), (2, 3)], &[(0, 2), (1, 2), (1, 3)]];
+    let effects = Specification::default().effects("x", ["density", "inPop"]);
+    let mut directed = network("x", 4, waves, false);
+    directed.waves[1].set(1, 3, TieValue::Observed(false));
+    directed.waves[0].set(0, 3, TieValue::Missing);
+    directed.waves[1].set(2, 3, TieValue::Missing);
+    directed.waves[1].set(2, 0, TieValue::Observed(true));
+    let specification = effects.clone().max_degree("x", 1);
+    check_derivatives(&with_networks(4, vec![directed]), &specification, &[2.5, 0.3, 0.4]);
+    let panel = with_networks(4, vec![network("x", 4, waves, true)]);
+    let specification = effects.tie_rule("x", TieRule::Forcing).max_degree("x", 2);
+    check_derivatives(&panel, &specification, &[2.0, 0.2, 0.2]);
+}
+
+#[test]
+fn nested_and_disjoint_networks() {
+    let x = network("x", 3, [&[(0, 1), (1, 2)], &[(1, 0), (1, 2)]], false);
+    let nesting: [&[_]; 2] = [&[(0, 1), (1, 2), (2, 0)], &[(1, 0), (1, 2), (0, 2)]];
+    let specification = Specification::default()
+        .effects("x", ["density", "crprodRecip(f)"])
+        .effects("f", ["density"]);
+    for waves in [nesting, [&[(1, 0), (2, 0)], &[(0, 1), (2, 0)]]] {
+        let panel = with_networks(3, vec![x.clone(), network("f", 3, waves, false)]);
+        assert_eq!(Model::new(&panel, &specification).unwrap().notes().len(), 1);
+        check_derivatives(&panel, &specification, &[1.5, -0.2, 0.8, 1.8, 0.1]);
+    }
+    // Two networks that are always the same cannot change one tie at a time.
+    let twins = with_networks(3, vec![x.clone(), Network { name: "f".into(), ..x }]);
+    let model = Model::new(&twins, &specification).unwrap();
+    let chain = GroupSampler::new(&model, 0, Observed::Waves).chain(0, 1, None);
+    assert!(matches!(chain, Err(PathError::NoPath { .. })));
+}
+
+#[test]
+fn a_joiner_and_a_leaver() {
+    let mut panel = trio();
+    panel.networks[0] = network("x", 3, [&[(0, 1), (2, 0), (1, 0)], &[(2, 0), (0, 2)]], false);
+    panel.behaviors[0].waves[1][2] = Some(1);
+    panel.spells =
+        vec![Spell { actor: 2, from: 1.3, to: 2.0 }, Spell { actor: 1, from: 1.0, to: 1.7 }];
+    let of_ties = Specification::default().allow_only("x", false).effects("x", ["inPop"]);
+    check_derivatives(&panel, &of_ties.clone().effects("z", ["avAlt(x)"]), &[2.5, -0.4, 1.6, 0.7]);
+    panel.behaviors.clear();
+    panel.networks[0].waves[0].set(0, 2, TieValue::Observed(true));
+    let of_ties = of_ties.listed("x", Function::Rate, ["inRate"]).effects("x", ["transTrip"]);
+    for part in [AbsentActors::Removed, AbsentActors::Passive] {
+        check_derivatives(&panel, &of_ties.clone().absent_actors(part), &[2.5, 0.2, -0.4, 0.6]);
+    }
+}
+
+/// Actor 0 makes and breaks a tie, and two scores move.
+fn logged(mut panel: Panel) -> Panel {
+    let tie = |alter, present| Changed::Tie { network: 0, alter, present };
+    let score = |score| Changed::Score { behavior: 0, score };
+    let log =
+        [(0, tie(1, false)), (1, score(2)), (2, tie(0, true)), (0, score(2)), (0, tie(1, true))];
+    let timed = |(k, (actor, value))| TimedChange { time: 1.1 + 0.17 * k as f64, actor, value };
+    panel.changes = Some(log.into_iter().enumerate().map(timed).collect());
+    panel.networks[0] = network("x", 3, [&[(0, 1), (1, 0)], &[(0, 1), (1, 0), (2, 0)]], false);
+    panel.behaviors[0].waves = vec![vec![Some(1), Some(3), Some(2)], vec![Some(2); 3]];
+    panel
+}
+
+#[test]
+fn timed_changes_with_missing_values_or_a_joiner() {
+    let specification = Specification::default().effects("x", ["recip"]).effects("z", ["avAlt(x)"]);
+    let theta = [2.5, 0.9, 1.6, 0.7];
+    let mut panel = logged(trio());
+    for wave in 0..2 {
+        panel.networks[0].waves[wave].set(1, 2, TieValue::Missing);
+        panel.behaviors[0].waves[wave][2] = None;
+    }
+    panel.behaviors[0].waves[0][0] = None;
+    panel.behaviors[0].waves[1][0] = Some(1);
+    let fall = Changed::Score { behavior: 0, score: 1 };
+    panel.changes.as_mut().unwrap().push(TimedChange { time: 1.9, actor: 0, value: fall });
+    check_derivatives(&panel, &specification, &theta);
+
+    let mut panel = logged(trio());
+    panel.spells = vec![Spell { actor: 2, from: 1.4, to: 2.0 }];
+    check_derivatives(&panel, &specification, &theta);
+    panel.spells[0].from = 1.5;
+    let study = Study::new([panel], coevolution()).unwrap();
+    assert!(
+        matches!(study.path_sampler(0, &Run::new()), Err(error) if error.to_string().contains("absent"))
+    );
+}
+
+#[test]
+fn a_missing_tie_that_the_log_changes_is_known() {
+    let (complete, mut holed) = (logged(trio()), logged(trio()));
+    for (wave, i, j) in [(0, 0, 1), (1, 0, 1), (0, 2, 0), (0, 1, 0), (1, 1, 2)] {
+        holed.networks[0].waves[wave].set(i, j, TieValue::Missing);
+    }
+    holed.behaviors[0].waves[0][2] = None;
+    let [complete, holed] = [complete, holed].map(|panel| {
+        let model = Model::new(&panel, &coevolution()).unwrap();
+        let mut chains = Chains::new(&model, &model, Observed::Changes, 1).unwrap();
+        chains.extend(&THETA, 3, Activity::Checking, &()).unwrap();
+        chains.derivatives(&[0, 1, 2, 3, 4, 5, 6], &|_| true).score
+    });
+    assert_eq!(complete, holed);
+}
+
 /// The estimate is within a tenth of a standard error of the maximum, and has its errors.
 fn check_maximum(study: &Study, method: Method, log_likelihood: impl Fn(&[f64]) -> f64) {
     let (model, fit) = (study.model(), study.fit(method, &Run::new()).unwrap());
@@ -235,22 +416,43 @@ fn the_estimate_from_changes_is_the_exact_maximum() {
     let panels =
         template.simulate_panels(&template.theta(&theta).unwrap(), Observed::Changes, &Run::new());
     let study = Study::new(panels.unwrap(), coevolution()).unwrap();
-    check_maximum(&study, Method::Continuous, |theta| of_changes(study.model(), theta));
+    check_maximum(&study, Method::Continuous, |theta| {
+        of_changes(study.model(), &study.groups()[0], theta)
+    });
 }
 
 #[test]
-fn deferring_distant_toggles_changes_no_draw() {
-    let mut panel = random_panel(20, 0.08, 1);
-    panel.behaviors.truncate(1);
-    panel.networks[0].waves[1].set(2, 3, TieValue::Missing);
-    let scores = |specification: Specification| {
-        let model = Model::new(&panel, &specification).unwrap();
-        let theta = [2.0, 2.0, -1.0, 0.6, 1.1, 0.0, 1.6, 1.6, 0.2, 0.7];
-        let mut chains = Chains::new(&model, Observed::Waves, 1);
-        chains.extend(&theta, 2, Activity::Checking, &()).unwrap();
-        chains.derivatives(&[0, 1, 2, 3, 4, 6, 7, 8, 9], &|_| true).score
-    };
-    // An effect without weight makes no difference, but for whether the model counts as local.
-    let [local, global] = ["cycle3", "nbrDist2"].map(|e| scores(coevolution().effects("x", [e])));
-    assert!((&local - &global).amax() < 1e-3, "{local} for {global}");
+fn the_kept_probabilities_follow_every_proposal() {
+    let mut panel = random_panel(20, 0.12, 1);
+    add_networks(&mut panel, 5, 0.12, 1);
+    panel.networks[0].waves[0].set(2, 3, TieValue::Missing);
+    panel.networks[0].waves[1].set(4, 3, TieValue::Missing);
+    panel.networks[0].waves[0].set(5, 6, TieValue::Structural(true));
+    panel.behaviors[0].waves[0][7] = None;
+    let local =
+        ["recip", "transRecTrip", "cycle3", "gwespFF", "outAct", "inAct", "egoX(z)", "X(w)"];
+    let specification = coevolution()
+        .tie_rule("e", TieRule::Forcing)
+        .effects("e", ["density", "gwesp", "simX(z)"])
+        .effects("m", ["density", "to(x)"])
+        .effects("x", local)
+        .listed("x", Function::Endowment, ["transTrip"]);
+    let global = specification
+        .clone()
+        .effects("x", ["inPopSqrt", "outPop"])
+        .effects("e", ["inPop", "degPlus"]);
+    let spell = |actor, from, to| Spell { actor, from, to };
+    let spells =
+        vec![spell(0, 1.3, 3.0), spell(1, 1.0, 1.6), spell(8, 1.0, 1.2), spell(8, 1.7, 3.0)];
+    for (specification, spells) in
+        [&specification, &global].into_iter().flat_map(|own| [(own, vec![]), (own, spells.clone())])
+    {
+        let mut model = Model::new(&Panel { spells, ..panel.clone() }, specification).unwrap();
+        let value = |k| if model.is_basic_rate(k) { 3.0 } else { 0.3 - 0.1 * (k % 6) as f64 };
+        let theta: Vec<_> = (0..model.parameters().len()).map(value).collect();
+        for (backend, has_tables) in BACKENDS.into_iter().zip([true, false, false]) {
+            set_backend(&mut model, backend);
+            assert!(audit(&model, &theta, has_tables).unwrap() > 1_000);
+        }
+    }
 }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use proptest::prelude::*;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
-use tieflow_graph::Panel;
+use tieflow_graph::{Panel, TieValue};
 use tieflow_stats::{Stream, stream};
 
 use super::plain::Situation;
@@ -15,10 +15,10 @@ use super::{BACKENDS, RULES, Texts, add_networks, random_panel, seeded, set_back
 use crate::effects::part::{Form, Part, Walk};
 use crate::model::Options;
 use crate::model::backend::Backend;
-use crate::paths::locality::is_affected;
+use crate::paths::audit;
 use crate::{
     Argument, Change, Definition, Dependence, Effect, Function, Kind, Ministep, Model, Process,
-    Specification, TieRule, VariableId, catalogue,
+    Specification, TieRule, catalogue,
 };
 
 /// The variable of each kind that gets effects.
@@ -253,34 +253,29 @@ fn an_intercept_counts_each_step_up_as_one() {
 }
 
 #[test]
-fn a_local_effect_ignores_distant_ties() {
-    let panel = random_panel(14, 0.15, 1);
-    let variables = [VariableId::Network(0), VariableId::Behavior(0)];
-    for (definition, uses) in chosen().zip(&*USES).filter(|(definition, _)| definition.is_local) {
-        let add = |all: Specification, (name, function, text): &Use| {
-            let more = all.clone().listed(name, *function, [text]);
-            if Model::new(&panel, &more).is_ok() { more } else { all }
-        };
-        let specification = uses.iter().fold(Specification::new(), add);
-        assert!(!specification.effects.is_empty(), "{} is never tested", definition.name);
-        let model = Model::new(&panel, &specification).unwrap();
-        let process = Process::new(&model, &vec![0.1; model.parameters().len()]).unwrap();
-        let (mut simulator, mut skipped) = (process.simulator(false), 0);
-        for [actor, alter, ego] in (0..14 * 14 * 14).map(|k| [k / 196, k / 14 % 14, k % 14]) {
-            let toggle = Ministep { variable: variables[0], actor, change: Change::Toggle(alter) };
-            if ego != actor && actor != alter && !is_affected(&simulator.state, ego, toggle) {
-                let [before, after] = [(); 2].map(|()| {
-                    let choices = variables.map(|variable| simulator.probabilities(variable, ego));
-                    let rates = variables.map(|variable| simulator.rate(variable, ego));
-                    simulator.apply(toggle);
-                    (choices, rates)
-                });
-                let are_alike = before.0.iter().zip(after.0).all(|(a, b)| (a - b).amax() < 1e-6);
-                assert!(are_alike && before.1 == after.1, "{} is not local", definition.name);
-                skipped += 1;
-            }
+fn a_proposal_reaches_every_step_that_it_affects() {
+    let mut panel = random_panel(14, 0.1, 1);
+    add_networks(&mut panel, 6, 0.1, 1);
+    panel.networks[0].waves[0].set(2, 3, TieValue::Missing);
+    panel.behaviors[0].waves[0][4] = None;
+    for (k, (definition, uses)) in chosen().zip(&*USES).enumerate() {
+        // Together, the uses of an effect would reach as far as the furthest.
+        let uses = uses.iter().filter(|own| own.1 == Function::Evaluation);
+        let of_variable = |(_, name)| uses.clone().filter(move |own| own.0 == name).cycle().nth(k);
+        for one in VARIABLES.into_iter().filter_map(of_variable) {
+            let mut model =
+                Model::new(&panel, &specification([one], RULES[k % RULES.len()])).unwrap();
+            let value = |k: usize| match model.variables.iter().find(|v| v.parameters.contains(&k))
+            {
+                Some(own) if own.is_pairwise() && model.is_basic_rate(k) => 0.2,
+                _ if model.is_basic_rate(k) => 0.5,
+                _ => 0.1,
+            };
+            let theta: Vec<_> = (0..model.parameters().len()).map(value).collect();
+            set_backend(&mut model, BACKENDS[0]);
+            let compared = audit(&model, &theta, true);
+            assert!(matches!(compared, Ok(100..)), "{} {one:?}: {compared:?}", definition.name);
         }
-        assert!(skipped > 500);
     }
 }
 

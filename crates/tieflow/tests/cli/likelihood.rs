@@ -64,6 +64,18 @@ fn changes_that_the_waves_do_not_show_still_count() {
 }
 
 #[test]
+fn a_study_may_start_after_its_log() {
+    let study = diary();
+    study.edit("diary.toml", "2020-01-01", "2020-01-04");
+    assert_refused(&study, "saom fit diary.toml", &["diary.csv:2", "the first wave does not show"]);
+    study.edit("first.csv", "bo,cy", "bo,cy\nann,cy");
+    let fit = study.json("saom fit diary.toml", 0);
+    let rate = &fit["parameters"][0];
+    assert!((rate["estimate"].as_f64().unwrap() - 2.0 / (4.0 * 0.75)).abs() < 0.03, "{rate}");
+    assert!(fit["notes"].to_string().contains("1 left out"));
+}
+
+#[test]
 fn the_likelihood_has_one_result_for_any_number_of_threads() {
     let study = diary();
     study.write("second.csv", "source,target\nann,bo\ncy,bo\n");
@@ -76,8 +88,9 @@ fn the_likelihood_has_one_result_for_any_number_of_threads() {
     assert_eq!(fit["estimator"], "likelihood");
     assert_eq!(fit, study.json("saom fit waves.toml --threads 3", 0));
 
-    study.edit("waves.toml", "[estimation]", "max_degree = 2\n[estimation]");
-    assert_refused(&study, "saom fit waves.toml", &["waves.toml:6", "not cover a `max_degree`"]);
+    study.edit("waves.toml", "[estimation]", "double_step = 0.5\n[estimation]");
+    assert_refused(&study, "saom fit waves.toml", &["not cover a `double_step`"]);
+    study.edit("waves.toml", "double_step = 0.5", "");
     study.edit("waves.toml", "'likelihood'", "'continuous'");
     assert_refused(&study, "saom fit waves.toml", &["[changes]"]);
 }

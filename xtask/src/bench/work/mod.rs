@@ -6,6 +6,7 @@ mod dcfm;
 pub mod effects;
 mod growth;
 mod large;
+mod likelihood;
 mod multilevel;
 mod saom;
 mod studies;
@@ -43,6 +44,8 @@ pub enum Name {
     Effects,
     /// Whole actor-oriented fits, beside RSiena (slow)
     Fit,
+    /// Fits by maximum likelihood beside those by moments, and a sweep of a path by size (slow)
+    Likelihood,
     /// Published studies from R, beside RSiena (slow)
     Studies,
     /// A fit of 100,000 actors (slow)
@@ -62,6 +65,7 @@ impl Name {
             Self::Answers => answers::rows(harness),
             Self::Effects => effects::rows(harness),
             Self::Fit => saom::fits(harness),
+            Self::Likelihood => likelihood::rows(harness),
             Self::Studies => studies::rows(harness),
             Self::LargeFit => large::fit(harness),
         }

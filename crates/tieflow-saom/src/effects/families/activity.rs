@@ -12,7 +12,7 @@ pub(super) const EFFECTS: &[Definition] = &[
     Definition::network("inAct", "indegree activity", |a| indegree(a, identity))
         .formula("x_i+ x_+i; p as in outPop")
         .meaning("Actors whom many name want more ties.")
-        .local()
+        .personal()
         .p_among(&[1.0, 0.0, -1.0])
         .depends_on(Dependence::Ego),
     Definition::network("inAct.c", "indegree activity (centred)", |a| {
@@ -20,13 +20,13 @@ pub(super) const EFFECTS: &[Definition] = &[
     })
     .formula("x_i+ (x_+i - mean); p as in outPop")
     .meaning("As inAct, but less correlated with density.")
-    .local()
+    .personal()
     .p_among(&[0.0, 1.0, -1.0])
     .depends_on(Dependence::Ego),
     Definition::network("inActSqrt", "indegree activity (square root)", |a| indegree(a, f64::sqrt))
         .formula("x_i+ sqrt(x_+i); p as in outPop")
         .meaning("Actors whom many name want more ties, with diminishing returns.")
-        .local()
+        .personal()
         .p_among(&[1.0, 0.0, -1.0])
         .depends_on(Dependence::Ego),
     Definition::network("outAct", "outdegree activity", |a| outdegree(a, identity, identity))
@@ -101,7 +101,7 @@ const fn moderator(
     build: fn(&Arguments) -> NetworkEffect,
 ) -> Definition {
     Definition::network(name, title, build)
-        .local()
+        .personal()
         .on(Kind::NETWORKS)
         .p_among(&[0.0, 1.0, 2.0])
         .depends_on(Dependence::Ego)

@@ -1,25 +1,21 @@
 //! Independent Markov chains over each period's paths, and the derivatives from their draws.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use nalgebra::{DMatrix, DVector};
 use ndarray::{Axis, aview1};
+use rand::RngExt;
 use rayon::prelude::*;
-use tieflow_stats::{Moments, Monitor, Progress, Stream, stream};
+use tieflow_stats::{Moments, Monitor, Progress, stream};
 
 use super::{Derivatives, ScoreDraws};
-use crate::engine::Process;
 use crate::model::Model;
-use crate::paths::{MissingValues, Moves, Observed, Path, PathCursor, information, locality};
+use crate::paths::{Chain, GroupSampler, Observed, PathError};
 use crate::sample::linalg::rows;
-use crate::sample::{Activity, RunError, Runs, Simulate};
+use crate::sample::{Activity, DrawPaths, DrawRange, Draws, RunError, Runs, Simulate};
 
 /// All periods together have at least this many chains, which is the most cores that a fit uses.
 const LEAST_TASKS: usize = 32;
 /// Each period has at least this many, as their spread gives the Monte Carlo errors.
 const LEAST_CHAINS: usize = 8;
-/// The complete information varies little between paths, so one in this many gives it.
-const INFORMATION_STRIDE: usize = 16;
 
 /// The sums over one chain's draws of one period at the present parameters.
 #[derive(Clone)]
@@ -51,11 +47,10 @@ impl Sums {
 
 pub(crate) struct Chains<'m> {
     model: &'m Model,
-    /// For each period; none if every change was observed.
-    missing: Option<Vec<MissingValues<'m>>>,
-    is_local: bool,
+    source: &'m dyn DrawPaths,
+    observed: Observed,
     /// By period, then by chain.
-    chains: Vec<(Path, Stream, Sums)>,
+    chains: Vec<(Chain, Sums)>,
     /// The number of chains for each period.
     count: usize,
     /// The draws of each chain that are in its sums.
@@ -66,32 +61,36 @@ pub(crate) struct Chains<'m> {
 }
 
 impl<'m> Chains<'m> {
-    pub fn new(model: &'m Model, observed: Observed, seed: u64) -> Self {
-        let periods = model.period_count();
-        let count = LEAST_TASKS.div_ceil(periods).max(LEAST_CHAINS);
-        let missing: Option<Vec<_>> = (observed == Observed::Waves)
-            .then(|| (0..periods).map(|m| MissingValues::new(model, m)).collect());
-        let chain = |index: usize| {
-            let (period, mut stream) = (index / count, stream(seed, 0, index as u64));
-            let missing = missing.as_ref().map(|missing| &missing[period]);
-            (
-                Path::initial(model, period, missing, None, &mut stream),
-                stream,
-                Sums::new(model.slot_count()),
-            )
+    pub fn new(
+        model: &'m Model,
+        source: &'m dyn DrawPaths,
+        observed: Observed,
+        seed: u64,
+    ) -> Result<Self, PathError> {
+        let count = LEAST_TASKS.div_ceil(model.period_count()).max(LEAST_CHAINS);
+        let of_group = |group: usize| {
+            let (sampler, periods) =
+                (GroupSampler::new(model, group, observed), &model.groups[group].periods);
+            let chain = |index: usize| {
+                let chain =
+                    sampler.chain(index / count, stream(seed, 0, index as u64).random(), None)?;
+                Ok((chain, Sums::new(model.slot_count())))
+            };
+            (periods.start * count..periods.end * count).map(chain).collect()
         };
-        let chains = (0..periods * count).map(chain).collect();
-        let is_local = locality::is_local(model);
-        Self {
+        let groups: Vec<Result<Vec<_>, PathError>> =
+            (0..model.groups.len()).into_par_iter().map(of_group).collect();
+        let chains = groups.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
+        Ok(Self {
             model,
-            missing,
-            is_local,
+            source,
+            observed,
             chains,
             count,
             draws: 0,
             simulations: 0,
             keeps_scores: false,
-        }
+        })
     }
 
     /// The kept draws. If `theta` is a step of the free parameters away from where they were
@@ -102,7 +101,7 @@ impl<'m> Chains<'m> {
         let runs = self.keeps_scores.then_some(self.draws * self.count)?;
         let (mut records, mut information) = (vec![1.0; runs * periods * width], Vec::new());
         for (m, chains) in self.chains.chunks(self.count).enumerate() {
-            let sums = chains.iter().map(|chain| &chain.2).fold(Sums::new(slots), Sums::merge);
+            let sums = chains.iter().map(|chain| &chain.1).fold(Sums::new(slots), Sums::merge);
             let (complete, missing) =
                 (sums.information / sums.informed as f64, sums.scores.covariance());
             let parameters = &layout.periods[m];
@@ -113,7 +112,7 @@ impl<'m> Chains<'m> {
             let slope =
                 |&k: &usize| if model.is_basic_rate(k) && theta[k] > 0.0 { theta[k] } else { 1.0 };
             let slopes: Vec<_> = parameters.iter().map(slope).collect();
-            let draws = chains.iter().flat_map(|chain| &chain.2.draws[..self.draws]);
+            let draws = chains.iter().flat_map(|chain| &chain.1.draws[..self.draws]);
             for (record, scores) in records.chunks_mut(width).skip(m).step_by(periods).zip(draws) {
                 for (slot, score) in scores.iter().enumerate() {
                     record[slot] = (score - shift[slot]) / slopes[slot];
@@ -150,54 +149,39 @@ impl ScoreDraws for Chains<'_> {
         activity: Activity,
         monitor: &dyn Monitor<Activity>,
     ) -> Result<(), RunError> {
-        let Self { model, is_local, draws: drawn, keeps_scores, .. } = *self;
+        let Self { model, observed, draws: drawn, keeps_scores, .. } = *self;
         if draws <= drawn {
             return Ok(());
         }
-        let process = Process::new(model, theta)?;
-        let burn_in = if drawn == 0 && self.missing.is_some() { draws.isqrt() } else { 0 };
-        let (periods, done) = (model.period_count(), AtomicUsize::new(0));
-        let progress = Progress::new(activity, (draws - drawn) * self.count);
-        self.chains.par_iter_mut().with_max_len(1).try_for_each(|(path, stream, sums)| {
-            let period = path.period;
-            let moves = self
-                .missing
-                .as_ref()
-                .map(|missing| Moves::new(model, theta, period, &missing[period]));
-            let simulator = process.simulator_of(model.group_index(period), true);
-            let mut cursor = PathCursor::new(simulator, path, is_local);
-            cursor.redraw_idle(stream);
-            for draw in std::iter::repeat_n(None, burn_in).chain((drawn..draws).map(Some)) {
-                if monitor.is_cancelled() {
-                    return Err(RunError::Cancelled);
-                }
-                moves.iter().for_each(|moves| moves.sweep(&mut cursor, true, stream));
-                let mut scores = cursor.redraw_idle(stream).to_vec();
-                let Some(draw) = draw else { continue };
-                for variable in &model.variables {
-                    scores[variable.slots.start] *= theta[variable.rate_parameter(period)];
-                }
-                sums.scores.add(aview1(&scores).insert_axis(Axis(0)));
-                sums.draws.extend(keeps_scores.then_some(scores));
-                if draw % INFORMATION_STRIDE == 0 {
-                    sums.information += information::complete(model, &mut cursor);
-                    sums.informed += 1;
-                    let steps = INFORMATION_STRIDE.min(draws - draw);
-                    let done = done.fetch_add(steps, Ordering::Relaxed) / periods;
-                    monitor.report(&Progress { done: done.min(progress.runs), ..progress });
-                }
+        model.check_values(theta)?;
+        let burn_in = if drawn == 0 { draws.isqrt() } else { 0 };
+        let range = |(chain, _): &(Chain, Sums)| {
+            let values =
+                model.slot_parameters(chain.period).into_iter().map(|k| theta[k]).collect();
+            DrawRange { chain: chain.clone(), observed, values, burn_in, numbers: drawn..draws }
+        };
+        let progress = Progress::new(activity, (draws - drawn) * self.chains.len());
+        let found =
+            self.source.draw_paths(self.chains.iter().map(range).collect(), progress, monitor)?;
+        for ((own, sums), Draws { chain, scores, information, informed }) in
+            self.chains.iter_mut().zip(found)
+        {
+            *own = chain;
+            for scores in scores.chunks(model.slot_count()) {
+                sums.scores.add(aview1(scores).insert_axis(Axis(0)));
+                sums.draws.extend(keeps_scores.then(|| scores.to_vec()));
             }
-            Ok(())
-        })?;
+            sums.information.iter_mut().zip(information).for_each(|(sum, own)| *sum += own);
+            sums.informed += informed;
+        }
         self.simulations += (burn_in + draws - drawn) * self.count;
         self.draws = draws;
         Ok(())
     }
 
     fn choices(&self, block: usize) -> f64 {
-        let variable = self.model.variables[block].id;
-        let steps = self.chains.iter().flat_map(|(path, ..)| &path.steps);
-        steps.filter(|step| step.ministep.variable == variable).count() as f64 / self.count as f64
+        let steps: usize = self.chains.iter().map(|(chain, _)| chain.count(block)).sum();
+        steps as f64 / self.count as f64
     }
 
     fn derivatives(&self, free: &[usize], uses: &dyn Fn(usize) -> bool) -> Derivatives {
@@ -205,7 +189,7 @@ impl ScoreDraws for Chains<'_> {
         let (mut score, mut complete, mut missing) =
             (DVector::zeros(free.len()), zeros.clone(), zeros);
         for (period, chains) in self.chains.chunks(self.count).enumerate() {
-            let used = (0..self.count).filter(|&chain| uses(chain)).map(|chain| &chains[chain].2);
+            let used = (0..self.count).filter(|&chain| uses(chain)).map(|chain| &chains[chain].1);
             let sums = used.fold(Sums::new(self.model.slot_count()), Sums::merge);
             let (mean, covariance) = (sums.scores.mean(), sums.scores.covariance());
             let slots = self.model.slot_parameters(period).into_iter().enumerate();

@@ -14,7 +14,7 @@ use tieflow_stats::Monitor;
 use super::{Ending, Estimator, Request, or_interrupted, search_twice};
 use crate::model::Model;
 use crate::paths::Observed;
-use crate::sample::{Activity, RunError};
+use crate::sample::{Activity, DrawPaths, RunError};
 use batch::Batch;
 pub(crate) use chains::Chains;
 pub(super) use search::Search;
@@ -58,7 +58,7 @@ pub(crate) trait ScoreDraws {
 }
 
 pub(super) fn estimate(
-    model: &Model,
+    (model, source): (&Model, &dyn DrawPaths),
     observed: Observed,
     [start, defaults]: [&[f64]; 2],
     request: &Request,
@@ -66,7 +66,7 @@ pub(super) fn estimate(
 ) -> Result<Ending, RunError> {
     let estimator =
         if observed == Observed::Waves { Estimator::Likelihood } else { Estimator::Continuous };
-    let mut chains = Chains::new(model, observed, request.seed);
+    let mut chains = Chains::new(model, source, observed, request.seed)?;
     chains.keeps_scores = request.kept_ends.is_some();
     let mut search = Search::new(model, &mut chains, defaults, request.least_runs, monitor);
     let convergence = or_interrupted(match request.keeps_start {

@@ -12,6 +12,10 @@ use crate::sample::{Activity, RunError};
 
 /// Each chain's draws in the first batches.
 const FIRST_DRAWS: usize = 4;
+/// A batch is at most this many times as large as the one before, or as it was.
+const GROWTH: usize = 3;
+/// It grows while its step is at most this share of the longest that can be the last.
+const NEAR: f64 = 0.85;
 /// A batch can give the last step once noise adds no more than this to the convergence ratio.
 const JUDGING_NOISE: f64 = 0.08;
 /// It must also have this many ministeps, which gives a small study more precision at little cost.
@@ -104,14 +108,13 @@ impl<'a> Search<'a> {
         loop {
             self.chains.clear();
             let mut batch = self.draw(draws, Activity::Searching { steps, ratio })?;
-            let needed = self.draws_to_judge(&batch);
-            // From this near, the rest of the draws can give the last step.
-            if needed <= 4 * draws
-                && batch.is_short(&batch.step())
-                && self.is_at_rest(&batch, &origin)
+            while self.chains.draws() < self.draws_to_judge(&batch)
+                && self.may_be_last(&batch, &origin)
             {
-                batch = self.draw(needed.max(draws), Activity::Checking)?;
+                let more = self.draws_to_judge(&batch).max(self.chains.draws() * 11 / 10);
+                batch = self.draw(more.min(GROWTH * self.chains.draws()), Activity::Checking)?;
             }
+            let needed = self.draws_to_judge(&batch);
             if self.chains.draws() >= needed {
                 judged += 1;
                 if let Some(convergence) = self.judge(&mut batch, &origin)? {
@@ -127,9 +130,16 @@ impl<'a> Search<'a> {
             self.take_step(&batch, batch.step());
             (ratio, steps, stay) = (Some(batch.ratio), steps + 1, stay + 1);
             if draws < needed && (batch.ratio < 2.0 * batch.noise || stay >= 30) {
-                (draws, stay) = (needed.min(3 * draws), 0);
+                (draws, stay) = (needed.min(GROWTH * draws), 0);
             }
         }
+    }
+
+    /// Whether a batch is near enough to the maximum for more draws to give the last step.
+    fn may_be_last(&self, batch: &Batch, origin: &Batch) -> bool {
+        self.chains.draws() > FIRST_DRAWS
+            && batch.is_short(&(batch.full_step() / NEAR))
+            && self.is_at_rest(batch, origin)
     }
 
     fn draws_to_judge(&self, batch: &Batch) -> usize {

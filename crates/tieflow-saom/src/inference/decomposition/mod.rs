@@ -283,7 +283,8 @@ impl Full<'_> {
                 .map(|_| targets().map(|(own, target)| target + self.shift_of(own)).collect()),
             ..Request::default()
         };
-        let theta = match estimate(model, model, &request, self.run).map(|found| found.fit) {
+        let theta = match estimate(model, (model, model), &request, self.run).map(|found| found.fit)
+        {
             _ if self.run.is_cancelled() => return Err(RunError::Cancelled.into()),
             Ok(fit) => match &fit.failure {
                 Some(failure) => return Ok(Err(failure.to_string())),

@@ -11,7 +11,7 @@ use crate::commands::outcome::{Outcome, Pending};
 use crate::commands::session::Session;
 use crate::error::{Error, SettingError};
 use crate::saom::fit_file::in_file;
-use crate::saom::{self, Estimator, Fit, Method, ModelFile, limits, report};
+use crate::saom::{self, Fit, ModelFile, limits, report};
 
 /// The settings of [`fit`].
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -42,12 +42,6 @@ pub fn fit(
     let (start_name, start) = from.transpose()?.unzip();
     start_name.iter().for_each(|path| release_input(path));
     pending.check_folder()?;
-    if session.workers.is_some()
-        && imputations.is_none()
-        && study.method(Method::Auto).estimator() != Estimator::Moments
-    {
-        session.note("maximum likelihood runs here, and not on the workers");
-    }
 
     let locate = |error: saom::Error| match &start_name {
         Some(name) if error.is_about_values() => in_file(name, error),

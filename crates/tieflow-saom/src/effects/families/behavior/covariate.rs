@@ -21,16 +21,19 @@ pub(crate) const EFFECTS: &[Definition] = &[
         &[Argument::Attribute],
         main_effect,
     )
+    .personal()
     .formula("z_i v_i")
     .meaning("Actors with high values of the other variable tend upwards."),
     factor("avXAlt", "alters' average covariate", OF_ALTERS, |z, a| {
         of_friends(z, a, Out, Average, Value)
     })
+    .personal()
     .formula("z_i (sum_j x_ij v_j) / x_i+")
     .meaning("Actors whose friends have high values on average tend upwards."),
     factor("totXAlt", "alters' total covariate", OF_ALTERS, |z, a| {
         of_friends(z, a, Out, Total, Value)
     })
+    .personal()
     .formula("z_i sum_j x_ij v_j")
     .meaning("Actors with many friends who have high values tend upwards."),
     factor("avXInAlt", "in-alters' average covariate", ATTRIBUTE_AND_ONE_MODE, |z, a| {

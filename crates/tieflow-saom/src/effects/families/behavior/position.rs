@@ -13,20 +13,25 @@ const BOTH_ONE_MODE: &[Argument] = &[Argument::OneMode, Argument::OneMode];
 
 pub(crate) const EFFECTS: &[Definition] = &[
     factor("indeg", "indegree", ONE_MODE, |z, a| degree(z, a, In, |degree| degree))
+        .personal()
         .formula("z_i x_+i")
         .meaning("Actors whom many name tend upwards."),
     factor("outdeg", "outdegree", NETWORK, |z, a| degree(z, a, Out, |degree| degree))
+        .personal()
         .formula("z_i x_i+")
         .meaning("Actors who name many tend upwards."),
     factor("recipDeg", "reciprocated degree", ONE_MODE, |z, a| {
         degree(z, a, Mutual, |degree| degree)
     })
+    .personal()
     .formula("z_i r_i")
     .meaning("Actors with many mutual friends tend upwards."),
     factor("isolate", "in-isolate", ONE_MODE, |z, a| degree(z, a, In, is_zero))
+        .personal()
         .formula("z_i [x_+i = 0]")
         .meaning("Actors whom nobody names tend upwards."),
     factor("outIsolate", "out-isolate", NETWORK, |z, a| degree(z, a, Out, is_zero))
+        .personal()
         .formula("z_i [x_i+ = 0]")
         .meaning("Actors who name nobody tend upwards."),
     factor("popAlt", "alters' average popularity", NETWORK, |z, a| popularity(z, a, Out, Average))

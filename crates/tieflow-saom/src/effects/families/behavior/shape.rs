@@ -7,10 +7,12 @@ use crate::state::{Scale, State};
 
 pub(crate) const EFFECTS: &[Definition] = &[
     factor("linear", "linear shape", &[], |z, _| BehaviorEffect::of_slope(z, |_, _| 1.0))
+        .personal()
         .formula("z_i")
         .meaning("Actors tend towards high scores. This is the intercept of the behaviour.")
         .intercept(),
     nearby("quad", "quadratic shape", &[], |z, _| square(z, 0.0).reflected())
+        .personal()
         .formula("z_i^2")
         .meaning("Actors tend towards the ends of the scale."),
     nearby("quad_nc", "quadratic shape, not centred", &[], |z, _| square(z, z.mean))

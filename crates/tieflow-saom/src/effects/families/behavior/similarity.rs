@@ -14,32 +14,39 @@ use crate::state::{Scale, State};
 
 pub(crate) const EFFECTS: &[Definition] = &[
     nearby("avSim", "average similarity", ONE_MODE, |z, a| attraction(z, a, Average, BOTH))
+        .personal()
         .formula("(sum_j x_ij sim(z_i, z_j)) / x_i+")
         .meaning("Actors move towards their friends, however many they have."),
     nearby("totSim", "total similarity", ONE_MODE, |z, a| attraction(z, a, Total, BOTH))
+        .personal()
         .formula("sum_j x_ij sim(z_i, z_j)")
         .meaning("Actors move towards their friends, the more so the more they have."),
     nearby("avInSim", "average similarity to admirers", DIRECTED, |z, a| {
         to_admirers(z, a, Average)
     })
+    .personal()
     .formula("(sum_j x_ji sim(z_i, z_j)) / x_+i")
     .meaning("Actors move towards their admirers, however many they have."),
     nearby("totInSim", "total similarity to admirers", DIRECTED, |z, a| to_admirers(z, a, Total))
+        .personal()
         .formula("sum_j x_ji sim(z_i, z_j)")
         .meaning("Actors move towards their admirers, the more so the more they have."),
     nearby("avSimRecip", "average similarity to mutual friends", ONE_MODE, |z, a| {
         weighted(z, a, Mutual, Average, One)
     })
+    .personal()
     .formula("(sum_j x_ij x_ji sim(z_i, z_j)) / r_i")
     .meaning("Actors move towards their mutual friends, however many they have."),
     nearby("totSimRecip", "total similarity to mutual friends", ONE_MODE, |z, a| {
         weighted(z, a, Mutual, Total, One)
     })
+    .personal()
     .formula("sum_j x_ij x_ji sim(z_i, z_j)")
     .meaning("Actors move towards their mutual friends, the more so the more they have."),
     nearby("avAttHigher", "average attraction to higher", ONE_MODE, |z, a| {
         attraction(z, a, Average, HIGHER)
     })
+    .personal()
     .formula("(sum_j x_ij (1 - max(z_j - z_i, 0) / range)) / x_i+")
     .meaning("Actors move towards the friends who score higher."),
     nearby("totAttHigher", "total attraction to higher", ONE_MODE, |z, a| {
@@ -50,6 +57,7 @@ pub(crate) const EFFECTS: &[Definition] = &[
     nearby("avAttLower", "average attraction to lower", ONE_MODE, |z, a| {
         attraction(z, a, Average, LOWER)
     })
+    .personal()
     .formula("(sum_j x_ij (1 - max(z_i - z_j, 0) / range)) / x_i+")
     .meaning("Actors move towards the friends who score lower."),
     nearby("totAttLower", "total attraction to lower", ONE_MODE, |z, a| {
@@ -116,6 +124,7 @@ pub(crate) const EFFECTS: &[Definition] = &[
         ATTRIBUTE_AND_ONE_MODE,
         |z, a| moderated(z, a, attraction(z, a, Average, BOTH)),
     )
+    .personal()
     .formula("v_i (sum_j x_ij sim(z_i, z_j)) / x_i+")
     .meaning("Actors with high values move more towards their friends."),
     nearby(

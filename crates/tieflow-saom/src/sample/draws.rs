@@ -1,0 +1,105 @@
+//! Some draws of a Markov chain over paths, and what can make them.
+
+use std::ops::{ControlFlow, Range};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use tieflow_stats::{Monitor, Progress};
+
+use super::{Activity, RunError};
+use crate::model::Model;
+use crate::paths::{Chain, Expansion, GroupSampler, Observed};
+
+/// The complete information varies little between paths, so one in this many gives it.
+const INFORMATION_STRIDE: usize = 16;
+
+/// Some sweeps of one chain, which give the same draws wherever they are made.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DrawRange {
+    pub(crate) chain: Chain,
+    pub(crate) observed: Observed,
+    /// By slot.
+    pub(crate) values: Vec<f64>,
+    /// The sweeps before the first draw.
+    pub(crate) burn_in: usize,
+    /// There is at least one.
+    pub(crate) numbers: Range<usize>,
+}
+
+/// What a [`DrawRange`] gives. Derivatives are by slot, and to the logarithms of the basic rates.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Draws {
+    /// As it is after the last.
+    pub(crate) chain: Chain,
+    /// Each path's scores, one after another.
+    pub(crate) scores: Vec<f64>,
+    /// The sum of the complete information of some of the paths, and their number.
+    pub(crate) information: Vec<f64>,
+    pub(crate) informed: usize,
+}
+
+impl DrawRange {
+    pub(crate) fn draw(
+        &self,
+        model: &Model,
+        monitor: &dyn Monitor<Activity>,
+    ) -> Result<Draws, RunError> {
+        let (mut chain, values) = (self.chain.clone(), &self.values[..]);
+        let (mut scores, mut information, mut informed) =
+            (vec![], vec![0.0; values.len().pow(2)], 0);
+        let mut sweeps = 0_usize;
+        let mut sampler = GroupSampler::new(model, model.group_index(chain.period), self.observed);
+        sampler.run(&mut chain, values, true, &mut |chain, own| {
+            if let Some(drawn) = sweeps.checked_sub(self.burn_in) {
+                scores.extend_from_slice(own);
+                if (self.numbers.start + drawn).is_multiple_of(INFORMATION_STRIDE) {
+                    let own = Expansion::of_path(model, chain, values, true).information;
+                    information.iter_mut().zip(&own).for_each(|(sum, own)| *sum += own);
+                    informed += 1;
+                }
+            }
+            sweeps += 1;
+            match sweeps < self.burn_in + self.numbers.len() && !monitor.is_cancelled() {
+                true => ControlFlow::Continue(()),
+                false => ControlFlow::Break(()),
+            }
+        });
+        match monitor.is_cancelled() {
+            true => Err(RunError::Cancelled),
+            false => Ok(Draws { chain, scores, information, informed }),
+        }
+    }
+}
+
+/// What draws paths: a model in this process, or workers elsewhere.
+pub(crate) trait DrawPaths {
+    /// `progress` counts the draws of all ranges.
+    fn draw_paths(
+        &self,
+        ranges: Vec<DrawRange>,
+        progress: Progress<Activity>,
+        monitor: &dyn Monitor<Activity>,
+    ) -> Result<Vec<Draws>, RunError>;
+}
+
+impl DrawPaths for Model {
+    fn draw_paths(
+        &self,
+        ranges: Vec<DrawRange>,
+        progress: Progress<Activity>,
+        monitor: &dyn Monitor<Activity>,
+    ) -> Result<Vec<Draws>, RunError> {
+        monitor.report(&progress);
+        let done = AtomicUsize::new(0);
+        let draw = |range: &DrawRange| {
+            let (draws, size) = (range.draw(self, monitor)?, range.numbers.len());
+            monitor.report(&Progress {
+                done: size + done.fetch_add(size, Ordering::Relaxed),
+                ..progress
+            });
+            Ok(draws)
+        };
+        ranges.par_iter().with_max_len(1).map(draw).collect()
+    }
+}
