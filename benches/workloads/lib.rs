@@ -52,8 +52,8 @@ fn write_table<const N: usize>(
 }
 
 /// Writes each wave of a panel's first network as a list of ties, with actors counted from 1.
-fn write_waves(panel: &Panel, folder: &Path) -> Result<()> {
-    let network = &panel.networks[0];
+fn write_waves(data: &Panel, folder: &Path) -> Result<()> {
+    let network = &data.networks[0];
     (1..).zip(&network.waves).try_for_each(|(m, wave)| {
         let ties = wave.ties().ties().map(|(i, j)| [i + 1, j + 1]);
         write_table(&folder.join(format!("{}{m}.csv", network.name)), ["source", "target"], ties)
