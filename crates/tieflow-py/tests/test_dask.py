@@ -61,8 +61,6 @@ def test_a_multilevel_model_is_identical(client, classes):
     assert sum(tasks_done(client).values()) >= before + 8
 
 
-
-
 def test_imputations_are_identical(client):
     waves = [np.random.default_rng(seed).random((20, 20)) < 0.15 for seed in (1, 2)]
     first, second = waves[0], np.where(np.tri(20, k=-10) > 0, waves[1], waves[0]).astype(float)

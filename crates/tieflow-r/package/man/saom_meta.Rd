@@ -23,7 +23,7 @@ saom_meta(
 }
 \value{
 A list of the classes \code{tieflow_saom_meta} and \code{\link[=tieflow-result]{tieflow_result}}.
-Its fields are those of the command's JSON: \verb{converged}, \verb{corrected}, \verb{groups}, \verb{notes}, \verb{parameters}, \verb{seed}.
+Its fields are those of the command's JSON: \verb{converged}, \verb{corrected}, \verb{groups}, \verb{notes}, \verb{of_saved_fits}, \verb{parameters}, \verb{seed}.
 }
 \seealso{\link{tieflow-package} for errors, notes and interrupts.}
 \examples{

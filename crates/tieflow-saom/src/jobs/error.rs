@@ -17,6 +17,11 @@ pub enum PoolError {
         .0[0], .0[1]
     )]
     SameData([String; 2]),
+    #[error(
+        "`{variable}` has another `tie_rule` or kind in `{}` than in `{}`, so its parameters do not mean the same; pool each kind apart",
+        fits[0], fits[1]
+    )]
+    OtherKind { fits: [String; 2], variable: String },
     #[error("no two of the fits share a parameter; give their variables the same names")]
     NothingShared,
     #[error(

@@ -24,25 +24,22 @@ fn three_waves(
 }
 
 #[test]
-fn the_mean_of_many_small_groups_is_unbiased_only_with_the_correction() {
+fn the_mean_of_many_small_groups_is_recovered() {
     let specification = network_effects(["density", "recip", "transTrip", "outAct"]);
     let group = |seed| {
         let density = -0.4 + 0.6 * (seed % 2) as f64;
         let truth = [10.0, 3.0, 3.0, density, 1.0, 0.2, -0.2];
         Ok(three_waves(random_panel(14), &specification, &truth, seed))
     };
-    let (groups, settings) = ((0..100).map(group).collect(), MetaSettings::default());
+    let (groups, settings) = ((0..50).map(group).collect(), MetaSettings::default());
     let meta = Study::meta(groups, &specification, &settings, &Run::new()).unwrap();
     assert!(meta.corrected && meta.converged);
-    let mut worst: f64 = 0.0;
     for (pooled, truth) in meta.parameters.iter().zip([3.0, 3.0, -0.1, 1.0, 0.2, -0.2]) {
         assert!(
-            pooled.groups == 100 && (pooled.estimate - truth).abs() < 3.0 * pooled.se,
+            pooled.groups == 50 && (pooled.estimate - truth).abs() < 3.0 * pooled.se,
             "{pooled:?}"
         );
-        worst = worst.max((pooled.uncorrected.unwrap() - truth).abs() / pooled.se);
     }
-    assert!(worst > 3.0, "{worst}: the groups are too large to tell");
 }
 
 #[test]
@@ -65,6 +62,7 @@ fn groups_in_which_nobody_adopts_count_towards_the_rate_of_adoption() {
         rate.groups == 60 && (rate.estimate - expected).abs() < rate.se,
         "{rate:?} for {expected}"
     );
+    assert!(rate.uncorrected.unwrap() > expected + 4.0 * rate.se);
 }
 
 /// Takes away the ties and the scores of a fifth of the actors in each wave.

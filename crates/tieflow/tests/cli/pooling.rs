@@ -50,7 +50,7 @@ fn saved_fits_of_separate_studies_make_a_meta_analysis() {
     // The variance of the three is 7, of which 1 is sampling error.
     let study = saved([1.0, 2.0, 6.0], 1.0);
     let meta = study.json("saom meta 1.json 2.json 3.json --name a --name b --name c", 0);
-    let expected = [("estimate", 3.0), ("tau", 6_f64.sqrt()), ("q", 14.0)];
+    let expected = [("estimate", 3.0), ("tau", 6_f64.sqrt()), ("q", 14.0), ("common_p", 0.0)];
     expected.iter().for_each(|&(key, value)| assert_near(&meta["parameters"][0][key], value));
     assert!(meta["corrected"] == false && meta["groups"][2]["group"] == "c");
 
@@ -63,6 +63,10 @@ fn saved_fits_of_separate_studies_make_a_meta_analysis() {
     study.run("saom meta 1.json 2.json", 3);
     assert_refused(&study, "saom meta 1.json 3.json 1.json", &["same data"]);
     assert_refused(&study, "saom meta 1.json", &["two or more"]);
+    for (file, rule) in [("1.json", ""), ("3.json", r#""tie_rule": "forcing""#)] {
+        study.edit(file, "{", &format!(r#"{{"model": {{"network": {{"x": {{{rule}}}}}}},"#));
+    }
+    assert_refused(&study, "saom meta 1.json 3.json", &["`x`", "tie_rule"]);
 }
 
 #[test]

@@ -543,6 +543,7 @@ class MetaAnalysis(Record):
     corrected: bool
     groups: Rows[GroupFit]
     notes: list[str]
+    of_saved_fits: bool
     parameters: Rows[Pooled]
     seed: int
 
@@ -598,6 +599,7 @@ class Parameter(Record):
 
 
 class Pooled(Record):
+    common_p: float | None
     effect: str
     estimate: float
     function: Literal["rate", "evaluation", "endowment", "creation", "gmm"]

@@ -17,7 +17,7 @@ use crate::state::{Change, Ministep, State};
 use crate::terms::Value;
 
 /// The sweeps after which a chain has forgotten its first path.
-const SWEEPS: usize = 100;
+const SWEEPS: usize = 40;
 
 /// The normal approximation of the posterior distribution of a fit's parameters.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -2,12 +2,14 @@
 //!
 //! A group's own fit is a curved function of its statistics, and its weight depends on them too.
 //! Here each group's estimate is one Newton step from a draw of its parameters, given its data and
-//! the other groups. Such a draw stands to the data as the true values do, so the step has a mean
-//! of zero and weights that do not depend on its error. It needs no fit of the group.
+//! the other groups. Such a draw stands to the data about as the true values do, so the step has
+//! a mean near zero, and so have its products with the weights. It needs no fit of the group.
 
 use nalgebra::DVector;
 use rand::RngExt;
-use tieflow_stats::{Monitor, Progress, Stream, mean, quantile, stream};
+use tieflow_stats::{
+    Monitor, Progress, RandomEffects, Stream, central_moment, mean, quantile, stream,
+};
 
 use super::equations::{Equations, Link, Steps};
 use super::members::Member;
@@ -21,7 +23,7 @@ use crate::sample::{Design, RunError, RunRange, Runs, Simulate};
 use crate::terms::Parameter;
 
 /// The stage of the random streams, which no fit uses.
-const STAGE: u64 = u64::MAX - 20;
+const STAGE: u64 = u64::MAX - 22;
 /// The first rounds only find the population. They have half the runs.
 const FIRST_ROUNDS: usize = 2;
 /// The rounds that may pass before the last that is needed.
@@ -214,6 +216,8 @@ impl Rounds<'_> {
 struct GroupEstimate {
     value: f64,
     precision: f64,
+    /// The mean of its draws.
+    drawn: f64,
     /// The Monte Carlo variance of the value, as a share of its sampling variance.
     noise: f64,
 }
@@ -231,10 +235,27 @@ fn pool_one(parameter: &Parameter, k: usize, rounds: &[Vec<Equations>]) -> Optio
         let precision = mean(of_rounds.clone().map(|(_, weight)| weight))?;
         let value = mean(of_rounds.clone().map(|(own, weight)| own * weight))? / precision;
         let spread = mean(of_rounds.map(|(own, weight)| weight * (own - value).powi(2)))?;
-        Some(GroupEstimate { value, precision, noise: spread / (rounds.len() - 1) as f64 })
+        let drawn = mean(rounds.iter().map(|round| round[group].point[k]))?;
+        Some(GroupEstimate { value, precision, drawn, noise: spread / (rounds.len() - 1) as f64 })
     };
     let groups: Vec<_> = (0..rounds[0].len()).filter_map(estimate).collect();
     let inflation = 1.0 + mean(groups.iter().map(|own| own.noise))?;
-    let studies = groups.iter().map(|own| (own.value, (inflation / own.precision).sqrt()));
-    Pooled::new(parameter, &studies.collect::<Vec<_>>())
+    let studies = |shift: f64| -> Vec<_> {
+        groups.iter().map(|own| (own.value - shift, (inflation / own.precision).sqrt())).collect()
+    };
+    let RandomEffects { tau, q_p, .. } = RandomEffects::new(&studies(0.0))?;
+    let weights = groups.iter().map(|own| (inflation / own.precision + tau * tau).recip());
+    let drawn: Vec<_> = groups.iter().map(|own| own.drawn).collect();
+    let shift = if q_p < 0.05 { favoured(&drawn, &weights.collect::<Vec<_>>()) } else { 0.0 };
+    Pooled::new(parameter, &studies(shift))
+}
+
+/// Where a parameter differs between groups, their precisions differ with it. This is how far that
+/// moves the weighted mean of the draws, as far as it is beyond two standard errors of chance.
+fn favoured(drawn: &[f64], weights: &[f64]) -> f64 {
+    let total: f64 = weights.iter().sum();
+    let excess = weights.iter().map(|own| own / total - (weights.len() as f64).recip());
+    let shift: f64 = excess.clone().zip(drawn).map(|(excess, value)| excess * value).sum();
+    let chance = 4.0 * central_moment(drawn, 2) * excess.map(|own| own * own).sum::<f64>();
+    if shift * shift > chance { shift - chance / shift } else { 0.0 }
 }

@@ -9,12 +9,12 @@ mod population;
 use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_graph::Panel;
-use tieflow_stats::{Monitor, RandomEffects};
+use tieflow_stats::{Monitor, RandomEffects, two_sided_p};
 
 use super::refits::{refits, reseeded};
 use super::{Inputs, Job, PoolError, Task, Workers};
 use crate::data::notes_of;
-use crate::estimate::{Estimator, Fit, Request};
+use crate::estimate::{Estimator, Fit, ModelRecord, Request, VariableRecord};
 use crate::sample::RunError;
 use crate::terms::{Parameter, Specification};
 
@@ -33,6 +33,8 @@ pub struct MetaAnalysis {
     pub corrected: bool,
     /// Whether anything is pooled, with the correction if one was tried.
     pub converged: bool,
+    /// Whether it is of the saved fits of separate studies.
+    pub of_saved_fits: bool,
 }
 
 /// One group.
@@ -66,6 +68,8 @@ pub struct Pooled {
     pub q: f64,
     pub q_p: f64,
     pub i_squared: f64,
+    /// The p-value if it is the same in all groups, by a fixed-effect test; none for a basic rate.
+    pub common_p: Option<f64>,
     /// Beside a corrected `estimate`, the mean of the groups' own fits.
     pub uncorrected: Option<f64>,
 }
@@ -98,6 +102,8 @@ impl Pooled {
         let is_rate = parameter.is_basic_rate();
         let restore = |value: f64| if is_rate { value.exp() } else { value };
         let slope = if is_rate { mean.exp() } else { 1.0 };
+        let sum = |of: fn(&(f64, f64)) -> f64| studies.iter().map(of).sum::<f64>();
+        let z = sum(|(value, se)| value / (se * se)) / sum(|(_, se)| se.powi(-2)).sqrt();
         Some(Self {
             parameter: parameter.clone(),
             groups: studies.len(),
@@ -109,6 +115,7 @@ impl Pooled {
             q,
             q_p,
             i_squared,
+            common_p: (!is_rate).then(|| two_sided_p(z)),
             uncorrected: None,
         })
     }
@@ -136,6 +143,17 @@ fn parameters_of(groups: &[GroupFit]) -> Vec<Parameter> {
     merged_parameters(fits.map(|fit| fit.parameters.iter().map(|own| &own.parameter)))
 }
 
+/// A variable that both models have, but whose parameters are on other scales.
+fn unlike_variable<'a>(one: &'a ModelRecord, other: &ModelRecord) -> Option<&'a String> {
+    let kind = |own: &VariableRecord| (own.tie_rule, own.continuous);
+    let mut variables = one.network.iter().chain(&one.behavior);
+    let is_unlike = |&(name, own): &(&String, &VariableRecord)| {
+        let theirs = other.network.get(name).or(other.behavior.get(name));
+        theirs.is_some_and(|theirs| kind(theirs) != kind(own))
+    };
+    variables.find(is_unlike).map(|(name, _)| name)
+}
+
 impl MetaAnalysis {
     /// Pools the groups' own fits.
     fn uncorrected(groups: Vec<GroupFit>, seed: u64, notes: Vec<String>) -> Self {
@@ -145,7 +163,7 @@ impl MetaAnalysis {
         };
         let parameters: Vec<_> = parameters_of(&groups).iter().filter_map(pool).collect();
         let converged = !parameters.is_empty();
-        Self { parameters, groups, seed, notes, corrected: false, converged }
+        Self { parameters, groups, seed, notes, corrected: false, converged, of_saved_fits: false }
     }
 
     /// Pools the named fits of separate studies. One that has failed is listed and left out.
@@ -161,6 +179,12 @@ impl MetaAnalysis {
             };
             if let Some((first, _)) = fits[..k].iter().find(|(_, other)| is_same(other)) {
                 return Err(PoolError::SameData([first.clone(), name.clone()]));
+            }
+            for (first, other) in &fits[..k] {
+                if let Some(variable) = unlike_variable(&fit.model, &other.model) {
+                    let fits = [first.clone(), name.clone()];
+                    return Err(PoolError::OtherKind { fits, variable: variable.clone() });
+                }
             }
         }
         let study = |(name, fit): (String, Fit)| match &fit.failure {
@@ -185,7 +209,7 @@ impl MetaAnalysis {
                 partial.join(", ")
             ));
         }
-        Ok(meta)
+        Ok(Self { of_saved_fits: true, ..meta })
     }
 }
 

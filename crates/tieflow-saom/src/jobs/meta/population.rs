@@ -11,9 +11,9 @@ use crate::sample::linalg::whitener;
 
 /// The most steps of Fisher scoring.
 const STEPS: usize = 25;
-/// The factor of the fitted standard deviations. A group's first wave depends on its parameters,
-/// which this population ignores. A narrow one would take those differences for effects.
-const WIDENING: f64 = 2.0;
+/// The share of the posterior variance that a draw adds. The posterior mean has about the rest as
+/// errors of its own: it is simulated, linear, and blind to what the first wave says.
+const DRAWN_SHARE: f64 = 0.6;
 
 /// The mean of the groups' parameters, and their covariance `root * root'`.
 pub(super) struct Population {
@@ -66,7 +66,6 @@ impl Population {
                 break;
             }
         }
-        population.root *= WIDENING;
         population.centre(groups);
         Ok(population)
     }
@@ -108,6 +107,6 @@ impl Population {
         let root = self.posterior_root(group);
         let noise =
             DVector::from_fn(self.mean.len(), |_, _| stream.sample::<f64, _>(StandardNormal));
-        &self.mean + &root * (root.tr_mul(&group.score_at(&self.mean)) + noise)
+        &self.mean + &root * (root.tr_mul(&group.score_at(&self.mean)) + noise * DRAWN_SHARE.sqrt())
     }
 }

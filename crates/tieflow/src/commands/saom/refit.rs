@@ -147,8 +147,8 @@ pub fn power(
             let study = Study::planned(groups, file.specification()?, &values.theta());
             let study = study.map_err(|error| file.trace(error))?;
             let waves = study.groups()[0].wave_count();
-            pending.note(format!(
-                "The data have one wave, and the rates of the values make a study of {waves}. What is missing at the first is missing at all."
+            pending.notes.push(format!(
+                "The data have one wave, and the assumed rates make a study of {waves} waves. What is missing at the first is missing at each."
             ));
             study
         }

@@ -8,10 +8,13 @@ use super::{decimals, parameter_cells, probability};
 
 /// With more groups than this, a forest plot has them in the order of their estimates.
 const MOST_UNSORTED: usize = 30;
+/// With fewer groups than this, the test of the mean has so little power that another is shown too.
+const FEW_GROUPS: usize = 10;
 
 /// The pooled estimates, the groups that failed, and a forest plot of each parameter.
 pub fn meta(meta: &MetaAnalysis) -> Document {
-    let mut document = Document::new("Meta-analysis of groups fitted apart");
+    let groups = if meta.of_saved_fits { "studies" } else { "groups" };
+    let mut document = Document::new(format!("Meta-analysis of {groups} fitted apart"));
     let count = |has: fn(&&GroupFit) -> bool| meta.groups.iter().filter(has).count();
     let (fitted, pooled) = (count(|own| own.fit.is_some()), count(|own| own.pooled));
     let all = meta.groups.len();
@@ -20,6 +23,7 @@ pub fn meta(meta: &MetaAnalysis) -> Document {
             "{pooled} of {all} groups are pooled, with the correction for small groups, and {fitted} were fitted alone; seed {}.",
             meta.seed
         ),
+        false if meta.of_saved_fits => format!("The fits of {fitted} of {all} studies are pooled, with no correction for small ones."),
         false => format!(
             "The fits of {fitted} of {all} groups are pooled, with no correction. That draws the means of many small groups towards zero."
         ),
@@ -33,23 +37,40 @@ pub fn meta(meta: &MetaAnalysis) -> Document {
     let header =
         ["variable", "effect", "groups", "mean", "s.e.", "p", "s.d. between", "I²", "Q", "p of Q"];
     let header = header.into_iter().chain(meta.corrected.then_some("uncorrected"));
+    let has_few = pooled < FEW_GROUPS;
+    let header = header.chain(has_few.then_some("p if the same"));
     let mut table = Table::new("Random-effects estimates", header);
     for pooled in &meta.parameters {
         let number = |value| Cell::number(value, decimals(Some(pooled.se)));
-        table.row(parameter_cells(&pooled.parameter).into_iter().chain([
-            pooled.groups.into(),
-            number(pooled.estimate),
-            number(pooled.se),
-            probability(pooled.p),
-            number(pooled.tau),
-            Cell::number(pooled.i_squared, 2),
-            Cell::number(pooled.q, 1),
-            Cell::Probability(pooled.q_p),
-            Cell::number(pooled.uncorrected, decimals(Some(pooled.se))),
-        ]));
+        table.row(
+            parameter_cells(&pooled.parameter)
+                .into_iter()
+                .chain([
+                    pooled.groups.into(),
+                    number(pooled.estimate),
+                    number(pooled.se),
+                    probability(pooled.p),
+                    number(pooled.tau),
+                    Cell::number(pooled.i_squared, 2),
+                    Cell::number(pooled.q, 1),
+                    Cell::Probability(pooled.q_p),
+                ])
+                .chain(
+                    meta.corrected
+                        .then(|| Cell::number(pooled.uncorrected, decimals(Some(pooled.se)))),
+                )
+                .chain([probability(pooled.common_p)]),
+        );
     }
-    document
-        .table(table.with_note("A small p of Q says that the parameter differs between groups. Periods count from 1 in each group."));
+    let mut note = format!(
+        "A small p of Q says that the parameter differs between {groups}. Periods count from 1 in each."
+    );
+    if has_few {
+        note += &format!(
+            "\nThe mean is that of all such {groups}, by Student's t with one degree of freedom less than their number. With so few,\nits p is large. The last column tests the parameter as if it were the same in all."
+        );
+    }
+    document.table(table.with_note(note));
     super::add_remarks(&mut document, &meta.notes, &[]);
     for (title, is_pooled) in [("Groups left out", false), ("Groups pooled without a fit", true)] {
         let mut table = Table::new(title, ["group", "reason"]);
@@ -103,7 +124,7 @@ fn add_forest(document: &mut Document, groups: &[GroupFit], pooled: &Pooled) {
     document.figure(Interval::forest(
         rows,
         Some(mean),
-        "estimate, with its 95% interval",
+        &format!("{}, with its 95% interval", pooled.parameter.title()),
         format!("{}: {}", pooled.parameter.variable(), pooled.parameter.title()),
     ));
 }

@@ -50,14 +50,16 @@ pub fn power(study: &PowerStudy) -> Document {
         .for_each(|(reason, &count)| table.row([count.into(), reason.as_str().into()]));
     document.table(table);
     let row = |found: &Power| {
-        let (label, estimate) = (found.parameter.to_string(), found.power?);
+        let (label, estimate) =
+            (format!("{}: {}", found.parameter.variable(), found.parameter.title()), found.power?);
         Some(Interval { label, estimate, bounds: wilson_interval(estimate, study.panels) })
     };
-    document.figure(Interval::forest(
+    document.figure(Interval::forest_around(
+        Some(0.8),
         study.parameters.iter().filter_map(row).collect(),
         None,
         "power, with its 95% Monte Carlo interval",
-        "Power of each effect. The test is two-sided, at 5%",
+        "Power of each effect. The test is two-sided, at 5%, and the line is at 0.8",
     ));
     document
 }
