@@ -162,13 +162,28 @@ fn dense_triads(a: &Arguments) -> NetworkEffect {
         thirds.filter(|&h| others(ego, j, h) + 1 >= least).count() as f64
     };
     NetworkEffect::over_ties(triads).walk(move |ego, near| {
-        for h in adjacent(ego, ego.actor) {
-            for j in adjacent(ego, h) {
+        adjacent(ego, ego.actor).for_each(|h| {
+            let (own, is_named) = (between(ego, ego.actor, h), ego.names(h));
+            let mut add = |counts: bool, j, onward: usize| {
                 // A triad that this tie makes dense also starts to count for the tie to h.
-                let ties = others(ego, j, h) + 1;
-                near.add_if(ties >= least, j, 1.0 + f64::from(ties == least && ego.names(h)));
+                let ties = usize::from(ego.ties.has_tie(j, ego.actor)) + own + onward + 1;
+                near.add_if(
+                    counts & (ties >= least),
+                    j,
+                    1.0 + f64::from((ties == least) & is_named),
+                );
+            };
+            // Ego and j have at most two ties, and h and j two or, if h does not name j, one.
+            if own + 4 >= least {
+                ego.ties
+                    .outgoing(h)
+                    .iter()
+                    .for_each(|j| add(true, j, 1 + usize::from(ego.ties.has_tie(j, h))));
             }
-        }
+            if own + 3 >= least {
+                ego.ties.incoming(h).iter().for_each(|j| add(!ego.ties.has_tie(h, j), j, 1));
+            }
+        })
     })
 }
 

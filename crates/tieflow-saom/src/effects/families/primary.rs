@@ -4,7 +4,7 @@
 
 use std::convert::identity;
 
-use tieflow_graph::Digraph;
+use tieflow_graph::{CHUNK, Digraph};
 
 use crate::effects::shape::{NetworkEffect, Shared};
 use crate::effects::{Arguments, Definition, Dependence};
@@ -99,10 +99,26 @@ impl Setting {
     pub fn new(ties: &Digraph, actor: usize) -> Self {
         let mut bits = vec![0; ties.actor_count().div_ceil(64)];
         let adjacent = |node| ties.outgoing(node).iter().chain(ties.incoming(node).iter());
-        adjacent(actor).for_each(|h| {
-            bits[h / 64] |= 1 << (h % 64);
-            adjacent(h).for_each(|j| bits[j / 64] |= 1 << (j % 64));
-        });
+        if let Some(matrices) = ties.matrices() {
+            for (chunk, bits) in bits.iter_mut().enumerate() {
+                let mut cells = [0; CHUNK];
+                adjacent(actor).chain([actor]).for_each(|h| {
+                    let [to, from] =
+                        matrices.each_ref().map(|own| &own.cells()[h * own.chunks() + chunk]);
+                    (0..CHUNK).for_each(|j| cells[j] |= (to[j] | from[j]) as u8);
+                });
+                // The product gathers the low bits of eight bytes in its top byte.
+                let pack = |eight: &[u8; 8]| {
+                    u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56
+                };
+                *bits = cells.as_chunks().0.iter().rfold(0, |bits, eight| bits << 8 | pack(eight));
+            }
+        } else {
+            adjacent(actor).for_each(|h| {
+                bits[h / 64] |= 1 << (h % 64);
+                adjacent(h).for_each(|j| bits[j / 64] |= 1 << (j % 64));
+            });
+        }
         bits[actor / 64] &= !(1 << (actor % 64));
         Self(bits)
     }
