@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use nalgebra::{DMatrix, DVector};
-use tieflow_stats::{central_moment, jackknife_error};
+use tieflow_stats::jackknife_error;
 
 use super::batches::Batches;
 use super::check::{self, Diagnosis};
@@ -78,10 +78,7 @@ impl<'a> Refinement<'a> {
         schedule: &Schedule,
     ) -> Result<Next, RunError> {
         // Where a few runs go far astray, a standard error gains little from more of them.
-        let has_long_tails = batches.free.iter().any(|&k| {
-            let values: Vec<_> = sample.deviations.iter().map(|run| run[k]).collect();
-            central_moment(&values, 4) > MOST_KURTOSIS * central_moment(&values, 2).powi(2)
-        });
+        let has_long_tails = sample.kurtosis(&batches.free) > MOST_KURTOSIS;
         loop {
             let (free, summary) = (&batches.free, self.summary(sample, &batches.free, None));
             let unidentified = |places: Vec<usize>| {

@@ -1,26 +1,40 @@
 //! What is known at one parameter value, from its own runs and from those on the way there.
 
-use nalgebra::DVector;
+use nalgebra::{DMatrix, DVector};
 
 use super::schedule::Schedule;
 use super::step;
+use crate::sample::linalg::whitener;
 use crate::sample::{Sample, Summary};
 
 /// A step of one standard deviation misses its linear forecast by about this much, and a longer
 /// one by the square of its length times that.
 const CURVATURE: f64 = 0.2;
+/// A step that fills its radius changes the derivative by about this share of itself, and the
+/// correlation of a score with the statistics by about this much.
+const DRIFT: [f64; 2] = [0.2, 0.1];
 /// A variance is inflated if it is this many times that at the point before or after.
 const INFLATED: f64 = 2.5;
+
+/// The runs that a covariance counts as, and the highest kurtosis of a statistic in them. A variance
+/// has the relative variance `(kurtosis - 1) / runs`.
+#[derive(Clone, Copy)]
+struct Spread {
+    runs: f64,
+    kurtosis: f64,
+}
 
 #[derive(Clone)]
 pub(super) struct Point {
     pub theta: Vec<f64>,
     /// The moments of the free parameters in its own runs.
     pub summary: Summary,
-    /// What the earlier batches say of it, as if from so many runs.
-    pub forecast: Option<Summary>,
+    /// What the earlier batches say of it.
+    pub forecast: Option<Forecast>,
     /// Both together.
     pub pooled: Summary,
+    /// What their covariances rest on.
+    spread: Spread,
     /// The overall convergence ratio of those, with control variates.
     pub distance: f64,
     /// For each period, the share of conditional runs that were cut off.
@@ -28,18 +42,24 @@ pub(super) struct Point {
 }
 
 impl Point {
-    pub fn new(theta: &[f64], sample: &Sample, free: &[usize], forecast: Option<Summary>) -> Self {
+    pub fn new(theta: &[f64], sample: &Sample, free: &[usize], forecast: Option<Forecast>) -> Self {
         let summary = sample.summary().select(free).with_unexplained();
-        let pooled = forecast.as_ref().map_or_else(
-            || summary.clone(),
-            |forecast| {
-                // A forecast that is further off than noise explains is worth only what that shows.
-                let gap = summary.length(&(&summary.controlled - &forecast.controlled));
-                let excess =
-                    0.5 * gap.powi(2) / summary.noise(1).powi(2) - 1.0 / summary.runs as f64;
-                summary.pool(forecast, forecast.runs.min(excess.max(1e-12).recip() as usize))
-            },
-        );
+        let mut spread = Spread { runs: sample.runs as f64, kurtosis: sample.kurtosis(free) };
+        let mut pooled = summary.clone();
+        if let Some(forecast) = &forecast {
+            // Where a few runs go far astray, a small batch mostly has too small a covariance.
+            // Earlier ones then count for long, and give a steady measure of distance.
+            let share = forecast.spread.runs / (forecast.spread.runs + spread.runs);
+            spread.runs += forecast.spread.runs;
+            spread.kurtosis = spread.kurtosis.max(share * forecast.spread.kurtosis);
+            let blended = |share| summary.with_covariances_of(&forecast.moments, share);
+            // A forecast that is further off than noise explains is worth only what that shows.
+            let gap = blended(share).length(&(&summary.controlled - &forecast.moments.controlled));
+            let excess = 0.5 * gap.powi(2) / summary.noise(1).powi(2) - 1.0 / summary.runs as f64;
+            let runs = forecast.moments.runs.min(excess.max(1e-12).recip() as usize);
+            pooled = blended(share.max(runs as f64 / (runs + summary.runs) as f64));
+            pooled.pool(&forecast.corrected_by(&pooled), runs);
+        }
         Self {
             theta: theta.to_vec(),
             distance: pooled.length(&pooled.controlled),
@@ -47,6 +67,7 @@ impl Point {
             summary,
             forecast,
             pooled,
+            spread,
         }
     }
 
@@ -71,17 +92,81 @@ impl Point {
     }
 }
 
-/// The moments after a change, whose largest in the logarithm of a rate is `rate_change`. They
-/// count as fewer runs, by the errors of the derivative and of a linear forecast.
-pub(super) fn forecast(before: &Summary, change: &DVector<f64>, rate_change: f64) -> Summary {
-    let shift = &before.derivative * change;
-    let length = before.length(&shift);
-    let bend = length * (CURVATURE * length + 0.5 * rate_change);
-    let by_derivative = change.len() as f64 * change.dot(&(&before.derivative_noise * change));
-    let added = (bend.powi(2) + by_derivative) / before.noise(1).powi(2);
-    Summary {
-        runs: (1.0 / before.runs as f64 + added).recip() as usize,
-        controlled: &before.controlled + shift,
-        ..before.clone()
+/// What is expected after a step.
+#[derive(Clone)]
+pub(super) struct Forecast {
+    /// The moments. They count as fewer runs than those before the step, by the errors of the
+    /// derivative and of a linear forecast.
+    pub moments: Summary,
+    spread: Spread,
+    change: DVector<f64>,
+    /// The controlled deviation before the step, and the length of its noise.
+    origin: (DVector<f64>, f64),
+    rate_change: f64,
+    /// What the step adds to the derivative's noise.
+    drift: DMatrix<f64>,
+}
+
+impl Forecast {
+    /// The change takes this `share` of a full radius. `rate_change` is its largest in the
+    /// logarithm of a rate.
+    pub fn new(point: &Point, change: &DVector<f64>, share: f64, rate_change: f64) -> Self {
+        let before = &point.pooled;
+        let (shift, size) = (&before.derivative * change, change.len() as f64);
+        let white = whitener(&before.covariance);
+        let length = white.tr_mul(&shift).norm();
+        let by_derivative = size * change.dot(&(&before.derivative_noise * change));
+        let added = (bend(length, rate_change).powi(2) + by_derivative) / before.noise(1).powi(2);
+
+        let [relative, absolute] = DRIFT.map(|drift| drift * share);
+        let relative = relative + 2.0 * CURVATURE * length + rate_change;
+        let slopes = white.tr_mul(&before.derivative) * relative;
+        // From afar, the next point may be of quite another regime.
+        let far = (point.distance / Schedule::FAR).max(1.0).powi(2);
+        let absolute = absolute * far;
+        let Spread { runs, kurtosis } = point.spread;
+        let runs = (runs.recip() + (relative * far).powi(2) / (kurtosis - 1.0).max(2.0)).recip();
+        Self {
+            moments: Summary {
+                runs: (1.0 / before.runs as f64 + added).recip() as usize,
+                controlled: &before.controlled + shift,
+                ..before.clone()
+            },
+            spread: Spread { runs, kurtosis },
+            change: change.clone(),
+            origin: (before.controlled.clone(), before.noise(before.runs)),
+            rate_change,
+            drift: (slopes.tr_mul(&slopes) + &before.information * absolute.powi(2)) / size,
+        }
     }
+
+    /// The difference that the step made to the statistics, and its variance as a share of theirs.
+    fn difference(&self, after: &Summary) -> (DVector<f64>, f64) {
+        let gap = &after.controlled - &self.origin.0;
+        let bend = bend(self.moments.length(&gap).max(after.length(&gap)), self.rate_change);
+        let noise = self.origin.1.hypot(after.noise(after.runs));
+        let along = 0.25 * self.change.dot(&(&self.drift * &self.change));
+        (gap, along + (bend.powi(2) + noise.powi(2)) / self.change.len() as f64)
+    }
+
+    /// The moments, with a derivative that has learnt from that difference.
+    fn corrected_by(&self, after: &Summary) -> Summary {
+        let (mut moments, (gap, variance)) = (self.moments.clone(), self.difference(after));
+        moments.derivative_noise += &self.drift;
+        moments.add_difference(&self.change, &gap, variance);
+        moments
+    }
+
+    /// Lets the point before the step learn from the runs after it, though it is taken back.
+    pub fn inform(&self, before: &mut Summary, after: &Summary) {
+        let (gap, variance) = self.difference(after);
+        let derivative_noise = &after.derivative_noise + &self.drift;
+        before.add_derivative(&Summary { derivative_noise, ..after.clone() });
+        before.add_difference(&self.change, &gap, variance);
+    }
+}
+
+/// The length by which a step misses its linear forecast, if that has this length.
+fn bend(length: f64, rate_change: f64) -> f64 {
+    length * (CURVATURE * length + 0.5 * rate_change)
 }

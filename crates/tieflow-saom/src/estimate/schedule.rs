@@ -21,6 +21,8 @@ pub(super) struct Schedule {
     /// Whether that is to judge convergence. It then grows as long as it is likely to pass.
     pub is_check: bool,
     parameters: usize,
+    /// The size of the smallest batch.
+    least_runs: usize,
     /// The runs that a check needs, and those that were asked for.
     check_runs: [usize; 2],
     batches: usize,
@@ -35,26 +37,26 @@ impl Schedule {
     /// Beyond this overall ratio the search is far from the solution, and batches stay small.
     pub const FAR: f64 = 3.0;
 
-    /// `changes` are about those of one run, to which its cost is proportional.
-    pub fn new(parameters: usize, changes: usize, least_runs: usize) -> Self {
+    /// The parameters are counted in all and in one period. `changes` are about those of one run,
+    /// to which its cost is proportional.
+    pub fn new([parameters, in_period]: [usize; 2], changes: usize, final_runs: usize) -> Self {
         // The overall ratio has a Monte Carlo error of `sqrt(parameters / runs)`. Where runs cost
         // little, more of them make the standard errors more precise.
         let check = (100 * parameters).max((1_000_000 / changes.max(1)).clamp(1_000, 3_000));
+        // Each period has its own covariance matrix.
+        let least_runs = (4 * in_period).max(60);
         Self {
-            runs: Self::smallest(parameters),
+            runs: least_runs,
+            least_runs,
             is_check: false,
             parameters,
-            check_runs: [check, least_runs],
+            check_runs: [check, final_runs],
             batches: 0,
             checks: 0,
             close_batches: 0,
             last_distance: f64::INFINITY,
             record: (f64::INFINITY, 0),
         }
-    }
-
-    fn smallest(parameters: usize) -> usize {
-        (4 * parameters).max(60)
     }
 
     pub fn least_check_runs(&self) -> usize {
@@ -135,7 +137,7 @@ impl Schedule {
         self.is_check = is_known && left < most_left;
         self.runs = match self.is_check {
             true => (self.check_runs[0] / 2).next_multiple_of(BLOCK_SIZE),
-            false => wanted.max(Self::smallest(self.parameters)),
+            false => wanted.max(self.least_runs),
         };
         self.batches < MAX_BATCHES
             && self.batches - self.record.1 < PATIENCE
@@ -168,7 +170,7 @@ mod tests {
 
     #[test]
     fn batches_stay_small_from_afar_and_grow_to_a_check() {
-        let mut schedule = Schedule::new(50, 2_000, 0);
+        let mut schedule = Schedule::new([50; 2], 2_000, 0);
         let steps = [
             (40.0, 0, 30.0),
             (10.0, 0, 4.0),
@@ -190,13 +192,13 @@ mod tests {
     fn a_check_is_longer_where_runs_are_cheap_or_asked_for() {
         let cases = [(0, 0), (100, 0), (500, 0), (50_000, 0), (50_000, 4_990)];
         let runs =
-            cases.map(|(changes, asked)| Schedule::new(3, changes, asked).least_check_runs());
+            cases.map(|(changes, asked)| Schedule::new([3; 2], changes, asked).least_check_runs());
         assert_eq!(runs, [3_000, 3_000, 2_000, 1_000, 5_000]);
     }
 
     #[test]
     fn a_search_that_gets_no_closer_ends() {
-        let (mut schedule, far) = (Schedule::new(50, 2_000, 0), forecast(0, 7.0));
+        let (mut schedule, far) = (Schedule::new([50; 2], 2_000, 0), forecast(0, 7.0));
         assert_eq!(
             (0..1000).take_while(|_| schedule.advance(8.0, &far, true, 0)).count(),
             PATIENCE

@@ -7,7 +7,7 @@ use super::batches::Batches;
 use super::check::{self, Criteria, Diagnosis};
 use super::conditioning::OVERDUE_SHARE;
 use super::errors::{Convergence, Next, Refinement};
-use super::point::{self, Point};
+use super::point::{Forecast, Point};
 use super::probe::{Direction, Probe};
 use super::result::Reason;
 use super::schedule::Schedule;
@@ -15,7 +15,7 @@ use super::step::{self, Block, NewtonStep};
 use super::{Estimable, Request};
 use crate::engine::Stop;
 use crate::sample::linalg::first_dependence;
-use crate::sample::{Activity, Design, RunError, Sample, Simulate, Summary};
+use crate::sample::{Activity, Design, RunError, Sample, Simulate};
 
 /// A step's radius per root of the number of ministeps: it then changes the average choice by a
 /// Kullback-Leibler divergence of 0.02.
@@ -83,11 +83,10 @@ impl<'a> Search<'a> {
     }
 
     fn schedule(&self) -> Schedule {
-        Schedule::new(
-            self.batches.free.len(),
-            self.batches.model.changes(),
-            self.request.least_runs,
-        )
+        let Batches { model, source, free, .. } = &self.batches;
+        let count = |own: &Vec<usize>| own.iter().filter(|k| free.binary_search(k).is_ok()).count();
+        let in_period = source.layout().periods.iter().map(count).max().unwrap_or(0);
+        Schedule::new([free.len(), in_period], model.changes(), self.request.least_runs)
     }
 
     /// Judges the given values, and takes no step.
@@ -142,6 +141,9 @@ impl<'a> Search<'a> {
                 && self.accepted.as_ref().is_some_and(|old| point.is_worse_than(old))
             {
                 self.trust *= 0.5 * used.max(0.1);
+                if let (Some(forecast), Some(old)) = (&point.forecast, &mut self.accepted) {
+                    forecast.inform(&mut old.pooled, &point.summary);
+                }
             } else {
                 self.trust = (2.0 * self.trust).clamp(2.0 * LEAST_TRUST, 1.0);
                 (self.accepted, self.sample) = (Some(point), Some(sample));
@@ -155,10 +157,10 @@ impl<'a> Search<'a> {
             let Some(mut point) = self.accepted.clone() else { return Ok(None) };
             let step = self.informed_step(&mut point)?;
             let rate_change = self.batches.rate_change(&point.theta, &step.change);
-            let next = point::forecast(&point.pooled, &step.change, rate_change);
+            let next = Forecast::new(&point, &step.change, self.trust * step.share, rate_change);
             if !schedule.advance(
                 point.distance,
-                &next,
+                &next.moments,
                 step.restrained,
                 self.batches.simulations - used_before,
             ) {
@@ -178,7 +180,7 @@ impl<'a> Search<'a> {
     fn observe(
         &mut self,
         theta: &[f64],
-        forecast: Option<Summary>,
+        forecast: Option<Forecast>,
         schedule: &Schedule,
     ) -> Result<(Point, Sample<'a>), RunError> {
         let [sample] = self.batches.samples([theta], true);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use nalgebra::DVector;
 use ndarray::{ArrayView2, Axis, s};
-use tieflow_stats::{Moments, Monitor, Progress};
+use tieflow_stats::{Moments, Monitor, Progress, central_moment};
 
 use super::{Activity, Design, End, Layout, RunError, RunRange, Simulate, Summary};
 use crate::model::GroupValues;
@@ -112,6 +112,15 @@ impl<'a> Sample<'a> {
         }
         self.deviations.append(&mut deviations);
         self.runs += records.nrows();
+    }
+
+    /// The highest kurtosis of these parameters' statistics in the kept runs.
+    pub fn kurtosis(&self, parameters: &[usize]) -> f64 {
+        let of = |&k: &usize| {
+            let values: Vec<_> = self.deviations.iter().map(|run| run[k]).collect();
+            central_moment(&values, 4) / central_moment(&values, 2).powi(2)
+        };
+        parameters.iter().map(of).fold(1.0, f64::max)
     }
 
     /// The moments of all runs.

@@ -1,6 +1,6 @@
 //! Covariance matrices that may be singular, and whose variables may be on any scale.
 
-use nalgebra::{DMatrix, DVector, Dyn, SymmetricEigen};
+use nalgebra::{Cholesky, DMatrix, DVector, Dyn, SymmetricEigen};
 
 /// An eigenvalue of a correlation matrix below this is zero.
 const NULL_EIGENVALUE: f64 = 1e-9;
@@ -29,6 +29,25 @@ pub(crate) fn whitener(covariance: &DMatrix<f64>) -> DMatrix<f64> {
     let (scales, eigen) = correlations(covariance);
     let roots = eigen.eigenvalues.map(|v| if v > NULL_EIGENVALUE { v.sqrt().recip() } else { 0.0 });
     eigen.eigenvectors.map_with_location(|i, k, value| scales[i] * value * roots[k])
+}
+
+/// `C^+ x`.
+pub(crate) fn solve(covariance: &DMatrix<f64>, x: &DVector<f64>) -> DVector<f64> {
+    // Cholesky's factor is far quicker to find, and serves unless a variable nearly follows from
+    // those before it.
+    let is_regular = |factor: &Cholesky<f64, Dyn>| {
+        (0..x.len()).all(|k| factor.l_dirty()[(k, k)].powi(2) > 1e-6 * covariance[(k, k)])
+    };
+    let varying = covariance.map_with_location(|i, j, c| if i == j && c == 0.0 { 1.0 } else { c });
+    match varying.cholesky().filter(is_regular) {
+        Some(factor) => {
+            factor.solve(&x.zip_map(&covariance.diagonal(), |x, c| x * f64::from(c > 0.0)))
+        }
+        None => {
+            let white = whitener(covariance);
+            &white * white.tr_mul(x)
+        }
+    }
 }
 
 /// `x' C^+ x`, and the rank of `C`. A direction is left out if its variance is nothing beside
@@ -142,6 +161,17 @@ mod tests {
             let gram = &data * data.transpose();
             let white = whitener(&gram);
             assert!(((white.transpose() * gram * white).trace() - 6.0).abs() < 1e-9);
+        }
+    }
+
+    #[test]
+    fn a_solution_leaves_out_what_is_constant() {
+        let regular = dmatrix![4.0, 0.0, 2e3; 0.0, 0.0, 0.0; 2e3, 0.0, 5e6];
+        let singular = dmatrix![4.0, 0.0, 2e3; 0.0, 0.0, 0.0; 2e3, 0.0, 1e6];
+        for covariance in [regular, singular] {
+            let x = &covariance * nalgebra::dvector![1.0, 0.0, -3.0];
+            let found = solve(&covariance, &(&x + nalgebra::dvector![0.0, 7.0, 0.0]));
+            assert!(found[1].abs() < 1e-12 && (&covariance * found - &x).norm() < 1e-9 * x.norm());
         }
     }
 

@@ -4,7 +4,7 @@ use nalgebra::{DMatrix, DVector};
 use tieflow_stats::Moments;
 
 use super::Layout;
-use crate::sample::linalg::{inverse, whitener};
+use crate::sample::linalg::{inverse, solve, whitener};
 
 /// Periods are independent, so each moment is a sum over them. That leaves out the products across
 /// periods, which would be pure noise.
@@ -55,8 +55,7 @@ impl Summary {
             let (statistics, derivative, information) =
                 (block(0, 0), block(0, slots), block(slots, slots));
             let mean_score = DVector::from_fn(slots, |k, _| mean[slots + k]);
-            let white = whitener(&information);
-            let noise = &derivative * (&white * (white.transpose() * mean_score));
+            let noise = &derivative * solve(&information, &mean_score);
 
             let parameters = &layout.periods[m];
             let own = (layout.parameters..).zip(dummies).filter(|(_, dummy)| dummy.1 == m);
@@ -94,20 +93,31 @@ impl Summary {
         (self.unexplained * self.deviation.len() as f64 / runs.max(1) as f64).sqrt()
     }
 
-    /// These moments with others at the same values, which count as so many runs.
-    pub fn pool(&self, other: &Self, runs: usize) -> Self {
-        let share = runs as f64 / (self.runs + runs) as f64;
+    /// Takes in the means and the derivative of other moments at the same values, whose means count
+    /// as so many runs.
+    pub fn pool(&mut self, other: &Self, runs: usize) {
+        self.runs += runs;
+        self.controlled = self.controlled.lerp(&other.controlled, runs as f64 / self.runs as f64);
+        self.add_derivative(other);
+    }
+
+    /// The same moments, with this share of their covariances taken from others.
+    pub fn with_covariances_of(&self, other: &Self, share: f64) -> Self {
         let blend = |own: &DMatrix<f64>, other: &DMatrix<f64>| own + (other - own) * share;
         Self {
-            runs: self.runs + runs,
-            controlled: self.controlled.lerp(&other.controlled, share),
             covariance: blend(&self.covariance, &other.covariance),
-            derivative: blend(&self.derivative, &other.derivative),
-            derivative_noise: &self.derivative_noise * (1.0 - share).powi(2)
-                + &other.derivative_noise * share.powi(2),
             information: blend(&self.information, &other.information),
             ..self.clone()
         }
+    }
+
+    /// Weighs the derivative against an independent estimate of it, each direction by its own noise.
+    pub fn add_derivative(&mut self, other: &Self) {
+        let white = whitener(&(&self.derivative_noise + &other.derivative_noise));
+        let gain = &white * white.tr_mul(&self.derivative_noise);
+        self.derivative += (&other.derivative - &self.derivative) * &gain;
+        let noise = &self.derivative_noise - &self.derivative_noise * gain;
+        self.derivative_noise = noise.symmetric_part();
     }
 
     /// Weighs the derivative against a difference of the statistics over a change, whose
