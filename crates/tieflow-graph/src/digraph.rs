@@ -1,6 +1,8 @@
 //! A directed graph that changes one tie at a time, in memory linear in its ties unless it
 //! is small.
 
+use aligned_vec::{AVec, avec};
+
 use crate::matrix::count_in_both;
 use crate::{BLOCK, CHUNK, MOST_CHUNKS, Neighbors, TieMatrix};
 
@@ -33,7 +35,7 @@ pub struct Digraph {
     /// The outgoing and the incoming ties again, if the graph is small.
     matrices: Option<[TieMatrix; 2]>,
     /// For each two alters, the actors who name both, if that is kept.
-    overlaps: Vec<u32>,
+    overlaps: AVec<[i32; CHUNK]>,
 }
 
 /// All else follows from the lists.
@@ -77,7 +79,8 @@ impl Clone for Digraph {
         self.outgoing.clone_from(&source.outgoing);
         self.incoming.clone_from(&source.incoming);
         self.matrices.clone_from(&source.matrices);
-        self.overlaps.clone_from(&source.overlaps);
+        self.overlaps.clear();
+        self.overlaps.extend_from_slice(&source.overlaps);
         (self.tie_count, self.two_mode) = (source.tie_count, source.two_mode);
     }
 }
@@ -99,8 +102,16 @@ impl Digraph {
         let matrices = (1..=MOST_CHUNKS)
             .contains(&chunks)
             .then(|| [actors, alters].map(|rows| TieMatrix::new(rows, chunks)));
-        let overlaps = vec![0; if two_mode && alters <= FEW_NODES { alters * alters } else { 0 }];
-        Self { outgoing, incoming, tie_count: 0, two_mode, matrices, overlaps }
+        let mut graph =
+            Self { outgoing, incoming, tie_count: 0, two_mode, matrices, overlaps: avec![] };
+        if two_mode && alters <= FEW_NODES {
+            graph.clear_overlaps();
+        }
+        graph
+    }
+
+    fn clear_overlaps(&mut self) {
+        self.overlaps = avec![[0; CHUNK]; (self.alter_count() + 1) * self.overlap_rows().1];
     }
 
     /// A graph with these ties. Loops and repeats are ignored.
@@ -157,6 +168,7 @@ impl Digraph {
     }
 
     /// The number of ties.
+    #[inline]
     pub fn tie_count(&self) -> usize {
         self.tie_count
     }
@@ -188,9 +200,13 @@ impl Digraph {
     /// Makes a graph that has [`matrices`](Self::matrices) keep its [`overlaps`](Self::overlaps).
     pub fn keep_overlaps(&mut self) {
         if self.matrices.is_some() && self.overlaps.is_empty() {
-            let nodes = self.alter_count();
-            self.overlaps =
-                (0..nodes * nodes).map(|k| self.overlap(k / nodes, k % nodes) as u32).collect();
+            self.clear_overlaps();
+            let length = self.overlap_rows().1 * CHUNK;
+            for named in &self.outgoing {
+                for (a, b) in named.iter().flat_map(|a| named.iter().map(move |b| (a, b))) {
+                    self.overlaps.as_flattened_mut()[a * length + b] += i32::from(a != b);
+                }
+            }
         }
     }
 
@@ -201,19 +217,29 @@ impl Digraph {
         self.matrices.as_ref()
     }
 
-    /// For each node, the actors who name both it and `node`; if the graph was told to keep them, or
-    /// is two-mode with few nodes. These have too many ties each to compare their lists.
+    /// For each other node, the actors who name both it and `node`; if the graph was told to keep
+    /// them, or is two-mode with few nodes. These have too many ties each to compare their lists.
     #[inline]
-    pub fn overlaps(&self, node: usize) -> Option<&[u32]> {
-        let nodes = self.alter_count();
-        (node < nodes).then(|| self.overlaps.get(node * nodes..(node + 1) * nodes))?
+    pub fn overlaps(&self, node: usize) -> Option<&[i32]> {
+        let (nodes, (rows, chunks)) = (self.alter_count(), self.overlap_rows());
+        (node < nodes).then(|| rows.as_flattened().get(node * chunks * CHUNK..)?.get(..nodes))?
+    }
+
+    /// All those rows and then one of zeros, or none, with the chunks that each is padded to. A
+    /// two-mode row has at least one cell to spare.
+    #[inline(always)]
+    pub fn overlap_rows(&self) -> (&[[i32; CHUNK]], usize) {
+        (&self.overlaps, (self.alter_count() + usize::from(self.two_mode)).div_ceil(CHUNK))
     }
 
     /// The actors who name both of two nodes.
     #[inline]
     pub fn overlap(&self, a: usize, b: usize) -> usize {
-        let compare = || self.received(a).count_common(self.received(b));
-        self.overlaps(a).map_or_else(compare, |row| row.get(b).map_or(0, |&count| count as usize))
+        match self.overlaps(a) {
+            _ if a == b => self.incoming(a).len(),
+            Some(row) => row.get(b).map_or(0, |&count| count as usize),
+            None => self.received(a).count_common(self.received(b)),
+        }
     }
 
     /// Whether both nodes exist.
@@ -297,15 +323,12 @@ impl Digraph {
     }
 
     fn count_overlaps(&mut self, actor: usize, node: usize, change: i32) {
-        let nodes = self.alter_count();
-        let mut count = |a: usize, b: usize| {
-            self.overlaps[a * nodes + b] = self.overlaps[a * nodes + b].wrapping_add_signed(change);
-        };
-        count(node, node);
-        for other in self.outgoing[actor].iter().filter(|&other| other != node) {
-            count(node, other);
-            count(other, node);
+        let (length, cells) = (self.overlap_rows().1 * CHUNK, self.overlaps.as_flattened_mut());
+        for other in self.outgoing[actor].iter() {
+            cells[node * length + other] += change;
+            cells[other * length + node] += change;
         }
+        cells[node * length + node] = 0;
     }
 }
 
@@ -331,7 +354,7 @@ mod tests {
             let paths = graph.outgoing(a).count_common(graph.incoming(b));
             assert_eq!(graph.sent(a).count_common(graph.received(b)), paths);
             let shared = graph.incoming(a).count_common(graph.incoming(b));
-            assert_eq!(graph.overlaps(a).unwrap()[b] as usize, shared);
+            assert_eq!(graph.overlaps(a).unwrap()[b] as usize, shared * usize::from(a != b));
         }
     }
 

@@ -27,12 +27,25 @@ fn toggled(
     present: bool,
 ) -> [u32; BLOCK] {
     // Both outcomes are computed, as a branch between them could not be predicted.
-    let (old, actor) = (lanes(|k| block[k]), lanes(|_| actor));
-    let before = lanes(|k| if k > 0 { block[k - 1] } else { previous });
-    let after = lanes(|k| if k + 1 < BLOCK { block[k + 1] } else { next });
-    let shifted = i32x8::splat(-i32::from(present)).select(after, before.max(actor));
-    let new = old.simd_lt(actor).select(old, shifted).to_array();
-    std::array::from_fn(|k| new[k] as u32)
+    let (actor, mask, mut new) = (actor as i32, -i32::from(present), [0; BLOCK]);
+    for k in 0..BLOCK {
+        let before = if k > 0 { block[k - 1] } else { previous } as i32;
+        let after = if k + 1 < BLOCK { block[k + 1] } else { next } as i32;
+        let (old, shifted) = (block[k] as i32, after & mask | before.max(actor) & !mask);
+        new[k] = if old < actor { old } else { shifted } as u32;
+    }
+    new
+}
+
+/// Removes an actor who is `present` from a list, or inserts one for whom it has room.
+#[inline(always)]
+fn rewrite(blocks: &mut [[u32; BLOCK]], actor: u32, present: bool) {
+    let mut previous = 0;
+    for k in 0..blocks.len() {
+        let (block, next) = (blocks[k], blocks.get(k + 1).map_or(VACANT, |next| next[0]));
+        blocks[k] = toggled(block, [previous, next], actor, present);
+        previous = block[BLOCK - 1];
+    }
 }
 
 /// The actors at the other end of one actor's outgoing, or incoming, ties, in ascending order.
@@ -151,12 +164,14 @@ impl Neighbors {
     pub(crate) fn toggle(&mut self, actor: usize, present: bool) {
         let (actor, old_len) = (actor as u32, self.len);
         self.len = old_len + 1 - 2 * usize::from(present);
-        if old_len.max(self.len) > BLOCK {
+        let most = old_len.max(self.len);
+        if most > BLOCK && (most % BLOCK == 1 || most > FEW_BLOCKS * BLOCK) {
             return self.toggle_in_long(actor, old_len);
         }
-        self.short[0] = toggled(self.short[0], [0, VACANT], actor, present);
+        rewrite(if most > BLOCK { &mut self.long } else { &mut self.short }, actor, present);
     }
 
+    /// The same for a list that gains or loses a block, or has many.
     fn toggle_in_long(&mut self, actor: u32, old_len: usize) {
         if old_len == BLOCK {
             self.long.push(std::mem::replace(&mut self.short[0], [VACANT; BLOCK]));
@@ -164,13 +179,7 @@ impl Neighbors {
         self.long.resize(old_len.max(self.len).div_ceil(BLOCK), [VACANT; BLOCK]);
         let present = self.len < old_len;
         if self.long.len() <= FEW_BLOCKS {
-            let mut previous = 0;
-            for k in 0..self.long.len() {
-                let (block, next) =
-                    (self.long[k], self.long.get(k + 1).map_or(VACANT, |next| next[0]));
-                self.long[k] = toggled(block, [previous, next], actor, present);
-                previous = block[BLOCK - 1];
-            }
+            rewrite(&mut self.long, actor, present);
         } else {
             let slots = self.long.as_flattened_mut();
             let place = slots.partition_point(|&slot| slot < actor);

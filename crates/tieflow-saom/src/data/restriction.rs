@@ -113,6 +113,17 @@ impl Restrictions {
             && self.suits_pair(ego, alter, creates)
     }
 
+    /// Whether [`rule_out`](Self::rule_out) may visit anyone.
+    #[inline(always)]
+    pub fn rules_out_any(&self, ego: &Ego) -> bool {
+        let has_absent = !(ego.state.absent.is_empty() && ego.state.absent_nodes.is_empty());
+        self.fixed.tie_count() > 0
+            || has_absent
+            || self.trend == Trend::UpOnly
+            || !self.exclusions.is_empty()
+            || self.limits_alters()
+    }
+
     /// Whether ego may create any tie.
     #[inline(always)]
     pub fn may_create(&self, ego: &Ego) -> bool {

@@ -11,7 +11,7 @@ use super::part::{Form, Part, Walk, Whose};
 use super::paths::{Paths, Side};
 use super::shape::{NetworkEffect, OfTie, Plain, Sided};
 use crate::effects::Function;
-use crate::state::Ego;
+use crate::state::{Dummy, Ego};
 
 /// A contribution, sorted into the parts that have a value for any one alter and those that walk.
 struct Split {
@@ -63,6 +63,7 @@ impl NetworkEffect {
             return self;
         }
         let existing = function == Function::Endowment;
+        self.by_period = None;
         let (tallies, others): (Vec<_>, _) =
             self.parts.into_iter().partition(|part| part.tally().is_some());
         let tallies = tallies.iter().filter_map(Part::tally);
@@ -93,8 +94,9 @@ impl NetworkEffect {
         let target_scale = factors.iter().map(|factor| factor.target_scale).product();
         let shares: Option<Vec<OfTie>> = factors.iter().map(|f| f.share.clone()).collect();
         let (parts, scans_actors) = (product(&factors), factors.iter().any(|f| f.scans_actors));
+        let by_period = by_period(&factors);
         let (plain, mut others) = (Plain::Interaction(factors.clone()), factors);
-        let effect = Self { parts, target_scale, scans_actors, ..Self::new(plain) };
+        let effect = Self { parts, by_period, target_scale, scans_actors, ..Self::new(plain) };
         match (shares, others.pop().map(|last| last.sided)) {
             (Some(shares), _) => {
                 effect.targeting(move |ego, j| shares.iter().map(|s| s(ego, j)).product())
@@ -106,6 +108,17 @@ impl NetworkEffect {
             _ => effect,
         }
     }
+}
+
+/// The parts of the one factor that is no dummy of a period, if there is just one, and the dummies.
+fn by_period(factors: &[NetworkEffect]) -> Option<(Vec<Part>, Vec<Dummy>)> {
+    let dummy = |factor: &NetworkEffect| match factor.parts[..] {
+        [Part::Period(dummy)] => Some(dummy),
+        _ => None,
+    };
+    let others: Vec<_> = factors.iter().filter(|factor| dummy(factor).is_none()).collect();
+    let [other] = others[..] else { return None };
+    Some((other.parts.clone(), factors.iter().filter_map(dummy).collect()))
 }
 
 /// The cheapest parts whose sum is the product of these effects' contributions.

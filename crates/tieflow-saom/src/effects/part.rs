@@ -56,6 +56,8 @@ pub(crate) enum Form {
     Everyone,
     /// It has every alter once, in order.
     Row,
+    /// It is a row, with the sum of each alter's overlaps with the others whom ego names.
+    Overlaps,
     Tally(Tally),
     /// It is a tally times some parts that depend on ego alone, and not on its ties.
     Moderated(Tally, Vec<Part>),
@@ -117,7 +119,8 @@ impl Part {
 
     /// Whether it is a walk over all alters.
     pub fn lists_everyone(&self) -> bool {
-        self.walk().is_some_and(|walk| matches!(walk.form, Form::Everyone | Form::Row))
+        self.walk()
+            .is_some_and(|walk| matches!(walk.form, Form::Everyone | Form::Row | Form::Overlaps))
     }
 
     /// Whether it depends on others' values of a continuous behaviour, which no table can hold.
@@ -170,9 +173,13 @@ impl Part {
 
     /// The same for a new tie and for an existing one, given ego's outdegree.
     #[inline(never)]
-    pub fn of_new_and_existing(&self, ego: &Ego, degree: usize) -> [f64; 2] {
+    pub fn of_new_and_existing(&self, ego: &Ego, degree: usize) -> (f64, f64) {
+        if let Self::Ego(f) = self {
+            let degree = f64::from(degree as u32);
+            return (f(ego, degree), f(ego, (degree - 1.0).max(0.0)));
+        }
         let new = self.of_ego(ego, degree as f64);
-        [new, if self.is_fixed() { new } else { self.of_ego(ego, degree.saturating_sub(1) as f64) }]
+        (new, if self.is_fixed() { new } else { self.of_ego(ego, degree.saturating_sub(1) as f64) })
     }
 
     /// The value for one alter. That of a walk is not found here, and counts as zero.

@@ -9,17 +9,28 @@ use super::feature::{ByFeatures, Feature};
 use super::neighborhood::Near;
 use super::part::{Form, Part, Walk, Whose};
 use super::paths::{PathCounts, Route, TieStep};
-use crate::state::{Ego, Scale, State};
+use crate::state::{Dummy, Ego, Scale, State};
 
 type OfEgo = Arc<dyn Fn(&Ego) -> f64 + Send + Sync>;
 type OfCounts = Arc<dyn Fn(&Ego, &PathCounts) -> f64 + Send + Sync>;
 type OfSomeTies = Arc<dyn Fn(&Ego, &Digraph) -> f64 + Send + Sync>;
-pub(crate) type OfTie = Arc<dyn Fn(&Ego, usize) -> f64 + Send + Sync>;
+pub(crate) type OfTie = Arc<dyn Share>;
 pub(crate) type OfActor<T> = Arc<dyn Fn(&State, usize) -> T + Send + Sync>;
 
 /// What the closures that make up an effect must be.
 pub(crate) trait Shared: Send + Sync + 'static {}
 impl<T: Send + Sync + 'static> Shared for T {}
+
+/// What one tie counts for.
+pub(crate) trait Share: Fn(&Ego, usize) -> f64 + Shared {
+    /// The sum over some ties of a network, each given as its actor and alter. Unlike a loop for
+    /// each actor, this has no end that the processor fails to predict.
+    fn sum(&self, state: &State, network: usize, ties: &[[u32; 2]]) -> f64 {
+        let ego = state.ego(network, 0);
+        ties.iter().map(|&[i, j]| self(&Ego { actor: i as usize, ..ego }, j as usize)).sum()
+    }
+}
+impl<F: Fn(&Ego, usize) -> f64 + Shared> Share for F {}
 
 /// The literal definition of a network effect.
 #[derive(Clone)]
@@ -28,6 +39,8 @@ pub(crate) enum Plain {
     Actor(OfEgo),
     /// Ego's statistic, from its two-paths.
     Paths(Route, OfCounts),
+    /// Ego's statistic is the sum of this over its ties.
+    Ties(OfTie),
     /// The contribution of one tie; ego's statistic is the sum over its ties.
     Elementary(OfTie),
     /// The product of these effects' contributions. Those that depend on ego alone come first.
@@ -49,6 +62,8 @@ pub(crate) enum Sided {
 pub(crate) struct NetworkEffect {
     pub plain: Plain,
     pub parts: Vec<Part>,
+    /// The same contribution again, if it is that of some other parts times dummies of periods.
+    pub by_period: Option<(Vec<Part>, Vec<Dummy>)>,
     /// What each tie counts for in the statistics of interactions, endowment and creation.
     pub share: Option<OfTie>,
     /// The target statistic is the sum of the shares, and not of the actors' statistics.
@@ -67,6 +82,7 @@ impl NetworkEffect {
         Self {
             plain,
             parts: Vec::new(),
+            by_period: None,
             share: None,
             targets_shares: false,
             target: None,
@@ -87,10 +103,9 @@ impl NetworkEffect {
     }
 
     /// An effect whose statistic is a sum over ego's ties.
-    pub fn over_ties(term: impl Fn(&Ego, usize) -> f64 + Clone + Shared) -> Self {
-        let share = term.clone();
-        Self::of_ego(move |ego| ego.outgoing().iter().map(|alter| term(ego, alter)).sum())
-            .shares(share)
+    pub fn over_ties(term: impl Fn(&Ego, usize) -> f64 + Shared) -> Self {
+        let term: OfTie = Arc::new(term);
+        Self { share: Some(Arc::clone(&term)), ..Self::new(Plain::Ties(term)) }
     }
 
     /// An effect defined by one tie's contribution, which ignores what the tie does to others.
@@ -126,7 +141,11 @@ impl NetworkEffect {
 
     /// An effect to which each tie adds the same property of ego, which no tie of ego's alters.
     pub fn of_activity(f: impl Fn(&Ego) -> f64 + Copy + Shared) -> Self {
-        Self::over_ties(move |ego, _| f(ego)).ego(move |ego, _| f(ego))
+        let statistic = move |ego: &Ego| match ego.outgoing().len() {
+            0 => 0.0,
+            ties => ties as f64 * f(ego),
+        };
+        Self::of_ego(statistic).shares(move |ego, _| f(ego)).ego(move |ego, _| f(ego))
     }
 
     /// An elementary effect to which each tie adds the same property of ego, as it is before the change.
@@ -302,6 +321,18 @@ impl NetworkEffect {
         self.target_scale * self.sum(state, network, &|_| 1.0)
     }
 
+    /// The same, given a list of all its ties.
+    pub fn total_of(&self, state: &State, network: usize, ties: &[[u32; 2]]) -> f64 {
+        match (&self.plain, self.share.as_ref().filter(|_| self.targets_shares)) {
+            (_, Some(share)) | (Plain::Ties(share) | Plain::Elementary(share), _)
+                if self.target.is_none() =>
+            {
+                self.target_scale * share.sum(state, network, ties)
+            }
+            _ => self.total(state, network),
+        }
+    }
+
     /// The weighted sum of the actors' statistics.
     fn sum(&self, state: &State, network: usize, weight: &impl Fn(&Ego) -> f64) -> f64 {
         let egos = (0..state.networks[network].actor_count()).map(|i| state.ego(network, i));
@@ -309,7 +340,7 @@ impl NetworkEffect {
             return egos.map(|ego| weight(&ego) * target(&ego, ego.ties)).sum();
         }
         match (&self.plain, self.share.as_ref().filter(|_| self.targets_shares)) {
-            (_, Some(share)) | (Plain::Elementary(share), _) => egos
+            (_, Some(share)) | (Plain::Ties(share) | Plain::Elementary(share), _) => egos
                 .map(|ego| {
                     weight(&ego) * ego.outgoing().iter().map(|j| share(&ego, j)).sum::<f64>()
                 })

@@ -6,11 +6,12 @@
 //! The score of effect `k` is `sum_j r_j c_k(j)`, where the *residual* `r_j` is the outcome for
 //! `j` less its probability, negated for a dissolution.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 use tieflow_graph::Digraph;
 use tieflow_stats::Stream;
 
 use super::dense::DenseChooser;
+use super::lanes::dispatch;
 use super::plan::{AlterPlan, Plan};
 use super::sparse::SparseChooser;
 use crate::data::Restrictions;
@@ -75,6 +76,12 @@ impl<'p> TieChooser<'p> {
             AlterPlan::Sparse(own) => Either::Sparse(SparseChooser::new(plan, own, state).into()),
         };
         Self { level: Level::new(), backend }
+    }
+
+    /// Its back end, if that is the dense one.
+    #[inline(always)]
+    pub fn dense(&mut self) -> Option<&mut DenseChooser<'p>> {
+        if let Either::Dense(chooser) = &mut self.backend { Some(chooser) } else { None }
     }
 
     /// Starts one of the group's periods.

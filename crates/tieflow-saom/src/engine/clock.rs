@@ -1,7 +1,7 @@
 //! The rate function: when the next opportunity for change comes, and whose it is.
 
 use rand::RngExt;
-use rand_distr::Exp1;
+use rand_distr::{Beta, Exp1, Poisson};
 use tieflow_stats::Stream;
 
 use super::intensity::Intensity;
@@ -18,7 +18,9 @@ struct Source<'p> {
     rate: f64,
     pairwise: bool,
     active: &'p [usize],
-    /// None if all who are active have the basic rate.
+    /// Those of them who are not absent.
+    present: Vec<usize>,
+    /// None if all of these have the basic rate.
     intensity: Option<Intensity<'p>>,
     /// The total rate of this variable, and that with those before it.
     total: f64,
@@ -32,7 +34,24 @@ struct Source<'p> {
 
 impl Source<'_> {
     fn weight(&self) -> f64 {
-        self.intensity.as_ref().map_or(self.active.len() as f64, Intensity::total)
+        self.intensity.as_ref().map_or(self.present.len() as f64, Intensity::total)
+    }
+
+    /// The rate of an active actor, as a multiple of the basic one.
+    #[inline]
+    fn weight_of(&self, actor: usize) -> f64 {
+        let is_present = || {
+            self.present.len() == self.active.len() || self.present.binary_search(&actor).is_ok()
+        };
+        self.intensity.as_ref().map_or_else(|| f64::from(is_present()), |own| own.weight(actor))
+    }
+
+    fn leave_out(&mut self, absent: &[usize]) {
+        self.active.clone_into(&mut self.present);
+        for place in absent.iter().filter_map(|actor| self.active.binary_search(actor).ok()) {
+            self.present[place] = usize::MAX;
+        }
+        self.present.retain(|&actor| actor != usize::MAX);
     }
 
     /// The actor at a point in `[0, 1]`.
@@ -41,8 +60,8 @@ impl Source<'_> {
         match &self.intensity {
             Some(intensity) => intensity.locate(point),
             None => {
-                let place = (point * self.active.len() as f64) as u32 as usize;
-                self.active.get(place).or(self.active.last()).map_or(0, |&actor| actor)
+                let place = (point * self.present.len() as f64) as u32 as usize;
+                self.present.get(place).or(self.present.last()).map_or(0, |&actor| actor)
             }
         }
     }
@@ -77,6 +96,16 @@ pub(super) struct Opportunity {
     pub actor: usize,
 }
 
+/// The opportunities in a time without change in the rates. Their number is Poisson, and their
+/// times do not matter.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Stretch {
+    end: f64,
+    count: u64,
+    /// Those still to come.
+    pub left: u64,
+}
+
 pub(super) struct Clock<'p> {
     sources: Vec<Source<'p>>,
     pub total: f64,
@@ -91,13 +120,13 @@ pub(super) struct Clock<'p> {
 
 impl<'p> Clock<'p> {
     pub fn new(model: &'p Model, group: &'p Group, theta: &'p [f64]) -> Self {
-        let has_absences = group.data.periods.iter().any(|period| period.has_absences());
         let source = |(variable, effects): (&Dependent, &'p Vec<_>)| Source {
             id: variable.id,
             rate: 0.0,
             pairwise: variable.is_pairwise(),
             active: &[],
-            intensity: (has_absences || !effects.is_empty()).then(|| {
+            present: Vec::new(),
+            intensity: (!effects.is_empty()).then(|| {
                 Intensity::new(
                     effects,
                     &theta[variable.rate_effect_parameters()],
@@ -131,11 +160,12 @@ impl<'p> Clock<'p> {
     pub fn refresh_all(&mut self, model: &Model, state: &State) {
         self.flush();
         for (source, variable) in self.sources.iter_mut().zip(&model.variables) {
+            source.leave_out(&state.absent);
             if let Some(intensity) = &mut source.intensity {
                 let limit = model.rate_limit(variable.rate_parameter(state.period));
                 intensity.reset(
                     state,
-                    source.active,
+                    &source.present,
                     (limit.unwrap_or(0.0) / source.rate).min(1e30),
                 );
             }
@@ -200,23 +230,60 @@ impl<'p> Clock<'p> {
     #[inline(always)]
     fn draw(&self, stream: &mut Stream) -> Opportunity {
         let time = self.time + stream.sample::<f64, _>(Exp1) / self.total;
+        let (variable, actor) = self.draw_actor(stream);
+        Opportunity { time, variable, actor }
+    }
+
+    /// The variable and the actor of an opportunity.
+    #[inline(always)]
+    fn draw_actor(&self, stream: &mut Stream) -> (usize, usize) {
+        if let [only] = &self.sources[..] {
+            return (0, only.locate(1.0 - stream.random::<f64>()));
+        }
         let point = stream.random::<f64>() * self.total;
-        let earlier = &self.sources[..self.sources.len() - 1];
-        let variable = earlier.iter().filter(|source| source.cumulative <= point).count();
+        let mut variable = 0;
+        for source in &self.sources[..self.sources.len() - 1] {
+            variable += usize::from(source.cumulative <= point);
+        }
         let source = &self.sources[variable];
         // How far the point is from the end of its variable's share is uniform too.
-        Opportunity {
-            time,
-            variable,
-            actor: source.locate((source.cumulative - point) * source.mean_wait),
-        }
+        (variable, source.locate((source.cumulative - point) * source.mean_wait))
+    }
+
+    /// Draws how many opportunities come before `end`, if the rates stay as they are.
+    pub fn stretch(&mut self, end: f64, stream: &mut Stream) -> Stretch {
+        let mean = (self.total * (end - self.time)).min(Poisson::<f64>::MAX_LAMBDA);
+        let count = Poisson::new(mean).map_or(0, |law| stream.sample(law) as u64);
+        self.upcoming = None;
+        Stretch { end, count, left: count }
+    }
+
+    /// The variable and the actor of a stretch's next opportunity. The time stays at its start.
+    #[inline(always)]
+    pub fn next_in(&mut self, stretch: &mut Stretch, stream: &mut Stream) -> (usize, usize) {
+        let (variable, actor) = self.draw_actor(stream);
+        self.sources[variable].count(actor, 1.0);
+        stretch.left -= 1;
+        (variable, actor)
+    }
+
+    /// Moves to the end of a stretch.
+    pub fn finish(&mut self, stretch: Stretch) {
+        self.time = stretch.end;
+    }
+
+    /// Moves to the last opportunity that was taken from a stretch. Given their number, the times
+    /// are uniform, so the `k`th has a beta distribution.
+    pub fn stop_in(&mut self, Stretch { end, count, left }: Stretch, stream: &mut Stream) {
+        let share = Beta::new((count - left) as f64, left as f64 + 1.0);
+        self.time += (end - self.time) * share.map_or(0.0, |law| stream.sample(law));
     }
 
     /// The rate of an active actor.
     #[inline]
     pub fn rate(&self, variable: usize, actor: usize) -> f64 {
         let source = &self.sources[variable];
-        source.rate * source.intensity.as_ref().map_or(1.0, |intensity| intensity.weight(actor))
+        source.rate * source.weight_of(actor)
     }
 
     /// Adds to the scores an opportunity that was not drawn or, with -1, takes off one that was.
@@ -235,8 +302,8 @@ impl<'p> Clock<'p> {
     /// The probability that [`draw_partner`](Self::draw_partner) gives this actor.
     pub fn share(&self, variable: usize, actor: usize) -> f64 {
         let source = &self.sources[variable];
-        let uniform = || f64::from(source.active.binary_search(&actor).is_ok());
-        source.intensity.as_ref().map_or_else(uniform, |i| i.weight(actor)) / source.weight()
+        let is_active = source.active.binary_search(&actor).is_ok();
+        f64::from(is_active) * source.weight_of(actor) / source.weight()
     }
 
     /// Writes the scores of each variable's basic rate and rate effects, so far.

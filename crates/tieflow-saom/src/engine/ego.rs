@@ -73,9 +73,10 @@ impl<'p> EgoTerms<'p> {
         let degree = ego.outgoing().len();
         let [mut create, mut keep] = self.plan.logs[degree];
         for (&(effect, part), values) in self.plan.others.iter().zip(&mut self.values) {
-            *values = part.of_new_and_existing(ego, degree);
-            create += self.plan.theta[effect] * values[0];
-            keep += self.plan.theta[effect] * values[1];
+            let (new, existing) = part.of_new_and_existing(ego, degree);
+            *values = [new, existing];
+            create += self.plan.theta[effect] * new;
+            keep += self.plan.theta[effect] * existing;
         }
         [create, keep]
     }

@@ -1,4 +1,4 @@
-//! Rates that differ between actors: by rate effects, or as actors join and leave.
+//! Rates that differ between actors by rate effects.
 
 use super::aliases::Aliases;
 use crate::effects::rate::{RateEffect, Reads};
@@ -43,11 +43,10 @@ impl<'p> Intensity<'p> {
         }
     }
 
-    pub fn reset(&mut self, state: &State, active: &[usize], most: f64) {
+    pub fn reset(&mut self, state: &State, present: &[usize], most: f64) {
         self.most = most;
         self.open.fill(false);
-        active.iter().for_each(|&actor| self.open[actor] = true);
-        state.absent.iter().for_each(|&actor| self.open[actor] = false);
+        present.iter().for_each(|&actor| self.open[actor] = true);
         for actor in 0..self.open.len() {
             self.read(state, actor);
             self.write_leaf(actor);

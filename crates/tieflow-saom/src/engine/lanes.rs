@@ -5,14 +5,137 @@
 
 use aligned_vec::{AVec, avec};
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, i32x16};
+use fearless_simd::{f32x16, i32x16, mask32x16};
 
 pub(super) const LANES: usize = 16;
 pub(super) type Lanes = [f32; LANES];
 
+/// Evaluates an expression with the vector instructions of a `Level`. Processors that have only
+/// SSE 4.2 get those of SSE 2, as each version takes long to compile.
+#[cfg(target_arch = "x86_64")]
+macro_rules! dispatch {
+    ($level:expr, $simd:ident => $action:expr) => {
+        dispatch!($level, $simd => $action; as_avx512, as_avx2, as_sse2)
+    };
+    ($level:expr, $simd:ident => $action:expr; $($cast:ident),+) => {
+        match $level {
+            $(level if let Some($simd) = level.$cast() => {
+                fearless_simd::Simd::vectorize($simd, #[inline(always)] || $action)
+            })+
+            _ => unreachable!("every x86-64 processor has SSE 2"),
+        }
+    };
+}
+#[cfg(target_arch = "x86_64")]
+pub(super) use dispatch;
+#[cfg(not(target_arch = "x86_64"))]
+pub(super) use fearless_simd::dispatch;
+
 /// The number of vectors in a row.
 pub(super) fn vectors_for(length: usize) -> usize {
     length.div_ceil(LANES)
+}
+
+/// The widths of the blocks of vectors that a row of alters is worked through in. A block stays in
+/// the processor's registers while all terms are added to it.
+#[derive(Clone, Copy)]
+pub(super) enum Width {
+    One = 1,
+    Three = 3,
+    Four = 4,
+}
+
+impl Width {
+    /// The width that wastes least of a row with this length, and the vectors in its whole blocks.
+    /// Those never pass the end of a chunk of 64 that the row does not reach.
+    pub fn of_row(length: usize) -> (Self, usize) {
+        let vectors = vectors_for(length);
+        let width = match vectors {
+            0 | 1 => Self::One,
+            _ if vectors.next_multiple_of(3) < vectors.next_multiple_of(4) => Self::Three,
+            _ => Self::Four,
+        };
+        (width, vectors.next_multiple_of(width as usize))
+    }
+}
+
+/// Evaluates an expression with a [`Width`] as a constant.
+macro_rules! with_width {
+    ($width:expr, $name:ident => $action:expr) => {
+        with_width!($width, $name => $action; One = 1, Three = 3, Four = 4)
+    };
+    ($width:expr, $name:ident => $action:expr; $($variant:ident = $value:literal),+) => {
+        match $width {
+            $($crate::engine::lanes::Width::$variant => {
+                const $name: usize = $value;
+                $action
+            })+
+        }
+    };
+}
+pub(super) use with_width;
+
+/// `W` vectors of a row.
+pub(super) struct Block<S: Simd, const W: usize>(pub [f32x16<S>; W]);
+
+impl<S: Simd, const W: usize> Block<S, W> {
+    /// Those from the vector `first` on.
+    #[inline(always)]
+    pub fn load(simd: S, row: &[impl Load], first: usize) -> Self {
+        let mut block = [f32x16::splat(simd, 0.0); W];
+        for (vector, values) in block.iter_mut().zip(&row[first..first + W]) {
+            *vector = values.load(simd);
+        }
+        Self(block)
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, other: &Self) {
+        for (sum, &values) in self.0.iter_mut().zip(&other.0) {
+            *sum += values;
+        }
+    }
+
+    /// Adds `scale` times another.
+    #[inline(always)]
+    pub fn add_scaled(&mut self, scale: f32, other: &Self) {
+        for (sum, &values) in self.0.iter_mut().zip(&other.0) {
+            *sum = values.mul_add_precise(scale, *sum);
+        }
+    }
+
+    /// Adds itself to its part of a row.
+    #[inline(always)]
+    pub fn add_to(&self, row: &mut [Lanes], first: usize) {
+        for (&vector, sums) in self.0.iter().zip(&mut row[first..first + W]) {
+            (vector + sums.load(vector.simd)).store_array(sums);
+        }
+    }
+
+    /// Adds its products with another to some sums, lane by lane.
+    #[inline(always)]
+    pub fn add_products(&self, other: &Self, sums: &mut Lanes) {
+        let mut total = sums.load(self.0[0].simd);
+        for (&own, &values) in self.0.iter().zip(&other.0) {
+            total = own.mul_add_precise(values, total);
+        }
+        total.store_array(sums);
+    }
+}
+
+/// For each vector of a block, the lane that is at a place of the row, if any is.
+#[inline(always)]
+pub(super) fn lanes_at<S: Simd, const W: usize>(
+    simd: S,
+    first: usize,
+    place: usize,
+) -> [mask32x16<S>; W] {
+    let place = i32x16::splat(simd, place.wrapping_sub(first * LANES) as i32);
+    let mut masks = [mask32x16::splat(simd, false); W];
+    for (k, mask) in masks.iter_mut().enumerate() {
+        *mask = i32x16::from_fn(simd, |lane| (k * LANES + lane) as i32).simd_eq(place);
+    }
+    masks
 }
 
 pub(super) fn zeros(vectors: usize) -> AVec<Lanes> {
@@ -67,77 +190,6 @@ pub(super) fn exp2<S: Simd>(simd: S, x: f32x16<S>) -> f32x16<S> {
     power * f32x16::from_bits(rounded.to_bits() << 23)
 }
 
-/// Writes one number as part of its whole vector, which can then be read back without delay.
-#[inline(always)]
-pub(super) fn set<S: Simd>(simd: S, row: &mut [Lanes], place: usize, value: f32) {
-    let vector = &mut row[place / LANES];
-    let is_place = i32x16::from_fn(simd, |lane| lane as i32).simd_eq((place % LANES) as i32);
-    is_place.select(f32x16::splat(simd, value), vector.load(simd)).store_array(vector);
-}
-
-/// Writes the sum of some rows, or with `onto` adds it.
-#[inline(always)]
-pub(super) fn sum<S: Simd, const N: usize>(
-    simd: S,
-    sums: &mut [Lanes],
-    rows: [&[Lanes]; N],
-    onto: bool,
-) {
-    let rows: [_; N] = std::array::from_fn(|k| &rows[k][..sums.len()]);
-    for (k, sum) in sums.iter_mut().enumerate() {
-        let mut total = rows[0][k].load(simd);
-        for row in &rows[1..] {
-            total += row[k].load(simd);
-        }
-        if onto { total + sum.load(simd) } else { total }.store_array(sum);
-    }
-}
-
-/// Adds `scale` times a row.
-#[inline(always)]
-pub(super) fn add_scaled<S: Simd>(simd: S, sums: &mut [Lanes], scale: f32, row: &[impl Load]) {
-    for (sum, values) in sums.iter_mut().zip(row) {
-        values.load(simd).mul_add_precise(scale, sum.load(simd)).store_array(sum);
-    }
-}
-
-/// The residuals of a choice: `scale` times the weights, plus `sign` for the alter who was chosen.
-#[derive(Clone, Copy)]
-pub(super) struct Residuals<'a> {
-    pub scale: f32,
-    pub weights: &'a [Lanes],
-    pub chosen: usize,
-    pub sign: f32,
-}
-
-impl Residuals<'_> {
-    #[inline(always)]
-    pub fn add_to<S: Simd>(self, simd: S, sums: &mut [Lanes]) {
-        add_scaled(simd, sums, self.scale, self.weights);
-        sums.as_flattened_mut()[self.chosen] += self.sign;
-    }
-
-    /// Adds their products with `factor` times a row, lane by lane.
-    #[inline(always)]
-    pub fn add_products<S: Simd, T>(
-        self,
-        simd: S,
-        sums: &mut Lanes,
-        factor: f32,
-        row: &[[T; LANES]],
-    ) where
-        [T; LANES]: Load,
-        T: Copy + Into<f32>,
-    {
-        let mut products = f32x16::splat(simd, 0.0);
-        for (weights, values) in self.weights.iter().zip(row) {
-            products += values.load(simd) * weights.load(simd);
-        }
-        products.mul_add_precise(factor * self.scale, sums.load(simd)).store_array(sums);
-        sums[0] += factor * self.sign * row.as_flattened()[self.chosen].into();
-    }
-}
-
 /// The largest absolute value in a row.
 #[inline(always)]
 pub(super) fn magnitude<S: Simd>(simd: S, row: &[Lanes]) -> f32 {
@@ -150,7 +202,7 @@ pub(super) fn magnitude<S: Simd>(simd: S, row: &[Lanes]) -> f32 {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::{Level, dispatch};
+    use fearless_simd::Level;
     use proptest::prelude::*;
 
     use super::*;
@@ -168,6 +220,15 @@ mod tests {
             let found = power(Level::new(), x);
             prop_assert!((f64::from(found) / f64::from(x).exp2() - 1.0).abs() < 3e-7);
             prop_assert_eq!(found, power(Level::baseline(), x));
+        }
+    }
+
+    #[test]
+    fn whole_blocks_cover_a_row_within_its_chunks() {
+        for length in 1..600 {
+            let (width, vectors) = Width::of_row(length);
+            assert!((length..=length.next_multiple_of(64)).contains(&(vectors * LANES)));
+            assert_eq!(vectors % width as usize, 0);
         }
     }
 

@@ -20,6 +20,7 @@ mod simulator;
 mod sparse;
 mod terms;
 mod tie_rule;
+mod together;
 mod walks;
 
 pub use choices::Choices;

@@ -17,20 +17,22 @@ pub(super) struct Plan<'m> {
 
 /// The terms that differ between alters.
 pub(super) enum AlterPlan<'m> {
-    Dense(DensePlan<'m>),
+    Dense(Box<DensePlan<'m>>),
     Sparse(SparsePlan<'m>),
 }
 
 impl<'m> Plan<'m> {
     pub fn new(group: &'m Group, network: usize, theta: &[f64]) -> Self {
         let (effects, backend) = (&group.network_effects[network], group.backends[network]);
-        let Shapes { ego, direct, walks, if_existing } = Shapes::new(group, network, backend);
+        let shapes = Shapes::new(group, network, backend);
         let degrees = group.data.periods[0].start.most_nodes() + 1;
+        let ego = EgoPlan::new(degrees, shapes.ego.clone(), shapes.if_existing.clone());
         let alters = match backend {
-            Backend::Sparse => AlterPlan::Sparse(SparsePlan::new(group, network, direct, walks)),
-            _ => AlterPlan::Dense(DensePlan::new(group, network, direct, walks)),
+            Backend::Sparse => {
+                AlterPlan::Sparse(SparsePlan::new(group, network, shapes.direct, shapes.walks))
+            }
+            _ => AlterPlan::Dense(DensePlan::new(group, network, shapes).into()),
         };
-        let ego = EgoPlan::new(degrees, ego, if_existing);
         let mut plan = Self { network, effects, theta: theta.to_vec(), ego, alters };
         plan.set(group, theta);
         plan

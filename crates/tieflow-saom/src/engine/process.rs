@@ -2,9 +2,15 @@
 
 use std::sync::Arc;
 
+use tieflow_graph::{CHUNK, MOST_CHUNKS};
+
 use super::plan::Plan;
 use super::simulator::Simulator;
 use crate::model::{Group, GroupValues, Model, ModelError, Theta};
+
+/// The most runs that a thread makes together, and the most actors for which it does.
+const TOGETHER: usize = 2;
+const MOST_ACTORS: usize = 2_000;
 
 /// When a period ends.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -83,6 +89,16 @@ impl<'m> Process<'m> {
     /// The first of the [`simulators`](Self::simulators).
     pub fn simulator(&self, scored: bool) -> Simulator<'_> {
         self.simulator_of(0, scored)
+    }
+
+    /// How many of a thread's runs are best made together. Each needs a simulator for every group,
+    /// which must be worth setting up, and only a small network waits more than it computes.
+    pub(crate) fn runs_together(&self, runs: usize) -> usize {
+        let mut networks = self.model.periods().flat_map(|period| &period.start.networks);
+        let is_small = networks.all(|ties| ties.alter_count() <= CHUNK * MOST_CHUNKS);
+        let is_small =
+            is_small && self.model.groups.iter().all(|own| own.data.actors <= MOST_ACTORS);
+        if is_small { (runs / 8).clamp(1, TOGETHER) } else { 1 }
     }
 
     pub(crate) fn simulator_of(&self, group: usize, scored: bool) -> Simulator<'_> {

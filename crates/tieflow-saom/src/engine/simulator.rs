@@ -1,4 +1,4 @@
-//! The ministep loop, which every command runs.
+//! The ministep, which every command runs.
 
 use std::ops::Range;
 
@@ -8,15 +8,24 @@ use tieflow_stats::Stream;
 use super::behavior::BehaviorChooser;
 use super::chooser::TieChooser;
 use super::clock::{Clock, Opportunity};
-use super::process::{GroupProcess, Stop};
+use super::dense::DenseChooser;
+use super::process::GroupProcess;
 use super::sde::Equations;
 use super::settings::SettingsChooser;
 use super::tie_rule::PairChooser;
 use crate::data::Period;
-use crate::model::backend::Changed;
-use crate::model::{Group, Model, ModelError, check_range};
-use crate::state::{Change, CompositionChange, Ministep, State, VariableId};
+use crate::model::backend::{Backend, Changed};
+use crate::model::{Dependent, Group, Model, ModelError, check_range};
+use crate::state::{Change, CompositionChange, Ego, Ministep, State, VariableId};
 use crate::terms::TieRule;
+
+/// An actor's opportunity to change a variable.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Turn {
+    /// Its place among all dependent variables.
+    pub variable: usize,
+    pub actor: usize,
+}
 
 /// One path of a [`Process`](super::Process) in one group.
 pub struct Simulator<'p> {
@@ -35,10 +44,14 @@ pub struct Simulator<'p> {
     pub(super) settings: Vec<Option<Box<SettingsChooser<'p>>>>,
     pub(super) behaviors: Vec<BehaviorChooser<'p>>,
     equations: Equations<'p>,
+    /// For each dependent variable, whether it is a network in which ego chooses among all alters.
+    pub(super) chooses_from_row: Vec<bool>,
     /// Whether any network has double steps, and the network and actor of a second step that is due.
     has_double_steps: bool,
-    second_step: Option<(usize, usize)>,
-    scored: bool,
+    pub(super) second_step: Option<(usize, usize)>,
+    /// Whether the ministep under way is such a second step.
+    is_second_step: bool,
+    pub(super) scored: bool,
     pub(super) scores: Vec<f64>,
 }
 
@@ -58,6 +71,9 @@ impl<'p> Simulator<'p> {
         let settings = plans.iter().zip(&model.variables).map(|(plan, variable)| {
             variable.rules.settings.then(|| SettingsChooser::new(model, plan, &period.start).into())
         });
+        let chooses = |own: &Dependent| {
+            own.id.behavior().is_none() && !own.rules.settings && !own.is_pairwise()
+        };
         let mut simulator = Self {
             model,
             theta,
@@ -71,8 +87,10 @@ impl<'p> Simulator<'p> {
             settings: settings.collect(),
             behaviors: behaviors.collect(),
             equations: Equations::new(model, group, theta),
+            chooses_from_row: model.variables.iter().map(chooses).collect(),
             has_double_steps: model.variables.iter().any(|own| own.rules.double_step > 0.0),
             second_step: None,
+            is_second_step: false,
             scored,
             scores: vec![0.0; model.slot_count()],
         };
@@ -129,16 +147,30 @@ impl<'p> Simulator<'p> {
 
     /// Makes the next ministep, unless the period reaches time 1 first.
     pub fn step(&mut self, stream: &mut Stream) -> Option<Ministep> {
-        self.step_before(1.0, stream)
+        self.next_turn(1.0, stream).map(|turn| self.take_turn(turn, stream))
     }
 
-    fn step_before(&mut self, end: f64, stream: &mut Stream) -> Option<Ministep> {
+    /// When the next actor joins or leaves, or else `end`.
+    #[inline(always)]
+    pub(super) fn pause(&self, end: f64) -> f64 {
+        self.composition_changes.first().map_or(end, |change| change.time)
+    }
+
+    /// Whether the time of each ministep matters, or a large network looks ahead to the next.
+    pub(super) fn needs_times(&self) -> bool {
+        let is_sparse = self.group.backends.contains(&Backend::Sparse);
+        self.clock.varies || !self.equations.is_empty() || self.has_double_steps || is_sparse
+    }
+
+    /// Moves to the next opportunity, if one comes before `end`.
+    #[inline(never)]
+    pub(super) fn next_turn(&mut self, end: f64, stream: &mut Stream) -> Option<Turn> {
         let second_step = self.second_step.take();
         let (variable, actor) = loop {
             if let Some(due) = second_step {
                 break due;
             }
-            let pause = self.composition_changes.first().map_or(end, |change| change.time);
+            let pause = self.pause(end);
             let stop = self.equations.next_stop.filter(|&time| time <= pause);
             match self.clock.advance(stop.unwrap_or(pause), stream) {
                 Some(Opportunity { variable, actor, .. }) => break (variable, actor),
@@ -146,35 +178,70 @@ impl<'p> Simulator<'p> {
                 None => self.change_composition(stream)?,
             }
         };
-        let has_equations = !self.equations.is_empty();
-        if has_equations {
+        if !self.equations.is_empty() {
             self.equations.prepare(variable, self.clock.time, &mut self.state, stream);
         }
+        self.is_second_step = second_step.is_some();
+        Some(Turn { variable, actor })
+    }
+
+    /// Lets the actor choose, and makes the change.
+    #[inline(never)]
+    pub(super) fn take_turn(&mut self, turn: Turn, stream: &mut Stream) -> Ministep {
+        let Turn { variable, actor } = turn;
         // The networks come first, so their common case needs no look-up.
-        let ministep = if variable < self.networks.len() {
-            let change =
-                self.choose_tie(variable, actor, stream).map_or(Change::None, Change::Toggle);
-            Ministep { variable: VariableId::Network(variable), actor, change }
-        } else {
-            let id = self.clock.id(variable);
-            let change = self.choose_behavior(variable, id.position(), actor, stream);
-            Ministep { variable: id, actor, change }
+        if variable < self.networks.len() {
+            let alter = self.choose_alter(variable, actor, stream);
+            return self.conclude_choice(turn, alter, stream);
+        }
+        let id = VariableId::Behavior(variable - self.networks.len());
+        let change = self.choose_behavior(variable, id.position(), actor, stream);
+        self.conclude(Ministep { variable: id, actor, change }, stream)
+    }
+
+    /// The chooser of a network that has the dense back end, and the actor's view of that network.
+    #[inline(always)]
+    pub(super) fn dense(&mut self, turn: Turn) -> Option<(&mut DenseChooser<'p>, Ego<'_>)> {
+        let chooser = self.networks.get_mut(turn.variable)?.dense()?;
+        Some((chooser, self.state.ego(turn.variable, turn.actor)))
+    }
+
+    /// Toggles the tie to the alter who was chosen, if the tie rule lets it change.
+    #[inline(always)]
+    pub(super) fn conclude_choice(
+        &mut self,
+        Turn { variable: x, actor }: Turn,
+        alter: Option<usize>,
+        stream: &mut Stream,
+    ) -> Ministep {
+        let variable = VariableId::Network(x);
+        let asks = self.pairs[x].as_ref().is_some_and(|pair| pair.rule != TieRule::Forcing);
+        let Some(alter) = alter.filter(|&alter| !asks || self.decide(x, [actor, alter], stream))
+        else {
+            return Ministep { variable, actor, change: Change::None };
         };
+        let made =
+            self.conclude(Ministep { variable, actor, change: Change::Toggle(alter) }, stream);
+        if self.has_double_steps
+            && !self.is_second_step
+            && stream.random_bool(self.model.variables[x].rules.double_step)
+        {
+            self.second_step = Some((x, alter));
+        }
+        made
+    }
+
+    /// Makes a change, and lets the continuous behaviours follow it.
+    #[inline(always)]
+    fn conclude(&mut self, ministep: Ministep, stream: &mut Stream) -> Ministep {
         self.apply(ministep);
-        if has_equations && ministep.change != Change::None {
+        if !self.equations.is_empty() && ministep.change != Change::None {
             let alter =
                 if let Change::Toggle(alter) = ministep.change { Some(alter) } else { None };
-            let nodes = std::iter::once(actor).chain(alter);
+            let nodes = std::iter::once(ministep.actor).chain(alter);
             self.equations.follow(nodes, self.clock.time, &mut self.state, stream);
         }
-        if self.has_double_steps
-            && second_step.is_none()
-            && let Change::Toggle(alter) = ministep.change
-            && stream.random_bool(self.model.variables[variable].rules.double_step)
-        {
-            self.second_step = Some((variable, alter));
-        }
-        Some(ministep)
+        ministep
     }
 
     /// Moves the continuous behaviours to their next stop.
@@ -188,7 +255,7 @@ impl<'p> Simulator<'p> {
 
     /// Lets the next actor join or leave, if any is still to.
     #[cold]
-    fn change_composition(&mut self, stream: &mut Stream) -> Option<()> {
+    pub(super) fn change_composition(&mut self, stream: &mut Stream) -> Option<()> {
         let change = *self.composition_changes.split_off_first()?;
         self.change_presence(change, &self.period.start);
         self.equations.follow(0..self.group.data.actors, self.clock.time, &mut self.state, stream);
@@ -230,32 +297,34 @@ impl<'p> Simulator<'p> {
         [Change::Down, Change::None, Change::Up][(step + 1) as usize]
     }
 
-    /// Ego chooses an alter, or meets a random one under a pairwise rule. In an undirected network,
-    /// the tie rule then decides whether the tie changes.
+    /// Ego chooses an alter, or meets a random one under a pairwise rule.
     #[inline(always)]
-    fn choose_tie(&mut self, x: usize, actor: usize, stream: &mut Stream) -> Option<usize> {
+    fn choose_alter(&mut self, x: usize, actor: usize, stream: &mut Stream) -> Option<usize> {
         let (ego, restrictions) = (self.state.ego(x, actor), &self.period.networks[x].restrictions);
         if let Some(chooser) = &mut self.settings[x] {
             return chooser.choose(&ego, restrictions, stream, &mut self.scores);
+        } else if !self.chooses_from_row[x] {
+            let partner = self.clock.draw_partner(x, stream);
+            return restrictions.allow(&ego, partner).then_some(partner);
         }
-        let pair = self.pairs[x].as_mut().filter(|pair| pair.rule != TieRule::Forcing);
-        let meets = pair.as_ref().is_some_and(|pair| pair.rule.is_pairwise());
-        let alter = if meets {
-            Some(self.clock.draw_partner(x, stream))
-                .filter(|&alter| restrictions.allow(&ego, alter))?
-        } else {
-            if let Some(next) = self.clock.next_actor() {
-                self.networks[x].expect(next, ego.ties, &self.period.start.networks[x]);
-            }
-            self.networks[x].choose(&ego, restrictions, Some(stream), self.scored)?
-        };
-        let Some(pair) = pair.filter(|_| meets || !ego.names(alter)) else { return Some(alter) };
+        if let Some(next) = self.clock.next_actor() {
+            self.networks[x].expect(next, ego.ties, &self.period.start.networks[x]);
+        }
+        self.networks[x].choose(&ego, restrictions, Some(stream), self.scored)
+    }
+
+    /// Whether an undirected tie changes, now that it has come up.
+    #[inline(never)]
+    fn decide(&mut self, x: usize, [actor, alter]: [usize; 2], stream: &mut Stream) -> bool {
+        let ego = self.state.ego(x, actor);
+        let is_asked = |pair: &&mut PairChooser| pair.rule.is_pairwise() || !ego.names(alter);
+        let Some(pair) = self.pairs[x].as_mut().filter(is_asked) else { return true };
         pair.weigh(&ego, alter);
         let toggled = pair.draw(stream);
         if self.scored {
             pair.score(toggled, &mut self.scores[self.model.variables[x].effect_slots()]);
         }
-        toggled.then_some(alter)
+        toggled
     }
 
     #[inline(always)]
@@ -287,48 +356,6 @@ impl<'p> Simulator<'p> {
         if self.clock.varies {
             self.clock.refresh(&self.state, actor, alter);
         }
-    }
-
-    /// Runs to the end of the period, and returns the time that it took.
-    pub(crate) fn run(&mut self, stop: Stop, stream: &mut Stream) -> f64 {
-        let distance = self.period.turnover[self.model.conditioned].distance() as isize;
-        let (end, mut to_go) = match stop {
-            Stop::Conditional { deadline } if distance > 0 => (deadline, Some(distance)),
-            _ => (1.0, None),
-        };
-        let conditioned = self.clock.id(self.model.conditioned);
-        while (to_go.is_none_or(|to_go| to_go > 0) || self.second_step.is_some())
-            && let Some(made) = self.step_before(end, stream)
-        {
-            if let Some(to_go) = to_go.as_mut().filter(|_| made.variable == conditioned) {
-                *to_go -= self.distance_added(made);
-            }
-        }
-        self.clock.time
-    }
-
-    /// How much further from the start of the period the ministep just made has led.
-    fn distance_added(&self, Ministep { variable, actor, change }: Ministep) -> isize {
-        let (start, variable) = (&self.period.start, variable.position());
-        let (size, led_away) = match change {
-            Change::None => return 0,
-            Change::Toggle(alter) => {
-                let has_tie = |state: &State| state.networks[variable].has_tie(actor, alter);
-                let counts = self.period.networks[variable].counts(actor, alter);
-                (
-                    isize::from(counts) * (1 + isize::from(self.pairs[variable].is_some())),
-                    has_tie(&self.state) != has_tie(start),
-                )
-            }
-            Change::Down | Change::Up => {
-                let z = variable;
-                let moved =
-                    self.state.attributes[z].values[actor] - start.attributes[z].values[actor];
-                let counts = self.period.predictors.of_behaviors.attributes[z].known[actor];
-                (isize::from(counts), if change == Change::Up { moved > 0.0 } else { moved < 0.0 })
-            }
-        };
-        size * if led_away { 1 } else { -1 }
     }
 
     /// The score in each slot, once the period has ended.

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use tieflow_graph::Digraph;
+use tieflow_graph::{BLOCK, Digraph};
 
 use crate::data::{NetworkPeriod, Period, Predictors};
 use crate::effects::Function;
@@ -218,8 +218,14 @@ impl StatisticsWriter<'_> {
                 _ => effect.of_changes(state, x, &network()),
             };
         }
+        let mut all = Vec::with_capacity(end.tie_count() + BLOCK);
+        for i in 0..end.actor_count() {
+            let (named, before) = (end.outgoing(i), all.len());
+            named.blocks().iter().for_each(|block| all.extend(block.map(|j| [i as u32, j])));
+            all.truncate(before + named.len());
+        }
         for (slot, effect) in self.variable.in_function(Function::Evaluation, effects) {
-            self.statistics[slot] = effect.total(state, x);
+            self.statistics[slot] = effect.total_of(state, x, &all);
         }
         std::mem::swap(&mut state.networks[x], ties);
     }

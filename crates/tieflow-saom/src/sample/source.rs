@@ -62,22 +62,33 @@ impl Process<'_> {
     ) -> Result<Vec<T>, RunError> {
         let row_length = self.model.period_count() * width;
         let mut records = vec![T::default(); runs.len() * row_length];
-        let worker = || (self.simulators(scored).collect::<Vec<_>>(), scratch());
-        // Threads take one run at a time, so that each sets up only once and none is left waiting.
-        let rows = records.chunks_mut(row_length).zip(runs).par_bridge();
-        rows.try_for_each_init(
+        let together = self.runs_together(runs.len() / rayon::current_num_threads());
+        let of_group = |group| (0..together).map(|_| self.simulator_of(group, scored)).collect();
+        let worker = || {
+            let simulators: Vec<Vec<_>> = (0..self.model.groups.len()).map(of_group).collect();
+            (simulators, scratch())
+        };
+        // Threads take a few runs at a time, so that each sets up only once and none is left waiting.
+        let parts = records.chunks_mut(together * row_length).zip(runs.step_by(together));
+        parts.par_bridge().try_for_each_init(
             || None,
-            |own, (row, run)| {
+            |own, (rows, first)| {
                 let (simulators, scratch) = own.get_or_insert_with(worker);
-                let mut stream = stream(seed, stage, run as u64);
-                for (m, record) in row.chunks_mut(width).enumerate() {
+                let numbers = first..first + rows.len() / row_length;
+                let mut streams: Vec<_> =
+                    numbers.map(|run| stream(seed, stage, run as u64)).collect();
+                for m in 0..self.model.period_count() {
                     if monitor.is_cancelled() {
                         return Err(RunError::Cancelled);
                     }
-                    let simulator = &mut simulators[self.model.group_index(m)];
-                    simulator.restart(m)?;
-                    let time = simulator.run(stop, &mut stream);
-                    write(scratch, (run, m), simulator, time, record);
+                    let simulators = &mut simulators[self.model.group_index(m)][..streams.len()];
+                    simulators.iter_mut().try_for_each(|simulator| simulator.restart(m))?;
+                    Simulator::run_together(simulators, &mut streams, stop);
+                    let ended = simulators.iter_mut().zip(rows.chunks_mut(row_length));
+                    for (run, (simulator, row)) in (first..).zip(ended) {
+                        let time = simulator.time();
+                        write(scratch, (run, m), simulator, time, &mut row[m * width..][..width]);
+                    }
                 }
                 Ok(())
             },

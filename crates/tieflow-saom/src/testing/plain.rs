@@ -28,6 +28,10 @@ fn contribution(effect: &NetworkEffect, before: &Ego, after: &Ego, alter: usize)
     let sign = if after.names(alter) { 1.0 } else { -1.0 };
     match &effect.plain {
         Plain::Actor(statistic) => sign * (statistic(after) - statistic(before)),
+        Plain::Ties(term) => {
+            let statistic = |ego: &Ego| ego.outgoing().iter().map(|j| term(ego, j)).sum::<f64>();
+            sign * (statistic(after) - statistic(before))
+        }
         Plain::Paths(route, statistic) => {
             let [before, after] = [before, after].map(|ego| {
                 let mut paths = PathCounts::new(*route, ego.state);

@@ -280,6 +280,26 @@ fn a_proposal_reaches_every_step_that_it_affects() {
 }
 
 #[test]
+fn terms_that_are_looked_up_follow_their_dummies() {
+    let products = [
+        ("x", "inPopSqrt * timeDummy(1)"),
+        ("x", "inPop * period(2)"),
+        ("x", "outPop * timeDummy(2)"),
+        ("x", "simX(y) * timeDummy(1)"),
+        ("x", "egoX(y) * period(1)"),
+        ("x", "inPopSqrt"),
+        ("m", "inPopSqrt * timeDummy(1)"),
+        ("m", "egoX(y) * timeDummy(1)"),
+    ];
+    for function in [Function::Evaluation, Function::Creation] {
+        let uses = products.map(|(name, text)| (name, function, text.to_owned()));
+        let specification = specification(&uses, TieRule::Forcing);
+        let mut model = Model::new(&panel(12, 0.3, 5), &specification).unwrap();
+        (0..2).try_for_each(|seed| check_paths(&mut model, 0.5, seed)).unwrap();
+    }
+}
+
+#[test]
 fn each_effect_interacts() {
     let (panel, mut stream) = (panel(9, 0.35, 5), stream(1, 5, 0));
     for (definition, uses) in chosen().zip(&*USES) {

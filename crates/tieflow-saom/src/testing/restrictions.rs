@@ -148,3 +148,23 @@ fn a_run_does_not_depend_on_those_before_it() {
         }
     }
 }
+
+#[test]
+fn a_run_does_not_depend_on_those_beside_it() {
+    let mut panel = panel(20, 5, [true; 2], false, 1);
+    panel.spells.push(Spell { actor: 4, from: 1.4, to: 2.7 });
+    let effects = specification(sample(1), TieRule::Confirmation);
+    let model = Model::new(&panel, &limited(effects, &panel)).unwrap();
+    let value = |k| if model.is_basic_rate(k) { 2.0 } else { 0.03 * (k as f64).sin() };
+    let theta: Vec<_> = (0..model.parameters().len()).map(value).collect();
+    let process = Process::new(&model, &theta).unwrap();
+    let outcomes = |runs: std::ops::Range<u64>| -> Vec<_> {
+        let mut simulators: Vec<_> = runs.clone().map(|_| process.simulator(true)).collect();
+        let mut streams: Vec<_> = runs.map(|run| stream(1, 0, run)).collect();
+        Simulator::run_together(&mut simulators, &mut streams, Stop::Unconditional);
+        let outcome = |mut own: Simulator| (own.finish_scores().to_vec(), own.state.networks);
+        simulators.into_iter().map(outcome).collect()
+    };
+    let alone: Vec<_> = (0..3).flat_map(|run| outcomes(run..run + 1)).collect();
+    assert!(outcomes(0..3) == alone && alone[0] != alone[1]);
+}

@@ -1,6 +1,7 @@
 //! Network effects of four-cycles `i -> j <- k -> h <- i`.
 
 use crate::effects::neighborhood::Near;
+use crate::effects::part::{Form, Part, Walk};
 use crate::effects::paths::Route;
 use crate::effects::paths::Side::{In, Out};
 use crate::effects::shape::{NetworkEffect, Shared};
@@ -95,12 +96,12 @@ fn list_from(ego: &Ego, near: &mut Near, counts: impl Fn(usize) -> bool) {
     }
 }
 
-/// Writes, for each node, the sum of its overlaps with those whom ego names.
+/// Writes, for each node, the sum of its overlaps with the others whom ego names.
 #[inline]
 fn sum_overlaps(ego: &Ego, row: &mut [f64]) {
     const WIDTH: usize = 64;
     for (first, cells) in (0..).step_by(WIDTH).zip(row.chunks_mut(WIDTH)) {
-        let mut sums = [0_u32; WIDTH];
+        let mut sums = [0; WIDTH];
         for h in ego.outgoing().iter() {
             match ego.ties.overlaps(h) {
                 Some(all) => {
@@ -108,27 +109,29 @@ fn sum_overlaps(ego: &Ego, row: &mut [f64]) {
                 }
                 None => (first..)
                     .zip(&mut sums)
-                    .for_each(|(j, sum)| *sum += ego.ties.overlap(h, j) as u32),
+                    .for_each(|(j, sum)| *sum += i32::from(j != h) * ego.ties.overlap(h, j) as i32),
             }
         }
-        cells.iter_mut().zip(sums).for_each(|(cell, sum)| *cell = f64::from(sum as i32));
+        cells.iter_mut().zip(sums).for_each(|(cell, sum)| *cell = f64::from(sum));
     }
 }
 
 fn four_cycles(a: &Arguments) -> NetworkEffect {
     let all = |ego: &Ego, j| through(ego, j, |_| true);
     let is_root = a.p == 2.0;
-    // Summed over all who name j, the paths of an existing tie also count that tie itself.
-    if a.keeps_overlaps {
+    // For an existing tie, ego is in each of those overlaps, and does not count.
+    let other_ties = |ego: &Ego| ego.outgoing().len().saturating_sub(1) as f64;
+    if a.keeps_overlaps && !is_root {
+        let row = Walk::new([], |ego, _, near| sum_overlaps(ego, near.add_row(ego)));
+        return of_cycles(a, all)
+            .with(Part::Local(Walk { form: Form::Overlaps, ..row }))
+            .ego(|ego, others| -others * f64::from(others < ego.outgoing().len() as f64));
+    } else if a.keeps_overlaps {
         return of_cycles(a, all).row(move |ego, row| {
             sum_overlaps(ego, row);
-            let excess = |j| (ego.ties.incoming(j).len() + ego.outgoing().len() - 1) as f64;
-            ego.outgoing().iter().for_each(|j| row[j] -= excess(j));
-            if is_root {
-                let now = 0.5 * ego.outgoing().iter().map(|j| row[j]).sum::<f64>();
-                ego.outgoing().iter().for_each(|j| row[j] = -row[j]);
-                row.iter_mut().for_each(|cell| *cell = ((now + *cell).sqrt() - now.sqrt()).abs());
-            }
+            ego.outgoing().iter().for_each(|j| row[j] = other_ties(ego) - row[j]);
+            let now = -0.5 * ego.outgoing().iter().map(|j| row[j]).sum::<f64>();
+            row.iter_mut().for_each(|cell| *cell = ((now + *cell).sqrt() - now.sqrt()).abs());
         });
     } else if is_root {
         return listed(a, all, |ego, near| list_from(ego, near, |_| true));

@@ -3,16 +3,18 @@
 use aligned_vec::{AVec, avec};
 
 use crate::effects::part::{Part, Whose};
-use crate::engine::lanes::{LANES, Lanes, binary, vectors_for};
+use crate::engine::lanes::{LANES, Lanes, Width, binary};
 use crate::model::backend::Profiles;
 use crate::state::{State, row_length};
+
+const HALF: usize = LANES / 2;
 
 /// One period's sum of them for every pair. Egos with the same covariates share a row.
 pub(super) struct FixedTerms {
     egos: Profiles,
     vectors: usize,
     /// Minus infinity past the last alter.
-    logs: AVec<Lanes>,
+    pub logs: AVec<Lanes>,
     /// The largest absolute value for any alter.
     pub max_abs: f32,
 }
@@ -21,7 +23,7 @@ impl FixedTerms {
     /// `parts` pairs each part with its effect.
     pub fn new(state: &State, network: usize, parts: &[(usize, &Part)]) -> Self {
         let egos = Profiles::new(state, network, parts, Whose::Ego);
-        let vectors = vectors_for(row_length(&state.networks[network]));
+        let vectors = Width::of_row(row_length(&state.networks[network])).1;
         let logs = avec![[f32::NEG_INFINITY; LANES]; egos.representatives.len() * vectors];
         Self { egos, vectors, logs, max_abs: 0.0 }
     }
@@ -45,26 +47,16 @@ impl FixedTerms {
         }
     }
 
+    /// The first vector of ego's row, in the terms and in the residuals.
     #[inline(always)]
-    fn span(&self, ego: usize) -> std::ops::Range<usize> {
-        let start = self.egos.of_node[ego] as usize * self.vectors;
-        start..start + self.vectors
-    }
-
-    #[inline(always)]
-    pub fn logs(&self, ego: usize) -> &[Lanes] {
-        &self.logs[self.span(ego)]
+    pub fn row(&self, ego: usize) -> usize {
+        self.egos.of_node[ego] as usize * self.vectors
     }
 
     /// Makes `residuals` a table of zeros with the same rows as the terms.
     pub fn reset(&self, residuals: &mut AVec<Lanes>) {
         residuals.clear();
         residuals.resize(self.logs.len(), [0.0; LANES]);
-    }
-
-    #[inline(always)]
-    pub fn residuals<'a>(&self, residuals: &'a mut [Lanes], ego: usize) -> &'a mut [Lanes] {
-        &mut residuals[self.span(ego)]
     }
 
     /// Adds the scores that a period's summed residuals give.
@@ -76,20 +68,20 @@ impl FixedTerms {
         residuals: &[Lanes],
         scores: &mut [f64],
     ) {
-        let mut values = vec![0.0; self.vectors * LANES];
-        let (alters, mut columns) = (state.networks[network].alter_count(), values.clone());
-        let ones = vec![1.0; values.len()];
+        let mut both = vec![0.0; 2 * self.vectors * LANES];
+        let (values, columns) = both.split_at_mut(self.vectors * LANES);
+        let alters = state.networks[network].alter_count();
         // Most parts see only one end of a tie, and need only the residuals' sums over the other.
         for (&actor, row) in self.egos.representatives.iter().zip(residuals.chunks(self.vectors)) {
             let (ego, row) = (state.ego(network, actor), row.as_flattened());
             columns.iter_mut().zip(row).for_each(|(sum, &residual)| *sum += f64::from(residual));
-            let total = dot(&ones, row);
+            let total = dot(std::iter::repeat(&[1.0; HALF]), row);
             for &(effect, part) in parts {
                 if !sees(part, Whose::Alter) {
                     scores[effect] += part.value(&ego, 0) * total;
                 } else if sees(part, Whose::Ego) {
                     part.fill_row(&ego, &mut values[..alters]);
-                    scores[effect] += dot(&values, row);
+                    scores[effect] += dot(values.as_chunks().0, row);
                 }
             }
         }
@@ -97,7 +89,7 @@ impl FixedTerms {
             parts.iter().filter(|(_, part)| sees(part, Whose::Alter) && !sees(part, Whose::Ego))
         {
             part.fill_row(&state.ego(network, 0), &mut values[..alters]);
-            scores[effect] += dot(&values, &columns);
+            scores[effect] += dot(values.as_chunks().0, columns);
         }
     }
 }
@@ -115,11 +107,12 @@ fn sees(part: &Part, side: Whose) -> bool {
 /// The sum of the products of two rows of whole vectors. Each lane has its own sum, so that no
 /// addition waits for the one before.
 #[inline]
-fn dot<T: Copy + Into<f64>>(values: &[f64], residuals: &[T]) -> f64 {
-    let mut sums = [0.0; LANES / 2];
-    let pairs =
-        values.as_chunks::<{ LANES / 2 }>().0.iter().zip(residuals.as_chunks::<{ LANES / 2 }>().0);
-    for (values, residuals) in pairs {
+fn dot<'a, T: Copy + Into<f64>>(
+    values: impl IntoIterator<Item = &'a [f64; HALF]>,
+    residuals: &[T],
+) -> f64 {
+    let mut sums = [0.0; HALF];
+    for (values, residuals) in values.into_iter().zip(residuals.as_chunks::<HALF>().0) {
         sums = std::array::from_fn(|k| sums[k] + values[k] * residuals[k].into());
     }
     sums.iter().sum()

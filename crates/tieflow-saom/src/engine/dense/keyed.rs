@@ -7,16 +7,20 @@ use aligned_vec::AVec;
 use tieflow_graph::Digraph;
 
 use crate::effects::part::Part;
-use crate::engine::lanes::{LANES, Lanes, binary, vectors_for, zeros};
+use crate::effects::paths::Side;
+use crate::engine::lanes::{LANES, Lanes, Width, binary, zeros};
 use crate::engine::terms::Terms;
 use crate::model::backend::{Changed, Key};
-use crate::state::{Scale, State, row_length};
+use crate::state::{Dummy, Scale, State, row_length};
 
 /// The sum of all terms with one key. Cells are numbered `key * rows + row`.
+#[derive(Clone)]
 pub(super) struct KeyedTable {
     key: Key,
     /// A behaviour has a row for each score of ego, and a degree one for all egos.
     rows: usize,
+    /// Whether a degree has a second row, which only counts for those whom ego names.
+    has_named: bool,
     terms: Terms,
     logs: Vec<f32>,
     /// For each key, the largest absolute value of that key or a lower one.
@@ -24,8 +28,13 @@ pub(super) struct KeyedTable {
 }
 
 impl KeyedTable {
-    /// A table for each key of these parts, which are paired with their effects.
-    pub fn of_parts(parts: &[(usize, &Part)], state: &State) -> Vec<Self> {
+    /// A table for each key of these parts, which are paired with their effects. `if_named` has what
+    /// an existing tie adds, by the alter's indegree in this network.
+    pub fn of_parts(
+        parts: &[(usize, &Part)],
+        (network, if_named): (usize, &[(usize, Vec<f64>)]),
+        state: &State,
+    ) -> Vec<Self> {
         let mut tables: Vec<(Key, Terms)> = Vec::new();
         for &(effect, part) in parts {
             let Some(key) = Key::of_part(part) else { continue };
@@ -42,20 +51,47 @@ impl KeyedTable {
                 _ => {}
             }
         }
-        tables.into_iter().map(|(key, terms)| Self::new(key, terms)).collect()
+        let indegree = Key::Degree(Side::In.of(network));
+        let table =
+            |(key, terms)| Self::new(key, terms, if key == indegree { if_named } else { &[] });
+        tables.into_iter().map(table).collect()
     }
 
-    fn new(key: Key, terms: Terms) -> Self {
-        let rows = if let Key::Behavior(scale) = key { scale.levels() } else { 1 };
+    fn new(key: Key, mut terms: Terms, if_named: &[(usize, Vec<f64>)]) -> Self {
+        let has_named = !if_named.is_empty();
+        let rows = if let Key::Behavior(scale) = key {
+            scale.levels()
+        } else {
+            1 + usize::from(has_named)
+        };
+        if has_named {
+            for (_, values) in &mut terms.0 {
+                *values = values.iter().flat_map(|&value| [value, 0.0]).collect();
+            }
+            let second = |values: &[f64]| values.iter().flat_map(|&value| [0.0, value]).collect();
+            terms.0.extend(if_named.iter().map(|(effect, values)| (*effect, second(values))));
+        }
         let cells = terms.0.first().map_or(0, |(_, values)| values.len());
-        Self { key, rows, terms, logs: vec![0.0; cells], max_abs: vec![0.0; cells / rows] }
+        let (logs, max_abs) = (vec![0.0; cells], vec![0.0; cells / rows]);
+        Self { key, rows, has_named, terms, logs, max_abs }
+    }
+
+    /// The same with some effects multiplied by the values that their dummies have in a period.
+    pub fn in_period(&self, period: usize, dummies: &[(usize, &[Dummy])]) -> Self {
+        let mut table = self.clone();
+        for (effect, values) in &mut table.terms.0 {
+            let own = dummies.iter().filter(|own| own.0 == *effect).flat_map(|own| own.1);
+            let factor: f64 = own.map(|dummy| dummy.at(period)).product();
+            values.iter_mut().for_each(|value| *value *= factor);
+        }
+        table
     }
 
     pub fn set(&mut self, theta: &[f64]) {
         let mut most = 0.0_f32;
         for (cell, log) in self.logs.iter_mut().enumerate() {
             *log = binary(self.terms.log(cell, theta));
-            most = most.max(log.abs());
+            most = most.max(log.abs() * if self.has_named { 2.0 } else { 1.0 });
             self.max_abs[cell / self.rows] = most;
         }
     }
@@ -79,9 +115,12 @@ pub(super) struct KeyedTerms<'p> {
     /// By alter.
     keys: Vec<usize>,
     vectors: usize,
-    logs: AVec<Lanes>,
+    /// The first vector of the present ego's row, and that of the row for those whom it names.
+    pub row: usize,
+    pub named_row: Option<usize>,
+    pub logs: AVec<Lanes>,
     /// Residuals summed since each alter last changed its key.
-    residuals: AVec<Lanes>,
+    pub residuals: AVec<Lanes>,
     /// Earlier residuals, by the cell that they belonged to.
     flushed: Vec<f64>,
     /// The largest absolute value so far in this period.
@@ -90,11 +129,13 @@ pub(super) struct KeyedTerms<'p> {
 
 impl<'p> KeyedTerms<'p> {
     pub fn new(table: &'p KeyedTable, ties: &Digraph) -> Self {
-        let vectors = vectors_for(row_length(ties));
+        let vectors = Width::of_row(row_length(ties)).1;
         Self {
             table,
             keys: vec![0; ties.alter_count()],
             vectors,
+            row: 0,
+            named_row: table.has_named.then_some(vectors),
             logs: zeros(table.rows * vectors),
             residuals: zeros(table.rows * vectors),
             flushed: vec![0.0; table.logs.len()],
@@ -102,11 +143,19 @@ impl<'p> KeyedTerms<'p> {
         }
     }
 
-    pub fn reset(&mut self, state: &State) {
-        self.max_abs = 0.0;
-        for alter in 0..self.keys.len() {
-            self.set_key(alter, self.table.key.of(state, alter));
+    /// Starts a period with its table, which differs from the last only in its values.
+    pub fn reset(&mut self, table: &'p KeyedTable, state: &State) {
+        (self.table, self.max_abs) = (table, 0.0);
+        let length = self.vectors * LANES;
+        for (alter, key) in self.keys.iter_mut().enumerate() {
+            *key = table.key.of(state, alter);
+            self.max_abs = self.max_abs.max(table.max_abs[*key]);
         }
+        for (row, logs) in self.logs.as_flattened_mut().chunks_exact_mut(length).enumerate() {
+            let cells = logs.iter_mut().zip(&self.keys);
+            cells.for_each(|(log, key)| *log = table.logs[key * table.rows + row]);
+        }
+        self.residuals.fill([0.0; LANES]);
         self.flushed.fill(0.0);
     }
 
@@ -135,26 +184,22 @@ impl<'p> KeyedTerms<'p> {
         self.max_abs = self.max_abs.max(self.table.max_abs[key]);
     }
 
+    /// Turns to an ego's row.
     #[inline(always)]
-    fn span(&self, ego: usize) -> std::ops::Range<usize> {
-        let start = if self.table.rows > 1 { self.keys[ego] * self.vectors } else { 0 };
-        start..start + self.vectors
-    }
-
-    #[inline(always)]
-    pub fn logs(&self, ego: usize) -> &[Lanes] {
-        &self.logs[self.span(ego)]
-    }
-
-    #[inline(always)]
-    pub fn residuals(&mut self, ego: usize) -> &mut [Lanes] {
-        let span = self.span(ego);
-        &mut self.residuals[span]
+    pub fn find(&mut self, ego: usize) {
+        if let Key::Behavior(_) = self.table.key {
+            self.row = self.keys[ego] * self.vectors;
+        }
     }
 
     /// Adds the scores that a period's summed residuals give.
     pub fn flush(&mut self, scores: &mut [f64]) {
-        (0..self.keys.len()).for_each(|alter| self.set_key(alter, self.keys[alter]));
+        let rows = self.residuals.as_flattened_mut().chunks_exact_mut(self.vectors * LANES);
+        for (row, residuals) in rows.enumerate() {
+            for (residual, key) in residuals.iter_mut().zip(&self.keys) {
+                self.flushed[key * self.table.rows + row] += f64::from(std::mem::take(residual));
+            }
+        }
         self.table.terms.flush(&self.flushed, scores);
     }
 }

@@ -11,19 +11,21 @@ mod local;
 mod program;
 
 use aligned_vec::{AVec, avec};
-use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, i32x16};
 use tieflow_stats::Stream;
 
 use super::chooser::Chooser;
 use super::ego::EgoTerms;
-use super::lanes::{self, LANES, Lanes, Load, Residuals, binary, exp2, vectors_for, widen, zeros};
+use super::lanes::{
+    Block, LANES, Lanes, Load, Width, binary, exp2, lanes_at, widen, with_width, zeros,
+};
 use super::multinomial::Multinomial;
 use super::plan::Plan;
 use crate::data::Restrictions;
-use crate::effects::part::{Part, Walk};
+use crate::effects::part::Part;
 use crate::model::Group;
-use crate::model::backend::Changed;
+use crate::model::backend::{Changed, Shapes};
 use crate::state::{Ego, State, row_length};
 use fixed::FixedTerms;
 use keyed::{KeyedTable, KeyedTerms};
@@ -39,24 +41,25 @@ pub(super) struct DensePlan<'m> {
     fixed_parts: Vec<(usize, &'m Part)>,
     /// One for each of the group's periods.
     fixed: Vec<FixedTerms>,
-    keyed: Vec<KeyedTable>,
+    /// Likewise, or one for all if no dummy multiplies them.
+    keyed: Vec<Vec<KeyedTable>>,
     local: LocalPlan,
 }
 
 impl<'m> DensePlan<'m> {
-    pub fn new(
-        group: &Group,
-        network: usize,
-        direct: Vec<(usize, &'m Part)>,
-        walks: Vec<(usize, Walk)>,
-    ) -> Self {
-        let (fixed_parts, keyed): (Vec<_>, _) =
+    pub fn new(group: &Group, network: usize, shapes: Shapes<'m>) -> Self {
+        let Shapes { direct, walks, if_named, dummies, .. } = shapes;
+        let (fixed_parts, keyed): (Vec<_>, Vec<_>) =
             direct.into_iter().partition(|(_, part)| part.is_fixed());
+        let tables =
+            KeyedTable::of_parts(&keyed, (network, &if_named), &group.data.periods[0].start);
+        let periods = group.periods.clone().take(if dummies.is_empty() { 1 } else { usize::MAX });
+        let in_period = |m| tables.iter().map(|table| table.in_period(m, &dummies)).collect();
         let starts = group.data.periods.iter().map(|period| &period.start);
         Self {
             fixed: starts.map(|start| FixedTerms::new(start, network, &fixed_parts)).collect(),
             fixed_parts,
-            keyed: KeyedTable::of_parts(&keyed, &group.data.periods[0].start),
+            keyed: periods.map(in_period).collect(),
             local: LocalPlan::new(group, network, &keyed, walks),
         }
     }
@@ -65,7 +68,7 @@ impl<'m> DensePlan<'m> {
         for (terms, period) in self.fixed.iter_mut().zip(&group.data.periods) {
             terms.set(&period.start, network, &self.fixed_parts, theta);
         }
-        self.keyed.iter_mut().for_each(|table| table.set(theta));
+        self.keyed.iter_mut().flatten().for_each(|table| table.set(theta));
         self.local.set(theta);
     }
 }
@@ -78,8 +81,17 @@ pub(super) struct DenseChooser<'p> {
     keyed: Vec<KeyedTerms<'p>>,
     local: LocalTerms<'p>,
     ego: EgoTerms<'p>,
-    /// The sum of the terms that differ between alters, to base two.
+    width: Width,
+    /// The first vector of the present ego's fixed terms.
+    fixed_row: usize,
+    /// If some alters need more than whole rows give: the fixed terms with the listed ones, and
+    /// with the changes that are not allowed ruled out. All terms are logarithms to base two.
     logs: AVec<Lanes>,
+    has_exceptions: bool,
+    /// Ego's terms for a new and for an existing tie.
+    ego_logs: [f32; 2],
+    /// The sum of the largest sizes of all terms.
+    max_abs: f32,
     /// Ego's ties, for a network without matrices; all zero between uses.
     named: AVec<i8>,
     multinomial: Multinomial,
@@ -90,45 +102,136 @@ pub(super) struct DenseChooser<'p> {
 impl<'p> DenseChooser<'p> {
     pub fn new(plan: &'p Plan<'p>, own: &'p DensePlan<'p>, state: &State) -> Self {
         let ties = &state.networks[plan.network];
-        let vectors = vectors_for(row_length(ties));
+        let (width, vectors) = Width::of_row(row_length(ties));
         Self {
             plan,
             own,
             fixed: &own.fixed[0],
             fixed_residuals: zeros(0),
-            keyed: own.keyed.iter().map(|table| KeyedTerms::new(table, ties)).collect(),
+            keyed: own.keyed[0].iter().map(|table| KeyedTerms::new(table, ties)).collect(),
             local: LocalTerms::new(&own.local, state, ties),
             ego: EgoTerms::new(&plan.ego),
+            width,
+            fixed_row: 0,
             logs: zeros(vectors),
+            has_exceptions: false,
+            ego_logs: [0.0; 2],
+            max_abs: 0.0,
             named: avec![0; vectors * LANES],
             multinomial: Multinomial::new(vectors),
             dissolving: [0.0; LANES],
         }
     }
 
-    /// Adds ego's terms for a new and for an existing tie, and writes the weights.
+    /// Finds the terms of ego's options.
     #[inline(always)]
-    fn exponentiate<S: Simd>(&mut self, simd: S, ego: &Ego, [create, keep]: [f32; 2]) {
-        let matrix = ego.ties.matrices().map(|[outgoing, _]| outgoing.row(ego.actor));
-        if matrix.is_none() {
+    pub fn find<S: Simd>(&mut self, simd: S, ego: &Ego, restrictions: &Restrictions) {
+        let mut max_abs = self.fixed.max_abs + self.local.find(simd, ego, self.width);
+        self.fixed_row = self.fixed.row(ego.actor);
+        for terms in &mut self.keyed {
+            terms.find(ego.actor);
+            max_abs += terms.max_abs;
+        }
+        self.has_exceptions = self.local.has_lists || restrictions.rules_out_any(ego);
+        if self.has_exceptions {
+            let (logs, fixed) = (&mut *self.logs, &self.fixed.logs[self.fixed_row..]);
+            for (logs, fixed) in logs.iter_mut().zip(fixed) {
+                // The sum keeps this from becoming a call to copy memory.
+                (fixed.load(simd) + 0.0).store_array(logs);
+            }
+            rule_out(simd, logs, ego, restrictions);
+            if self.local.has_lists {
+                max_abs += self.local.add_lists(logs.as_flattened_mut());
+            }
+        }
+        let [create, keep] = self.ego.weigh(ego);
+        let [create, keep] = [binary(create), binary(keep)];
+        self.max_abs = max_abs + create.abs().max(keep.abs());
+        self.ego_logs =
+            [if restrictions.may_create(ego) { create } else { f32::NEG_INFINITY }, keep];
+    }
+
+    /// Weighs the options whose terms were found.
+    #[inline(always)]
+    pub fn weigh_found<S: Simd>(&mut self, simd: S, ego: &Ego, restrictions: &Restrictions) {
+        let has_matrix = ego.ties.matrices().is_some();
+        if !has_matrix {
             ego.outgoing().iter().for_each(|alter| self.named[alter] = 1);
         }
-        let named = matrix.unwrap_or(&self.named).as_chunks().0;
-        let zero = f32x16::splat(simd, 0.0);
+        let totals = with_width!(self.width, W => self.exponentiate::<S, W>(simd, ego));
+        self.multinomial.close(simd, totals, 1.0);
+        if !has_matrix {
+            ego.outgoing().iter().for_each(|alter| self.named[alter] = 0);
+        }
+        if !(self.max_abs < MOST_ABS && self.multinomial.total < MOST_WEIGHT) {
+            let stay = self.weigh_precisely(ego, restrictions);
+            self.multinomial.sum(simd, stay);
+        }
+    }
+
+    /// Writes the weights, and returns their sum in each lane.
+    #[inline(always)]
+    fn exponentiate<S: Simd, const W: usize>(&mut self, simd: S, ego: &Ego) -> f32x16<S> {
+        let matrix = ego.ties.matrices().map(|[outgoing, _]| outgoing.row(ego.actor));
+        let named: &[[i8; LANES]] = matrix.unwrap_or(&self.named).as_chunks().0;
+        let start =
+            if self.has_exceptions { &self.logs } else { &self.fixed.logs[self.fixed_row..] };
+        let ([create, keep], blank, zero) = (self.ego_logs, ego.blank(), f32x16::splat(simd, 0.0));
         let (mut totals, mut dissolving) = (zero, zero);
-        let outputs = self.multinomial.weights.iter_mut().zip(&mut *self.multinomial.down);
-        for ((weights, down), (logs, named)) in outputs.zip(self.logs.iter().zip(named)) {
-            let (logs, named) = (logs.load(simd), widen(simd, named).simd_gt(0));
-            let weight = exp2(simd, named.select(f32x16::splat(simd, -keep) - logs, logs + create));
-            named.select(-weight, weight).store_array(weights);
-            dissolving += named.select(weight, zero);
-            totals += weight;
-            totals.store_array(down);
+        let Multinomial { weights, down, .. } = &mut self.multinomial;
+        let outputs = weights.as_chunks_mut::<W>().0.iter_mut().zip(down.as_chunks_mut::<W>().0);
+        for (block, (weights, down)) in outputs.enumerate() {
+            let first = block * W;
+            let (mut logs, mut kept) =
+                (Block::<S, W>::load(simd, start, first), Block([zero + keep; W]));
+            for terms in &self.keyed {
+                logs.add(&Block::load(simd, &terms.logs, terms.row + first));
+                if let Some(row) = terms.named_row {
+                    kept.add(&Block::load(simd, &terms.logs, row + first));
+                }
+            }
+            self.local.add_rows(simd, &mut logs, first);
+            let (named, blank) = (&named[first..first + W], lanes_at::<S, W>(simd, first, blank));
+            for k in 0..W {
+                let (logs, named) = (logs.0[k], widen(simd, &named[k]).simd_gt(0));
+                let weight = exp2(simd, named.select(-kept.0[k] - logs, logs + create));
+                let weight = blank[k].select(zero, weight);
+                named.select(-weight, weight).store_array(&mut weights[k]);
+                dissolving += named.select(weight, zero);
+                totals += weight;
+                totals.store_array(&mut down[k]);
+            }
         }
         dissolving.store_array(&mut self.dissolving);
-        self.multinomial.close(simd, totals, 1.0);
-        if matrix.is_none() {
-            ego.outgoing().iter().for_each(|alter| self.named[alter] = 0);
+        totals
+    }
+
+    /// Records the scores of the terms that are rows. The chosen alter's residual gains `sign`.
+    #[inline(always)]
+    fn score_rows<S: Simd, const W: usize>(&mut self, simd: S, chosen: usize, sign: f32) {
+        let (scale, zero) = (self.multinomial.scale(), f32x16::splat(simd, 0.0));
+        for (block, weights) in self.multinomial.weights.as_chunks::<W>().0.iter().enumerate() {
+            let (first, weights) = (block * W, Block::<S, W>::load(simd, weights, 0));
+            let (mut residuals, chosen) = (Block([zero; W]), lanes_at::<S, W>(simd, first, chosen));
+            for ((residual, weights), chosen) in residuals.0.iter_mut().zip(&weights.0).zip(chosen)
+            {
+                let outcome = chosen.select(f32x16::splat(simd, sign), zero);
+                *residual = weights.mul_add_precise(scale, outcome);
+            }
+            self.local.score_rows(simd, &residuals, first);
+            residuals.add_to(&mut self.fixed_residuals, self.fixed_row + first);
+            for terms in &mut self.keyed {
+                residuals.add_to(&mut terms.residuals, terms.row + first);
+                if let Some(row) = terms.named_row {
+                    let mut existing = Block([zero; W]);
+                    for k in 0..W {
+                        // The sign tells an existing tie, even if its weight is zero.
+                        let bits: i32x16<S> = weights.0[k].bitcast();
+                        existing.0[k] = bits.simd_lt(0).select(residuals.0[k], zero);
+                    }
+                    existing.add_to(&mut terms.residuals, row + first);
+                }
+            }
         }
     }
 
@@ -185,7 +288,8 @@ impl Chooser for DenseChooser<'_> {
     fn reset(&mut self, period: usize, state: &State) {
         self.fixed = &self.own.fixed[period];
         self.fixed.reset(&mut self.fixed_residuals);
-        self.keyed.iter_mut().for_each(|terms| terms.reset(state));
+        let tables = self.own.keyed.get(period).unwrap_or(&self.own.keyed[0]);
+        self.keyed.iter_mut().zip(tables).for_each(|(terms, table)| terms.reset(table, state));
         self.local.reset(state);
         self.ego.reset();
     }
@@ -200,32 +304,8 @@ impl Chooser for DenseChooser<'_> {
 
     #[inline(always)]
     fn weigh<S: Simd>(&mut self, simd: S, ego: &Ego, restrictions: &Restrictions) {
-        // These come first, as they seldom need to wait for the last ministep's change.
-        self.local.find(simd, ego);
-        let (fixed, logs) = (self.fixed.logs(ego.actor), &mut *self.logs);
-        let mut max_abs = self.fixed.max_abs;
-        let (first, pairs) = self.keyed.as_rchunks();
-        match first {
-            [terms] => lanes::sum(simd, logs, [fixed, terms.logs(ego.actor)], false),
-            _ => lanes::sum(simd, logs, [fixed], false),
-        }
-        for [a, b] in pairs {
-            lanes::sum(simd, logs, [a.logs(ego.actor), b.logs(ego.actor)], true);
-        }
-        max_abs += self.keyed.iter().map(|terms| terms.max_abs).sum::<f32>();
-        lanes::set(simd, logs, ego.blank(), f32::NEG_INFINITY);
-        rule_out(simd, logs, ego, restrictions);
-        max_abs += self.local.add(simd, logs);
-
-        let [create, keep] = self.ego.weigh(ego);
-        let [create, keep] = [binary(create), binary(keep)];
-        max_abs += create.abs().max(keep.abs());
-        let create = if restrictions.may_create(ego) { create } else { f32::NEG_INFINITY };
-        self.exponentiate(simd, ego, [create, keep]);
-        if !(max_abs < MOST_ABS && self.multinomial.total < MOST_WEIGHT) {
-            let stay = self.weigh_precisely(ego, restrictions);
-            self.multinomial.sum(simd, stay);
-        }
+        self.find(simd, ego, restrictions);
+        self.weigh_found(simd, ego, restrictions);
     }
 
     fn probability(&self, choice: Option<usize>) -> f64 {
@@ -239,22 +319,16 @@ impl Chooser for DenseChooser<'_> {
 
     #[inline(always)]
     fn score<S: Simd>(&mut self, simd: S, ego: &Ego, choice: Option<usize>) {
-        // The outcome is added apart, so that the passes over the rows need not wait for the draw.
-        let (scale, weights) = (self.multinomial.scale(), &*self.multinomial.weights);
-        let sign = choice.map_or(0.0, |alter| 1.0_f32.copysign(weights.as_flattened()[alter]));
-        let residuals = Residuals { scale, weights, chosen: choice.unwrap_or(ego.blank()), sign };
-        self.local.score_rows(simd, residuals);
-        if !self.own.fixed_parts.is_empty() {
-            residuals.add_to(simd, self.fixed.residuals(&mut self.fixed_residuals, ego.actor));
-        }
-        for terms in &mut self.keyed {
-            residuals.add_to(simd, terms.residuals(ego.actor));
-        }
+        let (scale, weights) = (self.multinomial.scale(), self.multinomial.weights.as_flattened());
+        let sign = choice.map_or(0.0, |alter| 1.0_f32.copysign(weights[alter]));
+        with_width!(self.width, W => self.score_rows::<S, W>(simd, choice.unwrap_or(0), sign));
         let dissolving = self.dissolving.load(simd).reduce_sum();
         let new = scale * (self.multinomial.options() - dissolving) + sign.max(0.0);
         self.ego.score(ego, new.into(), (sign.min(0.0) - scale * dissolving).into());
-        self.multinomial.settle_on(choice);
-        self.local.score_lists(scale, self.multinomial.weights.as_flattened());
+        if self.local.has_lists {
+            self.multinomial.settle_on(choice);
+            self.local.score_lists(scale, self.multinomial.weights.as_flattened());
+        }
     }
 
     fn flush(&mut self, state: &State, scores: &mut [f64]) {

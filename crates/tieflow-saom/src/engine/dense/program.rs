@@ -34,12 +34,14 @@ pub(super) struct Program {
     pub operations: Vec<Operation>,
     /// The chunks in a row of each matrix that it reads.
     pub chunks: usize,
+    /// The networks in which all steps are alike.
+    undirected: Vec<usize>,
 }
 
 impl Program {
     /// For a network that has these matrices.
-    pub fn new([outgoing, _]: &[TieMatrix; 2]) -> Self {
-        Self { operations: Vec::new(), chunks: outgoing.chunks() }
+    pub fn new([outgoing, _]: &[TieMatrix; 2], undirected: Vec<usize>) -> Self {
+        Self { operations: Vec::new(), chunks: outgoing.chunks(), undirected }
     }
 
     /// The register that will hold a count, unless it cannot be found in this way.
@@ -49,7 +51,11 @@ impl Program {
             Count::Ego => Operation::Ego,
             Count::Ties(step) => Operation::Ties(self.suited(*step, state)?),
             Count::Then(middles, step) => self.then(None, middles, *step, state)?,
-            Count::Sum(a, 1, b) if let Count::Then(middles, step) = &**b => {
+            // The two-paths of an undirected network are kept apart, as all its effects share them.
+            Count::Sum(a, 1, b)
+                if let Count::Then(middles, step) = &**b
+                    && !self.undirected.contains(&step.network) =>
+            {
                 let onto = self.add(a, state)?;
                 self.then(Some(onto), middles, *step, state)?
             }
@@ -77,19 +83,23 @@ impl Program {
     ) -> Option<Operation> {
         let step = self.suited(step, state).filter(|step| step.side != Side::Mutual)?;
         let middles = match (middles, middles.cover()) {
-            (&Count::Ties(first), _) if first.side == Side::Mutual => {
+            (&Count::Ties(first), _) if self.plain(first).side == Side::Mutual => {
                 Middles::Among(first, self.add(&Side::In.of(first.network).into(), state)?)
             }
-            (&Count::Ties(first), _) => Middles::Ends(first),
+            (&Count::Ties(first), _) => Middles::Ends(self.plain(first)),
             (_, Some(cover)) => Middles::Among(cover, self.add(middles, state)?),
             (_, None) => Middles::Counted(self.add(middles, state)?),
         };
         Some(Operation::Then(onto, middles, step))
     }
 
+    fn plain(&self, step: TieStep) -> TieStep {
+        if self.undirected.contains(&step.network) { Side::Out.of(step.network) } else { step }
+    }
+
     /// The step, if its network has matrices of the right width.
     fn suited(&self, step: TieStep, state: &State) -> Option<TieStep> {
         let [outgoing, _] = state.networks[step.network].matrices()?;
-        (outgoing.chunks() == self.chunks).then_some(step)
+        (outgoing.chunks() == self.chunks).then_some(self.plain(step))
     }
 }

@@ -1,10 +1,11 @@
 //! The parts of a network's effects, sorted by how a back end applies them.
 
-use super::Backend;
+use super::{Backend, Key};
 use crate::effects::feature::Feature;
 use crate::effects::part::{Part, Walk};
 use crate::effects::paths::Side;
 use crate::model::Group;
+use crate::state::Dummy;
 
 /// Each list pairs a part with the index of its effect.
 #[derive(Default)]
@@ -15,20 +16,35 @@ pub(crate) struct Shapes<'m> {
     pub walks: Vec<(usize, Walk)>,
     /// What each existing tie adds.
     pub if_existing: Vec<(usize, f64)>,
+    /// The same by the alter's indegree. The sparse back end has walks for these.
+    pub if_named: Vec<(usize, Vec<f64>)>,
+    /// The effects whose parts have a [`Key`], and are still to be multiplied by these dummies.
+    pub dummies: Vec<(usize, &'m [Dummy])>,
 }
 
 impl<'m> Shapes<'m> {
     pub fn new(group: &'m Group, network: usize, backend: Backend) -> Self {
         let (ties, mut shapes) = (&group.data.periods[0].start.networks[network], Self::default());
         for (k, effect) in group.network_effects[network].iter().enumerate() {
-            for part in &effect.parts {
-                // Where a row has room for what depends on ego, it comes at no cost.
-                let fits_row = part.is_fixed()
-                    || matches!(part, Part::Scores(v, ..) if !v.continuous) && !ties.is_two_mode();
+            // Where a row has room for what depends on ego, it comes at no cost.
+            let fits_row = |part: &Part| {
+                part.is_fixed()
+                    || matches!(part, Part::Scores(v, ..) if !v.continuous) && !ties.is_two_mode()
+            };
+            let is_keyed = |part: &Part| {
+                Key::of_part(part).is_some()
+                    && (fits_row(part) || matches!(part, Part::AlterDegree(..)))
+            };
+            let by_period = effect
+                .by_period
+                .as_ref()
+                .filter(|(parts, _)| backend != Backend::Sparse && parts.iter().all(is_keyed));
+            shapes.dummies.extend(by_period.map(|(_, dummies)| (k, &dummies[..])));
+            for part in by_period.map_or(&effect.parts, |(parts, _)| parts) {
                 match part {
                     Part::Local(walk) => shapes.walks.push((k, walk.clone())),
                     _ if part.reads_continuous() => shapes.walks.push((k, part.as_row())),
-                    _ if part.is_of_ego() && (backend == Backend::Sparse || !fits_row) => {
+                    _ if part.is_of_ego() && (backend == Backend::Sparse || !fits_row(part)) => {
                         shapes.ego.push((k, part))
                     }
                     _ => shapes.direct.push((k, part)),
@@ -36,10 +52,8 @@ impl<'m> Shapes<'m> {
                 if let Part::AlterDegree(step, f) = part
                     && *step == Side::In.of(network)
                 {
-                    shapes.leave_out_own_tie(
-                        k,
-                        (0..=ties.actor_count()).map(|d| f(d as f64)).collect(),
-                    );
+                    let degrees = 0..=group.data.periods[0].start.most_nodes();
+                    shapes.leave_out_own_tie(k, degrees.map(|d| f(d as f64)).collect(), backend);
                 }
             }
         }
@@ -47,10 +61,13 @@ impl<'m> Shapes<'m> {
     }
 
     /// Takes ego's own tie off the indegree of those whom it names, for an effect with these values.
-    fn leave_out_own_tie(&mut self, effect: usize, by_indegree: Vec<f64>) {
+    fn leave_out_own_tie(&mut self, effect: usize, by_indegree: Vec<f64>, backend: Backend) {
         let steps: Vec<_> = by_indegree.windows(2).map(|pair| pair[0] - pair[1]).collect();
-        if steps.iter().all(|&step| step == steps[0]) {
+        let has_dummies = self.dummies.iter().any(|own| own.0 == effect);
+        if !has_dummies && steps.iter().all(|&step| step == steps[0]) {
             return self.if_existing.push((effect, steps[0]));
+        } else if backend != Backend::Sparse {
+            return self.if_named.push((effect, [0.0].into_iter().chain(steps).collect()));
         }
         let walk = Walk::new([], move |ego, _, near| {
             ego.outgoing().iter().for_each(|j| near.add(j, steps[ego.ties.incoming(j).len() - 1]));

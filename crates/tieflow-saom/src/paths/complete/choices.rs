@@ -135,7 +135,7 @@ impl<'m> Statistics<'m> {
                     alters.iter().zip(values).for_each(|(&j, value)| changes[j as usize] += value);
                     continue;
                 } else if part.is_of_ego() {
-                    let [new, existing] = part.of_new_and_existing(ego, named.len());
+                    let (new, existing) = part.of_new_and_existing(ego, named.len());
                     row.fill(new);
                     named.iter().for_each(|alter| row[alter] = existing);
                 } else {

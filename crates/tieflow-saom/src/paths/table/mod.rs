@@ -259,7 +259,7 @@ impl<'m> Table<'m> {
         probe.prepare(timeline, (actor, time), &self.own_ties, flip);
         let (ego, mut logs) = (probe.simulator.state.ego(self.network, actor), [0.0; 2]);
         for &(k, part) in &self.parts[2] {
-            let [new, existing] = part.of_new_and_existing(&ego, outdegree.into());
+            let (new, existing) = part.of_new_and_existing(&ego, outdegree.into());
             logs = [logs[0] + self.theta[k] * new, logs[1] - self.theta[k] * existing];
         }
         [creating * logs[0].exp(), dissolving * logs[1].exp()]
