@@ -45,10 +45,21 @@ fn items(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
 }
 
+/// Whether a coefficient is far enough from chance for its shares, which then sum to 1.
+fn has_shares(study: &Value) -> bool {
+    let all = items(&study["shares"]["decompositions"]);
+    assert_eq!(all.len(), 2);
+    all.iter().filter(|own| own["near_chance"] == false).any(|own| {
+        let shares = own["shares"].as_object().into_iter().flat_map(|parts| parts.values());
+        (shares.filter_map(Value::as_f64).sum::<f64>() - 1.0).abs() < 1e-9
+    })
+}
+
 fn synthetic_data_are_marked_and_recovered() -> Result<(), Failed> {
     let run = reproduce("coevolution", None)?;
     assert_marked_synthetic(&run);
     let results = run.results;
+    assert!(has_shares(&results["school"]));
     for study in [&results["class"], &results["school"]] {
         assert_eq!(items(&study["truth"]).len(), items(&study["fit"]["parameters"]).len());
         for (parameter, truth) in
@@ -65,9 +76,12 @@ fn synthetic_data_are_marked_and_recovered() -> Result<(), Failed> {
 
 fn real_data_are_set_beside_the_talk(data: &Path) -> Result<(), Failed> {
     let Run { terminal, markdown, results, figures } = reproduce("coevolution", Some(data))?;
-    assert_eq!(figures, 7, "five pictures of the class, and two charts");
+    let with_shares = ["class", "school"].into_iter().filter(|&name| has_shares(&results[name]));
+    assert_eq!(figures, 7 + with_shares.count(), "five pictures, two charts, and the shares");
+    assert!(has_shares(&results["school"]) && markdown.contains("selection accounts for"));
     assert_eq!(items(&results["school"]["fit"]["parameters"]).len(), 52);
-    assert!(!terminal.contains("SYNTHETIC") && !markdown.contains("\n> "), "a warning was raised");
+    let mut warnings = markdown.lines().filter(|line| line.starts_with("> "));
+    assert!(!terminal.contains("SYNTHETIC") && warnings.all(|line| line.contains("chance")));
     assert_eq!(results["school"]["description"]["actors"], 129);
     let comparison = &results["comparison"];
     let tables = comparison["tables"].as_object().ok_or("no tables")?;

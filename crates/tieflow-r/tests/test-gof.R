@@ -50,6 +50,7 @@ test_that("with missing and structural values, the data have RSiena's statistics
     y = RSiena::sienaDependent(y, type = "bipartite", nodeSet = c("Actors", "Clubs")),
     nodeSets = nodes
   )
+  attr(data$depvars$z, "behRange") <- c(1, 3)
   model <- list(
     network = list(
       x = list(waves = list(x[, , 1], x[, , 2]), effects = "density"),
@@ -75,7 +76,7 @@ test_that("with missing and structural values, the data have RSiena's statistics
     compare("x: triad_census", RSiena::TriadCensus, "x")
     compare("x: ego_alter(z)", RSiena::egoAlterCombi, c("x", "z"))
     compare("x: outdegree(levels=2 3 5)", RSiena::OutdegreeDistribution, "x", c(2, 3, 5))
-    compare("y: indegree(cumulative=0)", RSiena::IndegreeDistribution, "y", 0:8, FALSE)
+    compare("y: indegree(levels=0:20, cumulative=0)", RSiena::IndegreeDistribution, "y", 0:20, 0)
     compare("behavior(cumulative=0)", RSiena::BehaviorDistribution, "z", NULL, FALSE)
   })
 })

@@ -15,6 +15,7 @@ pub const EXAMPLE: Example = Example {
     model_file: "knecht.toml",
     read: |file, folder| Ok(file.panel_in(folder)?),
     ties: &[91, 117, 133, 119],
+    decomposed: None,
 };
 
 const GIRL: f64 = 1.0;

@@ -5,6 +5,7 @@ pub mod classes;
 mod glasgow;
 mod published;
 mod school;
+mod shares;
 mod study;
 mod synthetic;
 
@@ -32,8 +33,12 @@ pub fn reproduce(inputs: &Inputs) -> Result<Reproduction> {
     let against_talk = comparison
         .as_ref()
         .map_or("Nothing is compared with the talk.".into(), Comparison::summary);
-    let summary =
-        format!("The class {}, and the school {}. {against_talk}", fitted(&class), fitted(&school));
+    let summary = format!(
+        "The class {}, and the school {}. {against_talk} {}",
+        fitted(&class),
+        fitted(&school),
+        shares::answer(&school)
+    );
     let warnings = [&class.warnings[..], &school.warnings].concat();
 
     let mut report = Document::new("The co-evolution of friendship and behaviour");
@@ -45,6 +50,7 @@ pub fn reproduce(inputs: &Inputs) -> Result<Reproduction> {
     report.paragraph(&summary);
     class::describe(&mut report, &class)?;
     school::describe(&mut report, &school, comparison.as_ref())?;
+    shares::describe(&mut report, [&class, &school]);
     report.heading("The effects");
     let effects = [&class, &school].into_iter().flat_map(|study| &study.fit.parameters);
     let names: Vec<_> = effects
@@ -59,6 +65,8 @@ pub fn reproduce(inputs: &Inputs) -> Result<Reproduction> {
     );
 
     let results = serde_json::json!({ "class": class, "school": school, "comparison": comparison });
-    let converged = class.fit.has_converged() && school.fit.has_converged();
+    let converged = [&class, &school].iter().all(|own| {
+        own.fit.has_converged() && own.shares.as_ref().is_some_and(|found| found.converged)
+    });
     Ok(Reproduction { report, warnings, summary, converged, results })
 }

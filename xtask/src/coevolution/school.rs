@@ -16,6 +16,7 @@ pub const EXAMPLE: Example = Example {
     model_file: "school/model.toml",
     read: |_, folder| glasgow::panel(folder),
     ties: &[448, 445, 464],
+    decomposed: Some(("school/drinking.toml", "alcohol")),
 };
 
 pub fn describe(

@@ -6,7 +6,9 @@ use anyhow::Result;
 use serde::Serialize;
 use tieflow::graph::Panel;
 use tieflow::report::{Cell, Document, Table};
-use tieflow::saom::{self, Description, Fit, Method, ModelFile, Run};
+use tieflow::saom::{
+    self, DecomposeSettings, Decompositions, Description, Fit, Method, ModelFile, Run,
+};
 
 use crate::data::synthetic_warning;
 use crate::paths::workspace;
@@ -24,6 +26,8 @@ pub struct Example {
     pub read: fn(&ModelFile, &Path) -> Result<Panel>,
     /// The number of ties in each published wave.
     pub ties: &'static [usize],
+    /// A model file with only this behaviour, if that is decomposed in place of the whole model.
+    pub decomposed: Option<(&'static str, &'static str)>,
 }
 
 #[derive(Serialize)]
@@ -32,6 +36,10 @@ pub struct Study {
     truth: Option<Vec<f64>>,
     pub description: Description,
     pub fit: Fit,
+    /// None if the fit did not converge.
+    pub shares: Option<Decompositions>,
+    #[serde(skip)]
+    pub name: &'static str,
     #[serde(skip)]
     pub panel: Panel,
     #[serde(skip)]
@@ -73,13 +81,30 @@ impl Study {
         let study = file.study_of([panel.clone()])?;
         announce(&format!("Fitting {} parameters to the {name}", study.parameters().len()));
 
-        let fit = study.fit(Method::Auto, &Run::new().seed(inputs.seed))?;
+        let run = Run::new().seed(inputs.seed);
+        let fit = study.fit(Method::Auto, &run)?;
+        announce(&format!("Decomposing the autocorrelation in the {name}"));
+        let settings = DecomposeSettings { runs: 500, ..Default::default() };
+        let decompose = |study: &saom::Study, fit: &Fit| {
+            fit.has_converged().then(|| study.decompose(fit, &settings, &run)).transpose()
+        };
+        let shares = match example.decomposed {
+            None => decompose(&study, &fit)?,
+            Some((model_file, behavior)) => {
+                let mut panel = panel.clone();
+                panel.behaviors.retain(|own| own.name == behavior);
+                let smaller = ModelFile::read(&fixture(model_file))?.study_of([panel])?;
+                decompose(&smaller, &smaller.fit(Method::Auto, &run)?)?
+            }
+        };
         let truth =
             truth.map(|fit| study.arrange(&fit.theta())).transpose()?.map(|t| t.values().to_vec());
         Ok(Self {
             truth,
             description: saom::describe(&panel)?,
             fit,
+            shares,
+            name,
             panel,
             study,
             warnings,

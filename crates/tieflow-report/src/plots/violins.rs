@@ -58,7 +58,7 @@ impl Shape {
         let mut outline: Vec<[f64; 2]> = values.map(|x| [x, density(x)]).collect();
         let highest = outline.iter().fold(f64::MIN_POSITIVE, |most, own| most.max(own[1]));
         outline.iter_mut().for_each(|own| own[1] /= highest);
-        let decimals = (1.0 - unit.log10().floor()).clamp(0.0, 8.0) as usize;
+        let decimals = (1.0 - unit.log10().floor()).clamp(1.0, 8.0) as usize;
         let shown = |value: f64, decimals| match value.abs() < 1e9 {
             true => Cell::number(value, decimals).shown().replace('-', "−"),
             false => format!("{value:.3e}"),
@@ -108,7 +108,7 @@ fn widest<'a>(texts: impl Iterator<Item = &'a String>) -> f64 {
 }
 
 fn upright(shapes: &[Shape], [x_label, y_label]: [&str; 2]) -> Option<([f64; 2], Markup)> {
-    let (left, right) = (74.0, WIDTH - 16.0);
+    let (left, right) = (80.0, WIDTH - 16.0);
     let column = (right - left) / shapes.len() as f64;
     // Texts that are wider than a column alternate between two lines.
     let [label_lines, number_lines] = [
@@ -137,7 +137,7 @@ fn upright(shapes: &[Shape], [x_label, y_label]: [&str; 2]) -> Option<([f64; 2],
             (text([x(k), bottom + 14.0 + 16.0 * (k % label_lines) as f64], "middle", &shape.label))
         }
         g fill=(color::VERMILION) {
-            (text([4.0, 14.0], "start", "observed"))
+            (text([2.0, 14.0], "start", "observed"))
             @for (k, shape) in shapes.iter().enumerate() {
                 (text([x(k), 14.0 + 16.0 * (k % number_lines) as f64], "middle", &shape.numbers[0]))
             }

@@ -95,7 +95,7 @@ fn the_omitted_effect_is_ranked_first() {
 }
 
 #[test]
-#[ignore = "a study of 240 fits, whose figures are in docs/goodness-of-fit.md"]
+#[ignore = "a study of 240 fits"]
 #[expect(clippy::print_stdout, reason = "they are its result")]
 fn how_often_the_omitted_effect_is_ranked_first() {
     for (case, (effect, ..)) in OMITTED.iter().enumerate() {

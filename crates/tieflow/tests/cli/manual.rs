@@ -42,8 +42,12 @@ fn the_readme_can_be_followed() {
 
 #[test]
 fn the_tutorial_ends_in_a_table() {
-    let table = follow("docs/tutorial.md");
-    let table = std::fs::read_to_string(table.path().join("class/paper/table-estimates.tex"));
+    let folder = follow("docs/tutorial.md");
+    let gof = std::fs::read_to_string(folder.path().join("class/first/gof.json")).unwrap();
+    let gof: serde_json::Value = serde_json::from_str(&gof).unwrap();
+    let first = gof["candidates"].as_array().unwrap().iter().take(2).map(|own| &own["effect"]);
+    assert!(first.clone().any(|effect| effect == "cycle3"));
+    let table = std::fs::read_to_string(folder.path().join("class/paper/table-estimates.tex"));
     assert!(table.unwrap().contains("three-cycles &  &  &  & $-$0."));
 }
 

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypedDict
 from tieflow._inputs import File, Time
 from tieflow._result import Entries, Fields, Record, Rows
 
-__all__: list[str] = ["ActorChoices", "ActorOption", "BehaviorChange", "BehaviorVariable", "BehaviorWave", "Category", "ChangedActors", "ChangedParameter", "ChiSquared", "Column", "Constraint", "ContinuousChange", "ContinuousWave", "Contrast", "CovariateSummary", "Decomposition", "DescribedContinuousWave", "Drift", "Effect", "EffectOverTime", "EffectSize", "Entropy", "Estimate", "Estimates", "EstimationRecord", "ExpectedAutocorrelation", "ExpectedOutcome", "Failure", "GofTest", "GroupCorrelation", "GroupEstimate", "GroupEstimates", "GroupFit", "Importance", "InfluenceTable", "InternalParameter", "Marginal", "MarginalEffect", "ModelRecord", "NetworkChange", "NetworkWave", "Panel", "Parameter", "Pooled", "PopulationParameter", "Power", "PredictiveCheck", "Prior", "ReducedModel", "ScenarioOutcome", "ScoreTest", "SelectionTable", "ShareIntervals", "Shares", "Slope", "Statistic", "TimeTest", "Use", "Value", "Variable", "VariableRecord", "WaldTerm", "WaldTest"]
+__all__: list[str] = ["ActorChoices", "ActorOption", "BehaviorChange", "BehaviorVariable", "BehaviorWave", "Candidate", "Category", "ChangedActors", "ChangedParameter", "ChiSquared", "Column", "Constraint", "ContinuousChange", "ContinuousWave", "Contrast", "CovariateSummary", "Decomposition", "DescribedContinuousWave", "Drift", "Effect", "EffectOverTime", "EffectSize", "Entropy", "Estimate", "Estimates", "EstimationRecord", "ExpectedAutocorrelation", "ExpectedOutcome", "Failure", "GofTest", "GroupCorrelation", "GroupEstimate", "GroupEstimates", "GroupFit", "Importance", "InfluenceTable", "InternalParameter", "Marginal", "MarginalEffect", "ModelRecord", "NetworkChange", "NetworkWave", "Panel", "Parameter", "Pooled", "PopulationParameter", "Power", "Prediction", "PredictiveCheck", "Prior", "ReducedModel", "ScenarioOutcome", "ScoreTest", "SelectionTable", "ShareIntervals", "Shares", "Slope", "Statistic", "TimeTest", "Use", "Value", "Variable", "VariableRecord", "WaldTerm", "WaldTest"]
 
 
 class InitKeywords(TypedDict, total=False):
@@ -175,6 +175,7 @@ class Candidate(Record):
     df: int
     effect: str
     function: Literal["rate", "evaluation", "endowment", "creation", "gmm"]
+    one_step: float | None
     p: float | None
     predicted: Rows[Prediction]
     variable: str
@@ -651,6 +652,12 @@ class PowerStudy(Record):
     seed: int
 
 
+class Prediction(Record):
+    distance: float
+    p: float
+    test: int
+
+
 class PredictiveCheck(Record):
     between_p: float | None
     effect: str
@@ -686,10 +693,6 @@ class ScenarioOutcome(Record):
     network: str | None
     scenario: ExpectedOutcome
     variable: str
-class Prediction(Record):
-    distance: float
-    p: float
-    test: int
 
 
 class ScoreTest(Record):

@@ -188,6 +188,10 @@ impl Auxiliary {
     }
 }
 
+fn is_named(name: &str) -> bool {
+    NAMED.iter().any(|own| own.0 == name.trim())
+}
+
 fn first(count: usize) -> Vec<Statistic> {
     NAMED[..count].iter().map(|own| own.1).collect()
 }
@@ -199,6 +203,9 @@ impl FromStr for Auxiliary {
         let refuse = |why| GofError::Statistic { text: text.into(), why };
         let named = text.split_once(':').filter(|(before, _)| !before.contains(['(', ';']));
         let (variable, rest) = named.map_or((None, text), |(a, b)| (Some(a.trim().into()), b));
+        if rest.split('(').next().is_some_and(|start| start.split(',').skip(1).any(is_named)) {
+            return Err(refuse("ask for each statistic apart, by repeating the setting".into()));
+        }
         let (name, inside) = rest.split_once('(').unwrap_or((rest, ")"));
         let statistics = match name.trim() {
             "standard" => Some(first(STANDARD)),
@@ -220,7 +227,7 @@ fn effects(text: &str) -> Result<Vec<Parameter>, String> {
         let parameter = Parameter::parse(part, all.last().map_or("", Parameter::variable));
         if let Parameter::Other { name, .. } = &parameter {
             return Err(match Effect::new(name) {
-                Err(ParseError::Unknown { name, .. }) if NAMED.iter().any(|own| own.0 == name) => {
+                Err(ParseError::Unknown { name, .. }) if is_named(&name) => {
                     format!("only effects can be joined, so ask for `{name}` apart")
                 }
                 Err(ParseError::Unknown { name, .. }) => {

@@ -25,7 +25,7 @@ pub fn gof(gof: &GoodnessOfFit) -> Document {
             names(test).0.into(),
             test.period.map_or(Cell::Blank, Cell::from),
             Cell::number(test.distance, 1),
-            Cell::Probability(test.p),
+            super::probability((!test.categories.is_empty()).then_some(test.p)),
             match test.categories.is_empty() {
                 true => "nothing varies, so nothing is tested".into(),
                 false => super::some_of(&misses, MOST_MISSES, "; ").into(),
@@ -116,8 +116,9 @@ fn add_candidates(
         table.row(named.chain(after.flat_map(|own| cells((own.distance, own.p)))));
     }
     document.table(table.with_note(format!(
-        "The highest of {} score tests, each for adding one effect alone. The first have the \
-         distance and p that are predicted then. One test in 20 has a p below 0.05 by chance.",
+        "The highest of {} score tests, each for adding one effect alone. One in 20 has a p below \
+         0.05 by chance. The predicted distance and p are rough, and more so after a large misfit: \
+         fit the effect to see.",
         candidates.len()
     )));
 }
@@ -126,7 +127,14 @@ fn add_ranking(document: &mut Document, candidates: &[Candidate]) {
     let is_one =
         candidates.windows(2).all(|own| own[0].parameter.variable() == own[1].parameter.variable());
     let row = |Candidate { parameter, z, .. }: &Candidate| {
-        Some((if is_one { parameter.label() } else { parameter.to_string() }, vec![(*z)?.into()]))
+        Some((
+            if is_one {
+                parameter.title()
+            } else {
+                format!("{}: {}", parameter.variable(), parameter.title())
+            },
+            vec![(*z)?.into()],
+        ))
     };
     let rows = candidates.iter().take(MOST_CANDIDATES).filter_map(row).collect();
     let bars = Bars { series: Vec::new(), rows, x_label: "score test (z)".into() };
@@ -144,12 +152,12 @@ fn add_violins(document: &mut Document, test: &GofTest) {
     let period = test.period.map_or(String::new(), |period| format!(", period {period}"));
     let p = if test.p < 0.001 { "p < 0.001".into() } else { format!("p = {:.3}", test.p) };
     let caption = format!(
-        "{}{period}. The data (points) and the simulations (violins, with quartiles and 95% ranges); {p}",
+        "{}{period}. The data (points) and the simulations (violins, with quartiles and 95% ranges), in standard deviations or, for a count whose s.d. is below 1, in ones; {p}",
         title(test)
     );
     document.figure(Violin::figure(
         test.categories.iter().map(violin).collect(),
-        [names(test).1, "s.d. from the simulated mean"],
+        [names(test).1, "standardised deviation from the mean"],
         caption,
     ));
 }
