@@ -48,6 +48,19 @@ def test_a_fit_is_identical_and_every_worker_has_a_share(client):
     assert all(done > before[worker] + 5 for worker, done in tasks_done(client).items())
 
 
+def test_a_likelihood_fit_is_identical(client):
+    first = np.random.default_rng(1).random((8, 8)) < 0.3
+    second = first ^ (np.random.default_rng(2).random((8, 8)) < 0.1)
+    waves = [wave & ~np.eye(8, dtype=bool) for wave in (first, second)]
+    model = {
+        "network": {"x": {"waves": waves, "effects": ["density"]}},
+        "estimation": {"method": "likelihood"},
+    }
+    before = sum(tasks_done(client).values())
+    assert saom.fit(model, client=client).to_json() == saom.fit(model).to_json()
+    assert sum(tasks_done(client).values()) >= before + 64
+
+
 def test_a_meta_analysis_is_identical(client, classes):
     before = sum(tasks_done(client).values())
     assert saom.meta(classes, client=client).to_json() == saom.meta(classes).to_json()
