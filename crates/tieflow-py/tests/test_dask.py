@@ -50,7 +50,7 @@ def test_a_fit_is_identical_and_every_worker_has_a_share(client):
 
 def test_a_likelihood_fit_is_identical(client):
     first = np.random.default_rng(1).random((8, 8)) < 0.3
-    second = first ^ (np.random.default_rng(2).random((8, 8)) < 0.1)
+    second = np.where(np.eye(8, k=1) + np.eye(8, k=-6) > 0, ~first, first)
     waves = [wave & ~np.eye(8, dtype=bool) for wave in (first, second)]
     model = {
         "network": {"x": {"waves": waves, "effects": ["density"]}},

@@ -46,7 +46,9 @@ impl Tables<'_> {
         }
         let waves = panel.networks.iter().map(|x| x.waves.len());
         let waves = waves.chain(panel.real_behaviors().map(|z| z.waves.len())).max();
-        let last = waves.unwrap_or(0) as f64;
+        // With timed changes, the later waves may be still to come.
+        let times = schema.changes.as_ref().map(|table| table.as_ref().times.as_ref().len());
+        let last = waves.max(times).unwrap_or(0) as f64;
         if let Some(composition) = &schema.composition {
             panel.spells = self.spells(composition, self.roster, last)?;
         }

@@ -76,6 +76,19 @@ fn a_study_may_start_after_its_log() {
 }
 
 #[test]
+fn a_joiner_has_no_opportunities_until_it_joins() {
+    let study = diary();
+    study.write("people.csv", "id,mood,came\nann,1,\nbo,2,\ncy,2,\ndi,1,1.5\n");
+    study.edit("diary.toml", "[changes]", "[composition]\njoins = ['came']\n[changes]");
+    let rate = &study.json("saom fit diary.toml", 0)["parameters"][0];
+    // Three actors change at two thirds of their opportunities, and then four at three quarters.
+    let exposure = (3.0 * 2.0 / 3.0 + 4.0 * 0.75) / 2.0;
+    assert!((rate["estimate"].as_f64().unwrap() - 3.0 / exposure).abs() < 0.03, "{rate}");
+    study.edit("people.csv", "1.5", "1.9");
+    assert_refused(&study, "saom fit diary.toml", &["absent"]);
+}
+
+#[test]
 fn the_likelihood_has_one_result_for_any_number_of_threads() {
     let study = diary();
     study.write("second.csv", "source,target\nann,bo\ncy,bo\n");
