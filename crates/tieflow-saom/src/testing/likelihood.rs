@@ -134,10 +134,8 @@ fn side_by_side(score: &DVector<f64>, information: DMatrix<f64>) -> DMatrix<f64>
 /// Each first and second derivative is within 5 of its Monte Carlo errors, which are small.
 fn check_derivatives(panel: &Panel, specification: &Specification, theta: &[f64]) {
     let model = Model::new(panel, specification).unwrap();
-    let (observed, exact): (_, fn(&Model, &Panel, &[f64]) -> f64) = match panel.changes {
-        Some(_) => (Observed::Changes, of_changes),
-        None => (Observed::Waves, of_waves),
-    };
+    let observed = if panel.changes.is_some() { Observed::Changes } else { Observed::Waves };
+    let exact = if panel.changes.is_some() { of_changes } else { of_waves };
     let (score, information) = differentiate(&model, theta, |theta| exact(&model, panel, theta));
     let exact = side_by_side(&score, information);
 
