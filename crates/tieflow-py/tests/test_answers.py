@@ -1,5 +1,7 @@
 """Simulated networks as arrays, graphs and frames, and the tables of the other answers."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -41,6 +43,14 @@ def test_undirected_and_two_mode_networks_keep_their_shapes():
     assert (kept.array("clubs")[0] == clubs[1]).all()
     assert kept.graph("x", 0).number_of_edges() == 6
     assert kept.graph("clubs", 0).number_of_nodes() == 9
+
+
+def test_a_graph_lacks_those_who_have_left():
+    folder = Path(__file__).parents[3] / "fixtures/coevolution/kinds"
+    at = folder / "composition.toml", folder / "composition.expected.json"
+    kept = saom.simulate(*at, runs=2, networks=True)
+    assert [len(kept.graph("advice", 1, period)) for period in (1, 2)] == [19, 18]
+    assert kept.array("advice", 2).shape == (2, 20, 20)
 
 
 def test_what_was_not_kept_is_refused():

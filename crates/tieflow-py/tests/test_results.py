@@ -125,7 +125,9 @@ def test_a_meta_analysis_has_its_types(classes):
     assert [own.estimate for own in of_fits.parameters] == list(meta.to_frame().uncorrected)
 
 
-FUNCTIONS = {f"saom {name}": getattr(saom, name) for name in saom.__all__ if name.islower()}
+FUNCTIONS = {
+    f"saom {name}".replace("_", "-"): getattr(saom, name) for name in saom.__all__ if name.islower()
+}
 FUNCTIONS |= {f"growth {name}": getattr(growth, name) for name in ("fit", "simulate", "forecast")}
 FUNCTIONS |= {"dcfm fit": dcfm.fit, "dcfm simulate": dcfm.simulate}
 FUNCTIONS |= {"circle": tieflow.circle_by_day, "convert": tieflow.convert}

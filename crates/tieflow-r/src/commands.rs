@@ -165,6 +165,7 @@ fn ends(own: SimulatedVariable) -> Value {
         ("period", own.period.into()),
         ("runs", own.runs.collect()),
         ("actors", ids(&own.actors)),
+        ("absent", own.absent.iter().map(|place| place + 1).collect()),
         ("nodes", own.nodes.as_ref().map(ids).into()),
         ("directed", (own.kind == Kind::Directed).into()),
         ("ties", ties.into()),

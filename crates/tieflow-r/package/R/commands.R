@@ -136,7 +136,7 @@ saom_power <- function(
 }
 
 saom_decompose <- function(
-  model, at, runs = 1000, network = NULL, behavior = NULL, selection = NULL,
+  model, at, runs = 2000, network = NULL, behavior = NULL, selection = NULL,
   influence = NULL, seed = NULL, threads = NULL, out = NULL
 ) {
   inputs <- list(

@@ -80,7 +80,9 @@ simulated_graph <- function(simulation, variable, run = 1, period = NULL) {
   }
   own <- which(end$ties$run == run)
   edges <- list(from = end$actors[end$ties$actor[own]], to = alters[end$ties$alter[own]])
-  list(d = list2DF(edges), directed = end$directed, vertices = list2DF(vertices))
+  is_kept <- !seq_along(is_node) %in% end$absent | vertices$name %in% unlist(edges)
+  vertices <- list2DF(lapply(vertices, `[`, is_kept))
+  list(d = list2DF(edges), directed = end$directed, vertices = vertices)
 }
 
 simulated_frame <- function(simulation) {
@@ -95,8 +97,8 @@ simulated_frame <- function(simulation) {
       actor <- end$ties$actor
       own <- list(alter = alters_of(end)[end$ties$alter], value = 1)
     }
-    own <- c(list(run = run), end[c("group", "period", "variable")], list(actor = end$actors[actor]), own)
-    lapply(own, rep_len, length(run))
+    place <- c(list(run = run), end[c("group", "period", "variable")])
+    lapply(c(place, list(actor = end$actors[actor]), own), rep_len, length(run))
   }
   columns <- do.call(Map, c(list(c), lapply(simulated_ends(simulation), rows)))
   list2DF(lapply(columns, `[`, order(columns$run, method = "radix")))

@@ -23,7 +23,7 @@ saom_choices(
 }
 \value{
 A list of the classes \code{tieflow_saom_choices} and \code{\link[=tieflow-result]{tieflow_result}}.
-Its fields are those of the command's JSON: \verb{choices}, \verb{constraints}, \verb{drifts}, \verb{effect_sizes}, \verb{entropy}, \verb{marginal_effects}, \verb{notes}, \verb{seed}.
+Its fields are those of the command's JSON: \verb{actors}, \verb{choices}, \verb{constraints}, \verb{drifts}, \verb{effect_sizes}, \verb{entropy}, \verb{marginal_effects}, \verb{notes}, \verb{period}, \verb{seed}.
 }
 \seealso{\link{tieflow-package} for errors, notes and interrupts.}
 \examples{

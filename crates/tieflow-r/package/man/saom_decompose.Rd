@@ -7,7 +7,7 @@ Splits the autocorrelation of a behaviour on a network into trend, control, sele
 }
 \usage{
 saom_decompose(
-  model, at, runs = 1000, network = NULL, behavior = NULL, selection = NULL,
+  model, at, runs = 2000, network = NULL, behavior = NULL, selection = NULL,
   influence = NULL, seed = NULL, threads = NULL, out = NULL
 )
 }

@@ -22,7 +22,7 @@ simulated_frame(simulation)
 a matrix of actors and runs, in which an absent actor's score is \code{NA}.
 
 \code{simulated_graph} gives the arguments of \code{igraph::graph_from_data_frame}: the data frames
-\code{d} and \code{vertices}, and \code{directed}. The vertices have their scores, and in a two-mode
+\code{d} and \code{vertices}, and \code{directed}. The vertices are those who are present. They have their scores, and in a two-mode
 network a \code{type}.
 
 \code{simulated_frame} gives a row for each tie and each score, with the columns \code{run},

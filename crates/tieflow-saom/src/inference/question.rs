@@ -20,11 +20,11 @@ pub enum QuestionError {
     #[error("a decomposition needs a network and a behaviour")]
     NoPair,
     #[error(
-        "no effect joins a network to a behaviour, so there is no selection or influence; add some, or name them with {:#} and {:#}",
+        "no effect joins {network} to {behavior}, so there is no selection or influence; add some, or name them with {:#} and {:#}",
         Setting::named("selection"),
         Setting::named("influence")
     )]
-    NoMechanism,
+    NoMechanism { network: String, behavior: String },
     #[error(
         "the model has several networks or behaviours; say which two the named effects join, with {:#} and {:#}",
         Setting::named("network"),
@@ -110,28 +110,33 @@ pub(super) fn actors(panels: &[Panel], ids: &[String]) -> Result<Vec<Vec<usize>>
     Ok(panels.iter().map(of_group).collect())
 }
 
-/// The place of a parameter. Its variable need be named only if several have such a parameter.
+/// The place of a parameter. Its variable, and its effect's brackets, are needed only to tell it
+/// from another.
 pub(super) fn parameter(
     model: &Model,
     text: &str,
     setting: &'static str,
 ) -> Result<usize, QuestionError> {
-    let (named, all) = (Parameter::parse(text, ""), model.parameters());
-    let is_meant = |own: &Parameter| match named.variable() {
-        "" => own.is_like(&named),
-        _ => own.is(&named),
+    let (named, all, text) = (Parameter::parse(text, ""), model.parameters(), text.trim());
+    let matching = |is_meant: &dyn Fn(&Parameter) -> bool| -> Vec<_> {
+        let is_of_variable = |own: &Parameter| ["", own.variable()].contains(&named.variable());
+        let suits = |own: &Parameter| is_of_variable(own) && !own.is_statistic() && is_meant(own);
+        (0..all.len()).filter(|&k| suits(&all[k])).collect()
     };
-    let found: Vec<_> =
-        (0..all.len()).filter(|&k| is_meant(&all[k]) && !all[k].is_statistic()).collect();
-    match found[..] {
+    let has_bare_name = |own: &Parameter| {
+        let names = own.effect().into_iter().flat_map(|effect| effect.definitions());
+        own.function() == named.function() && names.map(|d| d.name).eq([named.name().as_str()])
+    };
+    let exact = Some(matching(&|own| own.is_like(&named))).filter(|found| !found.is_empty());
+    match exact.unwrap_or_else(|| matching(&has_bare_name))[..] {
         [only] => Ok(only),
         [] => {
             let known = all.iter().flat_map(|own| [own.label(), own.to_string()]);
-            Err(QuestionError::unknown(setting, text.trim(), "a parameter", known))
+            Err(QuestionError::unknown(setting, text, "a parameter", known))
         }
-        [first, ..] => {
-            let why = format!("is a parameter of several variables; write `{}`", all[first]);
-            Err(QuestionError::unsuited(setting, text.trim(), why))
+        [first, second, ..] => {
+            let why = format!("may be `{}` or `{}`; write it in full", all[first], all[second]);
+            Err(QuestionError::unsuited(setting, text, why))
         }
     }
 }

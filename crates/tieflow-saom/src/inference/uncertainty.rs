@@ -24,7 +24,7 @@ pub(crate) fn covariance_of(fit: &Fit, model: &Model) -> Option<DMatrix<f64>> {
 }
 
 /// A square `R` with `R R'` equal to a covariance, which may be singular.
-pub(super) fn root(covariance: &DMatrix<f64>) -> DMatrix<f64> {
+pub(crate) fn root(covariance: &DMatrix<f64>) -> DMatrix<f64> {
     if covariance.is_empty() { covariance.clone() } else { covariance * whitener(covariance) }
 }
 
@@ -35,6 +35,12 @@ pub(super) fn deviations(
 ) -> impl Iterator<Item = DVector<f64>> {
     let draw = move || root * DVector::from_fn(root.ncols(), |_, _| stream.sample(StandardNormal));
     std::iter::repeat_with(draw).flat_map(|own: DVector<f64>| [own.clone(), -own])
+}
+
+/// A basic rate with a normal error, which is taken as one of its logarithm. It stays within a
+/// factor of `e`, though the data may set no upper bound on it.
+pub(crate) fn drawn_rate(estimate: f64, error: f64) -> f64 {
+    if estimate > 0.0 { estimate * (error / estimate).clamp(-1.0, 1.0).exp() } else { estimate }
 }
 
 /// The 2.5th and 97.5th percentiles, if there are any values.

@@ -20,6 +20,8 @@ pub struct PeriodEnd {
     pub group: usize,
     /// The period, from 0 through all groups.
     pub period: usize,
+    /// The actors who have left, or have not yet joined.
+    pub absent: Vec<usize>,
     /// The ties, ascending, and the scores. That of an actor who is absent is not a number.
     pub end: End,
 }
@@ -48,7 +50,8 @@ impl Study {
             for scores in &mut end.scores {
                 absent[period].iter().for_each(|&actor| scores[actor] = f64::NAN);
             }
-            receiver(PeriodEnd { run, group: model.group_index(period), period, end })
+            let (group, absent) = (model.group_index(period), absent[period].clone());
+            receiver(PeriodEnd { run, group, period, absent, end })
         };
         for (m, period) in model.periods().enumerate().filter(|_| as_observed) {
             if hand_on(0, m, End::from(&period.end)).is_break() {

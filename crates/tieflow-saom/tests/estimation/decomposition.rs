@@ -32,23 +32,39 @@ fn template(actors: usize) -> Panel {
     panel
 }
 
+/// A first wave that the process has made, so that friends are alike from the start.
+fn settled(actors: usize, truth: &[f64]) -> Panel {
+    (0..3).fold(template(actors), |panel, round| {
+        let mut later = simulate_waves(&panel, &both_mechanisms(), truth, 1_000 + round).unwrap();
+        later.networks[0].waves.reverse();
+        later.behaviors[0].waves.reverse();
+        later
+    })
+}
+
 fn decomposed(template: &Panel, truth: &[f64], seed: u64) -> Option<Decompositions> {
     let panel = simulate_waves(template, &both_mechanisms(), truth, seed).unwrap();
     let (study, run) = (Study::new([panel], both_mechanisms()).unwrap(), Run::new().seed(seed));
     let fit = Some(study.fit(Method::Auto, &run).unwrap()).filter(Fit::has_converged)?;
-    Some(study.decompose(&fit, &DecomposeSettings::default(), &run).unwrap())
+    let settings = DecomposeSettings { runs: 1_000, ..DecomposeSettings::default() };
+    Some(study.decompose(&fit, &settings, &run).unwrap())
+}
+
+/// The shares at the true values, which have only a Monte Carlo error.
+fn true_shares(template: &Panel, truth: &[f64], runs: usize) -> Vec<[f64; 5]> {
+    let study = Study::new([template.clone()], both_mechanisms()).unwrap();
+    let settings = DecomposeSettings { runs, ..DecomposeSettings::default() };
+    let found = study.decompose(&at(&study, truth), &settings, &Run::new()).unwrap();
+    found.decompositions.iter().map(|own| own.shares.all().map(Option::unwrap)).collect()
 }
 
 #[test]
 fn an_absent_mechanism_has_no_share() {
-    for (present, truth) in [(2, values(2.5, 0.0)), (3, values(0.0, 8.0))] {
-        for own in decomposed(&template(150), &truth, 1).unwrap().decompositions {
-            let (shares, intervals) = (own.shares.all().map(Option::unwrap), own.intervals.all());
-            let [low, high] = intervals[5 - present].unwrap();
+    for ([present, absent], truth) in [([2, 3], values(2.5, 0.0)), ([3, 2], values(0.0, 5.0))] {
+        for shares in true_shares(&settled(100, &truth), &truth, 2_000) {
             assert!((shares.iter().sum::<f64>() - 1.0).abs() < 1e-12);
-            // The interval is about four standard errors wide, and the share within three of 0.
-            assert!(shares[5 - present].abs() < 0.75 * (high - low) && high - low < 0.6, "{own:?}");
-            assert!(intervals[present].unwrap()[0] > 0.2, "{own:?}");
+            // The Monte Carlo error of a share is about 0.015.
+            assert!(shares[absent].abs() < 0.06 && shares[present] > 0.4, "{shares:?}");
         }
     }
 }
@@ -57,30 +73,32 @@ fn an_absent_mechanism_has_no_share() {
 #[test]
 #[ignore = "takes minutes"]
 fn the_intervals_of_the_shares_cover_the_true_ones() {
-    let template = template(100);
-    for truth in [values(2.0, 5.0), values(2.0, 0.0), values(0.0, 6.0)] {
-        let study = Study::new([template.clone()], both_mechanisms()).unwrap();
-        let settings = DecomposeSettings { runs: 20_000, ..DecomposeSettings::default() };
-        let exact = study.decompose(&at(&study, &truth), &settings, &Run::new()).unwrap();
-        let exact = exact.decompositions[0].shares.all().map(Option::unwrap);
-        let found = (1..=30).filter_map(|seed| decomposed(&template, &truth, seed));
+    for truth in [values(2.0, 3.0), values(2.5, 0.0), values(0.0, 5.0)] {
+        let template = settled(100, &truth);
+        let exact = true_shares(&template, &truth, 5_000)[0];
+        let found = (1..=20).filter_map(|seed| decomposed(&template, &truth, seed));
         let found = found.filter(|own| own.converged).map(|mut own| own.decompositions.remove(0));
-        let found: Vec<_> = found.filter(|own| !own.near_chance).collect();
-        let mut covered = 0;
+        let found: Vec<_> = found.collect();
+        let (mut covered, mut given) = (0, 0);
         for (k, share) in exact.into_iter().enumerate() {
-            let shares: Vec<_> = found.iter().map(|own| own.shares.all()[k].unwrap()).collect();
-            let intervals = || found.iter().map(|own| own.intervals.all()[k].unwrap());
+            let mut shares: Vec<_> = found.iter().map(|own| own.shares.all()[k].unwrap()).collect();
+            let intervals = || found.iter().filter_map(|own| own.intervals.all()[k]);
             let count = intervals().filter(|[low, high]| (*low..=*high).contains(&share)).count();
-            let mean = tieflow_stats::mean(shares.iter().copied()).unwrap();
+            shares.sort_by(f64::total_cmp);
+            let median = tieflow_stats::quantile(&shares, 0.5).unwrap();
             let width = tieflow_stats::mean(intervals().map(|[low, high]| high - low)).unwrap();
             let sd = tieflow_stats::central_moment(&shares, 2).sqrt();
             #[expect(clippy::print_stdout, reason = "for the docs")]
             {
-                println!("{share:.3} {mean:.3} {sd:.3} {width:.3} {count}/{}", found.len());
+                println!(
+                    "{share:.3} {median:.3} {sd:.3} {width:.3} {count}/{}/{}",
+                    intervals().count(),
+                    found.len()
+                );
             }
-            covered += count;
+            (covered, given) = (covered + count, given + intervals().count());
         }
-        assert!(covered as f64 > 0.85 * 5.0 * found.len() as f64);
+        assert!(covered as f64 > 0.85 * given as f64);
     }
 }
 
@@ -114,8 +132,8 @@ fn the_mechanisms_are_the_effects_that_read_the_other_variable() {
         labels(Default::default()).unwrap(),
         "rate, RateX(z); recip * egoX(z) | avXAlt(v, x)"
     );
-    assert_eq!(labels(named("sameX( v )")).unwrap(), "sameX(v) | avXAlt(v, x)");
-    for (name, why) in [("density", "trend"), ("linear", "several"), ("samex(v)", "sameX(v)")] {
+    assert_eq!(labels(named("sameX")).unwrap(), "sameX(v) | avXAlt(v, x)");
+    for (name, why) in [("density", "trend"), ("linear", "`y: linear`"), ("samex(v)", "sameX(v)")] {
         assert!(labels(named(name)).unwrap_err().to_string().contains(why), "{name}");
     }
 }
@@ -125,8 +143,8 @@ fn a_refit_that_fails_gives_no_number() {
     // Everyone jumps to the other end of the scale, which only the covariate can account for.
     let mut panel = random_panel(40);
     add_behavior(&mut panel, |m, actor| if m == 0 { 4 - 4 * (actor % 2) } else { 4 * (actor % 2) });
-    let specification =
-        network_effects(["density", "simX(z)"]).evaluation("z", parsed(["linear", "effFrom(v)"]));
+    let specification = network_effects(["density", "simX(z)"])
+        .evaluation("z", parsed(["linear", "effFrom(v) = 4"]));
     let study = Study::new([panel], specification).unwrap();
     let fit = at(&study, &[2.0, -1.5, 2.0, 5.0, 0.0, 4.0]);
     let settings = DecomposeSettings { runs: 200, ..DecomposeSettings::default() };

@@ -24,6 +24,8 @@ pub struct SimulatedVariable {
     pub runs: std::ops::Range<usize>,
     /// The actors.
     pub actors: Actors,
+    /// The places of those who have left, or have not yet joined.
+    pub absent: Vec<usize>,
     /// The nodes of a second mode.
     pub nodes: Option<Actors>,
     /// The run of each tie, and the places from 0 of its actor and alter. An undirected tie is here
@@ -61,7 +63,7 @@ pub(crate) fn size_of_run(study: &Study) -> usize {
 
 /// Adds the end of a period to those of the earlier runs, which are by period and then by variable.
 pub(crate) fn keep(kept: &mut Vec<SimulatedVariable>, study: &Study, found: &PeriodEnd) {
-    let (&PeriodEnd { run, group, period, ref end }, variables) = (found, variables(study));
+    let (&PeriodEnd { run, group, period, ref end, .. }, variables) = (found, variables(study));
     let (panel, first) = (&study.groups()[group], period * variables.len());
     for (v, (name, kind)) in variables.into_iter().enumerate() {
         if kept.len() == first + v {
@@ -72,6 +74,7 @@ pub(crate) fn keep(kept: &mut Vec<SimulatedVariable>, study: &Study, found: &Per
                 period: period + 1,
                 runs: run..run,
                 actors: panel.actors.clone(),
+                absent: found.absent.clone(),
                 nodes: panel.networks.get(v).and_then(|x| x.nodes.clone()),
                 ties: Vec::new(),
                 scores: Vec::new(),

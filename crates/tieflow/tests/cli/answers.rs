@@ -83,7 +83,10 @@ fn a_faulty_question_names_its_flag() {
         ("what-if", ["--set", "--parameter"]),
         ("what-if --set delinquency=9", ["--set", "outside the scores"]),
         ("what-if --set delinquency+=0.5", ["--set", "whole number"]),
-        ("what-if --set recip=0", ["--set", "not a behaviour or a covariate"]),
+        ("what-if --set recip=0", ["--set", "belongs under --parameter"]),
+        ("what-if --parameter sex=1", ["--parameter", "belongs under --set"]),
+        ("what-if --set age=1", ["--set", "not a behaviour or a covariate"]),
+        ("simulate --networks ends.tsv", ["ends.tsv", "CSV"]),
         ("what-if --set primary=0 --top 2", ["--set", "only some"]),
         ("what-if --parameter recip=0 --top 2", ["--top", "--set"]),
         ("what-if --set sex=1 --among sex=3", ["no actor", "to change"]),
@@ -94,7 +97,7 @@ fn a_faulty_question_names_its_flag() {
     for (words, expected) in cases {
         assert_refused(&study, &format!("saom {words} {AT}"), &expected);
     }
-    study.edit("model.toml", "\"simX(delinquency)\"", "").edit(
+    study.edit("model.toml", "\"simX(delinquency)\",", "").edit(
         "model.toml",
         ", \"avSim(friendship)\"",
         "",

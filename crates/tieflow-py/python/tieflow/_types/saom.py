@@ -214,6 +214,7 @@ class ChiSquared(Record):
 
 
 class ChoicesAtWaves(Record):
+    actors: list[str]
     choices: Rows[ActorChoices]
     constraints: Rows[Constraint]
     drifts: Rows[Drift]
@@ -221,6 +222,7 @@ class ChoicesAtWaves(Record):
     entropy: Rows[Entropy]
     marginal_effects: Rows[MarginalEffect]
     notes: list[str]
+    period: int | None
     seed: int
 
 

@@ -134,7 +134,8 @@ def simulate(
     ties and scores that end each period of each run are written to `networks` as a tidy table. If
     that is `True`, the result gives them as arrays, graphs or a frame.
     """
-    file, ends = None if isinstance(networks, bool) else networks, []
+    file = None if isinstance(networks, bool) else networks
+    ends: list[Ends] = []
 
     def run(native: Call, model: _native._Model, at: _native._Values) -> _native._Ending:
         ending, kept = native.saom_simulate(model, at, waves, file, networks is True)

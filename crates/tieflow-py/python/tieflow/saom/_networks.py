@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from numpy.typing import NDArray
 
-#: The most cells of an array of ties, which take a byte each.
-_MOST_CELLS = 2_000_000_000
+#: The most cells of an array of ties, which take four bytes each.
+_MOST_CELLS = 500_000_000
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,8 @@ class Ends:
     #: The first run, and one past the last.
     runs: tuple[int, int]
     actors: list[str]
+    #: The places of those who have left, or have not yet joined.
+    absent: list[int]
     #: Those of a second mode.
     nodes: list[str] | None
     directed: bool
@@ -50,7 +52,7 @@ class Ends:
         shape = len(range(*self.runs)), len(self.actors), len(self.nodes or self.actors)
         if shape[0] * shape[1] * shape[2] > _MOST_CELLS:
             raise ArgumentError(f"an array of {shape} is too large; use networks() or graph()")
-        array, (run, actor, alter) = np.zeros(shape, np.int8), self.tie_rows().T
+        array, (run, actor, alter) = np.zeros(shape, np.int32), self.tie_rows().T
         array[run - self.runs[0], actor, alter] = 1
         if not self.directed and self.nodes is None:
             array[run - self.runs[0], alter, actor] = 1
@@ -79,6 +81,8 @@ class Ends:
         rows = self.tie_rows()
         first, last = (_first_of(rows, own) for own in (run, run + 1))
         graph.add_edges_from((self.actors[i], alters[j]) for _, i, j in rows[first:last].tolist())
+        absent = [self.actors[place] for place in self.absent]
+        graph.remove_nodes_from([actor for actor in absent if not graph.degree[actor]])
         return graph
 
 
@@ -120,7 +124,7 @@ def frame(ends: list[Ends]) -> pd.DataFrame:
             run, alter, value = run + end.runs[0], -1, scores[run, actor]
         else:
             run, actor, places = end.tie_rows().T
-            alter, value = codes("alter", end.nodes or end.actors)[places], 1.0
+            alter, value = codes("alter", end.nodes or end.actors)[places], np.ones(1)
         group, variable = codes("group", [end.group]), codes("variable", [end.variable])
         row = run, group, end.period, variable, codes("actor", end.actors)[actor], alter, value
         parts.append(np.broadcast_arrays(*row))

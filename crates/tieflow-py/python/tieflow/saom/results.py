@@ -63,7 +63,7 @@ class Simulation(Result, types.Simulation):
         return [*end.actors], [*(end.nodes or end.actors)]
 
     def graph(self, variable: str, run: int = 1, period: int | None = None) -> nx.Graph[Any]:
-        """A network in one run, whose nodes have their scores as attributes."""
+        """A network in one run, among those who are present, with their scores as attributes."""
         return _networks.find(self._ends, variable, period).graph(run, self._ends)
 
     def networks(self) -> pd.DataFrame:

@@ -44,6 +44,10 @@ pub struct ChoiceSettings {
 /// Actors' options at the start of each period, and their summaries.
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct ChoicesAtWaves {
+    /// The one period that all of it is about, if one was named.
+    pub period: Option<usize>,
+    /// The actors whom all of it is about, if some were named.
+    pub actors: Vec<String>,
     /// Those of each network's effects.
     pub marginal_effects: Vec<MarginalEffect>,
     /// That of each variable in each period.
@@ -167,7 +171,9 @@ pub(crate) fn choices_at_waves(
     }
 
     let (constraints, notes) = (model.constraints(), model.notes().to_vec());
-    let mut found = ChoicesAtWaves { seed: run.seed, constraints, notes, ..Default::default() };
+    let (period, actors, seed) = (settings.period, settings.actor.clone(), run.seed);
+    let mut found =
+        ChoicesAtWaves { period, actors, seed, constraints, notes, ..Default::default() };
     for starts in &variables {
         let (variable, name) = (starts[0].variable, &starts[0].variable.name);
         let is_network = variable.id.behavior().is_none();

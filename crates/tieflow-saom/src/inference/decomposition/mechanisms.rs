@@ -40,7 +40,15 @@ impl Pair {
             only.rename(model, settings)?;
         }
         pairs.retain(Self::is_joined);
-        if pairs.is_empty() { Err(QuestionError::NoMechanism) } else { Ok(pairs) }
+        let name = |own: &Option<String>, any: &str| {
+            own.as_ref().map_or(any.into(), |own| format!("`{own}`"))
+        };
+        let (network, behavior) = (name(network, "a network"), name(behavior, "a behaviour"));
+        if pairs.is_empty() {
+            Err(QuestionError::NoMechanism { network, behavior })
+        } else {
+            Ok(pairs)
+        }
     }
 
     fn new(model: &Model, network: usize, behavior: usize) -> Self {

@@ -56,7 +56,7 @@ pub struct DecomposeSettings {
 impl Default for DecomposeSettings {
     fn default() -> Self {
         let (selection, influence) = Default::default();
-        Self { runs: 1_000, network: None, behavior: None, selection, influence }
+        Self { runs: 2_000, network: None, behavior: None, selection, influence }
     }
 }
 

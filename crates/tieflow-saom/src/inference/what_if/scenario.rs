@@ -82,9 +82,9 @@ impl<'t> Edit<'t> {
             } else if is_ordinal && self.operation != Operation::Set {
                 new = new.clamp(lowest, highest);
             } else if is_ordinal && !(lowest..=highest).contains(&new) {
-                return Err(
-                    self.refuse(format!("is outside the scores of a group, {lowest} to {highest}"))
-                );
+                return Err(self.refuse(format!(
+                    "is outside the scores that were observed, {lowest} to {highest}"
+                )));
             } else if new.abs() > limits::MAGNITUDE {
                 return Err(self.refuse("gives too large a value"));
             } else if new < 0.0 && !scale.changes && scale.mean == 0.0 && lowest >= 0.0 {

@@ -82,6 +82,9 @@ impl Targets {
         if by.is_some() && top.is_none() {
             return Err(QuestionError::Needs(["by", "top"]));
         }
+        if top.is_some() && by.is_none() && panels[0].networks.iter().all(|x| x.nodes.is_some()) {
+            return Err(QuestionError::Needs(["top", "by"]));
+        }
         let given =
             [("actor", !ids.is_empty()), ("among", !among.is_empty()), ("top", top.is_some())];
         match given.into_iter().find(|own| own.1) {
@@ -135,7 +138,10 @@ impl Targets {
             chosen.push(is_chosen);
         }
         match chosen.iter().any(|own| own.contains(&true)) {
-            true => Ok(Self { periods, chosen: Some(chosen), tied }),
+            true => {
+                let are_all = chosen.iter().flatten().all(|&own| own);
+                Ok(Self { periods, chosen: (!are_all).then_some(chosen), tied })
+            }
             false => Err(QuestionError::Nobody),
         }
     }

@@ -9,9 +9,10 @@ use tieflow_stats::{Monitor, Stream};
 
 use crate::engine::Process;
 use crate::estimate::{Fit, FitError};
+use crate::inference::{drawn_rate, root};
 use crate::model::Model;
 use crate::paths::{GroupSampler, Observed};
-use crate::sample::linalg::{rows, whitener};
+use crate::sample::linalg::rows;
 use crate::sample::{Activity, RunError};
 use crate::state::{Change, Ministep, State};
 use crate::terms::Value;
@@ -32,17 +33,16 @@ impl Normal {
         let size = fit.parameters.len();
         let entry = |i: usize, j: usize| fit.covariance.as_ref().map_or(0.0, |rows| rows[i][j]);
         let covariance = DMatrix::from_fn(size, size, entry);
-        Self { mean: fit.theta().named(), root: rows(&(&covariance * whitener(&covariance))) }
+        Self { mean: fit.theta().named(), root: rows(&root(&covariance)) }
     }
 
-    /// A basic rate is drawn by its logarithm, and within a factor of `e`.
     pub fn draw(&self, stream: &mut Stream) -> Vec<Value> {
         let noise =
             DVector::from_fn(self.mean.len(), |_, _| stream.sample::<f64, _>(StandardNormal));
         let draw = |(Value { parameter, estimate }, row): (&Value, &Vec<f64>)| {
             let error: f64 = row.iter().zip(&noise).map(|(a, b)| a * b).sum();
-            let estimate = match parameter.is_basic_rate() && *estimate > 0.0 {
-                true => estimate * (error / estimate).clamp(-1.0, 1.0).exp(),
+            let estimate = match parameter.is_basic_rate() {
+                true => drawn_rate(*estimate, error),
                 false => estimate + error,
             };
             Value { parameter: parameter.clone(), estimate }

@@ -14,6 +14,7 @@ use crate::commands::input::Input;
 use crate::commands::outcome::{Outcome, Pending};
 use crate::commands::session::Session;
 use crate::error::{Error, SettingError};
+use crate::extension::{has_extension, names_a_store, names_another_format};
 use crate::saom::export::stage_groups;
 use crate::saom::networks::{self, MOST_KEPT, TidyTable};
 use crate::saom::{
@@ -87,6 +88,10 @@ pub fn simulate(
     let theta = study.arrange(&theta).map_err(|error| locate(error, &name))?;
     pending.check_folder()?;
     match networks {
+        Some(Networks::File(path)) if promises_other_format(path) => {
+            let reason = "the networks are written as CSV; name the file .csv or .csv.gz";
+            return Err(Error::Output { path: path.into(), reason });
+        }
         Some(Networks::File(path)) => check_output(path, NETWORKS)?,
         Some(Networks::Memory) => check_memory(&study, runs)?,
         None => {}
@@ -112,6 +117,13 @@ pub fn simulate(
     };
     statistics.notes.append(&mut pending.notes);
     Ok(pending.end(report::simulation(&statistics), Simulated { statistics, networks: kept }))
+}
+
+fn promises_other_format(path: &Path) -> bool {
+    let inner = if has_extension(path, &["gz"]) { path.with_extension("") } else { path.into() };
+    names_a_store(&inner)
+        || names_another_format(&inner)
+        || has_extension(&inner, &["tsv", "tab", "json"])
 }
 
 fn check_memory(study: &Study, runs: usize) -> Result<(), SettingError> {

@@ -4,7 +4,7 @@ use tieflow_graph::Setting;
 use tieflow_report::{Bars, Cell, Document, Interval, Table};
 use tieflow_saom::{ActorChoices, ActorOption, ChoicesAtWaves, Drift, MarginalEffect, Move};
 
-use super::{add_remarks, decimals, parameter_cells};
+use super::{add_remarks, decimals, parameter_cells, some_of};
 
 /// Options are shown only if there are at most this many decisions, and then the likeliest few.
 const MOST_DECISIONS: usize = 24;
@@ -16,10 +16,18 @@ pub fn choices(found: &ChoicesAtWaves) -> Document {
     if found.choices.len() <= MOST_DECISIONS {
         found.choices.iter().for_each(|own| add_options(&mut document, own));
     }
-    add_marginal_effects(&mut document, &found.marginal_effects);
+    let whose = match &found.actors[..] {
+        [] => String::new(),
+        [only] => format!(", for actor {only} alone"),
+        several => format!(", for the actors {} alone", some_of(several, 5, "; ")),
+    };
+    let when = found.period.map_or(String::new(), |period| format!(", in period {period}"));
+    add_marginal_effects(&mut document, &found.marginal_effects, &(whose.clone() + &when));
 
-    let mut table =
-        Table::new("Explained variation", ["variable", "period", "actors", "entropy R²"]);
+    let mut table = Table::new(
+        format!("Explained variation{whose}"),
+        ["variable", "period", "actors", "entropy R²"],
+    );
     for own in &found.entropy {
         let r_squared = Cell::number(own.r_squared, 3);
         table.row([own.variable.as_str().into(), own.period.into(), own.actors.into(), r_squared]);
@@ -27,8 +35,10 @@ pub fn choices(found: &ChoicesAtWaves) -> Document {
     document.table(table.with_note(
         "At the start of each period: 0 if an actor's options are equally likely, and 1 if one is certain.",
     ));
-    let mut table =
-        Table::new("Sizes of effects", ["variable", "effect", "period", "importance", "sigma"]);
+    let mut table = Table::new(
+        format!("Sizes of effects{whose}"),
+        ["variable", "effect", "period", "importance", "sigma"],
+    );
     for own in &found.effect_sizes {
         let numbers = [own.importance, Some(own.sigma)].map(|value| Cell::number(value, 3));
         table.row(
@@ -42,19 +52,22 @@ pub fn choices(found: &ChoicesAtWaves) -> Document {
     if found.choices.len().max(found.drifts.len()) > MOST_DECISIONS {
         let actor = Setting::named("actor");
         document.paragraph(format!(
-            "The JSON has every actor. Name a few with {actor:#} to see them here."
+            "Single actors are in the JSON. Name a few with {actor:#} to see them here."
         ));
     }
     add_remarks(&mut document, &found.notes, &found.constraints);
     document
 }
 
-fn add_marginal_effects(document: &mut Document, effects: &[MarginalEffect]) {
+/// `scope` says whose they are, unless they are of all actors in all periods.
+fn add_marginal_effects(document: &mut Document, effects: &[MarginalEffect], scope: &str) {
     let header = ["variable", "effect", "estimate", "s.e.", "from", "to"];
-    let mut table = Table::new("Average marginal effects on the probability of a tie", header);
+    let mut table =
+        Table::new(format!("Average marginal effects on the probability of a tie{scope}"), header);
+    let digits = effects.iter().map(|own| decimals(own.se.or(Some(own.estimate.abs())))).max();
+    let digits = digits.unwrap_or_default().min(10);
     for own in effects {
         let [from, to] = own.interval.map_or([None; 2], |ends| ends.map(Some));
-        let digits = decimals(own.se.or(Some(own.estimate.abs())));
         let numbers =
             [Some(own.estimate), own.se, from, to].map(|value| Cell::number(value, digits));
         table.row(parameter_cells(&own.parameter).into_iter().chain(numbers));
@@ -71,9 +84,9 @@ fn add_marginal_effects(document: &mut Document, effects: &[MarginalEffect]) {
         document.figure(Interval::forest(
             rows.collect(),
             None,
-            "probability of a tie (percentage points)",
+            "change in the probability (percentage points)",
             format!(
-                "Marginal effects in {}. Each is the average gain from one more unit of the effect at one opportunity, with its 95% interval",
+                "Marginal effects in {}{scope}. Each is the average change in the probability of a tie from one more unit of the effect at one opportunity, with its 95% interval",
                 effects[0].parameter.variable()
             ),
         ));
@@ -107,15 +120,18 @@ fn add_options(document: &mut Document, choices: &ActorChoices) {
             [name(option).into(), Cell::number(option.probability, 3)].into_iter().chain(changes),
         );
     }
+    let probability: f64 = rest.iter().map(|own| own.probability).sum();
     if !rest.is_empty() {
-        let probability: f64 = rest.iter().map(|own| own.probability).sum();
         table.row([format!("{} others", rest.len()).into(), Cell::number(probability, 3)]);
     }
     document.table(table);
     let rows = shown.iter().map(|own| (name(own), vec![own.probability.into()]));
     let bars = Bars { series: Vec::new(), rows: rows.collect(), x_label: "probability".into() };
-    let which = if rest.is_empty() { "Each option" } else { "The likeliest options" };
-    document.figure(bars.figure(format!("{title}. {which} at one opportunity")));
+    let others = match rest.len() {
+        0 => String::new(),
+        count => format!("; the {count} others have {probability:.2} together"),
+    };
+    document.figure(bars.figure(format!("{title}. The probabilities at one opportunity{others}")));
 }
 
 fn add_drifts(document: &mut Document, drifts: &[Drift]) {

@@ -5,6 +5,8 @@ use tieflow_saom::{
     AutocorrelationIndex, Decomposition, Decompositions, NestedModel, Parameter, ReducedModel,
 };
 
+/// Shares get a warning unless the full model is this many standard errors from chance.
+const FIRM: f64 = 3.0;
 const PARTS: [&str; 5] = ["trend", "control", "selection", "influence", "indeterminate"];
 
 /// The shares with their intervals, and what each model expects.
@@ -65,6 +67,16 @@ fn add_shares(document: &mut Document, pair: &[Decomposition]) {
         ));
     }
     let pair: Vec<_> = pair.iter().filter(|own| !own.near_chance).collect();
+    for own in &pair {
+        let full =
+            own.models.last().and_then(|full| Some((full.expected? - own.chance) / full.se?));
+        if let Some(distance) = full.map(f64::abs).filter(|&distance| distance < FIRM) {
+            document.warning(format!(
+                "By {}, the full model is only {distance:.1} standard errors from chance. Shares of so uncertain a whole say little.",
+                coefficient(own)
+            ));
+        }
+    }
     if pair.is_empty() {
         return;
     }

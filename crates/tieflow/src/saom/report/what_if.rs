@@ -17,8 +17,11 @@ pub fn what_if(found: &WhatIf) -> Document {
     let header =
         ["variable", "outcome", "actors", "baseline", "scenario", "difference", "from", "to"];
     let mut table = Table::new("Outcomes at the end of a period", header);
+    let errors = found.outcomes.iter().map(|own| decimals(Some(own.difference.se)));
+    // A difference that is the same in every run has only a rounding error.
+    let digits = errors.filter(|&digits| digits <= 8).max().unwrap_or(3);
     for own in &found.outcomes {
-        let ([from, to], digits) = (own.difference.interval, decimals(Some(own.difference.se)));
+        let [from, to] = own.difference.interval;
         let numbers =
             [own.baseline.estimate, own.scenario.estimate, own.difference.estimate, from, to];
         let names = [own.variable.as_str().into(), measure(own).into(), actors(own.actors).into()];
@@ -32,7 +35,13 @@ pub fn what_if(found: &WhatIf) -> Document {
         "Means over the periods, each simulated from its observed start.\nThe 95% interval of a difference has {intervals}."
     )));
     for outcomes in found.outcomes.chunk_by(|a, b| a.variable == b.variable) {
-        let rows = outcomes.iter().map(|own| Interval {
+        // The figure has one scale, and the scores that were set would hide the others' on it.
+        let is_shown = |own: &&ScenarioOutcome| match own.measure {
+            OutcomeMeasure::Moran => false,
+            OutcomeMeasure::Mean => own.actors != OutcomeActors::Changed,
+            _ => true,
+        };
+        let rows = outcomes.iter().filter(is_shown).map(|own| Interval {
             label: format!("{}, {}", measure(own), actors(own.actors)),
             estimate: own.difference.estimate,
             bounds: own.difference.interval,
@@ -83,7 +92,7 @@ fn add_changes(document: &mut Document, found: &WhatIf) {
             group,
             (*period).into(),
             ids.len().into(),
-            some_of(ids, MOST_LISTED, ", ").into(),
+            some_of(ids, MOST_LISTED, "; ").into(),
         ]);
     }
     let table = table.without_blank_columns();
