@@ -42,7 +42,7 @@ pub fn rows(harness: &Harness) -> Vec<Row> {
         let work = format!("{name}: likelihood / moments");
         Row::new(work, Quantity::Cost, Goal::AtMost(goal), fit(harness, name))
     };
-    let sweeps = harness.size(50, 2);
+    let sweeps = harness.size(10, 3);
     let scaling = Scaling {
         work: "One sweep of a path",
         items: "actors",
