@@ -109,7 +109,7 @@ saom_meta <- function(
 }
 
 saom_multilevel <- function(
-  model, keep = NULL, chains = 4, ess = 400, max_sweeps = 50000, seed = NULL,
+  model, keep = NULL, chains = NULL, ess = 400, max_sweeps = 50000, seed = NULL,
   threads = NULL, out = NULL
 ) {
   inputs <- list(

@@ -7,14 +7,14 @@ Fits all groups in one model, in which the rates and the effects under \verb{mul
 }
 \usage{
 saom_multilevel(
-  model, keep = NULL, chains = 4, ess = 400, max_sweeps = 50000, seed = NULL,
+  model, keep = NULL, chains = NULL, ess = 400, max_sweeps = 50000, seed = NULL,
   threads = NULL, out = NULL
 )
 }
 \arguments{
   \item{model}{The path of a model file, or its tables as a list; see \link{tieflow-data}.}
   \item{keep}{A folder in which to keep the chains. They continue from what it has.}
-  \item{chains}{The chains, which run in parallel, as do the groups in each.}
+  \item{chains}{The chains, which run in parallel, as do the groups in each (default: 4, or 2 in a large study).}
   \item{ess}{Go on until each parameter of the population has this many effective draws, and an R-hat below 1.01.}
   \item{max_sweeps}{Stop each chain after this many sweeps.}
   \item{seed}{The seed of the random numbers. By default it is drawn from R's generator, so \code{\link{set.seed}} repeats a run.}

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
-use tieflow_stats::{Mixing, central_moment, mean, quantile};
+use tieflow_stats::{Mixing, Run, central_moment, mean, quantile};
 
 use super::checks::PredictiveCheck;
 use super::members::Members;
@@ -16,6 +16,8 @@ use crate::terms::Parameter;
 pub const MAX_RHAT: f64 = 1.01;
 /// One draw in this many has the groups' values too.
 pub(super) const GROUP_THINNING: usize = 4;
+/// A failure names at most this many quantities.
+const NAMED_SHORTFALLS: usize = 3;
 
 /// The posterior of one quantity.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
@@ -257,7 +259,7 @@ impl<'a> Draws<'a> {
         })
     }
 
-    fn correlations(&self) -> Vec<Correlation> {
+    fn correlations(&self, run: &Run) -> Vec<Correlation> {
         let varying = &self.resolved.hierarchy.varying;
         let correlation = |(a, b): (usize, usize)| {
             let value =
@@ -268,7 +270,7 @@ impl<'a> Draws<'a> {
             Correlation { first, second, correlation: Posterior::of(values, self.chains.len()) }
         };
         let pairs = (0..varying.len()).flat_map(|a| (a + 1..varying.len()).map(move |b| (a, b)));
-        pairs.map(correlation).collect()
+        pairs.take_while(|_| !run.is_cancelled()).map(correlation).collect()
     }
 
     fn group(&self, g: usize) -> GroupEstimates {
@@ -287,8 +289,8 @@ impl<'a> Draws<'a> {
         GroupEstimates { group, parameters: differing.map(estimate).collect() }
     }
 
-    /// All of a result but its checks and notes.
-    pub fn summarise(&self, ess: usize, seed: u64) -> MultilevelFit {
+    /// All of a result but its checks and notes. It is incomplete if the run is cancelled.
+    pub fn summarise(&self, ess: usize, run: &Run) -> MultilevelFit {
         let (Self { members, resolved, sweeps, thinning, .. }, chains) = (self, self.chains.len());
         let parameter = |(k, own): (usize, &Parameter)| PopulationParameter {
             parameter: own.clone(),
@@ -305,21 +307,25 @@ impl<'a> Draws<'a> {
             let values = self.values(quantity);
             (self.name(quantity), values.chunks(values.len() / chains).map(Vec::from).collect())
         };
-        let shortfalls: Vec<_> = self.shortfalls(ess).collect();
+        let mut shortfalls: Vec<_> = self.shortfalls(ess).collect();
+        if let Some(others @ 1..) = shortfalls.len().checked_sub(NAMED_SHORTFALLS) {
+            shortfalls.truncate(NAMED_SHORTFALLS);
+            shortfalls.push(format!("and {others} more fall short"));
+        }
         let aim = format!("R-hat is to be below {MAX_RHAT}, with {ess} effective draws");
         let groups = if members.models.len() > 1 { members.models.len() } else { 0 };
         MultilevelFit {
             converged: shortfalls.is_empty(),
             failure: (!shortfalls.is_empty())
                 .then(|| format!("{aim}, but after {sweeps} sweeps {}", shortfalls.join("; "))),
-            seed,
+            seed: run.seed,
             chains,
             sweeps: *sweeps,
             warmup: self.warm_up(),
             thinning: *thinning,
             parameters: members.parameters.iter().enumerate().map(parameter).collect(),
             slopes: resolved.covariates.iter().enumerate().map(slope).collect(),
-            correlations: self.correlations(),
+            correlations: self.correlations(run),
             groups: (0..groups).map(|g| self.group(g)).collect(),
             checks: Vec::new(),
             constraints: members.longest().constraints(),

@@ -10,14 +10,18 @@ use crate::multilevel::{
     Members, MultilevelFit, Population, Resolved, predictive_checks, with_features,
 };
 use crate::paths::Observed;
-use crate::sample::check_count;
+use crate::sample::{RunError, check_count};
 use crate::terms::Method;
+
+/// The ministeps in all paths of a study whose posterior is narrow, and whose sweeps are dear. Each
+/// further chain needs a warm-up, and raises the effective draws that bring R-hat to its bound.
+const LARGE_STUDY: usize = 10_000;
 
 /// How to sample a [multilevel model](Study::multilevel).
 #[derive(Clone, Copy)]
 pub struct MultilevelSettings<'a> {
-    /// The number of chains.
-    pub chains: usize,
+    /// The number of chains. Without one, a large study has 2 and any other 4.
+    pub chains: Option<usize>,
     /// The effective draws that every parameter of the population must have.
     pub ess: usize,
     /// The sweeps after which a chain stops in any case.
@@ -28,7 +32,7 @@ pub struct MultilevelSettings<'a> {
 
 impl Default for MultilevelSettings<'_> {
     fn default() -> Self {
-        Self { chains: 4, ess: 400, max_sweeps: 50_000, workers: None }
+        Self { chains: None, ess: 400, max_sweeps: 50_000, workers: None }
     }
 }
 
@@ -44,7 +48,6 @@ impl Study {
         &MultilevelSettings { chains, ess, max_sweeps, workers }: &MultilevelSettings,
         run: &Run,
     ) -> Result<MultilevelFit, Error> {
-        check_count("chains", chains, limits::CHAINS)?;
         check_count("effective draws", ess, limits::EFFECTIVE_DRAWS)?;
         check_count("sweeps", max_sweeps, limits::SWEEPS)?;
         let (method, observed) = match self.method(Method::Auto) {
@@ -53,6 +56,8 @@ impl Study {
         };
         check_model(&self.model, method)?;
         let members = self.inputs.members()?;
+        let chains = chains.unwrap_or(if members.ministeps() > LARGE_STUDY { 2 } else { 4 });
+        check_count("chains", chains, limits::CHAINS)?;
         check_count("free parameters", members.parameters.len(), limits::POPULATION_PARAMETERS)?;
         let resolved = Resolved::new(population, members, self.groups(), self.specification())?;
         let features = with_features(&self.model, self.specification());
@@ -64,7 +69,9 @@ impl Study {
             let draws = jobs::sample(workers, &self.inputs, &resolved, plan, run)?;
             let checks = predictive_checks(checked.as_ref().unwrap_or(members), &draws, run)?;
             let notes = self.multilevel_notes(population);
-            Ok(MultilevelFit { checks, notes, ..draws.summarise(ess, run.seed) })
+            let fit = MultilevelFit { checks, notes, ..draws.summarise(ess, run) };
+            run.check().map_err(|_| RunError::Cancelled)?;
+            Ok(fit)
         })
     }
 

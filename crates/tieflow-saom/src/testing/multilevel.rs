@@ -250,13 +250,11 @@ impl Workers for Wide {
 
 #[test]
 fn the_result_is_the_same_when_workers_take_groups() {
-    let groups = (0..7).map(|seed| super::random_panel(5, 0.3, seed));
-    let specification =
-        Specification::new().effects("x", ["density", "simX(z)"]).effects("z", ["linear"]);
-    let study = Study::new(groups, specification).unwrap();
+    let groups = (0..7).map(|g| trio(&[g % 4, (g + 1) % 4, (g + 3) % 4][..2 + g % 2]));
+    let study = Study::new(groups, two_way(["density", "recip"])).unwrap();
     let population = Population { varying: vec!["density".into()], ..Default::default() };
     let json = |workers| {
-        let settings = MultilevelSettings { chains: 2, max_sweeps: 200, workers, ess: 400 };
+        let settings = MultilevelSettings { chains: Some(2), max_sweeps: 200, workers, ess: 400 };
         serde_json::to_string(&study.multilevel(&population, &settings, &Run::new()).unwrap())
             .unwrap()
     };

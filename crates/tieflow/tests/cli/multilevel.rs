@@ -36,7 +36,7 @@ fn a_run_that_is_cut_short_says_why_and_continues_to_the_same_result() {
     let study = groups("varying = ['density']\ncovariates.density = ['size']");
     let short = study.json(&format!("{QUICK} --keep chains --threads 1"), 3);
     assert_eq!(short["converged"], false);
-    assert!(short["failure"].as_str().unwrap().contains("`sd(friendship: density)` has R-hat"));
+    assert!(short["failure"].as_str().unwrap().contains("`friendship: density` has R-hat"));
 
     let whole = "saom multilevel groups.toml --chains 2 --ess 50 --json";
     let resumed = study.run(&format!("{whole} --keep chains --threads 1"), 0);

@@ -10,7 +10,10 @@ use super::{Groups, Likelihood, Order};
 use crate::sample::RunError;
 
 /// Steps are shortened until this share is accepted.
-const ACCEPTANCE: f64 = 0.5;
+const ACCEPTANCE: f64 = 0.6;
+/// A move of all groups goes up to this share of the Newton step. The paths hold the parameters
+/// near their last values, and overshooting (Adler 1981) lets them travel further in a sweep.
+const OVERRELAXATION: f64 = 1.7;
 
 pub(super) struct Moves<'a> {
     pub hierarchy: &'a Hierarchy,
@@ -75,7 +78,9 @@ impl Moves<'_> {
         if self.tunes {
             let speed = if self.climbs { 2.0 } else { 0.2 };
             let factor = (speed * (f64::from(accepts) - ACCEPTANCE)).exp();
-            self.sizes[kind] = (self.sizes[kind] * factor).clamp(0.01, 1.0);
+            let is_joint = kind >= self.hierarchy.groups && !self.climbs;
+            let most = if is_joint { OVERRELAXATION } else { 1.0 };
+            self.sizes[kind] = (self.sizes[kind] * factor).clamp(0.01, most);
         }
         accepts
     }

@@ -44,15 +44,10 @@ impl<'a> Rates<'a> {
         }
     }
 
-    /// Moves each rate's coefficients, each of its deviations, and its scale.
+    /// Moves each rate's deviations, and then its scale. To draw its mean would undo the overrelaxation.
     pub fn update(&mut self, position: &mut Position, stream: &mut Stream) {
         let hierarchy = self.hierarchy;
         for &mut (k, power, ref mut groups) in &mut self.rates {
-            let terms = hierarchy.coefficients.iter().zip(&mut position.coefficients);
-            for (term, value) in terms.filter(|(term, _)| term.parameter == k) {
-                let prior = [(term.mean - *value) / term.sd.powi(2), term.sd.powi(-2)];
-                *value += shift(groups, |g| power * term.covariate[g], prior, |_| true, stream);
-            }
             let Some(a) = hierarchy.varying.iter().position(|own| own.parameter == k) else {
                 continue;
             };

@@ -19,8 +19,8 @@ use crate::saom::{self, ModelFile, MultilevelFit, limits, report};
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct MultilevelSettings {
-    /// The chains, which run in parallel, as do the groups in each
-    pub chains: usize,
+    /// The chains, which run in parallel, as do the groups in each (default: 4, or 2 in a large study)
+    pub chains: Option<usize>,
     /// Go on until each parameter of the population has this many effective draws, and an R-hat below 1.01
     pub ess: usize,
     /// Stop each chain after this many sweeps
@@ -44,7 +44,7 @@ pub fn multilevel(
 ) -> Result<Outcome<MultilevelFit>, Error> {
     let mut pending = Pending::new("multilevel", session);
     for (name, value, [least, most]) in [
-        ("chains", chains, limits::CHAINS),
+        ("chains", chains.unwrap_or(limits::CHAINS[0]), limits::CHAINS),
         ("ess", ess, limits::EFFECTIVE_DRAWS),
         ("max_sweeps", max_sweeps, limits::SWEEPS),
     ] {

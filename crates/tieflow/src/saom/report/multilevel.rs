@@ -176,6 +176,12 @@ fn add_groups(document: &mut Document, fit: &MultilevelFit) {
         let mean = Interval { label: "mean".into(), estimate: mean.mean, bounds: mean.interval };
         let caption = format!("{}: {}", parameter.variable(), parameter.title());
         let axis = "estimate, with its 95% interval";
-        document.figure(Interval::forest(rows.collect(), Some(mean), axis, caption));
+        document.figure(Interval::forest_around(
+            Some(mean.estimate),
+            rows.collect(),
+            Some(mean),
+            axis,
+            caption,
+        ));
     }
 }
