@@ -2,7 +2,10 @@ test_that("a multilevel model takes its population as lists, and gives its draws
   waves <- lapply(sprintf("friendship%d.csv", 1:3), read_example)
   model <- list(
     actors = pupils,
-    groups = list(a = list(w1 = waves[[1]], w2 = waves[[2]]), b = list(w1 = waves[[2]], w2 = waves[[3]])),
+    groups = list(
+      a = list(w1 = waves[[1]], w2 = waves[[2]]),
+      b = list(w1 = waves[[2]], w2 = waves[[3]])
+    ),
     network = list(x = list(waves = c("w1", "w2"), effects = c("density", "recip"))),
     covariate = list(age = list(by_group = c(11, 12))),
     multilevel = list(
