@@ -54,10 +54,17 @@ fn a_run_that_is_cut_short_says_why_and_continues_to_the_same_result() {
         assert!(own["rhat"].as_f64().unwrap() < 1.01 && own["ess"].as_f64() >= Some(50.0), "{own}");
     }
     assert_eq!(fit["groups"][2]["parameters"][1]["effect"], "density");
-    // The class was simulated with transitivity, which this model lacks.
+}
+
+#[test]
+fn the_predictive_checks_show_an_effect_that_was_left_out() {
+    let study = groups("varying = ['density']");
+    let fit = study.edit("groups.toml", "\"recip\"", "\"recip = 0\"").json(QUICK, 3);
     let checks = fit["checks"].as_array().unwrap();
-    let p = |effect: &str| checks.iter().find(|own| own["effect"] == effect).unwrap()["p"].as_f64();
-    assert!(p("transTrip") < Some(0.05) && p("density") > Some(0.05));
+    let [recip, density] = ["recip", "density"]
+        .map(|effect| checks.iter().find(|own| own["effect"] == effect).unwrap());
+    assert!(recip["observed"].as_f64() > recip["interval"][1].as_f64(), "{recip}");
+    assert!(density["p"].as_f64() > Some(0.05) && recip["p"].as_f64() < density["p"].as_f64());
 }
 
 #[test]
