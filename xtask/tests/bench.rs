@@ -23,10 +23,12 @@ fn quick(names: &[&str], prepare: impl Fn(&mut Command) -> &mut Command) -> Vec<
 #[test]
 fn without_peers_the_rest_is_measured() {
     let rows = quick(&[], |command| command.env("PATH", "").env_remove("TIEFLOW_REFERENCE"));
-    assert_eq!(rows.len(), 37);
+    assert_eq!(rows.len(), 42);
     let has_two_cores = std::thread::available_parallelism().unwrap().get() > 1;
     for row in rows {
+        let is_of = |case: &str| row["work"].as_str().is_some_and(|work| work.contains(case));
         let is_measurable = match row["quantity"].as_str() {
+            _ if ["s50", "glasgow", "baerveldt"].into_iter().any(is_of) => false,
             Some("speedup") => false,
             Some("thread_gain") => has_two_cores,
             Some("mebibytes" | "bytes_per_contact") => cfg!(target_os = "linux"),
