@@ -146,7 +146,8 @@ def test_the_keywords_are_the_flags(words, function):
             keywords |= set(typing.get_args(eval(parameter.annotation, scope))[0].__annotations__)
         elif parameter.kind is parameter.KEYWORD_ONLY or name == "at":
             keywords.add(name)
-    assert keywords - {"client"} == flags
+    # The command takes `fits` without a flag, and can take neither a client nor a function.
+    assert keywords - {"client", "fits", "own"} == flags
 
 
 @pytest.mark.filterwarnings("ignore::tieflow.Note")
