@@ -19,7 +19,7 @@ impl PairCount {
 
     /// Sorts a list, and adds up the counts of each pair.
     pub fn merge(pairs: &mut Vec<Self>) {
-        // On one thread, the standard sort is about twice as fast as Rayon's.
+        // Rayon's sort is only of use with other threads to share a long list.
         match pairs.len() >= PARALLEL_SORT && rayon::current_num_threads() > 1 {
             true => pairs.par_sort_unstable_by_key(Self::key),
             false => pairs.sort_unstable_by_key(Self::key),
