@@ -5,6 +5,7 @@ mod behavior;
 mod choices;
 mod chooser;
 mod clock;
+mod controls;
 mod dense;
 mod ego;
 mod intensity;

@@ -8,6 +8,7 @@ use tieflow_stats::Stream;
 use super::behavior::BehaviorChooser;
 use super::chooser::TieChooser;
 use super::clock::{Clock, Opportunity};
+use super::controls::Controls;
 use super::dense::DenseChooser;
 use super::process::GroupProcess;
 use super::sde::Equations;
@@ -53,6 +54,7 @@ pub struct Simulator<'p> {
     is_second_step: bool,
     pub(super) scored: bool,
     pub(super) scores: Vec<f64>,
+    pub(super) controls: Option<Box<Controls>>,
 }
 
 impl<'p> Simulator<'p> {
@@ -93,6 +95,7 @@ impl<'p> Simulator<'p> {
             is_second_step: false,
             scored,
             scores: vec![0.0; model.slot_count()],
+            controls: None,
         };
         simulator.resume(group.periods.start);
         simulator
@@ -133,6 +136,7 @@ impl<'p> Simulator<'p> {
         self.equations.reset(self.theta, &self.state);
         self.second_step = None;
         self.scores.fill(0.0);
+        self.controls.iter_mut().for_each(|controls| controls.reset(self.model, period));
     }
 
     /// The networks and behaviours now. Within a period, a continuous value is as it was last needed.
@@ -291,8 +295,12 @@ impl<'p> Simulator<'p> {
         let chooser = &mut self.behaviors[z];
         chooser.weigh(&self.state, self.period.turnover[variable].trend(), actor);
         let step = chooser.draw(stream);
+        if self.controls.is_some() {
+            self.control_step(variable, actor, step);
+        }
         if self.scored {
-            chooser.score(step, &mut self.scores[self.model.variables[variable].effect_slots()]);
+            let scores = &mut self.scores[self.model.variables[variable].effect_slots()];
+            self.behaviors[z].score(step, scores);
         }
         [Change::Down, Change::None, Change::Up][(step + 1) as usize]
     }
@@ -310,7 +318,13 @@ impl<'p> Simulator<'p> {
         if let Some(next) = self.clock.next_actor() {
             self.networks[x].expect(next, ego.ties, &self.period.start.networks[x]);
         }
-        self.networks[x].choose(&ego, restrictions, Some(stream), self.scored)
+        if self.controls.is_none() {
+            return self.networks[x].choose(&ego, restrictions, Some(stream), self.scored);
+        }
+        let choice = self.networks[x].choose(&ego, restrictions, Some(stream), false);
+        self.control_tie(x, actor, choice);
+        self.networks[x].score(&self.state.ego(x, actor), choice);
+        choice
     }
 
     /// Whether an undirected tie changes, now that it has come up.

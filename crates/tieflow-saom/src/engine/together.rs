@@ -109,6 +109,9 @@ impl<'a, 'p> Runner<'a, 'p> {
 
     #[inline(always)]
     fn conclude<S: Simd>(&mut self, simd: S) {
+        if self.simulator.controls.is_some() {
+            self.simulator.control_tie(self.turn.variable, self.turn.actor, self.alter);
+        }
         if self.simulator.scored
             && let Some((chooser, ego)) = self.simulator.dense(self.turn)
         {

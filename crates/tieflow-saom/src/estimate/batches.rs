@@ -8,7 +8,12 @@ use tieflow_stats::{Monitor, Progress};
 use super::Estimable;
 use crate::limits;
 use crate::model::GroupValues;
-use crate::sample::{Activity, Design, RunError, Sample, Simulate};
+use crate::sample::{Activity, BLOCK_SIZE, Design, RunError, Sample, Simulate};
+
+/// With this many rates to solve for, their statistics have most of the noise in the overall ratio.
+const MANY_RATES: usize = 8;
+/// With fewer runs than this for each control variate, their slopes would add much noise.
+const RUNS_PER_CONTROL: usize = 2;
 
 /// Makes independent samples, and counts their runs.
 pub(super) struct Batches<'a> {
@@ -31,7 +36,22 @@ impl<'a> Batches<'a> {
     ) -> [Sample<'a>; N] {
         let design = Design { scored, ..self.design };
         self.design.stage += 1;
-        values.map(|theta| Sample::new(self.source, GroupValues::common(theta), design))
+        let sample = |theta| Sample::new(self.source, GroupValues::common(theta), design);
+        values.map(|theta| sample(theta).in_blocks(self.block_size()))
+    }
+
+    /// A large network has too few runs to fill the jackknife's folds with whole blocks.
+    pub fn block_size(&self) -> usize {
+        if self.model.scale() > 1.0 { 1 } else { BLOCK_SIZE }
+    }
+
+    /// Whether a sample of so many runs gains by control variates beside the scores. They cost a
+    /// tenth of a run, and so pay only if the means need more runs than the standard errors do.
+    pub fn needs_controls(&self, runs: usize) -> bool {
+        let rates = self.free.iter().filter(|&&k| self.model.is_rate(k)).count();
+        let layout = self.source.layout();
+        (rates >= MANY_RATES || self.model.scale() > 1.0)
+            && runs >= RUNS_PER_CONTROL * (layout.periods[0].len() + layout.controls)
     }
 
     pub fn extend(

@@ -33,10 +33,11 @@ impl Criteria {
     }
 
     /// Whether they are likely to be met once the point has this many runs.
-    pub fn are_in_reach(self, Point { summary, pooled, .. }: &Point, runs: usize) -> bool {
+    pub fn are_in_reach(self, point: &Point, runs: usize) -> bool {
+        let Point { summary, pooled, noise_share, .. } = point;
         let new = 1.0 - summary.runs as f64 / runs as f64;
         let expected = summary.deviation.lerp(&pooled.controlled, new);
-        let by_chance = new * summary.deviation.len() as f64 / runs as f64;
+        let by_chance = new * noise_share * summary.deviation.len() as f64 / runs as f64;
         let noise = (by_chance + (new * pooled.noise(pooled.runs)).powi(2)).sqrt();
         Self { each: 0.9 * self.each, ..self }.allow(summary, &expected, noise)
     }

@@ -7,11 +7,13 @@ use tieflow_stats::jackknife_error;
 
 use super::batches::Batches;
 use super::check::{self, Diagnosis};
+use super::nearby::Nearby;
+use super::point::Point;
 use super::probe::{Direction, Probe};
 use super::result::Reason;
 use super::schedule::Schedule;
 use crate::sample::linalg::first_dependence;
-use crate::sample::{Activity, BLOCK_SIZE, RunError, Sample, Summary};
+use crate::sample::{Activity, BLOCK_SIZE, FOLDS, RunError, Sample, Summary};
 
 /// The relative Monte Carlo error to aim for in an effect's standard error. That of a rate, which
 /// is never tested, may be twice as much. Once probes were needed, the first is half as much again.
@@ -20,8 +22,6 @@ const GOAL: f64 = 0.05;
 const WEAK_RATE_GOAL: f64 = 0.25;
 /// With a larger one than this, the derivative cannot be told from a singular one.
 const LIMIT: f64 = 0.35;
-/// A statistic with a higher kurtosis has long tails.
-const MOST_KURTOSIS: f64 = 20.0;
 /// The most probes at one point, and the runs on each side that give an error of 4% along one.
 const MOST_PROBES: usize = 6;
 const PROBE_RUNS: usize = 600;
@@ -45,11 +45,16 @@ pub(super) fn sandwich(summary: &Summary) -> Option<DMatrix<f64>> {
     Some(&influence * &summary.covariance * influence.transpose())
 }
 
+/// Whether the network is so large that a probe needs only a ninth of its runs.
+fn are_probes_cheap(batches: &Batches) -> bool {
+    batches.model.scale() > 3.5
+}
+
 pub(super) enum Next {
     /// The sample is to grow to this many runs.
     Extend(usize),
-    /// The outcome, and the derivative behind it.
-    Finish(Convergence, DMatrix<f64>),
+    /// The outcome, and the derivative and the covariance behind it.
+    Finish(Convergence, [DMatrix<f64>; 2]),
 }
 
 /// How precise each standard error is.
@@ -61,30 +66,34 @@ struct Shortfall {
 }
 
 /// The work on the standard errors at one point. Parameters are counted among the free ones.
-#[derive(Default)]
-pub(super) struct Refinement<'a> {
+pub(super) struct Refinement<'a, 'n> {
+    nearby: &'n Nearby<'a>,
     probes: Vec<Probe<'a>>,
-    /// The runs of those.
-    runs: usize,
     saturated: Vec<usize>,
 }
 
-impl<'a> Refinement<'a> {
+impl<'a, 'n> Refinement<'a, 'n> {
+    pub fn new(nearby: &'n Nearby<'a>) -> Self {
+        Self { nearby, probes: Vec::new(), saturated: Vec::new() }
+    }
+
     pub fn next(
         &mut self,
         batches: &mut Batches<'a>,
-        theta: &[f64],
+        point: &Point,
         sample: &Sample,
         schedule: &Schedule,
     ) -> Result<Next, RunError> {
         // Where a few runs go far astray, a standard error gains little from more of them.
-        let has_long_tails = sample.kurtosis(&batches.free) > MOST_KURTOSIS;
+        let (theta, has_long_tails) = (&point.theta, point.has_long_tails);
+        let scored = sample.runs + self.nearby.runs();
         loop {
             let (free, summary) = (&batches.free, self.summary(sample, &batches.free, None));
+            let moments = [summary.derivative.clone(), summary.covariance.clone()];
             let unidentified = |places: Vec<usize>| {
                 let diagnosis =
                     (places.into_iter().map(|k| free[k]).collect(), Reason::Unidentified);
-                Next::Finish(Err(diagnosis), summary.derivative.clone())
+                Next::Finish(Err(diagnosis), moments.clone())
             };
             let Some(precision) = self.precision(sample, free, &summary) else {
                 let idle = first_dependence(&summary.information);
@@ -99,14 +108,19 @@ impl<'a> Refinement<'a> {
             let is_of_derivative = 2.0 * doubts[worst] > precision.errors[worst];
             let would_fail = !effects.is_empty() && !has_long_tails;
             let most = schedule.most_check_runs(is_of_derivative && !has_long_tails, would_fail);
-            let room = most.saturating_sub(sample.runs + self.runs);
-            let wanted = (sample.runs as f64 * (excess[worst].powi(2) - 1.0)) as usize;
+            let probed: usize = self.probes.iter().map(Probe::runs).sum();
+            let room = most.saturating_sub(scored + probed);
+            let wanted = (scored as f64 * (excess[worst].powi(2) - 1.0)) as usize;
 
-            // A probe is for an error that would otherwise take more than twice the runs.
+            // A probe is for an error that would otherwise take more than twice the runs, or
+            // for any in a large network, where it takes few.
             let is_vague = !(rates.is_empty() && effects.is_empty());
             let runs = if is_vague { PROBE_RUNS / 2 } else { PROBE_RUNS };
-            let is_due = is_vague || wanted > sample.runs.max(2 * runs) && room >= 2 * runs;
-            if is_due && self.probes.len() < MOST_PROBES {
+            let (is_due, most_probes) = match are_probes_cheap(batches) {
+                true => (excess[worst] > 1.0, MOST_PROBES.max(free.len())),
+                false => (wanted > scored.max(2 * runs) && room >= 2 * runs, MOST_PROBES),
+            };
+            if (is_vague || is_due) && self.probes.len() < most_probes {
                 let lines = self.probes.iter().filter(|probe| !probe.direction.is_of_rates).count();
                 let is_open =
                     if rates.is_empty() { is_of_derivative } else { lines <= self.saturated.len() };
@@ -116,12 +130,11 @@ impl<'a> Refinement<'a> {
                 if let Some(direction) = self.rates(batches, theta, &summary, &doubts).or(line) {
                     self.probes.push(Probe::new(
                         batches,
-                        theta,
+                        point,
                         direction,
                         Activity::Checking,
                         runs,
                     )?);
-                    self.runs += 2 * runs;
                     continue;
                 }
             }
@@ -131,10 +144,10 @@ impl<'a> Refinement<'a> {
             if let Some(rate) = hopeless.max_by(|a, b| relative(a).total_cmp(&relative(b))) {
                 self.saturated.push(rate);
             } else if excess[worst] > 1.0 && room >= BLOCK_SIZE {
-                let more = wanted.clamp(sample.runs / 4, sample.runs).min(room);
-                return Ok(Next::Extend((sample.runs + more).next_multiple_of(BLOCK_SIZE)));
+                let more = wanted.clamp(scored / 4, scored).min(room);
+                return Ok(Next::Extend(schedule.in_blocks(sample.runs + more)));
             } else if !would_fail {
-                return Ok(Next::Finish(Ok(precision), summary.derivative));
+                return Ok(Next::Finish(Ok(precision), moments));
             } else {
                 return Ok(unidentified(effects));
             }
@@ -155,7 +168,7 @@ impl<'a> Refinement<'a> {
                 _ if self.saturated.contains(&k) => f64::INFINITY,
                 true if 2.0 * column[k].sqrt() > theta[parameter] => WEAK_RATE_GOAL,
                 true => 2.0 * GOAL,
-                false if self.probes.is_empty() => GOAL,
+                false if self.probes.is_empty() || are_probes_cheap(batches) => GOAL,
                 false => 1.5 * GOAL,
             };
             // A rate's estimate follows one period, so the others do not average its noise out.
@@ -188,7 +201,7 @@ impl<'a> Refinement<'a> {
     }
 
     fn summary(&self, sample: &Sample, free: &[usize], left_out: Option<usize>) -> Summary {
-        let mut summary = sample.summary_without(left_out).select(free);
+        let mut summary = self.nearby.summary(sample, free, left_out);
         self.probes.iter().for_each(|probe| probe.sharpen(&mut summary, free, left_out));
         for &k in &self.saturated {
             // Only its own statistic responds, by no less than could have gone unseen.
@@ -205,7 +218,7 @@ impl<'a> Refinement<'a> {
             let covariance = sandwich(&self.summary(sample, free, Some(fold)))?;
             Some(covariance.diagonal().map(|variance| 0.5 * variance.ln()))
         };
-        let replicates: Vec<_> = sample.folds().map(log_errors).collect::<Option<_>>()?;
+        let replicates: Vec<_> = (0..FOLDS).map(log_errors).collect::<Option<_>>()?;
         let error = |k| {
             let error = jackknife_error(&replicates.iter().map(|logs| logs[k]).collect::<Vec<_>>());
             if self.saturated.contains(&k) { error.max(LIMIT) } else { error }

@@ -5,6 +5,9 @@ use std::ops::Range;
 use crate::data::Period;
 use crate::model::{Dependent, Model};
 
+/// A network is large if it has more changes than this in a period.
+const LARGE: f64 = 2_500.0;
+
 /// A model's parameters, as both estimators use them. The method of moments also needs a
 /// [`Simulate`](crate::sample::Simulate), and maximum likelihood
 /// [`ScoreDraws`](super::likelihood::ScoreDraws).
@@ -23,6 +26,12 @@ pub(crate) trait Estimable {
 
     /// About the number of changes in a run, to which its cost is proportional.
     fn changes(&self) -> usize;
+
+    /// How many times further than a small network's its statistics are linear in the parameters,
+    /// in their standard deviations. It is 1 unless the network is large.
+    fn scale(&self) -> f64 {
+        1.0
+    }
 
     /// The rate that a conditional period's duration gives.
     fn timing_rate(&self, period: usize) -> usize {
@@ -63,6 +72,10 @@ impl Estimable for Model {
 
     fn timing_rate(&self, period: usize) -> usize {
         self.variables[self.conditioned].rate_parameter(period)
+    }
+
+    fn scale(&self) -> f64 {
+        (self.changes() as f64 / self.period_count() as f64 / LARGE).sqrt().max(1.0)
     }
 
     fn changes(&self) -> usize {

@@ -70,8 +70,8 @@ impl<'a> Weighted<'a> {
 
 impl Simulate for Weighted<'_> {
     fn layout(&self) -> Layout {
-        let Layout { parameters, periods } = self.source.layout();
-        Layout { parameters, periods: vec![(0..parameters).collect(); periods.len()] }
+        let Layout { parameters, periods, .. } = self.source.layout();
+        Layout { parameters, periods: vec![(0..parameters).collect(); periods.len()], controls: 0 }
     }
 
     fn least_numbers(&self) -> usize {
@@ -200,7 +200,7 @@ mod tests {
 
     impl Simulate for Toy {
         fn layout(&self) -> Layout {
-            Layout { parameters: 2, periods: vec![vec![0, 1]] }
+            Layout { parameters: 2, periods: vec![vec![0, 1]], controls: 0 }
         }
 
         fn simulate_keeping(

@@ -33,7 +33,7 @@ pub(crate) fn simulate(
             let theta = values[numbers.start.min(values.len() - 1)].clone();
             let stop = Stop::given(model, &conditioned, &theta.common);
             let range =
-                RunRange { theta, design: Design { stop, scored: true, seed, stage: 0 }, numbers };
+                RunRange::new(theta, Design { stop, scored: true, seed, stage: 0 }, numbers);
             Ok((stop, model.simulate_keeping(&range, ends, progress, monitor)?))
         });
         for (stop, (numbers, ends)) in outputs.collect::<Result<Vec<_>, FitError>>()? {

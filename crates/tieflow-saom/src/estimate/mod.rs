@@ -12,6 +12,7 @@ mod generalised;
 pub(crate) mod given;
 pub(crate) mod identify;
 pub(crate) mod likelihood;
+mod nearby;
 mod point;
 mod probe;
 mod profile;
@@ -42,6 +43,7 @@ use diagnose::Finding;
 pub use error::FitError;
 use errors::Convergence;
 use estimable::Estimable;
+use point::Point;
 pub use record::{EstimationRecord, ModelRecord, VariableRecord};
 pub use result::{
     Contrast, Estimate, Estimator, Failure, Fit, FitWithRuns, InfluenceTable, Reason,
@@ -219,7 +221,11 @@ fn match_moments(
         theta: accepted.as_ref().map_or(start, |point| &point.theta).to_vec(),
         t_ratios: (0..free.len()).map(|k| summary?.t_ratio(k)).collect(),
         ratio: summary.map(|summary| summary.length(&summary.deviation)),
-        moments: summary.map(|summary| [summary.derivative.clone(), summary.covariance.clone()]),
+        moments: accepted.as_ref().map(|Point { moments, summary, .. }| {
+            moments
+                .clone()
+                .unwrap_or_else(|| [summary.derivative.clone(), summary.covariance.clone()])
+        }),
         durations: conditioned.iter().filter_map(duration).collect(),
         rough_covariance: summary.and_then(errors::sandwich),
         targets: Some(targets.totals.clone()),

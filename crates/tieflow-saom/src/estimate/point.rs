@@ -2,6 +2,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
+use super::batches::Batches;
 use super::schedule::Schedule;
 use super::step;
 use crate::sample::linalg::whitener;
@@ -15,6 +16,8 @@ const CURVATURE: f64 = 0.2;
 const DRIFT: [f64; 2] = [0.2, 0.1];
 /// A variance is inflated if it is this many times that at the point before or after.
 const INFLATED: f64 = 2.5;
+/// A statistic with a higher kurtosis has long tails.
+const MOST_KURTOSIS: f64 = 20.0;
 
 /// The runs that a covariance counts as, and the highest kurtosis of a statistic in them. A variance
 /// has the relative variance `(kurtosis - 1) / runs`.
@@ -27,8 +30,13 @@ struct Spread {
 #[derive(Clone)]
 pub(super) struct Point {
     pub theta: Vec<f64>,
-    /// The moments of the free parameters in its own runs.
+    /// The moments of the free parameters in its own runs. Convergence is judged by their
+    /// deviation, which is the controlled one unless they are to be plain.
     pub summary: Summary,
+    /// The variance of that deviation, as a share of a plain one's.
+    pub noise_share: f64,
+    /// Whether a few of its runs go far astray.
+    pub has_long_tails: bool,
     /// What the earlier batches say of it.
     pub forecast: Option<Forecast>,
     /// Both together.
@@ -37,14 +45,29 @@ pub(super) struct Point {
     spread: Spread,
     /// The overall convergence ratio of those, with control variates.
     pub distance: f64,
+    /// The model's [`scale`](super::Estimable::scale).
+    scale: f64,
     /// For each period, the share of conditional runs that were cut off.
     pub overdue: Vec<f64>,
+    /// The derivative and the covariance behind its standard errors, once it has them.
+    pub moments: Option<[DMatrix<f64>; 2]>,
 }
 
 impl Point {
-    pub fn new(theta: &[f64], sample: &Sample, free: &[usize], forecast: Option<Forecast>) -> Self {
-        let summary = sample.summary().select(free).with_unexplained();
+    pub fn new(
+        batches: &Batches,
+        theta: &[f64],
+        (sample, is_plain): (&Sample, bool),
+        forecast: Option<Forecast>,
+    ) -> Self {
+        let free = &batches.free;
+        let mut summary = sample.summary().select(free).with_unexplained();
         let mut spread = Spread { runs: sample.runs as f64, kurtosis: sample.kurtosis(free) };
+        // A few runs that go far astray would decide the slopes of the control variates.
+        let (has_long_tails, mut noise_share) = (spread.kurtosis > MOST_KURTOSIS, 1.0);
+        if !is_plain && !has_long_tails {
+            (summary.deviation, noise_share) = (summary.controlled.clone(), summary.unexplained);
+        }
         let mut pooled = summary.clone();
         if let Some(forecast) = &forecast {
             // Where a few runs go far astray, a small batch mostly has too small a covariance.
@@ -56,7 +79,9 @@ impl Point {
             // A forecast that is further off than noise explains is worth only what that shows.
             let gap = blended(share).length(&(&summary.controlled - &forecast.moments.controlled));
             let excess = 0.5 * gap.powi(2) / summary.noise(1).powi(2) - 1.0 / summary.runs as f64;
-            let runs = forecast.moments.runs.min(excess.max(1e-12).recip() as usize);
+            let worth = summary.unexplained / forecast.moments.unexplained;
+            let runs = (worth * forecast.moments.runs as f64).min(excess.max(1e-12).recip());
+            let runs = runs as usize;
             pooled = blended(share.max(runs as f64 / (runs + summary.runs) as f64));
             pooled.pool(&forecast.corrected_by(&pooled), runs);
         }
@@ -64,18 +89,27 @@ impl Point {
             theta: theta.to_vec(),
             distance: pooled.length(&pooled.controlled),
             overdue: sample.overdue.iter().map(|&runs| runs as f64 / sample.runs as f64).collect(),
+            scale: batches.model.scale(),
             summary,
+            noise_share,
+            has_long_tails,
+            moments: None,
             forecast,
             pooled,
             spread,
         }
     }
 
+    /// The distance at which a small network would be as far from linear.
+    pub fn scaled_distance(&self) -> f64 {
+        self.distance / self.scale
+    }
+
     /// Whether this is further from the solution than `other`, beyond noise. Each point has its
     /// own covariance to measure by, and both must agree. Near the solution, one that runs which
     /// went astray have inflated would hide any distance, and has no part in it.
     pub fn is_worse_than(&self, other: &Self) -> bool {
-        let (distance, [own, other]) = (other.distance, [&self.pooled, &other.pooled]);
+        let (distance, [own, other]) = (other.scaled_distance(), [&self.pooled, &other.pooled]);
         let noise = (own.deviation.len() as f64 / own.runs.min(other.runs) as f64).sqrt();
         let inflation = |of: &Summary, beside: &Summary| {
             of.covariance.diagonal().component_div(&beside.covariance.diagonal()).max()
@@ -103,6 +137,7 @@ pub(super) struct Forecast {
     /// The controlled deviation before the step, and the length of its noise.
     origin: (DVector<f64>, f64),
     rate_change: f64,
+    curvature: f64,
     /// What the step adds to the derivative's noise.
     drift: DMatrix<f64>,
 }
@@ -116,13 +151,15 @@ impl Forecast {
         let white = whitener(&before.covariance);
         let length = white.tr_mul(&shift).norm();
         let by_derivative = size * change.dot(&(&before.derivative_noise * change));
-        let added = (bend(length, rate_change).powi(2) + by_derivative) / before.noise(1).powi(2);
+        let curvature = CURVATURE / point.scale;
+        let by_bend = bend(length, curvature, rate_change).powi(2);
+        let added = (by_bend + by_derivative) / before.noise(1).powi(2);
 
         let [relative, absolute] = DRIFT.map(|drift| drift * share);
-        let relative = relative + 2.0 * CURVATURE * length + rate_change;
+        let relative = relative + 2.0 * curvature * length + rate_change;
         let slopes = white.tr_mul(&before.derivative) * relative;
         // From afar, the next point may be of quite another regime.
-        let far = (point.distance / Schedule::FAR).max(1.0).powi(2);
+        let far = (point.scaled_distance() / Schedule::FAR).max(1.0).powi(2);
         let absolute = absolute * far;
         let Spread { runs, kurtosis } = point.spread;
         let runs = (runs.recip() + (relative * far).powi(2) / (kurtosis - 1.0).max(2.0)).recip();
@@ -136,6 +173,7 @@ impl Forecast {
             change: change.clone(),
             origin: (before.controlled.clone(), before.noise(before.runs)),
             rate_change,
+            curvature,
             drift: (slopes.tr_mul(&slopes) + &before.information * absolute.powi(2)) / size,
         }
     }
@@ -143,7 +181,8 @@ impl Forecast {
     /// The difference that the step made to the statistics, and its variance as a share of theirs.
     fn difference(&self, after: &Summary) -> (DVector<f64>, f64) {
         let gap = &after.controlled - &self.origin.0;
-        let bend = bend(self.moments.length(&gap).max(after.length(&gap)), self.rate_change);
+        let length = self.moments.length(&gap).max(after.length(&gap));
+        let bend = bend(length, self.curvature, self.rate_change);
         let noise = self.origin.1.hypot(after.noise(after.runs));
         let along = 0.25 * self.change.dot(&(&self.drift * &self.change));
         (gap, along + (bend.powi(2) + noise.powi(2)) / self.change.len() as f64)
@@ -167,6 +206,6 @@ impl Forecast {
 }
 
 /// The length by which a step misses its linear forecast, if that has this length.
-fn bend(length: f64, rate_change: f64) -> f64 {
-    length * (CURVATURE * length + 0.5 * rate_change)
+fn bend(length: f64, curvature: f64, rate_change: f64) -> f64 {
+    length * (curvature * length + 0.5 * rate_change)
 }

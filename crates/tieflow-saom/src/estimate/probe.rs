@@ -7,12 +7,18 @@
 use nalgebra::DVector;
 
 use super::batches::Batches;
+use super::point::Point;
 use crate::sample::{Activity, RunError, Sample, Summary};
 
 /// A probe changes the logarithm of a rate by at most this much each way.
 const RATE_CHANGE: f64 = 0.3;
 /// Along other directions it changes the statistics by about this many standard deviations.
 const REACH: f64 = 0.75;
+/// A large network allows a longer one, until half the second difference is this share of the
+/// first. In an exponential family the first is then 1.5% too long.
+const MOST_BEND: f64 = 0.075;
+/// The runs on each side that show that, which are also the fewest of a probe.
+const TRIAL_RUNS: usize = 3;
 /// It is worth its runs if it spans this many standard deviations of the score.
 const LEAST_SPAN: f64 = 2.0;
 
@@ -21,6 +27,8 @@ pub(super) struct Direction {
     change: DVector<f64>,
     /// Whether it changes only rates.
     pub is_of_rates: bool,
+    /// How many times the usual reach it has.
+    length: f64,
 }
 
 impl Direction {
@@ -39,7 +47,8 @@ impl Direction {
                 change[place] = own;
             }
         }
-        (change.max() > 0.0).then_some(Self { change, is_of_rates: true })
+        let length = batches.model.scale();
+        (change.max() > 0.0).then_some(Self { change, is_of_rates: true, length })
     }
 
     /// The longest multiple of a change that is safe, if that is worth a probe.
@@ -52,9 +61,15 @@ impl Direction {
         let span = change.dot(&(&summary.information * &change)).sqrt();
         let doubt = change.len() as f64 * change.dot(&(&summary.derivative_noise * &change));
         let reach = summary.length(&(&summary.derivative * &change)).max(doubt.sqrt());
-        let factor = (REACH / reach).min(RATE_CHANGE / batches.rate_change(theta, &change));
-        (factor.is_finite() && factor * span > LEAST_SPAN)
-            .then(|| Self { change: factor * change, is_of_rates: false })
+        let longest = 2.0 * batches.model.scale() - 1.0;
+        let factor =
+            (longest * REACH / reach).min(RATE_CHANGE / batches.rate_change(theta, &change));
+        let length = (factor * reach / REACH).clamp(1.0, longest);
+        (factor.is_finite() && factor * span > LEAST_SPAN).then(|| Self {
+            change: factor * change,
+            is_of_rates: false,
+            length,
+        })
     }
 
     pub fn moves(&self, place: usize) -> bool {
@@ -69,18 +84,39 @@ pub(super) struct Probe<'a> {
 }
 
 impl<'a> Probe<'a> {
+    /// It has so many runs on each side, or fewer if it is long enough to have half the error.
     pub fn new(
         batches: &mut Batches<'a>,
-        theta: &[f64],
-        direction: Direction,
+        point: &Point,
+        mut direction: Direction,
         activity: Activity,
         runs: usize,
     ) -> Result<Self, RunError> {
-        let [above, below] =
-            [1.0, -1.0].map(|sign| batches.moved(theta, &(sign * &direction.change)));
-        let mut sides = batches.samples([&above, &below], false);
-        sides.iter_mut().try_for_each(|side| batches.extend(side, activity, runs))?;
-        Ok(Self { direction, sides })
+        loop {
+            let [above, below] =
+                [1.0, -1.0].map(|sign| batches.moved(&point.theta, &(sign * &direction.change)));
+            let mut sides = batches.samples([&above, &below], false);
+            if direction.length > 1.0 {
+                sides.iter_mut().try_for_each(|side| batches.extend(side, activity, TRIAL_RUNS))?;
+                // The effect of a rare configuration is far from linear, however large the network.
+                let bend = bend(&sides, &point.pooled, &batches.free);
+                if bend > MOST_BEND {
+                    let length = (0.8 * direction.length * MOST_BEND / bend).max(1.0);
+                    direction.change *= length / direction.length;
+                    direction.length = length;
+                    continue;
+                }
+            }
+            let fewer = (runs as f64 * (2.0 / direction.length).powi(2)) as usize;
+            let runs = fewer.min(runs).max(TRIAL_RUNS);
+            sides.iter_mut().try_for_each(|side| batches.extend(side, activity, runs))?;
+            return Ok(Self { direction, sides });
+        }
+    }
+
+    /// The runs of both sides.
+    pub fn runs(&self) -> usize {
+        2 * self.sides[0].runs
     }
 
     /// Corrects a derivative by what the probe found, with one fold of its runs left out or none.
@@ -102,4 +138,15 @@ impl<'a> Probe<'a> {
             summary.add_difference(&own, &gap, variance / above.len() as f64);
         }
     }
+}
+
+/// Half the second difference over the first, less what noise gives.
+fn bend(sides: &[Sample; 2], centre: &Summary, free: &[usize]) -> f64 {
+    let [above, below] = sides
+        .each_ref()
+        .map(|side| side.summary_without(None).deviation.select_rows(free) - &centre.controlled);
+    // The sides share their random numbers, so their noise may not cancel at all.
+    let noise = free.len() as f64 / sides[0].runs as f64 + centre.noise(centre.runs).powi(2);
+    let second = centre.length(&(0.5 * (&above + &below))).powi(2) - noise;
+    second.max(0.0).sqrt() / centre.length(&(above - below))
 }

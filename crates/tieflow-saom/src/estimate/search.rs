@@ -7,6 +7,7 @@ use super::batches::Batches;
 use super::check::{self, Criteria, Diagnosis};
 use super::conditioning::OVERDUE_SHARE;
 use super::errors::{Convergence, Next, Refinement};
+use super::nearby::Nearby;
 use super::point::{Forecast, Point};
 use super::probe::{Direction, Probe};
 use super::result::Reason;
@@ -44,6 +45,8 @@ pub(super) struct Search<'a> {
     pub accepted: Option<Point>,
     /// Its runs.
     pub sample: Option<Sample<'a>>,
+    /// Those of the points before it.
+    nearby: Nearby<'a>,
 }
 
 impl<'a> Search<'a> {
@@ -68,6 +71,7 @@ impl<'a> Search<'a> {
             respites: 0,
             accepted: None,
             sample: None,
+            nearby: Nearby::default(),
         }
     }
 
@@ -75,7 +79,8 @@ impl<'a> Search<'a> {
     pub fn aside<T>(&mut self, held: &[usize], work: impl FnOnce(&mut Self) -> T) -> T {
         let free = self.batches.free.iter().copied().filter(|k| !held.contains(k)).collect();
         let batches = Batches { free, ..self.batches };
-        let mut other = Self { batches, accepted: None, sample: None, ..*self };
+        let mut other =
+            Self { batches, accepted: None, sample: None, nearby: Nearby::default(), ..*self };
         let outcome = work(&mut other);
         self.batches = Batches { free: std::mem::take(&mut self.batches.free), ..other.batches };
         self.steps = other.steps;
@@ -83,10 +88,7 @@ impl<'a> Search<'a> {
     }
 
     fn schedule(&self) -> Schedule {
-        let Batches { model, source, free, .. } = &self.batches;
-        let count = |own: &Vec<usize>| own.iter().filter(|k| free.binary_search(k).is_ok()).count();
-        let in_period = source.layout().periods.iter().map(count).max().unwrap_or(0);
-        Schedule::new([free.len(), in_period], model.changes(), self.request.least_runs)
+        Schedule::new(&self.batches, self.request.least_runs)
     }
 
     /// Judges the given values, and takes no step.
@@ -146,7 +148,14 @@ impl<'a> Search<'a> {
                 }
             } else {
                 self.trust = (2.0 * self.trust).clamp(2.0 * LEAST_TRUST, 1.0);
-                (self.accepted, self.sample) = (Some(point), Some(sample));
+                let before = self.accepted.replace(point).zip(self.sample.replace(sample));
+                // Runs that were cut off may since have got more time.
+                let counts = |(point, _): &(Point, _)| {
+                    !schedule.is_plain() && point.overdue.iter().all(|&own| own <= OVERDUE_SHARE)
+                };
+                if let Some((point, sample)) = before.filter(counts) {
+                    self.nearby.push(point.theta, sample.keeping(None));
+                }
                 if is_stuck {
                     return Ok(None);
                 } else if let Some(outcome) = judge(self, &schedule)? {
@@ -184,11 +193,15 @@ impl<'a> Search<'a> {
         schedule: &Schedule,
     ) -> Result<(Point, Sample<'a>), RunError> {
         let [sample] = self.batches.samples([theta], true);
+        // A check grows to twice its first size.
+        let runs = if schedule.is_check { 2 * schedule.runs } else { schedule.runs };
+        let is_plain_check = schedule.is_check && schedule.is_plain();
         let mut sample = sample
+            .controlled(!is_plain_check && self.batches.needs_controls(runs))
             .keeping(self.request.kept_ends.map(|ends| if schedule.is_check { ends } else { 0 }));
         let activity = if schedule.is_check { Activity::Checking } else { self.activity() };
         self.batches.extend(&mut sample, activity, schedule.runs)?;
-        Ok((Point::new(theta, &sample, &self.batches.free, forecast), sample))
+        Ok((Point::new(&self.batches, theta, (&sample, schedule.is_plain()), forecast), sample))
     }
 
     /// The outcome at the accepted point, if it meets the criteria once its sample has grown and
@@ -197,36 +210,39 @@ impl<'a> Search<'a> {
         let (Some(point), Some(sample)) = (&mut self.accepted, &mut self.sample) else {
             return Ok(None);
         };
-        let (batches, criteria, mut refinement) =
-            (&mut self.batches, schedule.criteria(), Refinement::default());
+        let (batches, criteria) = (&mut self.batches, schedule.criteria());
+        self.nearby.keep_near(batches, point, schedule.judging_runs(point.noise_share));
+        let mut refinement = Refinement::new(&self.nearby);
         loop {
-            let runs =
-                if sample.runs >= schedule.least_check_runs() && criteria.are_met(&point.summary) {
-                    match check::one_sidedness(sample, &batches.free, &point.summary) {
-                        Some((places, Reason::Boundary)) => {
-                            let parameters = places.into_iter().map(|k| batches.free[k]).collect();
-                            return Ok(Some(Err((parameters, Reason::Boundary))));
-                        }
-                        Some(_) => return Ok(None),
-                        None => {}
+            let least = schedule.least_check_runs(point.noise_share, self.nearby.runs());
+            let runs = if sample.runs >= least && criteria.are_met(&point.summary) {
+                match check::one_sidedness(sample, &batches.free, &point.summary) {
+                    Some((places, Reason::Boundary)) => {
+                        let parameters = places.into_iter().map(|k| batches.free[k]).collect();
+                        return Ok(Some(Err((parameters, Reason::Boundary))));
                     }
-                    match refinement.next(batches, &point.theta, sample, schedule)? {
-                        Next::Extend(runs) => runs,
-                        Next::Finish(convergence, derivative) => {
-                            point.summary.derivative = derivative;
-                            return Ok(Some(convergence));
-                        }
+                    Some(_) => return Ok(None),
+                    None => {}
+                }
+                match refinement.next(batches, point, sample, schedule)? {
+                    Next::Extend(runs) => runs,
+                    Next::Finish(convergence, moments) => {
+                        point.moments = Some(moments);
+                        return Ok(Some(convergence));
                     }
-                } else {
-                    let is_hopeful =
-                        |&runs: &usize| criteria.are_in_reach(point, runs.max(2 * sample.runs));
-                    let Some(runs) = schedule.longer_check(sample.runs).filter(is_hopeful) else {
-                        return Ok(None);
-                    };
-                    runs
+                }
+            } else {
+                let is_hopeful =
+                    |&runs: &usize| criteria.are_in_reach(point, runs.max(2 * sample.runs));
+                let longer = schedule.longer_check(sample.runs, least, point.noise_share);
+                let Some(runs) = longer.filter(is_hopeful) else {
+                    return Ok(None);
                 };
+                runs
+            };
             batches.extend(sample, Activity::Checking, runs)?;
-            *point = Point::new(&point.theta, sample, &batches.free, point.forecast.take());
+            let forecast = point.forecast.take();
+            *point = Point::new(batches, &point.theta, (sample, schedule.is_plain()), forecast);
         }
     }
 
@@ -286,7 +302,9 @@ impl<'a> Search<'a> {
             let Point { pooled, distance, .. } = point;
             let left = pooled.length(&(&pooled.controlled + &pooled.derivative * &step.change));
             let least = pooled.noise(pooled.runs).max(0.4 * Criteria::STRICT.overall);
-            !step.restrained && *distance < 2.0 * Schedule::FAR && left > least.max(0.4 * distance)
+            !step.restrained
+                && point.scaled_distance() < 2.0 * Schedule::FAR
+                && left > least.max(0.4 * distance)
         };
         let mut step = self.step(point, CAUTION);
         // A step that was taken back may have followed the noise.
@@ -329,12 +347,13 @@ impl<'a> Search<'a> {
     ) -> Result<Option<NewtonStep>, RunError> {
         let Some(direction) = direction else { return Ok(None) };
         let (activity, runs) = (self.activity(), (point.summary.runs / 4).clamp(30, 500));
-        let probe = Probe::new(&mut self.batches, &point.theta, direction, activity, runs)?;
+        let probe = Probe::new(&mut self.batches, point, direction, activity, runs)?;
         probe.sharpen(&mut point.pooled, &self.batches.free, None);
         Ok(Some(self.step(point, CAUTION)))
     }
 
-    fn step(&self, Point { theta, pooled, distance, .. }: &Point, caution: f64) -> NewtonStep {
+    fn step(&self, point: &Point, caution: f64) -> NewtonStep {
+        let Point { theta, pooled, .. } = point;
         let Batches { model, free, .. } = &self.batches;
         let durations: Vec<_> = pooled.durations.iter().map(|&(mean, _)| mean).collect();
         let block = |(k, parameters)| Block {
@@ -347,6 +366,6 @@ impl<'a> Search<'a> {
                 if model.is_rate(k) { self.trust * RATE_CHANGE * theta[k] } else { f64::MAX };
             -most..most
         });
-        step::newton(pooled, &blocks, &bounds.collect::<Vec<_>>(), *distance, caution)
+        step::newton(pooled, &blocks, &bounds.collect::<Vec<_>>(), point.scaled_distance(), caution)
     }
 }

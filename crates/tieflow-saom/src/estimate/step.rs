@@ -137,6 +137,7 @@ mod tests {
             derivative,
             information: dmatrix![100.0, 0.0; 0.0, 1e-4],
             derivative_noise: DMatrix::zeros(2, 2),
+            residual: DMatrix::zeros(2, 2),
             unexplained: 1.0,
             durations: vec![(1.0, 0.0)],
         }

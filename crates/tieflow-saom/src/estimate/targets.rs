@@ -69,7 +69,7 @@ impl Simulate for Targets<'_> {
         monitor: &dyn Monitor<Activity>,
     ) -> Result<(Vec<f64>, Vec<End>), RunError> {
         let (mut records, ends) = self.source.simulate_keeping(runs, ends, progress, monitor)?;
-        let width = 2 * self.shifts[0].len() + 1;
+        let width = 2 * self.shifts[0].len() + 1 + runs.controls;
         for (record, shifts) in records.chunks_mut(width).zip(self.shifts.iter().cycle()) {
             record.iter_mut().zip(shifts).for_each(|(deviation, shift)| *deviation -= shift);
         }

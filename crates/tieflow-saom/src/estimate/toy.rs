@@ -56,7 +56,7 @@ fn noise(variance: f64, stream: &mut Stream) -> f64 {
 
 impl Simulate for Toy {
     fn layout(&self) -> Layout {
-        Layout { parameters: 1, periods: vec![vec![0]] }
+        Layout { parameters: 1, periods: vec![vec![0]], controls: 0 }
     }
 
     fn simulate_keeping(

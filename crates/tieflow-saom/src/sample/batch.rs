@@ -1,7 +1,5 @@
 //! Many simulations in parallel, summed in an order that does not depend on the threads.
 
-use std::ops::Range;
-
 use nalgebra::DVector;
 use ndarray::{ArrayView2, Axis, s};
 use tieflow_stats::{Moments, Monitor, Progress, central_moment};
@@ -13,7 +11,7 @@ use crate::model::GroupValues;
 pub(crate) const ROUND: usize = 250;
 /// Blocks of this many runs go to the folds in turn, from which the jackknife gets Monte Carlo errors.
 pub(crate) const BLOCK_SIZE: usize = 50;
-const FOLDS: usize = 20;
+pub(crate) const FOLDS: usize = 20;
 /// The first this many runs keep their statistics one by one.
 const KEPT_RUNS: usize = 10_000;
 
@@ -32,6 +30,10 @@ pub(crate) struct Sample<'a> {
     pub layout: Layout,
     theta: GroupValues,
     design: Design,
+    /// The control variates of a period, beside its scores.
+    controls: usize,
+    /// The runs that go to a fold together. It divides a round.
+    block_size: usize,
     /// By fold and period.
     folds: Vec<Vec<Moments>>,
     pub runs: usize,
@@ -51,6 +53,8 @@ impl<'a> Sample<'a> {
             layout,
             theta,
             design,
+            controls: 0,
+            block_size: BLOCK_SIZE,
             folds: Vec::new(),
             runs: 0,
             deviations: Vec::new(),
@@ -63,28 +67,46 @@ impl<'a> Sample<'a> {
         Self { kept: ends.map(|most_ends| Kept { most_ends, ..Kept::default() }), ..self }
     }
 
+    /// Makes it take the control variates of its layout, if it is scored.
+    pub fn controlled(self, is_controlled: bool) -> Self {
+        let is_controlled = is_controlled && self.design.scored;
+        Self { controls: if is_controlled { self.layout.controls } else { 0 }, ..self }
+    }
+
+    /// Makes this many runs go to a fold together: [`BLOCK_SIZE`], or one if there will be few.
+    pub fn in_blocks(self, block_size: usize) -> Self {
+        Self { block_size, ..self }
+    }
+
+    /// The numbers that it takes of one period.
+    fn width(&self) -> usize {
+        self.layout.width() + self.controls
+    }
+
     /// Simulates until the sample has `progress.runs` runs.
     pub fn extend(
         &mut self,
         progress: Progress<Activity>,
         monitor: &dyn Monitor<Activity>,
     ) -> Result<(), RunError> {
-        let row_length = self.layout.periods.len() * self.layout.width();
+        let row_length = self.layout.periods.len() * self.width();
         let rounds = self.source.least_numbers().div_ceil(ROUND * row_length);
         while self.runs < progress.runs {
             let progress = Progress { done: self.runs, ..progress };
             monitor.report(&progress);
             let numbers = self.runs..progress.runs.min(self.runs + rounds * ROUND);
             let shape = (numbers.len(), row_length);
-            let runs = RunRange { theta: self.theta.clone(), design: self.design, numbers };
+            let runs = RunRange::new(self.theta.clone(), self.design, numbers);
+            let runs = RunRange { controls: self.controls, ..runs };
             let ends = self.kept.as_ref().map_or(0, |kept| kept.most_ends);
             let (records, ends) = self.source.simulate_keeping(&runs, ends, progress, monitor)?;
             let rows =
                 ArrayView2::from_shape(shape, &records).map_err(|_| RunError::OtherOutput)?;
             // Sum in blocks of one size, so that rounding does not depend on the workers.
-            rows.axis_chunks_iter(Axis(0), BLOCK_SIZE).for_each(|block| self.add(block));
+            rows.axis_chunks_iter(Axis(0), self.block_size).for_each(|block| self.add(block));
+            let periods = records.chunks_exact(self.width());
             if let Some(kept) = &mut self.kept {
-                kept.records.extend(records);
+                kept.records.extend(periods.flat_map(|period| &period[..self.layout.width()]));
                 kept.ends.extend(ends);
             }
         }
@@ -92,8 +114,8 @@ impl<'a> Sample<'a> {
     }
 
     fn add(&mut self, records: ArrayView2<f64>) {
-        let (layout, width) = (&self.layout, self.layout.width());
-        let fold = self.runs / BLOCK_SIZE % FOLDS;
+        let (layout, width) = (&self.layout, self.width());
+        let fold = self.runs / self.block_size % FOLDS;
         if fold == self.folds.len() {
             self.folds.push(vec![Moments::new(width); layout.periods.len()]);
         }
@@ -102,7 +124,7 @@ impl<'a> Sample<'a> {
         for (m, moments) in self.folds[fold].iter_mut().enumerate() {
             let period = records.slice(s![.., m * width..(m + 1) * width]);
             moments.add(period);
-            let times = period.column(width - 1);
+            let times = period.column(layout.width() - 1);
             self.overdue[m] +=
                 times.iter().filter(|&&time| self.design.stop.is_overdue(time)).count();
             for (slot, &parameter) in layout.periods[m].iter().enumerate() {
@@ -130,17 +152,13 @@ impl<'a> Sample<'a> {
 
     /// The same, followed by those of some effects' parameters in one period each.
     pub fn summary_with_dummies(&self, dummies: &[(usize, usize)]) -> Summary {
-        Summary::new(&self.layout, &self.moments_without(None), dummies)
+        let variates = self.layout.periods[0].len() + self.controls;
+        Summary::controlled_by(&self.layout, &self.moments_without(None), dummies, variates)
     }
 
-    /// The folds, which the jackknife leaves out in turn.
-    pub fn folds(&self) -> Range<usize> {
-        0..self.folds.len()
-    }
-
-    /// The moments without one fold, or of all.
+    /// The moments without one of the [`FOLDS`], or of all. They use no control variates.
     pub fn summary_without(&self, left_out: Option<usize>) -> Summary {
-        Summary::new(&self.layout, &self.moments_without(left_out), &[])
+        Summary::controlled_by(&self.layout, &self.moments_without(left_out), &[], 0)
     }
 
     /// Likewise for each period, the mean statistics less their targets, by parameter.
@@ -155,7 +173,7 @@ impl<'a> Sample<'a> {
     }
 
     fn moments_without(&self, left_out: Option<usize>) -> Vec<Moments> {
-        let mut periods = vec![Moments::new(self.layout.width()); self.layout.periods.len()];
+        let mut periods = vec![Moments::new(self.width()); self.layout.periods.len()];
         for (_, fold) in self.folds.iter().enumerate().filter(|&(k, _)| Some(k) != left_out) {
             periods.iter_mut().zip(fold).for_each(|(total, part)| total.merge(part));
         }

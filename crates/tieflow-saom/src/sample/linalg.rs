@@ -1,6 +1,6 @@
 //! Covariance matrices that may be singular, and whose variables may be on any scale.
 
-use nalgebra::{Cholesky, DMatrix, DVector, Dyn, SymmetricEigen};
+use nalgebra::{DMatrix, DVector, Dyn, SymmetricEigen};
 
 /// An eigenvalue of a correlation matrix below this is zero.
 const NULL_EIGENVALUE: f64 = 1e-9;
@@ -26,28 +26,24 @@ fn eigensystem(correlation: DMatrix<f64>) -> SymmetricEigen<f64, Dyn> {
 
 /// A square `W` with `W' C W` diagonal: one in each direction that varies, and zero in the rest.
 pub(crate) fn whitener(covariance: &DMatrix<f64>) -> DMatrix<f64> {
-    let (scales, eigen) = correlations(covariance);
-    let roots = eigen.eigenvalues.map(|v| if v > NULL_EIGENVALUE { v.sqrt().recip() } else { 0.0 });
-    eigen.eigenvectors.map_with_location(|i, k, value| scales[i] * value * roots[k])
+    regular_whitener(covariance).unwrap_or_else(|| {
+        let (scales, eigen) = correlations(covariance);
+        let roots =
+            eigen.eigenvalues.map(|v| if v > NULL_EIGENVALUE { v.sqrt().recip() } else { 0.0 });
+        eigen.eigenvectors.map_with_location(|i, k, value| scales[i] * value * roots[k])
+    })
 }
 
-/// `C^+ x`.
-pub(crate) fn solve(covariance: &DMatrix<f64>, x: &DVector<f64>) -> DVector<f64> {
-    // Cholesky's factor is far quicker to find, and serves unless a variable nearly follows from
-    // those before it.
-    let is_regular = |factor: &Cholesky<f64, Dyn>| {
-        (0..x.len()).all(|k| factor.l_dirty()[(k, k)].powi(2) > 1e-6 * covariance[(k, k)])
-    };
+/// That from Cholesky's factor, which is far quicker to find. It serves unless some variables that
+/// vary are nearly dependent.
+fn regular_whitener(covariance: &DMatrix<f64>) -> Option<DMatrix<f64>> {
+    let variances = covariance.diagonal();
     let varying = covariance.map_with_location(|i, j, c| if i == j && c == 0.0 { 1.0 } else { c });
-    match varying.cholesky().filter(is_regular) {
-        Some(factor) => {
-            factor.solve(&x.zip_map(&covariance.diagonal(), |x, c| x * f64::from(c > 0.0)))
-        }
-        None => {
-            let white = whitener(covariance);
-            &white * white.tr_mul(x)
-        }
-    }
+    let mut inverse = DMatrix::from_diagonal(&variances.map(|v| f64::from(v > 0.0)));
+    varying.cholesky()?.l_dirty().solve_lower_triangular_unchecked_mut(&mut inverse);
+    // The trace of the inverse correlations bounds the reciprocal of their least eigenvalue.
+    let trace: f64 = inverse.column_iter().zip(&variances).map(|(w, v)| w.norm_squared() * v).sum();
+    (trace * NULL_EIGENVALUE < 1.0).then(|| inverse.transpose())
 }
 
 /// `x' C^+ x`, and the rank of `C`. A direction is left out if its variance is nothing beside
@@ -75,7 +71,7 @@ pub(crate) fn first_dependence(covariance: &DMatrix<f64>) -> Option<Vec<usize>> 
         (smallest <= NULL_EIGENVALUE).then(|| involved.collect())
     };
     let size = covariance.nrows();
-    if size == 0 {
+    if covariance.diagonal().iter().all(|&v| v > 0.0) && regular_whitener(covariance).is_some() {
         return None;
     }
     dependence(size).and_then(|_| (1..=size).find_map(dependence))
@@ -170,7 +166,8 @@ mod tests {
         let singular = dmatrix![4.0, 0.0, 2e3; 0.0, 0.0, 0.0; 2e3, 0.0, 1e6];
         for covariance in [regular, singular] {
             let x = &covariance * nalgebra::dvector![1.0, 0.0, -3.0];
-            let found = solve(&covariance, &(&x + nalgebra::dvector![0.0, 7.0, 0.0]));
+            let white = whitener(&covariance);
+            let found = &white * white.tr_mul(&(&x + nalgebra::dvector![0.0, 7.0, 0.0]));
             assert!(found[1].abs() < 1e-12 && (&covariance * found - &x).norm() < 1e-9 * x.norm());
         }
     }

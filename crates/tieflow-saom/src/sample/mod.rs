@@ -13,7 +13,7 @@ mod summary;
 mod waves;
 
 pub use activity::Activity;
-pub(crate) use batch::{BLOCK_SIZE, Kept, ROUND, Sample};
+pub(crate) use batch::{BLOCK_SIZE, FOLDS, Kept, ROUND, Sample};
 pub(crate) use draws::DrawPaths;
 pub use draws::{DrawRange, Draws};
 pub(crate) use ends::Streamed;

@@ -41,7 +41,7 @@ impl Process<'_> {
         write: impl Fn(&mut W, usize, &mut Simulator, f64, &mut [T]) + Sync,
     ) -> Result<Vec<T>, RunError> {
         self.record_numbered(
-            design,
+            (design, false),
             runs,
             width,
             monitor,
@@ -50,10 +50,11 @@ impl Process<'_> {
         )
     }
 
-    /// The same, for a `write` that takes the run's number with the period's.
+    /// The same, for a `write` that takes the run's number with the period's, and for simulators
+    /// that may keep control variates.
     fn record_numbered<W, T: Clone + Default + Send>(
         &self,
-        Design { stop, scored, seed, stage }: Design,
+        (Design { stop, scored, seed, stage }, controlled): (Design, bool),
         runs: Range<usize>,
         width: usize,
         monitor: &dyn Monitor<Activity>,
@@ -63,7 +64,14 @@ impl Process<'_> {
         let row_length = self.model.period_count() * width;
         let mut records = vec![T::default(); runs.len() * row_length];
         let together = self.runs_together(runs.len() / rayon::current_num_threads());
-        let of_group = |group| (0..together).map(|_| self.simulator_of(group, scored)).collect();
+        let simulator = |group| {
+            let mut simulator = self.simulator_of(group, scored);
+            if controlled {
+                simulator.keep_controls(stop);
+            }
+            simulator
+        };
+        let of_group = |group| (0..together).map(|_| simulator(group)).collect();
         let worker = || {
             let simulators: Vec<Vec<_>> = (0..self.model.groups.len()).map(of_group).collect();
             (simulators, scratch())
@@ -103,9 +111,15 @@ pub struct RunRange {
     pub(crate) theta: GroupValues,
     pub(crate) design: Design,
     pub(crate) numbers: Range<usize>,
+    /// The control variates that follow each period's record: those of the layout, or none.
+    pub(crate) controls: usize,
 }
 
 impl RunRange {
+    pub(crate) fn new(theta: GroupValues, design: Design, numbers: Range<usize>) -> Self {
+        Self { theta, design, numbers, controls: 0 }
+    }
+
     /// At most `count` consecutive parts, of nearly one size.
     pub(crate) fn split(&self, count: usize) -> impl Iterator<Item = Self> {
         let count = count.clamp(1, self.numbers.len());
@@ -121,6 +135,8 @@ pub(crate) struct Layout {
     pub parameters: usize,
     /// For each period, the parameter of each statistic and score.
     pub periods: Vec<Vec<usize>>,
+    /// The numbers with a mean of zero that a scored period can also give.
+    pub controls: usize,
 }
 
 impl Layout {
@@ -153,7 +169,7 @@ pub(crate) trait Simulate {
 impl Simulate for Model {
     fn layout(&self) -> Layout {
         let periods = (0..self.period_count()).map(|m| self.slot_parameters(m)).collect();
-        Layout { parameters: self.parameters().len(), periods }
+        Layout { parameters: self.parameters().len(), periods, controls: self.control_count() }
     }
 
     fn simulate_keeping(
@@ -168,9 +184,9 @@ impl Simulate for Model {
         let (process, slots) = (Process::by_group(self, &runs.theta)?, self.slot_count());
         let targets: Vec<_> = (0..self.period_count()).map(|m| self.period_targets(m)).collect();
         let records = process.record_numbered(
-            runs.design,
+            (runs.design, runs.controls > 0),
             runs.numbers.clone(),
-            2 * slots + 1,
+            2 * slots + 1 + runs.controls,
             monitor,
             || self.periods().map(|period| period.predictors.clone()).collect::<Vec<_>>(),
             |predictors, (run, m), simulator, time, record| {
@@ -178,6 +194,7 @@ impl Simulate for Model {
                     end.get_or_init(|| End::from(&simulator.state));
                 }
                 let (statistics, rest) = record.split_at_mut(slots);
+                simulator.write_controls(&mut rest[slots + 1..]);
                 rest[..slots].copy_from_slice(simulator.finish_scores());
                 rest[slots] = time;
                 self.measure(m, &mut predictors[m], &mut simulator.state, statistics);

@@ -4,7 +4,10 @@ use nalgebra::{DMatrix, DVector};
 use tieflow_stats::Moments;
 
 use super::Layout;
-use crate::sample::linalg::{inverse, solve, whitener};
+use crate::sample::linalg::{inverse, whitener};
+
+/// The control variates are never trusted to leave less than this share of the variance.
+const LEAST_UNEXPLAINED: f64 = 0.05;
 
 /// Periods are independent, so each moment is a sum over them. That leaves out the products across
 /// periods, which would be pure noise.
@@ -23,6 +26,8 @@ pub(crate) struct Summary {
     /// The Monte Carlo error of `derivative * x` has about `x' derivative_noise x` times the
     /// covariance of the statistics.
     pub derivative_noise: DMatrix<f64>,
+    /// The covariance of the controlled deviation, times the runs.
+    pub residual: DMatrix<f64>,
     /// The share of the statistics' variance that the control variates leave.
     pub unexplained: f64,
     /// The covariance of the scores.
@@ -35,6 +40,16 @@ impl Summary {
     /// From each period's moments of the statistics less their targets, the scores, and the time.
     /// After the model's parameters come the `dummies`: each an effect's parameter in one period only.
     pub fn new(layout: &Layout, periods: &[Moments], dummies: &[(usize, usize)]) -> Self {
+        Self::controlled_by(layout, periods, dummies, layout.periods[0].len())
+    }
+
+    /// The same with so many control variates: first the scores, and then what follows the time.
+    pub fn controlled_by(
+        layout: &Layout,
+        periods: &[Moments],
+        dummies: &[(usize, usize)],
+        variates: usize,
+    ) -> Self {
         let (size, slots) = (layout.parameters + dummies.len(), layout.periods[0].len());
         let mut summary = Self {
             runs: periods[0].count(),
@@ -44,6 +59,7 @@ impl Summary {
             derivative: DMatrix::zeros(size, size),
             information: DMatrix::zeros(size, size),
             derivative_noise: DMatrix::zeros(0, 0),
+            residual: DMatrix::zeros(size, size),
             unexplained: 1.0,
             durations: Vec::new(),
         };
@@ -54,8 +70,13 @@ impl Summary {
             };
             let (statistics, derivative, information) =
                 (block(0, 0), block(0, slots), block(slots, slots));
-            let mean_score = DVector::from_fn(slots, |k, _| mean[slots + k]);
-            let noise = &derivative * solve(&information, &mean_score);
+            let variate = |k: usize| slots + k + usize::from(k >= slots);
+            let (noise, residual) = regress(
+                (&statistics, summary.runs),
+                &DMatrix::from_fn(slots, variates, |i, k| covariance[[i, variate(k)]]),
+                &DMatrix::from_fn(variates, variates, |k, l| covariance[[variate(k), variate(l)]]),
+                &DVector::from_fn(variates, |k, _| mean[variate(k)]),
+            );
 
             let parameters = &layout.periods[m];
             let own = (layout.parameters..).zip(dummies).filter(|(_, dummy)| dummy.1 == m);
@@ -70,6 +91,7 @@ impl Summary {
                     summary.covariance[(row, column)] += statistics[(i, j)];
                     summary.derivative[(row, column)] += derivative[(i, j)];
                     summary.information[(row, column)] += information[(i, j)];
+                    summary.residual[(row, column)] += residual[(i, j)];
                 }
             }
             summary.durations.push((mean[2 * slots], covariance[[2 * slots, 2 * slots]].sqrt()));
@@ -78,14 +100,11 @@ impl Summary {
         summary
     }
 
-    /// Finds the share that the control variates leave, from the canonical correlations.
+    /// Finds the share that the control variates leave, as the mean over all directions.
     pub fn with_unexplained(self) -> Self {
-        let correlations =
-            whitener(&self.covariance).tr_mul(&self.derivative) * whitener(&self.information);
-        let size = self.deviation.len() as f64;
-        let by_chance = size / (self.runs * self.durations.len()) as f64;
-        let unexplained = (1.0 - correlations.norm_squared() / size + by_chance).clamp(0.25, 1.0);
-        Self { unexplained, ..self }
+        let white = whitener(&self.covariance);
+        let share = white.dot(&(&self.residual * &white)) / self.deviation.len() as f64;
+        Self { unexplained: share.clamp(LEAST_UNEXPLAINED, 1.0), ..self }
     }
 
     /// The length that noise alone gives the controlled deviation of so many runs.
@@ -99,6 +118,15 @@ impl Summary {
         self.runs += runs;
         self.controlled = self.controlled.lerp(&other.controlled, runs as f64 / self.runs as f64);
         self.add_derivative(other);
+    }
+
+    /// Takes in the covariances and the derivative of independent runs at nearly the same values.
+    pub fn merge(&mut self, other: &Self) {
+        self.runs += other.runs;
+        let share = other.runs as f64 / self.runs as f64;
+        self.derivative += (&other.derivative - &self.derivative) * share;
+        *self = self.with_covariances_of(other, share);
+        self.derivative_noise = &self.information / (self.runs * self.durations.len()) as f64;
     }
 
     /// The same moments, with this share of their covariances taken from others.
@@ -140,6 +168,7 @@ impl Summary {
             covariance: square(&self.covariance),
             derivative: square(&self.derivative),
             derivative_noise: square(&self.derivative_noise),
+            residual: square(&self.residual),
             unexplained: self.unexplained,
             information: square(&self.information),
             durations: self.durations.clone(),
@@ -161,4 +190,21 @@ impl Summary {
         let variance = self.covariance[(k, k)];
         (variance > 0.0).then(|| self.deviation[k] / variance.sqrt())
     }
+}
+
+/// The regression of statistics, with this covariance in so many runs, on control variates. It
+/// gives the noise in their means that the variates' means account for, and the covariance of
+/// what is left times the runs (Lavenberg and Welch 1981).
+fn regress(
+    (statistics, runs): (&DMatrix<f64>, usize),
+    with_variates: &DMatrix<f64>,
+    of_variates: &DMatrix<f64>,
+    means: &DVector<f64>,
+) -> (DVector<f64>, DMatrix<f64>) {
+    let white = whitener(of_variates);
+    let slopes = with_variates * &white;
+    let rank = white.column_iter().filter(|column| column.amax() > 0.0).count() as f64;
+    let loss = |freedom: f64| freedom / (freedom - rank).max(1.0);
+    let inflation = loss(runs as f64 - 1.0) * loss(runs as f64 - 2.0);
+    (&slopes * white.tr_mul(means), (statistics - &slopes * slopes.transpose()) * inflation)
 }

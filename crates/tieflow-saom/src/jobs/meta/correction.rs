@@ -85,7 +85,7 @@ impl<'a> Linked<'a> {
             theta[own] = if is_rate { point[pooled].exp() } else { point[pooled] };
         }
         let design = Design { stop: Stop::Unconditional, scored: true, seed, stage: 0 };
-        let runs = RunRange { theta: GroupValues::common(&theta), design, numbers: 0..runs };
+        let runs = RunRange::new(GroupValues::common(&theta), design, 0..runs);
         Job { inputs: self.member.inputs.clone(), task: Task::Simulate(runs) }
     }
 
