@@ -2,6 +2,7 @@
 
 use tieflow_graph::{Digraph, Panel, Spell, TieValue};
 
+use super::controls::check_controls;
 use super::generator::{Endings, Generator, RUNS, check_unconditional};
 use super::{RULES, Texts, add_networks, random_panel};
 use crate::engine::Stop;
@@ -193,8 +194,10 @@ fn check_conditional(model: &Model, theta: &[f64]) {
     let absorbing: Vec<_> =
         generator.statistics(model).iter().map(|of| of[0] == model.targets()[0]).collect();
     let (exact, mean_time) = generator.evolve(generator.start(), 100.0, &absorbing);
-    let endings = Endings::new(model, theta, &generator, Stop::Conditional { deadline: 100.0 });
+    let stop = Stop::Conditional { deadline: 100.0 };
+    let endings = Endings::new(model, theta, &generator, stop);
     assert!(endings.misfit(&exact) < 4.0);
+    check_controls(model, theta, stop, RUNS / 10);
 
     let moment =
         |power| endings.times.iter().map(|time| time.powi(power)).sum::<f64>() / RUNS as f64;

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use tieflow_stats::stream;
 
+use super::controls::check_controls;
 use super::plain::Situation;
 use super::set_backend;
 use crate::engine::Stop;
@@ -201,6 +202,7 @@ pub fn check_unconditional(mut model: Model, theta: &[f64]) {
     for backend in [Backend::Dense, Backend::Sparse] {
         set_backend(&mut model, backend);
         check_one_backend(&model, theta);
+        check_controls(&model, theta, Stop::Unconditional, RUNS / 10);
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod backends;
 mod continuous;
+mod controls;
 mod custom;
 mod diffusion;
 mod exact;
