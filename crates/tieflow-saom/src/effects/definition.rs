@@ -39,6 +39,9 @@ pub struct Definition {
     /// An actor's change statistics depend only on the ties of those within this many ties of it.
     #[serde(skip)]
     pub(crate) radius: Option<u8>,
+    /// Whether, of the actor's own ties, it reads only those that the actor sends.
+    #[serde(skip)]
+    pub(crate) is_outward: bool,
     /// Whether its statistic is the plain sum of all changes, like the intercept of a regression.
     #[serde(skip)]
     pub(crate) is_intercept: bool,
@@ -104,6 +107,7 @@ impl Definition {
             applies_to,
             depends_on,
             radius: None,
+            is_outward: false,
             is_intercept: false,
             in_primary_only: false,
             reads_overlaps: false,
@@ -164,6 +168,11 @@ impl Definition {
     /// reads no scores but the actor's and its neighbours'.
     pub(super) const fn personal(self) -> Self {
         Self { radius: Some(0), ..self }
+    }
+
+    /// The same for an effect on a behaviour that takes no account of who names the actor.
+    pub(super) const fn outward(self) -> Self {
+        Self { is_outward: true, ..self.personal() }
     }
 
     pub(super) const fn intercept(self) -> Self {

@@ -84,10 +84,21 @@ impl Action {
 
 impl Simulator<'_> {
     /// Draws the next opportunity and its decision, which is then weighed but neither scored nor
-    /// made. If none comes before `end`, time moves there instead.
-    pub(crate) fn decide_before(&mut self, end: f64, stream: &mut Stream) -> Option<Action> {
-        let Opportunity { variable, actor, .. } = self.clock.advance(end, stream)?;
-        self.clock.count(variable, actor, -1.0);
+    /// made. If none comes before `end`, time moves there instead. The variables before the `first`
+    /// are passed over.
+    pub(crate) fn decide_before(
+        &mut self,
+        end: f64,
+        first: usize,
+        stream: &mut Stream,
+    ) -> Option<Action> {
+        let (variable, actor) = loop {
+            let Opportunity { variable, actor, .. } = self.clock.advance(end, stream)?;
+            self.clock.count(variable, actor, -1.0);
+            if variable >= first {
+                break (variable, actor);
+            }
+        };
         let outcome = match self.clock.id(variable) {
             id @ VariableId::Behavior(z) => {
                 self.behaviors[z].weigh(&self.state, self.period.trend(id), actor);

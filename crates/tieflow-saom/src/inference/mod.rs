@@ -50,7 +50,7 @@ pub use moments::{RunMoments, RunTests};
 pub use question::QuestionError;
 pub(crate) use score::score_tests;
 pub use score::{EffectOverTime, ScoreTest, ScoreTests, TimeTest};
-pub(crate) use uncertainty::{covariance_of, drawn_rate, root};
+pub(crate) use uncertainty::{covariance_of, deviation, drawn_rate, root};
 pub(crate) use what_if::what_if;
 pub use what_if::{
     ChangedActors, ChangedParameter, ExpectedOutcome, OutcomeActors, OutcomeMeasure,

@@ -28,13 +28,17 @@ pub(crate) fn root(covariance: &DMatrix<f64>) -> DMatrix<f64> {
     if covariance.is_empty() { covariance.clone() } else { covariance * whitener(covariance) }
 }
 
-/// Normal deviations with the covariance of this root. Each is followed by its opposite.
+/// A normal deviation with the covariance of this root.
+pub(crate) fn deviation(root: &DMatrix<f64>, stream: &mut Stream) -> DVector<f64> {
+    root * DVector::from_fn(root.ncols(), |_, _| stream.sample(StandardNormal))
+}
+
+/// Such deviations, each followed by its opposite.
 pub(super) fn deviations(
     root: &DMatrix<f64>,
     mut stream: Stream,
 ) -> impl Iterator<Item = DVector<f64>> {
-    let draw = move || root * DVector::from_fn(root.ncols(), |_, _| stream.sample(StandardNormal));
-    std::iter::repeat_with(draw).flat_map(|own: DVector<f64>| [own.clone(), -own])
+    std::iter::repeat_with(move || deviation(root, &mut stream)).flat_map(|own| [own.clone(), -own])
 }
 
 /// A basic rate with a normal error, which is taken as one of its logarithm. It stays within a

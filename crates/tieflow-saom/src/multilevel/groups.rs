@@ -10,6 +10,9 @@ use super::population::{Groups, Likelihood, Order};
 use crate::paths::{Chain, CompleteData, GroupSampler, Observed};
 use crate::sample::{Activity, RunError};
 
+/// The parameters that are slow to mix depend on the number of ministeps, and hardly on their order.
+const SHIFTED: f64 = 0.4;
+
 /// The paths of some groups, one for each period.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Paths {
@@ -53,7 +56,11 @@ impl<'a> Local<'a> {
     ) -> Self {
         let observed = if paths.is_timed { Observed::Changes } else { Observed::Waves };
         let models = members.models[paths.first_group..].iter().take(paths.chains.len());
-        let samplers = models.map(|model| (GroupSampler::new(model, 0, observed), Vec::new()));
+        let samplers = models.map(|model| {
+            let mut sampler = GroupSampler::new(model, 0, observed);
+            sampler.shifted = SHIFTED;
+            (sampler, Vec::new())
+        });
         Self { members, samplers: samplers.collect(), paths, monitor }
     }
 }

@@ -13,6 +13,8 @@ pub(super) struct Cursor<'p> {
     coming: &'p [CompositionChange],
     /// No step is taken at this time or before.
     pub now: Time,
+    /// Nothing is drawn for the variables before this one, until the next restart.
+    pub first_drawn: usize,
     /// Whether the choices are scored. The opportunities always are.
     scores_choices: bool,
     pub steps: Vec<Step>,
@@ -21,13 +23,21 @@ pub(super) struct Cursor<'p> {
 impl<'p> Cursor<'p> {
     pub fn new(process: &'p GroupProcess, scores_choices: bool) -> Self {
         let (model, simulator) = (process.model, Simulator::new(process, true));
-        Self { model, simulator, coming: &[], now: 0, scores_choices, steps: Vec::new() }
+        Self {
+            model,
+            simulator,
+            coming: &[],
+            now: 0,
+            first_drawn: 0,
+            scores_choices,
+            steps: Vec::new(),
+        }
     }
 
     pub fn restart(&mut self, start: &State) {
         self.simulator.start_at(start);
         self.coming = &self.simulator.group.period(start.period).composition_changes;
-        self.now = 0;
+        (self.now, self.first_drawn) = (0, 0);
         self.steps.clear();
     }
 
@@ -38,7 +48,9 @@ impl<'p> Cursor<'p> {
         loop {
             let change = self.coming.first().filter(|change| composition_time(change) < end);
             let pause = change.map_or(end, composition_time);
-            if let Some(action) = self.simulator.decide_before(share(pause), stream) {
+            if let Some(action) =
+                self.simulator.decide_before(share(pause), self.first_drawn, stream)
+            {
                 let time = step_time(self.simulator.time());
                 if self.now < time && time < pause {
                     self.now = time;

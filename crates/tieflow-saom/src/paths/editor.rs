@@ -30,7 +30,7 @@ pub(super) struct Proposal {
 
 /// What an [`Editor`] needs of one variable, whatever the path.
 pub(super) struct Weigher<'m> {
-    choices: Reach,
+    pub choices: Reach,
     rates: Reach,
     /// Without one, the simulator weighs each step that a proposal can affect.
     pub table: Option<Table<'m>>,
@@ -92,6 +92,11 @@ impl<'a, 'm> Editor<'a, 'm> {
         let needs = [
             simulated().any(|(_, own)| own.reach.ties == Some(EVERYONE)),
             simulated().any(|(v, _)| v < networks),
+            variables.iter().all(|own| {
+                let table = own.table.as_ref();
+                own.rates.is_outward()
+                    && table.map_or(own.reach.is_outward, |t| !t.reads_own_ties())
+            }),
         ];
         let is_staged = |v: usize| {
             simulated().any(|(reader, own)| own.reach.of[v] > Some(usize::from(reader >= networks)))
@@ -237,6 +242,11 @@ impl<'a, 'm> Editor<'a, 'm> {
             match if own { 0 } else { radius } {
                 0 if !own => {}
                 EVERYONE => steps.within(flip.inside(), add),
+                radius if variable.reach.is_outward => {
+                    timeline.followers(flip, radius > 0, &mut |actor, span| {
+                        steps.of_actor(actor, span).iter().for_each(|&entry| add(entry))
+                    })
+                }
                 radius => flip.nodes().for_each(|node| {
                     timeline.around(node, radius, flip.inside(), &mut |actor, span| {
                         steps.of_actor(actor, span).iter().for_each(|&entry| add(entry))

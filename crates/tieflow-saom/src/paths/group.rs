@@ -25,6 +25,8 @@ pub(crate) struct GroupSampler<'m> {
     evidence: Vec<Evidence<'m>>,
     /// For each variable.
     weighers: Vec<Weigher<'m>>,
+    /// The share of the changes of ties that a sweep proposes to move in time.
+    pub shifted: f64,
 }
 
 impl<'m> GroupSampler<'m> {
@@ -36,6 +38,7 @@ impl<'m> GroupSampler<'m> {
             process: GroupProcess::new(model, group, vec![0.0; model.parameters().len()].into()),
             evidence: group.periods.clone().map(|m| Evidence::new(model, m, observed)).collect(),
             weighers: (0..model.variables.len()).map(|v| Weigher::new(model, group, v)).collect(),
+            shifted: 1.0,
         }
     }
 
@@ -76,7 +79,7 @@ impl<'m> GroupSampler<'m> {
             .zip(values)
             .for_each(|(k, &own)| theta[k] = own);
         self.process.set(&theta);
-        let Self { process, weighers, .. } = self;
+        let Self { process, weighers, shifted, .. } = self;
         let evidence = &self.evidence[chain.period - process.group.periods.start];
         let draws_start = !chain.holds_start && !evidence.unknown.is_empty();
         let (mut pairs, mut scores) = (Pairs(Cursor::new(process, scored)), Vec::new());
@@ -94,6 +97,13 @@ impl<'m> GroupSampler<'m> {
         };
 
         let mut start = chain.start(model);
+        let networks = model.network_count();
+        if networks < model.variables.len() && (draws_start || evidence.observed == Observed::Waves)
+        {
+            let stream = &mut chain.next_stream();
+            redraw_idle(&mut pairs.0, (&start, &chain.steps), networks, stream);
+            std::mem::swap(&mut chain.steps, &mut pairs.0.steps);
+        }
         if evidence.observed == Observed::Changes {
             loop {
                 let stream = &mut chain.next_stream();
@@ -102,14 +112,14 @@ impl<'m> GroupSampler<'m> {
                     StartValues.sweep(&mut path, stream);
                     (chain.steps, start) = (listed_steps(&path), path.timeline.start);
                 }
-                redraw_idle(&mut pairs.0, &start, &chain.steps, stream);
+                redraw_idle(&mut pairs.0, (&start, &chain.steps), 0, stream);
                 if !conclude(chain, &mut pairs.0, &start) {
                     return;
                 }
             }
         }
         let mut path = Editor::new(process, evidence, weighers, (start, &chain.steps));
-        let mut shifts = Shifts::default();
+        let mut shifts = Shifts::new(*shifted);
         loop {
             let stream = &mut chain.next_stream();
             let moves: [&mut dyn Move; 3] = [&mut StartValues, &mut shifts, &mut pairs];
@@ -123,9 +133,11 @@ impl<'m> GroupSampler<'m> {
         }
     }
 
-    /// All that the likelihood of the chain's path needs, at any parameter values.
-    pub fn complete_data(&mut self, chain: &Chain) -> CompleteData {
-        CompleteData::new(self.model, chain)
+    /// All that the likelihood of the chain's path needs, at any parameter values. It may leave out
+    /// a behaviour's decisions to change nothing, since a run begins by drawing those anew.
+    pub fn complete_data(&self, chain: &Chain) -> CompleteData {
+        let reaches: Vec<_> = self.weighers.iter().map(|own| &own.choices).collect();
+        CompleteData::new(self.model, chain, &reaches)
     }
 
     /// The state that the path starts from, with a draw of each value that is missing there.

@@ -25,6 +25,9 @@ pub(super) struct Probe<'p> {
     levels: Vec<Vec<u16>>,
     /// Whether the simulator is to weigh any tie, and so needs its tables kept.
     weighs_ties: bool,
+    /// The bits of a node's relations that are read: its ties, or only those that it sends.
+    sides: usize,
+    near: Vec<usize>,
     row: Vec<u16>,
     /// By node; zero between uses.
     relations: Vec<u8>,
@@ -36,7 +39,7 @@ impl<'p> Probe<'p> {
         process: &'p GroupProcess,
         presence: &'p Presence,
         timeline: &Timeline,
-        [reads_all_ties, weighs_ties]: [bool; 2],
+        [reads_all_ties, weighs_ties, is_outward]: [bool; 3],
     ) -> Self {
         let mut simulator = Simulator::new(process, false);
         simulator.start_at(&timeline.start);
@@ -50,6 +53,8 @@ impl<'p> Probe<'p> {
             overlay: None,
             levels: vec![vec![u16::MAX; timeline.actors]; timeline.scores.len()],
             weighs_ties,
+            sides: if is_outward { OUT } else { OUT | IN },
+            near: Vec::new(),
             row: vec![0; timeline.actors],
             relations: vec![0; nodes],
             stale: Vec::new(),
@@ -82,6 +87,7 @@ impl<'p> Probe<'p> {
             self.set_overlay(timeline, tie);
         }
         let Some(radius) = reach.scores else { return };
+        self.list_near(timeline, (actor, time), reach, ends);
         for (z, levels) in timeline.scores.iter().enumerate() {
             let flip = flip.filter(|flip| flip.variable == timeline.ties.len() + z);
             let (flipped, rise) = flip.map_or((0, 0), |flip| (flip.actor, flip.rise));
@@ -91,16 +97,40 @@ impl<'p> Probe<'p> {
                 (0..self.row.len()).for_each(|actor| self.set_level(z, actor, self.row[actor]));
                 continue;
             }
-            let mut update = |node: usize, _| {
-                if node < timeline.actors {
-                    let level =
-                        levels.at(node, time) as isize + rise * isize::from(node == flipped);
-                    self.set_level(z, node, level as u16);
+            for k in 0..self.near.len() {
+                let node = self.near[k];
+                let level = levels.at(node, time) as isize + rise * isize::from(node == flipped);
+                self.set_level(z, node, level as u16);
+            }
+        }
+    }
+
+    /// Lists the actors whose scores one reads, once its ties are right.
+    #[inline(always)]
+    fn list_near(
+        &mut self,
+        timeline: &Timeline,
+        (actor, time): (usize, Time),
+        reach: &Reach,
+        ends: impl Iterator<Item = usize>,
+    ) {
+        let Self { near, simulator, .. } = self;
+        near.clear();
+        match reach.scores {
+            None | Some(EVERYONE) => {}
+            Some(1) if reach.ties.is_some() => {
+                near.push(actor);
+                for ties in simulator.state.networks.iter().filter(|ties| !ties.is_two_mode()) {
+                    near.extend(ties.outgoing(actor).iter());
+                    near.extend(ties.incoming(actor).iter().take_while(|_| !reach.is_outward));
                 }
-            };
-            timeline.around(actor, radius, moment, &mut update);
-            for end in ends.clone().filter(|_| radius > 0) {
-                timeline.around(end, radius - 1, moment, &mut update);
+            }
+            Some(radius) => {
+                let mut add = |node, _| near.extend((node < timeline.actors).then_some(node));
+                timeline.around(actor, radius, [time - 1, time], &mut add);
+                for end in ends.filter(|_| radius > 0) {
+                    timeline.around(end, radius - 1, [time - 1, time], &mut add);
+                }
             }
         }
     }
@@ -189,9 +219,10 @@ impl<'p> Probe<'p> {
         let [mut from, mut to] = [0, END];
         for (x, ties) in timeline.ties.iter().enumerate() {
             let Self { simulator, relations, stale, .. } = self;
+            let sides = self.sides | ties.bits;
             for spell in ties.of(node) {
-                relations[spell.other()] |= spell.at(time) as u8;
-                for edge in spell.span {
+                relations[spell.other()] |= (spell.at(time) & sides) as u8;
+                for edge in if spell.relation() & sides == 0 { NEVER } else { spell.span } {
                     from = from.max(if edge < time { edge } else { 0 });
                     to = to.min(if edge < time { END } else { edge });
                 }
@@ -200,6 +231,7 @@ impl<'p> Probe<'p> {
             let (held, first) = (&simulator.state.networks[x], ties.first_alter);
             let receivers = held.outgoing(node).iter().map(|alter| first + alter);
             let senders = held.incoming(node.wrapping_sub(first)).iter();
+            let senders = senders.take_while(|_| sides & IN != 0);
             receivers.clone().for_each(|other| relations[other] ^= OUT as u8);
             senders.clone().for_each(|other| relations[other] ^= IN as u8);
             let spells = ties.of(node).iter().map(|spell| spell.other());
@@ -208,7 +240,9 @@ impl<'p> Probe<'p> {
                 if differing != 0 {
                     stale.extend((differing & OUT != 0).then_some([node, other]));
                     stale.extend((differing & !ties.bits != 0).then_some([other, node]));
-                    self.valid[other] = NEVER;
+                    if sides & IN != 0 {
+                        self.valid[other] = NEVER;
+                    }
                 }
             });
             while let Some(pair) = self.stale.pop() {

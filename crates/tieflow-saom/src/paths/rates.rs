@@ -51,6 +51,10 @@ impl<'p> Rates<'p> {
         }
     }
 
+    pub fn is_outward(&self) -> bool {
+        self.reach.is_outward
+    }
+
     #[inline]
     fn in_state(&self, state: &State, actor: usize) -> f64 {
         if self.effects.is_empty() {

@@ -20,18 +20,20 @@ pub(super) struct Reach {
     /// The most of any network, and of any behaviour.
     pub ties: Radius,
     pub scores: Radius,
+    /// Whether it reads no ties but those that the actor sends, and no scores but its friends'.
+    pub is_outward: bool,
 }
 
 impl Reach {
     fn none(model: &Model) -> Self {
-        Self { of: vec![None; model.variables.len()], ties: None, scores: None }
+        Self { of: vec![None; model.variables.len()], ties: None, scores: None, is_outward: true }
     }
 
     /// An actor's ties in one network.
     pub fn own_ties(model: &Model, network: usize) -> Self {
         let mut reach = Self::none(model);
         reach.widen(model, network, Some(0));
-        reach
+        Self { is_outward: false, ..reach }
     }
 
     fn widen(&mut self, model: &Model, variable: usize, radius: Radius) {
@@ -42,6 +44,10 @@ impl Reach {
 
     /// An effect reads the variable that it explains, and those in its brackets.
     fn add(&mut self, model: &Model, own: usize, effect: &Effect, [ties, scores]: [Radius; 2]) {
+        let is_outward = |own: &Definition| {
+            own.is_outward || own.radius == Some(0) && !own.arguments.iter().any(|a| a.is_network())
+        };
+        self.is_outward &= effect.definitions().all(is_outward);
         for v in (0..self.of.len()).filter(|&v| v == own || names(model, effect, v)) {
             self.widen(model, v, if v < model.network_count() { ties } else { scores });
         }
@@ -86,7 +92,7 @@ impl Reach {
             .exclusions
             .iter()
             .for_each(|rule| reach.widen(model, rule.networks[1], Some(0)));
-        reach
+        Self { is_outward: false, ..reach }
     }
 
     pub fn of_rates(model: &Model, group: &Group, v: usize) -> Self {
@@ -102,7 +108,7 @@ impl Reach {
             };
             reach.add(model, v, effect, radii.map(Some));
         }
-        reach
+        Self { is_outward: reach.ties.is_none(), ..reach }
     }
 
     pub fn reads_anything(&self) -> bool {

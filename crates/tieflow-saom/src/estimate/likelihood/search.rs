@@ -11,13 +11,16 @@ use crate::estimate::{Estimable, MAX_CONVERGENCE_RATIO, MAX_T_RATIO};
 use crate::sample::{Activity, RunError};
 
 /// Each chain's draws in the first batches.
-const FIRST_DRAWS: usize = 4;
+const FIRST_DRAWS: usize = 2;
+/// Its draws in a batch that only says how large the next must be.
+const PILOT_DRAWS: usize = 16;
 /// A batch is at most this many times as large as the one before, or as it was.
 const GROWTH: usize = 3;
 /// It grows while its step is at most this share of the longest that can be the last.
 const NEAR: f64 = 0.85;
-/// A batch can give the last step once noise adds no more than this to the convergence ratio.
-const JUDGING_NOISE: f64 = 0.08;
+/// A batch can give the last step once the convergence ratio that noise alone gives is this many of
+/// its standard deviations under the bound.
+const JUDGING_MARGIN: f64 = 2.0;
 /// It must also have this many ministeps, which gives a small study more precision at little cost.
 const JUDGING_MINISTEPS: f64 = 4e5;
 /// The relative Monte Carlo error to aim for in the standard error of an effect, and of a basic
@@ -76,11 +79,11 @@ impl<'a> Search<'a> {
     pub fn stay(&mut self, theta: &[f64]) -> Result<Convergence, RunError> {
         self.theta = theta.to_vec();
         // The chains start from paths that suit no parameters, and these batches only mix them.
-        for draws in [FIRST_DRAWS, 4 * FIRST_DRAWS] {
+        for draws in [2 * FIRST_DRAWS, PILOT_DRAWS] {
             self.draw(draws, Activity::Searching { steps: 0, ratio: None })?;
             self.chains.clear();
         }
-        let pilot = self.draw(4 * FIRST_DRAWS, Activity::Checking)?;
+        let pilot = self.draw(PILOT_DRAWS, Activity::Checking)?;
         let batch = self.draw(self.draws_to_judge(&pilot), Activity::Checking)?;
         let is_off = |&k: &usize| batch.t_ratio(k).is_some_and(|t| t.abs() >= MAX_T_RATIO);
         let off: Vec<_> = (0..self.free.len()).filter(is_off).map(|k| self.free[k]).collect();
@@ -137,7 +140,7 @@ impl<'a> Search<'a> {
 
     /// Whether a batch is near enough to the maximum for more draws to give the last step.
     fn may_be_last(&self, batch: &Batch, origin: &Batch) -> bool {
-        self.chains.draws() > FIRST_DRAWS
+        self.chains.draws() > GROWTH * FIRST_DRAWS
             && batch.is_short(&(batch.full_step() / NEAR))
             && self.is_at_rest(batch, origin)
     }
@@ -145,7 +148,10 @@ impl<'a> Search<'a> {
     fn draws_to_judge(&self, batch: &Batch) -> usize {
         let variables = 0..self.model.blocks().len();
         let ministeps: f64 = variables.map(|v| self.chains.choices(v)).sum();
-        let by_noise = self.chains.draws() as f64 * (batch.noise / JUDGING_NOISE).powi(2);
+        // The root of a chi-squared over its `p` degrees of freedom has the variance `1 / (2 p)`.
+        let margin = 1.0 + JUDGING_MARGIN / (2.0 * self.free.len().max(1) as f64).sqrt();
+        let by_noise =
+            self.chains.draws() as f64 * (margin * batch.noise / MAX_CONVERGENCE_RATIO).powi(2);
         let paths =
             (JUDGING_MINISTEPS / ministeps.max(10.0)).max(self.least_paths.max(1000) as f64);
         by_noise.max(paths / self.chains.count() as f64).ceil() as usize
@@ -225,7 +231,7 @@ impl<'a> Search<'a> {
         };
         let most_rate = |k: usize| MOST_RATE * self.defaults[k].max(1.0);
         let diverges = growth.max() > DIVERGENCE;
-        let is_off = |place: usize| batch.t_ratio(place).is_some_and(|t| t.abs() > JUDGING_NOISE);
+        let is_off = |place: usize| batch.t_ratio(place).is_some_and(|t| t.abs() >= MAX_T_RATIO);
         involving(Reason::TargetNotReached, &|_, k| {
             self.model.is_rate(k) && self.theta[k] > most_rate(k)
         })

@@ -1,18 +1,17 @@
 //! Drawing a model's parameters, and the missing values of a wave.
 
-use nalgebra::{DMatrix, DVector};
-use rand::RngExt;
-use rand_distr::StandardNormal;
+use std::ops::ControlFlow;
+
+use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 use tieflow_graph::Panel;
 use tieflow_stats::{Monitor, Stream};
 
 use crate::engine::Process;
 use crate::estimate::{Fit, FitError};
-use crate::inference::{drawn_rate, root};
+use crate::inference::{deviation, drawn_rate, root};
 use crate::model::Model;
 use crate::paths::{GroupSampler, Observed};
-use crate::sample::linalg::rows;
 use crate::sample::{Activity, RunError};
 use crate::state::{Change, Ministep, State};
 use crate::terms::Value;
@@ -24,8 +23,8 @@ const SWEEPS: usize = 40;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Normal {
     pub mean: Vec<Value>,
-    /// The rows of a root of the covariance.
-    root: Vec<Vec<f64>>,
+    /// A root of the covariance, by column.
+    root: Vec<f64>,
 }
 
 impl Normal {
@@ -33,21 +32,19 @@ impl Normal {
         let size = fit.parameters.len();
         let entry = |i: usize, j: usize| fit.covariance.as_ref().map_or(0.0, |rows| rows[i][j]);
         let covariance = DMatrix::from_fn(size, size, entry);
-        Self { mean: fit.theta().named(), root: rows(&root(&covariance)) }
+        Self { mean: fit.theta().named(), root: root(&covariance).as_slice().into() }
     }
 
     pub fn draw(&self, stream: &mut Stream) -> Vec<Value> {
-        let noise =
-            DVector::from_fn(self.mean.len(), |_, _| stream.sample::<f64, _>(StandardNormal));
-        let draw = |(Value { parameter, estimate }, row): (&Value, &Vec<f64>)| {
-            let error: f64 = row.iter().zip(&noise).map(|(a, b)| a * b).sum();
+        let root = DMatrix::from_column_slice(self.mean.len(), self.mean.len(), &self.root);
+        let draw = |(Value { parameter, estimate }, &error): (&Value, &f64)| {
             let estimate = match parameter.is_basic_rate() {
                 true => drawn_rate(*estimate, error),
                 false => estimate + error,
             };
             Value { parameter: parameter.clone(), estimate }
         };
-        self.mean.iter().zip(&self.root).map(draw).collect()
+        self.mean.iter().zip(&deviation(&root, stream)).map(draw).collect()
     }
 }
 
@@ -100,11 +97,16 @@ pub(super) fn end_of_path(
     let mut sampler = GroupSampler::new(model, model.group_index(period), Observed::Waves);
     let mut chain = sampler.chain(period, key, None)?;
     let values: Vec<_> = model.slot_parameters(period).into_iter().map(|k| theta[k]).collect();
-    for _ in 0..SWEEPS {
-        if monitor.is_cancelled() {
-            return Err(RunError::Cancelled.into());
+    let mut sweeps = 0;
+    sampler.run(&mut chain, &values, false, &mut |_, _| {
+        sweeps += 1;
+        match sweeps < SWEEPS && !monitor.is_cancelled() {
+            true => ControlFlow::Continue(()),
+            false => ControlFlow::Break(()),
         }
-        sampler.sweep(&mut chain, &values);
+    });
+    if monitor.is_cancelled() {
+        return Err(RunError::Cancelled.into());
     }
     Ok(sampler.end(&chain))
 }

@@ -7,9 +7,8 @@ use tieflow_stats::Stream;
 
 use super::hierarchy::{FREEDOM, Hierarchy, Position};
 
-pub(super) fn update(hierarchy: &Hierarchy, position: &mut Position, stream: &mut Stream) {
+pub(super) fn covariance(hierarchy: &Hierarchy, position: &mut Position, stream: &mut Stream) {
     if !hierarchy.varying.is_empty() {
-        coefficients(hierarchy, position, stream);
         precision(hierarchy, position, stream);
         scales(hierarchy, position, stream);
     }
@@ -20,7 +19,7 @@ fn chi_squared(freedom: f64, stream: &mut Stream) -> f64 {
 }
 
 /// Draws each coefficient of a varying parameter, in units of that parameter's scale.
-fn coefficients(hierarchy: &Hierarchy, position: &mut Position, stream: &mut Stream) {
+pub(super) fn coefficients(hierarchy: &Hierarchy, position: &mut Position, stream: &mut Stream) {
     let Position { coefficients, scales, precision, deviations } = position;
     for (term, value) in hierarchy.coefficients.iter().zip(coefficients) {
         let is_its = |own: &super::Varying| own.parameter == term.parameter;

@@ -111,6 +111,8 @@ impl Sampler {
 
         let stream = &mut stream(self.key, 1, self.sweeps as u64);
         let Self { position, sizes, .. } = self;
+        // Later, this would undo the overrelaxation of the means.
+        centred::coefficients(hierarchy, position, stream);
         let mut moves =
             Moves { hierarchy, groups, position, likelihoods, information, sizes, climbs, tunes };
         moves.all(stream)?;
@@ -120,7 +122,7 @@ impl Sampler {
         let mut rates = rates::Rates::new(hierarchy, &hierarchy.values(position), &likelihoods);
         for _ in 0..hierarchy.groups.isqrt().min(12) {
             rates.update(position, stream);
-            centred::update(hierarchy, position, stream);
+            centred::covariance(hierarchy, position, stream);
         }
         Ok(())
     }

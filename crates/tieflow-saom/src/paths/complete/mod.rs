@@ -1,13 +1,16 @@
 //! The likelihood of a path as a function of the parameters.
 
+mod changes;
 mod choices;
 mod logits;
 mod opportunities;
 
 use nalgebra::{DMatrix, DVector};
 
-use super::chain::{Chain, END, Replay};
+use super::chain::{Chain, END, Replay, Step};
+use super::reach::Reach;
 use crate::model::Model;
+use changes::{Changes, Following};
 use choices::Statistics;
 use logits::Logits;
 use opportunities::{Opportunities, Waiting};
@@ -21,8 +24,13 @@ const MOST_KEPT: usize = 1 << 16;
 pub(crate) struct CompleteData {
     slots: usize,
     /// By variable.
-    opportunities: Vec<Opportunities>,
-    choices: Vec<Logits>,
+    parts: Vec<Part<Opportunities, Changes>>,
+}
+
+/// One variable's part, as it is gathered or as it is kept.
+enum Part<O, C> {
+    Ministeps(O, Logits),
+    Changes(C),
 }
 
 /// A log likelihood with its gradient, and minus its Hessian.
@@ -41,7 +49,7 @@ impl Expansion {
     /// That of one path at one value, in little memory however long the path is.
     pub fn of_path(model: &Model, chain: &Chain, values: &[f64], with_information: bool) -> Self {
         let mut expansion = Self::zeros(model.slot_count());
-        let rest = CompleteData::gather(model, chain, |logits| {
+        let rest = CompleteData::gather(model, chain, &[], |logits| {
             if logits.size() > MOST_KEPT {
                 logits.add_to(&mut expansion, values, with_information);
                 logits.clear();
@@ -53,41 +61,70 @@ impl Expansion {
 }
 
 impl CompleteData {
-    pub(super) fn new(model: &Model, chain: &Chain) -> Self {
-        Self::gather(model, chain, |_| {})
+    /// It leaves out a behaviour's decisions to change nothing where it can. `reaches` are by variable.
+    pub(super) fn new(model: &Model, chain: &Chain, reaches: &[&Reach]) -> Self {
+        Self::gather(model, chain, reaches, |_| {})
     }
 
     /// Follows a path, and shows a variable's choices to `inspect` whenever they have grown.
-    fn gather(model: &Model, chain: &Chain, mut inspect: impl FnMut(&mut Logits)) -> Self {
+    fn gather(
+        model: &Model,
+        chain: &Chain,
+        reaches: &[&Reach],
+        mut inspect: impl FnMut(&mut Logits),
+    ) -> Self {
         let start = chain.start(model);
         let mut replay = Replay::new(model, &start);
-        let variables = 0..model.variables.len();
-        let mut waiting: Vec<_> =
-            variables.map(|v| Waiting::new(model, v, &replay.state)).collect();
-        let mut choices: Vec<_> =
-            model.variables.iter().map(|v| Logits::new(v.effect_slots())).collect();
+        let part = |v: usize| {
+            let (state, slots) = (&replay.state, model.variables[v].effect_slots());
+            let changes = reaches.get(v).and_then(|reach| Following::new(model, v, reach, state));
+            let ministeps = || Part::Ministeps(Waiting::new(model, v, state), Logits::new(slots));
+            changes.map_or_else(ministeps, Part::Changes)
+        };
+        let mut parts: Vec<_> = (0..model.variables.len()).map(part).collect();
         let mut statistics = Statistics::new(model, &start);
         for step in chain.steps.iter().map(Some).chain([None]) {
             while let Some(time) = replay.change_composition(step.map_or(END, |step| step.time)) {
-                waiting.iter_mut().for_each(|own| own.follow_all(&replay.state, time));
+                parts.iter_mut().for_each(|part| match part {
+                    Part::Ministeps(own, _) => own.follow_all(&replay.state, time),
+                    Part::Changes(own) => own.follow_all(&replay.state, time),
+                });
             }
-            let Some(step) = step else { break };
-            let (action, v) = (step.action, step.action.variable);
-            waiting[v].count(action);
-            statistics.add(&replay.state, action, &mut choices[v]);
-            inspect(&mut choices[v]);
+            let Some(&Step { time, action }) = step else { break };
+            match &mut parts[action.variable] {
+                Part::Ministeps(waiting, choices) => {
+                    waiting.count(action);
+                    statistics.add(&replay.state, action, choices);
+                    inspect(choices);
+                }
+                Part::Changes(own) => own.count(action),
+            }
             if action.is_change() {
                 replay.apply(action);
-                waiting.iter_mut().for_each(|own| own.follow(&replay.state, action, step.time));
+                parts.iter_mut().for_each(|part| match part {
+                    Part::Ministeps(own, _) => own.follow(&replay.state, action, time),
+                    Part::Changes(own) => own.follow(model, &replay.state, action, time),
+                });
             }
         }
-        let opportunities = waiting.into_iter().map(Waiting::finish).collect();
-        Self { slots: model.slot_count(), opportunities, choices }
+        let finish = |part: Part<Waiting, Following>| match part {
+            Part::Ministeps(waiting, choices) => Part::Ministeps(waiting.finish(), choices),
+            Part::Changes(own) => Part::Changes(own.finish()),
+        };
+        Self { slots: model.slot_count(), parts: parts.into_iter().map(finish).collect() }
     }
 
-    /// The number of a variable's ministeps.
+    #[cfg(test)]
+    pub(super) fn has_only_changes(&self, variable: usize) -> bool {
+        matches!(self.parts[variable], Part::Changes(_))
+    }
+
+    /// The number of a variable's ministeps that it has.
     pub fn count(&self, variable: usize) -> f64 {
-        self.opportunities[variable].count()
+        match &self.parts[variable] {
+            Part::Ministeps(opportunities, _) => opportunities.count(),
+            Part::Changes(changes) => changes.count(),
+        }
     }
 
     /// The log density of the path given its start, with its derivatives. The information is left at
@@ -100,7 +137,14 @@ impl CompleteData {
 
     /// Adds the log likelihood, its score and, if it `informs`, its information.
     fn add_to(&self, expansion: &mut Expansion, values: &[f64], informs: bool) {
-        self.opportunities.iter().for_each(|own| own.add_to(expansion, values, informs));
-        self.choices.iter().for_each(|own| own.add_to(expansion, values, informs));
+        for part in &self.parts {
+            match part {
+                Part::Ministeps(opportunities, choices) => {
+                    opportunities.add_to(expansion, values, informs);
+                    choices.add_to(expansion, values, informs);
+                }
+                Part::Changes(changes) => changes.add_to(expansion, values, informs),
+            }
+        }
     }
 }

@@ -26,10 +26,17 @@ pub(super) trait Move {
 }
 
 /// Follows the changes of a path, and draws the decisions to change nothing anew. Given the
-/// changes, those are a Poisson process.
-pub(super) fn redraw_idle(cursor: &mut Cursor, start: &State, path: &[Step], stream: &mut Stream) {
+/// changes, those are a Poisson process. The variables before the `first` keep theirs.
+pub(super) fn redraw_idle(
+    cursor: &mut Cursor,
+    (start, path): (&State, &[Step]),
+    first: usize,
+    stream: &mut Stream,
+) {
     cursor.restart(start);
-    for change in path.iter().filter(|step| step.action.is_change()).map(Some).chain([None]) {
+    cursor.first_drawn = first;
+    let kept = path.iter().filter(|step| step.action.is_change() || step.action.variable < first);
+    for change in kept.map(Some).chain([None]) {
         while let Some(step) = cursor.draw_before(change.map_or(END, |own| own.time), start, stream)
         {
             if !step.action.is_change() {

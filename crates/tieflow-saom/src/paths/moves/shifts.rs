@@ -14,10 +14,17 @@ const PAIRED_SHARE: f64 = 0.15;
 
 /// A change may go anywhere between the one before and the one after it of the same value. In an
 /// undirected network it may also pass to the other actor.
-#[derive(Default)]
 pub(in crate::paths) struct Shifts {
     /// The variable and id of each change.
     changes: Vec<(usize, usize)>,
+    /// The share of the changes of ties that are tried.
+    share: f64,
+}
+
+impl Shifts {
+    pub fn new(share: f64) -> Self {
+        Self { changes: Vec::new(), share }
+    }
 }
 
 impl Move for Shifts {
@@ -33,6 +40,9 @@ impl Move for Shifts {
         for &(v, id) in &self.changes {
             let steps = &path.timeline.steps[v];
             let Step { time: old, action } = steps[id];
+            if action.alter().is_some() && !stream.random_bool(self.share) {
+                continue;
+            }
             let window = path.evidence.window(action, old);
             let neighbors = steps.neighbors(action, old, window);
             let is_paired =

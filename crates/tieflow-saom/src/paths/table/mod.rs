@@ -120,6 +120,11 @@ impl<'m> Table<'m> {
         self.keyed.iter().any(|keyed| matches!(keyed.key, Key::Degree(_)))
     }
 
+    /// Whether the factors of ego need the probe.
+    pub fn reads_own_ties(&self) -> bool {
+        !self.parts[2].is_empty()
+    }
+
     /// Takes the model's parameters, and a path whose steps are then to be weighed.
     pub fn load(&mut self, theta: &[f64], timeline: &Timeline, steps: f64) {
         let (x, actors, start) = (self.network, timeline.actors, &timeline.start);
@@ -253,7 +258,7 @@ impl<'m> Table<'m> {
         flip: Option<&Flip>,
     ) -> [f64; 2] {
         let [creating, dissolving] = self.by_outdegree[usize::from(outdegree)];
-        if self.parts[2].is_empty() {
+        if !self.reads_own_ties() {
             return [creating, dissolving];
         }
         probe.prepare(timeline, (actor, time), &self.own_ties, flip);

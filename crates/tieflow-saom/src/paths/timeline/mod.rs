@@ -127,6 +127,26 @@ impl Timeline {
         self.steps.iter().any(|steps| steps.has_one_at(time))
     }
 
+    /// Visits the senders of a flipped tie or the owner of a flipped score, or else `admirers` of
+    /// theirs, each with the part of the flip's span in which it is one.
+    #[inline]
+    pub fn followers(&self, flip: &Flip, admirers: bool, visit: &mut impl FnMut(usize, Span)) {
+        let span = flip.inside();
+        if !admirers {
+            let other = flip.other.filter(|_| self.steps[flip.variable].is_undirected);
+            return other.into_iter().chain([flip.actor]).for_each(|actor| visit(actor, span));
+        }
+        for ties in &self.ties {
+            ties.select(
+                flip.actor,
+                |spell| spell.relation() & IN != 0,
+                |spell| {
+                    overlap(span, spell.span).into_iter().for_each(|own| visit(spell.other(), own))
+                },
+            );
+        }
+    }
+
     /// Visits a node and those within `radius` ties of it in any network, each with the part of a
     /// span in which that holds. One may be visited more than once.
     pub fn around(

@@ -15,11 +15,11 @@ use crate::state::{Scale, State};
 
 pub(crate) const EFFECTS: &[Definition] = &[
     factor("avAlt", "average alter", ONE_MODE, |z, a| alters(z, a, Out, Average))
-        .personal()
+        .outward()
         .formula("z_i (sum_j x_ij z_j) / x_i+")
         .meaning("Actors whose friends score high on average tend upwards."),
     factor("totAlt", "total alter", ONE_MODE, |z, a| alters(z, a, Out, Total))
-        .personal()
+        .outward()
         .formula("z_i sum_j x_ij z_j")
         .meaning("Actors with many friends who score high tend upwards."),
     factor("avInAlt", "average in-alter", DIRECTED, |z, a| alters(z, a, In, Average))
@@ -41,11 +41,11 @@ pub(crate) const EFFECTS: &[Definition] = &[
         .formula("z_i sum_j x_ij x_ji z_j")
         .meaning("Actors with many mutual friends who score high tend upwards."),
     factor("maxAlt", "maximum alter", ONE_MODE, |z, a| extreme(z, a, f64::max))
-        .personal()
+        .outward()
         .formula("z_i max {z_j : x_ij = 1}")
         .meaning("Actors follow the friend who scores highest."),
     factor("minAlt", "minimum alter", ONE_MODE, |z, a| extreme(z, a, f64::min))
-        .personal()
+        .outward()
         .formula("z_i min {z_j : x_ij = 1}")
         .meaning("Actors follow the friend who scores lowest."),
     factor("varAlt", "variance of alters", ONE_MODE, |z, a| variance(z, a).reflected())
@@ -64,7 +64,7 @@ pub(crate) const EFFECTS: &[Definition] = &[
     nearby("avAltEgoX", "average alter times ego's covariate", ATTRIBUTE_AND_ONE_MODE, |z, a| {
         moderated(z, a, alters(z, a, Out, Average))
     })
-    .personal()
+    .outward()
     .formula("v_i z_i (sum_j x_ij z_j) / x_i+")
     .meaning("Actors with high values are more drawn by the average of their friends' scores."),
     nearby("totAltEgoX", "total alter times ego's covariate", ATTRIBUTE_AND_ONE_MODE, |z, a| {

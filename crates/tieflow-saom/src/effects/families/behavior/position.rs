@@ -17,7 +17,7 @@ pub(crate) const EFFECTS: &[Definition] = &[
         .formula("z_i x_+i")
         .meaning("Actors whom many name tend upwards."),
     factor("outdeg", "outdegree", NETWORK, |z, a| degree(z, a, Out, |degree| degree))
-        .personal()
+        .outward()
         .formula("z_i x_i+")
         .meaning("Actors who name many tend upwards."),
     factor("recipDeg", "reciprocated degree", ONE_MODE, |z, a| {

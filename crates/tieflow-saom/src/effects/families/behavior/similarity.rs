@@ -14,11 +14,11 @@ use crate::state::{Scale, State};
 
 pub(crate) const EFFECTS: &[Definition] = &[
     nearby("avSim", "average similarity", ONE_MODE, |z, a| attraction(z, a, Average, BOTH))
-        .personal()
+        .outward()
         .formula("(sum_j x_ij sim(z_i, z_j)) / x_i+")
         .meaning("Actors move towards their friends, however many they have."),
     nearby("totSim", "total similarity", ONE_MODE, |z, a| attraction(z, a, Total, BOTH))
-        .personal()
+        .outward()
         .formula("sum_j x_ij sim(z_i, z_j)")
         .meaning("Actors move towards their friends, the more so the more they have."),
     nearby("avInSim", "average similarity to admirers", DIRECTED, |z, a| {
@@ -46,7 +46,7 @@ pub(crate) const EFFECTS: &[Definition] = &[
     nearby("avAttHigher", "average attraction to higher", ONE_MODE, |z, a| {
         attraction(z, a, Average, HIGHER)
     })
-    .personal()
+    .outward()
     .formula("(sum_j x_ij (1 - max(z_j - z_i, 0) / range)) / x_i+")
     .meaning("Actors move towards the friends who score higher."),
     nearby("totAttHigher", "total attraction to higher", ONE_MODE, |z, a| {
@@ -57,7 +57,7 @@ pub(crate) const EFFECTS: &[Definition] = &[
     nearby("avAttLower", "average attraction to lower", ONE_MODE, |z, a| {
         attraction(z, a, Average, LOWER)
     })
-    .personal()
+    .outward()
     .formula("(sum_j x_ij (1 - max(z_i - z_j, 0) / range)) / x_i+")
     .meaning("Actors move towards the friends who score lower."),
     nearby("totAttLower", "total attraction to lower", ONE_MODE, |z, a| {
