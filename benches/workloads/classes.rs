@@ -110,12 +110,18 @@ pub fn truth(classes: &[Panel]) -> Vec<Truth> {
 
 /// Simulates the classes. A smaller study has the first classes of a larger one.
 pub fn simulate(count: usize, seed: u64) -> Result<Vec<Panel>> {
-    (1..=count).map(|number| class(number, seed)).collect()
+    (1..=count).map(|number| group(number, None, seed)).collect()
 }
 
-fn class(number: usize, seed: u64) -> Result<Panel> {
+/// Simulates one group of any size. Its `density` is lowered so that its degrees are a class's.
+pub fn school(pupils: usize, seed: u64) -> Result<Panel> {
+    group(1, Some(pupils), seed)
+}
+
+fn group(number: usize, pupils: Option<usize>, seed: u64) -> Result<Panel> {
     let mut stream = stream(seed, 0, number as u64);
-    let pupils: usize = stream.random_range(20..=30);
+    let lowering = pupils.map_or(0.0, |pupils| 0.5 * (pupils as f64 / 25.0).ln());
+    let pupils = pupils.unwrap_or_else(|| stream.random_range(20..=30));
     let chances = WeightedIndex::new(SCORES)?;
     let scores: Vec<_> = (0..pupils).map(|_| Some(1 + stream.sample(&chances) as i32)).collect();
     let sexes = (0..pupils).map(|_| Some(f64::from(stream.random::<bool>()))).collect();
@@ -137,7 +143,8 @@ fn class(number: usize, seed: u64) -> Result<Panel> {
         if !own.parameter.is_basic_rate() {
             let is_network = own.parameter.variable() == NETWORK;
             let values = if is_network { &mut network } else { &mut behavior };
-            values.push(draw(own.estimate, own.between_sd));
+            let lowering = if own.parameter.name() == "density" { lowering } else { 0.0 };
+            values.push(draw(own.estimate, own.between_sd) - lowering);
         }
     }
 

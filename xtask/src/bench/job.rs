@@ -12,6 +12,9 @@ use tieflow::saom::{self, Method, ModelFile, Run, SimulationSettings, Theta};
 use tieflow::{circle, dcfm, growth};
 use tieflow_benches::{Case, edges, weights};
 
+/// The command's exit status once it has printed an error.
+const BAD_INPUT: u8 = 2;
+
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Job {
     /// Simulations with scores. The effects called `zeroed` have their parameters set to 0.
@@ -74,6 +77,11 @@ pub enum Job {
         actors: usize,
         sweeps: usize,
     },
+    /// The `tieflow` command in a folder. It sets its own threads.
+    Command {
+        folder: PathBuf,
+        flags: Vec<String>,
+    },
 }
 
 /// What a job or a peer's driver prints.
@@ -89,9 +97,11 @@ pub struct Measurement {
 
 /// Does a job that is given as JSON, and prints its measurement.
 pub fn serve(job: &str, threads: usize) -> Result<()> {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
-    let measurement = serde_json::from_str::<Job>(job)?.run()?;
-    println!("{}", serde_json::to_string(&measurement)?);
+    let job: Job = serde_json::from_str(job)?;
+    if !matches!(job, Job::Command { .. }) {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
+    }
+    println!("\n{}", serde_json::to_string(&job.run()?)?);
     Ok(())
 }
 
@@ -148,6 +158,15 @@ impl Job {
                 let (history, model) = weights::history(actors)?;
                 let settings = dcfm::FitSettings { max_sweeps: sweeps, ..Default::default() };
                 time(|| Ok(dcfm::fit(&history, &model, &settings, &Run::new())?))
+            }
+            Self::Command { folder, flags } => {
+                std::env::set_current_dir(folder)?;
+                let words = std::iter::once("tieflow".into()).chain(flags).map(Into::into);
+                let measurement = time(|| Ok(tieflow::cli::run(words)))?;
+                if measurement.result == BAD_INPUT {
+                    std::process::exit(BAD_INPUT.into());
+                }
+                Ok(measurement)
             }
         }
     }

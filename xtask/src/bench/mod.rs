@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: the speed and memory goals, measured beside the peers.
 
+mod call;
 mod check;
 mod harness;
 pub mod job;

@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use tieflow::report::{Axis, Cell, Chart, Document, Table, Vertical};
 
 use super::record::{Entry, Record};
-use super::row::{Figure, Gap, Goal, Outcome, Quantity};
+use super::row::{Figure, Gap, Goal, Outcome, Quantity, digits, duration};
 use super::work::Name;
 
 const TITLE: &str = "Speed and memory";
@@ -90,21 +90,6 @@ fn cells(Entry { name, row, .. }: &Entry) -> [String; 8] {
     .map(Option::unwrap_or_default)
 }
 
-/// Three digits, or all of the whole part.
-fn digits(value: f64) -> String {
-    let decimals = [10.0, 100.0].into_iter().filter(|&bound| value < bound).count();
-    format!("{value:.decimals$}")
-}
-
-fn duration(seconds: f64) -> String {
-    match seconds {
-        ..1e-6 => digits(seconds * 1e9) + " ns",
-        ..1e-3 => digits(seconds * 1e6) + " µs",
-        ..1.0 => digits(seconds * 1e3) + " ms",
-        _ => digits(seconds) + " s",
-    }
-}
-
 /// The quantity and the two median times of each ratio that was measured under a name.
 fn ratios(record: &Record, name: Name) -> impl Iterator<Item = (Quantity, [f64; 2])> {
     let rows = record.rows.iter().filter(move |entry| entry.name == name);
@@ -121,7 +106,9 @@ fn peers(record: &Record) -> Chart {
 
 fn sizes(record: &Record) -> Chart {
     let chart = Chart::new(Axis::Logarithmic, "actors, contacts or edges", "CPU seconds");
-    Name::value_variants().iter().fold(chart.vertical(Vertical::Logarithmic), |chart, &name| {
+    // The features' sizes count things of too many kinds for one line.
+    let names = Name::value_variants().iter().filter(|&&name| name != Name::Features);
+    names.fold(chart.vertical(Vertical::Logarithmic), |chart, &name| {
         let points = ratios(record, name).filter_map(|(quantity, seconds)| match quantity {
             Quantity::Growth(sizes) => Some([1, 0].map(|k| (sizes[k] as f64, seconds[k]))),
             _ => None,

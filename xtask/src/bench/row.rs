@@ -151,6 +151,21 @@ pub fn count(number: usize) -> String {
     }
 }
 
+/// Three digits, or all of the whole part.
+pub fn digits(value: f64) -> String {
+    let decimals = [10.0, 100.0].into_iter().filter(|&bound| value < bound).count();
+    format!("{value:.decimals$}")
+}
+
+pub fn duration(seconds: f64) -> String {
+    match seconds {
+        ..1e-6 => digits(seconds * 1e9) + " ns",
+        ..1e-3 => digits(seconds * 1e6) + " µs",
+        ..1.0 => digits(seconds * 1e3) + " ms",
+        _ => digits(seconds) + " s",
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

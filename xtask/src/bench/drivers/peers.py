@@ -3,12 +3,17 @@
 peers.py versions
 peers.py script FILE [ARGUMENT ...]    a script that prints JSON
 peers.py networkx NODES EDGES_A_NODE   its generator of clustered power-law graphs
+peers.py call FOLDER FUNCTION [FILE ...] [KEY=VALUE ...]   a function of tieflow's package
 """
 
 import contextlib
+import importlib
 import importlib.metadata
 import io
 import json
+import keyword
+import operator
+import os
 import platform
 import py_compile
 import runpy
@@ -21,9 +26,10 @@ from pathlib import Path
 
 def versions() -> dict[str, str]:
     found = {"Python": platform.python_version()}
-    for package in ("numpy", "scipy", "networkx"):
+    for package in ("numpy", "scipy", "networkx", "tieflow"):
+        name = "tieflow for Python" if package == "tieflow" else package
         with contextlib.suppress(importlib.metadata.PackageNotFoundError):
-            found[package] = importlib.metadata.version(package)
+            found[name] = importlib.metadata.version(package)
     return found
 
 
@@ -58,10 +64,30 @@ def networkx(nodes: str, edges_a_node: str) -> dict[str, object]:
     return measure(work)
 
 
+def value(text: str) -> object:
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text
+
+
+def call(folder: str, function: str, *words: str) -> dict[str, object]:
+    # The package imports pandas when it first needs it, which is start-up.
+    importlib.import_module("pandas")
+    found = operator.attrgetter(function)(importlib.import_module("tieflow"))
+    files = [word for word in words if "=" not in word]
+    inputs = [files] if function in ("saom.pool", "saom.table") else files
+    pairs = (word.split("=", 1) for word in words if "=" in word)
+    settings = {key + "_" * keyword.iskeyword(key): value(text) for key, text in pairs}
+    os.chdir(folder)
+    return measure(lambda: type(found(*inputs, **settings)).__name__)
+
+
 TASKS: dict[str, Callable[..., object]] = {
     "versions": versions,
     "script": script,
     "networkx": networkx,
+    "call": call,
 }
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@
 #   rsiena.R fit FOLDER SEED
 #   rsiena.R study FOLDER SEED PACKAGE, for a folder that has `study.rds`
 #   rsiena.R effects FOLDER RUNS
+#   rsiena.R call FOLDER FUNCTION [FILE ...] [KEY=VALUE ...], for a function of tieflow's package
 
 suppressMessages(library(RSiena))
 # The last line is the one that is reported.
@@ -170,6 +171,16 @@ time_study <- function(seed, package) {
   measurement(time, ratio = ratio, simulations = answer$n, targets = as.list(answer$targets))
 }
 
+time_call <- function(name, words) {
+  found <- getExportedValue("tieflow", chartr(".", "_", name))
+  is_setting <- grepl("=", words)
+  inputs <- as.list(words[!is_setting])
+  if (name %in% c("saom.pool", "saom.table")) inputs <- list(inputs)
+  settings <- lapply(sub("[^=]*=", "", words[is_setting]), type.convert, as.is = TRUE)
+  names(settings) <- sub("=.*", "", words[is_setting])
+  measurement(seconds(suppressWarnings(do.call(found, c(inputs, settings)))))
+}
+
 versions <- function() {
   found <- list(RSiena = format(packageVersion("RSiena")), R = format(getRversion()))
   if (requireNamespace("tieflow", quietly = TRUE)) {
@@ -252,6 +263,7 @@ output <- switch(arguments[1],
   simulate = time_simulations(read_study(), number(3), number(4)),
   study = time_study(number(3), arguments[4]),
   effects = time_effects(number(3)),
+  call = time_call(arguments[3], arguments[-(1:3)]),
   fit = time_fit(read_study(), number(3))
 )
 cat("\n", json(output), "\n", sep = "")

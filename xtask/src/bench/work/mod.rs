@@ -4,6 +4,7 @@ mod answers;
 mod circle;
 mod dcfm;
 pub mod effects;
+mod features;
 mod growth;
 mod large;
 mod likelihood;
@@ -40,6 +41,8 @@ pub enum Name {
     Multilevel,
     /// A decomposition, beside the fit that it starts from
     Answers,
+    /// Each feature from the command line, Python and R, at a usual size and ten times it (slow)
+    Features,
     /// Each effect, added to a model of 130 actors, beside RSiena (slow with RSiena)
     Effects,
     /// Whole actor-oriented fits, beside RSiena (slow)
@@ -63,6 +66,7 @@ impl Name {
             Self::Dcfm => dcfm::rows(harness),
             Self::Multilevel => multilevel::rows(harness),
             Self::Answers => answers::rows(harness),
+            Self::Features => features::rows(harness),
             Self::Effects => effects::rows(harness),
             Self::Fit => saom::fits(harness),
             Self::Likelihood => likelihood::rows(harness),

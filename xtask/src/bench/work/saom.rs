@@ -15,17 +15,17 @@ use crate::bench::rsiena;
 
 /// Each case with its goal, and the runs that take RSiena a second or two.
 const SIMULATIONS: [(&str, f64, usize); 7] = [
-    ("glasgow-network", 100.0, 30),
-    ("glasgow-music", 100.0, 15),
-    ("glasgow-full", 60.0, 12),
-    ("glasgow-two-mode", 60.0, 30),
-    ("s50-undirected", 30.0, 500),
-    ("s50-endowment", 30.0, 500),
-    ("baerveldt-groups", 30.0, 350),
+    ("glasgow-network", 170.0, 30),
+    ("glasgow-music", 200.0, 15),
+    ("glasgow-full", 200.0, 12),
+    ("glasgow-two-mode", 120.0, 30),
+    ("s50-undirected", 80.0, 500),
+    ("s50-endowment", 80.0, 500),
+    ("baerveldt-groups", 80.0, 350),
 ];
 /// tieflow makes this many runs for each of RSiena's.
 const MORE_RUNS: usize = 25;
-const FITS: [(&str, f64); 2] = [("glasgow-network", 50.0), ("s50-coevolution", 20.0)];
+const FITS: [(&str, f64); 2] = [("glasgow-network", 200.0), ("s50-coevolution", 100.0)];
 /// A convergence ratio of 0.25 lets an estimate be as many standard errors off, on each side.
 const FIT_DISTANCE: f64 = 0.5;
 /// RSiena's change statistic of this effect departs from its definition (docs/rsiena.md).
