@@ -26,6 +26,7 @@ mod matrix;
 mod moment;
 mod names;
 mod neighbors;
+mod pair_set;
 mod pair_values;
 mod panel;
 mod serial;
@@ -45,6 +46,7 @@ pub use moment::{ImpossibleChange, Moment};
 pub use names::{Actors, DuplicateId, Suggestion};
 pub use ndarray;
 pub use neighbors::{BLOCK, Neighbors};
+pub use pair_set::{Outline, PairSet};
 pub use pair_values::PairValues;
 pub use panel::{
     Behavior, ContinuousBehavior, Covariate, DyadicCovariate, Imputed, Network, NodeSpells, Panel,

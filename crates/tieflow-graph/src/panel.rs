@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Actors, Changed, Digraph, PairValues, TimedChange};
+use crate::{Actors, Changed, Digraph, PairSet, PairValues, TimedChange};
 
 /// What is known of one tie variable in one wave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub enum TieValue {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Wave {
     ties: Digraph,
-    missing: Digraph,
+    missing: PairSet,
     structural: Digraph,
 }
 
@@ -35,7 +35,7 @@ impl Wave {
     }
 
     /// The tie variables that were not observed.
-    pub fn missing(&self) -> &Digraph {
+    pub fn missing(&self) -> &PairSet {
         &self.missing
     }
 
@@ -66,12 +66,20 @@ impl Wave {
         self.missing.set(source, target, value == TieValue::Missing);
         self.structural.set(source, target, matches!(value, TieValue::Structural(_)));
     }
+
+    /// Makes just these tie variables missing. Another that was missing becomes an observed absence.
+    pub fn set_missing(&mut self, missing: PairSet) {
+        for graph in [&mut self.ties, &mut self.structural] {
+            *graph = graph.with_ties(graph.ties().filter(|&(i, j)| !missing.has_tie(i, j)));
+        }
+        self.missing = missing;
+    }
 }
 
 impl From<Digraph> for Wave {
     fn from(ties: Digraph) -> Self {
         let none = ties.with_ties([]);
-        Self { ties, missing: none.clone(), structural: none }
+        Self { ties, missing: none.clone().into(), structural: none }
     }
 }
 
@@ -309,14 +317,16 @@ impl Panel {
         self.actors = self.actors.select(kept);
 
         let waves = self.networks.iter_mut().flat_map(|network| &mut network.waves);
-        for graph in waves.flat_map(|w| [&mut w.ties, &mut w.missing, &mut w.structural]) {
-            let (empty, two_mode) = match graph.is_two_mode() {
-                true => (Digraph::two_mode(kept.len(), graph.alter_count()), true),
-                false => (Digraph::new(kept.len()), false),
+        for Wave { ties, missing, structural } in waves {
+            let (two_mode, nodes) = (ties.is_two_mode(), ties.alter_count());
+            let (empty, targets) = match two_mode {
+                true => (Digraph::two_mode(kept.len(), nodes), (0..nodes).collect()),
+                false => (Digraph::new(kept.len()), kept.to_vec()),
             };
-            let renumber =
-                |(i, j)| Option::zip(place[i], if two_mode { Some(j) } else { place[j] });
-            *graph = empty.with_ties(graph.ties().filter_map(renumber));
+            let pair = |(i, j)| Option::zip(place[i], if two_mode { Some(j) } else { place[j] });
+            let renumber = |graph: &Digraph| empty.with_ties(graph.ties().filter_map(pair));
+            *missing = missing.select([kept, &targets], renumber);
+            (*ties, *structural) = (renumber(ties), renumber(structural));
         }
         self.behaviors.iter_mut().flat_map(|z| &mut z.waves).for_each(|wave| pick(wave, kept));
         self.continuous.iter_mut().flat_map(|z| &mut z.waves).for_each(|wave| pick(wave, kept));

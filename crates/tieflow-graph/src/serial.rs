@@ -3,7 +3,7 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Actors, Digraph};
+use crate::{Actors, Digraph, Outline, PairSet};
 
 #[derive(Serialize, Deserialize)]
 struct Lists {
@@ -31,6 +31,18 @@ impl<'de> Deserialize<'de> for Digraph {
             }
         }
         Ok(graph)
+    }
+}
+
+impl Serialize for PairSet {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.outline().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for PairSet {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Outline::deserialize(deserializer).map(Into::into)
     }
 }
 

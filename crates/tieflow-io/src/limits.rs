@@ -12,8 +12,8 @@ pub const ROWS: usize = 20_000_000;
 pub const CELLS: usize = 50_000_000;
 /// Actors in a square matrix, and in a dyadic covariate however it is written.
 pub const MATRIX_ACTORS: usize = 5_000;
-/// Pairs of one wave that are missing because an actor did not respond.
-pub const MISSING_PAIRS: usize = MATRIX_ACTORS * MATRIX_ACTORS;
+/// Missing pairs of one wave that are written one by one. More are written by actor.
+pub const MISSING_PAIRS: usize = 1_000_000;
 /// Nodes of a graph or a sparse matrix.
 pub const GRAPH_NODES: usize = 2_000_000;
 /// Sheets, objects or networks in one file.

@@ -7,8 +7,8 @@ pub const NODES: usize = 1_000_000;
 /// Actors times the alters that a ministep must tell apart, to which a simulation's time is then
 /// proportional.
 pub const PAIRS: usize = 400_000_000;
-/// Actors times alters, where every pair is stored or visited: in a table of covariates, for those
-/// who are absent, or by a check that otherwise takes a sample of the actors.
+/// Actors times alters, where every pair is stored or visited: in a table of covariates, or by a
+/// check that otherwise takes a sample of the actors.
 pub const STORED_PAIRS: usize = 25_000_000;
 /// Waves in a panel.
 pub const WAVES: usize = 50;

@@ -3,12 +3,15 @@
 use ndarray::Array3;
 use tieflow_graph::{
     Actors, Behavior, ContinuousBehavior, Covariate, Digraph, DyadicCovariate, Imputed, Network,
-    NodeSpells, PairValues, Panel, Spell, TieCodes, Wave, coded_ties,
+    NodeSpells, Outline, PairSet, PairValues, Panel, Spell, TieCodes, TieValue, Wave, coded_ties,
 };
 
 use super::dataset::{Dataset, Fault, Source, Values, index};
+use crate::limits::MISSING_PAIRS;
 
 const MISSING: i32 = -1;
+/// In place of a source or a target, all of them.
+const EVERYONE: i32 = -1;
 /// Far more waves than any panel has, yet few enough to allocate.
 const MAX_WAVES: usize = 1000;
 
@@ -27,8 +30,7 @@ pub(super) fn datasets(panel: &Panel, model: &str) -> Vec<Dataset> {
     ];
     for (k, network) in panel.networks.iter().enumerate() {
         let rows = (0..).zip(&network.waves).flat_map(|(m, wave)| {
-            coded_ties(wave)
-                .flat_map(move |(i, j, code)| [m, i as i32, j as i32, code.unwrap_or(MISSING)])
+            wave_rows(wave).into_iter().flat_map(move |[i, j, code]| [m, i, j, code])
         });
         let cells: Vec<_> = rows.collect();
         datasets.push(Dataset::new(
@@ -64,6 +66,22 @@ pub(super) fn datasets(panel: &Panel, model: &str) -> Vec<Dataset> {
     }
     datasets.extend(optional_datasets(panel));
     datasets
+}
+
+/// A wave as sources, targets and codes. A row for everyone holds unless a pair has its own.
+fn wave_rows(wave: &Wave) -> Vec<[i32; 3]> {
+    let row = |(i, j, code): (_, _, Option<_>)| [i as i32, j as i32, code.unwrap_or(MISSING)];
+    if wave.missing().tie_count() <= MISSING_PAIRS {
+        return coded_ties(wave).map(row).collect();
+    }
+    let Outline { sources, targets, exceptions } = wave.missing().outline();
+    let mut rest = wave.clone();
+    rest.set_missing(wave.missing().without(&PairSet::of_nodes(wave.ties(), &sources, &targets)));
+    let zeros = exceptions.ties().filter(|&(i, j)| wave.get(i, j) == TieValue::Observed(false));
+    let pairs = coded_ties(&rest).chain(zeros.map(|(i, j)| (i, j, Some(0))));
+    let sources = sources.into_iter().map(|i| [i as i32, EVERYONE, MISSING]);
+    let targets = targets.into_iter().map(|j| [EVERYONE, j as i32, MISSING]);
+    sources.chain(targets).chain(pairs.map(row)).collect()
 }
 
 /// The datasets that only some panels have.
@@ -163,7 +181,21 @@ fn read_network(
     let empty =
         nodes.as_ref().map_or(Digraph::new(actors), |nodes| Digraph::two_mode(actors, nodes.len()));
     let (alters, mut waves) = (empty.alter_count(), vec![Wave::from(empty); waves]);
-    for &[m, i, j, code] in store.numbers(&dataset, [None, Some(4)])?.1.as_chunks().0 {
+    let cells = store.numbers(&dataset, [None, Some(4)])?.1;
+    let (rows, everyone) = (cells.as_chunks::<4>().0.iter(), f64::from(EVERYONE));
+    let is_whole = |row: &&[f64; 4]| row[1..3].contains(&everyone) && row[3] == f64::from(MISSING);
+    let mut whole = vec![[Vec::new(), Vec::new()]; waves.len()];
+    for &[m, i, j, _] in rows.clone().filter(is_whole) {
+        let [sources, targets] = &mut whole[index(m, waves.len())?];
+        match j == everyone {
+            true => sources.push(index(i, actors)?),
+            false => targets.push(index(j, alters)?),
+        }
+    }
+    for (wave, [sources, targets]) in waves.iter_mut().zip(&whole) {
+        wave.set_missing(PairSet::of_nodes(wave.ties(), sources, targets));
+    }
+    for &[m, i, j, code] in rows.filter(|row| !is_whole(row)) {
         let value = TieCodes::default().meaning((code != f64::from(MISSING)).then_some(code));
         let m = index(m, waves.len())?;
         waves[m].set(

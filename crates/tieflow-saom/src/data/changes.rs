@@ -76,10 +76,11 @@ pub(super) fn complete(panel: &Panel, periods: usize) -> Result<Option<Panel>, D
 fn fill_in(panel: &mut Panel, wave: usize, moment: &Moment) {
     for (network, known) in panel.networks.iter_mut().zip(&moment.networks) {
         let wave = &mut network.waves[wave];
-        for (i, j) in wave.missing().clone().ties() {
-            if let value @ TieValue::Observed(_) = known.get(i, j) {
-                wave.set(i, j, value);
-            }
+        let unknown = known.missing().union(&known.structural().clone().into());
+        let found = wave.missing().without(&unknown);
+        wave.set_missing(wave.missing().without(&found));
+        for (i, j) in known.ties().ties().filter(|&(i, j)| found.has_tie(i, j)) {
+            wave.set(i, j, TieValue::Observed(true));
         }
     }
     for (behavior, known) in panel.behaviors.iter_mut().zip(&moment.behaviors) {

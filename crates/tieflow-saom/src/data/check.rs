@@ -118,12 +118,13 @@ pub(super) fn follows_rules(
     }
     let id = |actor: usize| actors.ids()[actor].clone();
     for (wave, observed) in (1..).zip(&network.waves) {
-        let mut coded = [observed.ties(), observed.missing(), observed.structural()]
-            .into_iter()
-            .flat_map(Digraph::ties);
-        if undirected
-            && let Some((i, j)) = coded.find(|&(i, j)| observed.get(i, j) != observed.get(j, i))
-        {
+        let one_way = || {
+            let missing = observed.missing().without(&observed.missing().reversed());
+            let mut coded =
+                observed.ties().ties().chain(missing.ties()).chain(observed.structural().ties());
+            coded.find(|&(i, j)| observed.get(i, j) != observed.get(j, i))
+        };
+        if undirected && let Some((i, j)) = one_way() {
             let word = |value| match value {
                 TieValue::Observed(present) => ["0", "1"][usize::from(present)],
                 TieValue::Structural(present) => ["10", "11"][usize::from(present)],

@@ -1,9 +1,10 @@
 //! Actors who join and leave (Huisman and Snijders 2003).
 
+use std::collections::BTreeSet;
+
 use tieflow_graph::{Actors, Network, Panel, Spell};
 
 use super::{DataError, VariableError};
-use crate::limits;
 use crate::state::{CompositionChange, Event, State};
 use crate::terms::AbsentActors;
 
@@ -21,26 +22,19 @@ pub(super) enum Absence {
 impl Presence {
     /// That of the actors.
     pub fn new(panel: &Panel, periods: usize) -> Result<Self, DataError> {
-        let alters = panel.networks.iter().map(|x| x.waves[0].ties().alter_count());
-        Self::of(&panel.actors, &panel.spells, periods, alters.fold(panel.actors.len(), usize::max))
+        Self::of(&panel.actors, &panel.spells, periods)
     }
 
     /// That of the nodes of a two-mode network, if any joins or leaves.
     pub fn of_nodes(panel: &Panel, x: &Network, periods: usize) -> Result<Self, DataError> {
         match (panel.spells_of_nodes(&x.name), &x.nodes) {
             ([], _) => Ok(Self(Vec::new())),
-            (spells, Some(nodes)) => Self::of(nodes, spells, periods, panel.actors.len()),
+            (spells, Some(nodes)) => Self::of(nodes, spells, periods),
             _ => Err(DataError::variable(&x.name, VariableError::SpellsOfOneMode)),
         }
     }
 
-    /// Each of the nodes has up to `pairs` tie variables.
-    fn of(
-        nodes: &Actors,
-        given: &[Spell],
-        periods: usize,
-        pairs: usize,
-    ) -> Result<Self, DataError> {
+    fn of(nodes: &Actors, given: &[Spell], periods: usize) -> Result<Self, DataError> {
         let mut spells = vec![Vec::new(); nodes.len()];
         for spell in given {
             let own = spells.get_mut(spell.actor).ok_or(DataError::SpellActor(spell.actor))?;
@@ -56,11 +50,6 @@ impl Presence {
             if !in_study || !times.is_sorted() || own.windows(2).any(|w| w[0][1] == w[1][0]) {
                 return Err(DataError::Spell { actor: id.clone(), waves: periods + 1 });
             }
-        }
-        let partly_absent = spells.iter().filter(|own| own[..] != [[0.0, periods as f64]]).count();
-        let most = limits::STORED_PAIRS / pairs;
-        if partly_absent > most {
-            return Err(DataError::JoinersAndLeavers { found: partly_absent, most });
         }
         Ok(Self(spells))
     }
@@ -126,10 +115,12 @@ pub(super) fn set_back(start: &State, changes: &mut Vec<CompositionChange>) {
     if !start.absent_are_passive || changes.is_empty() {
         return;
     }
-    let mut absent = start.absent.clone();
+    let mut absent: BTreeSet<_> = start.absent.iter().copied().collect();
     for change in changes.iter().filter(|change| change.network.is_none()) {
-        absent.retain(|&actor| actor != change.node);
-        absent.extend((change.event == Event::Leave).then_some(change.node));
+        match change.event {
+            Event::Leave => absent.insert(change.node),
+            _ => absent.remove(&change.node),
+        };
     }
     let event = Event::SetBack;
     changes.extend(absent.into_iter().map(|node| CompositionChange {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use tieflow_graph::{Behavior, ContinuousBehavior, Digraph, Network, Panel, TieValue, Wave};
+use tieflow_graph::{Behavior, ContinuousBehavior, Network, Panel, TieValue, Wave};
 use tieflow_stats::central_moment;
 
 use super::DataError;
@@ -180,10 +180,12 @@ pub fn describe(panel: &Panel) -> Result<Description, DataError> {
 fn network(network: &Network) -> Described<NetworkWave, NetworkChange> {
     let wave = |wave: &Wave| {
         let ties = wave.ties();
-        let answered_in =
-            |other: &Digraph| ties.ties().filter(|&(i, j)| other.has_tie(j, i)).count();
-        let answers =
-            (!ties.is_two_mode()).then(|| (answered_in(ties), answered_in(wave.missing())));
+        let answered = |value: fn(TieValue) -> bool| {
+            ties.ties().filter(|&(i, j)| value(wave.get(j, i))).count()
+        };
+        let is_tie = |value| matches!(value, TieValue::Observed(true) | TieValue::Structural(true));
+        let answers = (!ties.is_two_mode())
+            .then(|| (answered(is_tie), answered(|value| value == TieValue::Missing)));
         NetworkWave {
             ties: ties.tie_count(),
             mean_degree: ties.tie_count() as f64 / ties.actor_count() as f64,

@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 
 use sha2::{Digest, Sha256};
-use tieflow_graph::{Actors, Changed, Panel, Spell};
+use tieflow_graph::{Actors, Changed, Outline, Panel, Spell};
+
+/// More missing pairs than this are hashed by actor. Saved fits have the digests of up to so many.
+const LISTED_PAIRS: usize = 70_000_000;
 
 /// The SHA-256 of each variable's values, whatever their files' format and their order of actors.
 /// The groups must be ones that a model accepts.
@@ -37,6 +40,15 @@ fn ranked(spells: &[Spell], ranks: &[usize]) -> Vec<[f64; 3]> {
     spells
 }
 
+fn sorted_ranks<I: Iterator<Item = usize>>(
+    nodes: I,
+    ranks: &[usize],
+) -> impl Iterator<Item = f64> + use<I> {
+    let mut ranks: Vec<_> = nodes.map(|node| ranks[node]).collect();
+    ranks.sort_unstable();
+    ranks.into_iter().map(|rank| rank as f64)
+}
+
 #[derive(Default)]
 struct Hashes(BTreeMap<String, Sha256>);
 
@@ -50,6 +62,20 @@ impl Hashes {
             hash.update(bits.to_le_bytes());
         }
         hash.update(count.to_le_bytes());
+    }
+
+    /// Adds the ranks of both ends of each pair. The sources are in the order of their ranks.
+    fn add_pairs<I: Iterator<Item = usize>>(
+        &mut self,
+        name: &str,
+        sources: &[usize],
+        ranks: &[usize],
+        targets_of: impl Fn(usize) -> I,
+    ) {
+        let of_source = |(rank, &source)| {
+            sorted_ranks(targets_of(source), ranks).flat_map(move |target| [rank as f64, target])
+        };
+        self.add(name, sources.iter().enumerate().flat_map(of_source));
     }
 
     fn add_group(&mut self, panel: &Panel) {
@@ -72,11 +98,21 @@ impl Hashes {
             if !spells.is_empty() {
                 self.add(&x.name, ranked(spells, &alters.ranks).into_iter().flatten());
             }
-            for graph in x.waves.iter().flat_map(|w| [w.ties(), w.missing(), w.structural()]) {
-                let mut ties: Vec<_> =
-                    graph.ties().map(|(i, j)| [ranks[i], alters.ranks[j]]).collect();
-                ties.sort_unstable();
-                self.add(&x.name, ties.into_iter().flatten().map(|end| end as f64));
+            let ranks = [&ranks[..], &alters.ranks];
+            for wave in &x.waves {
+                self.add_pairs(&x.name, &actors, ranks[1], |i| wave.ties().outgoing(i).iter());
+                if wave.missing().tie_count() <= LISTED_PAIRS {
+                    self.add_pairs(&x.name, &actors, ranks[1], |i| wave.missing().targets_of(i));
+                } else {
+                    let Outline { sources, targets, exceptions } = wave.missing().outline();
+                    for (nodes, ranks) in [sources, targets].into_iter().zip(ranks) {
+                        self.add(&x.name, sorted_ranks(nodes.into_iter(), ranks));
+                    }
+                    self.add_pairs(&x.name, &actors, ranks[1], |i| exceptions.outgoing(i).iter());
+                }
+                self.add_pairs(&x.name, &actors, ranks[1], |i| {
+                    wave.structural().outgoing(i).iter()
+                });
             }
         }
         for z in &panel.behaviors {

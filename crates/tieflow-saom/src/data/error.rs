@@ -34,14 +34,6 @@ pub enum DataError {
         /// The number of waves.
         waves: usize,
     },
-    /// Too many actors are absent at some time for a group of this size.
-    #[error("{found} actors join or leave, and in a group of this size at most {most} can")]
-    JoinersAndLeavers {
-        /// Their number.
-        found: usize,
-        /// The limit.
-        most: usize,
-    },
     /// Timed changes are out of order, or outside the study.
     #[error(
         "timed changes must be in order, at times from 1 (the first wave) to the number of waves"

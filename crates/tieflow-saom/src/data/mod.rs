@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tieflow_graph::{Digraph, Panel};
+use tieflow_graph::{Digraph, PairSet, Panel};
 
 use crate::state::{
     CompositionChange, Ministep, NetworkCentring, PeriodStart, Scale, State, VariableId, Variables,
@@ -328,7 +328,7 @@ impl Waves<'_> {
             composition_changes.extend(nodes.changes(m, Some(x)));
         }
         composition_changes.sort_by(|a, b| a.time.total_cmp(&b.time));
-        let no_ties = Arc::new(Digraph::new(actors));
+        let no_ties = Arc::new(PairSet::from(Digraph::new(actors)));
         let start = State {
             variables: Arc::clone(&self.variables),
             period: number,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tieflow_graph::{Digraph, Neighbors, Network, TieValue, Wave};
+use tieflow_graph::{Digraph, Neighbors, Network, PairSet, TieValue, Wave};
 
 use super::composition::{Absence, Presence};
 use super::{Restrictions, Turnover};
@@ -13,7 +13,7 @@ use crate::terms::{AbsentActors, Rules, WhileAbsent};
 pub(super) struct Filled {
     pub wave: Wave,
     /// The values that statistics leave out.
-    missing: Digraph,
+    missing: PairSet,
 }
 
 /// A network's waves, and who is there to have ties in it.
@@ -28,53 +28,59 @@ pub(super) struct Prepared<'a> {
 
 impl Prepared<'_> {
     /// The tie variables of the actors and nodes that `pick` gives.
-    fn involving(
-        &self,
-        shape: &Digraph,
-        pick: impl Fn(&Presence) -> Vec<usize>,
-    ) -> Vec<(usize, usize)> {
-        let (actors, mut pairs) = (pick(self.actors), Vec::new());
-        for &i in &actors {
-            pairs.extend((0..shape.alter_count()).map(|j| (i, j)));
-        }
-        for j in if shape.is_two_mode() { pick(&self.nodes) } else { actors } {
-            pairs.extend((0..shape.actor_count()).map(|i| (i, j)));
-        }
-        pairs
+    fn involving(&self, shape: &Digraph, pick: impl Fn(&Presence) -> Vec<usize>) -> PairSet {
+        let alters = if shape.is_two_mode() { &self.nodes } else { self.actors };
+        PairSet::of_nodes(shape, &pick(self.actors), &pick(alters))
     }
 
     /// Adds the next wave, with each missing value taken from the wave before, and absent in the first.
     pub fn add(&mut self, observed: &Wave) {
         let (mut wave, mut missing) = (observed.clone(), observed.missing().clone());
         let (m, before) = (self.waves.len(), self.waves.last().map(|last| &last.wave));
-        for (i, j) in observed.missing().ties() {
-            wave.set(i, j, before.map_or(TieValue::Observed(false), |last| last.get(i, j)));
+        wave.set_missing(observed.ties().with_ties([]).into());
+        if let Some(last) = before {
+            coded_among(last, &missing)
+                .into_iter()
+                .for_each(|(i, j)| wave.set(i, j, last.get(i, j)));
         }
         for absence in [Absence::Before, Absence::Between, Absence::After] {
-            for (i, j) in self.involving(observed.ties(), |own| own.absent_as(m, absence)) {
-                match (self.rules.while_absent, absence) {
-                    (WhileAbsent::AsGiven, _) => {}
-                    (WhileAbsent::Missing, _) | (WhileAbsent::MissingAfter, Absence::After) => {
-                        missing.set(i, j, true)
-                    }
-                    (WhileAbsent::Ignored, _) => {
-                        missing.set(i, j, false);
-                        if let Some(last) = before.filter(|_| !observed.structural().has_tie(i, j))
-                        {
+            if [self.actors, &self.nodes].iter().all(|own| own.absent_as(m, absence).is_empty()) {
+                continue;
+            }
+            let absent = self.involving(observed.ties(), |own| own.absent_as(m, absence));
+            match (self.rules.while_absent, absence) {
+                (WhileAbsent::AsGiven, _) => {}
+                (WhileAbsent::Missing, _) | (WhileAbsent::MissingAfter, Absence::After) => {
+                    missing = missing.union(&absent)
+                }
+                (WhileAbsent::Ignored, _) => {
+                    missing = missing.without(&absent);
+                    let Some(last) = before else { continue };
+                    for (i, j) in [coded_among(&wave, &absent), coded_among(last, &absent)].concat()
+                    {
+                        if !observed.structural().has_tie(i, j) {
                             wave.set(i, j, TieValue::Observed(last.ties().has_tie(i, j)));
                         }
                     }
-                    (WhileAbsent::Filled | WhileAbsent::MissingAfter, _) => {
-                        if absence == Absence::Before && missing.has_tie(i, j) {
+                }
+                (WhileAbsent::Filled | WhileAbsent::MissingAfter, _) => {
+                    if absence == Absence::Before {
+                        for (i, j) in coded_among(&wave, &missing.intersection(&absent)) {
                             wave.set(i, j, TieValue::Observed(false));
                         }
-                        missing.set(i, j, false);
                     }
+                    missing = missing.without(&absent);
                 }
             }
         }
         self.waves.push(Filled { wave, missing });
     }
+}
+
+/// Those of some pairs that are ties or structural in a wave.
+fn coded_among(wave: &Wave, pairs: &PairSet) -> Vec<(usize, usize)> {
+    let coded = wave.ties().ties().chain(wave.structural().ties());
+    coded.filter(|&(i, j)| pairs.has_tie(i, j)).collect()
 }
 
 impl NetworkCentring {
@@ -83,11 +89,13 @@ impl NetworkCentring {
         let ties: usize = filled.iter().map(|filled| filled.wave.ties().tie_count()).sum();
         let returned = |ties: &Digraph| ties.ties().filter(|&(i, j)| ties.has_tie(j, i)).count();
         let mutual: usize = filled.iter().map(|filled| returned(filled.wave.ties())).sum();
-        let disagreement = |thirds: usize, side: fn(&Digraph, usize) -> &Neighbors| {
+        let disagreement = |thirds: usize,
+                            side: fn(&Digraph, usize) -> &Neighbors,
+                            count: fn(&PairSet, [usize; 2]) -> usize| {
             let (mut differing, mut pairs) = (0, 0);
             for wave in &network.waves[..network.waves.len() - 1] {
                 for third in 0..thirds {
-                    let known = shape.pair_count() / thirds - side(wave.missing(), third).len();
+                    let known = shape.pair_count() / thirds - count(wave.missing(), [third; 2]);
                     let tied = side(wave.ties(), third).len();
                     differing += 2 * tied * (known - tied);
                     pairs += known * known.saturating_sub(1);
@@ -104,8 +112,12 @@ impl NetworkCentring {
             outdegree: ties as f64 / (filled.len() * shape.actor_count()) as f64,
             indegree: ties as f64 / (filled.len() * shape.alter_count()) as f64,
             mutual_degree: mutual as f64 / (filled.len() * shape.actor_count()) as f64,
-            disagreement: disagreement(shape.alter_count(), Digraph::incoming),
-            incoming_disagreement: disagreement(shape.actor_count(), Digraph::outgoing),
+            disagreement: disagreement(shape.alter_count(), Digraph::incoming, PairSet::count_to),
+            incoming_disagreement: disagreement(
+                shape.actor_count(),
+                Digraph::outgoing,
+                PairSet::count_from,
+            ),
         }
     }
 }
@@ -116,11 +128,11 @@ pub(crate) struct NetworkPeriod {
     /// The actors who get opportunities: those with a tie variable that can change.
     pub active: Vec<usize>,
     /// The tie variables that are missing at either end.
-    pub missing: Arc<Digraph>,
+    pub missing: Arc<PairSet>,
     /// Of the tie variables that can change, those missing at the start, and those missing or
     /// structural at the end.
-    pub unknown_at_start: Digraph,
-    pub unknown_at_end: Digraph,
+    pub unknown_at_start: PairSet,
+    pub unknown_at_end: PairSet,
     /// The starting ties less the missing ones, as other variables' statistics see them.
     pub predictor: Digraph,
     /// The starting ties less those missing at the start.
@@ -128,7 +140,7 @@ pub(crate) struct NetworkPeriod {
     /// The starting ties, censored. Those of an absent actor stay as they started.
     pub baseline: Digraph,
     /// The tie variables that are missing or structural at either end, or an absent actor's.
-    censored: Digraph,
+    censored: PairSet,
     /// The ties that statistics take as present whatever the simulation did.
     imposed: Vec<(usize, usize)>,
     /// The starting ties whose loss counts for endowment, and whether each is lost whatever the simulation did.
@@ -148,13 +160,11 @@ impl NetworkPeriod {
         // statistics of data and simulations stay comparable, both take them from one wave.
         let unseen = network.involving(shape, |own| own.unseen_at(m + 1, part));
         let is_ignored = network.rules.while_absent == WhileAbsent::Ignored;
-        let held =
-            shape.with_ties(fixed.ties().chain(unseen.iter().copied().filter(|_| is_ignored)));
-        let unseen = shape.with_ties(unseen);
-        let missing = shape.with_ties(waves[0].missing.ties().chain(waves[1].missing.ties()));
-        let censored = shape.with_ties(
-            [&missing, &held, &unseen, end.structural()].into_iter().flat_map(Digraph::ties),
-        );
+        let [structural, ends_structural] =
+            [start, end].map(|wave| PairSet::from(wave.structural().clone()));
+        let held = structural.combine(&unseen, |fixed, unseen| fixed || unseen && is_ignored);
+        let missing = waves[0].missing.union(&waves[1].missing);
+        let censored = missing.union(&structural).union(&unseen).union(&ends_structural);
         // The value in statistics of a censored tie variable, at the end or at the start.
         let value_at = |wave: &Wave, (i, j): (usize, usize)| match end.get(i, j) {
             _ if fixed.has_tie(i, j) => shape.has_tie(i, j),
@@ -162,7 +172,7 @@ impl NetworkPeriod {
             TieValue::Structural(present) => present,
             _ => wave.ties().has_tie(i, j) && !missing.has_tie(i, j),
         };
-        let ties_outside = |hidden: &Digraph| {
+        let ties_outside = |hidden: &PairSet| {
             shape.with_ties(shape.ties().filter(|&(i, j)| !hidden.has_tie(i, j)))
         };
         let is_given = |i, j| end.structural().has_tie(i, j) || unseen.has_tie(i, j);
@@ -172,23 +182,27 @@ impl NetworkPeriod {
         };
         let losable = shape.ties().filter(can_be_lost);
         let counted = ties_outside(&censored);
-        let kept = censored.ties().filter(|&pair| value_at(start, pair));
-        let can_change = |&(i, j): &(usize, usize)| !fixed.has_tie(i, j);
+        let all_ties = shape.ties().chain(end.ties().ties());
+        let hidden = shape.with_ties(all_ties.filter(|&(i, j)| censored.has_tie(i, j)));
+        let kept = hidden.ties().filter(|&pair| value_at(start, pair));
         let alters = shape.pair_count() / shape.actor_count();
         let mut period = Self {
             active: (0..shape.actor_count())
                 .filter(|&i| fixed.outgoing(i).len() < alters)
                 .collect(),
-            unknown_at_start: shape.with_ties(waves[0].missing.ties().filter(can_change)),
-            unknown_at_end: shape.with_ties(
-                waves[1].missing.ties().chain(end.structural().ties()).filter(can_change),
-            ),
+            unknown_at_start: waves[0].missing.without(&structural),
+            unknown_at_end: waves[1].missing.union(&ends_structural).without(&structural),
             predictor: ties_outside(&missing),
             known_start: ties_outside(&waves[0].missing),
-            imposed: censored.ties().filter(|&pair| value_at(end, pair)).collect(),
+            imposed: hidden.ties().filter(|&pair| value_at(end, pair)).collect(),
             losable: losable.map(|(i, j)| ((i, j), is_given(i, j))).collect(),
             baseline: shape.with_ties(counted.ties().chain(kept)),
-            missing: Arc::new(missing),
+            // Whole rows are quicker to count as blocks, however the data gave them.
+            missing: Arc::new(if missing.tie_count() > 0 {
+                missing.outline().into()
+            } else {
+                missing
+            }),
             turnover: Turnover::new(0, 0),
             restrictions: Restrictions { fixed, ..network.restrictions.clone() },
             censored,
@@ -223,7 +237,7 @@ impl NetworkPeriod {
     /// Whether a change of this tie variable counts towards the period's amount of change.
     #[inline]
     pub fn counts(&self, source: usize, target: usize) -> bool {
-        self.censored.tie_count() == 0 || !self.censored.has_tie(source, target)
+        !self.censored.has_tie(source, target)
     }
 
     /// Among the tie variables that count, how many start as ties and how many do not.

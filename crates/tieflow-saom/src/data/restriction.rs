@@ -67,12 +67,14 @@ impl Exclusion {
         };
         let occurs = |(a, b): (&Wave, &Wave)| {
             let is_instance = |pair| has(a, pair, self.values[0]) && has(b, pair, self.values[1]);
-            let covered = || {
-                [a.ties(), b.ties(), a.missing(), b.missing()].into_iter().flat_map(Digraph::ties)
-            };
+            let ties = || a.ties().ties().chain(b.ties().ties());
             match self.values {
-                [false, false] => a.ties().with_ties(covered()).tie_count() < a.ties().pair_count(),
-                _ => covered().any(is_instance),
+                [false, false] => {
+                    let covered = a.missing().union(b.missing());
+                    let covered = covered.union(&a.ties().with_ties(ties()).into());
+                    covered.tie_count() < covered.pair_count()
+                }
+                _ => ties().any(is_instance),
             }
         };
         comparable && !x.waves.iter().zip(&y.waves).any(occurs)
@@ -116,9 +118,8 @@ impl Restrictions {
     /// Whether [`rule_out`](Self::rule_out) may visit anyone.
     #[inline(always)]
     pub fn rules_out_any(&self, ego: &Ego) -> bool {
-        let has_absent = !(ego.state.absent.is_empty() && ego.state.absent_nodes.is_empty());
         self.fixed.tie_count() > 0
-            || has_absent
+            || ego.state.has_absent()
             || self.trend == Trend::UpOnly
             || !self.exclusions.is_empty()
             || self.limits_alters()
@@ -158,13 +159,7 @@ impl Restrictions {
         !self.is_full(ego, alter) && self.exclusions.iter().all(|rule| rule.values != [true, false])
     }
 
-    /// Visits the alters whose ties cannot change, whoever ego names.
-    #[inline(always)]
-    fn frozen(&self, ego: &Ego, mut visit: impl FnMut(usize)) {
-        self.structural(ego, &mut visit);
-        self.absent(ego, visit);
-    }
-
+    /// Visits the alters to whom ego's ties are structural.
     #[inline(always)]
     pub fn structural(&self, ego: &Ego, visit: impl FnMut(usize)) {
         if self.fixed.tie_count() > 0 {
@@ -172,8 +167,9 @@ impl Restrictions {
         }
     }
 
+    /// Visits those who cannot be chosen, being absent.
     #[inline(always)]
-    fn absent(&self, ego: &Ego, mut visit: impl FnMut(usize)) {
+    pub fn absent(&self, ego: &Ego, mut visit: impl FnMut(usize)) {
         if ego.state.absent_are_passive {
             return;
         }
@@ -185,10 +181,11 @@ impl Restrictions {
         }
     }
 
-    /// Visits the alters for whom a restriction may differ from that for any other whom ego does not name.
+    /// Visits the alters for whom a restriction may differ from that for any other who is present,
+    /// and whom ego does not name.
     #[inline(always)]
     pub fn exceptions(&self, ego: &Ego, mut visit: impl FnMut(usize)) {
-        self.frozen(ego, &mut visit);
+        self.structural(ego, &mut visit);
         for rule in &self.exclusions {
             let other = &ego.state.networks[rule.networks[1]];
             other.outgoing(ego.actor).iter().for_each(&mut visit);
@@ -201,31 +198,21 @@ impl Restrictions {
     /// Visits the alters whom [`allow`](Self::allow) refuses, but for ego itself and what
     /// [`may_create`](Self::may_create) decides.
     #[inline(always)]
-    pub fn rule_out(&self, ego: &Ego, visit: impl FnMut(usize)) {
-        self.rule_out_among(ego, 0..ego.ties.alter_count(), visit);
-    }
-
-    /// The same among some alters, who include those whom ego names and the exceptions.
-    #[inline(always)]
-    pub fn rule_out_among(
-        &self,
-        ego: &Ego,
-        alters: impl Iterator<Item = usize>,
-        mut visit: impl FnMut(usize),
-    ) {
+    pub fn rule_out(&self, ego: &Ego, mut visit: impl FnMut(usize)) {
         self.structural(ego, &mut visit);
-        self.rule_out_unfixed(ego, alters, visit);
+        self.absent(ego, &mut visit);
+        self.rule_out_by_ties(ego, 0..ego.ties.alter_count(), visit);
     }
 
-    /// The same, but for the [`structural`](Self::structural) ones.
+    /// Visits those whom the present ties rule out, among some alters who include those whom ego
+    /// names and the exceptions.
     #[inline(always)]
-    pub fn rule_out_unfixed(
+    pub fn rule_out_by_ties(
         &self,
         ego: &Ego,
         alters: impl Iterator<Item = usize>,
         mut visit: impl FnMut(usize),
     ) {
-        self.absent(ego, &mut visit);
         if self.trend == Trend::UpOnly {
             ego.outgoing().iter().for_each(&mut visit);
         }

@@ -89,6 +89,24 @@ impl Count {
         }
     }
 
+    /// The middles and the step, if it is one step further from nodes near ego.
+    pub fn last_step(&self) -> Option<(&Self, TieStep)> {
+        match self {
+            Self::Then(middles, step) if middles.cover().is_some() => Some((middles, *step)),
+            _ => None,
+        }
+    }
+
+    /// The counts that it follows from node by node, and that are best listed.
+    pub fn lists(&self) -> Vec<&Self> {
+        match self {
+            _ if self.cover().is_some() => vec![self],
+            Self::Sum(a, _, b) | Self::Where(a, _, b) => [a.lists(), b.lists()].concat(),
+            Self::Within(count, _) => count.lists(),
+            _ => vec![self],
+        }
+    }
+
     /// The count of one node.
     pub fn at(&self, ego: &Ego, node: usize) -> i32 {
         let state = ego.state;
@@ -113,6 +131,18 @@ impl Count {
 
     /// Adds `each` times every node's count to its contribution.
     pub fn list(&self, ego: &Ego, each: f64, near: &mut Near) {
+        self.list_through(ego, each, near, |_| true);
+    }
+
+    /// The same, but its [`last_step`](Self::last_step) is only from the middles that pass.
+    #[inline(always)]
+    pub fn list_through(
+        &self,
+        ego: &Ego,
+        each: f64,
+        near: &mut Near,
+        passes: impl Fn(usize) -> bool,
+    ) {
         let (state, mark) = (ego.state, near.mark());
         match self {
             Self::Ego => near.add(ego.actor, each),
@@ -121,7 +151,7 @@ impl Count {
                 Some(cover) => {
                     let are_all = matches!(**middles, Self::Ties(_)) && cover.side != Side::Mutual;
                     for middle in cover.list(state, ego.actor).iter() {
-                        if are_all || middles.at(ego, middle) != 0 {
+                        if passes(middle) && (are_all || middles.at(ego, middle) != 0) {
                             add_ends(near, state, *step, middle, each);
                         }
                     }

@@ -13,8 +13,16 @@ use crate::state::{Dummy, Ego, Scale};
 
 pub(crate) type OfDegree = Arc<dyn Fn(f64) -> f64 + Send + Sync>;
 type OfEgoAndDegree = Arc<dyn Fn(&Ego, f64) -> f64 + Send + Sync>;
-type OfScores = Arc<dyn Fn(f64, &[f64], &mut [f64]) + Send + Sync>;
+pub(crate) type OfScores = Arc<dyn Fn(f64, &[f64], &mut [f64]) + Send + Sync>;
 type OfPaths = Arc<dyn Fn(&Ego, &Paths, &mut Near) + Send + Sync>;
+
+/// A function of scores at ego's value and one alter's.
+#[inline]
+pub(crate) fn of_pair(f: &OfScores, [own, other]: [f64; 2]) -> f64 {
+    let mut value = [0.0];
+    f(own, &[other], &mut value);
+    value[0]
+}
 
 /// One summand of a contribution.
 #[derive(Clone)]
@@ -79,6 +87,15 @@ impl Walk {
 
     pub fn tally(&self) -> Option<&Tally> {
         if let Form::Tally(tally) = &self.form { Some(tally) } else { None }
+    }
+
+    /// The tally that it is a multiple of, and the parts of ego that multiply that.
+    pub fn moderated_tally(&self) -> Option<(&Tally, &[Part])> {
+        match &self.form {
+            Form::Tally(tally) => Some((tally, &[])),
+            Form::Moderated(tally, moderators) => Some((tally, moderators)),
+            _ => None,
+        }
     }
 }
 
@@ -192,9 +209,7 @@ impl Part {
             Self::Period(dummy) => dummy.at(ego.state.period),
             Self::Scores(scale, whose, f) => {
                 let values = &ego.state.attributes[scale.index].values;
-                let ([own, other], mut value) = (whose.pick(values, ego.actor, alter, 0.0), [0.0]);
-                f(own, &[other], &mut value);
-                value[0]
+                of_pair(f, whose.pick(values, ego.actor, alter, 0.0))
             }
             Self::Dyadic(index) => ego.state.dyadic[*index][[ego.actor, alter]],
             Self::Product(parts) => parts.iter().map(|part| part.value(ego, alter)).product(),
@@ -205,6 +220,26 @@ impl Part {
             Self::Features(part) => part.at(ego, alter),
             Self::Local(_) => 0.0,
         }
+    }
+
+    /// The attribute of which it reads the alter's value.
+    pub fn alter_attribute(&self) -> Option<usize> {
+        match self {
+            Self::Scores(scale, whose, _) if *whose != Whose::Ego => Some(scale.index),
+            _ => None,
+        }
+    }
+
+    /// Its least and greatest value for alters whose attributes are within some spans. It must be of
+    /// ego alone, or the function of scores of an effect that is no interaction.
+    pub fn extremes(&self, ego: &Ego, spans: &[[f64; 2]]) -> [f64; 2] {
+        let (Self::Scores(_, whose, f), Some(v)) = (self, self.alter_attribute()) else {
+            return [self.value(ego, 0); 2];
+        };
+        let own = whose.pick(&ego.state.attributes[v].values, ego.actor, 0, 0.0)[0];
+        let ([low, high], mut values) = (spans[v], [0.0; 4]);
+        f(own, &[low, high, own.clamp(low, high), 0.0_f64.clamp(low, high)], &mut values);
+        [f64::min, f64::max].map(|pick| values.into_iter().fold(values[0], pick))
     }
 
     /// Whether its value for an alter may depend on whether ego names that alter.

@@ -104,7 +104,11 @@ impl Route {
         if first.side != Side::Mutual && second.side != Side::Mutual && is_quick() {
             return first.ties(state, ego.actor).count_common(back.ties(state, end));
         }
-        first.ends(state, ego.actor).filter(|&middle| second.leads(state, middle, end)).count()
+        // Either end may be a hub.
+        match first.list(state, ego.actor).len() <= back.list(state, end).len() {
+            true => first.ends(state, ego.actor).filter(|&h| second.leads(state, h, end)).count(),
+            false => back.ends(state, end).filter(|&h| first.leads(state, ego.actor, h)).count(),
+        }
     }
 }
 

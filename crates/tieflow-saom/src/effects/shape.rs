@@ -116,7 +116,8 @@ impl NetworkEffect {
     }
 
     /// An effect to which each tie adds `f(ego's value, alter's value)`. In the statistic, a tie
-    /// adds `if_missing` where a value that `f` uses is missing.
+    /// adds `if_missing` where a value that `f` uses is missing. `f` must be monotone in the alter's
+    /// value, but for turns at ego's value and at zero.
     pub fn of_scores(
         scale: Scale,
         (whose, if_missing): (Whose, f64),
@@ -309,6 +310,23 @@ impl NetworkEffect {
         ego.outgoing().iter().for_each(|alter| changes[alter] = -changes[alter]);
         changes[ego.blank()] = 0.0;
         changes
+    }
+
+    /// The parts whose product is one of its own that is constant during a period.
+    pub fn factors_of<'a>(&'a self, part: &'a Part) -> Vec<&'a Part> {
+        let Plain::Interaction(factors) = &self.plain else { return vec![part] };
+        let of_factor = |own: &'a Self| own.parts.iter().flat_map(|part| own.factors_of(part));
+        factors.iter().flat_map(of_factor).collect()
+    }
+
+    /// Whether one of its parts can be bounded for many alters at once.
+    pub fn has_bounds(&self, part: &Part) -> bool {
+        let has_extremes = |part: &&Part| matches!(part, Part::Scores(..) | Part::Period(_));
+        match part {
+            Part::AlterDegree(..) => true,
+            _ if part.is_fixed() => self.factors_of(part).iter().all(has_extremes),
+            _ => has_extremes(&part),
+        }
     }
 
     /// What one tie counts for in a target statistic.

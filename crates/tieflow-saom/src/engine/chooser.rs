@@ -6,25 +6,17 @@
 //! The score of effect `k` is `sum_j r_j c_k(j)`, where the *residual* `r_j` is the outcome for
 //! `j` less its probability, negated for a dissolution.
 
-use fearless_simd::{Level, Simd};
 use tieflow_graph::Digraph;
 use tieflow_stats::Stream;
 
 use super::dense::DenseChooser;
-use super::lanes::dispatch;
 use super::plan::{AlterPlan, Plan};
 use super::sparse::SparseChooser;
 use crate::data::Restrictions;
 use crate::model::backend::Changed;
 use crate::state::{Ego, State};
 
-pub(super) struct TieChooser<'p> {
-    /// The vector instructions of the processor at hand.
-    level: Level,
-    backend: Either<'p>,
-}
-
-enum Either<'p> {
+pub(super) enum TieChooser<'p> {
     Dense(Box<DenseChooser<'p>>),
     Sparse(Box<SparseChooser<'p>>),
 }
@@ -33,73 +25,46 @@ enum Either<'p> {
 macro_rules! either {
     ($backend:expr, $chooser:ident => $action:expr) => {
         match $backend {
-            Either::Dense($chooser) => $action,
-            Either::Sparse($chooser) => $action,
+            Self::Dense($chooser) => $action,
+            Self::Sparse($chooser) => $action,
         }
     };
 }
 
-/// What a back end must do. The generic steps are inlined into one function for each
-/// set of vector instructions.
-pub(super) trait Chooser {
-    fn reset(&mut self, period: usize, state: &State);
-    fn refresh(&mut self, state: &State, node: usize, changed: Changed);
-    fn weigh<S: Simd>(&mut self, simd: S, ego: &Ego, restrictions: &Restrictions);
-    fn probability(&self, choice: Option<usize>) -> f64;
-    fn draw<S: Simd>(&self, simd: S, stream: &mut Stream) -> Option<usize>;
-    fn score<S: Simd>(&mut self, simd: S, ego: &Ego, choice: Option<usize>);
-    fn flush(&mut self, state: &State, scores: &mut [f64]);
-}
-
-fn choose(
-    level: Level,
-    chooser: &mut impl Chooser,
-    ego: &Ego,
-    restrictions: &Restrictions,
-    stream: Option<&mut Stream>,
-    scored: bool,
-) -> Option<usize> {
-    dispatch!(level, simd => {
-        chooser.weigh(simd, ego, restrictions);
-        let choice = chooser.draw(simd, stream?);
-        if scored {
-            chooser.score(simd, ego, choice);
-        }
-        choice
-    })
-}
-
 impl<'p> TieChooser<'p> {
     pub fn new(plan: &'p Plan<'p>, state: &State) -> Self {
-        let backend = match &plan.alters {
-            AlterPlan::Dense(own) => Either::Dense(DenseChooser::new(plan, own, state).into()),
-            AlterPlan::Sparse(own) => Either::Sparse(SparseChooser::new(plan, own, state).into()),
-        };
-        Self { level: Level::new(), backend }
+        match &plan.alters {
+            AlterPlan::Dense(own) => Self::Dense(DenseChooser::new(plan, own, state).into()),
+            AlterPlan::Sparse(own) => Self::Sparse(SparseChooser::new(plan, own, state).into()),
+        }
     }
 
     /// Its back end, if that is the dense one.
     #[inline(always)]
     pub fn dense(&mut self) -> Option<&mut DenseChooser<'p>> {
-        if let Either::Dense(chooser) = &mut self.backend { Some(chooser) } else { None }
+        if let Self::Dense(chooser) = self { Some(chooser) } else { None }
+    }
+
+    pub fn is_sparse(&self) -> bool {
+        matches!(self, Self::Sparse(_))
     }
 
     /// Starts one of the group's periods.
     pub fn reset(&mut self, period: usize, state: &State) {
-        either!(&mut self.backend, chooser => chooser.reset(period, state))
+        either!(self, chooser => chooser.reset(period, state))
     }
 
     /// Follows a change in a node's degrees or behaviour. The node may be of the other mode.
     #[inline(always)]
     pub fn refresh(&mut self, state: &State, node: usize, changed: Changed) {
-        either!(&mut self.backend, chooser => chooser.refresh(state, node, changed))
+        either!(self, chooser => chooser.refresh(state, node, changed))
     }
 
     /// Takes who is likely to act next, whose ties a large network can meanwhile fetch from memory.
     /// A conditional period also looks at those at its start.
     #[inline(always)]
     pub fn expect(&mut self, actor: usize, ties: &Digraph, start: &Digraph) {
-        if let Either::Sparse(chooser) = &mut self.backend {
+        if let Self::Sparse(chooser) = self {
             chooser.expect(actor, ties, start);
         }
     }
@@ -119,21 +84,50 @@ impl<'p> TieChooser<'p> {
         stream: Option<&mut Stream>,
         scored: bool,
     ) -> Option<usize> {
-        either!(&mut self.backend, chooser => choose(self.level, &mut **chooser, ego, restrictions, stream, scored))
+        either!(self, chooser => chooser.choose(ego, restrictions, stream, scored))
+    }
+
+    /// Draws and scores likewise, in the quickest way. That may leave no probabilities, and only an
+    /// unbiased estimate of the scores.
+    #[inline(always)]
+    pub fn decide(
+        &mut self,
+        ego: &Ego,
+        restrictions: &Restrictions,
+        stream: &mut Stream,
+        scored: bool,
+    ) -> Option<usize> {
+        match self {
+            Self::Dense(chooser) => chooser.choose(ego, restrictions, Some(stream), scored),
+            Self::Sparse(chooser) => chooser.decide(ego, restrictions, stream, scored),
+        }
     }
 
     /// The probability of toggling the tie to an alter, or of changing nothing.
     pub fn probability(&self, choice: Option<usize>) -> f64 {
-        either!(&self.backend, chooser => chooser.probability(choice))
+        either!(self, chooser => chooser.probability(choice))
+    }
+
+    /// The probability that ego would change nothing, and that it would toggle one of some ties.
+    /// After a scored [`decide`](Self::decide) they may be unbiased estimates.
+    #[inline(always)]
+    pub fn chances(&mut self, ego: &Ego, restrictions: &Restrictions, alters: &[u32]) -> [f64; 2] {
+        match self {
+            Self::Dense(chooser) => {
+                let each = alters.iter().map(|&alter| chooser.probability(Some(alter as usize)));
+                [chooser.probability(None), each.sum()]
+            }
+            Self::Sparse(chooser) => chooser.chances(ego, restrictions, alters),
+        }
     }
 
     /// Records the scores of a choice. It uses up the weights.
     pub fn score(&mut self, ego: &Ego, choice: Option<usize>) {
-        either!(&mut self.backend, chooser => dispatch!(self.level, simd => chooser.score(simd, ego, choice)))
+        either!(self, chooser => chooser.score(ego, choice))
     }
 
     /// Adds the period's scores.
     pub fn flush(&mut self, state: &State, scores: &mut [f64]) {
-        either!(&mut self.backend, chooser => chooser.flush(state, scores))
+        either!(self, chooser => chooser.flush(state, scores))
     }
 }

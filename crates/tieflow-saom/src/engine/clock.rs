@@ -6,7 +6,7 @@ use tieflow_stats::Stream;
 
 use super::intensity::Intensity;
 use crate::model::{Dependent, Group, Model};
-use crate::state::{State, VariableId};
+use crate::state::{State, VariableId, set_member};
 
 /// One variable's opportunities in a period.
 ///
@@ -156,7 +156,7 @@ impl<'p> Clock<'p> {
         self.refresh_all(model, state);
     }
 
-    /// Follows any change of state, such as an actor who joins or leaves.
+    /// Follows any change of state.
     pub fn refresh_all(&mut self, model: &Model, state: &State) {
         self.flush();
         for (source, variable) in self.sources.iter_mut().zip(&model.variables) {
@@ -169,6 +169,17 @@ impl<'p> Clock<'p> {
                     (limit.unwrap_or(0.0) / source.rate).min(1e30),
                 );
             }
+        }
+        self.add_up();
+    }
+
+    /// Follows an actor who joins or leaves.
+    pub fn set_present(&mut self, actor: usize, is_present: bool) {
+        self.flush();
+        for source in self.sources.iter_mut().filter(|own| own.active.binary_search(&actor).is_ok())
+        {
+            set_member(&mut source.present, actor, is_present);
+            source.intensity.iter_mut().for_each(|own| own.set_open(actor, is_present));
         }
         self.add_up();
     }

@@ -77,7 +77,7 @@ impl Controls {
 }
 
 impl Simulator<'_> {
-    /// Makes it keep control variates from the next restart on, in periods that end so.
+    /// Makes a scored simulator keep control variates from the next restart on, in periods that end so.
     pub(crate) fn keep_controls(&mut self, stop: Stop) {
         let (model, actors) = (self.model, self.group.data.actors);
         let changes = |(v, variable): (usize, &Dependent)| match variable.id.behavior() {
@@ -94,13 +94,13 @@ impl Simulator<'_> {
         }));
     }
 
-    /// Takes a choice from a row of alters, which is drawn and not yet scored.
+    /// Takes a choice from a row of alters, which is drawn and, if dense, not yet scored.
     #[inline(never)]
     pub(super) fn control_tie(&mut self, x: usize, actor: usize, choice: Option<usize>) {
         let time = self.count_ministep();
         let Some(controls) = &mut self.controls else { return };
         let (own, chooser, ties) =
-            (&mut controls.variables[x], &self.networks[x], &self.state.networks[x]);
+            (&mut controls.variables[x], &mut self.networks[x], &self.state.networks[x]);
         let level = match self.period.networks[x].active.len() == ties.actor_count() {
             true => {
                 ties.outgoing(actor).len() as f64
@@ -111,10 +111,11 @@ impl Simulator<'_> {
         let Some(alters) = own.alters.get_mut(actor) else {
             return own.add(time, [0.0, level], [0.0; 2]);
         };
-        let (distance, mut expected, mut undone) =
-            (alters.len() as f64, 1.0 - chooser.probability(None), None);
+        let (ego, restrictions) = (self.state.ego(x, actor), &self.period.networks[x].restrictions);
+        let [stays, undoes] = chooser.chances(&ego, restrictions, alters);
+        let (distance, expected) = (alters.len() as f64, 1.0 - stays - 2.0 * undoes);
+        let mut undone = None;
         for (place, &alter) in alters.iter().enumerate() {
-            expected -= 2.0 * chooser.probability(Some(alter as usize));
             undone = if choice == Some(alter as usize) { Some(place) } else { undone };
         }
         match (undone, choice) {

@@ -15,8 +15,9 @@ pub(super) struct Intensity<'p> {
     leaves: usize,
     /// For each node, the sum of the weights, then of the weights times each effect's values.
     sums: Vec<f64>,
-    /// Quicker to draw from, but only kept if the weights do not vary.
+    /// Quicker to draw from, but only of use until a weight changes.
     aliases: Aliases,
+    has_aliases: bool,
     /// By actor and effect.
     values: Vec<f64>,
     /// Whether each actor gets opportunities at all.
@@ -36,6 +37,7 @@ impl<'p> Intensity<'p> {
             leaves,
             sums: vec![0.0; 2 * leaves * (1 + effects.len())],
             aliases: Aliases::default(),
+            has_aliases: false,
             values: vec![0.0; actors * effects.len()],
             open: vec![false; actors],
             most: 1.0,
@@ -52,7 +54,8 @@ impl<'p> Intensity<'p> {
             self.write_leaf(actor);
         }
         (1..self.leaves).rev().for_each(|node| self.add_children(node));
-        if !self.varies {
+        self.has_aliases = !self.varies;
+        if self.has_aliases {
             let weights =
                 self.sums.chunks(1 + self.effects.len()).skip(self.leaves).take(self.open.len());
             self.aliases.fill(weights.map(|leaf| leaf[0]), self.sums[1 + self.effects.len()]);
@@ -76,11 +79,21 @@ impl<'p> Intensity<'p> {
     /// Follows a change that may have altered an actor's values.
     fn refresh(&mut self, state: &State, actor: usize) {
         if actor < self.open.len() && self.read(state, actor) {
-            self.write_leaf(actor);
-            let ancestors =
-                std::iter::successors(Some((self.leaves + actor) / 2), |node| Some(node / 2));
-            ancestors.take_while(|&node| node > 0).for_each(|node| self.add_children(node));
+            self.write_branch(actor);
         }
+    }
+
+    /// Starts or ends an actor's opportunities.
+    pub fn set_open(&mut self, actor: usize, is_open: bool) {
+        (self.open[actor], self.has_aliases) = (is_open, false);
+        self.write_branch(actor);
+    }
+
+    fn write_branch(&mut self, actor: usize) {
+        self.write_leaf(actor);
+        let ancestors =
+            std::iter::successors(Some((self.leaves + actor) / 2), |node| Some(node / 2));
+        ancestors.take_while(|&node| node > 0).for_each(|node| self.add_children(node));
     }
 
     /// Reads an actor's values, and returns whether any is new.
@@ -135,7 +148,11 @@ impl<'p> Intensity<'p> {
     /// The actor at a point in `[0, 1]`. It never has weight zero, unless all do.
     #[inline(always)]
     pub fn locate(&self, point: f64) -> usize {
-        if self.varies { self.descend(point * self.total()) } else { self.aliases.locate(point) }
+        if self.has_aliases {
+            self.aliases.locate(point)
+        } else {
+            self.descend(point * self.total())
+        }
     }
 
     fn descend(&self, mut point: f64) -> usize {

@@ -190,6 +190,15 @@ pub(super) fn exp2<S: Simd>(simd: S, x: f32x16<S>) -> f32x16<S> {
     power * f32x16::from_bits(rounded.to_bits() << 23)
 }
 
+/// The sum of the products of two vectors, in an order that any processor follows quickly.
+#[inline(always)]
+pub(super) fn dot(values: &[f64; LANES], residuals: &Lanes) -> f64 {
+    let term = |k: usize| values[k] * f64::from(residuals[k]);
+    let sums: [f64; 4] =
+        std::array::from_fn(|k| (term(k) + term(k + 4)) + (term(k + 8) + term(k + 12)));
+    (sums[0] + sums[2]) + (sums[1] + sums[3])
+}
+
 /// The largest absolute value in a row.
 #[inline(always)]
 pub(super) fn magnitude<S: Simd>(simd: S, row: &[Lanes]) -> f32 {

@@ -8,6 +8,9 @@ use tieflow_stats::Stream;
 
 use super::lanes::{LANES, Lanes, Load, zeros};
 
+/// The total weight must leave room to compute with it.
+pub(super) const MOST_WEIGHT: f32 = 1e30;
+
 pub(super) struct Multinomial {
     /// The weight of each option, negated if it dissolves a tie.
     pub weights: AVec<Lanes>,

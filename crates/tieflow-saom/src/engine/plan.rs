@@ -18,20 +18,18 @@ pub(super) struct Plan<'m> {
 /// The terms that differ between alters.
 pub(super) enum AlterPlan<'m> {
     Dense(Box<DensePlan<'m>>),
-    Sparse(SparsePlan<'m>),
+    Sparse(Box<SparsePlan<'m>>),
 }
 
 impl<'m> Plan<'m> {
-    pub fn new(group: &'m Group, network: usize, theta: &[f64]) -> Self {
-        let (effects, backend) = (&group.network_effects[network], group.backends[network]);
+    pub fn new(group: &'m Group, network: usize, backend: Backend, theta: &[f64]) -> Self {
+        let effects = &group.network_effects[network];
         let shapes = Shapes::new(group, network, backend);
         let degrees = group.data.periods[0].start.most_nodes() + 1;
         let ego = EgoPlan::new(degrees, shapes.ego.clone(), shapes.if_existing.clone());
-        let alters = match backend {
-            Backend::Sparse => {
-                AlterPlan::Sparse(SparsePlan::new(group, network, shapes.direct, shapes.walks))
-            }
-            _ => AlterPlan::Dense(DensePlan::new(group, network, shapes).into()),
+        let alters = match backend.is_sparse() {
+            true => AlterPlan::Sparse(SparsePlan::new(group, network, shapes).into()),
+            false => AlterPlan::Dense(DensePlan::new(group, network, shapes).into()),
         };
         let mut plan = Self { network, effects, theta: theta.to_vec(), ego, alters };
         plan.set(group, theta);
@@ -42,8 +40,9 @@ impl<'m> Plan<'m> {
     pub fn set(&mut self, group: &Group, theta: &[f64]) {
         self.theta.copy_from_slice(theta);
         self.ego.set(theta);
-        if let AlterPlan::Dense(own) = &mut self.alters {
-            own.set(group, self.network, theta);
+        match &mut self.alters {
+            AlterPlan::Dense(own) => own.set(group, self.network, theta),
+            AlterPlan::Sparse(own) => own.set(group, theta),
         }
     }
 }

@@ -42,7 +42,16 @@ impl Simulator<'_> {
         (0..crate::state::row_length(ego.ties)).map(|j| chooser.probability(Some(j))).collect()
     }
 
-    /// The same, for a ministep that is known to pass those checks.
+    /// Those of each toggle and then of no change, as a sparse back end's draw has them.
+    #[cfg(test)]
+    pub(crate) fn drawn_probabilities(&mut self, x: usize, actor: usize) -> Option<Vec<f64>> {
+        let super::chooser::TieChooser::Sparse(chooser) = self.networks.get_mut(x)? else {
+            return None;
+        };
+        Some(chooser.by_trials(&self.state.ego(x, actor), &self.period.networks[x].restrictions))
+    }
+
+    /// The probability of a ministep that is known to be valid.
     fn probability_of_valid(&mut self, Ministep { variable, actor, change }: Ministep) -> f64 {
         if let Some(z) = variable.behavior() {
             self.behaviors[z].weigh(&self.state, self.period.trend(variable), actor);

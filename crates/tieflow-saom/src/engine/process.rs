@@ -6,6 +6,7 @@ use tieflow_graph::{CHUNK, MOST_CHUNKS};
 
 use super::plan::Plan;
 use super::simulator::Simulator;
+use crate::model::backend::Backend;
 use crate::model::{Group, GroupValues, Model, ModelError, Theta};
 
 /// The most runs that a thread makes together, and the most actors for which it does.
@@ -32,9 +33,25 @@ pub(crate) struct GroupProcess<'m> {
 }
 
 impl<'m> GroupProcess<'m> {
-    /// `theta` must have been checked.
+    /// One that is quick to give probabilities. `theta` must have been checked.
     pub fn new(model: &'m Model, group: &'m Group, theta: Arc<[f64]>) -> Self {
-        let plan = |x: usize| Plan::new(group, x, &theta[model.variables[x].effect_parameters()]);
+        Self::with(model, group, theta, |x| group.backends[x].exact(group, x))
+    }
+
+    /// Likewise one that is quick to simulate.
+    pub fn simulating(model: &'m Model, group: &'m Group, theta: Arc<[f64]>) -> Self {
+        Self::with(model, group, theta, |x| group.backends[x])
+    }
+
+    fn with(
+        model: &'m Model,
+        group: &'m Group,
+        theta: Arc<[f64]>,
+        backend: impl Fn(usize) -> Backend,
+    ) -> Self {
+        let plan = |x: usize| {
+            Plan::new(group, x, backend(x), &theta[model.variables[x].effect_parameters()])
+        };
         Self { model, group, plans: (0..model.network_count()).map(plan).collect(), theta }
     }
 
@@ -67,7 +84,7 @@ impl<'m> Process<'m> {
         let common: Arc<[f64]> = theta.common[..].into();
         let process = |(index, group)| {
             let own = theta.own.get(&index).map_or_else(|| common.clone(), |own| own[..].into());
-            GroupProcess::new(model, group, own)
+            GroupProcess::simulating(model, group, own)
         };
         Ok(Self { model, groups: model.groups.iter().enumerate().map(process).collect() })
     }

@@ -15,9 +15,9 @@ use super::sde::Equations;
 use super::settings::SettingsChooser;
 use super::tie_rule::PairChooser;
 use crate::data::Period;
-use crate::model::backend::{Backend, Changed};
+use crate::model::backend::Changed;
 use crate::model::{Dependent, Group, Model, ModelError, check_range};
-use crate::state::{Change, CompositionChange, Ego, Ministep, State, VariableId};
+use crate::state::{Change, CompositionChange, Ego, Event, Ministep, State, VariableId};
 use crate::terms::TieRule;
 
 /// An actor's opportunity to change a variable.
@@ -162,7 +162,7 @@ impl<'p> Simulator<'p> {
 
     /// Whether the time of each ministep matters, or a large network looks ahead to the next.
     pub(super) fn needs_times(&self) -> bool {
-        let is_sparse = self.group.backends.contains(&Backend::Sparse);
+        let is_sparse = self.networks.iter().any(TieChooser::is_sparse);
         self.clock.varies || !self.equations.is_empty() || self.has_double_steps || is_sparse
     }
 
@@ -262,7 +262,10 @@ impl<'p> Simulator<'p> {
     pub(super) fn change_composition(&mut self, stream: &mut Stream) -> Option<()> {
         let change = *self.composition_changes.split_off_first()?;
         self.change_presence(change, &self.period.start);
-        self.equations.follow(0..self.group.data.actors, self.clock.time, &mut self.state, stream);
+        if !self.equations.is_empty() {
+            let everyone = 0..self.group.data.actors;
+            self.equations.follow(everyone, self.clock.time, &mut self.state, stream);
+        }
         if self.equations.in_rates {
             self.clock.refresh_all(self.model, &self.state);
         }
@@ -271,17 +274,27 @@ impl<'p> Simulator<'p> {
 
     /// Lets an actor or node leave, or join with its ties in `start`.
     pub(crate) fn change_presence(&mut self, change: CompositionChange, start: &State) {
-        self.state.change_composition(change, start);
-        for node in 0..self.state.most_nodes() {
-            self.networks
-                .iter_mut()
-                .for_each(|chooser| chooser.refresh(&self.state, node, Changed::Ties));
+        let (node, toggles) = (change.node, self.state.begin_change(change, start));
+        self.refresh_choosers(node, Changed::Presence);
+        if change.network.is_none() {
+            for z in 0..self.state.variables.behaviors.len() {
+                self.refresh_choosers(node, Changed::Behavior(z));
+            }
+            self.clock.set_present(node, change.event == Event::Join);
+            self.clock.refresh(&self.state, node, None);
         }
-        for z in (0..self.state.variables.behaviors.len()).filter(|_| change.network.is_none()) {
-            let choosers = self.networks.iter_mut();
-            choosers.for_each(|own| own.refresh(&self.state, change.node, Changed::Behavior(z)));
+        for (x, (actor, alter)) in toggles {
+            self.state.networks[x].toggle(actor, alter);
+            [alter, actor].into_iter().for_each(|end| self.refresh_choosers(end, Changed::Ties));
+            self.clock.refresh(&self.state, actor, Some(alter));
         }
-        self.clock.refresh_all(self.model, &self.state);
+    }
+
+    #[inline(always)]
+    fn refresh_choosers(&mut self, node: usize, changed: Changed) {
+        for chooser in &mut self.networks {
+            chooser.refresh(&self.state, node, changed);
+        }
     }
 
     #[inline]
@@ -318,12 +331,11 @@ impl<'p> Simulator<'p> {
         if let Some(next) = self.clock.next_actor() {
             self.networks[x].expect(next, ego.ties, &self.period.start.networks[x]);
         }
-        if self.controls.is_none() {
-            return self.networks[x].choose(&ego, restrictions, Some(stream), self.scored);
+        let choice = self.networks[x].decide(&ego, restrictions, stream, self.scored);
+        // Runs with controls make their dense choices in `run_together`, so this one is sparse.
+        if self.controls.is_some() {
+            self.control_tie(x, actor, choice);
         }
-        let choice = self.networks[x].choose(&ego, restrictions, Some(stream), false);
-        self.control_tie(x, actor, choice);
-        self.networks[x].score(&self.state.ego(x, actor), choice);
         choice
     }
 
@@ -351,9 +363,7 @@ impl<'p> Simulator<'p> {
                 if self.pairs[variable].is_some() {
                     self.state.networks[variable].toggle(alter, actor);
                 }
-                for chooser in &mut self.networks {
-                    chooser.refresh(&self.state, alter, Changed::Ties);
-                }
+                self.refresh_choosers(alter, Changed::Ties);
                 (Changed::Ties, Some(alter))
             }
             Change::Down | Change::Up => {
@@ -364,9 +374,7 @@ impl<'p> Simulator<'p> {
                 (Changed::Behavior(scale.index), None)
             }
         };
-        for chooser in &mut self.networks {
-            chooser.refresh(&self.state, actor, changed);
-        }
+        self.refresh_choosers(actor, changed);
         if self.clock.varies {
             self.clock.refresh(&self.state, actor, alter);
         }

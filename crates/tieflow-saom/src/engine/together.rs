@@ -7,7 +7,6 @@
 use fearless_simd::{Level, Simd};
 use tieflow_stats::Stream;
 
-use super::chooser::Chooser;
 use super::clock::Stretch;
 use super::lanes::dispatch;
 use super::process::Stop;
@@ -115,7 +114,7 @@ impl<'a, 'p> Runner<'a, 'p> {
         if self.simulator.scored
             && let Some((chooser, ego)) = self.simulator.dense(self.turn)
         {
-            chooser.score(simd, &ego, self.alter);
+            chooser.score_with(simd, &ego, self.alter);
         }
         let made = self.simulator.conclude_choice(self.turn, self.alter, self.stream);
         self.count(made);

@@ -52,7 +52,8 @@ fn simulate_group(mut simulator: Simulator, template: &Panel, seed: u64, timed: 
         for (network, ties) in panel.networks.iter_mut().zip(&mut state.networks) {
             let design = &network.waves[m + 1];
             let mut wave = Wave::from(ties.clone());
-            for (i, j) in design.missing().ties().chain(design.structural().ties()) {
+            wave.set_missing(design.missing().clone());
+            for (i, j) in design.structural().ties() {
                 wave.set(i, j, design.get(i, j));
                 if let TieValue::Structural(present) = design.get(i, j) {
                     ties.set(i, j, present);

@@ -36,12 +36,18 @@ impl State {
     /// A leaver loses its ties. A joiner gets those of its ties in `start` that are to others who
     /// are present.
     pub(crate) fn change_composition(&mut self, change: CompositionChange, start: &Self) {
-        let CompositionChange { network, node, event, .. } = change;
+        for (x, (i, j)) in self.begin_change(change, start) {
+            self.networks[x].toggle(i, j);
+        }
+    }
+
+    /// The same, but it returns the ties that are still to be toggled, each after its network.
+    pub(crate) fn begin_change(
+        &mut self,
+        CompositionChange { network, node, event, .. }: CompositionChange,
+        start: &Self,
+    ) -> Vec<(usize, (usize, usize))> {
         match (event, network) {
-            (Event::Join, None) => self.absent.retain(|&other| other != node),
-            (Event::Join, Some(x)) => self.absent_nodes.retain(|&other| other != (x, node)),
-            (Event::Leave, None) => self.absent.push(node),
-            (Event::Leave, Some(x)) => self.absent_nodes.push((x, node)),
             (Event::SetBack, None) => {
                 let behaviors = &mut self.attributes[..self.variables.behaviors.len()];
                 for (own, start) in behaviors.iter_mut().zip(&start.attributes) {
@@ -49,28 +55,42 @@ impl State {
                 }
             }
             (Event::SetBack, Some(_)) => {}
+            (_, None) => set_member(&mut self.absent, node, event == Event::Leave),
+            (_, Some(x)) => set_member(&mut self.absent_nodes, (x, node), event == Event::Leave),
         }
-        if event != Event::Join {
-            self.isolate(network, node);
-        }
-        for (x, start) in start.networks.iter().enumerate().filter(|_| event != Event::Leave) {
-            for (i, j) in ties_of(start, x, network, node) {
-                if event == Event::SetBack || !self.absent.contains(&i) && !self.is_absent(x, j) {
-                    self.networks[x].set(i, j, true);
+        let mut toggles = Vec::new();
+        for (x, (now, start)) in self.networks.iter().zip(&start.networks).enumerate() {
+            let lost = ties_of(now, x, network, node).into_iter().filter(|_| event != Event::Join);
+            let is_gained = |&(i, j): &(usize, usize)| match event {
+                Event::Join => {
+                    !now.has_tie(i, j)
+                        && self.absent.binary_search(&i).is_err()
+                        && !self.is_absent(x, j)
                 }
-            }
+                _ => event == Event::SetBack,
+            };
+            let gained = ties_of(start, x, network, node).into_iter().filter(is_gained);
+            toggles.extend(lost.chain(gained).map(|tie| (x, tie)));
         }
+        toggles
+    }
+
+    /// Whether any actor or node is absent.
+    #[inline(always)]
+    pub(crate) fn has_absent(&self) -> bool {
+        !(self.absent.is_empty() && self.absent_nodes.is_empty())
     }
 
     /// Whether an alter of a network cannot be chosen, being absent.
+    #[inline]
     pub(crate) fn lacks_alter(&self, network: usize, alter: usize) -> bool {
-        !self.absent_are_passive && self.is_absent(network, alter)
+        self.has_absent() && !self.absent_are_passive && self.is_absent(network, alter)
     }
 
     fn is_absent(&self, network: usize, alter: usize) -> bool {
         match self.networks[network].is_two_mode() {
-            true => self.absent_nodes.contains(&(network, alter)),
-            false => self.absent.contains(&alter),
+            true => self.absent_nodes.binary_search(&(network, alter)).is_ok(),
+            false => self.absent.binary_search(&alter).is_ok(),
         }
     }
 
@@ -78,6 +98,15 @@ impl State {
         for (x, ties) in self.networks.iter_mut().enumerate() {
             ties_of(ties, x, network, node).into_iter().for_each(|(i, j)| ties.toggle(i, j));
         }
+    }
+}
+
+/// Adds an item to a list in ascending order, or takes it out.
+pub(crate) fn set_member<T: Ord>(list: &mut Vec<T>, item: T, is_member: bool) {
+    match list.binary_search(&item) {
+        Err(place) if is_member => list.insert(place, item),
+        Ok(place) if !is_member => drop(list.remove(place)),
+        _ => {}
     }
 }
 

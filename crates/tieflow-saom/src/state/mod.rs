@@ -8,9 +8,9 @@ mod view;
 
 use std::sync::Arc;
 
-use tieflow_graph::{Digraph, Neighbors, PairValues};
+use tieflow_graph::{Digraph, Neighbors, PairSet, PairValues};
 
-pub(crate) use absence::{CompositionChange, Event};
+pub(crate) use absence::{CompositionChange, Event, set_member};
 pub(crate) use centring::{Dummy, GroupCentring, NetworkCentring, PeriodCentring, Scale};
 pub use ministep::{Change, Ministep, VariableId};
 pub(crate) use start::PeriodStart;
@@ -23,7 +23,7 @@ pub struct State {
     pub(crate) variables: Arc<Variables>,
     /// The period, counted from 0 through all groups.
     pub(crate) period: usize,
-    /// The actors who have left, or have not yet joined.
+    /// The actors who have left, or have not yet joined, in ascending order.
     pub(crate) absent: Vec<usize>,
     /// Likewise the nodes of two-mode networks, each after its network.
     pub(crate) absent_nodes: Vec<(usize, usize)>,
@@ -33,7 +33,7 @@ pub struct State {
     /// For statistics, each network at the start of the period. Empty while simulating.
     pub(crate) origins: Vec<Arc<Digraph>>,
     /// For each network, the tie variables that statistics leave out. Empty while simulating.
-    pub(crate) unknown_ties: Vec<Arc<Digraph>>,
+    pub(crate) unknown_ties: Vec<Arc<PairSet>>,
     /// For the statistics of behaviours, the start of the period. None while simulating.
     pub(crate) start: Option<Arc<PeriodStart>>,
     /// The behaviours, then the actor covariates.
@@ -148,7 +148,7 @@ impl<'a> Ego<'a> {
 
     /// The tie variables that statistics leave out.
     #[inline]
-    pub fn unknown(&self) -> &'a Digraph {
+    pub fn unknown(&self) -> &'a PairSet {
         &self.state.unknown_ties[self.network]
     }
 

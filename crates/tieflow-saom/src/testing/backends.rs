@@ -11,7 +11,7 @@ use crate::model::backend::Backend;
 use crate::{DataError, Model, ModelError, Process, Specification, VariableError};
 
 /// The probabilities before each of some ministeps of the dense back end, and then the scores.
-fn follow(models: &[Model; 2], theta: &[f64]) -> [Vec<f64>; 2] {
+pub(super) fn follow(models: &[Model; 2], theta: &[f64]) -> [Vec<f64>; 2] {
     let processes = models.each_ref().map(|model| Process::new(model, theta).unwrap());
     let (mut leader, mut stream) = (processes[0].simulator(false), stream(1, 0, 0));
     let path: Vec<_> = (0..60).map_while(|_| leader.step(&mut stream)).collect();
@@ -84,7 +84,7 @@ fn rows_of_every_width_agree_with_classes_even_if_counts_overflow() {
 }
 
 /// A ring that half the actors leave for a chord, with a covariate of two values and one of many.
-fn ring(actors: usize) -> Panel {
+pub(super) fn ring(actors: usize) -> Panel {
     let wave = |m: usize| {
         Digraph::from_ties(actors, (0..actors).map(|i| (i, (i + 1 + m * (i % 2)) % actors)))
     };
@@ -112,10 +112,11 @@ fn the_back_end_follows_size_and_effects() {
     {
         assert_eq!(backend(3_000, effect), Backend::Sparse, "{effect}");
     }
-    for effect in ["simX(age)", "altDist2(age)"] {
-        assert_eq!(backend(2_000, effect), Backend::Dense, "{effect}");
+    assert_eq!(backend(600, "simX(age)"), Backend::Dense);
+    assert_eq!(backend(2_000, "altDist2(age)"), Backend::Dense);
+    for effect in ["simX(age)", "altX(age)", "simX(age) * egoX(sex)"] {
+        assert_eq!(backend(21_000, effect), Backend::Bounded, "{effect}");
     }
-    assert_eq!(backend(6_000, "simX(age)"), Backend::Sparse, "no table of all pairs");
 }
 
 #[test]
@@ -124,11 +125,11 @@ fn a_large_model_that_could_never_be_fitted_is_refused() {
     let Err(ModelError::Data(DataError::Variable {
         cause: VariableError::TooManyOptions { effect, .. },
         ..
-    })) = model(&panel, &["density", "simX(age)", "sameX(sex)"])
+    })) = model(&panel, &["density", "altDist2(age)", "simX(age)"])
     else {
         panic!("accepted");
     };
-    assert!(effect.contains("simX(age)"));
+    assert!(effect.contains("altDist2(age)"));
     let collinear = model(&panel, &["density", "sameX(sex)", "unequalX(sex)"]).unwrap();
     assert!(matches!(identify::check(&collinear), Err(ModelError::Effect(_))));
 }

@@ -179,6 +179,23 @@ fn a_joiner_and_a_leaver() {
 }
 
 #[test]
+fn rates_follow_a_joiner_and_a_leaver() {
+    let mut panel = tiny_panel(3, 1);
+    let waves = [[(0, 1), (0, 2), (2, 1)], [(0, 1), (2, 0), (2, 1)]];
+    panel.networks[0].waves = waves.map(|ties| Digraph::from_ties(3, ties).into()).into();
+    panel.behaviors[0].waves = [[1, 2, 3], [2, 2, 2]].map(|wave| wave.map(Some).into()).into();
+    panel.spells =
+        vec![Spell { actor: 2, from: 1.3, to: 2.0 }, Spell { actor: 1, from: 1.0, to: 1.8 }];
+    let specification = Specification::default()
+        .listed("x", Function::Rate, ["RateX(v)"])
+        .effects("x", ["density", "simX(v)"])
+        .listed("z", Function::Rate, ["inRate(x)"])
+        .effects("z", ["linear"]);
+    let theta = [2.0, 0.4, -0.2, 1.5, 1.0, 0.5, 0.3];
+    check_unconditional(Model::new(&panel, &specification).unwrap(), &theta);
+}
+
+#[test]
 fn a_conditional_period_ends_at_the_observed_distance() {
     check_conditional(
         &network_model(&panel_with_holes(), &["density", "recip"]),

@@ -7,7 +7,7 @@ use tieflow_stats::stream;
 
 use super::controls::check_controls;
 use super::plain::Situation;
-use super::set_backend;
+use super::{has_bounds, set_backend};
 use crate::engine::Stop;
 use crate::model::GroupValues;
 use crate::model::backend::Backend;
@@ -197,9 +197,10 @@ impl Endings {
     }
 }
 
-/// Holds the dense and the sparse back end to the exact process.
+/// Holds each back end to the exact process.
 pub fn check_unconditional(mut model: Model, theta: &[f64]) {
-    for backend in [Backend::Dense, Backend::Sparse] {
+    let bounded = has_bounds(&model).then_some(Backend::Bounded);
+    for backend in [Backend::Dense, Backend::Sparse].into_iter().chain(bounded) {
         set_backend(&mut model, backend);
         check_one_backend(&model, theta);
         check_controls(&model, theta, Stop::Unconditional, RUNS / 10);

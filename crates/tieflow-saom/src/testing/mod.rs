@@ -9,6 +9,7 @@ mod exact;
 mod generalised;
 mod generator;
 mod gof;
+mod large;
 mod likelihood;
 mod multilevel;
 mod plain;
@@ -27,7 +28,7 @@ use rand::RngExt;
 use tieflow_graph::{Actors, Behavior, Covariate, Digraph, DyadicCovariate, Network, Panel, Wave};
 use tieflow_stats::stream;
 
-use crate::model::backend::Backend;
+use crate::model::backend::{Backend, Shapes};
 use crate::{Function, Model, Specification, TieRule};
 
 /// Effects from text that is known to be right.
@@ -55,7 +56,13 @@ impl Texts for Specification {
     }
 }
 
-const BACKENDS: [Backend; 3] = [Backend::Dense, Backend::Listed, Backend::Sparse];
+const BACKENDS: [Backend; 4] = [Backend::Dense, Backend::Listed, Backend::Sparse, Backend::Bounded];
+
+/// Whether the bounded back end differs from the sparse one for a model.
+fn has_bounds(model: &Model) -> bool {
+    let shapes = |x| Shapes::new(&model.groups[0], x, Backend::Bounded);
+    (0..model.network_count()).any(|x| !shapes(x).bounded.is_empty())
+}
 
 fn set_backend(model: &mut Model, backend: Backend) {
     model.groups.iter_mut().for_each(|group| group.backends.fill(backend));

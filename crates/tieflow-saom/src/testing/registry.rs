@@ -11,7 +11,7 @@ use tieflow_graph::{Panel, TieValue};
 use tieflow_stats::{Stream, stream};
 
 use super::plain::Situation;
-use super::{BACKENDS, RULES, Texts, add_networks, random_panel, seeded, set_backend};
+use super::{BACKENDS, RULES, Texts, add_networks, has_bounds, random_panel, seeded, set_backend};
 use crate::effects::part::{Form, Part, Walk};
 use crate::model::Options;
 use crate::model::backend::Backend;
@@ -146,10 +146,12 @@ pub(super) fn check_paths(model: &mut Model, size: f64, seed: u64) -> Result<(),
     let is_counted = |walk: &Walk| matches!(walk.form, Form::Tally(_) | Form::Moderated(..));
     let (has_parts, has_counts) =
         (parts().next().is_some(), parts().filter_map(Part::walk).any(is_counted));
+    let has_bounds = has_bounds(model);
     let differs = |backend: &Backend| match backend {
         Backend::Dense => true,
         Backend::Listed => has_counts,
         Backend::Sparse => has_parts,
+        Backend::Bounded => has_bounds,
     };
     BACKENDS.into_iter().filter(differs).try_for_each(|backend| {
         set_backend(model, backend);
@@ -203,9 +205,20 @@ fn check_path(model: &Model, size: f64, seed: u64) -> Result<(), TestCaseError> 
                 scores[slot][1] += (residual * difference).abs();
             }
         }
+        // Under loose bounds, the weights of the trials are too small for `f32`.
+        let is_plain_draw = model.variables[variable].tie_rule.is_none() && size <= 1.0;
+        let drawn = simulator.drawn_probabilities(variable, actor).filter(|_| is_plain_draw);
         for option in
             (Situation { model, theta: &theta, state: &before, variable }).alternatives(actor)
         {
+            if let Some(drawn) = &drawn {
+                let place = if let Change::Toggle(j) = option.change { j } else { drawn.len() - 1 };
+                let (drawn, plain) = (drawn[place], option.probability);
+                prop_assert!(
+                    (drawn - plain).abs() <= 1e-4 * plain + 1e-12,
+                    "drawn: {drawn} {plain}"
+                );
+            }
             let fast =
                 simulator.probability(Ministep { variable: id, actor, change: option.change })?;
             // Under a tie rule, doing nothing has what the toggles leave of one.
@@ -220,7 +233,11 @@ fn check_path(model: &Model, size: f64, seed: u64) -> Result<(), TestCaseError> 
         }
     }
 
-    // A refused tie is not seen in the path, so the exact process tests the other rules' scores.
+    // The exact process tests the scores that are estimates, and those of the other rules, as a
+    // refused tie is not seen in the path.
+    if group.backends.contains(&Backend::Bounded) {
+        return Ok(());
+    }
     let fast = simulator.finish_scores();
     for variable in
         model.variables.iter().filter(|v| v.tie_rule.is_none_or(|rule| rule == TieRule::Forcing))

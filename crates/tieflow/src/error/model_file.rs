@@ -123,11 +123,6 @@ pub enum ModelFileError {
     Responded { id: String, wave: usize },
     #[error("with `groups`, say who responded in columns of `actors`, under `responded`")]
     NonRespondentsOfGroups,
-    #[error(
-        "the {count} non-respondents of wave {wave} leave more than the limit of {} pairs missing",
-        tieflow_io::limits::MISSING_PAIRS
-    )]
-    ManyNonRespondents { wave: usize, count: usize },
     #[error("`nodes` is for a network with `two_mode = true`")]
     NodesOfOneMode,
     #[error("`{name}` is not a two-mode network{nearest}")]

@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use tieflow_graph::{Actors, Covariate, Panel, Spell, coded_ties};
+use tieflow_graph::{Actors, Covariate, Panel, Spell, Wave, coded_ties};
+use tieflow_io::limits::MISSING_PAIRS;
 use tieflow_io::{Frequencies, Replace, Staging, change_rows, write_csv};
 use tieflow_saom::{Method, ModelRecord};
 use toml::{Table, Value};
 
 use super::categories::is_reversed;
-use super::load::{is_isolate, is_one_way, leaves_response_open, lone_symmetric_wave};
+use super::load::{is_isolate, is_one_way, leaves_response_open, lone_symmetric_wave, unmark};
 use super::model_file::ModelFile;
 use crate::error::{Error, ModelFileError};
 
@@ -137,9 +138,9 @@ fn as_tables(
     groups: &[Panel],
 ) -> (Table, Vec<(PathBuf, Rows)>) {
     let mut export = Export { panel, groups, path, model, files: Vec::new() };
-    export.add_pairs();
-    export.vouch_for_ties();
     let mut actors = id_column(&panel.actors);
+    export.add_pairs(&mut actors);
+    export.vouch_for_ties();
     for z in panel.real_behaviors() {
         let waves = z.waves.iter().map(|wave| wave.iter().copied().map(cell).collect());
         export.set(&["behavior", &z.name, "columns"], add_columns(&mut actors, &z.name, waves));
@@ -228,11 +229,32 @@ impl Export<'_> {
         self.add_file(part, std::iter::once(header).chain(rows).collect())
     }
 
+    /// If a network has too many missing pairs to list, adds columns that say who responded, and
+    /// returns its waves without the pairs of the others.
+    fn add_responses(&mut self, actors: &mut Rows, network: usize) -> Option<Vec<Wave>> {
+        let mut all = self.groups.iter().flat_map(|group| &group.networks[network].waves);
+        all.find(|wave| wave.missing().tie_count() > MISSING_PAIRS)?;
+        let x = &self.panel.networks[network];
+        let undirected =
+            self.model.get("network").and_then(|all| all.get(&x.name)?.get("tie_rule"));
+        let (silent, waves): (Vec<_>, _) =
+            x.waves.iter().map(|wave| unmark(wave, undirected.is_some())).unzip();
+        let column = |silent: &Vec<usize>| {
+            let responded = |actor| u8::from(silent.binary_search(&actor).is_err()).to_string();
+            (0..self.panel.actors.len()).map(responded).collect()
+        };
+        let name = format!("{}_responded", x.name);
+        let columns = add_columns(actors, &name, silent.iter().map(column));
+        self.set(&["network", &x.name, "responded"], columns);
+        Some(waves)
+    }
+
     /// Adds the networks and the dyadic covariates.
-    fn add_pairs(&mut self) {
+    fn add_pairs(&mut self, actors: &mut Rows) {
         let panel = self.panel;
         for (k, x) in (1..).zip(&panel.networks) {
-            let waves = (1..).zip(&x.waves).map(|(m, wave)| {
+            let answered = self.add_responses(actors, k - 1);
+            let waves = (1..).zip(answered.as_ref().unwrap_or(&x.waves)).map(|(m, wave)| {
                 let pairs = coded_ties(wave).map(|(i, j, code)| (i, j, code.map(f64::from)));
                 self.add_list(format!("network{k}-wave{m}"), [None, x.nodes.as_ref()], pairs)
             });

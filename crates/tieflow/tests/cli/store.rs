@@ -1,5 +1,7 @@
 //! `tieflow convert`, and stores in place of text.
 
+use tieflow::saom::ModelFile;
+
 use super::results::kinds;
 use super::{Study, assert_refused};
 
@@ -47,6 +49,31 @@ fn a_panel_survives_a_store() {
         "saom fit other.toml",
         &["come from the store"],
     );
+}
+
+#[test]
+fn many_non_respondents_are_stored_by_actor() {
+    let (study, actors) = (Study::new(), 1..=1_600_u32);
+    let person = |i| format!("{i},1,{}\n", u8::from(i > 700));
+    study.write("people.csv", &format!("id,all,here\n{}", actors.map(person).collect::<String>()));
+    study.write("1.csv", "source,target\n1,2\n900,901").write("2.csv", "source,target\n900,3");
+    for rule in ["", "tie_rule = 'forcing'"] {
+        let network = "waves = ['1.csv', '2.csv']\nresponded = ['all', 'here']";
+        study
+            .write("large.toml", &format!("actors = 'people.csv'\n[network.x]\n{network}\n{rule}"));
+        let name = rule.len();
+        study.run(&format!("convert large.toml {name}.h5"), 0);
+        study.run(&format!("convert {name}.h5 text{name}/again.toml"), 0);
+        let waves = |file: &str| {
+            let model = ModelFile::read(&study.0.path().join(file)).unwrap();
+            model.panel().unwrap().networks.remove(0).waves
+        };
+        let original = waves("large.toml");
+        assert!(original[1].missing().tie_count() > 1_000_000);
+        assert!(waves(&format!("{name}.h5")) == original);
+        assert!(waves(&format!("text{name}/again.toml")) == original);
+        assert!(study.0.path().join(format!("{name}.h5")).metadata().unwrap().len() < 200_000);
+    }
 }
 
 #[test]

@@ -50,9 +50,8 @@ fn is_stranger(ego: &Ego, other: usize) -> bool {
 /// The number of strangers to whom at least `least` two-paths lead.
 fn indirect_ties(a: &Arguments, least: usize) -> NetworkEffect {
     let statistic = move |ego: &Ego, paths: &PathCounts| {
-        let unknown = ego.unknown().outgoing(ego.actor);
-        let counts =
-            |&j: &usize| (paths.to(j) >= least) & is_stranger(ego, j) & !unknown.contains(j);
+        let is_known = |j| !ego.unknown().has_tie(ego.actor, j);
+        let counts = |&j: &usize| (paths.to(j) >= least) & is_stranger(ego, j) & is_known(j);
         paths.reached().filter(counts).count() as f64
     };
     NetworkEffect::of_paths(Route::within(a.own, Out, Out), statistic)
@@ -84,8 +83,8 @@ fn distance_two_twice(a: &Arguments) -> NetworkEffect {
 fn weighted_distance_two(a: &Arguments) -> NetworkEffect {
     let (v, route) = (a.attributes[0], Route::within(a.own, Out, Out));
     let statistic = move |ego: &Ego, paths: &PathCounts| {
-        let unknown = ego.unknown().outgoing(ego.actor);
-        let strangers = paths.reached().filter(|&j| is_stranger(ego, j) && !unknown.contains(j));
+        let is_known = |j| !ego.unknown().has_tie(ego.actor, j);
+        let strangers = paths.reached().filter(|&j| is_stranger(ego, j) && is_known(j));
         strangers.map(|j| v.filled(ego.state, j)).sum()
     };
     // As in `distance_two`, with each actor counting for its value.
@@ -112,7 +111,7 @@ fn betweenness(a: &Arguments) -> NetworkEffect {
     // An undirected pair is found from both its ends, and the target counts it twice.
     let weight = a.arcs_per_tie().recip();
     let brokered = move |ego: &Ego, j| {
-        if ego.unknown().incoming(j).is_empty() {
+        if ego.unknown().tie_count() == 0 {
             let closed =
                 ego.ties.overlap(ego.actor, j) + usize::from(ego.ties.has_tie(j, ego.actor));
             return weight * (ego.incoming().len() - closed) as f64;
@@ -131,14 +130,16 @@ fn betweenness(a: &Arguments) -> NetworkEffect {
 fn agreement(ego: &Ego, j: usize, side: Side, mean: f64) -> f64 {
     let (i, unknown) = (ego.actor, ego.unknown());
     let ends = if side == Out { Digraph::outgoing } else { Digraph::incoming };
-    let [own, theirs] = [i, j].map(|actor| ends(unknown, actor));
-    let unknown_to_either = own.len() + theirs.len()
-        - own.count_common(theirs)
-        - usize::from(own.contains(j))
-        - usize::from(theirs.contains(i));
+    let unknown_to_either = match side {
+        _ if unknown.tie_count() == 0 => 0,
+        Out => unknown.count_from([i, j]),
+        _ => unknown.count_to([i, j]),
+    };
+    let is_known = |a, h| !if side == Out { unknown.has_tie(a, h) } else { unknown.has_tie(h, a) };
     let only = |a: usize, b: usize| {
-        let excused = [ends(ego.ties, b), own, theirs];
-        let differs = |&h: &usize| h != b && !excused.iter().any(|some| some.contains(h));
+        let differs = |&h: &usize| {
+            h != b && !ends(ego.ties, b).contains(h) && is_known(a, h) && is_known(b, h)
+        };
         ends(ego.ties, a).iter().filter(differs).count()
     };
     let thirds = ego.ties.actor_count() - 2 - unknown_to_either;

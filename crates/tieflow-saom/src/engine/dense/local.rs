@@ -92,15 +92,11 @@ impl LocalPlan {
                     continue;
                 }
                 Form::Row => &mut plan.rows,
-                Form::Tally(tally) | Form::Moderated(tally, _)
-                    if matrices.is_some()
-                        && let Some(register) = plan.program.add(&tally.count, state) =>
+                _ if matrices.is_some()
+                    && let Some((tally, moderators)) = walk.moderated_tally()
+                    && let Some(register) = plan.program.add(&tally.count, state) =>
                 {
-                    let moderators = match &walk.form {
-                        Form::Moderated(_, moderators) => moderators.clone(),
-                        _ => Vec::new(),
-                    };
-                    plan.add_counted(effect, register, &tally.weighting, moderators);
+                    plan.add_counted(effect, register, &tally.weighting, moderators.into());
                     &mut counted
                 }
                 _ => &mut plan.listed,

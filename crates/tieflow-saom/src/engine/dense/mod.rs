@@ -12,15 +12,14 @@ mod program;
 
 use aligned_vec::{AVec, avec};
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, i32x16};
+use fearless_simd::{Level, f32x16, i32x16};
 use tieflow_stats::Stream;
 
-use super::chooser::Chooser;
 use super::ego::EgoTerms;
 use super::lanes::{
-    Block, LANES, Lanes, Load, Width, binary, exp2, lanes_at, widen, with_width, zeros,
+    Block, LANES, Lanes, Load, Width, binary, dispatch, exp2, lanes_at, widen, with_width, zeros,
 };
-use super::multinomial::Multinomial;
+use super::multinomial::{MOST_WEIGHT, Multinomial};
 use super::plan::Plan;
 use crate::data::Restrictions;
 use crate::effects::part::Part;
@@ -33,8 +32,6 @@ use local::{LocalPlan, LocalTerms};
 
 /// Beyond this sum of the sizes of its terms, a log weight in `f32` would be too coarse.
 const MOST_ABS: f32 = 150.0;
-/// The total weight must leave room to compute with it.
-const MOST_WEIGHT: f32 = 1e30;
 
 pub(super) struct DensePlan<'m> {
     /// Each with its effect.
@@ -74,6 +71,8 @@ impl<'m> DensePlan<'m> {
 }
 
 pub(super) struct DenseChooser<'p> {
+    /// The vector instructions of the processor at hand.
+    level: Level,
     plan: &'p Plan<'p>,
     own: &'p DensePlan<'p>,
     fixed: &'p FixedTerms,
@@ -104,6 +103,7 @@ impl<'p> DenseChooser<'p> {
         let ties = &state.networks[plan.network];
         let (width, vectors) = Width::of_row(row_length(ties));
         Self {
+            level: Level::new(),
             plan,
             own,
             fixed: &own.fixed[0],
@@ -281,11 +281,12 @@ fn rule_out<S: Simd>(simd: S, logs: &mut [Lanes], ego: &Ego, restrictions: &Rest
     if matrices.is_none() {
         restrictions.structural(ego, &mut forbid);
     }
-    restrictions.rule_out_unfixed(ego, 0..ego.ties.alter_count(), forbid);
+    restrictions.absent(ego, &mut forbid);
+    restrictions.rule_out_by_ties(ego, 0..ego.ties.alter_count(), forbid);
 }
 
-impl Chooser for DenseChooser<'_> {
-    fn reset(&mut self, period: usize, state: &State) {
+impl DenseChooser<'_> {
+    pub fn reset(&mut self, period: usize, state: &State) {
         self.fixed = &self.own.fixed[period];
         self.fixed.reset(&mut self.fixed_residuals);
         let tables = self.own.keyed.get(period).unwrap_or(&self.own.keyed[0]);
@@ -295,30 +296,47 @@ impl Chooser for DenseChooser<'_> {
     }
 
     #[inline(always)]
-    fn refresh(&mut self, state: &State, node: usize, changed: Changed) {
+    pub fn refresh(&mut self, state: &State, node: usize, changed: Changed) {
         for terms in &mut self.keyed {
             terms.refresh(state, node, changed);
         }
         self.local.features.refresh(state, node, changed);
     }
 
-    #[inline(always)]
-    fn weigh<S: Simd>(&mut self, simd: S, ego: &Ego, restrictions: &Restrictions) {
-        self.find(simd, ego, restrictions);
-        self.weigh_found(simd, ego, restrictions);
+    /// See [`TieChooser::choose`](super::chooser::TieChooser::choose).
+    pub fn choose(
+        &mut self,
+        ego: &Ego,
+        restrictions: &Restrictions,
+        stream: Option<&mut Stream>,
+        scored: bool,
+    ) -> Option<usize> {
+        dispatch!(self.level, simd => {
+            self.find(simd, ego, restrictions);
+            self.weigh_found(simd, ego, restrictions);
+            let choice = self.draw(simd, stream?);
+            if scored {
+                self.score_with(simd, ego, choice);
+            }
+            choice
+        })
     }
 
-    fn probability(&self, choice: Option<usize>) -> f64 {
+    pub fn score(&mut self, ego: &Ego, choice: Option<usize>) {
+        dispatch!(self.level, simd => self.score_with(simd, ego, choice))
+    }
+
+    pub fn probability(&self, choice: Option<usize>) -> f64 {
         self.multinomial.probability(choice)
     }
 
     #[inline(always)]
-    fn draw<S: Simd>(&self, simd: S, stream: &mut Stream) -> Option<usize> {
+    pub fn draw<S: Simd>(&self, simd: S, stream: &mut Stream) -> Option<usize> {
         self.multinomial.draw(simd, stream)
     }
 
     #[inline(always)]
-    fn score<S: Simd>(&mut self, simd: S, ego: &Ego, choice: Option<usize>) {
+    pub fn score_with<S: Simd>(&mut self, simd: S, ego: &Ego, choice: Option<usize>) {
         let (scale, weights) = (self.multinomial.scale(), self.multinomial.weights.as_flattened());
         let sign = choice.map_or(0.0, |alter| 1.0_f32.copysign(weights[alter]));
         with_width!(self.width, W => self.score_rows::<S, W>(simd, choice.unwrap_or(0), sign));
@@ -331,7 +349,7 @@ impl Chooser for DenseChooser<'_> {
         }
     }
 
-    fn flush(&mut self, state: &State, scores: &mut [f64]) {
+    pub fn flush(&mut self, state: &State, scores: &mut [f64]) {
         self.fixed.flush(
             state,
             self.plan.network,

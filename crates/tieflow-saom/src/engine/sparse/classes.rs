@@ -1,66 +1,91 @@
-//! The alters, sorted into classes within which only ties near ego make any difference.
+//! The alters, sorted into classes whose members differ only in their ties near ego, and in terms
+//! that the class bounds.
 
 use foldhash::HashMap;
 
-use crate::effects::feature::Feature;
+use super::plan::SparsePlan;
 use crate::model::backend::{Changed, follows, identify};
 use crate::state::State;
 
+/// The terms of the alter alone differ by less than this within a class.
+const STEP: f64 = 0.25;
+
+/// What the members of a class share.
+pub(super) struct Traits {
+    pub is_absent: bool,
+    /// A bit for each hub that reaches them.
+    pub hubs: u32,
+    /// Their cell of the covariates, and a bound on their terms of the alter alone.
+    pub cell: usize,
+    pub ceiling: f64,
+    /// All that tells the class from others.
+    profile: Vec<u64>,
+}
+
 #[derive(Default)]
-pub(super) struct Classes<'p> {
-    keys: &'p [Feature],
-    /// By alter: its covariate profile in this period, its class, and its place in that class.
-    profiles: &'p [u32],
+pub(super) struct Classes {
+    /// Counted within the group.
+    pub period: usize,
+    /// By alter: its class, its place in that class, and its bounded terms of the alter alone.
     class_of: Vec<u32>,
     places: Vec<u32>,
+    pub alter_logs: Vec<f64>,
     /// A class that has become empty stays until the period ends.
     members: Vec<Vec<u32>>,
+    pub traits: Vec<Traits>,
     /// A member of each class, or any alter if it has none.
     representatives: Vec<u32>,
-    /// The class of each profile, which is that of the covariates followed by the value of each key.
     by_profile: HashMap<Vec<u64>, u32>,
     profile: Vec<u64>,
 }
 
-impl<'p> Classes<'p> {
-    pub fn new(keys: &'p [Feature]) -> Self {
-        Self { keys, ..Self::default() }
+impl Classes {
+    #[cfg(test)]
+    pub fn one_of(alters: u32) -> Self {
+        Self { members: vec![(0..alters).collect()], ..Self::default() }
     }
 
     /// Starts afresh, so that no order within a class depends on an earlier simulation.
-    pub fn reset(&mut self, profiles: &'p [u32], state: &State) {
-        self.profiles = profiles;
-        self.class_of.resize(profiles.len(), 0);
-        self.places.resize(profiles.len(), 0);
+    pub fn reset(&mut self, plan: &SparsePlan, period: usize, state: &State) {
+        let alters = plan.profiles[period].of_node.len();
+        self.period = period;
+        self.class_of.resize(alters, 0);
+        self.places.resize(alters, 0);
+        self.alter_logs.resize(if plan.bounds.is_some() { alters } else { 0 }, 0.0);
         self.members.clear();
+        self.traits.clear();
         self.representatives.clear();
         self.by_profile.clear();
-        for alter in 0..profiles.len() {
-            let class = self.find(state, alter);
+        for alter in 0..alters {
+            let class = self.find(plan, state, alter);
             self.insert(alter, class);
         }
     }
 
     /// Follows a change that may have put a node in another class.
     #[inline]
-    pub fn refresh(&mut self, state: &State, node: usize, changed: Changed) {
-        if self.keys.iter().any(|key| follows(key, changed)) && node < self.profiles.len() {
-            self.reclassify(state, node);
+    pub fn refresh(&mut self, plan: &SparsePlan, state: &State, node: usize, changed: Changed) {
+        let matters = changed == Changed::Presence
+            || changed == Changed::Ties && !plan.hubs.is_empty()
+            || plan.keys.iter().any(|key| follows(key, changed))
+            || plan.bounds.as_ref().is_some_and(|bounds| bounds.follows(changed));
+        let mut reclassify = |alter| self.reclassify(plan, state, alter);
+        if matters && node < state.networks[plan.network].alter_count() {
+            reclassify(node);
         }
         if let Changed::Behavior(attribute) = changed {
-            for step in self.keys.iter().filter_map(|key| key.spreads(attribute)) {
-                step.reversed().ends(state, node).for_each(|alter| self.reclassify(state, alter));
+            for step in plan.keys.iter().filter_map(|key| key.spreads(attribute)) {
+                step.reversed().ends(state, node).for_each(&mut reclassify);
             }
         } else {
-            for step in self.keys.iter().filter_map(|key| key.follows_ties()) {
-                step.ends(state, node).for_each(|alter| self.reclassify(state, alter));
+            for step in plan.keys.iter().filter_map(|key| key.follows_ties()) {
+                step.ends(state, node).for_each(&mut reclassify);
             }
         }
     }
 
-    #[inline]
-    fn reclassify(&mut self, state: &State, alter: usize) {
-        let class = self.find(state, alter);
+    fn reclassify(&mut self, plan: &SparsePlan, state: &State, alter: usize) {
+        let class = self.find(plan, state, alter);
         if class != self.class_of[alter] as usize {
             self.remove(alter);
             self.insert(alter, class);
@@ -68,14 +93,33 @@ impl<'p> Classes<'p> {
     }
 
     /// The class that an alter belongs in, which may be new.
-    fn find(&mut self, state: &State, alter: usize) -> usize {
+    #[inline(always)]
+    fn find(&mut self, plan: &SparsePlan, state: &State, alter: usize) -> usize {
+        let is_absent = state.lacks_alter(plan.network, alter);
+        let hubs = plan.hubs.iter().rev();
+        let hubs = hubs.fold(0, |bits, hub| 2 * bits + u32::from(hub.reaches(state, alter)));
+        let (mut cell, mut ceiling) = (0, 0.0);
+        if let Some(bounds) = &plan.bounds {
+            self.alter_logs[alter] = bounds.alter_log(state, alter);
+            ceiling = (self.alter_logs[alter] / STEP).ceil() * STEP + 0.0;
+            cell = bounds.cell(self.period, alter);
+        }
+        let fixed = plan.profiles[self.period].of_node[alter];
         self.profile.clear();
-        self.profile.push(self.profiles[alter].into());
-        self.keys.iter().for_each(|key| identify(key, state, alter, &mut self.profile));
-        if let Some(&class) = self.by_profile.get(&self.profile) {
+        self.profile.extend([
+            u64::from(fixed) << 32 | u64::from(hubs),
+            (cell as u64) << 1 | u64::from(is_absent),
+            ceiling.to_bits(),
+        ]);
+        plan.keys.iter().for_each(|key| identify(key, state, alter, &mut self.profile));
+        let old = self.class_of[alter] as usize;
+        if self.traits.get(old).is_some_and(|own| own.profile.iter().eq(&self.profile)) {
+            return old;
+        } else if let Some(&class) = self.by_profile.get(&self.profile) {
             return class as usize;
         }
         self.by_profile.insert(self.profile.clone(), self.members.len() as u32);
+        self.traits.push(Traits { is_absent, hubs, cell, ceiling, profile: self.profile.clone() });
         self.members.push(Vec::new());
         self.representatives.push(0);
         self.members.len() - 1

@@ -1,49 +1,68 @@
 //! Weighing the alters near ego one by one, and all others by class.
 //!
-//! Nothing is approximated: those of a class who are not near ego have exactly the same weight. The
-//! options of the draw are first the *singles*, starting with those whom ego names, and then
-//! what is left of each class.
+//! Nothing is approximated: those of a class who are not near ego have exactly the same weight, or
+//! else are drawn by rejection from a bound on it. The first singles are those whom ego names.
 
+mod bounds;
+mod cells;
 mod classes;
+mod options;
 mod plan;
-mod singles;
+mod rejection;
+mod tallies;
 
 use fearless_simd::prelude::*;
+use fearless_simd::{Level, f32x16};
 use rand::RngExt;
 use tieflow_graph::Digraph;
 use tieflow_stats::Stream;
 
-use super::chooser::Chooser;
 use super::ego::EgoTerms;
-use super::lanes::{LANES, Lanes, Load, binary, exp2, vectors_for};
-use super::multinomial::Multinomial;
+use super::lanes::{LANES, Lanes, Load, binary, dispatch, dot, exp2, vectors_for};
+use super::multinomial::{MOST_WEIGHT, Multinomial};
 use super::plan::Plan;
 use super::walks::Walks;
 use crate::data::Restrictions;
 use crate::model::backend::Changed;
 use crate::state::{Ego, State};
 use classes::Classes;
+use options::Options;
 pub(super) use plan::SparsePlan;
-use singles::Singles;
+use tallies::{Tallies, at_least};
+
+/// How far the alters are weighed.
+#[derive(Clone, Copy, PartialEq)]
+enum Detail {
+    /// Far enough for a draw, in a state whose every change was followed.
+    Draw,
+    /// So that each has its probability.
+    Exact,
+}
 
 pub(super) struct SparseChooser<'p> {
+    level: Level,
     theta: &'p [f64],
     own: &'p SparsePlan<'p>,
-    classes: Classes<'p>,
-    singles: Singles,
+    classes: Classes,
+    options: Options,
     walks: Walks<'p>,
-    /// The number of the single of each of the walks' entries.
+    /// The option of each of the walks' entries.
     places: Vec<u32>,
+    tallies: Tallies<'p>,
     ego: EgoTerms<'p>,
-    /// The contribution of each direct part to each class, and the scores that it is found from.
+    /// The contribution of each part to each class, and the scores that it is found from.
     values: Vec<f64>,
     scratch: Vec<f64>,
-    /// By option: the log weight of each alter in it, and how many those are.
-    logs: Vec<f64>,
-    sizes: Vec<Lanes>,
-    /// By class, the members who are not singles.
-    left: Vec<u32>,
     multinomial: Multinomial,
+    /// By option.
+    residuals: Vec<f32>,
+    /// For rejection: each class's bound on the bounded terms, a draw of a class, and the members
+    /// who stand for their classes in a score, with their residuals.
+    ceilings: Vec<f64>,
+    far: Multinomial,
+    sampled: Vec<(u32, f32)>,
+    /// What one trial's probabilities and the exact ones count for in an estimate of the latter.
+    shares: [f64; 2],
     /// Each effect's score so far in the period.
     scores: Vec<f64>,
     /// Who is likely to act next.
@@ -53,22 +72,37 @@ pub(super) struct SparseChooser<'p> {
 impl<'p> SparseChooser<'p> {
     pub fn new(plan: &'p Plan<'p>, own: &'p SparsePlan<'p>, state: &State) -> Self {
         Self {
+            level: Level::new(),
             theta: &plan.theta,
             own,
-            classes: Classes::new(&own.keys),
-            singles: Singles::new(state.networks[plan.network].alter_count()),
+            classes: Classes::default(),
+            options: Options::new(state.networks[plan.network].alter_count()),
             walks: Walks::new(&own.walks, state),
             places: Vec::new(),
+            tallies: Tallies::new(&own.tallies, state),
             ego: EgoTerms::new(&plan.ego),
             values: Vec::new(),
             scratch: Vec::new(),
-            logs: Vec::new(),
-            sizes: Vec::new(),
-            left: Vec::new(),
             multinomial: Multinomial::new(0),
+            residuals: Vec::new(),
+            ceilings: Vec::new(),
+            far: Multinomial::new(0),
+            sampled: Vec::new(),
+            shares: [1.0, 0.0],
             scores: vec![0.0; plan.theta.len()],
             upcoming: 0,
         }
+    }
+
+    pub fn reset(&mut self, period: usize, state: &State) {
+        self.classes.reset(self.own, period, state);
+        self.ego.reset();
+        self.scores.fill(0.0);
+    }
+
+    #[inline(always)]
+    pub fn refresh(&mut self, state: &State, node: usize, changed: Changed) {
+        self.classes.refresh(self.own, state, node, changed);
     }
 
     #[inline(always)]
@@ -78,138 +112,267 @@ impl<'p> SparseChooser<'p> {
         prefetch(ties, actor);
     }
 
-    /// Writes the sizes of the options, and as weights their log weights less the largest.
-    /// Returns the weight of changing nothing.
-    #[inline(never)]
-    fn write_logs(&mut self, ego: &Ego, restrictions: &Restrictions) -> f32 {
-        self.single_out(ego, restrictions);
-        self.add_direct_terms(ego);
-        let logs = &mut self.logs[..];
-        for (effect, values, places) in self.walks.lists(&self.places) {
-            let theta = self.theta[effect];
-            places.iter().zip(values).for_each(|(&at, value)| logs[at as usize] += theta * value);
+    /// See [`TieChooser::choose`](super::chooser::TieChooser::choose).
+    pub fn choose(
+        &mut self,
+        ego: &Ego,
+        restrictions: &Restrictions,
+        stream: Option<&mut Stream>,
+        scored: bool,
+    ) -> Option<usize> {
+        self.weigh_in(Detail::Exact, ego, restrictions);
+        self.conclude(ego, stream?, scored)
+    }
+
+    /// See [`TieChooser::decide`](super::chooser::TieChooser::decide).
+    pub fn decide(
+        &mut self,
+        ego: &Ego,
+        restrictions: &Restrictions,
+        stream: &mut Stream,
+        scored: bool,
+    ) -> Option<usize> {
+        self.weigh_in(Detail::Draw, ego, restrictions);
+        match self.own.bounds {
+            Some(_) => self.choose_by_rejection(ego, restrictions, stream, scored),
+            None => self.conclude(ego, stream, scored),
         }
-        let [create, keep] = self.ego.weigh(ego);
-        let create = if restrictions.may_create(ego) { create } else { f64::NEG_INFINITY };
-        let (existing, new) = self.logs.split_at_mut(ego.outgoing().len());
-        existing.iter_mut().for_each(|log| *log = -(*log + keep));
-        new.iter_mut().for_each(|log| *log += create);
-        self.restrict(ego, restrictions);
+    }
+
+    fn conclude(&mut self, ego: &Ego, stream: &mut Stream, scored: bool) -> Option<usize> {
+        let choice = self.draw(stream);
+        if scored {
+            self.score(ego, choice);
+        }
+        choice
+    }
+
+    #[inline(never)]
+    fn weigh_in(&mut self, detail: Detail, ego: &Ego, restrictions: &Restrictions) {
+        let own = self.own;
+        self.start_classes(detail, ego);
+        self.single_out(detail, ego, restrictions);
+        self.tallies.add_terms(ego, self.theta, &self.classes, &mut self.options);
+        if let Some(bounds) = &own.bounds {
+            self.add_bounded_terms(bounds, ego);
+        }
+        self.restrict(detail, ego, restrictions);
         ego.ties.outgoing(self.upcoming).iter().for_each(|alter| prefetch(ego.ties, alter));
 
-        // Positive floats are ordered as their bits are, and whole numbers are compared sooner.
-        let largest = self.logs.iter().fold(0, |largest, log| (log.to_bits() as i64).max(largest));
-        let largest = f64::from_bits(largest as u64);
-        self.multinomial.resize(self.sizes.len());
-        let (weights, padding) =
-            self.multinomial.weights.as_flattened_mut().split_at_mut(self.logs.len());
-        weights
-            .iter_mut()
-            .zip(&self.logs)
-            .for_each(|(weight, log)| *weight = binary(log - largest));
-        padding.fill(f32::NEG_INFINITY);
-        binary(-largest).exp2()
-    }
-
-    /// Finds the singles: all whom a walk lists, or whose ties are not as free as those of a distant alter.
-    #[inline(always)]
-    fn single_out(&mut self, ego: &Ego, restrictions: &Restrictions) {
-        self.walks.run(ego, 0);
-        let singles = &mut self.singles;
-        singles.clear();
-        ego.outgoing().iter().for_each(|alter| singles.add(alter));
-        if !ego.ties.is_two_mode() {
-            singles.add(ego.actor);
+        let [create, keep] = self.ego.weigh(ego);
+        let create = if restrictions.may_create(ego) { create } else { f64::NEG_INFINITY };
+        let (named, mut shift) = (ego.outgoing().len(), 0.0);
+        for _ in 0..2 {
+            dispatch!(self.level, simd => self.exponentiate(simd, named, [create, keep], shift));
+            if self.multinomial.total < MOST_WEIGHT {
+                break;
+            }
+            let Options { classes, len, ref logs, .. } = self.options;
+            let log = |k: usize| signed(k.wrapping_sub(classes) < named, logs[k], [create, keep]);
+            shift = (0..len).map(log).fold(0.0, f64::max);
         }
-        restrictions.exceptions(ego, |alter| singles.add(alter));
-        self.places.clear();
-        self.places.extend_from_slice(self.walks.alters());
-        singles.renumber(&mut self.places);
     }
 
-    /// Starts each option's log weight with the terms of its class, and finds its size.
+    /// Starts the options with the classes, and their terms.
     #[inline(always)]
-    fn add_direct_terms(&mut self, ego: &Ego) {
-        let (singles, representatives) = (self.singles.alters(), self.classes.representatives());
-        let options = singles.len() + representatives.len();
-        self.logs.clear();
-        self.logs.resize(options, 0.0);
-        self.sizes.clear();
-        self.sizes.resize(vectors_for(options), [1.0; LANES]);
-        self.values.resize(self.own.direct.len() * representatives.len(), 0.0);
-
-        let (of_singles, of_classes) = self.logs.split_at_mut(singles.len());
-        let rows = self.values.chunks_exact_mut(representatives.len());
-        for (&(effect, part), values) in self.own.direct.iter().zip(rows) {
+    fn start_classes(&mut self, detail: Detail, ego: &Ego) {
+        let representatives = self.classes.representatives();
+        self.options.start(&self.classes);
+        let logs = &mut self.options.logs[..representatives.len()];
+        let rows = at_least(&mut self.values, self.own.by_class.len() * logs.len());
+        for (k, &(effect, part)) in self.own.by_class.iter().enumerate() {
+            let values = &mut rows[k * logs.len()..][..logs.len()];
             part.fill_for_unnamed(ego, representatives, &mut self.scratch, values);
-            of_classes
-                .iter_mut()
+            logs.iter_mut()
                 .zip(values)
                 .for_each(|(log, value)| *log += self.theta[effect] * *value);
         }
-        self.left.clear();
-        self.left.extend(self.classes.members().iter().map(|all| all.len() as u32));
-        let (class_of, left) = (self.classes.of_all(), &mut self.left[..]);
-        for (log, &alter) in of_singles.iter_mut().zip(singles) {
-            let class = class_of[alter as usize] as usize;
-            *log = of_classes[class];
-            left[class] -= 1;
+        if detail == Detail::Draw && ego.state.has_absent() {
+            let absent = logs.iter_mut().zip(&self.classes.traits).filter(|own| own.1.is_absent);
+            absent.for_each(|(log, _)| *log = f64::NEG_INFINITY);
         }
-        let sizes = &mut self.sizes.as_flattened_mut()[singles.len()..];
-        sizes.iter_mut().zip(left).for_each(|(size, left)| *size = *left as f32);
+    }
+
+    /// Adds the singles: all whom a walk lists, with its terms, or whose ties are not as free as
+    /// those of a distant alter.
+    #[inline(always)]
+    fn single_out(&mut self, detail: Detail, ego: &Ego, restrictions: &Restrictions) {
+        let (options, class_of, named) = (&mut self.options, self.classes.of_all(), ego.outgoing());
+        self.walks.run(ego, 0);
+        options.single_out(class_of, &named.blocks().as_flattened()[..named.len()]);
+        if !ego.ties.is_two_mode() {
+            options.single_out(class_of, &[ego.actor as u32]);
+        }
+        let mut places = at_least(&mut self.places, self.walks.alters().len());
+        for (effect, values, alters) in self.walks.lists(self.walks.alters()) {
+            let (theta, own);
+            (theta, (own, places)) = (self.theta[effect], places.split_at_mut(alters.len()));
+            let terms = alters.iter().zip(values).map(|(&alter, value)| (alter, theta * value));
+            options.add(class_of, terms, |k, option| own[k] = option);
+        }
+        self.tallies.list(ego, &self.classes, options);
+        let mut add = |alter: usize| options.single_out(class_of, &[alter as u32]);
+        restrictions.exceptions(ego, &mut add);
+        if detail == Detail::Exact {
+            restrictions.absent(ego, &mut add);
+            (0..if self.own.bounds.is_some() { class_of.len() } else { 0 }).for_each(add);
+        }
+        options.close();
     }
 
     /// Gives no weight to the options that are empty or ruled out.
     #[inline(always)]
-    fn restrict(&mut self, ego: &Ego, restrictions: &Restrictions) {
-        let singles = self.singles.alters();
-        let (of_singles, of_classes) = self.logs.split_at_mut(singles.len());
+    fn restrict(&mut self, detail: Detail, ego: &Ego, restrictions: &Restrictions) {
+        let options = &mut self.options;
+        let (mut logs, named) = (std::mem::take(&mut options.logs), ego.outgoing().len());
         let mut forbid = |alter| {
-            self.singles.number(alter).into_iter().for_each(|k| of_singles[k] = f64::NEG_INFINITY);
+            if let Some(option) = options.of_single(alter) {
+                let is_named = option < options.classes + named;
+                logs[option] = if is_named { f64::INFINITY } else { f64::NEG_INFINITY };
+            }
         };
         forbid(ego.blank());
-        restrictions.rule_out_among(ego, singles.iter().map(|&alter| alter as usize), forbid);
-        let classes = self.classes.representatives().iter().zip(&self.left);
-        for (log, (&alter, &left)) in of_classes.iter_mut().zip(classes) {
-            if left == 0 || !restrictions.allows_distant(ego, alter as usize) {
-                *log = f64::NEG_INFINITY;
-            }
+        restrictions.structural(ego, &mut forbid);
+        if detail == Detail::Exact {
+            restrictions.absent(ego, &mut forbid);
         }
+        let singles = options.alters[options.classes..options.len].iter();
+        restrictions.rule_out_by_ties(ego, singles.map(|&alter| alter as usize), forbid);
+        let classes = self.classes.representatives().iter().zip(&options.left);
+        for (log, (&alter, &left)) in logs.iter_mut().zip(classes) {
+            let is_open = (left > 0) & restrictions.allows_distant(ego, alter as usize);
+            *log = if is_open { *log } else { f64::NEG_INFINITY };
+        }
+        options.logs = logs;
+    }
+
+    /// Writes the weights, each divided by the exponential of `shift`.
+    #[inline(always)]
+    fn exponentiate<S: Simd>(&mut self, simd: S, named: usize, terms: [f64; 2], shift: f64) {
+        let Options { classes, len, ref logs, ref left, .. } = self.options;
+        let (mut totals, mut sizes) =
+            (f32x16::splat(simd, 0.0), left.as_chunks::<LANES>().0.iter());
+        self.multinomial.resize(vectors_for(len));
+        let Multinomial { weights, down, .. } = &mut self.multinomial;
+        let rows = weights.iter_mut().zip(&mut **down).zip(logs.as_chunks::<LANES>().0);
+        for (vector, ((weights, down), logs)) in rows.enumerate() {
+            let (first, mut powers) = ((vector * LANES).wrapping_sub(classes), [0.0; LANES]);
+            for lane in 0..LANES {
+                let is_named = first.wrapping_add(lane) < named;
+                powers[lane] = binary(signed(is_named, logs[lane], terms) - shift);
+            }
+            let mut weight = exp2(simd, powers.load(simd));
+            if let Some(sizes) = sizes.next() {
+                weight *= f32x16::from_fn(simd, |lane| sizes[lane] as i32 as f32);
+            }
+            weight.store_array(weights);
+            totals += weight;
+            totals.store_array(down);
+        }
+        self.multinomial.close(
+            simd,
+            totals,
+            if shift == 0.0 { 1.0 } else { (-shift).exp() as f32 },
+        );
     }
 
     /// The option that has an alter.
     #[inline(always)]
     fn option(&self, alter: usize) -> usize {
-        self.singles
-            .number(alter)
-            .unwrap_or_else(|| self.singles.alters().len() + self.classes.of_all()[alter] as usize)
+        self.options.of_single(alter).unwrap_or_else(|| self.classes.of_all()[alter] as usize)
+    }
+
+    pub fn probability(&self, choice: Option<usize>) -> f64 {
+        match choice {
+            None => self.multinomial.probability(None),
+            Some(alter) if alter >= self.classes.of_all().len() => 0.0,
+            Some(alter) => {
+                let option = self.option(alter);
+                self.multinomial.probability(Some(option)) / f64::from(self.options.size(option))
+            }
+        }
     }
 
     #[inline(never)]
-    fn add_scores(&mut self, ego: &Ego, choice: Option<usize>) {
-        self.multinomial.settle_on(choice.map(|alter| self.option(alter)));
-        let scale = self.multinomial.scale();
-        let residuals = &mut self.multinomial.weights.as_flattened_mut()[..self.logs.len()];
-        let mut existing = 0.0;
-        for residual in &mut residuals[..ego.outgoing().len()] {
-            *residual = -*residual;
-            existing += scale * *residual;
-        }
-        self.walks.score(&self.places, (scale, residuals), &mut self.scores);
+    fn draw(&self, stream: &mut Stream) -> Option<usize> {
+        let option = dispatch!(self.level, simd => self.multinomial.draw(simd, stream))?;
+        Some(match option < self.options.classes {
+            true => self.draw_member(option, stream),
+            false => self.options.alters[option] as usize,
+        })
+    }
 
-        let (singles, class_of) = (self.singles.alters(), self.classes.of_all());
-        let (of_singles, of_classes) = residuals.split_at(singles.len());
-        let new = scale * residuals[ego.outgoing().len()..].iter().sum::<f32>();
-        self.ego.score(ego, new.into(), existing.into());
-        let rows = self.values.chunks_exact(of_classes.len());
-        for (&(effect, _), values) in self.own.direct.iter().zip(rows) {
-            let near = singles.iter().map(|&alter| values[class_of[alter as usize] as usize]);
-            let near: f64 = near.zip(of_singles).map(|(value, &r)| value * f64::from(r)).sum();
-            let far: f64 =
-                values.iter().zip(of_classes).map(|(value, &r)| value * f64::from(r)).sum();
-            self.scores[effect] += f64::from(scale) * (near + far);
+    /// One of those who are left of a class.
+    #[inline(always)]
+    fn draw_member(&self, class: usize, stream: &mut Stream) -> usize {
+        let members = &self.classes.members()[class];
+        loop {
+            let alter = members[stream.random_range(0..members.len() as u32) as usize] as usize;
+            if self.options.of_single(alter).is_none() {
+                return alter;
+            }
         }
     }
+
+    /// Records the scores of a choice.
+    pub fn score(&mut self, ego: &Ego, choice: Option<usize>) {
+        self.add_scores(ego, choice, [1.0; 2]);
+    }
+
+    /// Records `outcome` times the change statistics of a choice, less `expected` times their mean.
+    /// Of a class that has only a bound, that mean has the sampled members.
+    #[inline(never)]
+    fn add_scores(&mut self, ego: &Ego, choice: Option<usize>, [outcome, expected]: [f64; 2]) {
+        let (own, chosen) = (self.own, choice.map(|alter| self.option(alter)));
+        choice.into_iter().for_each(|alter| ego.ties.incoming(alter).prefetch());
+        let (classes, scale) = (self.options.classes, expected as f32 * self.multinomial.scale());
+        let weights = &self.multinomial.weights;
+        let residuals = at_least(&mut self.residuals, weights.len() * LANES);
+        for (residuals, weights) in residuals.as_chunks_mut().0.iter_mut().zip(&**weights) {
+            *residuals = weights.map(|weight| scale * weight);
+        }
+        if own.bounds.is_some() {
+            residuals[..classes].fill(0.0);
+            for &(alter, residual) in &self.sampled {
+                residuals[self.classes.of_all()[alter as usize] as usize] += residual;
+            }
+            let far = choice.filter(|_| chosen < Some(classes));
+            self.sampled.extend(far.map(|alter| (alter as u32, outcome as f32)));
+        }
+        chosen.into_iter().for_each(|option| residuals[option] += outcome as f32);
+        let mut existing = 0.0;
+        for residual in &mut residuals[classes..][..ego.outgoing().len()] {
+            *residual = -*residual;
+            existing += f64::from(*residual);
+        }
+        self.walks.score(&self.places, (1.0, residuals), &mut self.scores);
+        let residuals: &[Lanes] = residuals.as_chunks().0;
+        self.tallies.score(residuals, &mut self.scores);
+        let all: f64 = residuals.iter().map(|own| dot(&[1.0; LANES], own)).sum();
+        self.ego.score(ego, all - existing, existing);
+        for (k, &(effect, _)) in own.by_class.iter().enumerate() {
+            let values = &self.values[k * classes..][..classes];
+            for (class, residuals) in
+                self.options.class.as_chunks::<LANES>().0.iter().zip(residuals)
+            {
+                self.scores[effect] += dot(&class.map(|class| values[class as usize]), residuals);
+            }
+        }
+        if let Some(bounds) = &own.bounds {
+            self.score_bounded_terms(bounds, ego);
+        }
+    }
+
+    pub fn flush(&mut self, _: &State, scores: &mut [f64]) {
+        scores.iter_mut().zip(&self.scores).for_each(|(score, own)| *score += own);
+        self.ego.flush(scores);
+    }
+}
+
+/// An option's whole log weight, given ego's terms for a new tie and for an existing one.
+#[inline(always)]
+fn signed(is_named: bool, log: f64, [create, keep]: [f64; 2]) -> f64 {
+    std::hint::select_unpredictable(is_named, -(log + keep), log + create)
 }
 
 #[inline(always)]
@@ -217,64 +380,5 @@ fn prefetch(ties: &Digraph, node: usize) {
     if !ties.is_two_mode() {
         ties.outgoing(node).prefetch();
         ties.incoming(node).prefetch();
-    }
-}
-
-impl Chooser for SparseChooser<'_> {
-    fn reset(&mut self, period: usize, state: &State) {
-        self.classes.reset(&self.own.profiles[period].of_node, state);
-        self.ego.reset();
-        self.scores.fill(0.0);
-    }
-
-    #[inline(always)]
-    fn refresh(&mut self, state: &State, node: usize, changed: Changed) {
-        self.classes.refresh(state, node, changed);
-    }
-
-    #[inline(always)]
-    fn weigh<S: Simd>(&mut self, simd: S, ego: &Ego, restrictions: &Restrictions) {
-        let stay = self.write_logs(ego, restrictions);
-        for (weights, sizes) in self.multinomial.weights.iter_mut().zip(&self.sizes) {
-            (exp2(simd, weights.load(simd)) * sizes.load(simd)).store_array(weights);
-        }
-        self.multinomial.sum(simd, stay);
-    }
-
-    fn probability(&self, choice: Option<usize>) -> f64 {
-        match choice {
-            None => self.multinomial.probability(None),
-            Some(alter) if alter >= self.own.profiles[0].of_node.len() => 0.0,
-            Some(alter) => {
-                let option = self.option(alter);
-                self.multinomial.probability(Some(option))
-                    / f64::from(self.sizes.as_flattened()[option])
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn draw<S: Simd>(&self, simd: S, stream: &mut Stream) -> Option<usize> {
-        let (option, singles) = (self.multinomial.draw(simd, stream)?, self.singles.alters());
-        let Some(class) = option.checked_sub(singles.len()) else {
-            return Some(singles[option] as usize);
-        };
-        let members = &self.classes.members()[class];
-        let draws =
-            std::iter::repeat_with(|| members[stream.random_range(0..members.len())] as usize);
-        draws.into_iter().find(|&alter| self.singles.number(alter).is_none())
-    }
-
-    #[inline(always)]
-    fn score<S: Simd>(&mut self, _: S, ego: &Ego, choice: Option<usize>) {
-        if let Some(alter) = choice {
-            ego.ties.incoming(alter).prefetch();
-        }
-        self.add_scores(ego, choice);
-    }
-
-    fn flush(&mut self, _: &State, scores: &mut [f64]) {
-        scores.iter_mut().zip(&self.scores).for_each(|(score, own)| *score += own);
-        self.ego.flush(scores);
     }
 }

@@ -125,7 +125,7 @@ impl Comparison<'_> {
         for group in
             &model.groups[model.group_index(wanted.start)..=model.group_index(wanted.end - 1)]
         {
-            let process = GroupProcess::new(model, group, theta.clone());
+            let process = GroupProcess::simulating(model, group, theta.clone());
             let (mut simulator, mut present) =
                 (Simulator::new(&process, false), vec![true; group.data.actors]);
             for (column, number) in runs.clone().enumerate() {

@@ -18,6 +18,8 @@ pub(crate) enum Key {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Changed {
     Ties,
+    /// Whether it is absent.
+    Presence,
     /// Its score on the attribute with this index.
     Behavior(usize),
 }

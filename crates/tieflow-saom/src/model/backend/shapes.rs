@@ -13,6 +13,8 @@ pub(crate) struct Shapes<'m> {
     pub ego: Vec<(usize, &'m Part)>,
     /// Those that have a value for any alter, as if ego did not name it.
     pub direct: Vec<(usize, &'m Part)>,
+    /// Those of them that the bounded back end takes out.
+    pub bounded: Vec<(usize, &'m Part)>,
     pub walks: Vec<(usize, Walk)>,
     /// What each existing tie adds.
     pub if_existing: Vec<(usize, f64)>,
@@ -38,14 +40,17 @@ impl<'m> Shapes<'m> {
             let by_period = effect
                 .by_period
                 .as_ref()
-                .filter(|(parts, _)| backend != Backend::Sparse && parts.iter().all(is_keyed));
+                .filter(|(parts, _)| !backend.is_sparse() && parts.iter().all(is_keyed));
             shapes.dummies.extend(by_period.map(|(_, dummies)| (k, &dummies[..])));
             for part in by_period.map_or(&effect.parts, |(parts, _)| parts) {
                 match part {
                     Part::Local(walk) => shapes.walks.push((k, walk.clone())),
                     _ if part.reads_continuous() => shapes.walks.push((k, part.as_row())),
-                    _ if part.is_of_ego() && (backend == Backend::Sparse || !fits_row(part)) => {
+                    _ if part.is_of_ego() && (backend.is_sparse() || !fits_row(part)) => {
                         shapes.ego.push((k, part))
+                    }
+                    _ if backend == Backend::Bounded && effect.has_bounds(part) => {
+                        shapes.bounded.push((k, part))
                     }
                     _ => shapes.direct.push((k, part)),
                 }
@@ -66,7 +71,7 @@ impl<'m> Shapes<'m> {
         let has_dummies = self.dummies.iter().any(|own| own.0 == effect);
         if !has_dummies && steps.iter().all(|&step| step == steps[0]) {
             return self.if_existing.push((effect, steps[0]));
-        } else if backend != Backend::Sparse {
+        } else if !backend.is_sparse() {
             return self.if_named.push((effect, [0.0].into_iter().chain(steps).collect()));
         }
         let walk = Walk::new([], move |ego, _, near| {

@@ -18,6 +18,7 @@ use tieflow_saom::limits;
 
 pub(super) use self::direction::{is_one_way, lone_symmetric_wave};
 pub(super) use self::plausible::{is_isolate, leaves_response_open};
+pub(super) use self::response::unmark;
 use super::attributes::Tables;
 use super::event_waves::EventWaves;
 use super::model_file::ModelFile;

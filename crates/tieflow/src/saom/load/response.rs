@@ -1,7 +1,6 @@
 //! Actors who did not respond: their ties are missing, and not absent.
 
-use tieflow_graph::{TieValue, Wave};
-use tieflow_io::limits::MISSING_PAIRS;
+use tieflow_graph::{PairSet, TieValue, Wave};
 
 use crate::error::{Error, ModelFileError};
 use crate::saom::attributes::Tables;
@@ -29,10 +28,6 @@ impl Tables<'_> {
         for (m, (wave, mut actors)) in (1..).zip(waves.iter_mut().zip(absent)) {
             actors.sort_unstable();
             actors.dedup();
-            if actors.len() * wave.ties().alter_count() > MISSING_PAIRS {
-                let cause = ModelFileError::ManyNonRespondents { wave: m, count: actors.len() };
-                return Err(file.error(offset, cause));
-            }
             if let Err(actor) = mark(wave, &actors, network.tie_rule.is_some()) {
                 let id = self.roster.actors.ids()[actor].clone();
                 return Err(file.error(offset, ModelFileError::Responded { id, wave: m }));
@@ -69,21 +64,34 @@ impl Tables<'_> {
 
 /// Fails with an actor who has named somebody. An undirected tie is known from its other end.
 fn mark(wave: &mut Wave, actors: &[usize], undirected: bool) -> Result<(), usize> {
-    for &i in actors {
-        for j in 0..wave.ties().alter_count() {
-            match wave.get(i, j) {
-                TieValue::Observed(true) if !undirected => return Err(i),
-                TieValue::Observed(false) => wave.set(i, j, TieValue::Missing),
-                _ => {}
-            }
-        }
+    let has_named = |&&i: &&usize| {
+        wave.ties().outgoing(i).iter().any(|j| wave.get(i, j) == TieValue::Observed(true))
+    };
+    if let Some(&actor) = actors.iter().filter(|_| !undirected).find(has_named) {
+        return Err(actor);
+    } else if actors.is_empty() {
+        return Ok(());
     }
-    for j in (0..wave.ties().actor_count()).filter(|_| undirected) {
-        for &i in actors {
-            if wave.missing().has_tie(i, j) && wave.get(j, i) == TieValue::Observed(false) {
-                wave.set(j, i, TieValue::Missing);
-            }
-        }
+    let ties = wave.ties();
+    let known = PairSet::from(ties.with_ties(ties.ties().chain(wave.structural().ties())));
+    let mut unknown = PairSet::of_nodes(ties, actors, &[]).without(&known);
+    if undirected && !ties.is_two_mode() {
+        unknown = unknown.union(&unknown.reversed().without(&known));
     }
+    wave.set_missing(wave.missing().union(&unknown));
     Ok(())
+}
+
+/// The reverse: those who did not respond, and a wave that gives this one once they are marked.
+pub(in crate::saom) fn unmark(wave: &Wave, undirected: bool) -> (Vec<usize>, Wave) {
+    let is_open = |i: usize| {
+        let ties = wave.ties().outgoing(i).iter().filter(|&j| !wave.structural().has_tie(i, j));
+        let known = wave.structural().outgoing(i).len() + if undirected { ties.count() } else { 0 };
+        (wave.missing().count_from([i; 2]) + known) * wave.ties().actor_count()
+            == wave.ties().pair_count()
+    };
+    let actors: Vec<_> = (0..wave.ties().actor_count()).filter(|&i| is_open(i)).collect();
+    let (mut rest, targets) = (wave.clone(), if undirected { &actors[..] } else { &[] });
+    rest.set_missing(wave.missing().without(&PairSet::of_nodes(wave.ties(), &actors, targets)));
+    (actors, rest)
 }

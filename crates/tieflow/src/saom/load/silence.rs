@@ -40,7 +40,7 @@ pub(in crate::saom) struct Silence {
 
 /// Whether most of an actor's row is missing or structural.
 fn is_coded(wave: &Wave, actor: usize) -> bool {
-    let coded = wave.missing().outgoing(actor).len() + wave.structural().outgoing(actor).len();
+    let coded = wave.missing().count_from([actor; 2]) + wave.structural().outgoing(actor).len();
     2 * coded >= wave.ties().alter_count()
 }
 
@@ -125,7 +125,7 @@ fn lacks_answers(panel: &Panel, wave: usize, actor: usize) -> bool {
     let values = changing.filter_map(|v| Some(v.periods.get(wave)?.get(actor)?.is_some()));
     let mut rows = panel.networks.iter().filter_map(|x| x.waves.get(wave));
     scores.chain(values).reduce(|a, b| a || b) == Some(false)
-        || rows.any(|own| 2 * own.missing().outgoing(actor).len() > own.ties().alter_count())
+        || rows.any(|own| 2 * own.missing().count_from([actor; 2]) > own.ties().alter_count())
 }
 
 /// Fisher's exact test: the chance that so many of those who name nobody also lack other answers.

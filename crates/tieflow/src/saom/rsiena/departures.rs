@@ -27,7 +27,7 @@ fn has_missing(panel: &Panel, name: &str) -> bool {
         waves.iter().flatten().any(Option::is_none)
     }
     let has_nan = |values: &PairValues| values.listed().any(|(.., value)| value.is_nan());
-    let has_gaps = |waves: &[Wave]| waves.iter().any(|own| own.missing().ties().next().is_some());
+    let has_gaps = |waves: &[Wave]| waves.iter().any(|own| own.missing().tie_count() > 0);
     panel.networks.iter().any(|own| own.name == name && has_gaps(&own.waves))
         || panel.behaviors.iter().any(|own| own.name == name && has_none(&own.waves))
         || panel.continuous.iter().any(|own| own.name == name && has_none(&own.waves))

@@ -1,0 +1,145 @@
+//! The options of one ministep: what is left of each class, and then the *singles*, who are weighed
+//! one by one and numbered as they are first met.
+
+use std::ops::Range;
+
+use super::classes::Classes;
+use crate::engine::lanes::LANES;
+
+/// Its rows are by option. Once it is closed, they go on with a vector of options that have no weight.
+pub(super) struct Options {
+    /// By alter, `base` plus its option; less than `base` if it is no single. So nothing needs clearing.
+    marks: Vec<u32>,
+    base: u32,
+    pub classes: usize,
+    pub len: usize,
+    /// Who each single is.
+    pub alters: Vec<u32>,
+    pub class: Vec<u32>,
+    /// The log weight of each alter in an option, without ego's terms, and as if the tie were new.
+    pub logs: Vec<f64>,
+    /// By class, the members who are not singles. It is filled up to whole vectors with ones.
+    pub left: Vec<u32>,
+}
+
+impl Options {
+    pub fn new(alters: usize) -> Self {
+        let (marks, alters, class) = (vec![0; alters], Vec::new(), Vec::new());
+        Self { marks, base: 1, classes: 0, len: 0, alters, class, logs: vec![], left: vec![] }
+    }
+
+    /// Starts with the whole classes, each with a log weight of zero.
+    #[inline(always)]
+    pub fn start(&mut self, classes: &Classes) {
+        self.base += self.len as u32;
+        if self.base > u32::MAX / 2 {
+            self.marks.fill(0);
+            self.base = 1;
+        }
+        let members = classes.members();
+        self.len = members.len();
+        self.reserve(0);
+        if self.classes != self.len {
+            self.classes = self.len;
+            self.left = vec![1; self.len.next_multiple_of(LANES)];
+            self.class[..self.len].iter_mut().zip(0..).for_each(|(own, class)| *own = class);
+        }
+        for ((left, log), members) in self.left.iter_mut().zip(&mut self.logs).zip(members) {
+            (*left, *log) = (members.len() as u32, 0.0);
+        }
+    }
+
+    /// Makes room for more options, and a vector after them.
+    #[inline(always)]
+    pub fn reserve(&mut self, more: usize) {
+        let length = self.len + more + LANES;
+        if self.logs.len() < length {
+            self.grow(2 * length);
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, length: usize) {
+        self.alters.resize(length, 0);
+        self.class.resize(length, 0);
+        self.logs.resize(length, 0.0);
+    }
+
+    /// Adds a term to the log weight of each of some alters, and tells `place` its option. One who
+    /// is no single yet becomes the next, with the log weight of its class, without a branch.
+    #[inline(always)]
+    pub fn add(
+        &mut self,
+        class_of: &[u32],
+        terms: impl ExactSizeIterator<Item = (u32, f64)>,
+        mut place: impl FnMut(usize, u32),
+    ) {
+        self.reserve(terms.len());
+        let (base, mut len, room) = (self.base, self.len as u32, self.logs.len());
+        let (alters, classes) = (&mut self.alters[..room], &mut self.class[..room]);
+        let (marks, logs) = (&mut self.marks[..class_of.len()], &mut self.logs[..]);
+        let left = &mut self.left[..];
+        for (k, (alter, term)) in terms.enumerate() {
+            let (mark, class) = (&mut marks[alter as usize], class_of[alter as usize]);
+            let (option, next) = (mark.wrapping_sub(base).min(len), len as usize);
+            *mark = base + option;
+            (alters[next], classes[next], logs[next]) = (alter, class, logs[class as usize]);
+            logs[option as usize] += term;
+            left[class as usize] -= u32::from(option == len);
+            len += u32::from(option == len);
+            place(k, option);
+        }
+        self.len = len as usize;
+    }
+
+    /// Makes some alters singles.
+    #[inline(always)]
+    pub fn single_out(&mut self, class_of: &[u32], alters: &[u32]) {
+        self.add(class_of, alters.iter().map(|&alter| (alter, 0.0)), |_, _| {});
+    }
+
+    /// Ends the list of singles.
+    #[inline(always)]
+    pub fn close(&mut self) {
+        let padding = self.len..self.len + LANES;
+        self.class[padding.clone()].fill(0);
+        self.logs[padding].fill(f64::NEG_INFINITY);
+    }
+
+    /// The options in whole vectors, from one of them on.
+    #[inline(always)]
+    pub fn span_from(&self, first: usize) -> Range<usize> {
+        first..first + (self.len - first).next_multiple_of(LANES)
+    }
+
+    /// The option of an alter, if it is a single.
+    #[inline(always)]
+    pub fn of_single(&self, alter: usize) -> Option<usize> {
+        self.marks.get(alter)?.checked_sub(self.base).map(|option| option as usize)
+    }
+
+    /// The number of alters in an option.
+    pub fn size(&self, option: usize) -> u32 {
+        self.left.get(option).copied().unwrap_or(1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_start_again_even_when_the_marks_run_out() {
+        let (mut options, classes) = (Options::new(4), Classes::one_of(4));
+        options.base = u32::MAX / 2 - 3;
+        for _ in 0..4 {
+            options.start(&classes);
+            assert_eq!(options.of_single(3), None);
+            let (terms, mut places) = ([3, 1, 3, 0, 1].map(|alter| (alter, 1.0)), Vec::new());
+            options.add(&[0; 4], terms.into_iter(), |_, option| places.push(option));
+            assert_eq!(places, [1, 2, 1, 3, 2]);
+            assert_eq!((&options.alters[1..4], options.of_single(2)), (&[3, 1, 0][..], None));
+            assert_eq!((&options.logs[..4], options.size(0)), (&[0.0, 2.0, 2.0, 1.0][..], 1));
+        }
+    }
+}

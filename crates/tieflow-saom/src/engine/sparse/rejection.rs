@@ -1,0 +1,184 @@
+//! Drawing by rejection, where a class has only an upper bound on its members' weights.
+//!
+//! A member who is drawn is accepted with the ratio of its weight to the bound, so the choice has
+//! exactly its probability. The score is an unbiased estimate, as the expected change statistics
+//! come from further draws that do not depend on the choice.
+
+use rand::RngExt;
+use tieflow_stats::Stream;
+
+use super::bounds::Bounds;
+use super::{Detail, SparseChooser};
+use crate::data::Restrictions;
+use crate::engine::lanes::{LANES, dispatch, dot, vectors_for};
+use crate::state::Ego;
+
+/// After so many trials, or one for every few alters, all alters are weighed.
+const MOST_TRIALS: usize = 1_024;
+const ALTERS_PER_TRIAL: usize = 8;
+/// A further draw that would count for less is made only with the probability of that share.
+const LEAST_MASS: f64 = 0.25;
+
+impl SparseChooser<'_> {
+    /// Draws from options that were weighed by their bounds, and records the scores if asked to.
+    pub(super) fn choose_by_rejection(
+        &mut self,
+        ego: &Ego,
+        restrictions: &Restrictions,
+        stream: &mut Stream,
+        scored: bool,
+    ) -> Option<usize> {
+        let trials = (ego.ties.alter_count() / ALTERS_PER_TRIAL).clamp(2, MOST_TRIALS);
+        for _ in 0..trials {
+            let choice = self.draw(stream);
+            let far = choice.filter(|&alter| self.options.of_single(alter).is_none());
+            if far.is_some_and(|alter| stream.random::<f64>() >= self.acceptance(ego, alter)) {
+                continue;
+            } else if scored {
+                self.shares = self.estimate(ego, choice, trials, stream);
+                if let [_, rest] = self.shares
+                    && rest > 0.0
+                {
+                    self.weigh_in(Detail::Exact, ego, restrictions);
+                    self.add_scores(ego, choice, [rest; 2]);
+                }
+            }
+            return choice;
+        }
+        self.shares = [0.0, 1.0];
+        self.choose(ego, restrictions, Some(stream), scored)
+    }
+
+    /// See [`TieChooser::chances`](crate::engine::chooser::TieChooser::chances).
+    #[inline(never)]
+    pub fn chances(&mut self, ego: &Ego, restrictions: &Restrictions, alters: &[u32]) -> [f64; 2] {
+        let of_weights = |own: &Self, share: f64| {
+            let each = alters.iter().map(|&alter| own.accepted(ego, alter as usize));
+            [own.probability(None), each.sum()].map(|chance| share * chance)
+        };
+        let ([visits, rest], mut exact) = (self.shares, [0.0; 2]);
+        if rest > 0.0 {
+            exact = of_weights(self, rest);
+            self.weigh_in(Detail::Draw, ego, restrictions);
+        }
+        let drawn = of_weights(self, visits);
+        [exact[0] + drawn[0], exact[1] + drawn[1]]
+    }
+
+    /// The probability that a trial ends with this alter.
+    fn accepted(&self, ego: &Ego, alter: usize) -> f64 {
+        let is_single = self.options.of_single(alter).is_some();
+        self.probability(Some(alter)) * if is_single { 1.0 } else { self.acceptance(ego, alter) }
+    }
+
+    /// The probability that the trials end with each alter, and then that they end with no change.
+    #[cfg(test)]
+    pub fn by_trials(&mut self, ego: &Ego, restrictions: &Restrictions) -> Vec<f64> {
+        self.weigh_in(Detail::Draw, ego, restrictions);
+        let toggles = (0..ego.ties.alter_count()).map(|alter| self.accepted(ego, alter));
+        let once: Vec<_> = toggles.chain([self.probability(None)]).collect();
+        let total: f64 = once.iter().sum();
+        once.iter().map(|own| own / total).collect()
+    }
+
+    /// The ratio of the weight of an alter who is no single to the bound of its class.
+    fn acceptance(&self, ego: &Ego, alter: usize) -> f64 {
+        let Some(bounds) = &self.own.bounds else { return 1.0 };
+        let class = self.classes.of_all()[alter] as usize;
+        let terms = bounds.of_pair.iter().map(|&(k, part)| self.theta[k] * part.value(ego, alter));
+        let log = self.classes.alter_logs[alter] + terms.sum::<f64>();
+        let ratio = (log - self.ceilings[class]).exp();
+        debug_assert!(log <= self.ceilings[class] + 1e-9 * (1.0 + log.abs()), "a bound is too low");
+        ratio.min(1.0)
+    }
+
+    /// Records the scores of a choice against a second draw, in which each trial counts for all its
+    /// outcomes by their probabilities. Returns the expected number of those trials, and the
+    /// probability that all are rejected, both as estimates.
+    fn estimate(
+        &mut self,
+        ego: &Ego,
+        choice: Option<usize>,
+        trials: usize,
+        stream: &mut Stream,
+    ) -> [f64; 2] {
+        let classes = self.options.classes;
+        self.far.resize(vectors_for(classes));
+        let rows = self.far.weights.iter_mut().zip(&*self.multinomial.weights);
+        for (vector, (far, all)) in rows.enumerate() {
+            *far = std::array::from_fn(|k| if vector * LANES + k < classes { all[k] } else { 0.0 });
+        }
+        dispatch!(self.level, simd => self.far.sum(simd, 0.0));
+        let far = f64::from(self.far.options()) / f64::from(self.multinomial.total);
+
+        // The probability that the draw gets to a trial, its sum over the trials, and that of an end.
+        let (mut mass, mut visits, mut ended) = (1.0, 0.0, 0.0);
+        for _ in 0..trials {
+            let class = dispatch!(self.level, simd => self.far.draw(simd, stream));
+            // Rounding can also take a draw past the last class, and it is then made again.
+            if let Some(alter) = class.map(|class| self.draw_member(class, stream)) {
+                let accepted = far * self.acceptance(ego, alter);
+                self.sampled.push((alter as u32, (-mass * accepted) as f32));
+                (visits, ended) = (visits + mass, ended + mass * (1.0 - far + accepted));
+                mass *= far - accepted;
+            } else if far == 0.0 {
+                (visits, ended, mass) = (1.0, 1.0, 0.0);
+            }
+            if mass < LEAST_MASS {
+                mass = if stream.random::<f64>() * LEAST_MASS < mass { LEAST_MASS } else { 0.0 };
+            }
+            if mass == 0.0 {
+                break;
+            }
+        }
+        self.add_scores(ego, choice, [ended, visits]);
+        [visits, mass]
+    }
+
+    /// Adds the bounded terms: their values to the singles' log weights, and their bounds to the classes'.
+    #[inline(always)]
+    pub(super) fn add_bounded_terms(&mut self, bounds: &Bounds, ego: &Ego) {
+        let (options, classes) = (&mut self.options, &self.classes);
+        let singles = options.span_from(options.classes);
+        let alters = options.alters[singles.clone()].as_chunks::<LANES>().0;
+        for (alters, logs) in alters.iter().zip(options.logs[singles].as_chunks_mut::<LANES>().0) {
+            let mut values = [0.0; LANES];
+            logs.iter_mut()
+                .zip(alters)
+                .for_each(|(log, &j)| *log += classes.alter_logs[j as usize]);
+            for &(effect, part) in &bounds.of_pair {
+                part.fill_for_unnamed(ego, alters, &mut self.scratch, &mut values);
+                *logs = std::array::from_fn(|k| logs[k] + self.theta[effect] * values[k]);
+            }
+        }
+        let of_cell = bounds.of_cells(classes.period, ego);
+        self.ceilings.resize(options.classes, 0.0);
+        let rows = self.ceilings.iter_mut().zip(&mut options.logs).zip(&classes.traits);
+        for ((ceiling, log), traits) in rows {
+            *ceiling = traits.ceiling + of_cell(traits.cell);
+            *log += *ceiling;
+        }
+    }
+
+    /// Records their scores, from the residuals of the singles and of the far alters who were sampled.
+    #[inline(always)]
+    pub(super) fn score_bounded_terms(&mut self, bounds: &Bounds, ego: &Ego) {
+        let options = &mut self.options;
+        options.reserve(self.sampled.len());
+        let (first, end) = (options.classes, options.len + self.sampled.len());
+        let residuals = super::at_least(&mut self.residuals, end + LANES);
+        for (k, (alter, residual)) in (options.len..).zip(self.sampled.drain(..)) {
+            (options.alters[k], residuals[k]) = (alter, residual);
+        }
+        residuals[end..].fill(0.0);
+        let span = first..first + (end - first).next_multiple_of(LANES);
+        let alters = options.alters[span.clone()].as_chunks::<LANES>().0;
+        for (alters, residuals) in alters.iter().zip(residuals[span].as_chunks().0) {
+            let mut values = [0.0; LANES];
+            for &(effect, part) in bounds.of_pair.iter().chain(&bounds.of_alter) {
+                part.fill_for_unnamed(ego, alters, &mut self.scratch, &mut values);
+                self.scores[effect] += dot(&values, residuals);
+            }
+        }
+    }
+}
