@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;
+use serde::Serialize;
 
 use crate::download::{Download, Downloader};
 use crate::paths::workspace;
@@ -30,13 +31,21 @@ type Manifest = IndexMap<String, Download>;
 /// A data folder that has every file of a data set.
 pub struct Found {
     pub folder: PathBuf,
-    /// The files whose digests are not the published ones.
-    altered: Vec<String>,
+    pub files: Vec<DataFile>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct DataFile {
+    pub name: String,
+    pub sha256: Option<String>,
+    /// Whether that is the digest of the published file.
+    pub is_as_published: bool,
 }
 
 impl Found {
     pub fn warnings(&self) -> Vec<String> {
-        self.altered.iter().map(|file| format!("{file} differs from the published file.")).collect()
+        let altered = self.files.iter().filter(|file| !file.is_as_published);
+        altered.map(|file| format!("{} differs from the published file.", file.name)).collect()
     }
 }
 
@@ -58,22 +67,24 @@ impl DataSource {
     fn find_all(&self, manifest: &Manifest) -> Result<Found> {
         let cache = || self.cache.clone().unwrap_or_else(|| workspace("target/data"));
         let mut found =
-            Found { folder: self.data.clone().unwrap_or_else(cache), altered: Vec::new() };
+            Found { folder: self.data.clone().unwrap_or_else(cache), files: Vec::new() };
         let mut downloader = Downloader::new();
         for (name, download) in manifest {
             let path = found.folder.join(name);
-            if path.exists() {
-                found.altered.extend((!download.matches(&path)).then(|| name.clone()));
-            } else if self.data.is_some() {
-                bail!("the data folder has no {name}");
-            } else if self.offline {
-                bail!("no data folder was given, and --offline forbids downloading");
-            } else {
+            if !path.exists() {
+                ensure!(self.data.is_none(), "the data folder has no {name}");
+                ensure!(
+                    !self.offline,
+                    "no data folder was given, and --offline forbids downloading"
+                );
                 announce(&format!("Downloading {name}"));
                 downloader
                     .save(download, &path)
                     .with_context(|| format!("downloading {name} failed"))?;
             }
+            let sha256 = download.digest_of(&path);
+            let is_as_published = sha256.as_ref().is_some_and(|own| download.expects(own));
+            found.files.push(DataFile { name: name.clone(), sha256, is_as_published });
         }
         Ok(found)
     }
@@ -112,7 +123,8 @@ mod tests {
         for offline in [false, false, true] {
             let found = source(offline).find_all(&manifest).unwrap();
             assert_eq!(std::fs::read(found.folder.join("set/a.txt")).unwrap(), b"hello");
-            assert!(found.altered.is_empty());
+            assert!(found.warnings().is_empty());
+            assert_eq!(found.files[0].sha256.as_deref(), Some(HELLO_DIGEST));
         }
     }
 
@@ -127,6 +139,7 @@ mod tests {
             "the data folder has no set/a.txt"
         );
         tieflow::io::write_file(&folder.path().join("set/a.txt"), "edited").unwrap();
-        assert_eq!(source.find_all(&manifest).unwrap().altered, ["set/a.txt"]);
+        let warnings = source.find_all(&manifest).unwrap().warnings();
+        assert_eq!(warnings, ["set/a.txt differs from the published file."]);
     }
 }

@@ -36,15 +36,19 @@ pub enum Digest {
 impl Download {
     /// Whether a file has the digest.
     pub fn matches(&self, path: &Path) -> bool {
-        let bytes = read_bytes(path).ok();
-        let (expected, content) = match &self.digest {
-            Digest::Bytes(expected) => (expected, bytes),
-            Digest::Values(expected) => (expected, bytes.and_then(|bytes| values(&bytes))),
-        };
-        let hex = |byte: &u8| format!("{byte:02x}");
-        content.is_some_and(|content| {
-            Sha256::digest(content).iter().map(hex).collect::<String>() == *expected
-        })
+        self.digest_of(path).is_some_and(|digest| self.expects(&digest))
+    }
+
+    pub fn expects(&self, digest: &str) -> bool {
+        let (Digest::Bytes(expected) | Digest::Values(expected)) = &self.digest;
+        expected == digest
+    }
+
+    /// A file's own digest of the same kind, if it can be read.
+    pub fn digest_of(&self, path: &Path) -> Option<String> {
+        let bytes = read_bytes(path).ok()?;
+        let content = if let Digest::Values(_) = self.digest { values(&bytes)? } else { bytes };
+        Some(Sha256::digest(content).iter().map(|byte| format!("{byte:02x}")).collect())
     }
 }
 

@@ -9,6 +9,7 @@ mod coverage;
 mod data;
 mod dcfm;
 mod download;
+mod findings;
 mod generated;
 mod microscopic_evolution;
 mod paths;

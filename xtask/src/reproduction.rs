@@ -3,7 +3,8 @@
 use serde::Serialize;
 use tieflow::report::Document;
 
-use crate::data::DataSource;
+use crate::data::{DataFile, DataSource};
+use crate::findings::Findings;
 
 #[derive(clap::Args)]
 pub struct Inputs {
@@ -22,6 +23,9 @@ pub struct Reproduction {
     /// What a reader must know first, such as that the data are synthetic.
     pub warnings: Vec<String>,
     pub summary: String,
+    pub findings: Findings,
+    /// The real data that were read.
+    pub data: Vec<DataFile>,
     pub converged: bool,
     pub results: serde_json::Value,
 }

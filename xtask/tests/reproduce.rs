@@ -11,6 +11,7 @@ struct Run {
     markdown: String,
     figures: usize,
     results: Value,
+    findings: Value,
 }
 
 fn reproduce(paper: &str, data: Option<&Path>) -> Result<Run, Failed> {
@@ -25,14 +26,40 @@ fn reproduce(paper: &str, data: Option<&Path>) -> Result<Run, Failed> {
 
     let read = |file: &str| std::fs::read_to_string(folder.path().join(file));
     let html = read(&format!("{paper}.html"))?;
-    assert!(read("index.html")?.contains(&format!("{paper}.html")));
+    let mut json: Value = serde_json::from_str(&read(&format!("{paper}.json"))?)?;
+    assert_indexed(&read("index.html")?, paper, &html, &json);
     assert!(!["src=", "<link", "NaN"].iter().any(|text| html.contains(text)));
     Ok(Run {
         terminal: String::from_utf8(output.stdout)?,
         markdown: read(&format!("{paper}.md"))?,
         figures: html.matches("<svg").count(),
-        results: serde_json::from_str::<Value>(&read(&format!("{paper}.json"))?)?["results"].take(),
+        results: json["results"].take(),
+        findings: json["findings"].take(),
     })
+}
+
+/// The index has the version, the seed, each digest, and a link from each verdict into the report.
+fn assert_indexed(index: &str, paper: &str, html: &str, json: &Value) {
+    assert!(index.contains(concat!("tieflow ", env!("CARGO_PKG_VERSION"), ", with seed 1")));
+    let digests = items(&json["data"]).iter().map(|file| file["sha256"].as_str());
+    assert!(digests.clone().all(|digest| digest.is_some_and(|digest| index.contains(digest))));
+    let start = format!("href=\"./{paper}.html");
+    let anchors: Vec<_> =
+        index.split(&start).skip(1).flat_map(|rest| rest.split('"').next()).collect();
+    assert_eq!(anchors.len(), 1 + items(&json["findings"]).len());
+    for anchor in anchors.iter().filter_map(|anchor| anchor.strip_prefix('#')) {
+        assert!(html.contains(&format!("<h2 id=\"{anchor}\">")), "{anchor}");
+    }
+    // With real data, only what the report has nothing on links to its top.
+    assert!(digests.count() == 0 || anchors.iter().filter(|anchor| anchor.is_empty()).count() <= 2);
+}
+
+impl Run {
+    /// The verdicts on one place of the source.
+    fn verdicts(&self, place: &str) -> Vec<&str> {
+        let own = items(&self.findings).iter().filter(|finding| finding["place"] == place);
+        own.filter_map(|finding| finding["verdict"].as_str()).collect()
+    }
 }
 
 fn assert_marked_synthetic(Run { terminal, markdown, results, .. }: &Run) {
@@ -58,6 +85,7 @@ fn has_shares(study: &Value) -> bool {
 fn synthetic_data_are_marked_and_recovered() -> Result<(), Failed> {
     let run = reproduce("coevolution", None)?;
     assert_marked_synthetic(&run);
+    assert!(items(&run.findings).iter().all(|own| own["verdict"] == "cannot_be_tested"));
     let results = run.results;
     assert!(has_shares(&results["school"]));
     for study in [&results["class"], &results["school"]] {
@@ -75,9 +103,11 @@ fn synthetic_data_are_marked_and_recovered() -> Result<(), Failed> {
 }
 
 fn real_data_are_set_beside_the_talk(data: &Path) -> Result<(), Failed> {
-    let Run { terminal, markdown, results, figures } = reproduce("coevolution", Some(data))?;
+    let run = reproduce("coevolution", Some(data))?;
+    assert_eq!((run.verdicts("Slide 10").len(), run.verdicts("Slide 22").len()), (4, 1));
+    let Run { terminal, markdown, results, figures, .. } = run;
     let with_shares = ["class", "school"].into_iter().filter(|&name| has_shares(&results[name]));
-    assert_eq!(figures, 7 + with_shares.count(), "five pictures, two charts, and the shares");
+    assert_eq!(figures, 8 + with_shares.count(), "five pictures, three charts, and the shares");
     assert!(has_shares(&results["school"]) && markdown.contains("selection accounts for"));
     assert_eq!(items(&results["school"]["fit"]["parameters"]).len(), 52);
     let mut warnings = markdown.lines().filter(|line| line.starts_with("> "));
@@ -102,18 +132,27 @@ fn synthetic_contacts_are_marked() -> Result<(), Failed> {
 }
 
 fn real_contacts_give_the_papers_cells(data: &Path) -> Result<(), Failed> {
-    let Run { markdown, results, .. } = reproduce("circle-link", Some(data))?;
-    assert!(
-        !markdown.contains("\n> ") && !markdown.contains("not known"),
-        "a warning, or an unexplained cell"
-    );
+    let run @ Run { markdown, results, .. } = &reproduce("circle-link", Some(data))?;
+    assert!(!markdown.contains("\n> "), "a warning");
+    assert_eq!(run.verdicts("Figure 1"), ["reproduced"]);
+    assert_eq!(run.verdicts("Table 3"), ["reproduced", "differs", "cannot_be_tested"]);
+    // What `published.toml` says of the two readings of m0.
+    let cells = items(&results["comparison"]["cells"]).iter();
+    for cell in cells.filter(|cell| cell["table"] == 2 && cell["verdict"] == "differs") {
+        let [published, ours, other] =
+            ["published", "reproduced", "other"].map(|key| cell[key].as_f64().unwrap_or(f64::NAN));
+        assert!((1.95..3.75).contains(&(ours / published)), "{cell}");
+        assert!(
+            (0.745..0.905).contains(&(other / published)) && (other > 1.0) == (published > 1.0)
+        );
+    }
     let count = |verdict: &str| {
         items(&results["comparison"]["cells"])
             .iter()
             .filter(|cell| cell["verdict"] == verdict)
             .count()
     };
-    assert_eq!(["reproduced", "differs", "data_unavailable"].map(count), [42, 12, 33]);
+    assert_eq!(["reproduced", "differs", "cannot_be_tested"].map(count), [36, 12, 39]);
     Ok(())
 }
 
@@ -130,7 +169,7 @@ fn five_networks_are_set_beside_the_slides(data: &Path) -> Result<(), Failed> {
     assert_eq!(figures, 5 * 15);
     let verdicts = items(&results["comparison"]["verdicts"]);
     assert!(
-        verdicts.len() == 11 * 6 && verdicts.iter().all(|verdict| verdict["holds"].is_boolean())
+        verdicts.len() == 12 * 6 && verdicts.iter().all(|verdict| verdict["holds"].is_boolean())
     );
     let linear = verdicts[..5].iter().map(|verdict| &verdict["figures"]);
     assert!(linear.eq(["0.53", "0.80", "0.62", "0.67", "0.97"].iter()));

@@ -1,5 +1,6 @@
 //! All the paper's measures, for the window and for each ego and pair.
 
+use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_stats::{Correlation, mean, t_test_above_zero};
@@ -8,6 +9,7 @@ use crate::betweenness::Betweenness;
 use crate::error::Error;
 use crate::links::TieRule;
 use crate::neighborhood::Overlap;
+use crate::pair_count::PairCount;
 use crate::study::{LinkMeasures, Study, pairs_among, ratio};
 
 /// The measures of one window. `None` is undefined.
@@ -114,6 +116,9 @@ pub struct Analysis<'a> {
     betweenness: Betweenness,
 }
 
+/// The edges of this many nodes are summed together, whatever the threads.
+const BLOCK: usize = 256;
+
 /// Sums over one block of pairs.
 #[derive(Default)]
 struct Clustering {
@@ -128,6 +133,7 @@ impl Study<'_> {
     pub fn analyse(&self) -> Result<Analysis<'_>, Error> {
         let (graph, nodes) = (&self.graph, self.graph.node_count());
         let blocks = self.fold_overlaps(
+            &[],
             Clustering::default,
             |sums, a, b, &Overlap { w_l, w_cl, common, .. }| {
                 let cc_l = self.edge_clustering(a, b, common);
@@ -137,26 +143,25 @@ impl Study<'_> {
                     .extend((w_l > 0 && common > 0).then_some([a as u32, b as u32, w_l, common]));
             },
         )?;
-        let (mut clustering, mut triangles) = (Clustering::default(), vec![[0.0; 2]; nodes]);
-        for block in blocks {
-            clustering.with_w_l.merge(&block.with_w_l);
-            clustering.with_w_cl.merge(&block.with_w_cl);
-            for (node, w_l, common) in
-                block.closed.into_iter().flat_map(|[a, b, w, c]| [(a, w, c), (b, w, c)])
-            {
-                // Each triangle at a node is seen from its two edges there.
-                triangles[node as usize][0] += 0.5 * f64::from(common);
-                triangles[node as usize][1] += f64::from(w_l) * f64::from(common);
+        let add_blocks = || {
+            let (mut clustering, mut triangles) = (Clustering::default(), vec![[0.0; 2]; nodes]);
+            for block in blocks {
+                clustering.with_w_l.merge(&block.with_w_l);
+                clustering.with_w_cl.merge(&block.with_w_cl);
+                for (node, w_l, common) in
+                    block.closed.into_iter().flat_map(|[a, b, w, c]| [(a, w, c), (b, w, c)])
+                {
+                    // Each triangle at a node is seen from its two edges there.
+                    triangles[node as usize][0] += 0.5 * f64::from(common);
+                    triangles[node as usize][1] += f64::from(w_l) * f64::from(common);
+                }
             }
-        }
+            (clustering, triangles, self.link_measures())
+        };
+        let ((clustering, triangles, links), betweenness) =
+            self.run.complete(|| rayon::join(add_blocks, || self.betweenness()))?;
+        let (betweenness, with_betweenness) = betweenness?;
         let egos = || self.ego_rows(&triangles);
-
-        let betweenness = Betweenness::new(graph, &self.run)?;
-        let mut with_betweenness = Correlation::default();
-        self.run
-            .until_cancelled(betweenness.beside(graph, &self.linked.weights))
-            .for_each(|(value, w_cl)| with_betweenness.add(value, w_cl.into()));
-        self.run.check()?;
 
         let rated = || egos().filter_map(|ego| Some([ego.cr?, ego.cc?, ego.wcc?]));
         let [cr_mean, cc_mean, wcc_mean] = [0, 1, 2].map(|k| mean(rated().map(|rates| rates[k])));
@@ -172,7 +177,7 @@ impl Study<'_> {
             nodes,
             records: egos().map(|ego| ego.strength).sum::<usize>() / 2,
             edges: graph.edge_count(),
-            links: self.link_measures(),
+            links,
             rho_ccl_wl: clustering.with_w_l.among(pairs_among(nodes)),
             rho_ccl_wcl: clustering.with_w_cl.among(pairs_among(nodes)),
             rho_betweenness_wcl: with_betweenness.among(graph.edge_count() as u64),
@@ -188,6 +193,26 @@ impl Study<'_> {
             p_cr_wcc,
         };
         Ok(Analysis { measures, triangles, study: self, betweenness })
+    }
+
+    /// The betweenness, and its correlation with `W_CL`.
+    fn betweenness(&self) -> Result<(Betweenness, Correlation), Error> {
+        let (graph, mut all) = (&self.graph, Correlation::default());
+        let betweenness = Betweenness::new(graph, &self.run)?;
+        let sum = |nodes: Vec<usize>| {
+            let mut sums = Correlation::default();
+            for a in nodes.into_iter().take_while(|_| !self.run.is_cancelled()) {
+                let linked = self.linked.weights.above(a);
+                for b in graph.neighbors(a).iter().map(|&b| b as usize).filter(|&b| b > a) {
+                    let value = betweenness.of(graph, a, b).unwrap_or_default();
+                    sums.add(value, PairCount::of(linked, b).into());
+                }
+            }
+            sums
+        };
+        let blocks = (0..graph.node_count()).into_par_iter().chunks(BLOCK).map(sum);
+        blocks.collect::<Vec<_>>().iter().for_each(|block| all.merge(block));
+        Ok((betweenness, all))
     }
 
     fn ego_rows(&self, triangles: &[[f64; 2]]) -> impl Iterator<Item = EgoRow<'_>> {
@@ -223,9 +248,12 @@ impl<'a> Analysis<'a> {
         self.study.ego_rows(&self.triangles)
     }
 
-    /// The betweenness and `W_CL` of each edge.
-    pub fn edges(&self) -> impl Iterator<Item = (f64, u32)> + '_ {
-        self.betweenness.beside(&self.study.graph, &self.study.linked.weights)
+    /// The betweenness and `W_CL` of one in every `stride` edges.
+    pub fn edges(&self, stride: usize) -> impl Iterator<Item = (f64, u32)> + '_ {
+        let Study { graph, linked, .. } = self.study;
+        graph.edges().step_by(stride.max(1)).filter_map(|(a, b, _)| {
+            Some((self.betweenness.of(graph, a, b)?, PairCount::of(linked.weights.above(a), b)))
+        })
     }
 
     /// Each pair that is an edge or has a circle link, in the order of the ids.

@@ -8,12 +8,16 @@ use crate::ego::{EgoLinks, Linker};
 use crate::links::TieRule;
 use crate::pair_count::PairCount;
 
-/// Egos are linked this many at a time, so that their pairs are never held twice over.
-const BATCH: usize = 1024;
+/// The pairs are kept in at most this many lists, which are sorted in parallel,
+const LISTS: usize = 64;
+/// and a list has those of at least this many nodes.
+const FEWEST_NODES: usize = 64;
 
 /// A count for each unordered pair that has a circle link, with `a < b`, ascending.
 pub(crate) struct CircleWeights {
-    pub pairs: Vec<PairCount>,
+    lists: Vec<Vec<PairCount>>,
+    /// Each list has the pairs of `1 << shift` nodes `a`.
+    shift: u32,
 }
 
 impl CircleWeights {
@@ -25,31 +29,50 @@ impl CircleWeights {
         count: fn(u32) -> u32,
         run: &Run,
     ) -> Result<(Self, Vec<EgoLinks>), Cancelled> {
-        let (mut egos, mut pairs) = (Vec::new(), Vec::new());
-        let link = |linker: &mut Linker, ego: usize| {
-            run.check()?;
-            let (measures, pairs) = linker.link(graph, ego, timelines.of(ego), rule, run);
-            Ok((measures, pairs.to_vec()))
-        };
-        for first in (0..graph.node_count()).step_by(BATCH) {
-            let batch = (first..graph.node_count().min(first + BATCH)).into_par_iter();
-            for linked in batch.map_init(Linker::default, link).collect::<Vec<_>>() {
-                let (measures, own) = linked?;
+        let nodes = graph.node_count();
+        let shift = nodes.div_ceil(LISTS).max(FEWEST_NODES).next_power_of_two().ilog2();
+        let empty = || vec![Vec::new(); nodes.div_ceil(1 << shift)];
+        let link = |first: usize| {
+            let (mut linker, mut egos, mut lists) = (Linker::default(), Vec::new(), empty());
+            for ego in (first..nodes.min(first + (1 << shift))).take_while(|_| !run.is_cancelled())
+            {
+                let (measures, pairs) = linker.link(graph, ego, timelines.of(ego), rule, run);
                 egos.push(measures);
-                pairs.extend(
-                    own.into_iter().map(|pair| PairCount { count: count(pair.count), ..pair }),
-                );
+                for &pair in pairs {
+                    lists[pair.a as usize >> shift]
+                        .push(PairCount { count: count(pair.count), ..pair });
+                }
             }
+            (egos, lists)
+        };
+        let firsts = (0..nodes).into_par_iter().step_by(1 << shift).with_max_len(1);
+        let (egos, parts): (Vec<_>, Vec<_>) = firsts.map(link).unzip();
+
+        let mut pieces = vec![Vec::new(); parts.len()];
+        for lists in parts {
+            pieces.iter_mut().zip(lists).for_each(|(own, piece)| own.push(piece));
         }
-        run.check()?;
-        PairCount::merge(&mut pairs);
-        pairs.shrink_to_fit();
-        Ok((Self { pairs }, egos))
+        let merge = |pieces: Vec<Vec<PairCount>>| {
+            run.check()?;
+            let mut pairs = pieces.concat();
+            drop(pieces);
+            PairCount::merge(&mut pairs);
+            pairs.shrink_to_fit();
+            Ok(pairs)
+        };
+        let lists = pieces.into_par_iter().with_max_len(1).map(merge).collect::<Result<_, _>>()?;
+        Ok((Self { lists, shift }, egos.concat()))
+    }
+
+    /// The number of pairs.
+    pub fn len(&self) -> usize {
+        self.lists.iter().map(Vec::len).sum()
     }
 
     /// The pairs of a node with the nodes above it.
     pub fn above(&self, node: usize) -> &[PairCount] {
-        let rest = &self.pairs[self.pairs.partition_point(|pair| (pair.a as usize) < node)..];
+        let list = &self.lists[node >> self.shift];
+        let rest = &list[list.partition_point(|pair| (pair.a as usize) < node)..];
         &rest[..rest.partition_point(|pair| pair.a as usize == node)]
     }
 
@@ -58,8 +81,9 @@ impl CircleWeights {
         &'a self,
         graph: &'a WeightedGraph,
     ) -> impl Iterator<Item = (usize, usize, u32, u32)> + 'a {
+        let pairs = self.lists.iter().flatten();
         let mut linked =
-            self.pairs.iter().map(|pair| (pair.a as usize, pair.b as usize, pair.count)).peekable();
+            pairs.map(|pair| (pair.a as usize, pair.b as usize, pair.count)).peekable();
         let mut edges = graph.edges().peekable();
         std::iter::from_fn(move || {
             let (a, b) = [edges.peek(), linked.peek()]

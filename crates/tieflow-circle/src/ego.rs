@@ -27,6 +27,12 @@ impl EgoLinks {
     pub fn scr(&self) -> Option<f64> {
         (self.links > 0).then(|| self.self_links as f64 / self.links as f64)
     }
+
+    /// The same among the cells of a symmetric matrix that marks the linked partners.
+    pub fn distinct_scr(&self) -> Option<f64> {
+        let repeated = f64::from(self.repeated_partners);
+        (self.links > 0).then(|| repeated / (repeated + 2.0 * f64::from(self.pairs)))
+    }
 }
 
 /// Buffers that one thread uses for ego after ego.

@@ -1,8 +1,8 @@
 //! Circle Link measures of contact data (Cui, Zhang and Li 2017, arXiv:1706.01746).
 //!
 //! When ego talks with one partner and next with another, those two have a *circle link*. A
-//! [`Study`] holds the links of one window of contacts, and its methods give the measures,
-//! permutation tests and predictions. The [`Run`] has the seed, threads and monitor.
+//! [`Study`] holds the links of one window of contacts, and its methods give the measures and
+//! permutation tests. A [`Forecaster`] predicts each of several days from those before it. The [`Run`] has the seed, threads and monitor.
 //!
 //! ```
 //! use tieflow_circle::{Run, Settings, Study};
@@ -22,11 +22,12 @@
 //! |---|---|
 //! | A tie rule | A variant of [`TieRule`], with its links in `links.rs` |
 //! | A measure of the links | A field of [`LinkMeasures`]; to test it against shuffles, list it in `null.rs` |
-//! | A predictor | A variant of [`Predictor`], with its score in `prediction.rs` |
+//! | A predictor | A variant of [`Predictor`], with its score in `neighborhood.rs` and its term in `prediction/regression.rs` |
 //!
 //! `tests/brute_force.rs` compares the measures with their literal definitions.
 
 mod analysis;
+mod baselines;
 mod betweenness;
 mod circle_weights;
 mod ego;
@@ -43,10 +44,13 @@ mod settings;
 mod study;
 
 pub use analysis::{Analysis, EgoRow, Measures, PairRow};
+pub use baselines::Baselines;
 pub use error::Error;
 pub use links::TieRule;
 pub use null::{NullTest, Shuffle};
-pub use prediction::{Baselines, Candidates, Forecast, Predictor};
+pub use prediction::{
+    Candidates, Forecast, Forecaster, Gain, MeanAuc, Prediction, Predictor, Verdict, Weight,
+};
 pub use ranking::{CurvePoint, Performance};
 pub use sensors::SensorPoint;
 pub use settings::Settings;

@@ -1,4 +1,4 @@
-//! The pairs that have a common neighbour: the only ones that any score here can be positive for.
+//! The pairs that have met or have a common neighbour: the only ones that any score here can be positive for.
 
 use rayon::prelude::*;
 
@@ -14,6 +14,8 @@ const BLOCKS: usize = 64;
 pub(crate) struct Overlap {
     pub w_l: u32,
     pub w_cl: u32,
+    /// Their records in this window and all before it, in a forecast.
+    pub earlier: u32,
     pub common: u32,
     /// The sum of `1 / ln(degree)` over the common neighbours.
     pub adamic_adar: f64,
@@ -21,15 +23,31 @@ pub(crate) struct Overlap {
     pub resource_allocation: f64,
 }
 
+impl Overlap {
+    /// The score of each predictor that is not fitted, in the order of [`Predictor`](crate::Predictor).
+    pub fn scores(&self) -> [f64; 6] {
+        let [w_cl, common, w_l, earlier] =
+            [self.w_cl, self.common, self.w_l, self.earlier].map(f64::from);
+        [w_cl, common, self.adamic_adar, self.resource_allocation, w_l, earlier]
+    }
+}
+
 impl Study<'_> {
-    /// Folds, for each block of nodes `a`, every pair `a < b` that is an edge or has a common neighbour.
+    /// The sum of the squared degrees.
+    pub(crate) fn two_paths(&self) -> u64 {
+        (0..self.graph.node_count()).map(|node| (self.graph.arcs(node).len() as u64).pow(2)).sum()
+    }
+
+    /// Folds, for each block of nodes `a`, every pair `a < b` that is an edge, has a common neighbour,
+    /// or is in `earlier`, which may list some `b` with a count for each `a`.
     pub(crate) fn fold_overlaps<T: Send>(
         &self,
+        earlier: &[Vec<(u32, u32)>],
         start: impl Fn() -> T + Sync,
         visit: impl Fn(&mut T, usize, usize, &Overlap) + Sync,
     ) -> Result<Vec<T>, Error> {
         let (graph, nodes) = (&self.graph, self.graph.node_count());
-        let two_paths = (0..nodes).map(|node| (graph.neighbors(node).len() as u64).pow(2)).sum();
+        let two_paths = self.two_paths();
         if two_paths > limits::TWO_PATHS {
             return Err(Error::TooManyTwoPaths(two_paths));
         }
@@ -65,6 +83,11 @@ impl Study<'_> {
                     .above(a)
                     .iter()
                     .for_each(|pair| overlaps[pair.b as usize].w_cl = pair.count);
+                for &(b, records) in earlier.get(a).into_iter().flatten() {
+                    let overlap = &mut overlaps[b as usize];
+                    touched.extend((overlap.common | overlap.w_l == 0).then_some(b));
+                    overlap.earlier = records;
+                }
                 for b in touched.drain(..) {
                     visit(&mut result, a, b as usize, &std::mem::take(&mut overlaps[b as usize]));
                 }
@@ -72,7 +95,8 @@ impl Study<'_> {
             result
         };
         let buffers = || (vec![Overlap::default(); nodes], Vec::new());
-        Ok(self.run.complete(|| (0..BLOCKS).into_par_iter().map_init(buffers, walk).collect())?)
+        let blocks = (0..BLOCKS).into_par_iter().with_max_len(4);
+        Ok(self.run.complete(|| blocks.map_init(buffers, walk).collect())?)
     }
 
     /// `CC_L`: the common neighbours of two nodes as a share of the neighbours of either.

@@ -17,6 +17,11 @@ impl PairCount {
         u64::from(self.a) << 32 | u64::from(self.b)
     }
 
+    /// The count of the pair with `b`, among one node's pairs in order; zero if there is none.
+    pub fn of(pairs: &[Self], b: usize) -> u32 {
+        pairs.binary_search_by_key(&(b as u32), |pair| pair.b).map_or(0, |k| pairs[k].count)
+    }
+
     /// Sorts a list, and adds up the counts of each pair.
     pub fn merge(pairs: &mut Vec<Self>) {
         // Rayon's sort is only of use with other threads to share a long list.

@@ -3,14 +3,30 @@
 use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
+use tieflow_stats::Run;
 
 /// The recalls at which the precision is reported are this many equal steps.
 const CURVE_STEPS: u32 = 20;
 
-/// The numbers of false and true pairs at each positive score.
+/// The numbers of false and true pairs at each score but zero.
 #[derive(Clone, Default)]
 pub(crate) struct Ranking {
-    counts: HashMap<u64, [u64; 2]>,
+    counts: HashMap<i64, [u64; 2]>,
+}
+
+/// What one false or true pair at each score adds to the AUC. Its error is about the sum of these
+/// over the pairs.
+pub(crate) struct Influence(HashMap<i64, [f64; 2]>);
+
+impl Influence {
+    pub fn of(&self, score: f64, is_true: bool) -> f64 {
+        self.0.get(&key(score)).map_or(0.0, |both| both[usize::from(is_true)])
+    }
+}
+
+/// Scores that agree to nine decimals are tied, whatever order their terms were added in.
+fn key(score: f64) -> i64 {
+    (score * 1e9).round() as i64
 }
 
 /// A point of a precision-recall curve.
@@ -37,31 +53,47 @@ pub struct Performance {
 
 impl Ranking {
     pub fn add(&mut self, score: f64, is_true: bool) {
-        // Scores that agree to nine decimals are tied, whatever order their terms were added in.
-        if score > 0.0 {
-            self.counts.entry((score * 1e9).round().to_bits()).or_default()
-                [usize::from(is_true)] += 1;
+        if key(score) != 0 {
+            self.counts.entry(key(score)).or_default()[usize::from(is_true)] += 1;
         }
     }
 
-    pub fn merge(&mut self, other: Self) {
-        for (score, [wrong, right]) in other.counts {
-            let counts = self.counts.entry(score).or_default();
+    /// The pairs of several rankings. It is incomplete if the run is cancelled.
+    pub fn merged<'a>(parts: impl Iterator<Item = &'a Self>, run: &Run) -> Self {
+        let mut all = Self::default();
+        for (&score, [wrong, right]) in run.until_cancelled(parts.flat_map(|part| &part.counts)) {
+            let counts = all.counts.entry(score).or_default();
             *counts = [counts[0] + wrong, counts[1] + right];
         }
+        all
     }
 
-    /// The performance on this many false and true pairs, of which those not added score zero.
-    pub fn performance(&self, totals: [u64; 2]) -> Performance {
-        let mut tiers: Vec<_> =
-            self.counts.iter().map(|(&score, &counts)| (score, counts)).collect();
-        tiers.push((
-            0,
-            [0, 1].map(|k| totals[k] - self.counts.values().map(|counts| counts[k]).sum::<u64>()),
-        ));
+    /// The scores from the highest down, each with its false and true pairs. Those of `totals`
+    /// that were not added score zero.
+    fn tiers(&self, totals: [u64; 2]) -> (Vec<i64>, Vec<[f64; 2]>) {
+        let rest =
+            [0, 1].map(|k| totals[k] - self.counts.values().map(|counts| counts[k]).sum::<u64>());
+        let mut tiers: Vec<_> = self.counts.iter().chain([(&0, &rest)]).collect();
         tiers.sort_unstable_by_key(|&(score, _)| std::cmp::Reverse(score));
-        let tiers: Vec<[f64; 2]> =
-            tiers.into_iter().map(|(_, counts)| counts.map(|count| count as f64)).collect();
+        tiers.into_iter().map(|(score, counts)| (score, counts.map(|count| count as f64))).unzip()
+    }
+
+    /// Each pair's share of the comparisons that go right, less the AUC, over the pairs of its kind.
+    pub fn influence(&self, totals: [u64; 2], auc: f64) -> Influence {
+        let ((scores, tiers), mut above) = (self.tiers(totals), [0.0; 2]);
+        let [all_wrong, all_right] = totals.map(|count| count as f64);
+        let both = |[wrong, right]: [f64; 2]| {
+            let of_wrong = (above[1] + 0.5 * right) / all_right;
+            let of_right = 1.0 - (above[0] + 0.5 * wrong) / all_wrong;
+            above = [above[0] + wrong, above[1] + right];
+            [(of_wrong - auc) / all_wrong, (of_right - auc) / all_right]
+        };
+        Influence(scores.into_iter().zip(tiers.into_iter().map(both)).collect())
+    }
+
+    /// The performance on this many false and true pairs.
+    pub fn performance(&self, totals: [u64; 2]) -> Performance {
+        let (_, tiers) = self.tiers(totals);
         let [all_wrong, all_right] = totals.map(|count| count as f64);
 
         let (mut wins, mut wrong_below) = (0.0, all_wrong);
@@ -116,5 +148,25 @@ mod tests {
         let precisions = [4, 9, 19].map(|step| performance.curve[step].precision);
         assert_eq!(precisions, [1.0, 2.0 / 3.0, 4.0 / 17.0]);
         assert_eq!(Ranking::default().performance([5, 0]).auc, None);
+    }
+
+    #[test]
+    fn influence_is_the_jackknifes() {
+        let pairs =
+            [(2.0, true), (2.0, false), (1.0, true), (0.0, false), (0.0, true), (-1.0, false)];
+        let without = |left_out: usize| {
+            let (mut ranking, mut totals) = (Ranking::default(), [0; 2]);
+            for (_, &(score, is_true)) in pairs.iter().enumerate().filter(|(k, _)| *k != left_out) {
+                ranking.add(score, is_true);
+                totals[usize::from(is_true)] += 1;
+            }
+            (ranking.performance(totals).auc.unwrap(), ranking)
+        };
+        let (auc, ranking) = without(pairs.len());
+        assert_eq!(auc, 6.0 / 9.0);
+        for (k, (score, is_true)) in pairs.into_iter().enumerate() {
+            let influence = ranking.influence([3, 3], auc).of(score, is_true);
+            assert!((influence - (auc - without(k).0) * 2.0 / 3.0).abs() < 1e-12);
+        }
     }
 }

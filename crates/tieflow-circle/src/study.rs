@@ -1,5 +1,6 @@
 //! The links of one window, and the measures that need nothing else.
 
+use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_graph::{Records, Timelines, WeightedGraph, Window};
@@ -29,6 +30,8 @@ pub struct LinkMeasures {
     pub scr_mean: Option<f64>,
     /// The mean of that share times the degree.
     pub m0: Option<f64>,
+    /// The same, if each distinct link counts once, and one between two partners in both directions.
+    pub m0_distinct: Option<f64>,
     /// The correlation of `W_L` and `W_CL` over all pairs.
     pub rho_wl_wcl: Option<f64>,
     /// The share of the pairs with a circle link that are edges.
@@ -60,9 +63,11 @@ impl Linked {
             weights.add(w_l.into(), w_cl.into());
             found += usize::from(w_l > 0 && w_cl > 0);
         }
-        let (egos, circle_pairs) = (|| self.egos.iter(), self.weights.pairs.len());
-        let scaled_scr =
-            |(i, ego): (usize, &EgoLinks)| Some(ego.scr()? * graph.neighbors(i).len() as f64);
+        let (egos, circle_pairs) = (|| self.egos.iter(), self.weights.len());
+        let m0 = |scr: fn(&EgoLinks) -> Option<f64>| {
+            let scaled = |(i, ego)| Some(scr(ego)? * graph.neighbors(i).len() as f64);
+            mean(egos().enumerate().filter_map(scaled))
+        };
         LinkMeasures {
             circle_links: egos().map(|ego| ego.links).sum(),
             self_circle_links: egos().map(|ego| ego.self_links).sum(),
@@ -70,7 +75,8 @@ impl Linked {
             h1_mean: mean(egos().map(|ego| ego.h1)),
             h2_mean: mean(egos().map(|ego| ego.h2)),
             scr_mean: mean(egos().filter_map(EgoLinks::scr)),
-            m0: mean(egos().enumerate().filter_map(scaled_scr)),
+            m0: m0(EgoLinks::scr),
+            m0_distinct: m0(EgoLinks::distinct_scr),
             rho_wl_wcl: weights.among(pairs_among(graph.node_count())),
             global_precision: ratio(found as f64, circle_pairs as f64),
             global_recall: ratio(found as f64, graph.edge_count() as f64),
@@ -119,7 +125,7 @@ impl<'a> Study<'a> {
         let timelines =
             ordered_timelines(records.nodes.len(), &std::mem::take(&mut records.starts));
         run.check()?;
-        let graph = timelines.aggregate();
+        let graph = timelines.par_aggregate();
         if settings.ties == TieRule::All {
             check_links(&graph, &timelines)?;
         }
@@ -165,7 +171,8 @@ fn check_links(graph: &WeightedGraph, timelines: &Timelines) -> Result<(), Error
 }
 
 pub(crate) fn ordered_timelines(nodes: usize, starts: &[tieflow_graph::Event]) -> Timelines {
-    let mut timelines = Timelines::new(nodes, starts);
-    (0..nodes).for_each(|ego| order_groups(ego, timelines.of_mut(ego)));
+    let mut timelines = Timelines::par_new(nodes, starts);
+    let each = timelines.each_mut().into_par_iter().with_min_len(256);
+    each.enumerate().for_each(|(ego, timeline)| order_groups(ego, timeline));
     timelines
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::RngExt;
-use tieflow_circle::{Candidates, Predictor, Settings, Shuffle, Study, TieRule};
+use tieflow_circle::{Candidates, Forecaster, Predictor, Settings, Shuffle, Study, TieRule};
 use tieflow_graph::{EventLog, EventLogBuilder};
 
 const PEOPLE: usize = 7;
@@ -161,14 +161,25 @@ proptest! {
     }
 
     #[test]
-    fn every_new_pair_of_the_next_day(first in contacts(), second in contacts()) {
-        let (logs, before, after) = ([log(&first), log(&second)], Plain::new(&first), Plain::new(&second));
-        let forecasts = study(&logs[0], TieRule::All).forecast(&study(&logs[1], TieRule::All))?;
-        let forecast = forecasts.iter().find(|f| (f.candidates, f.predictor) == (Candidates::New, Predictor::Wcl)).unwrap();
-        let new = before.pairs().into_iter().filter(|&(a, b)| after.pairs().contains(&(a, b)) && !before.adjacent(a, b));
-        let scored: Vec<_> = new.map(|(a, b)| (before.w_cl(a, b), after.adjacent(a, b))).collect();
-        prop_assert_eq!(forecast.pairs, scored.len() as u64);
-        assert_close(forecast.performance.auc, auc(&scored));
+    fn every_pair_of_the_third_day(days in [contacts(), contacts(), contacts()]) {
+        let (logs, [first, before, after]) = (days.each_ref().map(|day| log(day)), days.each_ref().map(Plain::new));
+        let mut forecaster = Forecaster::new(study(&logs[0], TieRule::All))?;
+        forecaster.forecast(study(&logs[1], TieRule::All))?;
+        for forecast in forecaster.forecast(study(&logs[2], TieRule::All))? {
+            let score = |a: usize, b: usize| match forecast.predictor {
+                Predictor::Wcl => Some(before.w_cl(a, b)),
+                Predictor::CommonNeighbours => Some(before.common(a, b)),
+                Predictor::OwnContacts => Some(before.records[a][b]),
+                Predictor::EarlierContacts => Some(first.records[a][b] + before.records[a][b]),
+                _ => None,
+            };
+            let is_candidate = |&(a, b): &(usize, usize)| after.pairs().contains(&(a, b)) && (forecast.candidates == Candidates::All || !before.adjacent(a, b));
+            let pairs: Vec<_> = before.pairs().into_iter().filter(is_candidate).collect();
+            prop_assert_eq!(forecast.pairs, pairs.len() as u64);
+            if let Some(scored) = pairs.into_iter().map(|(a, b)| Some((score(a, b)?, after.adjacent(a, b)))).collect::<Option<Vec<_>>>() {
+                assert_close(forecast.performance.auc, auc(&scored));
+            }
+        }
     }
 
     #[test]
@@ -222,5 +233,64 @@ fn memoryless_contacts_with_many_ties_are_rejected_at_the_nominal_rate() {
         }
         // The 99.99% point of a binomial with 40 trials and a chance of 0.05.
         assert!(rejections.iter().all(|&count| count <= 9), "{rule:?}: {rejections:?}");
+    }
+}
+
+#[test]
+fn betweenness_from_many_sources_at_once_is_that_of_each_pair() {
+    // A ring with chords, a long tail and a part of its own, in five batches of sources.
+    const NODES: usize = 70;
+    let mut stream = tieflow_stats::stream(1, 0, 0);
+    let chords = (0..45).map(|_| (0, stream.random_range(0..50), stream.random_range(0..50)));
+    let contacts: Vec<_> =
+        (1..NODES).filter(|&a| a != 62).map(|a| (0, a - 1, a)).chain(chords).collect();
+
+    // The walks of the first length that has any are the shortest paths.
+    let (mut lengths, mut paths) = ([[f64::INFINITY; NODES]; NODES], [[0.0; NODES]; NODES]);
+    let mut adjacent = [[false; NODES]; NODES];
+    contacts.iter().for_each(|&(_, a, b)| (adjacent[a][b], adjacent[b][a]) = (a != b, a != b));
+    for from in 0..NODES {
+        let mut walks: [f64; NODES] = std::array::from_fn(|to| f64::from(to == from));
+        for length in 0..40 {
+            for to in (0..NODES).filter(|&to| walks[to] > 0.0) {
+                if paths[from][to] == 0.0 {
+                    (lengths[from][to], paths[from][to]) = (length.into(), walks[to]);
+                }
+            }
+            walks = adjacent.map(|row| (0..NODES).filter(|&h| row[h]).map(|h| walks[h]).sum());
+        }
+    }
+    let log = log(&contacts);
+    let study = study(&log, TieRule::Chain);
+    for row in study.analyse().unwrap().pairs().filter(|row| row.w_l > 0) {
+        let [a, b] = row.ids.map(|id| id.parse::<usize>().unwrap());
+        let pairs = (0..NODES).flat_map(|s| (0..NODES).map(move |t| (s, t)));
+        let through = pairs.filter(|&(s, t)| {
+            paths[s][t] > 0.0 && lengths[s][a] + 1.0 + lengths[b][t] == lengths[s][t]
+        });
+        let shares = through.map(|(s, t)| paths[s][a] * paths[b][t] / paths[s][t]);
+        assert_close(row.betweenness, Some(shares.sum()));
+    }
+}
+
+#[test]
+fn many_contacts_and_spells_give_one_result_on_any_threads() {
+    for has_ends in [false, true] {
+        let (mut stream, mut builder) =
+            (tieflow_stats::stream(2, 0, 0), EventLogBuilder::default());
+        for _ in 0..40_000 {
+            let a = stream.random_range(0..300);
+            let ids = [a, a + stream.random_range(0..4)].map(|id| id.to_string());
+            let time = f64::from(20 * stream.random_range(0..200));
+            let end = has_ends.then(|| time + f64::from(stream.random_range(0..60)));
+            builder.push_row(time, [&ids[0], &ids[1]], None, end).unwrap();
+        }
+        let (log, settings) =
+            (builder.finish(), Settings { step: Some(20.0), ..Settings::default() });
+        let [one, three] = [1, 3].map(|threads| {
+            let run = tieflow_stats::Run::new().threads(threads);
+            Study::new(log.window(), &settings, &run).unwrap().analyse().unwrap().measures
+        });
+        assert!(one == three && one.repeats_dropped > 0 && one.records < one.contacts);
     }
 }

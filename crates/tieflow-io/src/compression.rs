@@ -18,7 +18,9 @@ pub(crate) fn read_all(content: impl Read) -> Result<Vec<u8>, Cause> {
 
 /// What gzip, bzip2, xz or zstd have compressed, or the only file of a zip archive. Any other
 /// content is given as it is.
-pub(crate) fn decompressed(content: impl Read + 'static) -> Result<Box<dyn Read>, Cause> {
+pub(crate) fn decompressed(
+    content: impl Read + Send + 'static,
+) -> Result<Box<dyn Read + Send>, Cause> {
     let mut content = BufReader::new(content);
     if !is_zip(content.fill_buf()?) {
         return decoded(content);
@@ -31,7 +33,7 @@ pub(crate) fn decompressed(content: impl Read + 'static) -> Result<Box<dyn Read>
     }
 }
 
-fn decoded(mut content: impl BufRead + 'static) -> Result<Box<dyn Read>, Cause> {
+fn decoded(mut content: impl BufRead + Send + 'static) -> Result<Box<dyn Read + Send>, Cause> {
     Ok(match content.fill_buf()? {
         [0x1f, 0x8b, ..] => Box::new(flate2::bufread::MultiGzDecoder::new(content)),
         [b'B', b'Z', b'h', ..] => Box::new(bzip2::bufread::MultiBzDecoder::new(content)),
@@ -61,7 +63,7 @@ pub(crate) fn members(archive: &ZipArchive<impl Read + Seek>) -> Vec<String> {
 pub(crate) fn member(
     archive: &mut ZipArchive<impl Read + Seek>,
     name: &str,
-) -> Result<Box<dyn Read>, Cause> {
+) -> Result<Box<dyn Read + Send>, Cause> {
     let file = archive.by_name(name).map_err(damaged)?;
     if file.size() > limits::BYTES as u64 {
         return Err(Cause::TooLarge);

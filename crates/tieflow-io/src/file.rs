@@ -13,7 +13,7 @@ use crate::error::{Cause, Error};
 use crate::inputs;
 
 /// A file's content, decompressed.
-pub(crate) fn open(path: &Path) -> Result<Box<dyn Read>, Cause> {
+pub(crate) fn open(path: &Path) -> Result<Box<dyn Read + Send>, Cause> {
     inputs::record(path);
     Ok(Box::new(Cancellable::new(decompressed(File::open(path)?)?)))
 }

@@ -445,3 +445,53 @@ fn a_list_that_a_program_wrote_is_several_ids() {
         assert_eq!(read(text, split).unwrap(), "1 p3 p1\n1 p3 p2\n");
     }
 }
+
+#[test]
+fn a_long_file_gives_one_log_or_its_first_fault_on_any_threads() {
+    const ROWS: usize = 30_000;
+    let pools = [1, 3].map(|n| rayon::ThreadPoolBuilder::new().num_threads(n).build().unwrap());
+    let outcome = |content: &[u8]| {
+        let [one, three] =
+            pools.each_ref().map(|pool| pool.install(|| log(content, Purpose::Copy)));
+        assert!(one == three);
+        one
+    };
+    let file = |changed: &[(usize, &str)]| {
+        let row = |k: usize| match changed.iter().find(|(place, _)| *place == k) {
+            Some((_, line)) => format!("{line}\n"),
+            None => {
+                format!("{},{},p{},{},{},call\n", k * k % 997, k % 101, k / 50, k % 3, 1000 + k)
+            }
+        };
+        format!("time,source,target,weight,end,type\n{}", (0..ROWS).map(row).collect::<String>())
+    };
+
+    let whole = outcome(file(&[(9000, ""), (20_000, "# a remark")]).as_bytes()).unwrap();
+    assert_eq!(whole.rows().count(), ROWS - 2);
+    let mut last = (0.0, 0);
+    for row in whole.window().rows() {
+        let (k, event) = (row.end as usize - 1000, row.event);
+        let ids = [event.source, event.target].map(|node| whole.ids()[node as usize].clone());
+        assert_eq!(ids, [(k % 101).to_string(), format!("p{}", k / 50)]);
+        assert_eq!((event.time, row.weight), ((k * k % 997) as f64, (k % 3) as f64));
+        assert!(std::mem::replace(&mut last, (event.time, k)) < (event.time, k));
+    }
+
+    let refusal = |changed: &[_]| outcome(file(changed).as_bytes()).unwrap_err();
+    assert!(
+        refusal(&[(12_345, "noon,1,2,1,9,call"), (16_000, "1,2")]).starts_with("12347: `noon`")
+    );
+    assert!(refusal(&[(ROWS - 1, "1,2")]).starts_with("30001: "));
+    assert!(refusal(&[(23_457, "5,1,p2,1,9,mail")]).contains("`mail`"), "one row of another kind");
+
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzip.write_all(file(&[(ROWS - 1, &"#".repeat(1 << 19))]).as_bytes()).unwrap();
+    let gzip = gzip.finish().unwrap();
+    assert!(outcome(&gzip).is_ok() && outcome(&gzip[..gzip.len() - 20]).is_err());
+}
+
+#[test]
+fn a_field_is_quoted_only_where_csv_needs_it() {
+    let fields = ["", "ann", "a,b", "a \"b\"", "a\nb", "=1"].map(tieflow_io::csv_field);
+    assert_eq!(fields, ["", "ann", "\"a,b\"", "\"a \"\"b\"\"\"", "\"a\nb\"", "'=1"]);
+}

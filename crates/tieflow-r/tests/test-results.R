@@ -59,6 +59,12 @@ test_that("a grown network has its edges", {
   expect_equal(as.data.frame(grown)$alpha, 0.8)
 })
 
+test_that("a prediction has its tables", {
+  days <- suppressMessages(circle_by_day(in_example("contacts.csv"), predict = TRUE, seed = 1))
+  expect_equal(days$prediction$circle_link_gains$candidates, c("new", "all"))
+  expect_setequal(days$prediction$mean_aucs$predictor, days$forecasts$predictor)
+})
+
 test_that("functions give the JSON of their commands", {
   command <- Sys.getenv("TIEFLOW_COMMAND")
   skip_if(command == "", "TIEFLOW_COMMAND does not name the command")
@@ -77,6 +83,10 @@ test_that("functions give the JSON of their commands", {
   expect_json(
     circle(contacts, ties = "all", shuffles = 3, to = 1e5, seed = 3),
     "circle --ties all --shuffles 3 --to 100000 --seed 3", contacts
+  )
+  expect_json(
+    circle_by_day(contacts, predict = TRUE, seed = 3),
+    "circle --predict --seed 3", contacts
   )
   expect_json(
     dcfm_simulate(actors = 20, steps = 20, triadic = FALSE, alpha = 0.1, seed = 3),

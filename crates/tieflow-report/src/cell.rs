@@ -13,6 +13,13 @@ pub enum Cell {
     Probability(f64),
     /// Stars or a dagger. A column of them is set close to the numbers before it, with no heading.
     Mark(&'static str),
+    /// Text that links to a file beside the report, in the formats that have links.
+    Link {
+        /// What is shown.
+        text: String,
+        /// The file's name, with any `#` and [anchor](crate::Document::anchor).
+        file: String,
+    },
     /// Nothing to report.
     Blank,
 }
@@ -34,7 +41,7 @@ impl Cell {
 
     pub(crate) fn shown(&self) -> String {
         match *self {
-            Self::Text(ref text) => text.clone(),
+            Self::Text(ref text) | Self::Link { ref text, .. } => text.clone(),
             Self::Number(value, decimals) => {
                 let magnitude = format!("{:.decimals$}", value.abs());
                 let is_zero = magnitude.bytes().all(|digit| matches!(digit, b'0' | b'.'));
@@ -62,7 +69,7 @@ impl Cell {
     /// The cell as a field of CSV: a number in full, and text as it is.
     pub fn saved(&self) -> String {
         match self {
-            Self::Text(text) => text.clone(),
+            Self::Text(text) | Self::Link { text, .. } => text.clone(),
             Self::Number(value, 0) => value.to_string(),
             Self::Number(value, _) | Self::Bracketed(value, _) | Self::Probability(value) => {
                 format!("{value:?}")

@@ -70,6 +70,14 @@ impl Document {
         self.blocks.iter().filter_map(file).collect()
     }
 
+    /// The name, in the HTML page, of the first section whose heading starts with this text.
+    pub fn anchor(&self, start: &str) -> Option<String> {
+        self.blocks.iter().find_map(|block| match block {
+            Block::Heading(text) if text.starts_with(start) => Some(anchor(text)),
+            _ => None,
+        })
+    }
+
     /// The tables, in order.
     pub fn tables(&self) -> impl Iterator<Item = &Table> {
         self.blocks.iter().filter_map(|block| match block {
@@ -77,6 +85,14 @@ impl Document {
             _ => None,
         })
     }
+}
+
+pub(crate) fn anchor(heading: &str) -> String {
+    words(heading).collect::<Vec<_>>().join("-").to_ascii_lowercase()
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
 }
 
 /// Distinct, safe file names made from the first sentence of captions.
@@ -92,9 +108,7 @@ impl<'a> FileNames<'a> {
 
     pub fn next(&mut self, caption: &str) -> String {
         let sentence = caption.split(". ").next().unwrap_or(caption);
-        let words =
-            sentence.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-        let mut slug = words.take(6).collect::<Vec<_>>().join("-").to_ascii_lowercase();
+        let mut slug = words(sentence).take(6).collect::<Vec<_>>().join("-").to_ascii_lowercase();
         slug.truncate(80);
         while !self.taken.insert(slug.clone()) {
             slug = format!("{slug}-{}", self.taken.len());

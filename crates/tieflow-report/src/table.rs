@@ -115,7 +115,8 @@ impl Table {
         let column = |k: usize| {
             let cells = || self.rows.iter().map(|row| &row[k]);
             let decimals = || cells().filter_map(Cell::decimals);
-            let texts = cells().filter(|cell| matches!(cell, Cell::Text(_))).count();
+            let texts =
+                cells().filter(|cell| matches!(cell, Cell::Text(_) | Cell::Link { .. })).count();
             match texts > decimals().count() {
                 _ if cells().any(|cell| matches!(cell, Cell::Mark(_))) => Column::Marks,
                 true => Column::Text,

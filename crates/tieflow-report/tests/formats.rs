@@ -27,6 +27,9 @@ fn report() -> Document {
     report.link(HOSTILE, HOSTILE);
     report.table(table.clone());
     report.table(table);
+    let mut links = Table::new("Links", ["link"]);
+    links.row([Cell::Link { text: HOSTILE.into(), file: HOSTILE.into() }]);
+    report.table(links);
     report.figure(
         Sociogram {
             nodes: vec![node],
@@ -92,6 +95,9 @@ fn a_file_name_cannot_end_its_attribute() {
     let mut report = Document::new("T");
     report.link("text", "a\" title=\"b");
     assert!(report.html().contains("<a href=\"./a&quot; title=&quot;b\">text</a>"));
+    report.heading("Table 3: \"W_L\"");
+    assert_eq!([report.anchor("Table 3"), report.anchor("3")], [Some("table-3-w-l".into()), None]);
+    assert!(report.html().contains("<h2 id=\"table-3-w-l\">"));
     assert!(Document::is_page(&report.html()) && !Document::is_page(&report.html_fragment()));
 }
 

@@ -1,7 +1,10 @@
 //! The paper by Cui, Zhang and Li on circle links.
 
+mod claims;
+mod example;
 mod published;
 mod relations;
+mod shapes;
 mod synthetic;
 
 use std::path::Path;
@@ -17,6 +20,7 @@ use tieflow_stats::Run;
 
 use crate::progress::announce;
 use crate::reproduction::{Inputs, Reproduction};
+use example::Example;
 use published::Comparison;
 pub use synthetic::write_fixtures;
 
@@ -68,6 +72,7 @@ impl DataSet {
         let mut daily = Daily {
             ties: settings.ties,
             days: Vec::new(),
+            prediction: None,
             forecasts: Vec::new(),
             notes: Vec::new(),
         };
@@ -76,6 +81,7 @@ impl DataSet {
             let mut part =
                 circle::run_by_day(&log, When::Number(origin), &options, &Run::new().seed(seed))?;
             part.days.iter_mut().for_each(|day| day.day += daily.days.len());
+            daily.prediction = part.prediction;
             daily.days.append(&mut part.days);
             daily.forecasts.append(&mut part.forecasts);
         }
@@ -92,15 +98,13 @@ impl DataSet {
 }
 
 pub fn reproduce(inputs: &Inputs) -> Result<Reproduction> {
-    let (sets, warnings, comparison) = match inputs.data.find("sociopatterns") {
+    let (sets, warnings, data) = match inputs.data.find("sociopatterns") {
         Ok(found) => {
             let folder = found.folder.join("sociopatterns");
             let sets = PUBLIC.iter().map(|&(name, files, origin)| {
                 DataSet::new(name, &folder, files, origin, inputs.seed)
             });
-            let sets = sets.collect::<Result<Vec<_>>>()?;
-            let comparison = Comparison::new(&sets)?;
-            (sets, found.warnings(), Some(comparison))
+            (sets.collect::<Result<Vec<_>>>()?, found.warnings(), found.files)
         }
         Err(reason) => {
             let set = DataSet::new(
@@ -110,12 +114,20 @@ pub fn reproduce(inputs: &Inputs) -> Result<Reproduction> {
                 0.0,
                 inputs.seed,
             )?;
-            (vec![set], vec![crate::data::synthetic_warning("the contacts are", &reason)], None)
+            (
+                vec![set],
+                vec![crate::data::synthetic_warning("the contacts are", &reason)],
+                Vec::new(),
+            )
         }
     };
-    let summary = comparison
-        .as_ref()
-        .map_or("Nothing is compared with the paper.".into(), Comparison::summary);
+    let (tables, example) = (Comparison::new(&sets)?, Example::new()?);
+    let findings = claims::findings(&sets, &tables, &example);
+    let comparison = (!data.is_empty()).then_some(tables);
+    let summary = match &comparison {
+        Some(comparison) => format!("{} {}", comparison.summary(), gains(&sets)),
+        None => "Nothing is compared with the paper.".into(),
+    };
 
     let mut report = Document::new("Circle links in contact data");
     warnings.iter().for_each(|warning| report.warning(warning));
@@ -123,9 +135,10 @@ pub fn reproduce(inputs: &Inputs) -> Result<Reproduction> {
         "After Cui, Zhang and Li, “Measuring Contextual Relationships in Temporal Social Networks by Circle Link” \
          (arXiv:1706.01746). Two people have a circle link when someone talks with one and next with the other. \
          W_CL counts a pair's circle links, W_L its own conversations, and CC_L is its share of common neighbours. \
-         The tie rule is paper.",
+         The tie rule is paper, which the verdict on Table 5 states.",
     );
     report.paragraph(&summary);
+    findings.describe(&mut report);
     if let Some(comparison) = &comparison {
         report.paragraph(
             "The data are from the SocioPatterns collaboration (sociopatterns.org, CC BY-NC-SA 3.0): the Hypertext \
@@ -135,13 +148,30 @@ pub fn reproduce(inputs: &Inputs) -> Result<Reproduction> {
         comparison.describe(&mut report);
     }
     let named: Vec<_> = sets.iter().flat_map(DataSet::named).collect();
+    example.describe(&mut report);
+    // The first two sets are the paper's.
+    shapes::describe(
+        &mut report,
+        &sets.iter().take(2).flat_map(DataSet::named).collect::<Vec<_>>(),
+    );
     relations::describe(&mut report, &named);
     let first_days: Vec<_> = sets.iter().filter_map(|set| set.named().into_iter().next()).collect();
-    first_days.iter().take(2).for_each(|(name, outcome)| outcome.plots.add_to(&mut report, name));
     beyond_the_paper(&mut report, &sets, &named, &first_days);
 
     let results = serde_json::json!({ "data_sets": sets, "comparison": comparison });
-    Ok(Reproduction { report, warnings, summary, converged: true, results })
+    Ok(Reproduction { report, warnings, summary, findings, data, converged: true, results })
+}
+
+/// Where circle links add to a forecast of all pairs.
+fn gains(sets: &[DataSet]) -> String {
+    let verdict = |set: &DataSet| Some(set.daily.prediction.as_ref()?.circle_link_gains[1].verdict);
+    let better = sets.iter().filter(|set| verdict(set) == Some(circle::Verdict::Better));
+    format!(
+        "Beyond the paper, circle links improve a forecast of the next day from contacts and common neighbours \
+         on {} of {} data sets.",
+        better.count(),
+        sets.iter().filter_map(verdict).count()
+    )
 }
 
 fn beyond_the_paper(
@@ -158,7 +188,10 @@ fn beyond_the_paper(
     report::add_null_tests(report, first_days);
     report.heading("Beyond the paper: baselines and real prediction");
     report::add_baselines(report, named);
-    sets.iter().for_each(|set| report::add_forecasts(report, set.name, &set.daily.forecasts));
+    for DataSet { name, daily } in sets {
+        daily.prediction.iter().for_each(|found| report::add_prediction(report, name, found));
+        report::add_forecasts(report, name, &daily.forecasts);
+    }
     report.heading("Beyond the paper: few sensors");
     report.paragraph("An edge is observed if one of its ends has a sensor, and linked if a third person's sensor gives it a circle link.");
     first_days.iter().for_each(|day| report::add_sensor_chart(report, day));

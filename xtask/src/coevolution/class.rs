@@ -1,9 +1,9 @@
 //! The first example: friendship and delinquency in one class (slides 4 to 10).
 
-use anyhow::{Context, Result};
 use tieflow::graph::Panel;
 use tieflow::report::{Cell, Document, Node, Sociogram, Table, color, spring_layout};
 use tieflow::saom::report::{add_influence, add_selection};
+use tieflow_stats::mean;
 
 use super::study::{Example, Study};
 
@@ -20,13 +20,11 @@ pub const EXAMPLE: Example = Example {
 
 const GIRL: f64 = 1.0;
 
-pub fn describe(report: &mut Document, study: &Study) -> Result<()> {
+pub fn describe(report: &mut Document, study: &Study) {
     report.heading("One class: friendship and delinquency");
     report.paragraph(study.provenance());
-    let sex = study.panel.covariates.first().context("the class has no covariate for sex")?;
-    let is_girl: Vec<_> = sex.periods[0].iter().map(|&sex| sex == Some(GIRL)).collect();
-    add_pictures(report, &study.panel, &is_girl);
-    report.table(by_sex(&study.panel, &is_girl));
+    add_pictures(report, &study.panel, &girls(&study.panel));
+    report.table(table_by_sex(&study.panel));
 
     report.heading("Selection and influence in the class");
     report.paragraph(
@@ -37,7 +35,10 @@ pub fn describe(report: &mut Document, study: &Study) -> Result<()> {
     study.add_fit(report, "Parameters of the class");
     add_selection(report, &study.fit);
     add_influence(report, &study.fit);
-    Ok(())
+}
+
+fn girls(panel: &Panel) -> Vec<bool> {
+    panel.covariates[0].periods[0].iter().map(|&sex| sex == Some(GIRL)).collect()
 }
 
 fn add_pictures(report: &mut Document, panel: &Panel, is_girl: &[bool]) {
@@ -74,34 +75,41 @@ fn add_pictures(report: &mut Document, panel: &Panel, is_girl: &[bool]) {
     }
 }
 
-fn by_sex(panel: &Panel, is_girl: &[bool]) -> Table {
-    let header = ["wave", "ties", "% within a sex", "girls' delinquency", "boys' delinquency"];
-    let mut table = Table::new("Slide 10: segregation and delinquency by sex", header);
-    for (number, (wave, scores)) in
-        (1..).zip(panel.networks[0].waves.iter().zip(&panel.behaviors[0].waves))
-    {
+/// One wave, as slide 10 looks at it.
+pub struct BySex {
+    ties: usize,
+    pub percent_within: f64,
+    /// The girls' mean, and the boys'.
+    pub delinquency: [f64; 2],
+}
+
+/// Each wave, and the percentage of ties that chance would put within a sex.
+pub fn by_sex(panel: &Panel) -> (Vec<BySex>, f64) {
+    let is_girl = girls(panel);
+    let waves = panel.networks[0].waves.iter().zip(&panel.behaviors[0].waves);
+    let waves = waves.map(|(wave, scores)| {
         let ties = wave.ties().tie_count();
         let within = wave.ties().ties().filter(|&(i, j)| is_girl[i] == is_girl[j]).count();
-        let [girls, boys] = [true, false].map(|girls| {
-            let scores = scores
-                .iter()
-                .zip(is_girl)
-                .filter(|&(_, &girl)| girl == girls)
-                .filter_map(|(&score, _)| score);
-            Cell::number(scores.clone().map(f64::from).sum::<f64>() / scores.count() as f64, 2)
+        let delinquency = [true, false].map(|girls| {
+            let own = scores.iter().zip(&is_girl).filter(|&(_, &girl)| girl == girls);
+            mean(own.filter_map(|(&score, _)| score.map(f64::from))).unwrap_or(f64::NAN)
         });
-        table.row([
-            Cell::from(number),
-            ties.into(),
-            Cell::number(100.0 * within as f64 / ties as f64, 0),
-            girls,
-            boys,
-        ]);
-    }
+        BySex { ties, percent_within: 100.0 * within as f64 / ties as f64, delinquency }
+    });
     let (pupils, girls) = (is_girl.len(), is_girl.iter().filter(|&&girl| girl).count());
     let across = (2 * girls * (pupils - girls)) as f64 / (pupils * (pupils - 1)) as f64;
+    (waves.collect(), 100.0 * (1.0 - across))
+}
+
+fn table_by_sex(panel: &Panel) -> Table {
+    let header = ["wave", "ties", "% within a sex", "girls' delinquency", "boys' delinquency"];
+    let mut table = Table::new("Slide 10: segregation and delinquency by sex", header);
+    let (waves, chance) = by_sex(panel);
+    for (number, BySex { ties, percent_within, delinquency }) in (1..).zip(waves) {
+        let [girls, boys] = delinquency.map(|mean| Cell::number(mean, 2));
+        table.row([Cell::from(number), ties.into(), Cell::number(percent_within, 0), girls, boys]);
+    }
     table.with_note(format!(
-        "By chance, {:.0}% of ties would be within a sex. Delinquency is the mean score.",
-        100.0 * (1.0 - across)
+        "By chance, {chance:.0}% of ties would be within a sex. Delinquency is the mean score."
     ))
 }

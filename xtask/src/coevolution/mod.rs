@@ -1,7 +1,9 @@
 //! The talk by Steglich, Snijders, West and Knecht: one class, and the Glasgow school.
 
+mod claims;
 mod class;
 pub mod classes;
+mod equilibrium;
 mod glasgow;
 mod published;
 mod school;
@@ -15,6 +17,7 @@ use tieflow::saom::catalogue;
 use tieflow::saom::report::add_effects;
 
 use crate::reproduction::{Inputs, Reproduction};
+use equilibrium::Equilibrium;
 use published::Comparison;
 use study::Study;
 pub use synthetic::write_fixtures;
@@ -25,6 +28,8 @@ pub fn reproduce(inputs: &Inputs) -> Result<Reproduction> {
     let comparison = (school.is_real() && school.fit.has_converged())
         .then(|| Comparison::new(&school))
         .transpose()?;
+    let equilibrium = Equilibrium::new(&class, inputs.seed)?;
+    let findings = claims::findings([&class, &school], equilibrium.as_ref(), comparison.as_ref())?;
 
     let fitted = |study: &Study| {
         let verdict = if study.fit.has_converged() { "converged" } else { "did NOT converge" };
@@ -48,7 +53,9 @@ pub fn reproduce(inputs: &Inputs) -> Result<Reproduction> {
          behavioural dimensions with SIENA” (Sunbelt XXV, 2005).",
     );
     report.paragraph(&summary);
-    class::describe(&mut report, &class)?;
+    findings.describe(&mut report);
+    class::describe(&mut report, &class);
+    equilibrium.iter().for_each(|equilibrium| equilibrium.describe(&mut report));
     school::describe(&mut report, &school, comparison.as_ref())?;
     shares::describe(&mut report, [&class, &school]);
     report.heading("The effects");
@@ -64,9 +71,10 @@ pub fn reproduce(inputs: &Inputs) -> Result<Reproduction> {
             .collect::<Vec<_>>(),
     );
 
-    let results = serde_json::json!({ "class": class, "school": school, "comparison": comparison });
+    let results = serde_json::json!({ "class": class, "equilibrium": equilibrium, "school": school, "comparison": comparison });
     let converged = [&class, &school].iter().all(|own| {
         own.fit.has_converged() && own.shares.as_ref().is_some_and(|found| found.converged)
     });
-    Ok(Reproduction { report, warnings, summary, converged, results })
+    let data = [class.data, school.data].concat();
+    Ok(Reproduction { report, warnings, summary, findings, data, converged, results })
 }

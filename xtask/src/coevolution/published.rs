@@ -5,9 +5,10 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use tieflow::report::{Cell, Document, Table};
 use tieflow::saom::Contrast;
-use tieflow_stats::two_sided_p;
+use tieflow_stats::{Z_95, two_sided_p};
 
 use super::study::Study;
+use crate::findings::{Findings, range};
 
 const LEVEL: f64 = 0.05;
 
@@ -91,8 +92,7 @@ pub struct Comparison {
 
 impl Comparison {
     pub fn new(study: &Study) -> Result<Self> {
-        let published: Published =
-            toml::from_str(include_str!("../../../fixtures/coevolution/published.toml"))?;
+        let published = published()?;
         let tables =
             published.table.iter().map(|table| Ok((table.title.clone(), cells(study, table)?)));
         let implied =
@@ -160,6 +160,50 @@ impl Comparison {
         }
         report.table(table);
     }
+}
+
+fn published() -> Result<Published> {
+    Ok(toml::from_str(include_str!("../../../fixtures/coevolution/published.toml"))?)
+}
+
+/// Adds a finding for each table and claim.
+pub fn add_findings(found: &mut Findings, comparison: Option<&Comparison>) -> Result<()> {
+    let Published { table: tables, claim: claims, .. } = published()?;
+    found.at("Slide 38", "Slide 38's tables");
+    for PublishedTable { title, .. } in &tables {
+        let outcome = comparison.map(|comparison| {
+            let pairs = &comparison.tables[title];
+            let agreeing = pairs.iter().filter(|pair| pair.agrees).count();
+            let why = format!(
+                "{agreeing} of {} cells are inside our 95% intervals, which reach {} to each side. Ours are \
+                 {} away from them.",
+                pairs.len(),
+                range(pairs.iter().map(|pair| Z_95 * pair.reproduced.se), 2),
+                range(pairs.iter().map(|pair| (pair.reproduced.estimate - pair.published).abs()), 2),
+            );
+            (agreeing == pairs.len(), why)
+        });
+        found.judge(&title.replace("Slide 38,", "The table of"), outcome);
+    }
+    for (k, claim) in claims.iter().enumerate() {
+        let slides: Vec<_> = claim.slides.iter().map(usize::to_string).collect();
+        let plural = if slides.len() > 1 { "s" } else { "" };
+        found.at(format!("Slide{plural} {}", slides.join(", ")), "The claims of");
+        let outcome = comparison.map(|comparison| {
+            let result @ Contrast { estimate, se } = comparison.claims[k].result;
+            let (held, reason) = claim.is.judge(result);
+            let reason = match claim.is {
+                Sign::NotPositive if held => {
+                    "not significantly positive, which does not show that it is absent"
+                }
+                _ if held => "significant at 5%",
+                _ => reason.trim_start_matches("not held: "),
+            };
+            (held, format!("The estimate is {estimate:.2} (s.e. {se:.2}): {reason}."))
+        });
+        found.judge(&claim.text, outcome);
+    }
+    Ok(())
 }
 
 fn contrast(study: &Study, weights: &[(usize, f64)]) -> Result<Contrast> {

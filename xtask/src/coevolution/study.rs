@@ -10,7 +10,7 @@ use tieflow::saom::{
     self, DecomposeSettings, Decompositions, Description, Fit, Method, ModelFile, Run,
 };
 
-use crate::data::synthetic_warning;
+use crate::data::{DataFile, synthetic_warning};
 use crate::paths::workspace;
 use crate::progress::announce;
 use crate::reproduction::Inputs;
@@ -45,6 +45,10 @@ pub struct Study {
     #[serde(skip)]
     pub study: saom::Study,
     #[serde(skip)]
+    pub file: ModelFile,
+    #[serde(skip)]
+    pub data: Vec<DataFile>,
+    #[serde(skip)]
     pub warnings: Vec<String>,
     #[serde(skip)]
     credit: &'static str,
@@ -57,7 +61,7 @@ pub fn fixture(path: &str) -> std::path::PathBuf {
 impl Study {
     pub fn new(example: &Example, inputs: &Inputs) -> Result<Self> {
         let Example { name, data_set, credit, .. } = *example;
-        let mut warnings = Vec::new();
+        let (mut warnings, mut data) = (Vec::new(), Vec::new());
         let (file, panel, truth) = match inputs.data.find(data_set) {
             Ok(found) => {
                 let file = ModelFile::read(&fixture(example.model_file))?;
@@ -69,6 +73,7 @@ impl Study {
                     ));
                 }
                 warnings.extend(found.warnings());
+                data = found.files;
                 (file, panel, None)
             }
             Err(reason) => {
@@ -107,6 +112,8 @@ impl Study {
             name,
             panel,
             study,
+            file,
+            data,
             warnings,
             credit,
         })

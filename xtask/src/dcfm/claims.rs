@@ -26,7 +26,7 @@ pub struct Claim {
     numbers: fn(&Sample) -> [f64; 2],
 }
 
-pub const CLAIMS: [Claim; 15] = [
+pub const CLAIMS: [Claim; 17] = [
     Claim {
         figure: 2,
         text: "Less friendly people have fewer neighbours",
@@ -65,15 +65,27 @@ pub const CLAIMS: [Claim; 15] = [
     },
     Claim {
         figure: 3,
+        text: "Fast switching gives a longer diameter",
+        test: "the diameter when switching every step, against every 20 to 40",
+        numbers: |s| [s.mean((8, 1), DIAMETER), moderate(s, DIAMETER)],
+    },
+    Claim {
+        figure: 3,
         text: "Never switching gives high clustering",
-        test: "clustering when never switching, against every step",
-        numbers: |s| [0, 1].map(|every| s.mean((8, every), CLUSTERING)),
+        test: "clustering when never switching, against a half: the text has everybody in a context know everybody",
+        numbers: |s| [s.mean((8, 0), CLUSTERING), 0.5],
     },
     Claim {
         figure: 3,
         text: "Never switching gives long paths",
         test: "path length when never switching, against every 20 to 40 steps",
         numbers: |s| [s.mean((8, 0), PATH), moderate(s, PATH)],
+    },
+    Claim {
+        figure: 3,
+        text: "Never switching gives a long diameter",
+        test: "the diameter when never switching, against every 20 to 40 steps",
+        numbers: |s| [s.mean((8, 0), DIAMETER), moderate(s, DIAMETER)],
     },
     Claim {
         figure: 3,

@@ -4,6 +4,7 @@ mod claims;
 mod emails;
 mod experiments;
 mod figures;
+mod findings;
 mod search;
 mod weights;
 
@@ -54,28 +55,35 @@ struct Likeness {
 }
 
 impl Likeness {
-    /// Each claim, its test, and whether it holds.
-    fn claims(&self) -> [(&'static str, &'static str, bool); 2] {
-        let bursty = "most pairs are born twice or more, and heavy links last longer";
-        let alike = "the largest weights are within a factor of 10";
-        [
-            ("Model and e-mails are both bursty", bursty, self.both_bursty),
-            ("Their weights are of like size", alike, self.like_magnitudes),
-        ]
+    /// Each claim and its test.
+    const CLAIMS: [(&str, &str); 2] = [
+        (
+            "Model and e-mails are both bursty",
+            "most pairs are born twice or more, and heavy links last longer",
+        ),
+        ("Their weights are of like size", "the largest weights are within a factor of 10"),
+    ];
+
+    fn held(&self) -> [bool; 2] {
+        [self.both_bursty, self.like_magnitudes]
     }
 }
 
 pub fn reproduce(inputs: &Inputs) -> Result<Reproduction> {
-    let (emails, warnings, is_real) = match inputs.data.find("enron") {
+    let (emails, warnings, data) = match inputs.data.find("enron") {
         Ok(found) => {
-            (Emails::enron(&found.folder.join("enron/enron.rda"))?, found.warnings(), true)
+            (Emails::enron(&found.folder.join("enron/enron.rda"))?, found.warnings(), found.files)
         }
         Err(reason) => {
             let subject = "the e-mails of Figure 7 and of the fit are";
-            (Emails::stand_in()?, vec![crate::data::synthetic_warning(subject, &reason)], false)
+            (
+                Emails::stand_in()?,
+                vec![crate::data::synthetic_warning(subject, &reason)],
+                Vec::new(),
+            )
         }
     };
-    let seed = inputs.seed;
+    let (seed, is_real) = (inputs.seed, !data.is_empty());
     let trials = [
         Trial::run("defaults", Setting::of_defaults(), seed)?,
         Trial::run("chosen", search::CHOSEN, seed)?,
@@ -92,7 +100,8 @@ pub fn reproduce(inputs: &Inputs) -> Result<Reproduction> {
     let settings = FitSettings::default();
     let fit = dcfm::fit(&emails.history, &emails.model, &settings, &Run::new().seed(seed))?;
 
-    let summary = summary(&trials, comparison.as_ref().map(|[_, chosen]| chosen), source, &fit);
+    let summary = summary(&trials, source, &fit);
+    let findings = findings::findings(&trials, comparison.as_ref());
     let mut report = Document::new("The Dynamic Contextual Friendship Model");
     warnings.iter().for_each(|warning| report.warning(warning));
     report.paragraph(
@@ -102,6 +111,7 @@ pub fn reproduce(inputs: &Inputs) -> Result<Reproduction> {
          authors' own model.",
     );
     report.paragraph(&summary);
+    findings.describe(&mut report);
     add_settings(&mut report, &trials);
     add_figures(&mut report, &trials);
     add_weights(&mut report, &trials, &observed, comparison.as_ref());
@@ -110,27 +120,27 @@ pub fn reproduce(inputs: &Inputs) -> Result<Reproduction> {
     let results = serde_json::json!({
         "settings": trials, "rows": emails.rows, "emails": observed, "comparison": comparison, "fit": fit,
     });
-    Ok(Reproduction { report, warnings, summary, converged: fit.converged, results })
+    Ok(Reproduction {
+        report,
+        warnings,
+        summary,
+        findings,
+        data,
+        converged: fit.converged,
+        results,
+    })
 }
 
-fn summary(
-    [defaults, chosen]: &[Trial; 2],
-    likeness: Option<&Likeness>,
-    source: &str,
-    fit: &Fit,
-) -> String {
-    let failed = chosen.claims.iter().filter(|outcome| !outcome.holds);
-    let mut failed: Vec<_> =
-        failed.map(|o| format!("“{}” (Figure {})", o.claim, o.figure)).collect();
-    let unlike = likeness.into_iter().flat_map(Likeness::claims).filter(|(.., holds)| !holds);
-    failed.extend(unlike.map(|(claim, ..)| format!("“{claim}” (Figures 6 and 7)")));
+fn summary([defaults, chosen]: &[Trial; 2], source: &str, fit: &Fit) -> String {
+    let both = defaults.claims.iter().zip(&chosen.claims).filter(|(a, b)| a.holds && b.holds);
     format!(
-        "Of {} claims about Figures 2 to 5, {} hold under the defaults and {} under a setting chosen by \
-         us. Not reproduced under that setting: {}. The {source} give gamma_high {:.2} and gamma_low {:.2}{}, and {}.",
+        "Of {} claims about Figures 2 to 5, {} hold under the defaults and {} under a setting that we chose \
+         to favour them. Only the {} that hold under both count as reproduced. The {source} give gamma_high \
+         {:.2} and gamma_low {:.2}{}, and {}.",
         CLAIMS.len(),
         claims::held(&defaults.claims),
         claims::held(&chosen.claims),
-        if failed.is_empty() { "none".into() } else { failed.join("; ") },
+        both.count(),
         fit.gamma_high.mean,
         fit.gamma_low.mean,
         if fit.converged { "" } else { " (NOT CONVERGED)" },
@@ -197,10 +207,9 @@ fn add_weights(
         let header = ["claim", "test", trials[0].name, trials[1].name];
         let mut table = Table::new("Claims about Figures 6 and 7", header);
         let verdict = |holds| if holds { "holds" } else { "FAILS" };
-        for ((claim, test, first), (.., second)) in
-            likeness[0].claims().into_iter().zip(likeness[1].claims())
-        {
-            table.row([claim, test, verdict(first), verdict(second)].map(Cell::from));
+        for (k, (claim, test)) in Likeness::CLAIMS.into_iter().enumerate() {
+            let [first, second] = likeness.each_ref().map(|own| verdict(own.held()[k]));
+            table.row([claim, test, first, second].map(Cell::from));
         }
         report.table(table);
     }

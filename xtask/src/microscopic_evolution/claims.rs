@@ -4,6 +4,7 @@ use serde::Serialize;
 use tieflow::report::{Cell, Document, Table};
 
 use super::Study;
+use crate::findings::Findings;
 
 struct Claim {
     slide: usize,
@@ -13,7 +14,7 @@ struct Claim {
     judge: fn(&Study) -> Option<(bool, String)>,
 }
 
-const CLAIMS: [Claim; 11] = [
+const CLAIMS: [Claim; 12] = [
     Claim {
         slide: 15,
         text: "Attachment is linear in degree",
@@ -21,10 +22,10 @@ const CLAIMS: [Claim; 11] = [
         judge: |study| tau(study, "D").map(|tau| ((tau - 1.0).abs() <= 0.1, format!("{tau:.2}"))),
     },
     Claim {
-        slide: 16,
-        text: "Older nodes attract more (slide 17 doubts it)",
-        test: "Model A's tau is positive",
-        judge: |study| tau(study, "A").map(|tau| (tau > 0.0, format!("{tau:.2}"))),
+        slide: 17,
+        text: "Attachment in proportion to age does not match the data",
+        test: "Model A's tau is below 0.5, where slide 16 proposes 1",
+        judge: |study| tau(study, "A").map(|tau| (tau < 0.5, format!("{tau:.2}"))),
     },
     Claim {
         slide: 19,
@@ -78,6 +79,12 @@ const CLAIMS: [Claim; 11] = [
         },
     },
     Claim {
+        slide: 26,
+        text: "Nodes with more friends make new ones sooner",
+        test: "In the joint fit with the cut-off beta d^eta, eta is above 0.1",
+        judge: |study| eta(study).map(|eta| (eta > 0.1, format!("{eta:.2}"))),
+    },
+    Claim {
         slide: 27,
         text: "Alpha is constant in degree",
         test: "Its range over the bins of degree with 500 gaps or more is at most 0.1 wide",
@@ -92,10 +99,7 @@ const CLAIMS: [Claim; 11] = [
         slide: 27,
         text: "The gaps' cut-off is linear in degree",
         test: "In the joint fit with the cut-off beta d^eta, eta is within 0.1 of 1",
-        judge: |study| {
-            let eta = study.fit.activity.estimate().as_ref().ok()?.free_exponent.ok()?.eta;
-            Some(((eta - 1.0).abs() <= 0.1, format!("{eta:.2}")))
-        },
+        judge: |study| eta(study).map(|eta| ((eta - 1.0).abs() <= 0.1, format!("{eta:.2}"))),
     },
     Claim {
         slide: 32,
@@ -111,7 +115,7 @@ const CLAIMS: [Claim; 11] = [
     },
     Claim {
         slide: 32,
-        text: "The same, allowing for unfinished lives",
+        text: "Our own variant of that, which allows for unfinished lives",
         test: "The exponent of the edges made in a network grown from the fit is within 10% of the observed (both shown)",
         judge: |study| {
             let (grown, seen) =
@@ -121,8 +125,15 @@ const CLAIMS: [Claim; 11] = [
     },
 ];
 
+/// The last of them is not the slides', and is shown but not counted.
+const COUNTED: usize = CLAIMS.len() - 1;
+
 fn tau(study: &Study, model: &str) -> Option<f64> {
     study.fit.attachment.as_ref().ok()?.models[model].fit.parameters[0].estimate
+}
+
+fn eta(study: &Study) -> Option<f64> {
+    Some(study.fit.activity.estimate().as_ref().ok()?.free_exponent.ok()?.eta)
 }
 
 /// The share of edges at two hops with its standard error, as seen and under the null.
@@ -187,8 +198,7 @@ impl Comparison {
 
     pub fn summary(&self) -> String {
         let count = |&network: &&str| {
-            let held = self
-                .verdicts
+            let held = self.verdicts[..COUNTED * self.networks.len()]
                 .iter()
                 .filter(|verdict| verdict.network == network && verdict.holds == Some(true));
             format!("{} on {network}", held.count())
@@ -197,10 +207,27 @@ impl Comparison {
         format!(
             "Of {} tests of the slides' claims, these hold: {} (the model's own network). \
              The forecast's range has the real number of new edges on {} of the public networks.",
-            CLAIMS.len(),
+            COUNTED,
             counts.join(", "),
             self.good_forecasts
         )
+    }
+
+    /// Whether a claim holds on most of the public networks, and on which.
+    fn outcome(&self, claim: usize) -> Option<(bool, String)> {
+        let (control, public) =
+            self.verdicts.chunks(self.networks.len()).nth(claim)?.split_last()?;
+        let held = public.iter().filter(|verdict| verdict.holds == Some(true));
+        let held: Vec<_> = held.map(|verdict| verdict.network).collect();
+        let why = format!(
+            "On other data, it holds for {} of {} networks{}, and we ask for most. Test: {}.{}",
+            held.len(),
+            public.len(),
+            if held.is_empty() { String::new() } else { format!(" ({})", held.join(", ")) },
+            CLAIMS[claim].test,
+            if control.holds == Some(true) { "" } else { " It fails on the model's own network." },
+        );
+        Some((2 * held.len() > public.len(), why))
     }
 
     pub fn describe(&self, report: &mut Document) {
@@ -222,5 +249,12 @@ impl Comparison {
                 .with_note("A “no” is a finding about these data, and does not refute the paper. The last column is a control: where the model's own network fails, the test says little about the model."),
         );
         report.table(tests.with_note("The slides give no thresholds, so these are ours."));
+    }
+}
+
+/// Adds a finding for each claim of a slide.
+pub fn add_findings(found: &mut Findings, slide: usize, comparison: Option<&Comparison>) {
+    for (k, claim) in CLAIMS[..COUNTED].iter().enumerate().filter(|(_, own)| own.slide == slide) {
+        found.judge(claim.text, comparison.and_then(|comparison| comparison.outcome(k)));
     }
 }

@@ -1,6 +1,7 @@
 //! Slides on the paper by Leskovec, Backstrom, Kumar and Tomkins on the microscopic evolution of networks.
 
 mod claims;
+mod findings;
 
 use anyhow::Result;
 use serde::Serialize;
@@ -131,7 +132,7 @@ fn synthetic(seed: u64) -> Result<Study> {
 }
 
 pub fn reproduce(inputs: &Inputs) -> Result<Reproduction> {
-    let (studies, warnings, comparison) = match inputs.data.find("growth") {
+    let (studies, warnings, data, comparison) = match inputs.data.find("growth") {
         Ok(found) => {
             let study = |&(name, file, about): &(_, &str, _)| {
                 let log =
@@ -140,11 +141,12 @@ pub fn reproduce(inputs: &Inputs) -> Result<Reproduction> {
             };
             let studies = PUBLIC.iter().map(study).collect::<Result<Vec<_>>>()?;
             let comparison = Comparison::new(&studies, &synthetic(inputs.seed)?);
-            (studies, found.warnings(), Some(comparison))
+            (studies, found.warnings(), found.files, Some(comparison))
         }
         Err(reason) => (
             vec![synthetic(inputs.seed)?],
             vec![crate::data::synthetic_warning("the network is", &reason)],
+            Vec::new(),
             None,
         ),
     };
@@ -160,11 +162,13 @@ pub fn reproduce(inputs: &Inputs) -> Result<Reproduction> {
          formulas are lost, so the exact definitions are ours and may differ from the paper's.",
     );
     report.paragraph(&summary);
+    let findings = findings::findings(comparison.as_ref());
+    findings.describe(&mut report);
     if let Some(comparison) = &comparison {
         report.paragraph("These five public networks record messages, ratings and replies, and not declared friendships.");
         comparison.describe(&mut report);
     }
     studies.iter().for_each(|study| study.describe(&mut report));
     let results = serde_json::json!({ "networks": studies, "comparison": comparison });
-    Ok(Reproduction { report, warnings, summary, converged: true, results })
+    Ok(Reproduction { report, warnings, summary, findings, data, converged: true, results })
 }

@@ -1,6 +1,9 @@
 //! Collecting events into a log.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use super::{Event, EventLog};
 
@@ -9,6 +12,9 @@ const LATEST: f64 = (1_u64 << 53) as f64;
 
 /// The most events from rows that have several sources and several targets.
 const LISTED_PAIRS: usize = 10_000_000;
+
+/// A thread renumbers this many events at a time.
+const CHUNK: usize = 1 << 14;
 
 /// An event that cannot be stored.
 #[derive(Debug, thiserror::Error)]
@@ -95,7 +101,65 @@ impl EventLogBuilder {
         self.words.get(id).copied().unwrap_or_else(|| *self.words.entry(id.into()).or_insert(next))
     }
 
-    /// Sorts the nodes and the events.
+    /// The events so far.
+    pub fn event_count(&self) -> usize {
+        self.events.len()
+    }
+
+    /// One builder with the events of several. `order` lists all their events, in stretches, each
+    /// as the place of its builder and a range of that one's events.
+    pub fn join(mut builders: Vec<Self>, order: &[(usize, Range<usize>)]) -> Self {
+        if let [(first, _), rest @ ..] = order
+            && rest.iter().all(|(place, _)| place == first)
+        {
+            return builders.swap_remove(*first);
+        }
+        let mut all = Self::default();
+        let nodes: Vec<_> = builders.iter_mut().map(|own| all.adopt_nodes(own)).collect();
+        let blank = Event { time: 0.0, source: 0, target: 0 };
+        let count = order.iter().map(|(_, range)| range.len()).sum();
+        all.events = rayon::iter::repeat_n(blank, count).collect();
+        let mut rest = &mut all.events[..];
+        let copies: Vec<_> =
+            order.iter().filter_map(|(_, range)| rest.split_off_mut(..range.len())).collect();
+        copies.into_par_iter().zip(order).for_each(|(copy, (place, range))| {
+            copy.copy_from_slice(&builders[*place].events[range.clone()]);
+            renumber(copy, &nodes[*place]);
+        });
+        let joined = |values: fn(&Self) -> &[f64], usual: fn(&Event) -> f64| {
+            let value =
+                |own: &Self, k| values(own).get(k).copied().unwrap_or(usual(&own.events[k]));
+            let mut joined = Vec::new();
+            if builders.iter().any(|own| !values(own).is_empty()) {
+                for (place, range) in order {
+                    joined.extend(range.clone().map(|k| value(&builders[*place], k)));
+                }
+            }
+            joined
+        };
+        (all.weights, all.ends) = rayon::join(
+            || joined(|own| &own.weights, |_| 1.0),
+            || joined(|own| &own.ends, |event| event.time),
+        );
+        all
+    }
+
+    /// Takes the ids of another builder, and gives the number here of each of its nodes.
+    fn adopt_nodes(&mut self, other: &mut Self) -> Vec<u32> {
+        let mut nodes = vec![0; other.numbers.len() + other.words.len()];
+        self.numbers.reserve(other.numbers.len().saturating_sub(self.numbers.len()));
+        for (id, node) in std::mem::take(&mut other.numbers) {
+            let next = (self.numbers.len() + self.words.len()) as u32;
+            nodes[node as usize] = *self.numbers.entry(id).or_insert(next);
+        }
+        for (id, node) in std::mem::take(&mut other.words) {
+            let next = (self.numbers.len() + self.words.len()) as u32;
+            nodes[node as usize] = *self.words.entry(id).or_insert(next);
+        }
+        nodes
+    }
+
+    /// Sorts the nodes and the events, on the current pool.
     pub fn finish(self) -> EventLog {
         let Self { numbers, words, mut events, weights, ends } = self;
         let mut ranks = vec![0; numbers.len() + words.len()];
@@ -113,13 +177,12 @@ impl EventLogBuilder {
                 &mut ranks,
             )
         };
-        for event in &mut events {
-            (event.source, event.target) =
-                (ranks[event.source as usize], ranks[event.target as usize]);
-        }
+        events.par_chunks_mut(CHUNK).for_each(|chunk| renumber(chunk, &ranks));
         let weights = in_order(weights, &events, |_| 1.0);
         let ends = in_order(ends, &events, |event| event.time);
-        events.sort_by(|a, b| a.time.total_cmp(&b.time));
+        if !events.is_sorted_by_key(|event| event.time) {
+            events.par_sort_by(|a, b| a.time.total_cmp(&b.time));
+        }
         events.shrink_to_fit();
         let (zeros, notes) = (Vec::new(), Vec::new());
         let mut log = EventLog {
@@ -171,6 +234,12 @@ impl EventLog {
     }
 }
 
+fn renumber(events: &mut [Event], nodes: &[u32]) {
+    for event in events {
+        (event.source, event.target) = (nodes[event.source as usize], nodes[event.target as usize]);
+    }
+}
+
 /// A value for each event, if any has one, in the order that a stable sort by time gives them.
 fn in_order(mut values: Vec<f64>, events: &[Event], usual: fn(&Event) -> f64) -> Option<Vec<f64>> {
     let first = *values.first()?;
@@ -179,7 +248,7 @@ fn in_order(mut values: Vec<f64>, events: &[Event], usual: fn(&Event) -> f64) ->
         return Some(values);
     }
     let mut timed: Vec<_> = events.iter().map(|event| event.time).zip(values).collect();
-    timed.sort_by(|a, b| a.0.total_cmp(&b.0));
+    timed.par_sort_by(|a, b| a.0.total_cmp(&b.0));
     Some(timed.into_iter().map(|(_, value)| value).collect())
 }
 

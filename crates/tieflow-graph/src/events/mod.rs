@@ -8,6 +8,7 @@ mod records;
 mod rounding;
 mod sampling;
 mod spells;
+mod stretches;
 mod structure;
 mod time;
 mod timelines;

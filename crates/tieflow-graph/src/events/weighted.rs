@@ -34,6 +34,14 @@ impl WeightedGraph {
         self.offsets.push(self.neighbors.len());
     }
 
+    /// With the arcs of the nodes that come after its own.
+    pub(super) fn followed_by(mut self, later: Self) -> Self {
+        self.offsets.extend(later.offsets[1..].iter().map(|offset| self.neighbors.len() + offset));
+        self.neighbors.extend(later.neighbors);
+        self.weights.extend(later.weights);
+        self
+    }
+
     /// The number of nodes.
     pub fn node_count(&self) -> usize {
         self.offsets.len() - 1

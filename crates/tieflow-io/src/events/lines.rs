@@ -1,7 +1,8 @@
-//! The lines of a text file of any size, or the rows of a sheet as such lines.
+//! A text file of any size, or the rows of a sheet as such a text, in blocks of whole lines.
 
 use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::Path;
+use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
@@ -12,18 +13,35 @@ use crate::limits::LINE;
 use crate::sheet::Sheet;
 use crate::source::{InMemory, Source, file_of, sheets_in};
 
-pub(super) struct Lines<'a> {
-    path: &'a Path,
-    text: Box<dyn BufRead>,
+/// A block ends with the line that takes it past this many bytes, however many threads there are.
+const BLOCK: u64 = 1 << 16;
+
+/// Some lines that follow one another.
+pub(super) struct Block<'a> {
+    pub path: &'a Path,
+    text: Vec<u8>,
     /// The last character of a line: a line feed, or in a file without any a carriage return.
     end: u8,
-    line: Vec<u8>,
-    number: usize,
-    /// The number that each line has in its sheet.
-    numbers: Option<Vec<usize>>,
+    /// The lines before it.
+    pub earlier: usize,
+    /// The number that each line of the whole text has in its sheet.
+    numbers: Option<Arc<[usize]>>,
 }
 
-impl<'a> Lines<'a> {
+/// The blocks of a text. If it cannot be read to its end, the last item says why.
+pub(super) struct Blocks<'a> {
+    text: Box<dyn BufRead + Send>,
+    /// The next block, without its text.
+    next: Block<'a>,
+    failure: Option<Error>,
+}
+
+impl<'a> Blocks<'a> {
+    fn new(path: &'a Path, text: impl BufRead + Send + 'static, end: u8) -> Self {
+        let next = Block { path, text: Vec::new(), end, earlier: 0, numbers: None };
+        Self { text: Box::new(text), next, failure: None }
+    }
+
     /// The file is opened only once, as it may be a pipe.
     pub fn open(source: &'a Source) -> Result<Self, Error> {
         let (path, file) = (source.path(), file_of(source.path()));
@@ -48,8 +66,7 @@ impl<'a> Lines<'a> {
         let end = if start.contains(&b'\n') { b'\n' } else { b'\r' };
         let mut decoder = DecodeReaderBytesBuilder::new();
         decoder.encoding(Some(encoding)).bom_override(true);
-        let text = Box::new(BufReader::new(decoder.build(Cursor::new(start).chain(content))));
-        Ok(Self { path, text, end, line: Vec::new(), number: 0, numbers: None })
+        Ok(Self::new(path, BufReader::new(decoder.build(Cursor::new(start).chain(content))), end))
     }
 
     fn of_sheet(path: &'a Path, sheet: &Sheet) -> Result<Self, Error> {
@@ -78,38 +95,55 @@ impl<'a> Lines<'a> {
             }
             text.push('\n');
         }
-        let numbers = Some(sheet.rows.iter().map(|row| row.line).collect());
-        Ok(Self {
-            path,
-            text: Box::new(Cursor::new(text)),
-            end: b'\n',
-            line: Vec::new(),
-            number: 0,
-            numbers,
-        })
+        let mut blocks = Self::new(path, Cursor::new(text), b'\n');
+        blocks.next.numbers = Some(sheet.rows.iter().map(|row| row.line).collect());
+        Ok(blocks)
     }
+}
 
-    /// The next line that is not blank, with its number.
-    pub fn next(&mut self) -> Result<Option<(usize, &str)>, Error> {
-        self.line.clear();
-        while self.line.trim_ascii().is_empty() {
-            self.line.clear();
-            self.number += 1;
-            match self.text.by_ref().take(LINE as u64).read_until(self.end, &mut self.line) {
-                Ok(0) => return Ok(None),
-                Ok(_) => {}
-                Err(error) => return Err(Error::new(self.path, self.number, error)),
+impl<'a> Iterator for Blocks<'a> {
+    type Item = Result<Block<'a>, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if let Some(failure) = self.failure.take() {
+            self.text = Box::new(std::io::empty());
+            return Some(Err(failure));
+        }
+        let (mut text, end) = (Vec::with_capacity(BLOCK as usize + 1024), self.next.end);
+        let read = (self.text.by_ref().take(BLOCK).read_to_end(&mut text))
+            .and_then(|_| self.text.by_ref().take(LINE as u64).read_until(end, &mut text));
+        let earlier = self.next.earlier;
+        // Counts of one byte are added many at a time.
+        let ends = |part: &[u8]| part.iter().fold(0, |n, &byte| n + u8::from(byte == end)) as usize;
+        self.next.earlier += text.chunks(128).map(ends).sum::<usize>();
+        match read {
+            Ok(_) if text.is_empty() => return None,
+            Ok(_) => {}
+            // The whole lines come first, as one of them may have an earlier fault.
+            Err(error) => {
+                text.truncate(text.iter().rposition(|&byte| byte == end).map_or(0, |k| k + 1));
+                self.failure = Some(Error::new(self.next.path, self.next.earlier + 1, error));
             }
         }
-        let number = self.numbers.as_ref().map_or(self.number, |own| own[self.number - 1]);
-        let cause = match str::from_utf8(&self.line) {
-            _ if self.line.contains(&0) => Cause::NotText,
-            _ if self.line.len() == LINE => Cause::LongLine,
-            Ok(line) if line.is_ascii() || !line.contains(char::REPLACEMENT_CHARACTER) => {
-                return Ok(Some((number, line.trim_end_matches(['\r', '\n']))));
-            }
-            _ => Cause::Encoding,
-        };
-        Err(Error::new(self.path, number, cause))
+        Some(Ok(Block { text, earlier, numbers: self.next.numbers.clone(), ..self.next }))
+    }
+}
+
+impl Block<'_> {
+    /// The lines that are not blank, with their numbers.
+    pub fn lines(&self) -> impl Iterator<Item = Result<(usize, &str), Error>> {
+        let lines = (self.earlier..).zip(self.text.split_inclusive(|&byte| byte == self.end));
+        lines.filter(|(_, line)| !line.trim_ascii().is_empty()).map(|(place, line)| {
+            let number = self.numbers.as_ref().map_or(place + 1, |own| own[place]);
+            let cause = match str::from_utf8(line) {
+                _ if line.contains(&0) => Cause::NotText,
+                _ if line.len() >= LINE => Cause::LongLine,
+                Ok(line) if line.is_ascii() || !line.contains(char::REPLACEMENT_CHARACTER) => {
+                    return Ok((number, line.trim_end_matches(['\r', '\n'])));
+                }
+                _ => Cause::Encoding,
+            };
+            Err(Error::new(self.path, number, cause))
+        })
     }
 }

@@ -10,6 +10,7 @@ mod layout;
 mod lines;
 mod names;
 mod order;
+mod parallel;
 mod reader;
 mod sample;
 mod serial_dates;
@@ -28,9 +29,8 @@ pub use changes::{ChangeFile, change_rows};
 pub use columns::Columns;
 pub use ids::{IdCase, UnknownIds};
 use layout::Layout;
-use lines::Lines;
+use lines::Blocks;
 use names::Name;
-use reader::Reader;
 
 /// The layout is judged from this many lines.
 const SAMPLE_LINES: usize = 5000;
@@ -99,6 +99,8 @@ impl From<Purpose> for EventFormat {
 }
 
 /// Reads a list of events, or a store of them. The log's notes say what was left out.
+///
+/// It uses rayon's current pool. Neither the log nor a refusal depends on the threads.
 pub fn read_events(source: impl Into<Source>, format: &EventFormat) -> Result<EventLog, Error> {
     let source = source.into();
     let path = source.path();
@@ -110,26 +112,20 @@ pub fn read_events(source: impl Into<Source>, format: &EventFormat) -> Result<Ev
 }
 
 fn listed(source: &Source, format: &EventFormat) -> Result<EventLog, Error> {
-    let (path, mut lines, mut sample) = (source.path(), Lines::open(source)?, Vec::new());
+    let (path, mut blocks) = (source.path(), Blocks::open(source)?);
+    let (mut first_blocks, mut sample) = (Vec::new(), Vec::new());
     while sample.len() < SAMPLE_LINES
-        && let Some((number, line)) = lines.next()?
+        && let Some(block) = blocks.next().transpose()?
     {
-        sample.push((number, line.to_owned()));
+        let earlier = sample.len();
+        for line in block.lines().take(SAMPLE_LINES - earlier) {
+            sample.push(line.map(|(number, line)| (number, line.to_owned()))?);
+        }
+        first_blocks.extend((sample.len() > earlier).then_some(Ok(block)));
     }
     let layout =
         Layout::of(&sample, format).map_err(|(line, cause)| Error::new(path, line, cause))?;
-
-    let mut reader = Reader::new(&layout, format);
-    let mut add = |number: usize, line: &str| {
-        reader.add(line).map_err(|cause| Error::new(path, number, cause))
-    };
-    sample
-        .iter()
-        .filter(|(number, _)| *number >= layout.first_line)
-        .try_for_each(|(number, line)| add(*number, line))?;
-    while let Some((number, line)) = lines.next()? {
-        add(number, line)?;
-    }
+    let reader = parallel::read(path, first_blocks.into_iter().chain(blocks), &layout, format)?;
     reader.finish().map_err(|cause| Error::new(path, None, cause))
 }
 

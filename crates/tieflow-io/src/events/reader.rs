@@ -26,10 +26,10 @@ pub(super) struct Reader<'a> {
     kinds: Vec<(usize, Vec<Code>)>,
     /// Waves are directed, so an undirected event is read both ways.
     is_mirrored: bool,
-    other_kinds: usize,
     cells: StringRecord,
-    sample: Sample,
-    log: EventLogBuilder,
+    pub other_kinds: usize,
+    pub sample: Sample,
+    pub log: EventLogBuilder,
 }
 
 impl<'a> Reader<'a> {
@@ -56,7 +56,7 @@ impl<'a> Reader<'a> {
             is_mirrored: layout.konect.is_undirected && format.purpose == Purpose::Waves,
             other_kinds: 0,
             cells: StringRecord::new(),
-            sample: Sample::new(columns),
+            sample: Sample::new(columns, 0),
             log: EventLogBuilder::default(),
         }
     }

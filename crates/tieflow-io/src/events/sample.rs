@@ -19,28 +19,49 @@ pub(super) const STAMP: f64 = 1e8;
 #[derive(Default)]
 pub(super) struct Sample {
     pub rows: Vec<(f64, StringRecord)>,
+    /// For each of them, whether it is kept for its place in the file.
+    are_due: Vec<bool>,
     seen: usize,
     /// The unread columns that have had one value so far.
     constant: Vec<usize>,
 }
 
 impl Sample {
-    pub fn new(columns: &Columns) -> Self {
+    /// A sample of the rows that come after `seen` others.
+    pub fn new(columns: &Columns, seen: usize) -> Self {
         let unread = (0..columns.roles.len()).filter(|&k| columns.roles[k] == Role::Skipped);
-        Self { constant: unread.collect(), ..Self::default() }
+        Self { constant: unread.collect(), seen, ..Self::default() }
     }
 
     #[inline]
     pub fn offer(&mut self, time: f64, cells: &StringRecord) {
-        let watched = self.constant.len();
-        if let Some((_, first)) = self.rows.first().filter(|_| watched > 0) {
-            self.constant.retain(|&k| first.get(k) == cells.get(k));
-        }
         let stride = 1 << (self.seen / SAMPLE).max(1).ilog2();
-        if self.seen & (stride - 1) == 0 || self.constant.len() < watched {
+        let is_due = self.seen & (stride - 1) == 0;
+        if self.is_first_of_a_value(cells) || is_due {
             self.rows.push((time, cells.clone()));
+            self.are_due.push(is_due);
         }
         self.seen += 1;
+    }
+
+    /// Adds the sample of the rows that follow.
+    pub fn append(&mut self, later: Self) {
+        for (row, is_due) in later.rows.into_iter().zip(later.are_due) {
+            if self.is_first_of_a_value(&row.1) || is_due {
+                self.rows.push(row);
+                self.are_due.push(is_due);
+            }
+        }
+    }
+
+    /// Whether a row is the first of all, or the first in which some unread column changes.
+    #[inline]
+    fn is_first_of_a_value(&mut self, cells: &StringRecord) -> bool {
+        let (Some((_, first)), watched) = (self.rows.first(), self.constant.len()) else {
+            return true;
+        };
+        self.constant.retain(|&k| first.get(k) == cells.get(k));
+        self.constant.len() < watched
     }
 }
 

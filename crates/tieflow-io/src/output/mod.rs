@@ -50,11 +50,11 @@ pub fn write_stream(
 
 /// Text as [`write_csv`] writes it in a field.
 pub fn csv_field(text: &str) -> String {
-    let text = escape_formula(text);
-    match text.contains([',', '"', '\n', '\r']) {
-        true => format!("\"{}\"", text.replace('"', "\"\"")),
-        false => text.into(),
-    }
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(64).from_writer(Vec::new());
+    // An empty field alone in its record would be quoted, so another follows it. Memory cannot fail.
+    writer.write_record([escape_formula(text).as_bytes(), b""]).ok();
+    let record = writer.into_inner().unwrap_or_default();
+    String::from_utf8_lossy(record.strip_suffix(b",\n").unwrap_or(&record)).into()
 }
 
 /// Writes rows as CSV, whole or not at all, and gzipped if the name ends in `.gz`. Text that a

@@ -3,7 +3,7 @@
 use maud::{Markup, PreEscaped, html};
 
 use crate::cell::Cell;
-use crate::document::{Block, Document};
+use crate::document::{Block, Document, anchor};
 use crate::table::{Column, Table};
 
 /// It applies only within an element of class `tieflow`, so it does not restyle a host page.
@@ -61,10 +61,10 @@ pub(super) fn fragment(content: Markup) -> String {
 
 fn block(block: &Block) -> Markup {
     match block {
-        Block::Heading(text) => html! { h2 { (text) } },
+        Block::Heading(text) => html! { h2 id=(anchor(text)) { (text) } },
         Block::Paragraph(text) => html! { p { (text) } },
         Block::Warning(text) => html! { p.warning { (text) } },
-        Block::Link { text, file } => html! { p { a href={ "./" (file) } { (text) } } },
+        Block::Link { text, file } => html! { p { (link(text, file)) } },
         Block::Table(table) => draw(table),
         Block::Figure(figure) => html! { figure { (figure.svg) figcaption { (figure.caption) } } },
     }
@@ -125,5 +125,12 @@ fn class(column: Column) -> Option<&'static str> {
 fn cell(cell: &Cell, column: Column) -> Markup {
     let text = cell.shown();
     let class = class(column).or((text.chars().count() <= SHORT).then_some("short"));
-    html! { td class=[class] { (text) (column.spaces(cell)) } }
+    match cell {
+        Cell::Link { file, .. } => html! { td class=[class] { (link(&text, file)) } },
+        _ => html! { td class=[class] { (text) (column.spaces(cell)) } },
+    }
+}
+
+fn link(text: &str, file: &str) -> Markup {
+    html! { a href={ "./" (file) } { (text) } }
 }

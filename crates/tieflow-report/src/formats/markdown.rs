@@ -16,7 +16,7 @@ impl Document {
                 Block::Heading(text) => format!("## {}", escape(text)),
                 Block::Paragraph(text) => paragraph(text),
                 Block::Warning(text) => format!("> **{}**", escape(text)),
-                Block::Link { text, file } => format!("[{}](<./{}>)", escape(text), escape(file)),
+                Block::Link { text, file } => link(text, file),
                 Block::Table(table) => draw(table),
                 Block::Figure(figure) => {
                     let (caption, file) = (escape(&figure.caption), figures.next().unwrap_or(""));
@@ -40,6 +40,10 @@ fn escape(text: &str) -> String {
     escaped
 }
 
+fn link(text: &str, file: &str) -> String {
+    format!("[{}](<./{}>)", escape(text), escape(file))
+}
+
 /// Text that starts a line, where it could also begin a list, a rule or a block of code.
 fn paragraph(text: &str) -> String {
     let mut text = escape(text).trim_start().to_owned();
@@ -58,7 +62,10 @@ pub(super) fn draw(table: &Table) -> String {
         escape(&group.map_or(name.into(), |group| format!("{group}: {name}")))
     };
     let rule = |column: &Column| if let Column::Numbers(_) = column { "--:" } else { "---" }.into();
-    let cell = |(cell, column): (&Cell, &Column)| escape(&cell.shown()) + &column.spaces(cell);
+    let cell = |(cell, column): (&Cell, &Column)| match cell {
+        Cell::Link { text, file } => link(text, file),
+        _ => escape(&cell.shown()) + &column.spaces(cell),
+    };
 
     let mut text = format!("**{}**\n\n", escape(&table.title).trim());
     text += &line(table.headings().into_iter().zip(table.group_starts()).map(heading).collect());

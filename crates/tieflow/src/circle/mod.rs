@@ -1,5 +1,6 @@
 //! Circle Link measures: everything in [`tieflow_circle`], run by window or day, with its reports.
 
+mod forecasts;
 mod plots;
 pub mod report;
 mod run;

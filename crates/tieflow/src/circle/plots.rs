@@ -9,9 +9,12 @@ const MOST_POINTS: usize = 1500;
 /// The points of one window's charts.
 #[derive(Clone, Debug)]
 pub struct Plots {
-    entropies: Vec<(f64, f64)>,
-    scr: Vec<(f64, f64)>,
-    edges: Vec<(f64, f64)>,
+    /// Each ego's H1 and H2.
+    pub entropies: Vec<(f64, f64)>,
+    /// Each ego's degree and self circle rate.
+    pub scr: Vec<(f64, f64)>,
+    /// Each edge's betweenness and `W_CL`.
+    pub edges: Vec<(f64, f64)>,
 }
 
 impl Plots {
@@ -22,8 +25,7 @@ impl Plots {
             entropies: egos().map(|ego| (ego.h1, ego.h2)).collect(),
             scr: egos().filter_map(|ego| Some((ego.degree as f64, ego.scr?))).collect(),
             edges: analysis
-                .edges()
-                .step_by(stride(analysis.measures.edges))
+                .edges(stride(analysis.measures.edges))
                 .map(|(b, w)| (b, w.into()))
                 .collect(),
         }

@@ -1,9 +1,10 @@
 //! Results as documents. The `add_` functions take named windows, and skip what was not computed.
 
-use tieflow_circle::{Candidates, Measures, Shuffle};
+use tieflow_circle::{Measures, Shuffle};
 use tieflow_report::{Axis, Cell, Chart, Document, Table};
 
-use super::run::{Daily, DayForecast, Outcome, Whole};
+pub use super::forecasts::{add_forecasts, add_prediction};
+use super::run::{Daily, Outcome, Whole};
 use crate::notes::add_notes;
 
 /// A window's name and results.
@@ -18,7 +19,7 @@ fn real(value: Option<f64>) -> Cell {
     Cell::number(value, 4)
 }
 
-const ROWS: [Row; 28] = [
+const ROWS: [Row; 29] = [
     ("contacts", "distinct contacts", |m| m.contacts.into()),
     ("self_contacts_dropped", "rows of a person with themselves", |m| {
         m.self_contacts_dropped.into()
@@ -38,6 +39,7 @@ const ROWS: [Row; 28] = [
     ("h2_mean", "the same, given the last partner", |m| real(m.links.h2_mean)),
     ("scr_mean", "self circle rate", |m| real(m.links.scr_mean)),
     ("m0", "that rate over 1 / degree", |m| real(m.links.m0)),
+    ("m0_distinct", "the same, of distinct links", |m| real(m.links.m0_distinct)),
     ("rho_wl_wcl", "correlation of W_L (records) with W_CL (circle links)", |m| {
         real(m.links.rho_wl_wcl)
     }),
@@ -75,6 +77,7 @@ pub fn daily(daily: &Daily) -> Document {
     });
     document.table(table);
     add_forecasts(&mut document, "Contacts", &daily.forecasts);
+    daily.prediction.iter().for_each(|found| add_prediction(&mut document, "Contacts", found));
     document
 }
 
@@ -188,36 +191,4 @@ pub fn add_sensor_chart(document: &mut Document, (name, outcome): &Named) {
         .line("observed", curve(|p| p.observed))
         .line("either", curve(|p| p.either));
     document.figure(chart.figure(format!("{name}: edges recovered by few sensors")));
-}
-
-/// Adds the forecasts of new ties and of all, and the first day's precision-recall curves.
-pub fn add_forecasts(document: &mut Document, name: &str, forecasts: &[DayForecast]) {
-    let header =
-        ["day", "candidates", "pairs", "ties", "predictor", "AUC", "precision at 10", "at 100"];
-    let mut table = Table::new(format!("{name}: forecasts of the next day"), header);
-    let mut chart = Chart::new(Axis::Linear, "recall", "precision");
-    for DayForecast { day, forecast: f } in forecasts {
-        let is_new = f.candidates == Candidates::New;
-        let scores =
-            [f.performance.auc, f.performance.precision_at_10, f.performance.precision_at_100];
-        let [day_cell, pairs, ties] = [*day, f.pairs as usize, f.ties as usize].map(Cell::from);
-        let cells = [
-            day_cell,
-            if is_new { "new" } else { "all" }.into(),
-            pairs,
-            ties,
-            f.predictor.name().into(),
-        ];
-        table.row(cells.into_iter().chain(scores.map(|score| Cell::number(score, 3))));
-        if is_new && *day == forecasts[0].day {
-            chart = chart.line(
-                f.predictor.name(),
-                f.performance.curve.iter().map(|point| (point.recall, point.precision)),
-            );
-        }
-    }
-    document.table(table.with_note(
-        "Among people present on both days. New pairs had no contact on the earlier one.",
-    ));
-    document.figure(chart.figure(format!("{name}: new ties of the second day")));
 }

@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_circle::{
-    Baselines, Forecast, Measures, NullTest, SensorPoint, Settings, Study, TieRule,
+    Baselines, Forecast, Forecaster, Measures, NullTest, Prediction, SensorPoint, Settings, Study,
+    TieRule,
 };
 use tieflow_graph::{DAY, EventLog, Extent, When, Window};
 use tieflow_stats::Run;
@@ -26,7 +27,7 @@ pub struct Options<'a> {
     pub shuffles: usize,
     /// The edges recovered against the share of sensors.
     pub sensors: bool,
-    /// By day only: forecasts of each day from the one before.
+    /// By day only: forecasts of each day from those before it.
     pub predict: bool,
     /// Where the tables of egos and pairs are staged.
     pub tables: Option<&'a ResultFolder>,
@@ -71,7 +72,10 @@ pub struct Daily {
     pub ties: TieRule,
     /// The days.
     pub days: Vec<Day>,
-    /// Each day predicted from the last one before it.
+    /// The forecasts taken together, and what circle links add to them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prediction: Option<Prediction>,
+    /// Each day predicted from those before it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub forecasts: Vec<DayForecast>,
     /// What was left out or assumed in reading the data.
@@ -132,7 +136,7 @@ pub fn run_by_day(
     if options.predict && windows().take(2).count() == 1 {
         return Err(tieflow_circle::Error::OneDay.into());
     }
-    let (mut days, mut forecasts, mut yesterday) = (Vec::new(), Vec::new(), None::<Study>);
+    let (mut days, mut forecasts, mut forecaster) = (Vec::new(), Vec::new(), None::<Forecaster>);
     for (day, (from, window)) in (1..).zip(windows()) {
         let study = Study::new(window, &settings, run)?;
         days.push(Day {
@@ -141,18 +145,16 @@ pub fn run_by_day(
             to: from + length,
             outcome: outcome(&study, options, &format!("circle-day-{day}"), run)?,
         });
-        if let Some(yesterday) = yesterday.filter(|_| options.predict) {
-            forecasts.extend(
-                yesterday
-                    .forecast(&study)?
-                    .into_iter()
-                    .map(|forecast| DayForecast { day, forecast }),
-            );
+        if let Some(forecaster) = &mut forecaster {
+            let own = forecaster.forecast(study)?;
+            forecasts.extend(own.into_iter().map(|forecast| DayForecast { day, forecast }));
+        } else if options.predict {
+            forecaster = Some(Forecaster::new(study)?);
         }
-        yesterday = Some(study);
     }
     let ties = days.first().ok_or(tieflow_circle::Error::NoContacts)?.outcome.measures.ties;
-    Ok(Daily { ties, days, forecasts, notes })
+    let prediction = forecaster.map(|forecaster| forecaster.prediction());
+    Ok(Daily { ties, days, prediction, forecasts, notes })
 }
 
 fn outcome(study: &Study, options: &Options, stem: &str, run: &Run) -> Result<Outcome, Error> {

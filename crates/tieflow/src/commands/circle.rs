@@ -44,7 +44,7 @@ pub struct DailySettings {
     /// Those of each day.
     #[serde(flatten)]
     pub circle: CircleSettings,
-    /// Analyse each day apart, and predict its ties from the day before
+    /// Analyse each day apart, and predict its ties from the days before it
     pub predict: bool,
     /// A time at which some day starts (default: 0, or for dates midnight in their zone)
     pub day_start: Option<Time>,

@@ -16,9 +16,13 @@ fn one_seed_gives_one_result_for_any_number_of_threads() {
     assert_ne!(alone, json("--seed 2"));
     assert_eq!(
         alone["forecasts"].as_array().unwrap().len(),
-        2 * 2 * 4,
+        2 * 2 * 8,
         "days, kinds of pair, predictors"
     );
+    let gains = alone["prediction"]["circle_link_gains"].as_array().unwrap();
+    assert!(gains.len() == 2 && gains.iter().all(|gain| gain["se"].as_f64() > Some(0.0)));
+    let shown = String::from_utf8(study.run("circle contacts.csv --predict", 0).stdout).unwrap();
+    assert!(shown.contains("Among all pairs, circle links") && shown.contains("95% interval"));
 }
 
 #[test]

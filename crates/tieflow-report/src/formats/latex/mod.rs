@@ -91,7 +91,7 @@ fn cell(cell: &Cell, column: Column) -> String {
     match (cell, column.padding(cell)) {
         (Cell::Mark(""), _) => String::new(),
         (Cell::Mark(mark), _) => format!("$^{{{}}}$", mark.replace('†', "\\dagger")),
-        (Cell::Text(text), _) => escape(text),
+        (Cell::Text(text) | Cell::Link { text, .. }, _) => escape(text),
         (_, padding) => {
             let number = cell.shown().replace('-', "$-$").replace('<', "$<$");
             if padding.is_empty() { number } else { format!("{number}\\hphantom{{{padding}}}") }

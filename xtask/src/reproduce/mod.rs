@@ -1,15 +1,16 @@
 //! `cargo xtask reproduce`.
 
+mod index;
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::ValueEnum;
 use tieflow::io::{Replace, Staging, check_output, write_file};
-use tieflow::report::Document;
 
 use crate::paths::workspace;
-use crate::reproduction::{Inputs, Reproduction};
+use crate::reproduction::Inputs;
 use crate::{circle_link, coevolution, dcfm, microscopic_evolution};
 
 #[derive(clap::Args)]
@@ -48,10 +49,9 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     let out = options.out.clone().unwrap_or_else(|| workspace("target/reproduce"));
     check_output(&out.join("index.html"), Replace::Anything)?;
 
-    let mut index = Document::new("Published results, reproduced by tieflow");
-    let (mut all, mut converged) = (serde_json::Map::new(), true);
+    let (mut all, mut papers, seed) = (serde_json::Map::new(), Vec::new(), options.inputs.seed);
     for paper in options.paper.as_ref().map_or(Paper::value_variants(), std::slice::from_ref) {
-        let (name, reproduction) = match paper {
+        let (name, mut reproduction) = match paper {
             Paper::Coevolution => ("coevolution", coevolution::reproduce(&options.inputs)?),
             Paper::CircleLink => ("circle-link", circle_link::reproduce(&options.inputs)?),
             Paper::MicroscopicEvolution => {
@@ -59,8 +59,9 @@ pub fn run(options: &Options) -> Result<ExitCode> {
             }
             Paper::Dcfm => ("dcfm", dcfm::reproduce(&options.inputs)?),
         };
-        let Reproduction { report, warnings, summary, .. } = &reproduction;
-        let json = serde_json::to_value(&reproduction)?;
+        index::add_provenance(&mut reproduction.report, &reproduction.data, seed);
+        let (report, mut json) = (&reproduction.report, serde_json::to_value(&reproduction)?);
+        (json["version"], json["seed"]) = (index::VERSION.into(), seed.into());
         let whole = [
             (format!("{name}.html"), report.html()),
             (format!("{name}.json"), format!("{json:#}\n")),
@@ -71,19 +72,17 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         }
         staging.commit()?;
 
-        index.heading(name);
-        warnings.iter().for_each(|warning| index.warning(warning));
-        index.paragraph(summary);
-        index.link("Report", format!("{name}.html"));
-        converged &= reproduction.converged;
+        papers.push((name, reproduction));
         all.insert(name.into(), json);
     }
-    write_file(&out.join("index.html"), index.html())?;
+    write_file(&out.join("index.html"), index::page(&papers, seed).html())?;
 
     if options.json {
         println!("{:#}", serde_json::Value::Object(all));
     } else {
-        println!("{}\nOpen {}", index.terminal(None), out.join("index.html").display());
+        let overview = index::overview(&papers, seed).terminal(None);
+        println!("{overview}\nOpen {}", out.join("index.html").display());
     }
+    let converged = papers.iter().all(|(_, paper)| paper.converged);
     Ok(ExitCode::from(if converged { 0 } else { 3 }))
 }
