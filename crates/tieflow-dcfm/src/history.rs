@@ -1,6 +1,7 @@
 //! The data of a fit: who arrived when, and every weight of every step.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use tieflow_graph::Event;
 
@@ -28,6 +29,8 @@ pub struct History {
     pub(crate) arrivals_assumed: bool,
     /// What was left out or assumed in making it.
     pub(crate) notes: Vec<String>,
+    /// When each step begins, if events were counted in steps.
+    pub(crate) times: Vec<String>,
 }
 
 /// What is known of a history beyond its rows.
@@ -57,7 +60,13 @@ impl History {
             links.push(simulation.links().to_vec());
         }
         let ids = (1..=simulation.present()).map(|id| id.to_string()).collect();
-        Self { ids, start: 0, present, links, arrivals_assumed: false, notes: Vec::new() }
+        Self::of_links(ids, present, links)
+    }
+
+    /// A history from the model's step 0, whose arrivals are known.
+    pub(crate) fn of_links(ids: Vec<String>, present: Vec<usize>, links: Vec<Vec<Link>>) -> Self {
+        let (notes, times) = Default::default();
+        Self { ids, start: 0, present, links, arrivals_assumed: false, notes, times }
     }
 
     /// The history of some rows, each an event among the nodes with these ordered `ids`, and its weight.
@@ -117,7 +126,7 @@ impl History {
                 Error::TwoWeights { ids, weights: [a.weight, b.weight], step: start + step }
             })?;
         }
-        Ok(Self { ids, start, present, links, arrivals_assumed, notes: Vec::new() })
+        Ok(Self { start, arrivals_assumed, ..Self::of_links(ids, present, links) })
     }
 
     /// Each actor's id, in order of arrival.
@@ -143,6 +152,20 @@ impl History {
     /// The block, from 0, of a step from 1.
     pub(crate) fn block(&self, model: &Model, step: usize) -> usize {
         model.block(self.start, step)
+    }
+
+    pub(crate) fn blocks(&self, model: &Model) -> usize {
+        self.block(model, self.steps()) + 1
+    }
+
+    /// The steps from 1, in runs that have one block and the same actors.
+    pub(crate) fn segments(&self, model: &Model) -> impl Iterator<Item = Range<usize>> {
+        let (mut end, key) = (1, |step| (self.block(model, step), self.present[step]));
+        std::iter::from_fn(move || {
+            let start = end;
+            end += (start..=self.steps()).take_while(|&step| key(step) == key(start)).count();
+            (end > start).then_some(start..end)
+        })
     }
 }
 

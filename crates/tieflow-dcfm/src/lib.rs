@@ -4,6 +4,9 @@
 //! weight, and without one the weight decays. [`simulate`] runs the model, and [`fit`] samples its
 //! posterior. The [`Run`] has the seed, threads and monitor.
 //!
+//! The default [`Model`] and [`FitSettings`] are the paper's. To find groups in real contacts, let the fit
+//! choose a [`Variant`] in which actors also meet across contexts: see [`FitSettings::choosing`].
+//!
 //! ```
 //! use tieflow_dcfm::{FitSettings, History, Model, Population, Run, Simulation, fit};
 //!
@@ -20,30 +23,36 @@
 //! | A statistic of your own | Nothing: [`replicate`] gives each [`Simulation`] to a closure |
 //! | A statistic of [`Summary`] | An entry of `STATISTICS` in `simulate/summary.rs` |
 //! | A predictive check | `SERIES` and `measure` in `fit/checks.rs` |
-//! | A part of the model | `simulate/` and its conditional in `gibbs/`; `gibbs/validation.rs` tests that they agree |
+//! | A part of the model | `simulate/` and its conditional in `gibbs/` or `crossing/`; the `validation.rs` there tests that they agree |
 
+mod crossing;
 mod error;
 mod fit;
 mod gibbs;
 mod history;
 mod holes;
+mod labels;
 pub mod limits;
 mod links;
+mod louvain;
 mod model;
 mod simulate;
+mod state;
 mod steps;
+#[cfg(test)]
+mod validation;
 
 use std::fmt;
 
 pub use error::Error;
 pub use fit::{
-    Actor, Band, Check, Companion, Draws, Fit, FitSettings, MAX_RHAT, Posterior, Unidentified,
-    Verdict, fit,
+    Actor, Band, CHOICE_ERRORS, Candidate, Check, Choice, Companion, Draws, Fit, FitSettings,
+    Louvain, MAX_RHAT, Move, Posterior, SURE, Unidentified, Verdict, fit,
 };
 pub use gibbs::Known;
 pub use history::{Design, History};
 pub use links::{Link, Pair};
-pub use model::{Model, Population};
+pub use model::{Model, Population, Variant};
 pub use simulate::{
     DEFAULT_REPLICATES, Estimate, Simulation, Snapshot, Summary, Turnover, check_size, replicate,
     simulate,
@@ -56,6 +65,8 @@ pub use tieflow_stats::Run;
 pub enum Activity {
     /// Running replicates.
     Simulating,
+    /// Short fits that predict held-out pairs.
+    Choosing,
     /// The chains' first sweeps.
     WarmingUp,
     /// Their later ones.
@@ -68,6 +79,7 @@ impl fmt::Display for Activity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Simulating => "simulating",
+            Self::Choosing => "comparing models on held-out pairs",
             Self::WarmingUp => "warming up",
             Self::Sampling => "sampling until the chains agree",
             Self::Checking => "predictive checks",
@@ -80,4 +92,7 @@ mod stage {
     pub const REPLICATE: u64 = 0;
     pub const CHAIN: u64 = 1;
     pub const CHECK: u64 = 2;
+    pub const FOLD: u64 = 3;
+    pub const TRIAL: u64 = 4;
+    pub const LOUVAIN: u64 = 5;
 }

@@ -19,15 +19,25 @@ pub const PATH_WORK: usize = 100_000_000;
 pub const PATH_SOURCES: usize = 32;
 
 /// Actors of a fit.
-pub const FIT_ACTORS: usize = 3_000;
+pub const FIT_ACTORS: usize = 100_000;
+/// Those of a fit of the paper's model, and of any fit that keeps a number for every pair.
+pub const PAIRED_ACTORS: usize = 3_000;
 /// Steps of a fit.
 pub const FIT_STEPS: usize = 20_000;
 /// The steps that spells overlap after their first, summed over the spells.
 pub const SPELL_STEPS: usize = 5_000_000;
-/// Actors times blocks of a fit.
+/// Actors times blocks of a fit of the paper's model.
 pub const FIT_CONTEXT_DRAWS: usize = 1_000_000;
-/// The work of a sweep: in each block, actors × (actors + 10 × contexts).
+/// The work of its sweep: in each block, actors × (actors + 10 × contexts).
 pub const SWEEP_WORK: usize = 200_000_000;
+/// Past this work, the paper's model is fitted only if it is asked for.
+pub const TRIAL_WORK: usize = 20_000_000;
+/// Actors times blocks of the other variants. Each step with arrivals begins a block in this count.
+pub const ACTOR_SEGMENTS: usize = 10_000_000;
+/// Their contexts times blocks, counted likewise.
+pub const CONTEXT_SUMS: usize = 250_000;
+/// The draws of friendliness that are kept of more than [`PAIRED_ACTORS`], over all actors and chains.
+pub const FRIENDLINESS_DRAWS: usize = 8_000_000;
 /// Ordered pairs of actors, times the chains, each of which counts their steps together.
 pub const CHAIN_PAIRS: usize = 75_000_000;
 /// The states that a round keeps for the predictive checks take about this much memory at most.

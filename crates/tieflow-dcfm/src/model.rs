@@ -1,5 +1,7 @@
 //! The model's parameters, and who is present when.
 
+use std::fmt;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -39,6 +41,31 @@ impl Population {
     }
 }
 
+/// What a fit estimates beyond the paper's model. Each variant extends the one before.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+#[schemars(inline)]
+pub enum Variant {
+    /// Nothing: actors meet only in their context.
+    Paper,
+    /// `crossing` and `stay`. Meetings across contexts take the place of introductions.
+    Crossing,
+    /// Also each step's activity, which is a factor on all its chances of meeting, and who is away when.
+    Varying,
+}
+
+impl fmt::Display for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Paper => "paper",
+            Self::Crossing => "crossing",
+            Self::Varying => "varying",
+        })
+    }
+}
+
 /// How actors meet, and what that does to their weights.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Model {
@@ -64,6 +91,12 @@ pub struct Model {
     pub weight_cap: u64,
     /// Whether newcomers are introduced to the friends of those whom they meet.
     pub triadic: bool,
+    /// The factor on the chance that two actors meet, if they are in different contexts. The paper's is 0.
+    #[serde(default)]
+    pub crossing: f64,
+    /// The chance that an actor sits out a redraw, and keeps its context. The paper's is 0.
+    #[serde(default)]
+    pub stay: f64,
 }
 
 impl Default for Model {
@@ -80,6 +113,8 @@ impl Default for Model {
             epsilon: 1.0,
             weight_cap: 1_000_000,
             triadic: true,
+            crossing: 0.0,
+            stay: 0.0,
         }
     }
 }
@@ -97,6 +132,9 @@ impl Model {
             ("epsilon", self.epsilon),
         ] {
             require((1e-9..=1e9).contains(&value), name, value, "positive, from 1e-9 to 1e9")?;
+        }
+        for (name, value) in [("crossing", self.crossing), ("stay", self.stay)] {
+            require((0.0..=1.0).contains(&value), name, value, "from 0 to 1")?;
         }
         let decay = self.gamma_low;
         require((0.0..1.0).contains(&decay), "gamma_low", decay, "at least 0 and below 1")?;

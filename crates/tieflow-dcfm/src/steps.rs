@@ -151,7 +151,11 @@ impl History {
             Some(_) => notes.push("the steps without a row are taken as observed".into()),
             None => {}
         }
-        Ok(Self { notes, ..history })
+        let times = design.step_length.zip(design.from).into_iter().flat_map(|(length, origin)| {
+            let steps = history.start..=history.start + history.steps();
+            steps.map(move |step| log.show_time(Steps { origin, length }.start(step)))
+        });
+        Ok(Self { notes, times: times.collect(), ..history })
     }
 }
 

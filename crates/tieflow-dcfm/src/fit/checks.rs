@@ -1,6 +1,6 @@
 //! Posterior predictive checks: the data beside histories simulated from draws of the posterior.
 //!
-//! A replicate keeps the draw's rates, friendliness and contexts, and the observed arrivals.
+//! A replicate keeps the draw's rates, friendliness, activity, contexts and absence, and the observed arrivals.
 
 use std::cmp::Ordering;
 
@@ -10,11 +10,11 @@ use serde::Serialize;
 use tieflow_stats::{Cancelled, Run, central_moment, mean, quantile, stream};
 
 use super::Trace;
-use crate::gibbs::State;
 use crate::history::History;
 use crate::links::{self, Link, merge, weights};
-use crate::simulate::{Simulation, Source};
+use crate::simulate::Simulation;
 use crate::stage;
+use crate::state::State;
 
 /// A check fails if the data are beyond every replicate, and this many of their standard deviations
 /// from their median. There are a dozen checks, and a model that is right should pass them all.
@@ -133,15 +133,9 @@ fn replicate(
     run: &Run,
 ) -> Result<Vec<[f64; 6]>, Cancelled> {
     let mut before = history.links[0].clone();
-    let mut simulation = Simulation::of(
-        state.model,
-        history.present.clone(),
-        &state.friendliness,
-        Source::Given(&state.contexts),
-        before.clone(),
-        stream(run.seed, stage::CHECK, number as u64),
-    )
-    .starting_at(history.start);
+    let stream = stream(run.seed, stage::CHECK, number as u64);
+    let mut simulation =
+        Simulation::of_state(state, history.present.clone(), history.start, before.clone(), stream);
     let mut steps = Vec::new();
     while simulation.next().is_some() {
         steps.push(measure(simulation.present(), &before, simulation.links(), run)?);

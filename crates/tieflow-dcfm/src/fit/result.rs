@@ -7,14 +7,40 @@ use serde::Serialize;
 use tieflow_stats::{Mixing, Run, central_moment, mean, quantile};
 
 use super::checks::{self, Check};
+use super::choice::Choice;
+use super::companions::{self, Companion};
+use super::groups::{self, Groups, Move};
 use super::identify::{self, Unidentified};
-use super::{FitSettings, MAX_RHAT, Trace};
+use super::{FitSettings, MAX_RHAT, Trace, size};
 use crate::gibbs::Known;
 use crate::history::History;
-use crate::model::Model;
+use crate::limits;
+use crate::model::{Model, Variant};
 
-/// Each actor's list of companions is this long.
-const COMPANIONS: usize = 3;
+/// The numbers that a trace has of every draw, in their order there.
+#[derive(Clone, Copy)]
+pub(super) enum Quantity {
+    GammaHigh,
+    GammaLow,
+    Crossing,
+    Stay,
+    MeanFriendliness,
+}
+
+impl Quantity {
+    pub const COUNT: usize = Self::MeanFriendliness as usize + 1;
+
+    /// By chain and draw.
+    fn draws(self, traces: &[Trace]) -> Array2<f64> {
+        let shape = (traces.len(), traces[0].quantities.len());
+        Array2::from_shape_fn(shape, |(chain, draw)| traces[chain].quantities[draw][self as usize])
+    }
+
+    fn posterior(self, traces: &[Trace]) -> Posterior {
+        let draws: Vec<_> = self.draws(traces).into_iter().collect();
+        Posterior::new(Mixing::of(&draws, traces.len()), draws)
+    }
+}
 
 /// The posterior of one quantity.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
@@ -34,11 +60,7 @@ pub struct Posterior {
 }
 
 impl Posterior {
-    fn of(traces: &[Trace], value: impl Fn(&Trace, usize) -> f64) -> Self {
-        let value = &value;
-        let draws = traces.iter().flat_map(|t| (0..t.rates.len()).map(move |k| value(t, k)));
-        let mut draws: Vec<_> = draws.collect();
-        let mixing = Mixing::of(&draws, traces.len());
+    fn new(mixing: Option<Mixing>, mut draws: Vec<f64>) -> Self {
         draws.sort_unstable_by(f64::total_cmp);
         // A sum of equal values would be rounded.
         let constant = draws.first().copied().filter(|first| Some(first) == draws.last());
@@ -52,14 +74,6 @@ impl Posterior {
         }
     }
 
-    fn of_rate(traces: &[Trace], which: usize) -> Self {
-        Self::of(traces, |trace, draw| trace.rates[draw][which])
-    }
-
-    fn of_mean_friendliness(traces: &[Trace]) -> Self {
-        Self::of(traces, |trace, k| mean(trace.friendliness[k].iter().copied()).unwrap_or(f64::NAN))
-    }
-
     /// Whether the chains agree on it.
     pub fn has_converged(&self) -> bool {
         self.rhat.is_some_and(|rhat| rhat < MAX_RHAT)
@@ -68,9 +82,10 @@ impl Posterior {
 
 /// What convergence is judged by: the rates that are not known, or else the mean friendliness.
 pub(super) fn monitored(traces: &[Trace], known: Known) -> Vec<Posterior> {
-    let unknown = (0..2).filter(|&which| ![known.gamma_high, known.gamma_low][which]);
-    let rates: Vec<_> = unknown.map(|which| Posterior::of_rate(traces, which)).collect();
-    if rates.is_empty() { vec![Posterior::of_mean_friendliness(traces)] } else { rates }
+    let rates = [(Quantity::GammaHigh, known.gamma_high), (Quantity::GammaLow, known.gamma_low)];
+    let rates: Vec<_> =
+        rates.iter().filter(|rate| !rate.1).map(|rate| rate.0.posterior(traces)).collect();
+    if rates.is_empty() { vec![Quantity::MeanFriendliness.posterior(traces)] } else { rates }
 }
 
 /// One actor's results.
@@ -82,17 +97,24 @@ pub struct Actor {
     pub arrival: usize,
     /// Their friendliness.
     pub friendliness: Posterior,
-    /// Those who most often share their context.
+    /// The context that they are most often in, numbered from 1 by size; none if they are never in one
+    /// more likely than not.
+    pub context: Option<usize>,
+    /// The share of their steps in which they are more likely there than not.
+    pub context_share: Option<f64>,
+    /// Their group by Louvain's method, numbered from 1; none without a link.
+    pub louvain: Option<usize>,
+    /// Those who most often share their context. Among very many actors, only contacts are compared.
     pub companions: Vec<Companion>,
 }
 
-/// Someone who shares an actor's context.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
-pub struct Companion {
-    /// Who.
-    pub id: String,
-    /// The posterior mean share of the steps with both present that they spend in one context.
-    pub share: f64,
+/// The baseline: Louvain's groups, in the graph that weighs a pair by its steps with a link.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct Louvain {
+    /// Their number.
+    pub groups: usize,
+    /// Their adjusted Rand index with the actors' contexts: 1 for the same division, and 0 by chance.
+    pub agreement: Option<f64>,
 }
 
 /// The draws that were kept.
@@ -102,7 +124,11 @@ pub struct Draws {
     pub gamma_high: Array2<f64>,
     /// By chain and draw.
     pub gamma_low: Array2<f64>,
-    /// By chain, draw and actor.
+    /// By chain and draw.
+    pub crossing: Array2<f64>,
+    /// By chain and draw.
+    pub stay: Array2<f64>,
+    /// By chain, draw and actor. Of very many actors, fewer draws are kept.
     pub friendliness: Array3<f64>,
     /// The contexts of each chain's last whole state, by chain, block and actor; -1 before arrival.
     pub contexts: Array3<i32>,
@@ -115,10 +141,23 @@ pub struct Fit {
     pub converged: bool,
     /// Whether it was cancelled.
     pub interrupted: bool,
+    /// The variant that was fitted.
+    pub variant: Variant,
+    /// How it and the number of contexts did on held-out pairs. There is none for the paper's variant
+    /// if that was given, or if there are too few births to hold any out.
+    pub choice: Option<Choice>,
     /// The factor on the mean weight after a meeting.
     pub gamma_high: Posterior,
     /// The factor without one.
     pub gamma_low: Posterior,
+    /// The factor on the chance of a meeting across contexts.
+    pub crossing: Posterior,
+    /// The chance of keeping a context at a redraw.
+    pub stay: Posterior,
+    /// The posterior mean activity of each step after the start.
+    pub activity: Vec<f64>,
+    /// The posterior mean share of the actors' blocks that they spend away.
+    pub absence: f64,
     /// The mean of all actors' friendliness.
     pub mean_friendliness: Posterior,
     /// The step whose weights were taken as given.
@@ -145,7 +184,18 @@ pub struct Fit {
     pub checks: Vec<Check>,
     /// The actors, in order of arrival.
     pub actors: Vec<Actor>,
-    /// [`Companion::share`] for every pair.
+    /// Who changed context when, in order of time; empty if the fit was interrupted.
+    pub moves: Vec<Move>,
+    /// The baseline.
+    pub louvain: Louvain,
+    /// Each actor's likeliest context, by block and actor; -1 before arrival. It is empty if the fit was
+    /// interrupted.
+    #[serde(skip)]
+    pub likeliest_context: Array2<i32>,
+    /// Its probability.
+    #[serde(skip)]
+    pub context_probability: Array2<f64>,
+    /// [`Companion::share`] for every pair; empty beyond [`limits::PAIRED_ACTORS`].
     #[serde(skip)]
     pub shared_context: Array2<f64>,
     /// The draws.
@@ -153,90 +203,126 @@ pub struct Fit {
     pub draws: Draws,
 }
 
+/// What the sampling gave.
+pub(super) struct Sampled {
+    pub variant: Variant,
+    pub choice: Option<Choice>,
+    /// [`Actor::louvain`].
+    pub louvain: Vec<Option<usize>>,
+    pub traces: Vec<Trace>,
+    /// Those that were discarded, and all.
+    pub sweeps: [usize; 2],
+}
+
 impl Fit {
     pub(super) fn new(
         history: &History,
-        model: &Model,
         settings: &FitSettings,
-        traces: Vec<Trace>,
-        [warmup, sweeps]: [usize; 2],
+        sampled: Sampled,
         run: &Run,
     ) -> Self {
+        let Sampled { variant, choice, louvain, traces, sweeps: [warmup, sweeps] } = sampled;
+        let states: Vec<_> = traces.iter().flat_map(|trace| &trace.states).collect();
+        let shared_context = companions::shared_context(history, &traces);
+        let companions = match size::is_large(history) {
+            true => companions::among_contacts(history, &states, run).unwrap_or_default(),
+            false => companions::among_all(history, &shared_context),
+        };
+        let groups = Groups::new(history, &states, run).unwrap_or_default();
+        let actor = |actor: usize| {
+            let draws = traces.iter().flat_map(|trace| &trace.friendliness).map(|all| all[actor]);
+            let (draws, home): (Vec<_>, _) =
+                (draws.collect(), groups.homes.get(actor).copied().flatten());
+            // The diagnostics of very many actors would keep an interrupt waiting.
+            let has_time = actor < limits::PAIRED_ACTORS || !run.is_cancelled();
+            Actor {
+                id: history.ids[actor].clone(),
+                arrival: history.start + history.arrival(actor),
+                friendliness: Posterior::new(
+                    has_time.then(|| Mixing::of(&draws, traces.len())).flatten(),
+                    draws,
+                ),
+                context: home.map(|home| home.0),
+                context_share: home.map(|home| home.1),
+                louvain: louvain[actor],
+                companions: companions.get(actor).cloned().unwrap_or_default(),
+            }
+        };
+        let actors: Vec<_> = (0..history.ids.len()).into_par_iter().map(actor).collect();
         let checks = checks::run(history, &traces, run);
         let interrupted = checks.is_err();
-        let shared_context = shared_context(history, &traces);
-        let actor = |actor: usize| Actor {
-            id: history.ids[actor].clone(),
-            arrival: history.start + history.arrival(actor),
-            friendliness: Posterior::of(&traces, |trace, draw| trace.friendliness[draw][actor]),
-            companions: companions(history, &shared_context, actor),
+
+        let [gamma_high, gamma_low, crossing, stay] =
+            [Quantity::GammaHigh, Quantity::GammaLow, Quantity::Crossing, Quantity::Stay]
+                .map(|own| own.posterior(&traces));
+        let model = Model {
+            gamma_high: gamma_high.mean,
+            gamma_low: gamma_low.mean,
+            crossing: crossing.mean,
+            stay: stay.mean,
+            ..states[0].model
         };
-        let [gamma_high, gamma_low] = [0, 1].map(|which| Posterior::of_rate(&traces, which));
+        let activity = |step| mean(states.iter().map(|state| state.activity(step))).unwrap_or(1.0);
+        let both: Vec<_> =
+            actors.iter().filter_map(|actor| actor.context.zip(actor.louvain)).collect();
         let agree = monitored(&traces, settings.known).iter().all(Posterior::has_converged);
         let weights = history.links.iter().flatten().map(|link| link.weight);
         let mut fit = Self {
             converged: agree && !interrupted,
             interrupted,
+            variant,
+            choice,
             gamma_high,
             gamma_low,
-            mean_friendliness: Posterior::of_mean_friendliness(&traces),
+            crossing,
+            stay,
+            activity: (1..=history.steps()).map(activity).collect(),
+            absence: mean(states.iter().map(|state| state.absence())).unwrap_or(0.0),
+            mean_friendliness: Quantity::MeanFriendliness.posterior(&traces),
             start: history.start,
             steps: history.steps(),
             chains: settings.chains,
             sweeps,
             warmup,
             seed: run.seed,
-            model: Model { gamma_high: gamma_high.mean, gamma_low: gamma_low.mean, ..*model },
+            model,
             capped_weights: weights.filter(|&weight| weight > model.weight_cap).count(),
             notes: history.notes.clone(),
             unidentified: Vec::new(),
             checks: checks.unwrap_or_default(),
-            actors: (0..history.ids.len()).into_par_iter().map(actor).collect(),
-            draws: Draws::of(&traces, history.ids.len(), history.block(model, history.steps()) + 1),
+            actors,
+            moves: groups.moves,
+            louvain: Louvain {
+                groups: louvain.into_iter().flatten().max().unwrap_or(0),
+                agreement: groups::agreement(&both),
+            },
+            likeliest_context: groups.likeliest,
+            context_probability: groups.probability,
             shared_context,
+            draws: Draws::of(&traces, history.ids.len(), history.blocks(&model)),
         };
-        fit.unidentified = identify::limits_of(&fit, history);
+        fit.unidentified = identify::limits_of(&fit, history, settings);
         fit
     }
 }
 
 impl Draws {
     fn of(traces: &[Trace], actors: usize, blocks: usize) -> Self {
-        let (chains, draws) = (traces.len(), traces[0].rates.len());
-        let rate = |which: usize| {
-            Array2::from_shape_fn((chains, draws), |(c, k)| traces[c].rates[k][which])
-        };
+        let (chains, draws) = (traces.len(), traces[0].friendliness.len());
         let friendliness = |(c, k, actor): (usize, usize, usize)| traces[c].friendliness[k][actor];
         let context = |(chain, block, actor): (usize, usize, usize)| {
             let state = traces[chain].states.last();
-            state.and_then(|state| state.contexts[block].get(actor)).map_or(-1, |&k| k as i32)
+            state
+                .and_then(|state| state.contexts[state.extra_blocks + block].get(actor))
+                .map_or(-1, |&k| k as i32)
         };
         Self {
-            gamma_high: rate(0),
-            gamma_low: rate(1),
+            gamma_high: Quantity::GammaHigh.draws(traces),
+            gamma_low: Quantity::GammaLow.draws(traces),
+            crossing: Quantity::Crossing.draws(traces),
+            stay: Quantity::Stay.draws(traces),
             friendliness: Array3::from_shape_fn((chains, draws, actors), friendliness),
             contexts: Array3::from_shape_fn((chains, blocks, actors), context),
         }
     }
-}
-
-fn shared_context(history: &History, traces: &[Trace]) -> Array2<f64> {
-    let (actors, draws) = (history.ids.len(), traces.len() * traces[0].rates.len());
-    let stay = |actor| history.steps() + 1 - history.arrival(actor).max(1);
-    let chances: Vec<_> = (0..actors).map(|actor| (draws * stay(actor)) as f64).collect();
-    Array2::from_shape_fn((actors, actors), |(a, b)| {
-        let (later, earlier) = (a.max(b), a.min(b));
-        let steps = traces.iter().map(|trace| f64::from(trace.together[[later, earlier]]));
-        if a == b { 1.0 } else { steps.sum::<f64>() / chances[later] }
-    })
-}
-
-fn companions(history: &History, shared: &Array2<f64>, actor: usize) -> Vec<Companion> {
-    let mut others: Vec<_> = (0..history.ids.len()).filter(|&other| other != actor).collect();
-    others.sort_by(|&a, &b| shared[[actor, b]].total_cmp(&shared[[actor, a]]));
-    let companion = |&other: &usize| Companion {
-        id: history.ids[other].clone(),
-        share: shared[[actor, other]],
-    };
-    others.iter().take(COMPANIONS).map(companion).collect()
 }

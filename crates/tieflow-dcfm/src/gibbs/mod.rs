@@ -1,4 +1,4 @@
-//! The Gibbs sampler. `docs/dcfm.md` gives each conditional.
+//! The Gibbs sampler of the paper's model. `docs/dcfm.md` gives each conditional.
 
 mod contexts;
 mod data;
@@ -15,9 +15,10 @@ use tieflow_stats::{Cancelled, Run, Stream};
 
 use crate::model::Model;
 use crate::simulate::draw_friendliness;
+use crate::state::State;
 pub(crate) use data::Data;
 use meetings::Counts;
-pub(crate) use parameters::{GAMMA_HIGH_PRIOR, GAMMA_LOW_PRIOR};
+pub(crate) use parameters::{GAMMA_HIGH_PRIOR, GAMMA_LOW_PRIOR, gamma, slice};
 use preferences::Preferences;
 
 /// Which of the model's rates are known, and so not drawn.
@@ -27,6 +28,10 @@ pub struct Known {
     pub gamma_high: bool,
     /// The rate without one.
     pub gamma_low: bool,
+    /// That of meetings across contexts.
+    pub crossing: bool,
+    /// That of keeping a context.
+    pub stay: bool,
 }
 
 /// The state of one Markov chain.
@@ -43,20 +48,12 @@ pub(crate) struct Chain {
     stream: Stream,
 }
 
-/// All that is needed to simulate from one draw.
-pub(crate) struct State {
-    pub model: Model,
-    pub friendliness: Vec<f64>,
-    pub contexts: Vec<Vec<u32>>,
-}
-
-impl State {
-    pub fn of(Chain { model, friendliness, contexts, .. }: &Chain) -> Self {
-        Self { model: *model, friendliness: friendliness.clone(), contexts: contexts.clone() }
-    }
-}
-
 impl Chain {
+    pub fn state(&self) -> State {
+        let (friendliness, contexts) = (self.friendliness.clone(), self.contexts.clone());
+        State { model: self.model, friendliness, contexts, ..State::default() }
+    }
+
     /// Starts with parameters from the prior, and with everyone in one context, which allows any data.
     pub fn new(data: &Data, model: &Model, known: Known, mut stream: Stream) -> Self {
         let mut friendliness = draw_friendliness(model, data.actors, &mut stream);
@@ -117,7 +114,7 @@ fn happens(log_odds: f64, stream: &mut Stream) -> bool {
 }
 
 /// A place drawn in proportion to the exponentials of `scores`, which are overwritten.
-fn choose(scores: &mut [f64], stream: &mut Stream) -> usize {
+pub(crate) fn choose(scores: &mut [f64], stream: &mut Stream) -> usize {
     let largest = scores.iter().copied().fold(f64::MIN, f64::max);
     let mut total = 0.0;
     for score in scores.iter_mut() {

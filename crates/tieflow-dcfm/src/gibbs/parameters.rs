@@ -49,12 +49,16 @@ impl Chain {
     }
 }
 
-fn gamma([shape, rate]: [f64; 2], stream: &mut Stream) -> f64 {
+pub(crate) fn gamma([shape, rate]: [f64; 2], stream: &mut Stream) -> f64 {
     Gamma::new(shape, rate.recip()).expect("the prior keeps both positive").sample(stream)
 }
 
 /// One step of slice sampling on (0, 1), shrinking from the whole interval (Neal 2003).
-fn slice(current: f64, stream: &mut Stream, log_density: impl Fn(f64) -> f64) -> f64 {
+pub(crate) fn slice(
+    current: f64,
+    stream: &mut Stream,
+    mut log_density: impl FnMut(f64) -> f64,
+) -> f64 {
     let level = log_density(current) + stream.sample::<f64, _>(Open01).ln();
     let (mut low, mut high) = (0.0, 1.0);
     loop {

@@ -3,36 +3,30 @@
 #![expect(clippy::print_stdout, reason = "the output shows the margins")]
 
 use rand::RngExt;
-use rayon::prelude::*;
-use statrs::distribution::{ChiSquared, ContinuousCDF};
-use tieflow_stats::Run;
-use tieflow_stats::{Stream, stream};
+use tieflow_stats::{Run, Stream};
 
 use super::contexts::IdleLogProbabilities;
 use super::meetings::MeetingCounts;
-use super::{Chain, Data, Known, State};
+use super::{Chain, Data, Known};
 use crate::history::History;
 use crate::model::{Model, Population};
-use crate::simulate::{Estimate, Simulation, Source, draw_friendliness, urn};
+use crate::simulate::{Simulation, Source, draw_friendliness, urn};
+use crate::state::State;
+use crate::validation::{self, Experiment, Tracked, effort, with_prior_rates};
 
-const TRACKED: [&str; 7] = [
-    "gamma_high",
-    "gamma_low",
-    "first actor's friendliness",
-    "last actor's friendliness",
-    "mean friendliness",
-    "share of pairs together",
-    "share of actors who stay put",
-];
+/// The warm-up of a calibration, and the spacing of its draws.
+const SWEEPS: [usize; 2] = [200, 15];
 
-type Sweep = fn(&mut Chain, &Data);
+/// The data, and whom each entrant met.
+type Observed = (Data, Vec<Vec<usize>>);
+type Sweep = fn(&mut Chain, &Observed);
 
-const SOUND: Sweep = |chain, data| drop(chain.sweep(data, &Run::new()).unwrap());
+const SOUND: Sweep = |chain, (data, _)| drop(chain.sweep(data, &Run::new()).unwrap());
 
 /// The sweep, with a fault in what its conditionals are told.
 fn faulty(
     chain: &mut Chain,
-    data: &Data,
+    (data, _): &Observed,
     contexts: fn(&mut IdleLogProbabilities),
     rest: fn(&mut MeetingCounts),
 ) {
@@ -51,12 +45,12 @@ const BROKEN: [(&str, Sweep); 3] = [
     ("friendliness", |chain, data| faulty(chain, data, |_| (), |tally| tally.misses /= 2)),
 ];
 
-struct Experiment {
+struct Paper {
     present: Vec<usize>,
     model: Model,
 }
 
-impl Experiment {
+impl Paper {
     fn new(actors: usize, steps: usize, newcomers: bool) -> Self {
         let initial_actors = if newcomers { actors / 2 - 1 } else { actors };
         let population = Population { actors, steps, initial_actors, arrivals: 1 };
@@ -67,9 +61,13 @@ impl Experiment {
             model: Model { friend_a, friend_b, ..model },
         }
     }
+}
 
-    /// Fresh meetings and weights under a state.
-    fn observe(&self, state: &State, stream: &mut Stream) -> (Data, Vec<Vec<usize>>) {
+impl Experiment for Paper {
+    type Data = Observed;
+    type Chain = Chain;
+
+    fn observe(&self, state: &State, stream: &mut Stream) -> Observed {
         let mut simulation = Simulation::of(
             state.model,
             self.present.clone(),
@@ -84,8 +82,7 @@ impl Experiment {
             met.push(simulation.met.clone());
         }
         let (ids, present) = (vec![String::new(); state.friendliness.len()], self.present.clone());
-        let history =
-            History { ids, start: 0, present, links, arrivals_assumed: false, notes: Vec::new() };
+        let history = History::of_links(ids, present, links);
         let data = Data::new(&history, &self.model);
         let entry_meetings = data.entrants.iter().map(|entrant| {
             let pairs = met[history.arrival(entrant.actor)].iter().map(|pair| pair.actors());
@@ -98,131 +95,45 @@ impl Experiment {
         (data, entry_meetings)
     }
 
-    /// A draw from the prior, made without the sampler.
     fn prior(&self, stream: &mut Stream) -> State {
-        let mut gamma = |shape: usize, rate: f64| {
-            (0..shape).map(|_| -stream.random::<f64>().ln() / rate).sum::<f64>()
-        };
-        let gamma_high = gamma(4, 2.0);
-        let gamma_low = std::iter::repeat_with(|| gamma(2, 4.0)).find(|&draw| draw < 1.0).unwrap();
+        let model = with_prior_rates(&self.model, stream);
         let seed = stream.random();
         let block = |(block, present): (usize, &[usize])| {
             (0..present[present.len() - 1]).map(|i| urn(&self.model, seed, i, block)).collect()
         };
         State {
-            model: Model { gamma_high, gamma_low, ..self.model },
+            model,
+
             friendliness: draw_friendliness(&self.model, *self.present.last().unwrap(), stream),
             contexts: self.present[1..].chunks(2).enumerate().map(block).collect(),
+            ..State::default()
         }
     }
 
-    /// The largest distance, in standard errors, of a first or second moment from the prior's, when
-    /// fresh data alternate with sweeps.
-    fn geweke(&self, sweep: Sweep, rounds: usize) -> (f64, &'static str) {
-        const BATCHES: u64 = 50;
-        let moments = |states: &mut dyn FnMut() -> State| {
-            let (length, mut sums) = (rounds / BATCHES as usize, [0.0; 2 * TRACKED.len()]);
-            for values in (0..length).map(|_| states().tracked()) {
-                let powers = values.into_iter().flat_map(|value| [value, value * value]);
-                sums.iter_mut().zip(powers).for_each(|(sum, power)| *sum += power / length as f64);
-            }
-            sums
-        };
-        // Each batch is a chain of its own, so the batch means are independent.
-        let batch = |number| {
-            let stream = &mut stream(effort() as u64, 0, number);
-            let (data, _) = self.observe(&self.prior(stream), stream);
-            let mut chain = self.chain(&data, stream);
-            SOUND(&mut chain, &data);
-            let mut alternate = || {
-                let (data, entry_meetings) = self.observe(&State::of(&chain), stream);
-                chain.entry_meetings = entry_meetings;
-                sweep(&mut chain, &data);
-                State::of(&chain)
-            };
-            (0..100).for_each(|_| drop(alternate()));
-            [moments(&mut alternate), moments(&mut || self.prior(stream))]
-        };
-        let batches: Vec<_> = (0..BATCHES).into_par_iter().map(batch).collect();
-        let z = |k: usize| {
-            let gap = Estimate::of(batches.iter().map(|[chain, prior]| chain[k] - prior[k]));
-            (gap.mean.abs() / gap.se.unwrap(), TRACKED[k / 2])
-        };
-        (0..2 * TRACKED.len()).map(z).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
+    fn chain(&self, (data, _): &Observed, sweeps: usize, stream: &mut Stream) -> Chain {
+        let own = tieflow_stats::stream(stream.random(), 0, 0);
+        let mut chain = Chain::new(data, &self.model, Known::default(), own);
+        chain.anneal(data, sweeps, &Run::new(), || ()).unwrap();
+        chain
     }
 
-    /// The smallest p-value of a χ² test that the truth's rank among 19 draws is uniform.
-    fn calibration(&self, sweep: Sweep, fits: u64) -> (f64, &'static str) {
-        const WARMUP: usize = 200;
-        const SPACING: usize = 15;
-        let ranks = |number| {
-            let stream = &mut stream(effort() as u64, 1, number);
-            let truth = self.prior(stream);
-            let (data, _) = self.observe(&truth, stream);
-            let mut chain = self.chain(&data, stream);
-            // Random fractions break the ties of the shares.
-            let mut jittered = |state: &State| state.tracked().map(|x| (x, stream.random::<u32>()));
-            let (truth, mut ranks) = (jittered(&truth), [0; TRACKED.len()]);
-            chain.anneal(&data, WARMUP, &Run::new(), || ()).unwrap();
-            for _ in 0..19 {
-                (0..SPACING).for_each(|_| sweep(&mut chain, &data));
-                let draw = jittered(&State::of(&chain));
-                (0..TRACKED.len()).for_each(|k| ranks[k] += usize::from(draw[k] < truth[k]));
-            }
-            ranks
-        };
-        let ranks: Vec<_> = (0..fits).into_par_iter().map(ranks).collect();
-        let p = |k: usize| {
-            let (mut bins, expected) = ([0.0; 10], fits as f64 / 10.0);
-            ranks.iter().for_each(|ranks| bins[ranks[k] / 2] += 1.0);
-            let statistic = bins.iter().map(|count| (count - expected).powi(2) / expected).sum();
-            (ChiSquared::new(9.0).unwrap().sf(statistic), TRACKED[k])
-        };
-        (0..TRACKED.len()).map(p).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
+    fn renew(&self, chain: &mut Chain, (_, entry_meetings): &Observed) {
+        chain.entry_meetings.clone_from(entry_meetings);
     }
 
-    fn chain(&self, data: &Data, stream: &mut Stream) -> Chain {
-        Chain::new(
-            data,
-            &self.model,
-            Known::default(),
-            tieflow_stats::stream(stream.random(), 0, 0),
-        )
+    fn state(&self, chain: &Chain) -> State {
+        chain.state()
     }
-}
 
-impl State {
-    /// [`TRACKED`]. None of them depends on the labels.
-    fn tracked(&self) -> [f64; TRACKED.len()] {
-        let share = |events: &mut dyn Iterator<Item = bool>| {
-            tieflow_stats::mean(events.map(f64::from)).unwrap()
-        };
-        let (beta, blocks) = (&self.friendliness, &self.contexts);
-        let mut together = blocks.iter().flat_map(|block| {
-            (0..block.len()).flat_map(move |a| (0..a).map(move |b| block[a] == block[b]))
-        });
-        let mut stays = blocks.windows(2).flat_map(|w| w[0].iter().zip(&w[1]).map(|(a, b)| a == b));
-        [
-            self.model.gamma_high,
-            self.model.gamma_low,
-            beta[0],
-            beta[beta.len() - 1],
-            beta.iter().sum::<f64>() / beta.len() as f64,
-            share(&mut together),
-            share(&mut stays),
-        ]
+    fn tracked(&self, state: &State) -> Tracked {
+        validation::tracked(state)
     }
-}
-
-/// `TIEFLOW_EFFORT` multiplies the size of the tests that must pass, and is their seed.
-fn effort() -> usize {
-    std::env::var("TIEFLOW_EFFORT").map_or(1, |effort| effort.parse().unwrap())
 }
 
 #[test]
 fn sweeps_keep_the_joint_distribution() {
     for newcomers in [false, true] {
-        let (z, worst) = Experiment::new(6, 6, newcomers).geweke(SOUND, 200_000 * effort());
+        let (z, worst) = Paper::new(6, 6, newcomers).geweke(SOUND, 200_000 * effort());
         println!("newcomers {newcomers}: |z| {z:.2} for {worst}");
         assert!(z < 4.0);
     }
@@ -231,7 +142,7 @@ fn sweeps_keep_the_joint_distribution() {
 #[test]
 fn the_joint_test_notices_each_broken_conditional() {
     for (name, sweep) in BROKEN {
-        let (z, worst) = Experiment::new(6, 6, true).geweke(sweep, 20_000);
+        let (z, worst) = Paper::new(6, 6, true).geweke(sweep, 20_000);
         println!("broken {name}: |z| {z:.2} for {worst}");
         assert!(z > 4.0);
     }
@@ -241,7 +152,7 @@ fn the_joint_test_notices_each_broken_conditional() {
 fn the_truth_ranks_uniformly_among_draws() {
     for newcomers in [false, true] {
         let (p, worst) =
-            Experiment::new(10, 8, newcomers).calibration(SOUND, 400 * effort() as u64);
+            Paper::new(10, 8, newcomers).calibration(SOUND, 400 * effort() as u64, SWEEPS);
         println!("newcomers {newcomers}: p {p:.4} for {worst}");
         assert!(p > 0.001);
     }
@@ -250,7 +161,7 @@ fn the_truth_ranks_uniformly_among_draws() {
 #[test]
 fn calibration_notices_each_broken_conditional() {
     for (name, sweep) in BROKEN {
-        let (p, worst) = Experiment::new(10, 8, true).calibration(sweep, 100);
+        let (p, worst) = Paper::new(10, 8, true).calibration(sweep, 100, SWEEPS);
         println!("broken {name}: p {p:.1e} for {worst}");
         assert!(p < 0.001);
     }

@@ -66,11 +66,25 @@ impl Contexts {
     }
 
     /// Places the first `actors` for a block.
-    pub fn redraw(&mut self, model: &Model, source: &Source, block: usize, actors: usize) {
-        self.of.clear();
+    pub fn redraw(
+        &mut self,
+        model: &Model,
+        source: &Source,
+        block: usize,
+        actors: usize,
+        stream: &mut Stream,
+    ) {
         match *source {
-            Source::Urns(seed) => self.of.extend((0..actors).map(|i| urn(model, seed, i, block))),
-            Source::Given(blocks) => self.of.extend(&blocks[block]),
+            Source::Urns(seed) => {
+                // An urn's draws are exchangeable, so those that are not used change nothing.
+                for (actor, context) in self.of.iter_mut().enumerate() {
+                    if model.stay == 0.0 || stream.random::<f64>() >= model.stay {
+                        *context = urn(model, seed, actor, block);
+                    }
+                }
+                self.of.extend((self.of.len()..actors).map(|i| urn(model, seed, i, block)));
+            }
+            Source::Given(blocks) => self.of.clone_from(&blocks[block]),
         }
         self.ends.clear();
         self.ends.resize(model.contexts, 0);
@@ -86,17 +100,39 @@ impl Contexts {
         }
     }
 
-    /// Adds the meetings of one step among the first `present` actors.
-    pub fn meet(&self, present: usize, stream: &mut Stream, meetings: &mut Vec<Pair>) {
+    /// Adds the meetings of one step among the first `present` actors, within the contexts.
+    pub fn meet(
+        &self,
+        present: usize,
+        activity: f64,
+        stream: &mut Stream,
+        meetings: &mut Vec<Pair>,
+    ) {
         let (mut start, mut here) = (0, Vec::new());
         for &end in &self.ends {
             here.clear();
             here.extend(self.members[start..end].iter().filter(|m| (m.actor as usize) < present));
-            for (place, &ego) in here.iter().enumerate() {
-                meet_later(ego, &here[place + 1..], stream, meetings);
-            }
+            meet_all(&here, activity, stream, meetings);
             start = end;
         }
+    }
+
+    /// The meetings across contexts, whose chances have this `factor`.
+    pub fn cross(&self, present: usize, factor: f64, stream: &mut Stream) -> Vec<Pair> {
+        let here: Vec<_> =
+            self.ranking.iter().copied().filter(|m| (m.actor as usize) < present).collect();
+        let mut meetings = Vec::new();
+        meet_all(&here, factor, stream, &mut meetings);
+        meetings.retain(|pair| self.of[pair.actors()[0]] != self.of[pair.actors()[1]]);
+        meetings
+    }
+}
+
+/// Each two `members`, the friendliest first, meet with `factor` times the product of their friendliness.
+fn meet_all(members: &[Member], factor: f64, stream: &mut Stream, meetings: &mut Vec<Pair>) {
+    for (place, &ego) in members.iter().enumerate() {
+        let ego = Member { friendliness: factor * ego.friendliness, ..ego };
+        meet_later(ego, &members[place + 1..], stream, meetings);
     }
 }
 

@@ -12,6 +12,7 @@ use crate::error::Error;
 use crate::links::{Friends, Link, Pair, merge, weights};
 use crate::model::{Model, Population};
 use crate::stage;
+use crate::state::State;
 use contexts::Contexts;
 pub(crate) use contexts::Source;
 #[cfg(test)]
@@ -25,7 +26,7 @@ const TABULATED: u64 = 32;
 /// What happened in one step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Turnover {
-    /// The pairs that met in a context.
+    /// The pairs that met, in a context or across two.
     pub meetings: usize,
     /// The introductions of newcomers to actors in other contexts.
     pub introductions: usize,
@@ -46,6 +47,10 @@ pub struct Simulation<'a> {
     start: usize,
     step: usize,
     source: Source<'a>,
+    /// By step from 0, or empty if it is always 1.
+    activity: &'a [f64],
+    /// By block and actor, or empty if nobody is ever away.
+    away: &'a [Vec<bool>],
     contexts: Contexts,
     /// By old weight, without and with a meeting.
     new_weights: Vec<[Option<Poisson<f64>>; 2]>,
@@ -87,6 +92,8 @@ impl<'a> Simulation<'a> {
             start: 0,
             step: 0,
             source,
+            activity: &[],
+            away: &[],
             contexts: Contexts::new(friendliness.iter().copied()),
             new_weights: (0..TABULATED).map(both).collect(),
             links,
@@ -96,9 +103,23 @@ impl<'a> Simulation<'a> {
         }
     }
 
-    /// The same run, if it starts at this step of the model.
-    pub(crate) fn starting_at(self, start: usize) -> Self {
-        Self { start, ..self }
+    /// A run of a draw of the posterior, from these links at the model's step `start`.
+    pub(crate) fn of_state(
+        state: &'a State,
+        present: Vec<usize>,
+        start: usize,
+        links: Vec<Link>,
+        stream: Stream,
+    ) -> Self {
+        let source = Source::Given(&state.contexts[state.extra_blocks..]);
+        let (activity, away) =
+            (&state.activity, state.away.get(state.extra_blocks..).unwrap_or_default());
+        Self {
+            start,
+            activity,
+            away,
+            ..Self::of(state.model, present, &state.friendliness, source, links, stream)
+        }
     }
 
     /// The steps taken.
@@ -182,15 +203,31 @@ impl Iterator for Simulation<'_> {
             // Those who arrive later in the block get their context now.
             let last = (self.step..self.present.len()).take_while(|&t| block_of(t) == block);
             let actors = last.last().map_or(present, |step| self.present[step]);
-            self.contexts.redraw(&self.model, &self.source, block, actors);
+            self.contexts.redraw(&self.model, &self.source, block, actors, &mut self.stream);
         }
         self.met.clear();
-        self.contexts.meet(present, &mut self.stream, &mut self.met);
-        let meetings = self.met.len();
+        let activity = self.activity.get(self.step).copied().unwrap_or(1.0);
+        self.contexts.meet(present, activity, &mut self.stream, &mut self.met);
+        let away = self.away.get(block);
+        let is_possible =
+            |pair: &Pair| away.is_none_or(|away| pair.actors().iter().all(|&actor| !away[actor]));
+        if away.is_some() {
+            self.met.retain(is_possible);
+        }
+        let mut meetings = self.met.len();
         if self.model.triadic {
             self.introduce();
         }
+        if self.model.crossing > 0.0 {
+            let mut across =
+                self.contexts.cross(present, activity * self.model.crossing, &mut self.stream);
+            across.retain(is_possible);
+            meetings += across.len();
+            self.met.extend(across);
+        }
         self.met.sort_unstable();
+        // Those who meet need no introduction.
+        self.met.dedup();
         let introductions = self.met.len() - meetings;
         let mut turnover = Turnover { meetings, introductions, ..Turnover::default() };
         self.reweigh(&mut turnover);

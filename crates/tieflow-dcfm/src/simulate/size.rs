@@ -21,7 +21,8 @@ pub(super) fn checked(
 
     // Favourites are uniform, so two actors share a context with probability 1 / contexts.
     let friendliness = model.friend_a / (model.friend_a + model.friend_b);
-    let chance = friendliness.powi(2) / model.contexts as f64;
+    let shared = 1.0 / model.contexts as f64;
+    let chance = friendliness.powi(2) * (shared + model.crossing * (1.0 - shared));
     let pairs = |actors: usize| (actors * actors.saturating_sub(1) / 2) as f64;
     let meetings = chance * present[1..].iter().map(|&actors| pairs(actors)).sum::<f64>();
 
@@ -32,8 +33,8 @@ pub(super) fn checked(
     let links = (chance * pairs(actors) * lifetime.max(1.0)).min(meetings).min(pairs(actors));
     let visits = ((actors + model.contexts) as f64 + links) * population.steps as f64;
 
-    let (runs, sparser) = (replicates as f64, "use more contexts, or fewer actors");
-    let shorter = "use more contexts, or fewer actors, steps or replicates";
+    let (runs, sparser) = (replicates as f64, "use more contexts, less crossing or fewer actors");
+    let shorter = "use more contexts, less crossing, or fewer actors, steps or replicates";
     let visited = "actors, contexts and links, summed over its steps";
     for (what, size, limit, remedy) in [
         ("meetings", meetings * runs, limits::MEETINGS, shorter),

@@ -13,7 +13,7 @@ from tieflow._types.dcfm import *
 
 
 class Fit(Result, types.Fit):
-    """The posterior of the rates, and of each actor's friendliness."""
+    """Each actor's context and friendliness, the `moves`, the rates, and the `choice` of model."""
 
     _rows = "actors"
 
@@ -37,7 +37,7 @@ def simulate(
 def fit(
     weights: Events, *, draws: File | None = None, **keywords: Unpack[types.FitKeywords]
 ) -> Fit:
-    """Estimates the rates, friendliness and contexts from weights or, with `step`, from events.
+    """Finds the contexts, moves, rates and friendliness in weights or, with `step`, in events.
 
     The draws are saved in the HDF5 file `draws`, or else in the folder `out`.
     """

@@ -22,7 +22,7 @@ pub enum Command {
         #[command(flatten)]
         seed: Flags<Seed>,
     },
-    /// Estimate the rates, friendliness and contexts by Gibbs sampling
+    /// Find the contexts and who moved between them, with the rates and friendliness
     #[command(mut_args(under_heading()), mut_arg("step", |step| step.alias("step-length")))]
     Fit {
         /// Weights under the header `step,source,target,weight`; or events, with --step; or a store

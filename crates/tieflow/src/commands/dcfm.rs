@@ -11,13 +11,14 @@ use super::events::{EventSettings, ExtentSettings};
 use super::outcome::{Outcome, Pending};
 use super::session::Session;
 use crate::dcfm::{
-    self, Design, Fit, History, Known, Model, Population, Simulation, StepLength, Summary, report,
+    self, Design, Fit, History, Known, Model, Population, Simulation, StepLength, Summary, Variant,
+    report,
 };
 use crate::error::{Error, SettingError};
 use crate::save::UNFINISHED;
 
-/// The report of a fit that is not saved lists this many actors.
-const ACTORS_SHOWN: usize = 15;
+/// The report of a fit that is not saved lists this many actors, contexts and moves.
+const ROWS_SHOWN: usize = 15;
 /// What the file of a simulation's weights may replace.
 const WEIGHTS: Replace = Replace::Earlier("dcfm-weights");
 
@@ -33,8 +34,8 @@ pub struct ModelSettings {
     pub initial_actors: Option<usize>,
     /// The newcomers of each step (simulate: 1; fit: each arrives with its first row)
     pub arrivals: Option<usize>,
-    /// The number of contexts
-    pub contexts: usize,
+    /// The number of contexts (simulate: 10; fit: chosen by held-out fit, or 10 if `variant` is paper)
+    pub contexts: Option<usize>,
     /// The Dirichlet weight of an ordinary context
     pub alpha: f64,
     /// The Dirichlet weight of an actor's favourite context
@@ -49,6 +50,12 @@ pub struct ModelSettings {
     pub gamma_high: Option<f64>,
     /// The factor without a meeting, below 1 (simulate: 0.5; fit: estimated, but see `fix_rates`)
     pub gamma_low: Option<f64>,
+    /// The factor on the chance of meeting someone in another context (simulate: 0, as in the paper;
+    /// fit: estimated, but see `fix_rates`)
+    pub crossing: Option<f64>,
+    /// The chance of keeping one's context at a redraw (simulate: 0, as in the paper; fit: estimated,
+    /// but see `fix_rates`)
+    pub stay: Option<f64>,
     /// What a meeting adds to the old weight
     pub epsilon: f64,
     /// A larger old weight counts as this
@@ -65,7 +72,7 @@ impl Default for ModelSettings {
             steps: None,
             initial_actors: None,
             arrivals: None,
-            contexts: usual.contexts,
+            contexts: None,
             alpha: usual.alpha,
             alpha_peak: usual.alpha_peak,
             switch_every: usual.switch_every,
@@ -73,6 +80,8 @@ impl Default for ModelSettings {
             friend_b: usual.friend_b,
             gamma_high: None,
             gamma_low: None,
+            crossing: None,
+            stay: None,
             epsilon: usual.epsilon,
             weight_cap: usual.weight_cap,
             triadic: usual.triadic,
@@ -97,15 +106,18 @@ impl ModelSettings {
     }
 
     fn model(&self) -> Model {
+        let usual = Model::default();
         Model {
-            contexts: self.contexts,
+            contexts: self.contexts.unwrap_or(usual.contexts),
             alpha: self.alpha,
             alpha_peak: self.alpha_peak,
             switch_every: self.switch_every,
             friend_a: self.friend_a,
             friend_b: self.friend_b,
-            gamma_high: self.gamma_high.unwrap_or(Model::default().gamma_high),
-            gamma_low: self.gamma_low.unwrap_or(Model::default().gamma_low),
+            gamma_high: self.gamma_high.unwrap_or(usual.gamma_high),
+            gamma_low: self.gamma_low.unwrap_or(usual.gamma_low),
+            crossing: self.crossing.unwrap_or(usual.crossing),
+            stay: self.stay.unwrap_or(usual.stay),
             epsilon: self.epsilon,
             weight_cap: self.weight_cap,
             triadic: self.triadic,
@@ -167,7 +179,11 @@ pub struct FitSettings {
     /// Which of them to take.
     #[serde(flatten)]
     pub extent: ExtentSettings,
-    /// Hold `gamma_high` and `gamma_low` at their values, where given, and do not estimate them
+    /// The `paper`'s model; or one in which actors also meet across contexts, with steady activity or
+    /// with activity that varies by step (default: chosen by held-out fit)
+    pub variant: Option<Variant>,
+    /// Hold `gamma_high`, `gamma_low`, `crossing` and `stay` at their values, where given, and do not
+    /// estimate them
     pub fix_rates: bool,
     /// The chains, which run in parallel
     pub chains: usize,
@@ -184,31 +200,46 @@ impl Default for FitSettings {
     fn default() -> Self {
         let dcfm::FitSettings { chains, ess, max_sweeps, .. } = dcfm::FitSettings::default();
         let (events, extent, model) = Default::default();
-        Self { events, step: None, extent, fix_rates: false, chains, ess, max_sweeps, model }
+        Self {
+            events,
+            step: None,
+            extent,
+            variant: None,
+            fix_rates: false,
+            chains,
+            ess,
+            max_sweeps,
+            model,
+        }
     }
 }
 
 impl FitSettings {
     /// The settings of a simulation can be passed on as they are, and its rates are still estimated.
     fn sampler(&self, session: &Session) -> Result<dcfm::FitSettings, SettingError> {
-        let Self { fix_rates, chains, ess, max_sweeps, ref model, .. } = *self;
-        let given =
-            Known { gamma_high: model.gamma_high.is_some(), gamma_low: model.gamma_low.is_some() };
+        let Self { variant, fix_rates, chains, ess, max_sweeps, ref model, .. } = *self;
+        let given = Known {
+            gamma_high: model.gamma_high.is_some(),
+            gamma_low: model.gamma_low.is_some(),
+            crossing: model.crossing.is_some(),
+            stay: model.stay.is_some(),
+        };
         let setting = Setting::on("fix_rates");
         if fix_rates && given == Known::default() {
             let [high, low] = ["gamma_high", "gamma_low"].map(Setting::named);
             return Err(SettingError::NeedsEither([setting, high, low].into()));
         } else if !fix_rates && given != Known::default() {
             session
-                .note(format!("both rates are estimated; {setting:#} holds those that are given"));
+                .note(format!("the rates are estimated; {setting:#} holds those that are given"));
         }
         let known = if fix_rates { given } else { Known::default() };
-        Ok(dcfm::FitSettings { known, chains, ess, max_sweeps })
+        let choose_contexts = model.contexts.is_none();
+        Ok(dcfm::FitSettings { variant, choose_contexts, known, chains, ess, max_sweeps })
     }
 }
 
-/// Estimates the rates, friendliness and contexts by Gibbs sampling. The draws are saved as `draws`,
-/// or else in the session's folder.
+/// Finds the contexts and who moved between them, with the rates and friendliness. The draws are saved
+/// as `draws`, or else in the session's folder.
 pub fn fit(
     weights: Source,
     draws: Option<&Path>,
@@ -246,6 +277,6 @@ pub fn fit(
         let staged = staging.write(&path, dcfm::draws_replace(&path), write);
         staged.unwrap_or_else(|refusal| staging.fail(refusal));
     }
-    let actors = if session.out.is_some() { usize::MAX } else { ACTORS_SHOWN };
-    Ok(pending.end(report::fit(&fit, actors), fit).with_untold(|fit| &fit.notes))
+    let rows = if session.out.is_some() { usize::MAX } else { ROWS_SHOWN };
+    Ok(pending.end(report::fit(&fit, rows), fit).with_untold(|fit| &fit.notes))
 }

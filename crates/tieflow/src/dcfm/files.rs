@@ -59,16 +59,24 @@ fn rows(mut simulation: Simulation, run: &Run) -> impl Iterator<Item = [u64; 4]>
     steps.flatten()
 }
 
-/// Writes a fit's draws, and how often each pair shares a context, as HDF5.
+/// Writes a fit's draws, each actor's likeliest contexts and how often each pair shares one, as HDF5.
 pub fn write_draws(path: &Path, fit: &Fit) -> Result<(), Error> {
     let ids: Vec<_> = fit.actors.iter().map(|actor| actor.id.clone()).collect();
-    let arrays = [
+    let mut arrays = vec![
         ("gamma_high", Array::Real(fit.draws.gamma_high.view().into_dyn())),
         ("gamma_low", Array::Real(fit.draws.gamma_low.view().into_dyn())),
+        ("crossing", Array::Real(fit.draws.crossing.view().into_dyn())),
+        ("stay", Array::Real(fit.draws.stay.view().into_dyn())),
         ("friendliness", Array::Real(fit.draws.friendliness.view().into_dyn())),
         ("contexts", Array::Integer(fit.draws.contexts.view().into_dyn())),
+        ("likeliest_context", Array::Integer(fit.likeliest_context.view().into_dyn())),
+        ("context_probability", Array::Real(fit.context_probability.view().into_dyn())),
         ("shared_context", Array::Real(fit.shared_context.view().into_dyn())),
     ];
+    arrays.retain(|(_, array)| match array {
+        Array::Real(values) => !values.is_empty(),
+        Array::Integer(values) => !values.is_empty(),
+    });
     store::write_draws(path, &ids, &arrays)
 }
 

@@ -22,13 +22,14 @@ const CHECKED_ACTORS: usize = 100;
 /// Each statistic's mean and, as `NAME_se`, its standard error.
 type Summary = IndexMap<String, Option<f64>>;
 
-/// The flags of the plain implementation, which are the names of the settings.
+/// The flags of the plain implementation, which are the names of the paper's settings.
 fn flags(settings: [Value; 3]) -> Vec<String> {
     let flag = |(key, value): (&String, &Value)| {
         let value = value.as_bool().map_or(value.clone(), |on| u8::from(on).into());
         format!("--{}={value}", key.replace('_', "-"))
     };
-    settings.iter().filter_map(Value::as_object).flatten().map(flag).collect()
+    let settings = settings.iter().filter_map(Value::as_object).flatten();
+    settings.filter(|(key, _)| !matches!(key.as_str(), "crossing" | "stay")).map(flag).collect()
 }
 
 fn means(sides: [Summary; 2]) -> Vec<Means> {

@@ -25,12 +25,7 @@ pub fn add_actors(report: &mut Document, fit: &Fit, most: usize) {
     order.sort_by(|a, b| friendliness(b).total_cmp(&friendliness(a)));
 
     let header = ["actor", "arrival"].into_iter().chain(POSTERIOR_COLUMNS);
-    let rest = match order.len() {
-        all if all > most => {
-            format!(" These are the friendliest {most} of {all}; the JSON has all.")
-        }
-        _ => String::new(),
-    };
+    let rest = super::omission("friendliest", most, order.len());
     let mut table = Table::new("Friendliness", header.chain(["most with", "share"])).with_note(format!(
         "The last columns say who most often shares the actor's context, and in what share of their \
          common steps. By chance that is {:.2}.{rest}",
@@ -44,8 +39,10 @@ pub fn add_actors(report: &mut Document, fit: &Fit, most: usize) {
         table.row(who.into_iter().chain(cells(&actor.friendliness)).chain(closest));
     }
     report.table(table);
-    order.truncate(MOST_PICTURED);
-    add_shared_contexts(report, fit, order);
+    if !fit.shared_context.is_empty() {
+        order.truncate(MOST_PICTURED);
+        add_shared_contexts(report, fit, order);
+    }
 }
 
 fn add_shared_contexts(report: &mut Document, fit: &Fit, mut rest: Vec<usize>) {

@@ -10,9 +10,11 @@ pub fn simulation(summary: &Summary, population: &Population, model: &Model) -> 
     let mut report = Document::new("Simulation of the Dynamic Contextual Friendship Model");
     report.paragraph(format!(
         "Parameters: actors {actors}, steps {steps}, initial_actors {initial_actors}, arrivals \
-         {arrivals}, gamma_high {}, gamma_low {}, {}.",
+         {arrivals}, gamma_high {}, gamma_low {}, crossing {}, stay {}, {}.",
         model.gamma_high,
         model.gamma_low,
+        model.crossing,
+        model.stay,
         super::fixed_parameters(model)
     ));
     if capped_replicates > 0 {
