@@ -43,9 +43,38 @@ pub enum Error {
         limits::SIMULATED_EDGES
     )]
     TooManyEdges,
-    /// A forecast has no past or no future.
-    #[error("there are no edges {0} the cut")]
-    Cut(&'static str),
+    /// A forecast has no past.
+    #[error("there are no edges before the cut")]
+    NoPast,
+    /// A forecast has no horizon.
+    #[error(
+        "there are no edges after the cut; {:#} forecasts so many days past the end of the record",
+        Setting::named("horizon")
+    )]
+    NoFuture,
+    /// Nothing is known of the time just before the cut.
+    #[error(
+        "the record ends before the cut; leave out {:#} to forecast from its end, or give {:#} if it was observed for longer",
+        Setting::named("cut"),
+        Setting::named("observed_until")
+    )]
+    CutAfterEnd,
+    /// A forecast reaches too far.
+    #[error(
+        "a forecast may cover {} times the record before the cut, and {} edges; give a shorter {:#} or a later {:#}",
+        limits::HORIZON,
+        limits::SIMULATED_EDGES,
+        Setting::named("horizon"),
+        Setting::named("cut")
+    )]
+    TooLongAHorizon,
+    /// Observation is said to have ended before the last row.
+    #[error(
+        "there are rows after {:#}; {:#} leaves them out",
+        Setting::named("observed_until"),
+        Setting::named("to")
+    )]
+    RowsAfterEnd,
     /// A simulation needs parameters that the data do not give.
     #[error("lifetimes and gaps are not estimable: {0}")]
     NoParameters(Reason),

@@ -11,6 +11,7 @@ use crate::arrivals::{Arrivals, arrivals};
 use crate::attachment::{Attachment, attachment};
 use crate::closing::{Closing, closing};
 use crate::error::{Error, Estimate, OrReason, or_reason};
+use crate::fitness::{Fitness, fitness};
 use crate::history::{Counts, History};
 use crate::hops::{Locality, locality};
 use crate::power_law::{Exponents, exponents};
@@ -51,6 +52,10 @@ pub struct Fit {
     #[serde(serialize_with = "or_reason")]
     #[schemars(with = "OrReason<Attachment>")]
     pub attachment: Estimate<Attachment>,
+    /// Attachment by degree and each node's fitness.
+    #[serde(serialize_with = "or_reason")]
+    #[schemars(with = "OrReason<Fitness>")]
+    pub fitness: Estimate<Fitness>,
     /// Hops and closing, if they were asked for.
     #[serde(flatten)]
     pub local: Option<Local>,
@@ -69,9 +74,9 @@ pub struct Local {
 }
 
 /// Runs every analysis. Each is reported to the monitor as it begins. The seed is that of the
-/// null model of hops, and of any sample.
+/// null model of hops, of the tests of power laws, and of any sample.
 pub fn fit(history: &History, settings: &FitSettings, run: &Run) -> Result<Fit, Error> {
-    let (begun, runs) = (AtomicUsize::new(0), if settings.locality { 5 } else { 3 });
+    let (begun, runs) = (AtomicUsize::new(0), if settings.locality { 6 } else { 4 });
     let begin = |activity| {
         announce(run, Progress { activity, done: begun.fetch_add(1, Ordering::Relaxed), runs })
     };
@@ -81,7 +86,9 @@ pub fn fit(history: &History, settings: &FitSettings, run: &Run) -> Result<Fit, 
         begin("arrivals and exponents")?;
         let (arrivals, observed_gamma) = (arrivals(history, run)?, exponents(history, run)?);
         begin("attachment")?;
-        Ok((activity, arrivals, observed_gamma, attachment(history, run)?))
+        let attachment = attachment(history, run)?;
+        begin("fitness")?;
+        Ok((activity, arrivals, observed_gamma, attachment, fitness(history, run)?))
     };
     let local = || -> Result<_, Error> {
         begin("closing")?;
@@ -93,7 +100,7 @@ pub fn fit(history: &History, settings: &FitSettings, run: &Run) -> Result<Fit, 
     // Both have serial stretches, so running them together keeps the threads busy.
     let (of_nodes, local) =
         run.install(|| rayon::join(of_nodes, || settings.locality.then(local).transpose()));
-    let ((activity, arrivals, observed_gamma, attachment), local) = (of_nodes?, local?);
+    let ((activity, arrivals, observed_gamma, attachment, fitness), local) = (of_nodes?, local?);
     Ok(Fit {
         counts: history.counts(),
         notes: history.notes().into(),
@@ -102,6 +109,7 @@ pub fn fit(history: &History, settings: &FitSettings, run: &Run) -> Result<Fit, 
         observed_gamma,
         arrivals,
         attachment,
+        fitness,
         local,
     })
 }

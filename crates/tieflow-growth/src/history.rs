@@ -1,9 +1,10 @@
 //! A network as the sequence of its edges.
 
 use std::collections::hash_map::Entry;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
+use indexmap::IndexSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_graph::{DAY, Encounter, Event, EventLog, Extent, Timelines, When, Window};
@@ -26,7 +27,7 @@ pub struct Counts {
     pub edges: usize,
     /// The edges that have the time of the one before, so that only the file orders them.
     pub simultaneous_edges: usize,
-    /// From the first event to the last.
+    /// From the first event to the last, or to the end of observation if that was given.
     pub span_days: f64,
     /// The least positive difference between two events' times, but at least a second.
     pub resolution_seconds: f64,
@@ -42,6 +43,9 @@ pub struct History {
     pub(crate) end: f64,
     counts: Counts,
     notes: Vec<String>,
+    /// Each node's number among the events, and the ids of those numbers if they have any.
+    labels: Vec<u32>,
+    ids: Arc<[String]>,
     /// The seconds in a unit of the data's times.
     unit: f64,
     edge_of_pair: HashMap<(u32, u32), u32>,
@@ -56,6 +60,11 @@ pub(crate) fn pair(a: u32, b: u32) -> (u32, u32) {
 /// The nodes of edges whose ends are numbered from 0.
 pub(crate) fn node_count(edges: &[Event]) -> usize {
     edges.iter().map(|edge| edge.source.max(edge.target) as usize + 1).max().unwrap_or(0)
+}
+
+fn check_times(first: f64, last: f64) -> Result<(), Error> {
+    let are_within = last - first <= limits::DAYS * DAY && last.max(-first) <= limits::SECONDS;
+    are_within.then_some(()).ok_or(Error::Times { first, last })
 }
 
 impl History {
@@ -76,7 +85,8 @@ impl History {
     /// The history of a window, as it is, whose times are in units of `unit` seconds.
     pub fn new(window: Window, unit: f64) -> Result<Self, Error> {
         Error::unless(unit > 0.0, "the unit of time", unit, "positive")?;
-        Self::of_events(window.events(), window.log().ids().len(), unit)
+        let ids = window.log().ids();
+        Ok(Self { ids: ids.into(), ..Self::of_events(window.events(), ids.len(), unit)? })
     }
 
     /// The history of edges whose times are in seconds and whose nodes are numbered from 0, such as
@@ -85,24 +95,24 @@ impl History {
         let mut edges = edges.to_vec();
         edges.sort_by(|a, b| a.time.total_cmp(&b.time));
         // Numbers with wide gaps between them must not size a table.
-        if node_count(&edges) > 2 * edges.len() {
-            let mut numbers = HashMap::default();
-            for node in edges.iter_mut().flat_map(|edge| [&mut edge.source, &mut edge.target]) {
-                let next = numbers.len() as u32;
-                *node = *numbers.entry(*node).or_insert(next);
-            }
+        if node_count(&edges) <= 2 * edges.len() {
+            return Self::of_events(&edges, node_count(&edges), 1.0);
         }
-        Self::of_events(&edges, node_count(&edges), 1.0)
+        let mut numbers = IndexSet::new();
+        for node in edges.iter_mut().flat_map(|edge| [&mut edge.source, &mut edge.target]) {
+            *node = numbers.insert_full(*node).0 as u32;
+        }
+        let mut history = Self::of_events(&edges, numbers.len(), 1.0)?;
+        history.labels.iter_mut().for_each(|label| *label = numbers[*label as usize]);
+        Ok(history)
     }
 
     fn of_events(events: &[Event], ids: usize, unit: f64) -> Result<Self, Error> {
         let [start, end] =
             [events.first(), events.last()].map(|e| e.map_or(0.0, |e| e.time * unit));
-        if !(end - start <= limits::DAYS * DAY && end.max(-start) <= limits::SECONDS) {
-            return Err(Error::Times { first: start, last: end });
-        }
+        check_times(start, end)?;
         let (mut edges, mut births, mut edge_of_pair) = (vec![], vec![], HashMap::default());
-        let mut numbers = vec![u32::MAX; ids];
+        let (mut numbers, mut labels) = (vec![u32::MAX; ids], Vec::new());
         let between_two = events.iter().filter(|event| event.source != event.target);
         for event in between_two.clone() {
             let time = event.time * unit;
@@ -111,6 +121,7 @@ impl History {
                 if *number == u32::MAX {
                     *number = births.len() as u32;
                     births.push(time);
+                    labels.push(id);
                 }
                 *number
             });
@@ -140,18 +151,35 @@ impl History {
             end,
             counts,
             notes: Vec::new(),
+            labels,
+            ids: Arc::default(),
             unit,
             edge_of_pair,
             timelines: OnceLock::new(),
         })
     }
 
-    /// The history as it was known just before a time.
+    /// The same history, with no further edge until observation ended at this time, in seconds.
+    pub fn observed_until(mut self, end: f64) -> Result<Self, Error> {
+        if end < self.end {
+            return Err(Error::RowsAfterEnd);
+        }
+        check_times(self.start, end)?;
+        (self.end, self.counts.span_days) = (end, (end - self.start) / DAY);
+        Ok(self)
+    }
+
+    /// The history as it was known just before a time, or at its own end.
     pub(crate) fn before(&self, cut: f64) -> Result<Self, Error> {
-        let known = &self.edges[..self.edges.partition_point(|edge| edge.time < cut)];
-        let mut past = Self::of_events(known, self.births.len(), 1.0)?;
-        past.end = cut;
-        Ok(past)
+        let known = self.edges.partition_point(|edge| edge.time < cut || cut >= self.end);
+        let past = Self::of_events(&self.edges[..known], self.births.len(), 1.0)?;
+        Ok(Self { end: cut, labels: self.labels.clone(), ids: self.ids.clone(), ..past })
+    }
+
+    /// A node's id in the log, or its number among the edges that the history was made of.
+    pub(crate) fn id(&self, node: u32) -> String {
+        let label = self.labels[node as usize];
+        self.ids.get(label as usize).cloned().unwrap_or_else(|| label.to_string())
     }
 
     /// The numbers of events, nodes and edges.
@@ -184,15 +212,19 @@ impl History {
         self.edges.len() - self.edges.len() / 5
     }
 
+    /// For each edge, whether it brought its source, and whether its target.
+    pub(crate) fn newcomers(&self) -> impl Iterator<Item = [bool; 2]> {
+        self.edges.iter().scan(0, |nodes, edge| {
+            let new = [edge.source, edge.target].map(|end| end >= *nodes);
+            *nodes += u32::from(new[0]) + u32::from(new[1]);
+            Some(new)
+        })
+    }
+
     /// The edges whose ends both existed before.
     pub(crate) fn edges_between_existing_nodes(&self) -> Vec<u32> {
-        let mut nodes = 0;
-        let mut are_old = |edge: &Event| {
-            let (before, youngest) = (nodes, edge.source.max(edge.target));
-            nodes = nodes.max(youngest + 1);
-            youngest < before
-        };
-        (0..).zip(&self.edges).filter(|(_, edge)| are_old(edge)).map(|(number, _)| number).collect()
+        let numbered = (0..).zip(self.newcomers());
+        numbered.filter(|&(_, new)| new == [false; 2]).map(|(number, _)| number).collect()
     }
 
     /// The number of the edge between two nodes, if it came before edge `now`.

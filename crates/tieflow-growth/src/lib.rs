@@ -1,8 +1,8 @@
 //! The microscopic evolution of a growing network (Leskovec, Backstrom, Kumar and Tomkins 2008).
 //!
 //! A [`History`] is a network as the sequence of its edges. [`fit`] estimates how its nodes arrive,
-//! live, wait and choose; [`grow`] and [`forecast`] run the model forwards. The [`Run`] has the
-//! seed, threads and monitor.
+//! live, wait and choose; [`grow`] and [`forecast`] run the model forwards. [`grow_like`] and
+//! [`forecast_with`] adapt to the data. The [`Run`] has the seed, threads and monitor.
 //!
 //! ```
 //! use tieflow_growth::{History, Parameters, Run, Schedule, grow, joint};
@@ -25,11 +25,13 @@ mod closing;
 mod comparison;
 mod error;
 mod fit;
+mod fitness;
 mod forecast;
 mod generate;
 mod history;
 mod hops;
 pub mod limits;
+mod mixture;
 mod numeric;
 mod power_law;
 mod resemblance;
@@ -54,13 +56,19 @@ pub use closing::{
 pub use comparison::{ModelFit, Parameter, Ranking};
 pub use error::{Error, Estimate, Reason};
 pub use fit::{Fit, FitSettings, Local, fit};
-pub use forecast::{DEFAULT_RUNS, Forecast, Outcome, Spread, forecast};
-pub use generate::{Parameters, Schedule, grow, grow_preferentially};
+pub use fitness::{Fitness, NodeFitness, fitness};
+pub use forecast::{
+    Adaptive, CountForecast, DEFAULT_RUNS, Forecast, ForecastSettings, Method, NodeRanking,
+    Outcome, RankedNode, RankingScore, RankingScores, Spread, WeighedRule, Who, forecast,
+    forecast_with,
+};
+pub use generate::{Model, Parameters, Schedule, grow, grow_preferentially};
 pub use history::{Counts, History};
 pub use hops::{HopCounts, Locality, locality};
+pub use mixture::{Adjustment, EndChoice, Imitation, Mixture, grow_like};
 pub use numeric::jet::Jet;
 pub use numeric::newton::Range;
-pub use power_law::{Distribution, Exponents, PowerLaw, exponents};
+pub use power_law::{Distribution, Exponents, Lognormal, PowerLaw, PowerLawTest, exponents};
 pub use resemblance::Resemblance;
 pub use sample::Sample;
 pub use structure::Structure;

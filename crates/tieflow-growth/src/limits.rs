@@ -2,7 +2,7 @@
 
 /// The fewest edges, gaps or nodes that anything is estimated from.
 pub const FEWEST: usize = 10;
-/// The days that a record or a simulation may span. A rule with age costs their square.
+/// The days that a record or a simulation may span.
 pub const DAYS: f64 = 100_000.0;
 /// Seconds since 1970 beyond this, the year 5138, are taken for another unit and refused.
 pub const SECONDS: f64 = 1e11;
@@ -10,6 +10,10 @@ pub const SECONDS: f64 = 1e11;
 pub const SIMULATED_EDGES: usize = 50_000_000;
 /// The simulations of a forecast.
 pub const FORECAST_RUNS: usize = 10_000;
+/// The horizon of an adaptive forecast, as a multiple of the record before the cut.
+pub const HORIZON: f64 = 100.0;
+/// The nodes that a ranking lists, unless more are asked for.
+pub const LISTED_NODES: usize = 20;
 
 /// Hops are exact while their searches would follow at most this many arcs.
 pub const HOP_ARCS: f64 = 4e9;

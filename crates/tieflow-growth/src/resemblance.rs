@@ -15,7 +15,7 @@ use crate::structure::Structure;
 pub struct Resemblance {
     /// The real one, if there is one.
     pub observed: Option<Structure>,
-    /// The complete model's.
+    /// The model's.
     pub model: Structure,
     /// That of preferential attachment with the same arrivals, and as many edges as the real one
     /// or else the model's.

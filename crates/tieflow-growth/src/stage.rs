@@ -13,6 +13,8 @@ pub(crate) enum Stage {
     Preferential,
     DistanceSources,
     Forecast,
+    Mixture,
+    Bootstrap,
 }
 
 impl Stage {

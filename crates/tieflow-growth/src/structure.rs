@@ -20,6 +20,8 @@ pub struct Structure {
     pub nodes: usize,
     /// The edges.
     pub edges: usize,
+    /// The nodes that made no edge.
+    pub only_receive: usize,
     /// The largest degree.
     pub largest_degree: usize,
     /// The power law of the degrees.
@@ -40,6 +42,31 @@ pub struct Structure {
     pub distances: Vec<f64>,
 }
 
+fn graph_of(edges: &[Event]) -> WeightedGraph {
+    WeightedGraph::from_edges(
+        node_count(edges),
+        edges.iter().map(|edge| (edge.source, edge.target)),
+    )
+}
+
+/// The degree and the clustering of each node of degree 2 or more.
+fn clustered(
+    graph: &WeightedGraph,
+    nodes: usize,
+    run: &Run,
+) -> Result<Vec<(usize, f64)>, Cancelled> {
+    let degrees = (0..nodes).map(|node| graph.neighbors(node).len());
+    let all = degrees.zip(graph.local_clustering(|| run.is_cancelled()));
+    run.check()?;
+    Ok(all.filter(|&(degree, _)| degree >= 2).collect())
+}
+
+/// The mean clustering of those nodes, or zero if there are none.
+pub(crate) fn clustering(edges: &[Event], run: &Run) -> Result<f64, Cancelled> {
+    let nodes = run.complete(|| clustered(&graph_of(edges), node_count(edges), run))??;
+    Ok(mean(nodes.into_iter().map(|(_, clustering)| clustering)).unwrap_or(0.0))
+}
+
 impl Structure {
     /// Measures the network of these edges, whose nodes are numbered from 0.
     pub fn of(edges: &[Event], run: &Run) -> Result<Self, Cancelled> {
@@ -48,18 +75,15 @@ impl Structure {
 
     fn measure(edges: &[Event], run: &Run) -> Result<Self, Cancelled> {
         let nodes = node_count(edges);
-        let graph =
-            WeightedGraph::from_edges(nodes, edges.iter().map(|edge| (edge.source, edge.target)));
+        let graph = graph_of(edges);
         run.check()?;
         let degree_distribution = Distribution::of_degrees(nodes, edges);
         let largest_degree = degree_distribution.0.last().map_or(0, |&(degree, _)| degree);
 
-        let degrees = (0..nodes).map(|node| graph.neighbors(node).len());
-        let clustered: Vec<_> = degrees
-            .zip(graph.local_clustering(|| run.is_cancelled()))
-            .filter(|&(degree, _)| degree >= 2)
-            .collect();
-        run.check()?;
+        let mut has_acted = vec![false; nodes];
+        edges.iter().for_each(|edge| has_acted[edge.source as usize] = true);
+
+        let clustered = clustered(&graph, nodes, run)?;
         let of_bin = |bin: std::ops::RangeInclusive<usize>| {
             let members = || clustered.iter().filter(|(degree, _)| bin.contains(degree));
             mean(members().map(|&(degree, _)| degree as f64))
@@ -86,6 +110,7 @@ impl Structure {
         Ok(Self {
             nodes,
             edges: edges.len(),
+            only_receive: has_acted.into_iter().filter(|has_acted| !has_acted).count(),
             largest_degree,
             power_law: degree_distribution.power_law(run),
             clustering: mean(clustered.iter().map(|&(_, clustering)| clustering)),

@@ -18,6 +18,7 @@ pub use gaps::{GapBin, GapDensity, GapLaw, Gaps};
 pub use joint::{Joint, RateExponent};
 pub use lifetime::{DeathRate, Lifetime, WeibullShape};
 pub(crate) use lives::{Life, Lives};
+pub(crate) use rounding::step as rounding_step;
 
 /// Lifetimes and gaps.
 #[derive(Clone, Debug, Serialize, JsonSchema)]

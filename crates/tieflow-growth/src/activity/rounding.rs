@@ -11,7 +11,7 @@ pub(super) const SHORT_STEPS: usize = 8;
 
 /// The step, in seconds, that nearly all times lie on, if it is more than a second. A few stray
 /// times, or a change to summer time, do not hide it.
-pub(super) fn step(edges: &[Event]) -> Option<f64> {
+pub(crate) fn step(edges: &[Event]) -> Option<f64> {
     let mut pauses: Vec<_> = edges.windows(2).map(|two| two[1].time - two[0].time).collect();
     pauses.retain(|&pause| pause > 0.0);
     if pauses.len() < FEWEST || pauses.len() + 1 == edges.len() {

@@ -1,5 +1,6 @@
 //! Which existing node a new edge attaches to: by degree, by age, or both.
 
+mod ageing;
 mod kernel;
 mod replay;
 mod rules;

@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use tieflow_stats::Run;
 
+use super::ageing::{Ageing, Level};
 use super::rules::{AttachmentRule, Choice, Weight};
 use crate::comparison::Edges;
 use crate::history::History;
 use crate::numeric::jet::Jet;
+use crate::numeric::total::Total;
 
 /// One end of an edge, just before it.
 #[derive(Clone, Copy, Default)]
@@ -31,21 +33,7 @@ pub struct Replay {
     pub(super) days: Vec<Day>,
     pub(super) largest_degree: usize,
     held_out_from: usize,
-}
-
-/// A compensated sum (Neumaier 1974). Taking a hub's weight out leaves the others' intact.
-#[derive(Clone, Copy)]
-struct Total<const N: usize>(Jet<N>, Jet<N>);
-
-impl<const N: usize> Total<N> {
-    const ZERO: Self = Self(Jet::ZERO, Jet::ZERO);
-
-    #[inline]
-    fn plus(self, term: Jet<N>) -> Self {
-        let sum = self.0 + term;
-        let added = sum - self.0;
-        Self(sum, self.1 + ((self.0 - (sum - added)) + (term - added)))
-    }
+    levels: Vec<Level>,
 }
 
 /// The log-likelihood of one rule.
@@ -99,7 +87,9 @@ impl Replay {
             }));
         }
         let largest_degree = nodes.iter().map(|end| end.degree as usize).max().unwrap_or(0);
-        Self { ends, days, largest_degree, held_out_from: history.held_out_from() }
+        let last_day = days.last().filter(|_| Level::pays(days.len(), ends.len()));
+        let levels = Level::all(last_day.map_or(0, |day| day.number as usize));
+        Self { ends, days, largest_degree, held_out_from: history.held_out_from(), levels }
     }
 
     /// The log-likelihood of a rule at one value of its parameter.
@@ -149,7 +139,7 @@ impl Replay {
     }
 
     /// Gives the probability of each edge whose target existed. The total weight follows the edges,
-    /// and with age it is summed again over the cohorts on each new day.
+    /// and with age it is summed again on each new day.
     fn scan<const N: usize>(
         &self,
         weight: &Weight,
@@ -158,30 +148,23 @@ impl Replay {
         run: &Run,
         mut visit: impl FnMut(Jet<N>),
     ) {
-        let table = |factor: fn(f64, Jet<1>) -> Jet<1>, largest: usize| -> Vec<_> {
-            let values = (1..=largest).map(|value| factor(value as f64, parameter).truncated());
-            std::iter::once(Jet::ZERO).chain(values).collect()
-        };
-        let by_degree = table(weight.by_degree, self.largest_degree);
-        let oldest = self.days.last().map_or(0, |day| day.number as usize + 1);
-        let by_age = weight.by_age.map(|factor| table(factor, oldest));
-        let span = self.span(edges);
-
-        let (mut total, mut cohorts) = (Total::ZERO, vec![Jet::ZERO; self.days.len()]);
+        let degrees = 1..=self.largest_degree;
+        let factors =
+            degrees.map(|degree| (weight.by_degree)(degree as f64, parameter).truncated());
+        let by_degree: Vec<_> = std::iter::once(Jet::ZERO).chain(factors).collect();
+        let numbers: Vec<_> = self.days.iter().map(|day| day.number).collect();
+        let mut ageing = weight.by_age.map(|factor| {
+            Ageing::new(&numbers, &self.levels, |age| factor(age, parameter).truncated())
+        });
+        let (span, mut total) = (self.span(edges), Total::ZERO);
         for (today, day) in self
             .days
             .iter()
             .enumerate()
             .take_while(|(_, day)| day.edges.start < span.end && !run.is_cancelled())
         {
-            let aged = |mass: Jet<N>, cohort: usize| match &by_age {
-                Some(by_age) => mass * by_age[(day.number + 1 - self.days[cohort].number) as usize],
-                None => mass,
-            };
-            if by_age.is_some() && day.edges.end > span.start {
-                total = (0..today)
-                    .map(|cohort| aged(cohorts[cohort], cohort))
-                    .fold(Total::ZERO, Total::plus);
+            if let Some(ageing) = ageing.as_mut().filter(|_| day.edges.end > span.start) {
+                total = ageing.total(today);
             }
             for k in day.edges.start..day.edges.end.min(span.end) {
                 // Each end's weight before and after the edge.
@@ -189,13 +172,16 @@ impl Replay {
                 for (end, weights) in self.ends[k].iter().zip(&mut weights) {
                     let (degree, cohort) = (end.degree as usize, end.cohort as usize);
                     let (old, new) = (by_degree[degree], by_degree[degree + 1]);
-                    cohorts[cohort] += new - old;
-                    *weights = [aged(old, cohort), aged(new, cohort)];
+                    *weights = [old, new];
+                    if let Some(ageing) = &mut ageing {
+                        ageing.add(cohort, new - old);
+                        *weights = weights.map(|mass| mass * ageing.factor(cohort, today));
+                    }
                 }
                 let [[source, new_source], [target, new_target]] = weights;
                 total = total.plus(-source);
                 if self.ends[k][1].degree > 0 && k >= span.start {
-                    visit(target / (total.0 + total.1));
+                    visit(target / total.sum());
                 }
                 total = total.plus(-target).plus(new_source).plus(new_target);
             }

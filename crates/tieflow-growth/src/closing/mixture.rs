@@ -8,8 +8,8 @@ use tieflow_stats::Run;
 
 use crate::comparison::{ModelFit, Parameter, Ranking, aic, can_hold_out};
 use crate::error::Reason;
+use crate::numeric::shares::em_shares;
 
-const MOST_ROUNDS: usize = 10_000;
 /// The search ends when the log-likelihood is provably this near its maximum.
 const TOLERANCE: f64 = 1e-3;
 
@@ -60,9 +60,9 @@ pub(super) fn fit(components: &[&Component], earlier: usize, run: &Run) -> (Stri
         (table(|component| &component.on_all), table(|component| &component.on_earlier));
     let loglik = |table: &DMatrix<f64>, shares: &DMatrix<f64>| (table * shares).map(f64::ln).sum();
 
-    let (shares, converged) = em_shares(&all, run);
+    let (shares, converged) = em_shares(&all, TOLERANCE, run);
     let held_out_loglik = can_hold_out(edges, edges - earlier).then(|| {
-        let (shares, _) = em_shares(&before.rows(0, earlier).into(), run);
+        let (shares, _) = em_shares(&before.rows(0, earlier).into(), TOLERANCE, run);
         loglik(&before.rows(earlier, edges - earlier).into(), &shares)
     });
     let errors = if converged { standard_errors(&all, &shares) } else { Err(Reason::NoMaximum) };
@@ -86,22 +86,6 @@ pub(super) fn fit(components: &[&Component], earlier: usize, run: &Run) -> (Stri
         components.iter().map(|component| component.name.as_str()).collect::<Vec<_>>().join(" + "),
         fit,
     )
-}
-
-/// The shares, and whether they converged. `table` has a row for each edge and a column for each component.
-fn em_shares(table: &DMatrix<f64>, run: &Run) -> (DMatrix<f64>, bool) {
-    let (edges, components) = (table.nrows() as f64, table.ncols());
-    let mut shares = DMatrix::repeat(components, 1, (components as f64).recip());
-    for _ in (0..MOST_ROUNDS).take_while(|_| !run.is_cancelled()) {
-        let gradient = table.tr_mul(&(table * &shares).map(f64::recip));
-        // The likelihood is concave, so it cannot rise by more than this.
-        if gradient.max() - edges < TOLERANCE {
-            return (shares, true);
-        }
-        // A component's new share is its mean responsibility for the edges.
-        shares.component_mul_assign(&(gradient / edges));
-    }
-    (shares, false)
 }
 
 /// From the observed information, under the constraint that the shares sum to 1.

@@ -1,9 +1,46 @@
 //! What is compared between the edges that followed a cut and those that were forecast.
 
+use schemars::JsonSchema;
+use serde::Serialize;
 use tieflow_graph::Event;
-use tieflow_stats::{Correlation, mean};
+use tieflow_stats::{Correlation, mean, quantile};
 
+use crate::generate::Model;
 use crate::history::{History, node_count};
+
+/// One measure.
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
+pub struct Outcome {
+    /// Of the real edges; none for a score against them, or if they were not observed.
+    pub observed: Option<f64>,
+    /// Of the model's.
+    pub model: Option<Spread>,
+    /// Of the same edges with every existing target drawn by degree.
+    pub preferential: Option<Spread>,
+}
+
+/// A forecast with its 90% range.
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
+pub struct Spread {
+    /// The forecast. For the adaptive model it is the median, which is a mean in logarithms.
+    pub mean: f64,
+    /// The 5th percentile.
+    pub low: f64,
+    /// The 95th.
+    pub high: f64,
+}
+
+impl Spread {
+    pub(super) fn of(values: impl Iterator<Item = f64>, model: Model) -> Option<Self> {
+        let mut values: Vec<_> = values.collect();
+        values.sort_by(f64::total_cmp);
+        Some(Self {
+            low: quantile(&values, 0.05)?,
+            high: quantile(&values, 0.95)?,
+            mean: if model == Model::Paper { mean(values)? } else { quantile(&values, 0.5)? },
+        })
+    }
+}
 
 /// The network at the cut, and the edges that really followed.
 pub(super) struct Split<'a> {
@@ -11,6 +48,8 @@ pub(super) struct Split<'a> {
     /// The nodes and edges before the cut.
     pub nodes: u32,
     pub edges: u32,
+    /// None unless the whole horizon was observed.
+    pub future: Option<&'a [Event]>,
 }
 
 pub(super) struct Measure {
@@ -30,9 +69,7 @@ pub(super) const MEASURES: [Measure; 7] = [
     Measure {
         name: "edges_from_old_nodes",
         is_score: false,
-        of: |split, edges| {
-            Some(edges.iter().filter(|edge| edge.source < split.nodes).count() as f64)
-        },
+        of: |split, edges| Some(split.old_ends(edges)[0]),
     },
     Measure {
         name: "edges_between_old_nodes",
@@ -50,9 +87,9 @@ pub(super) const MEASURES: [Measure; 7] = [
         name: "precision",
         is_score: true,
         of: |split, edges| {
-            let came = |edge: &Event| {
-                split.whole.edge_before(edge.source, edge.target, u32::MAX).is_some()
-            };
+            let end = split.edges + split.future?.len() as u32;
+            let came =
+                |edge: &Event| split.whole.edge_before(edge.source, edge.target, end).is_some();
             mean(split.between_old(edges).map(|edge| came(edge).into()))
         },
     },
@@ -64,7 +101,7 @@ pub(super) const MEASURES: [Measure; 7] = [
             split
                 .gains(edges)
                 .into_iter()
-                .zip(split.gains(split.future()))
+                .zip(split.gains(split.future?))
                 .for_each(|(x, y)| pairs.add(x, y));
             pairs.among(split.nodes.into())
         },
@@ -72,8 +109,11 @@ pub(super) const MEASURES: [Measure; 7] = [
 ];
 
 impl Split<'_> {
-    pub fn future(&self) -> &[Event] {
-        &self.whole.edges[self.edges as usize..]
+    /// The edges that old nodes make, and those that they gain at either end.
+    pub fn old_ends(&self, edges: &[Event]) -> [f64; 2] {
+        let made = edges.iter().filter(|edge| edge.source < self.nodes).count();
+        let received = edges.iter().filter(|edge| edge.target < self.nodes).count();
+        [made as f64, (made + received) as f64]
     }
 
     fn between_old<'e>(&self, edges: &'e [Event]) -> impl Iterator<Item = &'e Event> {

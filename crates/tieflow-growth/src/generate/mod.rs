@@ -4,6 +4,8 @@ mod network;
 mod parameters;
 mod process;
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use tieflow_graph::Event;
 use tieflow_stats::Run;
 
@@ -13,6 +15,16 @@ pub(crate) use network::Network;
 pub(crate) use parameters::WaitingTimes;
 pub use parameters::{Parameters, Schedule};
 pub(crate) use process::Process;
+
+/// How an observed network is imitated or continued.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Model {
+    /// By the rules and mixtures that do best on held-out parts of the record.
+    Adaptive,
+    /// By the paper's complete model.
+    Paper,
+}
 
 /// The edge from the second node to the first, which starts every network.
 fn first_edge(schedule: &Schedule) -> Result<(Network, &[f64]), Error> {

@@ -34,6 +34,11 @@ impl Network {
         self.neighbors.len() as u32
     }
 
+    /// In order of time, unless the node has closed a triangle by [`Self::by_closing`].
+    pub fn neighbors(&self, node: u32) -> &[u32] {
+        &self.neighbors[node as usize]
+    }
+
     fn degree(&self, node: u32) -> usize {
         self.neighbors.get(node as usize).map_or(0, Vec::len)
     }
@@ -55,7 +60,7 @@ impl Network {
         self.edges.push(edge);
     }
 
-    fn are_unlinked(&self, source: u32, other: u32) -> bool {
+    pub fn are_unlinked(&self, source: u32, other: u32) -> bool {
         let are_friends = if self.degree(source) < HUB {
             self.neighbors.get(source as usize).is_some_and(|known| known.contains(&other))
         } else if self.degree(other) < HUB {
@@ -66,7 +71,7 @@ impl Network {
         source != other && !are_friends
     }
 
-    fn non_neighbor_count(&self, node: u32) -> usize {
+    pub fn non_neighbor_count(&self, node: u32) -> usize {
         self.nodes().max(node + 1) as usize - 1 - self.degree(node)
     }
 
@@ -83,7 +88,7 @@ impl Network {
     }
 
     /// A non-neighbour in proportion to its degree, if there is one. The source may be new.
-    fn by_degree(&mut self, source: u32, stream: &mut Stream) -> Option<u32> {
+    pub fn by_degree(&mut self, source: u32, stream: &mut Stream) -> Option<u32> {
         let mut ends = (0..self.non_neighbor_count(source)).filter_map(|_| {
             let edge = self.edges.choose(stream)?;
             Some(if stream.random() { edge.source } else { edge.target })

@@ -1,6 +1,8 @@
 //! Special functions, with their derivatives.
 
-use statrs::function::gamma;
+use std::f64::consts::{SQRT_2, TAU};
+
+use statrs::function::{erf, gamma};
 
 use super::jet::Jet;
 
@@ -58,6 +60,20 @@ impl Tail {
     }
 }
 
+/// The logarithm of the chance that a standard normal variable is above `z`.
+pub(crate) fn ln_normal_tail<const N: usize>(z: Jet<N>) -> Jet<N> {
+    let (x, ln_density) = (z.value, -(z.value * z.value + TAU.ln()) / 2.0);
+    // The hazard less `x`. Far out, it is Laplace's continued fraction.
+    let (value, excess) = if x < 4.0 {
+        let value = (erf::erfc(x / SQRT_2) / 2.0).ln();
+        (value, (ln_density - value).exp() - x)
+    } else {
+        let excess = (1..=40).rev().fold(0.0, |rest, k| f64::from(k) / (x + rest));
+        (ln_density - (x + excess).ln(), excess)
+    };
+    z.apply(value, -(x + excess), -(x + excess) * excess)
+}
+
 /// Hurwitz's zeta function: the sum of `k^-s` from `k = first` on, for `s` above 1 and up to 10.
 pub(crate) fn zeta<const N: usize>(s: Jet<N>, first: usize) -> Jet<N> {
     // From here on, Euler and Maclaurin's formula with these B_2j / (2j)! is good to 1e-11.
@@ -84,6 +100,19 @@ mod tests {
         assert!((zeta(two, 1).value - PI * PI / 6.0).abs() < 1e-13);
         assert!((zeta(two, 1).gradient[0] + 0.937_548_254_315_843_8).abs() < 1e-12);
         assert!(((zeta(two, 30) - zeta(two, 31)).value - 1.0 / 900.0).abs() < 1e-15);
+    }
+
+    #[test]
+    fn the_normal_tail_has_its_known_values() {
+        for (z, tail) in
+            [(0.0, 0.5), (3.0, 1.349_898_031_630_1e-3), (10.0, 7.619_853_024_160_5e-24)]
+        {
+            let at = |z: f64| ln_normal_tail(Jet::parameters([z])[0]);
+            let slope = (at(z + 1e-3) - at(z - 1e-3)) * 500.0;
+            assert!((at(z).value - f64::ln(tail)).abs() < 1e-9);
+            assert!((slope.value - at(z).gradient[0]).abs() < 1e-5);
+            assert!((slope.gradient[0] - at(z).hessian[0][0]).abs() < 1e-5);
+        }
     }
 
     #[test]

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 class Fit(Result, types.Fit):
-    """Arrivals, lifetimes, gaps, attachment and triangle closing."""
+    """Arrivals, lifetimes, gaps, attachment, fitness and triangle closing."""
 
 
 class Simulation(Result, types.Grown):
@@ -41,7 +41,7 @@ class Simulation(Result, types.Grown):
 
 
 class Forecast(Result, types.Forecast):
-    """What the model expects after a cut, beside what followed."""
+    """What the model expects after a cut, beside any edges that followed."""
 
 
 def _as_edges(name: str, edges: Events, keywords: Mapping[str, object]) -> _native._Events:
@@ -56,7 +56,7 @@ def _as_edges(name: str, edges: Events, keywords: Mapping[str, object]) -> _nati
 
 @documented("growth fit")
 def fit(edges: Events, **keywords: Unpack[types.FitKeywords]) -> Fit:
-    """Estimates arrivals, lifetimes, gaps, attachment and triangle closing."""
+    """Estimates arrivals, lifetimes, gaps, attachment, fitness and triangle closing."""
     given = _as_edges("edges", edges, keywords)
     return call("growth fit", Fit, keywords, Call.growth_fit, given)
 
@@ -83,6 +83,6 @@ def simulate(
 
 @documented("growth forecast")
 def forecast(edges: Events, **keywords: Unpack[types.ForecastKeywords]) -> Forecast:
-    """Continues an observed network from a cut, and compares with what followed."""
+    """Continues an observed network from a cut, or for a `horizon` past its end."""
     given = _as_edges("edges", edges, keywords)
     return call("growth forecast", Forecast, keywords, Call.growth_forecast, given)

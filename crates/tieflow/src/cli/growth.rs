@@ -18,7 +18,7 @@ pub struct Command {
 
 #[derive(clap::Subcommand)]
 enum Task {
-    /// Estimate arrivals, lifetimes, gaps, attachment and triangle closing
+    /// Estimate arrivals, lifetimes, gaps, attachment, fitness and triangle closing
     Fit {
         /// An event file of edges, or a store
         edges: PathBuf,
@@ -36,7 +36,7 @@ enum Task {
         #[arg(long, value_name = "EDGES.csv")]
         output: Option<PathBuf>,
     },
-    /// Continue an observed network from a cut, and compare with what followed
+    /// Continue an observed network from a cut or from its end, and say who will gain edges
     Forecast {
         /// An event file of edges, or a store
         edges: PathBuf,

@@ -11,8 +11,9 @@ use super::events::{EventSettings, ExtentSettings, Time, when};
 use super::outcome::{Outcome, Pending};
 use super::session::Session;
 use crate::error::{Error, SettingError};
+use crate::growth::limits::LISTED_NODES;
 use crate::growth::{
-    self, Fit, Forecast, History, Parameters, Resemblance, Schedule, Simulation, report,
+    self, Fit, Forecast, History, Model, Parameters, Resemblance, Schedule, Simulation, report,
 };
 
 /// What the file of a simulation's edges may replace.
@@ -28,18 +29,26 @@ pub struct EdgeSettings {
     /// The part.
     #[serde(flatten)]
     pub extent: ExtentSettings,
+    /// The time or date at which observation ended (default: that of the last row)
+    pub observed_until: Option<Time>,
 }
 
 impl EdgeSettings {
     fn history(&self, edges: &Source) -> Result<History, Error> {
         let log = read_events(edges, &self.events.format(Purpose::Edges))?;
-        let history = History::of_log(&log, &self.extent.extent());
+        let history =
+            History::of_log(&log, &self.extent.extent()).and_then(|history| {
+                match when(&self.observed_until).map(|end| history.seconds(end)) {
+                    Some(end) => history.observed_until(end),
+                    None => Ok(history),
+                }
+            });
         history.map_err(|error| Error::from(error).of_events(edges))
     }
 }
 
 /// The settings of [`fit`].
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct FitSettings {
     /// How to read the edges.
@@ -47,9 +56,17 @@ pub struct FitSettings {
     pub edges: EdgeSettings,
     /// Leave out hops and triangle closing, which cost the most
     pub no_locality: bool,
+    /// The number of the fittest nodes to list
+    pub top: usize,
 }
 
-/// Estimates arrivals, lifetimes, gaps, attachment and triangle closing.
+impl Default for FitSettings {
+    fn default() -> Self {
+        Self { edges: EdgeSettings::default(), no_locality: false, top: LISTED_NODES }
+    }
+}
+
+/// Estimates arrivals, lifetimes, gaps, attachment, fitness and triangle closing.
 pub fn fit(
     edges: Source,
     settings: &FitSettings,
@@ -58,8 +75,9 @@ pub fn fit(
     let pending = Pending::new("growth", session);
     let history = settings.edges.history(&edges)?;
     pending.check_folder()?;
-    let settings = growth::FitSettings { locality: !settings.no_locality };
-    let fit = growth::fit(&history, &settings, &session.run)?;
+    let parts = growth::FitSettings { locality: !settings.no_locality };
+    let mut fit = growth::fit(&history, &parts, &session.run)?;
+    fit.fitness.iter_mut().for_each(|fitness| fitness.list(&history, settings.top));
     Ok(pending.end(report::fit(&fit), fit).with_untold(|fit| &fit.notes))
 }
 
@@ -70,19 +88,28 @@ pub struct ForecastSettings {
     /// How to read the edges.
     #[serde(flatten)]
     pub edges: EdgeSettings,
-    /// The time or date of the cut (default: four fifths of the way from the first time to the last)
+    /// The time or date of the cut (default: the end of the record if there is a `horizon`, or else
+    /// four fifths of the way there)
     pub cut: Option<Time>,
+    /// The days to forecast (default: those from the cut to the end of the record)
+    #[schemars(title = "DAYS")]
+    pub horizon: Option<f64>,
+    /// `adaptive`, which is chosen by held-out fit, or the `paper`'s complete model
+    pub model: Model,
     /// The number of simulations
     pub runs: usize,
+    /// The number of nodes to list as likely to make edges, and to gain them
+    pub top: usize,
 }
 
 impl Default for ForecastSettings {
     fn default() -> Self {
-        Self { edges: EdgeSettings::default(), cut: None, runs: growth::DEFAULT_RUNS }
+        let growth::ForecastSettings { model, runs, top, .. } = Default::default();
+        Self { edges: EdgeSettings::default(), cut: None, horizon: None, model, runs, top }
     }
 }
 
-/// Continues an observed network from a cut, and compares with what followed.
+/// Continues an observed network from a cut or from its end, and compares with any edges that followed.
 pub fn forecast(
     edges: Source,
     settings: &ForecastSettings,
@@ -92,7 +119,9 @@ pub fn forecast(
     let history = settings.edges.history(&edges)?;
     pending.check_folder()?;
     let cut = when(&settings.cut).map(|cut| history.seconds(cut));
-    let forecast = growth::forecast(&history, cut, settings.runs, &session.run);
+    let ForecastSettings { model, horizon: horizon_days, runs, top, .. } = *settings;
+    let settings = growth::ForecastSettings { model, cut, horizon_days, runs, top };
+    let forecast = growth::forecast_with(&history, &settings, &session.run);
     let forecast = forecast.map_err(|error| Error::from(error).of_events(&edges))?;
     Ok(pending.end(report::forecast(&forecast), forecast).with_untold(|own| &own.notes))
 }
@@ -104,6 +133,9 @@ pub struct SimulateSettings {
     /// How to read the edges of an observed network.
     #[serde(flatten)]
     pub edges: EdgeSettings,
+    /// How to imitate `like`: `adaptive`, by mixtures that are fitted to it, or by the `paper`'s
+    /// complete model (default: `adaptive`, unless parameters are given)
+    pub model: Option<Model>,
     /// The number of nodes
     pub nodes: Option<usize>,
     /// The length of the run
@@ -132,6 +164,17 @@ impl SimulateSettings {
         let parameters = [("lambda", self.lambda), ("alpha", self.alpha), ("beta", self.beta)]
             .map(|(name, value)| (name, value.is_some()));
         let like = Setting::named("like");
+        let given = parameters.iter().find(|(_, is_given)| *is_given);
+        if self.model == Some(Model::Adaptive) {
+            let adaptive = Setting::text("model", "adaptive");
+            match given {
+                _ if !has_like => return Err(SettingError::Needs([adaptive, like].into())),
+                Some(&(name, _)) => {
+                    return Err(SettingError::Conflict([adaptive, Setting::named(name)].into()));
+                }
+                None => {}
+            }
+        }
         if !has_like {
             let absent = arrivals.iter().chain(&parameters).find(|(_, is_given)| !is_given);
             let either =
@@ -176,11 +219,6 @@ pub fn simulate(
     pending.check_folder()?;
 
     let SimulateSettings { nodes, days, growth, lambda, alpha, beta, compare, .. } = *settings;
-    let fitted = real.as_ref().filter(|_| lambda.is_none()).map(|real| growth::joint(real, run));
-    let joint = fitted.transpose()?;
-    let [lambda, alpha, beta] = [lambda, alpha, beta].map(Option::unwrap_or_default);
-    let parameters =
-        joint.as_ref().map_or(Parameters { lambda, alpha, beta }, |own| own.parameters());
     let schedule = match &real {
         Some(real) => Schedule::of(real),
         None => {
@@ -188,7 +226,26 @@ pub fn simulate(
             Schedule::random(nodes, days, growth.unwrap_or(1.0), run.seed)?
         }
     };
-    let edges = growth::grow(parameters, &schedule, run)?;
+    let (mut joint, mut mixture, mut adjustment) = (None, None, None);
+    let mut parameters = (lambda.zip(alpha).zip(beta)).map(|((lambda, alpha), beta)| Parameters {
+        lambda,
+        alpha,
+        beta,
+    });
+    let usual = if parameters.is_some() { Model::Paper } else { Model::Adaptive };
+    let model = settings.model.unwrap_or(usual);
+    let mut edges = Vec::new();
+    match real.as_ref().filter(|_| parameters.is_none()) {
+        Some(real) if model == Model::Adaptive => {
+            let grown = growth::grow_like(real, run)?;
+            (mixture, adjustment, edges) = (Some(grown.mixture), grown.adjustment, grown.edges);
+        }
+        Some(real) => parameters = Some(joint.insert(growth::joint(real, run)?).parameters()),
+        None => {}
+    }
+    if let Some(parameters) = parameters {
+        edges = growth::grow(parameters, &schedule, run)?;
+    }
     if let Some(path) = output {
         pending
             .files
@@ -199,9 +256,12 @@ pub fn simulate(
     let compares = compare || real.is_some() || session.out.is_some();
     let comparison = compares.then(|| Resemblance::new(&edges, &schedule, real.as_ref(), run));
     let simulation = Simulation {
+        model,
         parameters,
         joint,
-        gamma: parameters.gamma(),
+        gamma: parameters.map(|parameters| parameters.gamma()),
+        mixture,
+        adjustment,
         seed: run.seed,
         nodes: schedule.nodes(),
         edges: edges.len(),

@@ -13,13 +13,19 @@ pub use tieflow_growth::*;
 /// One run of the generator.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Simulation {
-    /// What it was given.
+    /// The model.
+    pub model: Model,
+    /// For the paper's model, what it was given.
     #[serde(flatten)]
-    pub parameters: Parameters,
+    pub parameters: Option<Parameters>,
     /// The fit that they came from, if they did.
     pub joint: Option<Joint>,
     /// The exponent that they imply.
-    pub gamma: f64,
+    pub gamma: Option<f64>,
+    /// For the adaptive model, how it chooses the ends of edges.
+    pub mixture: Option<Mixture>,
+    /// Its departure from that mixture, if the mixture missed the observed clustering.
+    pub adjustment: Option<Adjustment>,
     /// The seed.
     pub seed: u64,
     /// The nodes.

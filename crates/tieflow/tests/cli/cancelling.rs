@@ -73,6 +73,9 @@ fn growing_networks() {
     assert_cancels(100, |run| is_cancelled(growth::grow(parameters, &schedule, run).err()));
     assert_cancels(1000, |run| is_cancelled(growth::fit(&history, &Default::default(), run).err()));
     assert_cancels(100, |run| is_cancelled(growth::forecast(&history, None, 3, run).err()));
+    let settings = growth::ForecastSettings { runs: 3, ..Default::default() };
+    assert_cancels(100, |run| is_cancelled(growth::forecast_with(&history, &settings, run).err()));
+    assert_cancels(100, |run| is_cancelled(growth::grow_like(&history, run).err()));
     assert_cancels(300, |run| {
         is_cancelled(growth::Resemblance::new(&edges, &schedule, Some(&history), run).err())
     });

@@ -34,7 +34,13 @@ fn assert_not_estimable(part: &Value, reason: &str) {
 #[test]
 fn every_command_gives_one_result_for_a_seed() {
     let study = grown();
-    for command in ["fit edges.csv", "simulate --like edges.csv", "forecast edges.csv --runs 8"] {
+    for command in [
+        "fit edges.csv",
+        "simulate --like edges.csv",
+        "simulate --like edges.csv --model paper",
+        "forecast edges.csv --runs 8",
+        "forecast edges.csv --runs 8 --model paper",
+    ] {
         let run = |options: &str| study.json(&format!("growth {command} {options}"), 0);
         let result = run("--threads 1");
         assert_eq!(result, run("--threads 3"));
@@ -57,6 +63,30 @@ fn a_fit_reads_the_generators_file_and_draws_every_plot() {
     assert_eq!(comparison["preferential"]["edges"], fit["counts"]["edges"]);
     let clustering = |network: &str| comparison[network]["clustering"].as_f64().unwrap();
     assert!(clustering("model") > 2.0 * clustering("preferential"));
+}
+
+#[test]
+fn a_forecast_names_its_model_and_reaches_past_the_last_row() {
+    // Nobody leaves, so the paper's model has no estimate.
+    let rows =
+        (0..400).map(|k| format!("n{},m{k},{}\n", k % 20, 1_600_000_000 + k * 9000 + k * k % 8999));
+    let study = Study::new();
+    study.write("edges.csv", &format!("source,target,time\n{}", rows.collect::<String>()));
+    assert_refused(&study, "growth forecast edges.csv --model paper", &["boundary of lambda"]);
+
+    let command = "growth forecast edges.csv --horizon 10 --runs 5 --top 3";
+    let forecast = study.json(&format!("{command} --out out"), 0);
+    let edges = &forecast["measures"]["new_edges"];
+    assert!(forecast["model"] == "adaptive" && edges["observed"].is_null());
+    assert!((edges["model"]["mean"].as_f64().unwrap() - 96.0).abs() < 5.0, "{edges}");
+    let ids = forecast["who"]["acts"]["nodes"].as_array().unwrap().iter().map(|node| &node["id"]);
+    assert_eq!(ids.filter(|id| id.as_str().unwrap().starts_with('n')).count(), 3);
+    let report = study.read("out/growth-forecast.html");
+    assert!(report.contains("damped trend") && !report.contains("NaN"));
+
+    let later = study.json(&format!("{command} --observed-until 2020-11-20"), 0);
+    assert_eq!(later["cut"], 1_605_830_400.0);
+    assert!(later["measures"]["new_edges"]["model"]["mean"].as_f64().unwrap() < 30.0);
 }
 
 #[test]
@@ -165,6 +195,15 @@ fn impossible_requests_are_refused() {
     }
     assert_refused(&study, "growth simulate --like edges.csv --output ./edges.csv", &["an input"]);
     assert_refused(&study, "growth simulate --like edges.csv --beta 1", &["or none"]);
+    for (options, expected) in [
+        ("--horizon 0", "the horizon is 0"),
+        ("--horizon 90000", "--horizon"),
+        ("--horizon 5 --cut 2020-01-01", "--observed-until"),
+        ("--observed-until 1000", "there are rows after"),
+    ] {
+        assert_refused(&study, &format!("growth forecast edges.csv {options}"), &[expected]);
+    }
+    assert_refused(&study, &format!("{SIMULATE} --model adaptive"), &["--like"]);
     assert_refused(&study, "growth forecast edges.csv --cut -5", &["no edges before the cut"]);
     assert_refused(
         &study,

@@ -1,15 +1,16 @@
 //! A forecast beside what happened.
 
-use tieflow_growth::{Forecast, Outcome};
+use tieflow_growth::{Adaptive, CountForecast, Forecast, Outcome};
 use tieflow_report::{Axis, Cell, Chart, Document, Table};
 
 use super::activity::add_misfit;
 use super::simulation::in_words;
+use super::{mixture, who};
 use crate::notes::add_notes;
 
 /// The report of a forecast.
 pub fn forecast(forecast: &Forecast) -> Document {
-    let mut document = Document::new("A forecast by microscopic evolution");
+    let mut document = Document::new("A forecast of a growing network");
     add_forecast(&mut document, forecast);
     document
 }
@@ -17,18 +18,24 @@ pub fn forecast(forecast: &Forecast) -> Document {
 /// Adds a forecast's measures, and its edges over time.
 pub fn add_forecast(document: &mut Document, forecast: &Forecast) {
     let Forecast { horizon_days, old_nodes, old_edges, arrivals_per_day, runs, .. } = forecast;
+    let fitted = forecast.joint.as_ref().map_or("fit the adaptive model".into(), |joint| {
+        let parameters = in_words(&joint.parameters());
+        format!("give the paper's model {parameters}, and {arrivals_per_day:.1} arrivals a day")
+    });
     document.paragraph(format!(
-        "The {old_nodes} old nodes and {old_edges} edges before the cut give {}, and {arrivals_per_day:.1} arrivals a day. \
-         The next {horizon_days:.1} days are simulated {runs} times.",
-        in_words(&forecast.joint.parameters())
+        "The {old_nodes} old nodes and {old_edges} edges before the cut {fitted}. \
+         The next {horizon_days:.1} days are simulated {runs} times."
     ));
     add_notes(document, &forecast.notes);
-    add_misfit(document, &forecast.joint);
+    forecast.joint.iter().for_each(|joint| add_misfit(document, joint));
     let mut table = Table::new(
         "After the cut",
         ["measure", "observed", "model", "5%", "95%", "targets by degree"],
     );
     for (name, Outcome { observed, model, preferential }) in &forecast.measures {
+        if observed.is_none() && model.is_none() {
+            continue;
+        }
         let values = [
             *observed,
             model.map(|m| m.mean),
@@ -42,11 +49,18 @@ pub fn add_forecast(document: &mut Document, forecast: &Forecast) {
                 .chain(values.map(|value| Cell::significant(value, 3))),
         );
     }
-    document.table(table.with_note(
-        "Two hops apart (at the cut) and precision (the share that really came) are of the edges between old nodes.\n\
-         The correlation is between the edges that each old node gains and those that it really gained.\n\
-         The last column is of the same edges with every target drawn by degree.",
-    ));
+    let scores = match forecast.measures["new_edges"].observed {
+        Some(_) => {
+            "\nPrecision is the share of them that really came. The correlation is between the edges that each old \
+             node gains and those that it really gained."
+        }
+        None => "",
+    };
+    document.table(table.without_blank_columns().with_note(format!(
+        "The last column is of the same edges with every existing target drawn by degree.\n\
+         Two hops apart (at the cut) is of the edges between old nodes.{scores}"
+    )));
+    forecast.adaptive.iter().for_each(|adaptive| add_counts(document, adaptive));
 
     let curve = |of: fn(&Outcome) -> Option<f64>| {
         forecast.edges_by_day.iter().filter_map(move |(days, edges)| Some((*days, of(edges)?)))
@@ -57,4 +71,28 @@ pub fn add_forecast(document: &mut Document, forecast: &Forecast) {
         .line("model", curve(|edges| Some(edges.model?.mean)))
         .band("model, 90%", forecast.edges_by_day.iter().filter_map(range));
     document.figure(chart.figure("Edges after the cut"));
+    forecast.who.iter().for_each(|own| who::add(document, own));
+    forecast.adaptive.iter().for_each(|adaptive| mixture::add(document, &adaptive.mixture));
+}
+
+fn add_counts(document: &mut Document, adaptive: &Adaptive) {
+    let counts = [&adaptive.new_edges, &adaptive.new_nodes];
+    let mut table = Table::new("The counts beside plain baselines", ["method"])
+        .with_group("new edges", &["forecast", "held-out error"])
+        .with_group("new nodes", &["forecast", "held-out error"]);
+    for name in ["model"].iter().chain(adaptive.new_edges.baselines.keys()) {
+        let cells = counts.into_iter().flat_map(|count| {
+            let method = count.baselines.get(name).unwrap_or(&count.model);
+            [Cell::significant(method.forecast, 3), Cell::number(method.held_out_error, 2)]
+        });
+        table.row([name.replace('_', " ").into()].into_iter().chain(cells));
+    }
+    let [edges, nodes] = counts
+        .map(|CountForecast { rules, .. }| format!("“{}” ({:.2})", rules[0].name, rules[0].weight));
+    document.table(table.with_note(format!(
+        "The held-out error is the mean distance in logarithms of forecasts from earlier cuts; 0.1 is about 10%. \
+         It sets the ranges above.\nThe model weighs {} rules by that error. The heaviest is {edges} for edges, and \
+         {nodes} for nodes.",
+        adaptive.new_edges.rules.len()
+    )));
 }

@@ -2,11 +2,14 @@
 
 mod activity;
 mod attachment;
+mod fitness;
 mod forecast;
 mod locality;
+mod mixture;
 mod models;
 mod nodes;
 mod simulation;
+mod who;
 
 use tieflow_growth::{Counts, Estimate, Fit};
 use tieflow_report::Document;
@@ -35,6 +38,9 @@ pub fn add_fit(document: &mut Document, fit: &Fit, prefix: &str) {
     add_part(document, "The arrival rate", &fit.arrivals, nodes::add_arrivals);
     document.heading(format!("{prefix}Attachment by degree and age"));
     add_part(document, "Attachment", &fit.attachment, attachment::add);
+    add_part(document, "Fitness", &fit.fitness, |document, own| {
+        fitness::add(document, own, fit.attachment.as_ref().ok());
+    });
     if let Some(local) = &fit.local {
         document.heading(format!("{prefix}Hops and triangle closing"));
         locality::add_hops(document, &local.locality);

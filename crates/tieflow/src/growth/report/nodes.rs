@@ -1,6 +1,6 @@
 //! Arrivals, and the distributions of degree.
 
-use tieflow_growth::{Arrivals, Distribution, Estimate, Fit, Reason};
+use tieflow_growth::{Arrivals, Distribution, Estimate, Exponents, Fit, Lognormal, Reason};
 use tieflow_report::{Axis, Cell, Chart, Document, Table, Vertical};
 
 pub(super) fn add_arrivals(document: &mut Document, arrivals: &Arrivals) {
@@ -66,6 +66,7 @@ pub(super) fn add_exponents(document: &mut Document, fit: &Fit) {
     document.table(table.without_blank_columns().with_note(
         "The prediction is for the edges made in a whole life. A record with unfinished lives is steeper.",
     ));
+    add_tests(document, observed);
 
     let made = &observed.initiated_distribution;
     let slope = |gamma: Option<f64>| {
@@ -87,6 +88,33 @@ pub(super) fn add_exponents(document: &mut Document, fit: &Fit) {
                 .filter(|&(_, share)| share * fit.counts.nodes as f64 > 0.1),
         );
     document.figure(chart.figure("Degree distributions"));
+}
+
+fn add_tests(document: &mut Document, observed: &Exponents) {
+    let tests = [("edges made", observed.initiated_test), ("degree", observed.degree_test)];
+    let mut table = Table::new("Tests of the power laws", ["count", "p", "power law"])
+        .with_group("lognormal", &["mu", "sigma", "z", "p", "better law"]);
+    for (name, test) in tests.iter().filter_map(|&(name, test)| Some((name, test?))) {
+        let Lognormal { mu, sigma, z, p_value, .. } = test.lognormal;
+        let better = if z > 0.0 { "power law" } else { "lognormal" };
+        table.row([
+            name.into(),
+            Cell::number(test.p_value, 3),
+            if test.p_value < 0.1 { "ruled out" } else { "plausible" }.into(),
+            Cell::number(mu, 2),
+            Cell::number(sigma, 2),
+            Cell::number(z, 2),
+            Cell::number(p_value, 3),
+            if p_value < 0.1 && sigma.is_some() { better } else { "neither" }.into(),
+        ]);
+    }
+    if let Some(test) = tests.iter().find_map(|&(_, test)| test) {
+        document.table(table.with_note(format!(
+            "The first p is from {} sets of counts drawn from the power law, and the second from Vuong's test on the \
+             same tail. Both verdicts are at 0.1.",
+            test.replicates
+        )));
+    }
 }
 
 pub(super) fn distribution_chart(label: &str) -> Chart {

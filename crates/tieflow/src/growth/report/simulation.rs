@@ -1,27 +1,35 @@
 //! A grown network beside others.
 
-use tieflow_growth::{Parameters, Resemblance, Structure};
+use tieflow_growth::{Adjustment, Parameters, Resemblance, Structure};
 use tieflow_report::{Axis, Cell, Chart, Document, Table, Vertical};
 
 use super::activity::add_misfit;
+use super::mixture;
 use super::nodes::{distribution_chart, shares};
 use crate::growth::Simulation;
 use crate::notes::add_notes;
 
 /// The report of a simulation.
 pub fn simulation(simulation: &Simulation) -> Document {
-    let Simulation { parameters, gamma, nodes, edges, .. } = simulation;
+    let Simulation { parameters, nodes, edges, .. } = simulation;
     let mut document = Document::new("A network grown by microscopic evolution");
-    document.paragraph(format!(
-        "{nodes} nodes and {edges} edges, from {}, so that gamma is {gamma:.2}.",
-        in_words(parameters)
-    ));
+    let model = parameters.map_or("the adaptive model".into(), |own| {
+        format!("the paper's model with {}, so that gamma is {:.2}", in_words(&own), own.gamma())
+    });
+    document.paragraph(format!("{nodes} nodes and {edges} edges, from {model}."));
     add_notes(&mut document, &simulation.notes);
     simulation.joint.iter().for_each(|joint| add_misfit(&mut document, joint));
     simulation
         .comparison
         .iter()
         .for_each(|resemblance| add_resemblance(&mut document, resemblance));
+    if let Some(Adjustment { closing_factor, unadjusted_clustering }) = simulation.adjustment {
+        document.paragraph(format!(
+            "The fitted mixture gave a clustering of {unadjusted_clustering:.3}. To come nearer to that observed, \
+             its odds of closing a triangle were multiplied by {closing_factor:.2}."
+        ));
+    }
+    simulation.mixture.iter().for_each(|own| mixture::add(&mut document, own));
     document
 }
 
@@ -44,6 +52,7 @@ pub fn add_resemblance(document: &mut Document, resemblance: &Resemblance) {
         "network",
         "nodes",
         "edges",
+        "only receive",
         "largest degree",
         "exponent",
         "KS from observed",
@@ -56,6 +65,7 @@ pub fn add_resemblance(document: &mut Document, resemblance: &Resemblance) {
             name.into(),
             network.nodes.into(),
             network.edges.into(),
+            network.only_receive.into(),
             network.largest_degree.into(),
             Cell::number(network.power_law.ok().map(|law| law.gamma), 2),
             Cell::number(real.map(|real| real.degree_distance(network)), 3),

@@ -2,6 +2,9 @@
 
 #![cfg(test)]
 
+mod adaptive;
+mod fitness;
+
 use tieflow_graph::{DAY, Event};
 use tieflow_growth::*;
 
