@@ -114,12 +114,13 @@ fn the_error_of_the_gain_of_given_scores_is_its_spread_over_data_sets() {
 
 #[test]
 #[ignore = "a study of 500 data sets, for the figure in the docs"]
+#[expect(clippy::print_stdout, reason = "it gives that figure")]
 fn the_interval_of_given_scores_covers() {
     for gains in gains_of_given_scores(100..600) {
         let truth = mean(gains.iter().filter_map(|gain| gain.gain)).unwrap();
         let covers = |gain: &Gain| gain.interval.is_some_and(|[a, b]| a < truth && truth < b);
         let coverage = mean(gains.iter().map(|gain| f64::from(covers(gain)))).unwrap();
-        eprintln!("{} pairs: {coverage}", gains[0].candidates.name());
+        println!("{} pairs: {coverage}", gains[0].candidates.name());
         // Three standard errors of a share of 500.
         assert!((coverage - 0.95).abs() < 0.03);
     }

@@ -1,4 +1,4 @@
-//! The mixture of ways for one kind of choice, chosen by held-out fit.
+//! The mixture for one kind of choice, chosen by held-out fit.
 
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tieflow_stats::{Run, Stream, mean};
 
-use super::ways::{ALL, Observed, Way, latest};
+use super::component::{ALL, Component, Observed, latest};
 use crate::comparison::can_hold_out;
 use crate::generate::Network;
 use crate::history::History;
@@ -21,16 +21,16 @@ use crate::sample::evenly;
 const SAMPLE: usize = 10_000;
 /// The log-likelihood of an edge is within this of its maximum.
 const TOLERANCE: f64 = 0.005;
-/// Each way counts as having made this many more edges, so that none is ruled out.
+/// Each component counts as having made this many more edges, so that none is ruled out.
 const PRIOR_EDGES: f64 = 0.1;
-/// Each bin of degree counts as having had this many more edges, just as the ways expect.
+/// Each bin of degree counts as having had this many more edges, just as the components expect.
 const PRIOR_IN_BIN: f64 = 10.0;
 /// The draws after which a node is taken whatever its degree.
 const TRIES: usize = 64;
 
 struct Candidate {
     name: &'static str,
-    mixes: fn(Way) -> bool,
+    mixes: fn(Component) -> bool,
     has_degree_factors: bool,
 }
 
@@ -38,12 +38,12 @@ struct Candidate {
 const CANDIDATES: [Candidate; 4] = [
     Candidate {
         name: "degree",
-        mixes: |way| matches!(way, Way::Source(ALL) | Way::Target(ALL)),
+        mixes: |component| matches!(component, Component::Source(ALL) | Component::Target(ALL)),
         has_degree_factors: false,
     },
     Candidate {
         name: "whole history",
-        mixes: |way| way.window() == ALL,
+        mixes: |component| component.window() == ALL,
         has_degree_factors: false,
     },
     Candidate { name: "recent history", mixes: |_| true, has_degree_factors: false },
@@ -59,30 +59,30 @@ pub struct EndChoice {
     pub chosen: &'static str,
     /// Each candidate's mean log-likelihood on the last fifth of the edges, under a fit to the rest.
     pub held_out: IndexMap<&'static str, f64>,
-    /// The share of the edges that each way makes.
+    /// The share of the edges that each component makes.
     pub shares: IndexMap<String, f64>,
     /// The factor in the chance of a node of degree 1, of 2 to 3, of 4 to 7, and so on. Past the end
     /// of the list it is 1.
     pub degree_factors: Vec<f64>,
-    /// Each way, with its weight among all draws, those of a neighbour included.
+    /// Each component, with its weight among all draws, those of a neighbour included.
     #[serde(skip)]
-    weights: Vec<(Way, f64)>,
+    weights: Vec<(Component, f64)>,
 }
 
 fn bin(degree: usize) -> usize {
     degree.max(1).ilog2() as usize
 }
 
-/// A sample of observed choices, with a row for each and a column for each way.
+/// A sample of observed choices, with a row for each and a column for each component.
 struct Choices {
-    ways: Vec<Way>,
-    /// The share of each way's draws that are neither the source nor its neighbour. Those are drawn
-    /// again, so the way's chances are divided by this.
+    components: Vec<Component>,
+    /// The share of each component's draws that are neither the source nor its neighbour. Those are drawn
+    /// again, so the component's chances are divided by this.
     accepted: Vec<f64>,
     chances: DMatrix<f64>,
     /// The bin of degree of each chosen node.
     chosen: Vec<usize>,
-    /// The same for one draw by each way, if it was accepted.
+    /// The same for one draw by each component, if it was accepted.
     drawn: Vec<Vec<Option<usize>>>,
 }
 
@@ -102,7 +102,7 @@ impl Choices {
         run: &Run,
     ) -> Self {
         let has_source = all.first().is_some_and(|end| end.source.is_some());
-        let ways = Way::all(history.births.len(), history.edges.len(), has_source);
+        let components = Component::all(history.births.len(), history.edges.len(), has_source);
         let (mut chances, mut chosen, mut drawn) = (Vec::new(), Vec::new(), Vec::<Vec<_>>::new());
         for (end, _) in evenly(all, SAMPLE).take_while(|_| !run.is_cancelled()) {
             let bin_of = |node| bin(history.neighbors_before(node, end.now).len());
@@ -111,31 +111,32 @@ impl Choices {
                     node != source && history.edge_before(source, node, end.now).is_none()
                 })
             };
-            chances.extend(end.chances(&ways, history, &made[end.chosen as usize]));
+            chances.extend(end.chances(&components, history, &made[end.chosen as usize]));
             chosen.push(bin_of(end.chosen));
-            let draw = |&way| end.redraw(way, history, &mut stream).filter(is_new).map(bin_of);
-            drawn.push(ways.iter().map(draw).collect());
+            let draw =
+                |&component| end.redraw(component, history, &mut stream).filter(is_new).map(bin_of);
+            drawn.push(components.iter().map(draw).collect());
         }
         let accepted = |k: usize| {
             (drawn.iter().filter(|row| row[k].is_some()).count() + 1) as f64
                 / (drawn.len() + 1) as f64
         };
-        let accepted: Vec<_> = (0..ways.len()).map(accepted).collect();
-        let chances = DMatrix::from_fn(chosen.len(), ways.len(), |row, k| {
-            chances[row * ways.len() + k] / accepted[k]
+        let accepted: Vec<_> = (0..components.len()).map(accepted).collect();
+        let chances = DMatrix::from_fn(chosen.len(), components.len(), |row, k| {
+            chances[row * components.len() + k] / accepted[k]
         });
-        Self { ways, accepted, chances, chosen, drawn }
+        Self { components, accepted, chances, chosen, drawn }
     }
 
     /// Fits a candidate to the first so many rows.
     fn fit(&self, candidate: &Candidate, rows: usize, run: &Run) -> Fitted {
         let columns: Vec<_> =
-            (0..self.ways.len()).filter(|&k| (candidate.mixes)(self.ways[k])).collect();
+            (0..self.components.len()).filter(|&k| (candidate.mixes)(self.components[k])).collect();
         let table = self.chances.rows(0, rows).select_columns(&columns);
-        let (edges, ways) = (rows as f64, columns.len() as f64);
+        let (edges, components) = (rows as f64, columns.len() as f64);
         let (shares, _) = em_shares(&table, TOLERANCE * edges.max(1.0), run);
         let shares =
-            shares.map(|share| (share * edges + PRIOR_EDGES) / (edges + ways * PRIOR_EDGES));
+            shares.map(|share| (share * edges + PRIOR_EDGES) / (edges + components * PRIOR_EDGES));
         let mut fitted = Fitted { columns, shares, degree_factors: Vec::new() };
         if candidate.has_degree_factors {
             let expected = self.expected_bins(&fitted, 0..rows);
@@ -148,7 +149,7 @@ impl Choices {
         fitted
     }
 
-    /// The share of some rows that the ways alone give to each bin of degree.
+    /// The share of some rows that the components alone give to each bin of degree.
     fn expected_bins(&self, fitted: &Fitted, rows: Range<usize>) -> Vec<f64> {
         let mut bins = Vec::new();
         for row in &self.drawn[rows] {
@@ -193,20 +194,24 @@ impl EndChoice {
         let best = held_out.values().enumerate().rev().max_by(|a, b| a.1.total_cmp(b.1));
         let candidate = &CANDIDATES[best.map_or(0, |(k, _)| k)];
         let Fitted { columns, shares, degree_factors } = choices.fit(candidate, rows, run);
-        let (Choices { ways, accepted, .. }, shares) = (choices, || columns.iter().zip(&shares));
+        let (Choices { components, accepted, .. }, shares) =
+            (choices, || columns.iter().zip(&shares));
         Self {
             edges: all.len(),
             chosen: candidate.name,
             held_out,
-            shares: shares().map(|(&k, &share)| (ways[k].to_string(), share)).collect(),
+            shares: shares().map(|(&k, &share)| (components[k].to_string(), share)).collect(),
             degree_factors,
-            weights: shares().map(|(&k, share)| (ways[k], share / accepted[k])).collect(),
+            weights: shares().map(|(&k, share)| (components[k], share / accepted[k])).collect(),
         }
     }
 
     /// Multiplies the odds of closing a triangle.
     pub(super) fn scale_closing(&mut self, factor: f64) {
-        let closing = self.weights.iter_mut().filter(|(way, _)| matches!(way, Way::Closing(_)));
+        let closing = self
+            .weights
+            .iter_mut()
+            .filter(|(component, _)| matches!(component, Component::Closing(_)));
         closing.for_each(|(_, weight)| *weight *= factor);
     }
 
@@ -223,8 +228,9 @@ impl EndChoice {
         let largest = self.degree_factors.iter().copied().fold(1.0, f64::max);
         let mut node = None;
         for _ in 0..TRIES {
-            let (way, _) = self.weights.choose_weighted(stream, |&(_, weight)| weight).ok()?;
-            node = way.draw((network.nodes(), &network.edges), source, friend, stream);
+            let (component, _) =
+                self.weights.choose_weighted(stream, |&(_, weight)| weight).ok()?;
+            node = component.draw((network.nodes(), &network.edges), source, friend, stream);
             let factor = self.degree_factors.get(bin(network.neighbors(node?).len()));
             if stream.random::<f64>() * largest < factor.copied().unwrap_or(1.0) {
                 break;

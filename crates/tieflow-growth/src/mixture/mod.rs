@@ -1,9 +1,9 @@
-//! Growth by fitted mixtures of ways to choose each end of an edge. A node may arrive as a target,
-//! and may never make an edge.
+//! Growth in which a fitted mixture chooses each end of an edge. A node may arrive as a target, and
+//! may never make an edge.
 
 mod choice;
+mod component;
 mod imitation;
-mod ways;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -14,8 +14,8 @@ use crate::generate::Network;
 use crate::history::History;
 use crate::stage::Stage;
 pub use choice::EndChoice;
+use component::Observed;
 pub use imitation::{Adjustment, Imitation, grow_like};
-use ways::Observed;
 
 /// The draws of a target before it is taken by degree, and of a source before the edge is given up.
 const TRIES: usize = 64;

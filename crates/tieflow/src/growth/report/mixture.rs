@@ -3,8 +3,8 @@
 use tieflow_growth::Mixture;
 use tieflow_report::{Cell, Document, Table};
 
-/// The ways that are named for each choice.
-const MAIN_WAYS: usize = 2;
+/// The components that are named for each choice.
+const MAIN_COMPONENTS: usize = 2;
 
 pub(super) fn add(document: &mut Document, mixture: &Mixture) {
     let choices = [
@@ -13,13 +13,14 @@ pub(super) fn add(document: &mut Document, mixture: &Mixture) {
         ("target of a newcomer", &mixture.target_of_newcomer),
         ("source to a newcomer", &mixture.source_to_newcomer),
     ];
-    let header = ["end", "edges", "chosen by", "gain", "main ways"];
+    let header = ["end", "edges", "chosen by", "gain", "main components"];
     let mut table = Table::new("The mixtures that choose existing nodes", header);
     for (name, choice) in choices.into_iter().filter(|(_, choice)| choice.edges > 0) {
         let mut shares: Vec<_> = choice.shares.iter().collect();
         shares.sort_by(|a, b| b.1.total_cmp(a.1));
-        let main = shares.iter().take(MAIN_WAYS);
-        let main: Vec<_> = main.map(|(way, share)| format!("{way} ({share:.2})")).collect();
+        let main = shares.iter().take(MAIN_COMPONENTS);
+        let main: Vec<_> =
+            main.map(|(component, share)| format!("{component} ({share:.2})")).collect();
         let [own, by_degree] = [choice.chosen, "degree"].map(|name| choice.held_out.get(name));
         table.row([
             name.into(),

@@ -1,4 +1,4 @@
-//! The ways to choose an existing node: how each one draws, and its chance of an observed choice.
+//! The components of a mixture that chooses a node: how each one draws, and its chance of an observed choice.
 
 use std::fmt;
 
@@ -12,9 +12,9 @@ use crate::history::History;
 /// A window that holds everything so far.
 pub(super) const ALL: usize = usize::MAX;
 
-/// Each way looks at only the latest so many edges or nodes.
+/// Each component looks at only the latest so many edges or nodes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Way {
+pub(super) enum Component {
     /// The source of a random edge.
     Source(usize),
     /// The target of a random edge.
@@ -29,8 +29,8 @@ pub(super) fn latest<T>(items: &[T], window: usize) -> &[T] {
     &items[items.len().saturating_sub(window)..]
 }
 
-impl Way {
-    /// Every way for a network of so many nodes and edges.
+impl Component {
+    /// Every component for a network of so many nodes and edges.
     pub fn all(nodes: usize, edges: usize, has_source: bool) -> Vec<Self> {
         let windows = |most: usize| {
             (0..).map(|k| 1 << (2 * k)).take_while(move |window| 2 * window < most).chain([ALL])
@@ -68,7 +68,7 @@ impl Way {
     }
 }
 
-impl fmt::Display for Way {
+impl fmt::Display for Component {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match *self {
             Self::Source(ALL) => write!(f, "by edges made"),
@@ -95,8 +95,8 @@ pub(super) struct Observed {
 }
 
 impl Observed {
-    /// The chance that each way draws the chosen node, which is the source of the edges `made`.
-    pub fn chances(&self, ways: &[Way], history: &History, made: &[u32]) -> Vec<f64> {
+    /// The chance that each component draws the chosen node, which is the source of the edges `made`.
+    pub fn chances(&self, components: &[Component], history: &History, made: &[u32]) -> Vec<f64> {
         let Self { now, nodes, chosen, source } = *self;
         let (made, own) = (
             &made[..made.partition_point(|&edge| edge < now)],
@@ -112,19 +112,19 @@ impl Observed {
                 )
             })
             .collect();
-        let chance = |way: &Way| {
-            let window = way.window().min(now as usize);
+        let chance = |component: &Component| {
+            let window = component.window().min(now as usize);
             let first = now - window as u32;
             let as_source = made.len() - made.partition_point(|&edge| edge < first);
             let as_either = own.len() - own.partition_point(|arc| arc.moment < first);
-            match *way {
-                Way::Source(_) => as_source as f64 / window as f64,
-                Way::Target(_) => (as_either - as_source) as f64 / window as f64,
-                Way::Node(window) => {
+            match *component {
+                Component::Source(_) => as_source as f64 / window as f64,
+                Component::Target(_) => (as_either - as_source) as f64 / window as f64,
+                Component::Node(window) => {
                     let window = window.min(nodes as usize);
                     f64::from((nodes - chosen) as usize <= window) / window as f64
                 }
-                Way::Closing(window) => (paths.iter())
+                Component::Closing(window) => (paths.iter())
                     .map(|steps| {
                         let [first, second] = steps.map(|(arcs, edge)| {
                             let arcs = latest(arcs, window);
@@ -135,15 +135,25 @@ impl Observed {
                     .sum(),
             }
         };
-        ways.iter().map(chance).collect()
+        components.iter().map(chance).collect()
     }
 
-    /// Draws by a way in the network as it was.
-    pub fn redraw(&self, way: Way, history: &History, stream: &mut Stream) -> Option<u32> {
+    /// Draws by a component in the network as it was.
+    pub fn redraw(
+        &self,
+        component: Component,
+        history: &History,
+        stream: &mut Stream,
+    ) -> Option<u32> {
         let friend = |node, window, stream: &mut Stream| {
             Some(latest(history.neighbors_before(node, self.now), window).choose(stream)?.partner)
         };
-        way.draw((self.nodes, &history.edges[..self.now as usize]), self.source, friend, stream)
+        component.draw(
+            (self.nodes, &history.edges[..self.now as usize]),
+            self.source,
+            friend,
+            stream,
+        )
     }
 }
 
@@ -153,22 +163,28 @@ mod tests {
     use crate::testing::grown;
 
     #[test]
-    fn every_way_draws_each_node_with_its_chance() {
+    fn every_component_draws_each_node_with_its_chance() {
         let (history, now, draws) = (grown(30, 1), 60, 4000);
         let nodes = crate::history::node_count(&history.edges[..now as usize]) as u32;
-        let (ways, mut stream) = (Way::all(30, 60, true), tieflow_stats::stream(1, 0, 0));
+        let (components, mut stream) =
+            (Component::all(30, 60, true), tieflow_stats::stream(1, 0, 0));
         let source = history.edges[now as usize - 1].source;
         let observed = |chosen| Observed { now, nodes, chosen, source: Some(source) };
-        for (k, &way) in ways.iter().enumerate() {
+        for (k, &component) in components.iter().enumerate() {
             let mut counts = vec![0.0; nodes as usize];
             for _ in 0..draws {
-                counts[observed(0).redraw(way, &history, &mut stream).unwrap() as usize] += 1.0;
+                counts[observed(0).redraw(component, &history, &mut stream).unwrap() as usize] +=
+                    1.0;
             }
             for node in (0..nodes).filter(|&node| node != source) {
                 let edges = (0..).zip(&history.edges).filter(|(_, edge)| edge.source == node);
                 let made: Vec<_> = edges.map(|(number, _)| number).collect();
-                let mean = f64::from(draws) * observed(node).chances(&ways, &history, &made)[k];
-                assert!((counts[node as usize] - mean).abs() <= 4.5 * mean.sqrt(), "{way} {node}");
+                let mean =
+                    f64::from(draws) * observed(node).chances(&components, &history, &made)[k];
+                assert!(
+                    (counts[node as usize] - mean).abs() <= 4.5 * mean.sqrt(),
+                    "{component} {node}"
+                );
             }
         }
     }
