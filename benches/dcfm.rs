@@ -23,7 +23,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let (population, model) = (weights::one_by_one(600), weights::sparse_model());
     let (history, fitted) = weights::history(100)?;
-    let settings = FitSettings { max_sweeps: 100, ..FitSettings::default() };
+    let settings = FitSettings { max_sweeps: 100, ..FitSettings::paper() };
     for (label, threads) in [("one-thread", 1), ("all-threads", 0)] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
         let mut group = criterion.benchmark_group(format!("dcfm/{label}"));

@@ -4,8 +4,8 @@
 //! weight, and without one the weight decays. [`simulate`] runs the model, and [`fit`] samples its
 //! posterior. The [`Run`] has the seed, threads and monitor.
 //!
-//! The default [`Model`] and [`FitSettings`] are the paper's. To find groups in real contacts, let the fit
-//! choose a [`Variant`] in which actors also meet across contexts: see [`FitSettings::choosing`].
+//! The default [`Model`] is the paper's, and so is the fit of [`FitSettings::paper`]. By default a fit
+//! chooses its number of contexts and its [`Variant`], in which actors may also meet across contexts.
 //!
 //! ```
 //! use tieflow_dcfm::{FitSettings, History, Model, Population, Run, Simulation, fit};
@@ -13,7 +13,7 @@
 //! let population = Population { actors: 30, steps: 40, initial_actors: 30, arrivals: 0 };
 //! let model = Model { contexts: 3, switch_every: 10, friend_b: 3.0, ..Model::default() };
 //! let history = History::record(&mut Simulation::new(&population, &model, 1, 0)?);
-//! let fit = fit(&history, &model, &FitSettings::default(), &Run::new())?;
+//! let fit = fit(&history, &model, &FitSettings::paper(), &Run::new())?;
 //! assert!(fit.converged && (fit.gamma_low.mean - 0.5).abs() < 0.1);
 //! # Ok::<(), tieflow_dcfm::Error>(())
 //! ```

@@ -35,13 +35,9 @@ fn rates_and_friendliness_are_recovered_with_honest_intervals() {
     for (seed, (population, truth)) in (1..).zip([(CLOSED, model()), (growing, other)].repeat(2)) {
         let (simulation, history) = run(&population, &truth, seed);
         let unknown = Model { gamma_high: 9.0, gamma_low: 0.1, ..truth };
-        let fit = fit(
-            &history,
-            &unknown,
-            &FitSettings { ess: 100, ..FitSettings::default() },
-            &Run::new(),
-        )
-        .unwrap();
+        let fit =
+            fit(&history, &unknown, &FitSettings { ess: 100, ..FitSettings::paper() }, &Run::new())
+                .unwrap();
         assert!(fit.converged && fits(&fit));
         for (posterior, truth) in
             [(fit.gamma_high, truth.gamma_high), (fit.gamma_low, truth.gamma_low)]
@@ -67,7 +63,7 @@ fn rates_and_friendliness_are_recovered_with_honest_intervals() {
 fn lasting_contexts_are_recovered() {
     let model = Model { switch_every: 0, friend_a: 3.0, friend_b: 6.0, ..model() };
     let (simulation, history) = run(&CLOSED, &model, 1);
-    let fit = fit(&history, &model, &FitSettings::default(), &Run::new()).unwrap();
+    let fit = fit(&history, &model, &FitSettings::paper(), &Run::new()).unwrap();
     let contexts = simulation.contexts();
     for ((a, b), share) in fit.shared_context.indexed_iter() {
         assert_eq!(*share > 0.5, contexts[a] == contexts[b]);
@@ -78,7 +74,7 @@ fn lasting_contexts_are_recovered() {
 fn the_checks_notice_a_wrong_model_and_a_known_rate_stays() {
     let (_, history) = run(&CLOSED, &Model { weight_cap: 50, ..model() }, 1);
     let known = Known { gamma_low: true, ..Known::default() };
-    let settings = FitSettings { known, max_sweeps: 200, ..FitSettings::default() };
+    let settings = FitSettings { known, max_sweeps: 200, ..FitSettings::paper() };
     let wrong = Model { gamma_low: 0.1, weight_cap: 50, ..model() };
     let fit = fit(&history, &wrong, &settings, &Run::new()).unwrap();
     assert_eq!((fit.gamma_low.mean, fit.gamma_low.sd, fit.gamma_low.rhat), (0.1, 0.0, None));
@@ -88,7 +84,7 @@ fn the_checks_notice_a_wrong_model_and_a_known_rate_stays() {
 #[test]
 fn one_step_does_not_show_the_decay() {
     let (_, history) = run(&Population { steps: 1, ..CLOSED }, &model(), 1);
-    let fit = fit(&history, &model(), &FitSettings::default(), &Run::new()).unwrap();
+    let fit = fit(&history, &model(), &FitSettings::paper(), &Run::new()).unwrap();
     assert!(fit.unidentified.iter().any(|limit| limit.what == "gamma_low"));
 }
 
@@ -109,7 +105,7 @@ fn changing_groups_are_counted_and_followed_better_than_by_louvain() {
         contexts.push(simulation.contexts().to_vec());
     }
     let unknown = Model { contexts: 10, crossing: 0.0, stay: 0.0, ..truth };
-    let settings = FitSettings { chains: 2, max_sweeps: 300, ..FitSettings::choosing() };
+    let settings = FitSettings { chains: 2, max_sweeps: 300, ..FitSettings::default() };
     let fit = fit(&run(&population, &truth, 1).1, &unknown, &settings, &Run::new()).unwrap();
     assert_eq!((fit.variant, fit.model.contexts), (Variant::Crossing, 4), "{:?}", fit.choice);
     for (posterior, truth) in [(fit.crossing, truth.crossing), (fit.stay, truth.stay)] {
@@ -150,8 +146,7 @@ fn changing_groups_are_counted_and_followed_better_than_by_louvain() {
 fn the_papers_model_is_chosen_for_its_own_data_and_is_the_case_of_zero() {
     let (_, history) = run(&Population { steps: 40, ..CLOSED }, &model(), 1);
     let fit = |variant| {
-        let settings =
-            FitSettings { variant, chains: 2, max_sweeps: 200, ..FitSettings::default() };
+        let settings = FitSettings { variant, chains: 2, max_sweeps: 200, ..FitSettings::paper() };
         fit(&history, &model(), &settings, &Run::new()).unwrap()
     };
     let [chosen, paper, crossing] = [None, Some(Variant::Paper), Some(Variant::Crossing)].map(fit);
@@ -176,8 +171,7 @@ fn activity_that_varies_is_noticed() {
     });
     let design = Design { arrivals: Some(0), ..Design::default() };
     let history = History::of_rows(history.ids(), &rows.collect::<Vec<_>>(), &design).unwrap();
-    let settings =
-        FitSettings { variant: None, chains: 2, max_sweeps: 60, ..FitSettings::default() };
+    let settings = FitSettings { variant: None, chains: 2, max_sweeps: 60, ..FitSettings::paper() };
     let fit = fit(&history, &truth, &settings, &Run::new()).unwrap();
     assert_eq!(fit.variant, Variant::Varying);
     for (step, activity) in (fit.start + 1..).zip(fit.activity) {
@@ -197,7 +191,7 @@ fn many_actors_are_fitted_without_a_table_of_pairs() {
         ..changing_groups().1
     };
     let (simulation, history) = run(&population, &model, 1);
-    let settings = FitSettings { chains: 2, max_sweeps: 20, ..FitSettings::default() };
+    let settings = FitSettings { chains: 2, max_sweeps: 20, ..FitSettings::paper() };
     assert!(matches!(
         fit(&history, &model, &settings, &Run::new()),
         Err(Error::TooMuchData { .. })

@@ -1,8 +1,8 @@
 //! The microscopic evolution of a growing network (Leskovec, Backstrom, Kumar and Tomkins 2008).
 //!
 //! A [`History`] is a network as the sequence of its edges. [`fit`] estimates how its nodes arrive,
-//! live, wait and choose; [`grow`] and [`forecast`] run the model forwards. [`grow_like`] and
-//! [`forecast_with`] adapt to the data. The [`Run`] has the seed, threads and monitor.
+//! live, wait and choose; [`grow`] runs the paper's model forwards. [`grow_like`] and [`forecast`]
+//! adapt to the data. The [`Run`] has the seed, threads and monitor.
 //!
 //! ```
 //! use tieflow_growth::{History, Parameters, Run, Schedule, grow, joint};
@@ -60,7 +60,6 @@ pub use fitness::{Fitness, NodeFitness, fitness};
 pub use forecast::{
     Adaptive, CountForecast, DEFAULT_RUNS, Forecast, ForecastSettings, Method, NodeRanking,
     Outcome, RankedNode, RankingScore, RankingScores, Spread, WeighedRule, Who, forecast,
-    forecast_with,
 };
 pub use generate::{Model, Parameters, Schedule, grow, grow_preferentially};
 pub use history::{Counts, History};

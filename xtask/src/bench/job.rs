@@ -156,7 +156,8 @@ impl Job {
             }),
             Self::DcfmFit { actors, sweeps } => {
                 let (history, model) = weights::history(actors)?;
-                let settings = dcfm::FitSettings { max_sweeps: sweeps, ..Default::default() };
+                let settings =
+                    dcfm::FitSettings { max_sweeps: sweeps, ..dcfm::FitSettings::paper() };
                 time(|| Ok(dcfm::fit(&history, &model, &settings, &Run::new())?))
             }
             Self::Command { folder, flags } => {

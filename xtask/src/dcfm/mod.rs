@@ -97,7 +97,7 @@ pub fn reproduce(inputs: &Inputs) -> Result<Reproduction> {
     };
     let comparison = is_real.then(|| trials.each_ref().map(likeness));
     announce(&format!("Fitting the {source}"));
-    let settings = FitSettings::default();
+    let settings = FitSettings::paper();
     let fit = dcfm::fit(&emails.history, &emails.model, &settings, &Run::new().seed(seed))?;
 
     let summary = summary(&trials, source, &fit);

@@ -91,14 +91,18 @@ impl Study {
             ))
         };
         let simulated = simulate().map_err(|error| error.to_string());
+        let paper = growth::ForecastSettings {
+            model: growth::Model::Paper,
+            runs: FORECAST_RUNS,
+            ..Default::default()
+        };
         Ok(Self {
             name,
             about,
             fit,
             grown: simulated.as_ref().ok().map(|&(_, grown)| grown),
             resemblance: simulated.map(|(resemblance, _)| resemblance),
-            forecast: growth::forecast(history, None, FORECAST_RUNS, &run)
-                .map_err(|error| error.to_string()),
+            forecast: growth::forecast(history, &paper, &run).map_err(|error| error.to_string()),
         })
     }
 

@@ -75,11 +75,11 @@ pub struct FitSettings {
 }
 
 impl Default for FitSettings {
-    /// The paper's model, with the contexts that it is given.
+    /// The variant and the number of contexts are left to the data.
     fn default() -> Self {
         Self {
-            variant: Some(Variant::Paper),
-            choose_contexts: false,
+            variant: None,
+            choose_contexts: true,
             known: Known::default(),
             chains: 4,
             ess: 400,
@@ -89,9 +89,9 @@ impl Default for FitSettings {
 }
 
 impl FitSettings {
-    /// The variant and the number of contexts are left to the data, as they are by the command.
-    pub fn choosing() -> Self {
-        Self { variant: None, choose_contexts: true, ..Self::default() }
+    /// The paper's model, with the contexts that it is given.
+    pub fn paper() -> Self {
+        Self { variant: Some(Variant::Paper), choose_contexts: false, ..Self::default() }
     }
 }
 

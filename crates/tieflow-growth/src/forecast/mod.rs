@@ -95,18 +95,6 @@ pub struct Forecast {
     pub who: Option<Who>,
 }
 
-/// Forecasts by the paper's model from `cut`, in seconds, to the end of the record; by default, its
-/// last fifth.
-pub fn forecast(
-    history: &History,
-    cut: Option<f64>,
-    runs: usize,
-    run: &Run,
-) -> Result<Forecast, Error> {
-    let settings = ForecastSettings { model: Model::Paper, cut, runs, ..Default::default() };
-    forecast_with(history, &settings, run)
-}
-
 impl ForecastSettings {
     /// The history before the cut, and the end of the horizon.
     fn divide(&self, history: &History) -> Result<(History, f64), Error> {
@@ -140,7 +128,7 @@ impl ForecastSettings {
 }
 
 /// Forecasts the edges after a cut, which may be the end of the record.
-pub fn forecast_with(
+pub fn forecast(
     history: &History,
     settings: &ForecastSettings,
     run: &Run,

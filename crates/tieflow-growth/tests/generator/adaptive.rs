@@ -28,7 +28,7 @@ fn record(rate: fn(f64) -> f64, seed: u64) -> History {
 fn adaptive(history: &History, cut: Option<f64>, horizon_days: Option<f64>) -> Forecast {
     let cut = cut.map(|days| days * DAY);
     let settings = ForecastSettings { cut, horizon_days, runs: 1, top: 5000, ..Default::default() };
-    forecast_with(history, &settings, &run(1)).unwrap()
+    forecast(history, &settings, &run(1)).unwrap()
 }
 
 #[test]

@@ -123,10 +123,14 @@ fn preferential_attachment_is_linear_and_blind_to_age() {
     assert_eq!(grow_preferentially(100_000, &schedule, &run(1)).unwrap().len(), 100_000);
 }
 
+fn paper(cut: f64, runs: usize) -> ForecastSettings {
+    ForecastSettings { model: Model::Paper, cut: Some(cut), runs, ..Default::default() }
+}
+
 #[test]
 fn forecasts_of_the_models_own_networks_cover_the_truth() {
     let forecasts: Vec<_> = (1..=10)
-        .map(|seed| forecast(&grown(3000, 1.0, seed), Some(270.0 * DAY), 30, &run(seed)).unwrap())
+        .map(|seed| forecast(&grown(3000, 1.0, seed), &paper(270.0 * DAY, 30), &run(seed)).unwrap())
         .collect();
     for name in ["edges_from_old_nodes", "share_two_hops_apart"] {
         // The 90% range is 3.3 standard deviations wide.
@@ -151,7 +155,7 @@ fn a_forecast_knows_nothing_from_after_its_cut() {
     edges.retain(|edge| edge.time < cut);
     edges.push(Event { source: 5000, ..last });
     let [whole, blind] = [history, History::of_edges(&edges).unwrap()]
-        .map(|history| forecast(&history, Some(cut), 3, &run(1)).unwrap().measures["new_edges"]);
+        .map(|history| forecast(&history, &paper(cut, 3), &run(1)).unwrap().measures["new_edges"]);
     assert_eq!(whole.model.unwrap().mean, blind.model.unwrap().mean);
     assert_ne!(whole.observed, blind.observed);
 }

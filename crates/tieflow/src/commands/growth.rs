@@ -121,7 +121,7 @@ pub fn forecast(
     let cut = when(&settings.cut).map(|cut| history.seconds(cut));
     let ForecastSettings { model, horizon: horizon_days, runs, top, .. } = *settings;
     let settings = growth::ForecastSettings { model, cut, horizon_days, runs, top };
-    let forecast = growth::forecast_with(&history, &settings, &session.run);
+    let forecast = growth::forecast(&history, &settings, &session.run);
     let forecast = forecast.map_err(|error| Error::from(error).of_events(&edges))?;
     Ok(pending.end(report::forecast(&forecast), forecast).with_untold(|own| &own.notes))
 }

@@ -72,9 +72,10 @@ fn growing_networks() {
     let is_cancelled = |error| matches!(error, Some(growth::Error::Cancelled));
     assert_cancels(100, |run| is_cancelled(growth::grow(parameters, &schedule, run).err()));
     assert_cancels(1000, |run| is_cancelled(growth::fit(&history, &Default::default(), run).err()));
-    assert_cancels(100, |run| is_cancelled(growth::forecast(&history, None, 3, run).err()));
-    let settings = growth::ForecastSettings { runs: 3, ..Default::default() };
-    assert_cancels(100, |run| is_cancelled(growth::forecast_with(&history, &settings, run).err()));
+    for model in [growth::Model::Paper, growth::Model::Adaptive] {
+        let settings = growth::ForecastSettings { model, runs: 3, ..Default::default() };
+        assert_cancels(100, |run| is_cancelled(growth::forecast(&history, &settings, run).err()));
+    }
     assert_cancels(100, |run| is_cancelled(growth::grow_like(&history, run).err()));
     assert_cancels(300, |run| {
         is_cancelled(growth::Resemblance::new(&edges, &schedule, Some(&history), run).err())
@@ -95,7 +96,7 @@ fn contextual_friendship() {
 
     let history =
         dcfm::History::record(&mut dcfm::Simulation::new(&population, &model, 1, 0).unwrap());
-    let settings = dcfm::FitSettings { max_sweeps: 40, ..Default::default() };
+    let settings = dcfm::FitSettings { max_sweeps: 40, ..dcfm::FitSettings::paper() };
     let partial_results = AtomicUsize::new(0);
     assert_cancels(160, |run| match dcfm::fit(&history, &model, &settings, run) {
         Ok(fit) => {

@@ -27,7 +27,7 @@ fn a_fit_of_the_output_is_a_fit_of_the_simulation() {
             && !linked.any(|pair| pair[1] == 13)
     };
     let seed = (1..).find(|&seed| is_hard(&record(seed))).unwrap();
-    let settings = FitSettings::default();
+    let settings = FitSettings::paper();
     let direct = json!(
         tieflow::dcfm::fit(&record(seed), &model, &settings, &Run::new().seed(seed)).unwrap()
     );
@@ -141,7 +141,7 @@ fn a_record_that_begins_late_is_fitted_from_its_first_weights() {
     let model = Model { switch_every: 10, ..Model::default() };
     let rows = [44.0, 51.0].map(|time| (Event { time, source: 0, target: 1 }, 1));
     let history = History::of_rows(&["a".into(), "b".into()], &rows, &Design::default()).unwrap();
-    let short = tieflow::dcfm::fit(&history, &model, &FitSettings::default(), &Run::new()).unwrap();
+    let short = tieflow::dcfm::fit(&history, &model, &FitSettings::paper(), &Run::new()).unwrap();
     assert_eq!(short.draws.contexts.dim(), (4, 2, 2));
 }
 
