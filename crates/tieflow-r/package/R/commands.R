@@ -246,7 +246,8 @@ circle_by_day <- function(
 growth_fit <- function(
   edges, columns = NULL, date_format = NULL, time_unit = NULL, id_case = NULL,
   id_separator = NULL, unknown_ids = NULL, min_duration = NULL, from = NULL, to = NULL,
-  keep_silence = FALSE, no_locality = FALSE, seed = NULL, threads = NULL, out = NULL
+  keep_silence = FALSE, observed_until = NULL, no_locality = FALSE, top = 20,
+  seed = NULL, threads = NULL, out = NULL
 ) {
   inputs <- list(
     edges = as_edges(edges, "edges", time_unit)
@@ -255,7 +256,8 @@ growth_fit <- function(
     columns = columns, date_format = date_format, time_unit = time_unit,
     id_case = id_case, id_separator = id_separator, unknown_ids = unknown_ids,
     min_duration = min_duration, from = from, to = to, keep_silence = keep_silence,
-    no_locality = no_locality, seed = seed_or_drawn(seed), threads = threads
+    observed_until = observed_until, no_locality = no_locality, top = top,
+    seed = seed_or_drawn(seed), threads = threads
   )
   run_command("growth fit", inputs, settings, out)
 }
@@ -263,9 +265,9 @@ growth_fit <- function(
 growth_simulate <- function(
   like = NULL, output = NULL, columns = NULL, date_format = NULL, time_unit = NULL,
   id_case = NULL, id_separator = NULL, unknown_ids = NULL, min_duration = NULL,
-  from = NULL, to = NULL, keep_silence = FALSE, nodes = NULL, days = NULL,
-  growth = NULL, lambda = NULL, alpha = NULL, beta = NULL, compare = FALSE, seed = NULL,
-  threads = NULL, out = NULL
+  from = NULL, to = NULL, keep_silence = FALSE, observed_until = NULL, model = NULL,
+  nodes = NULL, days = NULL, growth = NULL, lambda = NULL, alpha = NULL, beta = NULL,
+  compare = FALSE, seed = NULL, threads = NULL, out = NULL
 ) {
   inputs <- list(
     like = as_edges(like, "like", time_unit), output = as_path(output, "output")
@@ -274,8 +276,9 @@ growth_simulate <- function(
     columns = columns, date_format = date_format, time_unit = time_unit,
     id_case = id_case, id_separator = id_separator, unknown_ids = unknown_ids,
     min_duration = min_duration, from = from, to = to, keep_silence = keep_silence,
-    nodes = nodes, days = days, growth = growth, lambda = lambda, alpha = alpha,
-    beta = beta, compare = compare, seed = seed_or_drawn(seed), threads = threads
+    observed_until = observed_until, model = model, nodes = nodes, days = days,
+    growth = growth, lambda = lambda, alpha = alpha, beta = beta, compare = compare,
+    seed = seed_or_drawn(seed), threads = threads
   )
   run_command("growth simulate", inputs, settings, out)
 }
@@ -283,7 +286,8 @@ growth_simulate <- function(
 growth_forecast <- function(
   edges, columns = NULL, date_format = NULL, time_unit = NULL, id_case = NULL,
   id_separator = NULL, unknown_ids = NULL, min_duration = NULL, from = NULL, to = NULL,
-  keep_silence = FALSE, cut = NULL, runs = 100, seed = NULL, threads = NULL, out = NULL
+  keep_silence = FALSE, observed_until = NULL, cut = NULL, horizon = NULL,
+  model = "adaptive", runs = 100, top = 20, seed = NULL, threads = NULL, out = NULL
 ) {
   inputs <- list(
     edges = as_edges(edges, "edges", time_unit)
@@ -292,16 +296,18 @@ growth_forecast <- function(
     columns = columns, date_format = date_format, time_unit = time_unit,
     id_case = id_case, id_separator = id_separator, unknown_ids = unknown_ids,
     min_duration = min_duration, from = from, to = to, keep_silence = keep_silence,
-    cut = cut, runs = runs, seed = seed_or_drawn(seed), threads = threads
+    observed_until = observed_until, cut = cut, horizon = horizon, model = model,
+    runs = runs, top = top, seed = seed_or_drawn(seed), threads = threads
   )
   run_command("growth forecast", inputs, settings, out)
 }
 
 dcfm_simulate <- function(
   output = NULL, replicates = 20, actors = NULL, steps = NULL, initial_actors = NULL,
-  arrivals = NULL, contexts = 10, alpha = 1, alpha_peak = 5, switch_every = 1,
-  friend_a = 1, friend_b = 8, gamma_high = NULL, gamma_low = NULL, epsilon = 1,
-  weight_cap = 1000000, triadic = TRUE, seed = NULL, threads = NULL, out = NULL
+  arrivals = NULL, contexts = NULL, alpha = 1, alpha_peak = 5, switch_every = 1,
+  friend_a = 1, friend_b = 8, gamma_high = NULL, gamma_low = NULL, crossing = NULL,
+  stay = NULL, epsilon = 1, weight_cap = 1000000, triadic = TRUE, seed = NULL,
+  threads = NULL, out = NULL
 ) {
   inputs <- list(
     output = as_path(output, "output")
@@ -311,8 +317,9 @@ dcfm_simulate <- function(
     initial_actors = initial_actors, arrivals = arrivals, contexts = contexts,
     alpha = alpha, alpha_peak = alpha_peak, switch_every = switch_every,
     friend_a = friend_a, friend_b = friend_b, gamma_high = gamma_high,
-    gamma_low = gamma_low, epsilon = epsilon, weight_cap = weight_cap,
-    triadic = triadic, seed = seed_or_drawn(seed), threads = threads
+    gamma_low = gamma_low, crossing = crossing, stay = stay, epsilon = epsilon,
+    weight_cap = weight_cap, triadic = triadic, seed = seed_or_drawn(seed),
+    threads = threads
   )
   run_command("dcfm simulate", inputs, settings, out)
 }
@@ -320,12 +327,12 @@ dcfm_simulate <- function(
 dcfm_fit <- function(
   weights, draws = NULL, columns = NULL, date_format = NULL, time_unit = NULL,
   id_case = NULL, id_separator = NULL, unknown_ids = NULL, min_duration = NULL,
-  step = NULL, from = NULL, to = NULL, keep_silence = FALSE, fix_rates = FALSE,
-  chains = 4, ess = 400, max_sweeps = 12800, actors = NULL, steps = NULL,
-  initial_actors = NULL, arrivals = NULL, contexts = 10, alpha = 1, alpha_peak = 5,
-  switch_every = 1, friend_a = 1, friend_b = 8, gamma_high = NULL, gamma_low = NULL,
-  epsilon = 1, weight_cap = 1000000, triadic = TRUE, seed = NULL, threads = NULL,
-  out = NULL
+  step = NULL, from = NULL, to = NULL, keep_silence = FALSE, variant = NULL,
+  fix_rates = FALSE, chains = 4, ess = 400, max_sweeps = 12800, actors = NULL,
+  steps = NULL, initial_actors = NULL, arrivals = NULL, contexts = NULL, alpha = 1,
+  alpha_peak = 5, switch_every = 1, friend_a = 1, friend_b = 8, gamma_high = NULL,
+  gamma_low = NULL, crossing = NULL, stay = NULL, epsilon = 1, weight_cap = 1000000,
+  triadic = TRUE, seed = NULL, threads = NULL, out = NULL
 ) {
   inputs <- list(
     weights = as_events(weights, "weights", time_unit), draws = as_path(draws, "draws")
@@ -334,13 +341,14 @@ dcfm_fit <- function(
     columns = columns, date_format = date_format, time_unit = time_unit,
     id_case = id_case, id_separator = id_separator, unknown_ids = unknown_ids,
     min_duration = min_duration, step = step, from = from, to = to,
-    keep_silence = keep_silence, fix_rates = fix_rates, chains = chains, ess = ess,
-    max_sweeps = max_sweeps, actors = actors, steps = steps,
+    keep_silence = keep_silence, variant = variant, fix_rates = fix_rates,
+    chains = chains, ess = ess, max_sweeps = max_sweeps, actors = actors, steps = steps,
     initial_actors = initial_actors, arrivals = arrivals, contexts = contexts,
     alpha = alpha, alpha_peak = alpha_peak, switch_every = switch_every,
     friend_a = friend_a, friend_b = friend_b, gamma_high = gamma_high,
-    gamma_low = gamma_low, epsilon = epsilon, weight_cap = weight_cap,
-    triadic = triadic, seed = seed_or_drawn(seed), threads = threads
+    gamma_low = gamma_low, crossing = crossing, stay = stay, epsilon = epsilon,
+    weight_cap = weight_cap, triadic = triadic, seed = seed_or_drawn(seed),
+    threads = threads
   )
   run_command("dcfm fit", inputs, settings, out)
 }

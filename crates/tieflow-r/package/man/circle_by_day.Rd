@@ -29,7 +29,7 @@ circle_by_day(
   \item{baselines}{Add the AUC of circle links, common neighbours, Adamic-Adar and resource allocation.}
   \item{shuffles}{Test the link measures against this many shuffles of each kind.}
   \item{sensors}{Add the share of edges recovered against the share of people with a sensor.}
-  \item{predict}{Analyse each day apart, and predict its ties from the day before.}
+  \item{predict}{Analyse each day apart, and predict its ties from the days before it.}
   \item{day_start}{A time at which some day starts (default: 0, or for dates midnight in their zone). A number, a \verb{Date}, a \verb{POSIXct} or a date as text.}
   \item{seed}{The seed of the random numbers. By default it is drawn from R's generator, so \code{\link{set.seed}} repeats a run.}
   \item{threads}{Threads to use (default: all cores). The result does not depend on it.}
@@ -37,7 +37,7 @@ circle_by_day(
 }
 \value{
 A list of the classes \code{tieflow_circle_by_day} and \code{\link[=tieflow-result]{tieflow_result}}.
-Its fields are those of the command's JSON: \verb{days}, \verb{forecasts}, \verb{notes}, \verb{ties}.
+Its fields are those of the command's JSON: \verb{days}, \verb{forecasts}, \verb{notes}, \verb{prediction}, \verb{ties}.
 }
 \seealso{\link{tieflow-package} for errors, notes and interrupts.}
 \examples{

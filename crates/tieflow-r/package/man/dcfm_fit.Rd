@@ -3,18 +3,18 @@
 \alias{dcfm_fit}
 \title{Fit the Dynamic Contextual Friendship Model}
 \description{
-Estimates the rates, friendliness and contexts from weights or, with \verb{step}, from events. An interrupt returns the estimates so far.
+Finds the contexts, moves, rates and friendliness in weights or, with \verb{step}, in events. An interrupt returns the estimates so far.
 }
 \usage{
 dcfm_fit(
   weights, draws = NULL, columns = NULL, date_format = NULL, time_unit = NULL,
   id_case = NULL, id_separator = NULL, unknown_ids = NULL, min_duration = NULL,
-  step = NULL, from = NULL, to = NULL, keep_silence = FALSE, fix_rates = FALSE,
-  chains = 4, ess = 400, max_sweeps = 12800, actors = NULL, steps = NULL,
-  initial_actors = NULL, arrivals = NULL, contexts = 10, alpha = 1, alpha_peak = 5,
-  switch_every = 1, friend_a = 1, friend_b = 8, gamma_high = NULL, gamma_low = NULL,
-  epsilon = 1, weight_cap = 1000000, triadic = TRUE, seed = NULL, threads = NULL,
-  out = NULL
+  step = NULL, from = NULL, to = NULL, keep_silence = FALSE, variant = NULL,
+  fix_rates = FALSE, chains = 4, ess = 400, max_sweeps = 12800, actors = NULL,
+  steps = NULL, initial_actors = NULL, arrivals = NULL, contexts = NULL, alpha = 1,
+  alpha_peak = 5, switch_every = 1, friend_a = 1, friend_b = 8, gamma_high = NULL,
+  gamma_low = NULL, crossing = NULL, stay = NULL, epsilon = 1, weight_cap = 1000000,
+  triadic = TRUE, seed = NULL, threads = NULL, out = NULL
 )
 }
 \arguments{
@@ -31,7 +31,8 @@ dcfm_fit(
   \item{from}{Keep the rows from this time or date on. A number, a \verb{Date}, a \verb{POSIXct} or a date as text.}
   \item{to}{Keep the rows before this time or date. A number, a \verb{Date}, a \verb{POSIXct} or a date as text.}
   \item{keep_silence}{Take a long time without events as observed, and not as a hole in the record.}
-  \item{fix_rates}{Hold \verb{gamma_high} and \verb{gamma_low} at their values, where given, and do not estimate them.}
+  \item{variant}{The \verb{paper}'s model; or one in which actors also meet across contexts, with steady activity or with activity that varies by step (default: chosen by held-out fit). One of \verb{"paper"}, \verb{"crossing"}, \verb{"varying"}.}
+  \item{fix_rates}{Hold \verb{gamma_high}, \verb{gamma_low}, \verb{crossing} and \verb{stay} at their values, where given, and do not estimate them.}
   \item{chains}{The chains, which run in parallel.}
   \item{ess}{Go on until the rates have this effective sample size, as well as an R-hat below 1.05.}
   \item{max_sweeps}{Stop each chain after this many sweeps.}
@@ -39,7 +40,7 @@ dcfm_fit(
   \item{steps}{The last step (simulate: 200; fit: the file's last).}
   \item{initial_actors}{The actors present before step 1 (simulate: 0; fit: each arrives with its first row).}
   \item{arrivals}{The newcomers of each step (simulate: 1; fit: each arrives with its first row).}
-  \item{contexts}{The number of contexts.}
+  \item{contexts}{The number of contexts (simulate: 10; fit: chosen by held-out fit, or 10 if \verb{variant} is paper).}
   \item{alpha}{The Dirichlet weight of an ordinary context.}
   \item{alpha_peak}{The Dirichlet weight of an actor's favourite context.}
   \item{switch_every}{The steps between redraws of the contexts; 0 is never.}
@@ -47,6 +48,8 @@ dcfm_fit(
   \item{friend_b}{Its b. The larger, the less friendly.}
   \item{gamma_high}{The factor on a weight after a meeting (simulate: 2; fit: estimated, but see \verb{fix_rates}).}
   \item{gamma_low}{The factor without a meeting, below 1 (simulate: 0.5; fit: estimated, but see \verb{fix_rates}).}
+  \item{crossing}{The factor on the chance of meeting someone in another context (simulate: 0, as in the paper; fit: estimated, but see \verb{fix_rates}).}
+  \item{stay}{The chance of keeping one's context at a redraw (simulate: 0, as in the paper; fit: estimated, but see \verb{fix_rates}).}
   \item{epsilon}{What a meeting adds to the old weight.}
   \item{weight_cap}{A larger old weight counts as this.}
   \item{triadic}{1 introduces newcomers to the friends of those whom they meet, and 0 does not.}
@@ -56,7 +59,7 @@ dcfm_fit(
 }
 \value{
 A list of the classes \code{tieflow_dcfm_fit} and \code{\link[=tieflow-result]{tieflow_result}}.
-Its fields are those of the command's JSON: \verb{actors}, \verb{capped_weights}, \verb{chains}, \verb{checks}, \verb{converged}, \verb{gamma_high}, \verb{gamma_low}, \verb{interrupted}, \verb{mean_friendliness}, \verb{model}, \verb{notes}, \verb{seed}, \verb{start}, \verb{steps}, \verb{sweeps}, \verb{unidentified}, \verb{warmup}.
+Its fields are those of the command's JSON: \verb{absence}, \verb{activity}, \verb{actors}, \verb{capped_weights}, \verb{chains}, \verb{checks}, \verb{choice}, \verb{converged}, \verb{crossing}, \verb{gamma_high}, \verb{gamma_low}, \verb{interrupted}, \verb{louvain}, \verb{mean_friendliness}, \verb{model}, \verb{moves}, \verb{notes}, \verb{seed}, \verb{start}, \verb{stay}, \verb{steps}, \verb{sweeps}, \verb{unidentified}, \verb{variant}, \verb{warmup}.
 }
 \seealso{\link{tieflow-package} for errors, notes and interrupts.}
 \examples{

@@ -8,9 +8,10 @@ Simulates the model, and averages the statistics of its networks.
 \usage{
 dcfm_simulate(
   output = NULL, replicates = 20, actors = NULL, steps = NULL, initial_actors = NULL,
-  arrivals = NULL, contexts = 10, alpha = 1, alpha_peak = 5, switch_every = 1,
-  friend_a = 1, friend_b = 8, gamma_high = NULL, gamma_low = NULL, epsilon = 1,
-  weight_cap = 1000000, triadic = TRUE, seed = NULL, threads = NULL, out = NULL
+  arrivals = NULL, contexts = NULL, alpha = 1, alpha_peak = 5, switch_every = 1,
+  friend_a = 1, friend_b = 8, gamma_high = NULL, gamma_low = NULL, crossing = NULL,
+  stay = NULL, epsilon = 1, weight_cap = 1000000, triadic = TRUE, seed = NULL,
+  threads = NULL, out = NULL
 )
 }
 \arguments{
@@ -20,7 +21,7 @@ dcfm_simulate(
   \item{steps}{The last step (simulate: 200; fit: the file's last).}
   \item{initial_actors}{The actors present before step 1 (simulate: 0; fit: each arrives with its first row).}
   \item{arrivals}{The newcomers of each step (simulate: 1; fit: each arrives with its first row).}
-  \item{contexts}{The number of contexts.}
+  \item{contexts}{The number of contexts (simulate: 10; fit: chosen by held-out fit, or 10 if \verb{variant} is paper).}
   \item{alpha}{The Dirichlet weight of an ordinary context.}
   \item{alpha_peak}{The Dirichlet weight of an actor's favourite context.}
   \item{switch_every}{The steps between redraws of the contexts; 0 is never.}
@@ -28,6 +29,8 @@ dcfm_simulate(
   \item{friend_b}{Its b. The larger, the less friendly.}
   \item{gamma_high}{The factor on a weight after a meeting (simulate: 2; fit: estimated, but see \verb{fix_rates}).}
   \item{gamma_low}{The factor without a meeting, below 1 (simulate: 0.5; fit: estimated, but see \verb{fix_rates}).}
+  \item{crossing}{The factor on the chance of meeting someone in another context (simulate: 0, as in the paper; fit: estimated, but see \verb{fix_rates}).}
+  \item{stay}{The chance of keeping one's context at a redraw (simulate: 0, as in the paper; fit: estimated, but see \verb{fix_rates}).}
   \item{epsilon}{What a meeting adds to the old weight.}
   \item{weight_cap}{A larger old weight counts as this.}
   \item{triadic}{1 introduces newcomers to the friends of those whom they meet, and 0 does not.}

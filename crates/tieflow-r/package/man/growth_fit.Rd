@@ -3,13 +3,14 @@
 \alias{growth_fit}
 \title{Fit a Growing Network}
 \description{
-Estimates arrivals, lifetimes, gaps, attachment and triangle closing. A part that the data do not allow has only the field \verb{not_estimable}, with the reason.
+Estimates arrivals, lifetimes, gaps, attachment, fitness and triangle closing. A part that the data do not allow has only the field \verb{not_estimable}, with the reason.
 }
 \usage{
 growth_fit(
   edges, columns = NULL, date_format = NULL, time_unit = NULL, id_case = NULL,
   id_separator = NULL, unknown_ids = NULL, min_duration = NULL, from = NULL, to = NULL,
-  keep_silence = FALSE, no_locality = FALSE, seed = NULL, threads = NULL, out = NULL
+  keep_silence = FALSE, observed_until = NULL, no_locality = FALSE, top = 20,
+  seed = NULL, threads = NULL, out = NULL
 )
 }
 \arguments{
@@ -24,14 +25,16 @@ growth_fit(
   \item{from}{Keep the rows from this time or date on. A number, a \verb{Date}, a \verb{POSIXct} or a date as text.}
   \item{to}{Keep the rows before this time or date. A number, a \verb{Date}, a \verb{POSIXct} or a date as text.}
   \item{keep_silence}{Take a long time without events as observed, and not as a hole in the record.}
+  \item{observed_until}{The time or date at which observation ended (default: that of the last row). A number, a \verb{Date}, a \verb{POSIXct} or a date as text.}
   \item{no_locality}{Leave out hops and triangle closing, which cost the most.}
+  \item{top}{The number of the fittest nodes to list.}
   \item{seed}{The seed of the random numbers. By default it is drawn from R's generator, so \code{\link{set.seed}} repeats a run.}
   \item{threads}{Threads to use (default: all cores). The result does not depend on it.}
   \item{out}{Also write into this folder: the JSON, an HTML report, its tables and its plots.}
 }
 \value{
 A list of the classes \code{tieflow_growth_fit} and \code{\link[=tieflow-result]{tieflow_result}}.
-Its fields are those of the command's JSON: \verb{arrivals}, \verb{attachment}, \verb{closing}, \verb{counts}, \verb{gaps}, \verb{hops}, \verb{hops_null}, \verb{hops_sample}, \verb{hops_sample_se}, \verb{joint}, \verb{joint_rounded}, \verb{lifetime}, \verb{notes}, \verb{observed_gamma}, \verb{predicted_gamma}, \verb{seed}.
+Its fields are those of the command's JSON: \verb{arrivals}, \verb{attachment}, \verb{closing}, \verb{counts}, \verb{fitness}, \verb{gaps}, \verb{hops}, \verb{hops_null}, \verb{hops_sample}, \verb{hops_sample_se}, \verb{joint}, \verb{joint_rounded}, \verb{lifetime}, \verb{notes}, \verb{observed_gamma}, \verb{predicted_gamma}, \verb{seed}.
 }
 \seealso{\link{tieflow-package} for errors, notes and interrupts.}
 \examples{

@@ -3,13 +3,14 @@
 \alias{growth_forecast}
 \title{Forecast a Growing Network}
 \description{
-Continues an observed network from a cut, and compares with what followed.
+Continues an observed network from a cut, or for a \verb{horizon} past its end, and ranks the nodes that will make and gain edges.
 }
 \usage{
 growth_forecast(
   edges, columns = NULL, date_format = NULL, time_unit = NULL, id_case = NULL,
   id_separator = NULL, unknown_ids = NULL, min_duration = NULL, from = NULL, to = NULL,
-  keep_silence = FALSE, cut = NULL, runs = 100, seed = NULL, threads = NULL, out = NULL
+  keep_silence = FALSE, observed_until = NULL, cut = NULL, horizon = NULL,
+  model = "adaptive", runs = 100, top = 20, seed = NULL, threads = NULL, out = NULL
 )
 }
 \arguments{
@@ -24,18 +25,22 @@ growth_forecast(
   \item{from}{Keep the rows from this time or date on. A number, a \verb{Date}, a \verb{POSIXct} or a date as text.}
   \item{to}{Keep the rows before this time or date. A number, a \verb{Date}, a \verb{POSIXct} or a date as text.}
   \item{keep_silence}{Take a long time without events as observed, and not as a hole in the record.}
-  \item{cut}{The time or date of the cut (default: four fifths of the way from the first time to the last). A number, a \verb{Date}, a \verb{POSIXct} or a date as text.}
+  \item{observed_until}{The time or date at which observation ended (default: that of the last row). A number, a \verb{Date}, a \verb{POSIXct} or a date as text.}
+  \item{cut}{The time or date of the cut (default: the end of the record if there is a \verb{horizon}, or else four fifths of the way there). A number, a \verb{Date}, a \verb{POSIXct} or a date as text.}
+  \item{horizon}{The days to forecast (default: those from the cut to the end of the record).}
+  \item{model}{The path of a model file, or its tables as a list; see \link{tieflow-data}.}
   \item{runs}{The number of simulations.}
+  \item{top}{The number of nodes to list as likely to make edges, and to gain them.}
   \item{seed}{The seed of the random numbers. By default it is drawn from R's generator, so \code{\link{set.seed}} repeats a run.}
   \item{threads}{Threads to use (default: all cores). The result does not depend on it.}
   \item{out}{Also write into this folder: the JSON, an HTML report, its tables and its plots.}
 }
 \value{
 A list of the classes \code{tieflow_growth_forecast} and \code{\link[=tieflow-result]{tieflow_result}}.
-Its fields are those of the command's JSON: \verb{arrivals_per_day}, \verb{cut}, \verb{edges_by_day}, \verb{horizon_days}, \verb{joint}, \verb{measures}, \verb{notes}, \verb{old_edges}, \verb{old_nodes}, \verb{runs}, \verb{seed}, \verb{span_days}.
+Its fields are those of the command's JSON: \verb{adaptive}, \verb{arrivals_per_day}, \verb{cut}, \verb{edges_by_day}, \verb{horizon_days}, \verb{joint}, \verb{measures}, \verb{model}, \verb{notes}, \verb{old_edges}, \verb{old_nodes}, \verb{runs}, \verb{seed}, \verb{span_days}, \verb{who}.
 }
 \seealso{\link{tieflow-package} for errors, notes and interrupts.}
 \examples{
 grown <- growth_simulate(nodes = 500, days = 100, lambda = 0.01, alpha = 0.8, beta = 0.002)
-growth_forecast(grown$edge_list, runs = 5)
+growth_forecast(grown$edge_list, horizon = 30, runs = 5)
 }

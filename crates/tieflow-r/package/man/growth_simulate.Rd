@@ -9,9 +9,9 @@ Grows a network, from parameters or \verb{like} an observed one. The result also
 growth_simulate(
   like = NULL, output = NULL, columns = NULL, date_format = NULL, time_unit = NULL,
   id_case = NULL, id_separator = NULL, unknown_ids = NULL, min_duration = NULL,
-  from = NULL, to = NULL, keep_silence = FALSE, nodes = NULL, days = NULL,
-  growth = NULL, lambda = NULL, alpha = NULL, beta = NULL, compare = FALSE, seed = NULL,
-  threads = NULL, out = NULL
+  from = NULL, to = NULL, keep_silence = FALSE, observed_until = NULL, model = NULL,
+  nodes = NULL, days = NULL, growth = NULL, lambda = NULL, alpha = NULL, beta = NULL,
+  compare = FALSE, seed = NULL, threads = NULL, out = NULL
 )
 }
 \arguments{
@@ -27,6 +27,8 @@ growth_simulate(
   \item{from}{Keep the rows from this time or date on. A number, a \verb{Date}, a \verb{POSIXct} or a date as text.}
   \item{to}{Keep the rows before this time or date. A number, a \verb{Date}, a \verb{POSIXct} or a date as text.}
   \item{keep_silence}{Take a long time without events as observed, and not as a hole in the record.}
+  \item{observed_until}{The time or date at which observation ended (default: that of the last row). A number, a \verb{Date}, a \verb{POSIXct} or a date as text.}
+  \item{model}{The path of a model file, or its tables as a list; see \link{tieflow-data}.}
   \item{nodes}{The number of nodes.}
   \item{days}{The length of the run.}
   \item{growth}{The factor by which the arrival rate grows during the run (default: 1).}
@@ -40,7 +42,7 @@ growth_simulate(
 }
 \value{
 A list of the classes \code{tieflow_growth_simulate} and \code{\link[=tieflow-result]{tieflow_result}}.
-Its fields are those of the command's JSON: \verb{alpha}, \verb{beta}, \verb{comparison}, \verb{edges}, \verb{gamma}, \verb{joint}, \verb{lambda}, \verb{nodes}, \verb{notes}, \verb{seed}.
+Its fields are those of the command's JSON: \verb{adjustment}, \verb{alpha}, \verb{beta}, \verb{comparison}, \verb{edges}, \verb{gamma}, \verb{joint}, \verb{lambda}, \verb{mixture}, \verb{model}, \verb{nodes}, \verb{notes}, \verb{seed}.
 }
 \seealso{\link{tieflow-package} for errors, notes and interrupts.}
 \examples{

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypedDict
 from tieflow._inputs import File, Time
 from tieflow._result import Entries, Fields, Record, Rows
 
-__all__: list[str] = ["CurvePoint", "Day", "Forecast", "NullTest", "SensorPoint"]
+__all__: list[str] = ["CurvePoint", "Day", "Forecast", "Gain", "MeanAuc", "NullTest", "Prediction", "SensorPoint", "Weight"]
 
 
 class CircleKeywords(TypedDict, total=False):
@@ -64,6 +64,7 @@ class Daily(Record):
     days: Rows[Day]
     forecasts: Rows[Forecast]
     notes: list[str]
+    prediction: Prediction | None
     ties: Literal["paper", "all", "chain"]
 
 
@@ -88,6 +89,7 @@ class Day(Record):
     h1_mean: float | None
     h2_mean: float | None
     m0: float | None
+    m0_distinct: float | None
     nodes: int
     null_tests: Rows[NullTest]
     p_cr_cc: float | None
@@ -118,8 +120,24 @@ class Forecast(Record):
     pairs: int
     precision_at_10: float | None
     precision_at_100: float | None
-    predictor: Literal["wcl", "common_neighbours", "adamic_adar", "resource_allocation"]
+    predictor: Literal["wcl", "common_neighbours", "adamic_adar", "resource_allocation", "own_contacts", "earlier_contacts", "combined", "combined_without_wcl"]
     ties: int
+
+
+class Gain(Record):
+    candidates: Literal["new", "all"]
+    days: int
+    gain: float | None
+    interval: list[float] | None
+    se: float | None
+    ties: int
+    verdict: Literal["better", "worse", "not_shown"]
+
+
+class MeanAuc(Record):
+    auc: float | None
+    candidates: Literal["new", "all"]
+    predictor: Literal["wcl", "common_neighbours", "adamic_adar", "resource_allocation", "own_contacts", "earlier_contacts", "combined", "combined_without_wcl"]
 
 
 class NullTest(Record):
@@ -131,6 +149,12 @@ class NullTest(Record):
     shuffle: Literal["partners", "times"]
 
 
+class Prediction(Record):
+    circle_link_gains: Rows[Gain]
+    mean_aucs: Rows[MeanAuc]
+    weights: Rows[Weight]
+
+
 class SensorPoint(Record):
     either: float
     linked: float
@@ -138,6 +162,11 @@ class SensorPoint(Record):
     precision: float | None
     sensors: int
     share: float
+
+
+class Weight(Record):
+    term: str
+    weight: float
 
 
 class Whole(Record):
@@ -159,6 +188,7 @@ class Whole(Record):
     h1_mean: float | None
     h2_mean: float | None
     m0: float | None
+    m0_distinct: float | None
     nodes: int
     notes: list[str]
     null_tests: Rows[NullTest]

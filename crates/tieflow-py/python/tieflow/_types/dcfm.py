@@ -10,7 +10,7 @@ from typing import Any, Literal, TypedDict
 from tieflow._inputs import File, Time
 from tieflow._result import Entries, Fields, Record, Rows
 
-__all__: list[str] = ["Actor", "Band", "Check", "Companion", "Model", "Posterior", "Unidentified"]
+__all__: list[str] = ["Actor", "Band", "Candidate", "Check", "Choice", "Companion", "Louvain", "Model", "Move", "Posterior", "Unidentified"]
 
 
 class SimulateKeywords(TypedDict, total=False):
@@ -27,6 +27,8 @@ class SimulateKeywords(TypedDict, total=False):
     friend_b: float | None
     gamma_high: float | None
     gamma_low: float | None
+    crossing: float | None
+    stay: float | None
     epsilon: float | None
     weight_cap: int | None
     triadic: bool | None
@@ -47,6 +49,7 @@ class FitKeywords(TypedDict, total=False):
     from_: Time | None
     to: Time | None
     keep_silence: bool | None
+    variant: Literal["paper", "crossing", "varying"] | None
     fix_rates: bool | None
     chains: int | None
     ess: int | None
@@ -63,6 +66,8 @@ class FitKeywords(TypedDict, total=False):
     friend_b: float | None
     gamma_high: float | None
     gamma_low: float | None
+    crossing: float | None
+    stay: float | None
     epsilon: float | None
     weight_cap: int | None
     triadic: bool | None
@@ -74,8 +79,11 @@ class FitKeywords(TypedDict, total=False):
 class Actor(Record):
     arrival: int
     companions: Rows[Companion]
+    context: int | None
+    context_share: float | None
     friendliness: Posterior
     id: str
+    louvain: int | None
 
 
 class Band(Record):
@@ -86,11 +94,29 @@ class Band(Record):
     verdict: Literal["fits", "model_too_low", "model_too_high"]
 
 
+class Candidate(Record):
+    chosen: bool
+    contexts: int
+    score: float
+    se: float
+    variant: Literal["paper", "crossing", "varying"]
+
+
 class Check(Record):
     level: Band
     statistic: str
     steps_outside: int
     variation: Band
+
+
+class Choice(Record):
+    births: int
+    candidates: Rows[Candidate]
+    louvain_score: float
+    louvain_se: float
+    of_contexts: bool
+    of_variant: bool
+    score: float
 
 
 class Companion(Record):
@@ -99,37 +125,62 @@ class Companion(Record):
 
 
 class Fit(Record):
+    absence: float
+    activity: list[float]
     actors: Rows[Actor]
     capped_weights: int
     chains: int
     checks: Rows[Check]
+    choice: Choice | None
     converged: bool
+    crossing: Posterior
     gamma_high: Posterior
     gamma_low: Posterior
     interrupted: bool
+    louvain: Louvain
     mean_friendliness: Posterior
     model: Model
+    moves: Rows[Move]
     notes: list[str]
     seed: int
     start: int
+    stay: Posterior
     steps: int
     sweeps: int
     unidentified: Rows[Unidentified]
+    variant: Literal["paper", "crossing", "varying"]
     warmup: int
+
+
+class Louvain(Record):
+    agreement: float | None
+    groups: int
 
 
 class Model(Record):
     alpha: float
     alpha_peak: float
     contexts: int
+    crossing: float
     epsilon: float
     friend_a: float
     friend_b: float
     gamma_high: float
     gamma_low: float
+    stay: float
     switch_every: int
     triadic: bool
     weight_cap: int
+
+
+class Move(Record):
+    destination: int
+    earliest: int
+    id: str
+    latest: int
+    origin: int
+    step: int
+    time: str | None
 
 
 class Posterior(Record):

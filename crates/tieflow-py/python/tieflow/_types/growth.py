@@ -10,7 +10,7 @@ from typing import Any, Literal, TypedDict
 from tieflow._inputs import File, Time
 from tieflow._result import Entries, Fields, Record, Rows
 
-__all__: list[str] = ["ArrivalFit", "Arrivals", "Attachment", "AttachmentFit", "Closing", "ClosingFit", "Counts", "DeathRate", "Exponents", "GapBin", "GapDensity", "GapLaw", "Gaps", "Joint", "KernelBin", "Lifetime", "Mixtures", "ModelFit", "NotEstimable", "Outcome", "PowerLaw", "PredictedGamma", "Ranking", "RateExponent", "Resemblance", "Rounded", "Sample", "Spread", "Structure", "WeibullShape"]
+__all__: list[str] = ["Adaptive", "Adjustment", "ArrivalFit", "Arrivals", "Attachment", "AttachmentFit", "Closing", "ClosingFit", "CountForecast", "Counts", "DeathRate", "EndChoice", "Exponents", "Fitness", "GapBin", "GapDensity", "GapLaw", "Gaps", "Joint", "KernelBin", "Lifetime", "Lognormal", "Method", "Mixture", "Mixtures", "ModelFit", "NodeFitness", "NodeRanking", "NotEstimable", "Outcome", "PowerLaw", "PowerLawTest", "PredictedGamma", "RankedNode", "Ranking", "RankingScore", "RankingScores", "RateExponent", "Resemblance", "Rounded", "Sample", "Spread", "Structure", "WeibullShape", "WeighedRule", "Who"]
 
 
 class FitKeywords(TypedDict, total=False):
@@ -24,7 +24,9 @@ class FitKeywords(TypedDict, total=False):
     from_: Time | None
     to: Time | None
     keep_silence: bool | None
+    observed_until: Time | None
     no_locality: bool | None
+    top: int | None
     seed: int | None
     threads: int | None
     out: File | None
@@ -41,6 +43,8 @@ class SimulateKeywords(TypedDict, total=False):
     from_: Time | None
     to: Time | None
     keep_silence: bool | None
+    observed_until: Time | None
+    model: Literal["adaptive", "paper"] | None
     nodes: int | None
     days: float | None
     growth: float | None
@@ -64,11 +68,26 @@ class ForecastKeywords(TypedDict, total=False):
     from_: Time | None
     to: Time | None
     keep_silence: bool | None
+    observed_until: Time | None
     cut: Time | None
+    horizon: float | None
+    model: Literal["adaptive", "paper"] | None
     runs: int | None
+    top: int | None
     seed: int | None
     threads: int | None
     out: File | None
+
+
+class Adaptive(Record):
+    mixture: Mixture
+    new_edges: CountForecast
+    new_nodes: CountForecast
+
+
+class Adjustment(Record):
+    closing_factor: float
+    unadjusted_clustering: float
 
 
 class ArrivalFit(Fields):
@@ -125,6 +144,13 @@ class ClosingFit(Fields):
     loglik: float
 
 
+class CountForecast(Record):
+    baselines: Entries[Method]
+    forecast: float
+    held_out_error: float | None
+    rules: Rows[WeighedRule]
+
+
 class Counts(Record):
     edges: int
     nodes: int
@@ -142,11 +168,21 @@ class DeathRate(Record):
     se: float
 
 
+class EndChoice(Record):
+    chosen: str
+    degree_factors: list[float]
+    edges: int
+    held_out: Entries[float]
+    shares: Entries[float]
+
+
 class Exponents(Record):
     degree: PowerLaw | NotEstimable
     degree_distribution: list[list[int]]
+    degree_test: PowerLawTest | None
     initiated: PowerLaw | NotEstimable
     initiated_distribution: list[list[int]]
+    initiated_test: PowerLawTest | None
 
 
 class Fit(Record):
@@ -154,6 +190,7 @@ class Fit(Record):
     attachment: Attachment | NotEstimable
     closing: Closing | NotEstimable | None
     counts: Counts
+    fitness: Fitness | NotEstimable
     gaps: Gaps
     hops: Entries[int] | None
     hops_null: Entries[int] | None
@@ -168,19 +205,29 @@ class Fit(Record):
     seed: int
 
 
+class Fitness(Fields):
+    aic: float
+    held_out_loglik: float | None
+    loglik: float
+    nodes: Rows[NodeFitness]
+
+
 class Forecast(Record):
+    adaptive: Adaptive | None
     arrivals_per_day: float
     cut: float
     edges_by_day: list[list[float | Outcome]]
     horizon_days: float
-    joint: Joint
+    joint: Joint | None
     measures: Entries[Outcome]
+    model: Literal["adaptive", "paper"]
     notes: list[str]
     old_edges: int
     old_nodes: int
     runs: int
     seed: int
     span_days: float
+    who: Who | None
 
 
 class GapBin(Record):
@@ -222,13 +269,16 @@ class Gaps(Fields):
 
 
 class Grown(Record):
-    alpha: float
-    beta: float
+    adjustment: Adjustment | None
+    alpha: float | None
+    beta: float | None
     comparison: Resemblance | None
     edges: int
-    gamma: float
+    gamma: float | None
     joint: Joint | None
-    lambda_: float
+    lambda_: float | None
+    mixture: Mixture | None
+    model: Literal["adaptive", "paper"]
     nodes: int
     notes: list[str]
     seed: int
@@ -262,6 +312,26 @@ class Lifetime(Record):
     weibull: WeibullShape | NotEstimable
 
 
+class Lognormal(Record):
+    loglik_ratio: float
+    mu: float | None
+    p_value: float
+    sigma: float | None
+    z: float
+
+
+class Method(Record):
+    forecast: float
+    held_out_error: float | None
+
+
+class Mixture(Record):
+    source: EndChoice
+    source_to_newcomer: EndChoice
+    target: EndChoice
+    target_of_newcomer: EndChoice
+
+
 class Mixtures(Record):
     held_out_edges: int
     models: Entries[ModelFit]
@@ -273,6 +343,19 @@ class ModelFit(Fields):
     aic: float
     held_out_loglik: float | None
     loglik: float
+
+
+class NodeFitness(Record):
+    chosen: int
+    fitness: float
+    id: str
+    sd: float
+
+
+class NodeRanking(Record):
+    held_out: RankingScores | None
+    nodes: Rows[RankedNode]
+    observed: RankingScores | None
 
 
 class NotEstimable(Fields):
@@ -293,15 +376,41 @@ class PowerLaw(Record):
     xmin: int
 
 
+class PowerLawTest(Record):
+    lognormal: Lognormal
+    p_value: float
+    replicates: int
+
+
 class PredictedGamma(Record):
     joint: float | None
     joint_se: float | None
     naive: float | None
 
 
+class RankedNode(Record):
+    chance: float
+    degree: int
+    expected: float
+    id: str
+    observed: int | None
+    recent: int
+
+
 class Ranking(Record):
     by_aic: list[str]
     by_held_out: list[str]
+
+
+class RankingScore(Record):
+    auc: float | None
+    top_tenth: float
+
+
+class RankingScores(Record):
+    degree: RankingScore
+    model: RankingScore
+    recent: RankingScore
 
 
 class RateExponent(Record):
@@ -351,9 +460,22 @@ class Structure(Record):
     largest_degree: int
     mean_distance: float | None
     nodes: int
+    only_receive: int
     power_law: PowerLaw | NotEstimable
 
 
 class WeibullShape(Record):
     se: float
     shape: float
+
+
+class WeighedRule(Record):
+    forecast: float
+    held_out_error: float | None
+    name: str
+    weight: float
+
+
+class Who(Record):
+    acts: NodeRanking
+    gains: NodeRanking
