@@ -9,7 +9,6 @@ use crate::error::{Error, require};
 use crate::limits;
 use crate::links::{Link, Pair};
 use crate::model::{Model, Population};
-use crate::simulate::Simulation;
 
 /// Past this, not every step is an `f64`.
 const LAST_STEP: f64 = (1_u64 << 53) as f64;
@@ -52,17 +51,6 @@ pub struct Design {
 }
 
 impl History {
-    /// Runs a new simulation to its end. Its actors get the ids 1, 2 and so on.
-    pub fn record(simulation: &mut Simulation) -> Self {
-        let (mut present, mut links) = (Vec::new(), Vec::new());
-        while present.is_empty() || simulation.next().is_some() {
-            present.push(simulation.present());
-            links.push(simulation.links().to_vec());
-        }
-        let ids = (1..=simulation.present()).map(|id| id.to_string()).collect();
-        Self::of_links(ids, present, links)
-    }
-
     /// A history from the model's step 0, whose arrivals are known.
     pub(crate) fn of_links(ids: Vec<String>, present: Vec<usize>, links: Vec<Vec<Link>>) -> Self {
         let (notes, times) = Default::default();

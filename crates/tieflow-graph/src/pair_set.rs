@@ -140,8 +140,13 @@ impl PairSet {
     /// Whether it has a pair. It has no loops, and none of a node that does not exist.
     #[inline]
     pub fn has_tie(&self, source: usize, target: usize) -> bool {
-        self.count > 0
-            && self.exceptions.has_pair(source, target)
+        self.count > 0 && self.contains(source, target)
+    }
+
+    /// The same, before the pairs have been counted.
+    #[inline]
+    fn contains(&self, source: usize, target: usize) -> bool {
+        self.exceptions.has_pair(source, target)
             && (source != target || self.is_two_mode())
             && self.has_block(source, target) != self.exceptions.has_tie(source, target)
     }
@@ -202,7 +207,7 @@ impl PairSet {
         let listed =
             first.iter().chain(second.iter().filter(|&own| a != b && !first.contains(own)));
         listed.filter(|&other| !is_end(other)).fold(count, |count, other| {
-            count + either(Self::has_tie, other) - either(Self::has_block, other)
+            count + either(Self::contains, other) - either(Self::has_block, other)
         })
     }
 

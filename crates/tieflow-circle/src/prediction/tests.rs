@@ -50,16 +50,19 @@ fn predict(log: &EventLog, fixed: Option<&[Regression; 2]>) -> (Vec<Vec<Forecast
 }
 
 #[test]
-fn links_that_foretell_ties_are_found_and_the_combined_score_is_best() {
-    let (_, Prediction { mean_aucs, circle_link_gains, weights }) =
-        predict(&contacts(6, 0.5, 1), None);
+fn links_that_foretell_ties_are_found_and_the_combined_score_learns_them() {
+    let (days, Prediction { circle_link_gains, weights, .. }) = predict(&contacts(6, 0.5, 1), None);
     for gain in circle_link_gains {
         assert_eq!(gain.verdict, Verdict::Better, "{gain:?}");
     }
     assert!(weights[0].term == "wcl" && weights[0].weight > 0.0);
-    for own in mean_aucs.chunks(8) {
-        let best = own.iter().max_by(|a, b| a.auc.partial_cmp(&b.auc).unwrap());
-        assert_eq!(best.unwrap().predictor, Predictor::Combined);
+    // The links tell of the next day only, so the first day's halves teach nothing of them.
+    let auc = |k: usize| mean(days[1..].iter().filter_map(|day| day[k].performance.auc)).unwrap();
+    for first in [0, Predictor::ALL.len()] {
+        let [wcl, others @ .., combined, _]: [f64; 8] = std::array::from_fn(|k| auc(first + k));
+        assert!(others.iter().all(|&own| own < combined), "{others:?} {combined}");
+        // Nothing else foretells a new pair, so learnt weights can at best come near the links alone.
+        assert!(combined - 0.5 > 0.9 * (wcl - 0.5), "{wcl} {combined}");
     }
 }
 

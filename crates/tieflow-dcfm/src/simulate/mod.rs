@@ -9,6 +9,7 @@ use rand_distr::{Beta, Distribution, Poisson};
 use tieflow_stats::{Stream, stream};
 
 use crate::error::Error;
+use crate::history::History;
 use crate::links::{Friends, Link, Pair, merge, weights};
 use crate::model::{Model, Population};
 use crate::stage;
@@ -239,4 +240,17 @@ impl Iterator for Simulation<'_> {
 pub(crate) fn draw_friendliness(model: &Model, actors: usize, stream: &mut Stream) -> Vec<f64> {
     let prior = Beta::new(model.friend_a, model.friend_b).expect("both are positive");
     prior.sample_iter(stream).take(actors).collect()
+}
+
+impl History {
+    /// Runs a new simulation to its end. Its actors get the ids 1, 2 and so on.
+    pub fn record(simulation: &mut Simulation) -> Self {
+        let (mut present, mut links) = (Vec::new(), Vec::new());
+        while present.is_empty() || simulation.next().is_some() {
+            present.push(simulation.present());
+            links.push(simulation.links().to_vec());
+        }
+        let ids = (1..=simulation.present()).map(|id| id.to_string()).collect();
+        Self::of_links(ids, present, links)
+    }
 }

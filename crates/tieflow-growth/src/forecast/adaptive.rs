@@ -49,22 +49,22 @@ impl Adaptive {
             .collect();
         let [new_edges, new_nodes] =
             [&clock.times, &births].map(|times| CountForecast::new(times, &clock, &ends));
-        if new_edges.spread(POINTS).high > limits::SIMULATED_EDGES as f64 {
-            return Err(Error::TooLongAHorizon);
-        }
 
         let first = past.held_out_from().min(past.edges.len().saturating_sub(FEWEST_EDGES));
         let lately = |kind| past.newcomers().skip(first).filter(|&new| new == kind).count() as f64;
         // One more of each lone kind, in case nobody has come lately.
         let [paired, sources, targets] =
             [2.0 * lately([true; 2]), lately([true, false]) + 1.0, lately([false, true]) + 1.0];
-        Ok(Self {
+        let adaptive = Self {
             new_edges,
             new_nodes,
             mixture: Mixture::fit(past, first, run)?,
             arrivals: [paired, sources].map(|nodes| nodes / (paired + sources + targets)),
             old: [past.births.len(), past.edges.len()].map(|count| count as f64),
-        })
+        };
+        let [_, edges] = adaptive.spreads(POINTS);
+        let is_small = edges.high <= limits::SIMULATED_EDGES as f64;
+        is_small.then_some(adaptive).ok_or(Error::TooLongAHorizon)
     }
 
     /// The new nodes and edges after so many parts of the horizon, at a percentile of both. An edge

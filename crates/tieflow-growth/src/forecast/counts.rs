@@ -10,7 +10,6 @@ use serde::Serialize;
 
 use super::baselines::{BASELINES, Forecaster};
 use super::clock::Clock;
-use super::measures::Spread;
 use super::rules::{self, POINTS, Path, REACH, RULES, count};
 
 /// The earlier cuts, which divide the last three quarters of the past that the rules look at.
@@ -164,10 +163,5 @@ impl CountForecast {
         let reach = self.reach.hypot(Z / (1.0 + middle).sqrt());
         let tail = (2.0 * probability.min(1.0 - probability)).max(0.1);
         (middle.ln_1p() + reach * tail.log10().copysign(probability - 0.5)).exp_m1().max(0.0)
-    }
-
-    pub(super) fn spread(&self, parts: usize) -> Spread {
-        let [low, mean, high] = [0.05, 0.5, 0.95].map(|own| self.percentile(parts, own));
-        Spread { mean, low, high }
     }
 }

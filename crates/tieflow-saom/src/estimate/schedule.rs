@@ -1,5 +1,7 @@
 //! How many simulations each batch of a fit gets, and when to give up.
 
+use nalgebra::DVector;
+
 use super::batches::Batches;
 use super::check::Criteria;
 use crate::sample::{BLOCK_SIZE, Summary};
@@ -39,8 +41,14 @@ pub(super) struct Schedule {
     checks: usize,
     close_batches: usize,
     last_distance: f64,
-    /// The overall ratio that counts as progress, and the batch that set it.
-    record: (f64, usize),
+    record: Option<Record>,
+}
+
+/// The last batch that made progress.
+struct Record {
+    batch: usize,
+    deviation: DVector<f64>,
+    distance: f64,
 }
 
 impl Schedule {
@@ -80,7 +88,7 @@ impl Schedule {
             checks: 0,
             close_batches: 0,
             last_distance: f64::INFINITY,
-            record: (f64::INFINITY, 0),
+            record: None,
         }
     }
 
@@ -137,20 +145,24 @@ impl Schedule {
         if is_strict { Criteria::STRICT } else { Criteria::CUSTOMARY }
     }
 
-    /// Sizes the batch after a step from an overall ratio of `distance`; false means give up.
+    /// Sizes the batch after a step from the moments that were `reached`; false means give up.
     pub fn advance(
         &mut self,
-        distance: f64,
+        reached: &Summary,
         forecast: &Summary,
         restrained: bool,
         simulations: usize,
     ) -> bool {
+        let distance = reached.length(&reached.controlled);
         self.batches += 1;
         self.checks += usize::from(self.is_check);
         self.close_batches += usize::from(distance < Criteria::CUSTOMARY.overall);
-        if distance < 0.9 * self.record.0 {
-            self.record = (distance, self.batches);
-        }
+        // Runs that went astray may have made the record seem nearer than it now does.
+        let to_beat = |record: &Record| record.distance.max(reached.length(&record.deviation));
+        self.record.take_if(|record| distance < 0.9 * to_beat(record));
+        let batch = self.batches;
+        let record = || Record { batch, deviation: reached.controlled.clone(), distance };
+        let since_record = batch - self.record.get_or_insert_with(record).batch;
         let stalled = distance > 0.8 * std::mem::replace(&mut self.last_distance, distance);
 
         let [overall, each] = ESTIMATE_NOISE;
@@ -160,7 +172,7 @@ impl Schedule {
         // A batch should have a third of the variance of what it is expected to find.
         let mut wanted = 3.0 * variance / (left.powi(2) + variance / known.max(1.0));
         // A step that only noise kept short, and that gained little, needs a better derivative.
-        let is_noisy = stalled && (!restrained || self.batches - self.record.1 > 3);
+        let is_noisy = stalled && (!restrained || since_record > 3);
         let factor = if is_noisy {
             1.5
         } else if restrained {
@@ -184,14 +196,14 @@ impl Schedule {
             false => wanted.max(self.least_runs),
         };
         self.batches < MAX_BATCHES
-            && self.batches - self.record.1 < PATIENCE
+            && since_record < PATIENCE
             && simulations < (BUDGET * self.parameters).max(LEAST_BUDGET) + 4 * self.asked_runs
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use nalgebra::{DMatrix, DVector};
+    use nalgebra::DMatrix;
 
     use super::*;
 
@@ -226,11 +238,16 @@ mod tests {
         let sizes = steps.map(|(distance, runs, left)| {
             assert!(
                 !schedule.is_check
-                    && schedule.advance(distance, &forecast(runs, left), left > 0.0, 0)
+                    && schedule.advance(
+                        &forecast(0, distance),
+                        &forecast(runs, left),
+                        left > 0.0,
+                        0
+                    )
             );
             schedule.runs / 100
         });
-        assert_eq!((sizes, schedule.is_check), ([2, 2, 9, 27, 13], true));
+        assert_eq!((sizes, schedule.is_check), ([2, 2, 9, 27, 12], true));
     }
 
     #[test]
@@ -247,7 +264,7 @@ mod tests {
     fn a_search_that_gets_no_closer_ends() {
         let (mut schedule, far) = (Schedule::of_size([50; 2], 2_000, 1.0), forecast(0, 7.0));
         assert_eq!(
-            (0..1000).take_while(|_| schedule.advance(8.0, &far, true, 0)).count(),
+            (0..1000).take_while(|_| schedule.advance(&far, &far, true, 0)).count(),
             PATIENCE
         );
     }

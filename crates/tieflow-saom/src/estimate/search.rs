@@ -168,7 +168,7 @@ impl<'a> Search<'a> {
             let rate_change = self.batches.rate_change(&point.theta, &step.change);
             let next = Forecast::new(&point, &step.change, self.trust * step.share, rate_change);
             if !schedule.advance(
-                point.distance,
+                &point.pooled,
                 &next.moments,
                 step.restrained,
                 self.batches.simulations - used_before,

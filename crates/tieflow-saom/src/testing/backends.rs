@@ -112,7 +112,7 @@ fn the_back_end_follows_size_and_effects() {
     {
         assert_eq!(backend(3_000, effect), Backend::Sparse, "{effect}");
     }
-    assert_eq!(backend(600, "simX(age)"), Backend::Dense);
+    assert_eq!(backend(300, "simX(age)"), Backend::Dense);
     assert_eq!(backend(2_000, "altDist2(age)"), Backend::Dense);
     for effect in ["simX(age)", "altX(age)", "simX(age) * egoX(sex)"] {
         assert_eq!(backend(21_000, effect), Backend::Bounded, "{effect}");

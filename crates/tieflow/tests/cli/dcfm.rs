@@ -27,7 +27,7 @@ fn a_fit_of_the_output_is_a_fit_of_the_simulation() {
             && !linked.any(|pair| pair[1] == 13)
     };
     let seed = (1..).find(|&seed| is_hard(&record(seed))).unwrap();
-    let settings = FitSettings::paper();
+    let settings = FitSettings { choose_contexts: false, ..FitSettings::default() };
     let direct = json!(
         tieflow::dcfm::fit(&record(seed), &model, &settings, &Run::new().seed(seed)).unwrap()
     );
@@ -65,7 +65,11 @@ fn events_are_counted_by_step_in_both_directions() {
     let fit = study.write("weights.csv", WEIGHTS).json("dcfm fit weights.csv", 0);
     assert_eq!(arrivals(&fit), json!([["a", 1], ["b", 1], ["c", 2]]));
     for step in ["week", "7d", "604800"] {
-        assert_eq!(study.json(&format!("dcfm fit events.csv --step {step}"), 0), fit);
+        let mut counted = study.json(&format!("dcfm fit events.csv --step {step}"), 0);
+        for change in counted["moves"].as_array_mut().unwrap() {
+            assert!(change["time"].take().as_str().unwrap().starts_with("2020-02-"));
+        }
+        assert_eq!(counted, fit);
     }
     study.write("symmetric.csv", &format!("{WEIGHTS}1,b,a,2\n"));
     assert_eq!(study.json("dcfm fit symmetric.csv", 0), fit);
@@ -237,7 +241,8 @@ fn bad_weights_are_refused_with_their_line() {
     study.write("w.csv", WEIGHTS);
     for (flags, cause) in [
         ("--actors 2", "actors is 2, but the data have 3"),
-        ("--actors 5000", "the limit of a fit is 3000"),
+        ("--actors 5000 --variant paper", "the limit of a fit is 3000"),
+        ("--actors 200000", "the limit of a fit is 100000"),
         ("--actors 3000 --chains 64", "use fewer chains"),
         ("--arrivals 1", "`b` is seen in step 1"),
         ("--from 9", "the window is empty"),

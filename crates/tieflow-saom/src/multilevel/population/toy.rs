@@ -89,7 +89,7 @@ fn a_normal_model_has_its_posterior_whether_or_not_the_groups_differ() {
         });
         let gaps = DVector::from_row_slice(observed.as_slice()) - design.column_sum() * 0.3;
         let (mut sds, mut coefficients) = (Vec::new(), vec![Vec::new(); 3]);
-        for sd in grid(4.0) {
+        for (k, sd) in grid(4.0).enumerate() {
             let within =
                 2.0 * precision.clone().try_inverse().unwrap() + dmatrix![sd * sd, 0.0; 0.0, 0.0];
             let noise = DMatrix::identity(GROUPS, GROUPS).kronecker(&within);
@@ -99,7 +99,9 @@ fn a_normal_model_has_its_posterior_whether_or_not_the_groups_differ() {
             sds.push((sd, weight));
             let gain = 0.64 * all.solve(&design);
             let (means, taken) = (gain.tr_mul(&gaps), 0.64 * gain.tr_mul(&design));
-            for (j, z) in (0..3).flat_map(|j| (-40..=40).map(move |z| (j, f64::from(z) / 8.0))) {
+            // Each has its own offset, or the grid would be coarse where `sd` makes no difference.
+            let normal = (-40..40).map(|z| (f64::from(z) + (0.618 * k as f64).fract()) / 8.0);
+            for (j, z) in (0..3).flat_map(|j| normal.clone().map(move |z| (j, z))) {
                 let value = 0.3 + means[j] + z * (0.64 - taken[(j, j)]).sqrt();
                 coefficients[j].push((value, weight * (-0.5 * z * z).exp()));
             }
