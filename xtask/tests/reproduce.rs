@@ -6,6 +6,8 @@ use std::process::Command;
 use libtest_mimic::{Arguments, Failed, Trial};
 use serde_json::Value;
 
+const WRONG_DIGEST: &str = "differs from the published file";
+
 struct Run {
     terminal: String,
     markdown: String,
@@ -165,7 +167,7 @@ fn a_synthetic_network_is_marked() -> Result<(), Failed> {
 
 fn five_networks_are_set_beside_the_slides(data: &Path) -> Result<(), Failed> {
     let Run { terminal, results, figures, .. } = reproduce("microscopic-evolution", Some(data))?;
-    assert!(terminal.contains("are private") && !terminal.contains("differs"));
+    assert!(terminal.contains("are private") && !terminal.contains(WRONG_DIGEST));
     assert_eq!(figures, 5 * 15);
     let verdicts = items(&results["comparison"]["verdicts"]);
     assert!(
@@ -197,7 +199,7 @@ fn synthetic_emails_are_marked_and_recovered() -> Result<(), Failed> {
 
 fn enron_converges_and_does_not_fit(data: &Path) -> Result<(), Failed> {
     let run = reproduce("dcfm", Some(data))?;
-    assert!(!run.terminal.contains("differs"), "the digest is wrong");
+    assert!(!run.terminal.contains(WRONG_DIGEST));
     let held = claims_held(&run);
     assert!(held[1] > held[0] && 2 * held[1] > items(&run.results["settings"][1]["claims"]).len());
     let fit = &run.results["fit"];

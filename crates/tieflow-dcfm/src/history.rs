@@ -15,7 +15,7 @@ const LAST_STEP: f64 = (1_u64 << 53) as f64;
 
 /// The weights of a growing set of actors, step by step. Its steps count from the start, which is
 /// step 0 and is taken as given.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct History {
     pub(crate) ids: Vec<String>,
     /// The number that the start has in the data.
@@ -28,8 +28,8 @@ pub struct History {
     pub(crate) arrivals_assumed: bool,
     /// What was left out or assumed in making it.
     pub(crate) notes: Vec<String>,
-    /// When each step begins, if events were counted in steps.
-    pub(crate) times: Vec<String>,
+    /// When each step begins, if events were counted in steps, with any date.
+    pub(crate) times: Vec<(f64, Option<String>)>,
 }
 
 /// What is known of a history beyond its rows.

@@ -153,9 +153,9 @@ impl History {
         }
         let times = design.step_length.zip(design.from).into_iter().flat_map(|(length, origin)| {
             let steps = history.start..=history.start + history.steps();
-            steps.map(move |step| log.show_time(Steps { origin, length }.start(step)))
+            steps.map(move |step| Steps { origin, length }.start(step))
         });
-        Ok(Self { notes, times: times.collect(), ..history })
+        Ok(Self { notes, times: times.map(|time| (time, log.date_of(time))).collect(), ..history })
     }
 }
 

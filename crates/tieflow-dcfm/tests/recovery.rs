@@ -143,6 +143,21 @@ fn changing_groups_are_counted_and_followed_better_than_by_louvain() {
 }
 
 #[test]
+fn spare_contexts_are_left_out_unless_the_variant_is_named() {
+    let (population, truth) = changing_groups();
+    let (_, history) = run(&Population { steps: 12, ..population }, &truth, 1);
+    let contexts = |given, variant| {
+        let settings = FitSettings { variant, chains: 2, max_sweeps: 60, ..FitSettings::paper() };
+        let model = Model { contexts: given, ..truth };
+        let fit = fit(&history, &model, &settings, &Run::new()).unwrap();
+        (fit.model.contexts, fit.choice.unwrap().given_contexts)
+    };
+    assert_eq!(contexts(4, None), (4, None));
+    assert_eq!(contexts(12, Some(Variant::Crossing)), (12, None));
+    assert!(matches!(contexts(12, None), (4..12, Some(12))));
+}
+
+#[test]
 fn the_papers_model_is_chosen_for_its_own_data_and_is_the_case_of_zero() {
     let (_, history) = run(&Population { steps: 40, ..CLOSED }, &model(), 1);
     let fit = |variant| {

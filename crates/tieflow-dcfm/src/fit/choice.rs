@@ -24,6 +24,8 @@ const STRIDE: f64 = 1.5;
 const CLOSE: f64 = 1.2;
 /// It tries no more numbers than this.
 const MOST_TRIALS: usize = 14;
+/// Below a given number, each that is tried is smaller by this factor.
+const DESCENT: f64 = 1.15;
 
 /// A model that was tried on held-out pairs.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -49,6 +51,8 @@ pub struct Choice {
     pub of_variant: bool,
     /// The same for the number of contexts.
     pub of_contexts: bool,
+    /// The number that was given, if fewer were fitted because they predict better.
+    pub given_contexts: Option<usize>,
     /// The models that were tried.
     pub candidates: Vec<Candidate>,
     /// The score of the chosen one.
@@ -65,6 +69,12 @@ struct Search<'a> {
     sweeps: usize,
     tried: Vec<(Plan, Scores)>,
     run: &'a Run<'a>,
+}
+
+impl Scores {
+    fn is_near(&self, best: &Self) -> bool {
+        best.total() - self.total() <= CHOICE_ERRORS * self.error(best)
+    }
 }
 
 impl Search<'_> {
@@ -84,9 +94,7 @@ impl Search<'_> {
         let all: Vec<_> = plans.map(|plan| self.scores(plan)).collect::<Result<_, _>>()?;
         let best = (0..all.len()).max_by(|&a, &b| all[a].total().total_cmp(&all[b].total()));
         let best = best.unwrap_or(0);
-        let is_close =
-            |own: &Scores| all[best].total() - own.total() <= CHOICE_ERRORS * own.error(&all[best]);
-        Ok([all.iter().position(is_close).unwrap_or(best), best])
+        Ok([all.iter().position(|own| own.is_near(&all[best])).unwrap_or(best), best])
     }
 
     /// Groups that change a lot are lost in the graph of all steps, so the start may take shorter windows.
@@ -124,6 +132,22 @@ impl Search<'_> {
             counts.sort_unstable();
         }
     }
+
+    /// The best number of contexts up to the plan's. A spare one is not left empty by the sampler:
+    /// it splits a group along a few pairs who meet often, which hidden pairs do not bear out.
+    fn occupied(&mut self, plan: Plan) -> Result<usize, Cancelled> {
+        let (mut count, mut best) = (plan.model.contexts, self.scores(plan)?);
+        let fewer = |&count: &usize| Some((count as f64 / DESCENT) as usize).filter(|&own| own > 1);
+        for contexts in std::iter::successors(fewer(&count), fewer).take(MOST_TRIALS) {
+            let own = self.scores(Plan { model: Model { contexts, ..plan.model }, ..plan })?;
+            if own.total() > best.total() {
+                (count, best) = (contexts, own);
+            } else if !own.is_near(&best) {
+                break;
+            }
+        }
+        Ok(count)
+    }
 }
 
 /// The variants that the settings and limits allow, the simplest first.
@@ -155,7 +179,7 @@ pub(super) fn choose(
     groups: usize,
     run: &Run,
 ) -> Result<(Plan, Option<Choice>), Error> {
-    let mut variants = variants(history, model, settings)?;
+    let variants = variants(history, model, settings)?;
     let mut plan = Plan {
         variant: variants[0],
         model: *model,
@@ -176,10 +200,17 @@ pub(super) fn choose(
     if settings.choose_contexts {
         plan.model.contexts = search.contexts(plan, most)?;
     }
-    variants
-        .retain(|&variant| variant != Variant::Paper || size::allows_trial(history, &plan.model));
-    let [place, _] = search.simplest(variants.iter().map(|&variant| Plan { variant, ..plan }))?;
-    plan.variant = variants[place];
+    // The paper's model keeps a given number, which sets the scale of its friendliness.
+    let paper = Plan { variant: Variant::Paper, ..plan };
+    if !settings.choose_contexts && settings.variant.is_none() {
+        plan.model.contexts = search.occupied(plan)?;
+    }
+    let of_variant = |variant| match variant {
+        Variant::Paper => size::allows_trial(history, &paper.model).then_some(paper),
+        _ => Some(Plan { variant, ..plan }),
+    };
+    let plans: Vec<_> = variants.into_iter().filter_map(of_variant).collect();
+    let plan = plans[search.simplest(plans.iter().copied())?[0]];
 
     let own = search.scores(plan)?;
     let variant = plan.variant.max(Variant::Crossing);
@@ -199,6 +230,7 @@ pub(super) fn choose(
         births,
         of_variant: settings.variant.is_none(),
         of_contexts: settings.choose_contexts,
+        given_contexts: Some(paper.model.contexts).filter(|&given| given > plan.model.contexts),
         candidates,
         score: own.total() / births as f64,
         louvain_score: louvain.total() / births as f64,

@@ -19,7 +19,7 @@ use crate::state::State;
 pub const SURE: f64 = 0.9;
 
 /// An actor's change of context.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Move {
     /// Who.
     pub id: String,
@@ -30,7 +30,9 @@ pub struct Move {
     /// The step from which that is its likeliest context.
     pub step: usize,
     /// The time at which that step begins, if events were counted in steps.
-    pub time: Option<String>,
+    pub time: Option<f64>,
+    /// That time in UTC, if the events have dates.
+    pub date: Option<String>,
     /// The first step in which it is no longer surely in its origin.
     pub earliest: usize,
     /// The first in which it is surely in its destination.
@@ -140,12 +142,14 @@ impl Groups {
         let between = |two: &[usize]| {
             let (before, after) = (two[0], two[1]);
             let arrived = (before..after).rfind(|&block| contexts[block] != contexts[after])? + 1;
+            let (time, date) = history.times.get(steps[arrived][0]).cloned().unzip();
             (contexts[before] != contexts[after]).then(|| Move {
                 id: history.ids[actor].clone(),
                 origin: contexts[before] as usize,
                 destination: contexts[after] as usize,
                 step: history.start + steps[arrived][0],
-                time: history.times.get(steps[arrived][0]).cloned(),
+                time,
+                date: date.flatten(),
                 earliest: history.start + steps[before + 1][0],
                 latest: history.start + steps[after][0],
             })

@@ -62,7 +62,8 @@ impl Effort {
 pub struct FitSettings {
     /// The variant to fit, or none to choose it by held-out fit.
     pub variant: Option<Variant>,
-    /// Whether to choose the number of contexts likewise. The paper's variant alone keeps the model's.
+    /// Whether to choose the number of contexts likewise. If not, a `variant` that is given keeps the
+    /// model's number, and one that is chosen may have fewer.
     pub choose_contexts: bool,
     /// The rates to hold at the model's values.
     pub known: Known,

@@ -179,10 +179,18 @@ impl EventLog {
         when.in_unit(self.unit.or_else(|| self.unix_unit()).map_or(1.0, TimeUnit::seconds))
     }
 
+    fn timestamp(&self, time: f64) -> Option<jiff::Timestamp> {
+        jiff::Timestamp::from_second((time * self.unix_unit()?.seconds()) as i64).ok()
+    }
+
+    /// A time as an ISO date in UTC, if the times count from 1970.
+    pub fn date_of(&self, time: f64) -> Option<String> {
+        self.timestamp(time).map(|date| date.to_string())
+    }
+
     /// A time for a message, with its date if the times count from 1970.
     pub fn show_time(&self, time: f64) -> String {
-        let seconds = self.unix_unit().map(|unit| (time * unit.seconds()) as i64);
-        match seconds.and_then(|seconds| jiff::Timestamp::from_second(seconds).ok()) {
+        match self.timestamp(time) {
             Some(date) => format!("{time} ({})", date.strftime("%Y-%m-%d")),
             None => time.to_string(),
         }

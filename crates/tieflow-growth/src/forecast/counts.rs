@@ -20,6 +20,8 @@ const MEMORY: f64 = 0.25;
 const POWER: i32 = -4;
 /// The weight of a trial that erred by a factor of e, which is assumed where there are no others.
 const PRIOR: f64 = 0.05;
+/// A range reaches no further than this factor, as its ends are simulated too.
+const WIDEST: f64 = 100.0;
 /// The 95th percentile of the standard normal law.
 const Z: f64 = 1.645;
 
@@ -152,7 +154,7 @@ impl CountForecast {
             rules,
             path,
             // Nine tenths of Laplace's law lie within ln 10 times its mean error.
-            reach: (LN_10 * error).hypot(Z * disagreement),
+            reach: (LN_10 * error).hypot(Z * disagreement).min(WIDEST.ln()),
         }
     }
 

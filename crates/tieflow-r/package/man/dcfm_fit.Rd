@@ -40,7 +40,7 @@ dcfm_fit(
   \item{steps}{The last step (simulate: 200; fit: the file's last).}
   \item{initial_actors}{The actors present before step 1 (simulate: 0; fit: each arrives with its first row).}
   \item{arrivals}{The newcomers of each step (simulate: 1; fit: each arrives with its first row).}
-  \item{contexts}{The number of contexts (simulate: 10; fit: chosen by held-out fit, or 10 if \verb{variant} is paper).}
+  \item{contexts}{The number of contexts (simulate: 10; fit: chosen by held-out fit, or 10 if \verb{variant} is paper). Without a \verb{variant}, a fit uses fewer than are given if they predict better.}
   \item{alpha}{The Dirichlet weight of an ordinary context.}
   \item{alpha_peak}{The Dirichlet weight of an actor's favourite context.}
   \item{switch_every}{The steps between redraws of the contexts; 0 is never.}

@@ -34,7 +34,8 @@ pub struct ModelSettings {
     pub initial_actors: Option<usize>,
     /// The newcomers of each step (simulate: 1; fit: each arrives with its first row)
     pub arrivals: Option<usize>,
-    /// The number of contexts (simulate: 10; fit: chosen by held-out fit, or 10 if `variant` is paper)
+    /// The number of contexts (simulate: 10; fit: chosen by held-out fit, or 10 if `variant` is
+    /// paper). Without a `variant`, a fit uses fewer than are given if they predict better
     pub contexts: Option<usize>,
     /// The Dirichlet weight of an ordinary context
     pub alpha: f64,

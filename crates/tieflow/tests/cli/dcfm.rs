@@ -67,7 +67,10 @@ fn events_are_counted_by_step_in_both_directions() {
     for step in ["week", "7d", "604800"] {
         let mut counted = study.json(&format!("dcfm fit events.csv --step {step}"), 0);
         for change in counted["moves"].as_array_mut().unwrap() {
-            assert!(change["time"].take().as_str().unwrap().starts_with("2020-02-"));
+            let [time, date] = ["time", "date"].map(|key| change[key].take());
+            let day = 1 + 7 * (change["step"].as_u64().unwrap() - 1);
+            assert_eq!(date, format!("2020-02-{day:02}T00:00:00Z"));
+            assert_eq!(time, (1_580_428_800 + 86_400 * day) as f64);
         }
         assert_eq!(counted, fit);
     }

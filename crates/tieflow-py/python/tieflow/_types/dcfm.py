@@ -112,6 +112,7 @@ class Check(Record):
 class Choice(Record):
     births: int
     candidates: Rows[Candidate]
+    given_contexts: int | None
     louvain_score: float
     louvain_se: float
     of_contexts: bool
@@ -174,13 +175,14 @@ class Model(Record):
 
 
 class Move(Record):
+    date: str | None
     destination: int
     earliest: int
     id: str
     latest: int
     origin: int
     step: int
-    time: str | None
+    time: float | None
 
 
 class Posterior(Record):

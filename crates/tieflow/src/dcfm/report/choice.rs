@@ -23,6 +23,13 @@ pub fn add_choice(report: &mut Document, fit: &Fit) {
         Some((false, false)) => "Both were given.",
         None => "No models were compared on held-out pairs.",
     };
+    let chosen = match fit.choice.as_ref().and_then(|own| own.given_contexts) {
+        Some(given) => &format!(
+            "Both were chosen by held-out fit, as the {given} contexts that were given predict worse. \
+             To keep them all, name the variant."
+        ),
+        None => chosen,
+    };
     let (variant, contexts) = (fit.variant, fit.model.contexts);
     report.paragraph(format!(
         "The variant is “{variant}”: {}. The number of contexts is {contexts}. {chosen}",

@@ -89,7 +89,8 @@ fn add_moves(report: &mut Document, fit: &Fit, most: usize) {
     ));
     for own in fit.moves.iter().take(most) {
         let who = [own.id.as_str().into(), own.origin.into(), own.destination.into()];
-        let time = own.time.as_deref().map_or(Cell::Blank, Cell::from);
+        let time = own.date.clone().or(own.time.map(|time| time.to_string()));
+        let time = time.map_or(Cell::Blank, Cell::from);
         table.row(who.into_iter().chain([
             own.step.into(),
             time,
