@@ -258,7 +258,9 @@ impl Digraph {
     fn has_tie_in_range(&self, source: usize, target: usize) -> bool {
         match &self.matrices {
             Some([outgoing, _]) => outgoing.has(source, target),
-            None => self.outgoing[source].contains(target),
+            None if self.outgoing[source].len() <= BLOCK => self.outgoing[source].contains(target),
+            // The source may be a hub, and its target seldom is.
+            None => self.incoming[target].contains(source),
         }
     }
 

@@ -16,7 +16,9 @@ pub(super) struct Bounds<'m> {
     theta: Vec<f64>,
     pub of_alter: Vec<(usize, &'m Part)>,
     pub of_pair: Vec<(usize, &'m Part)>,
-    /// Those of them that are constant during a period.
+    /// What the terms of the alter alone follow.
+    keys: Vec<Key>,
+    /// Those of the pair that are constant during a period.
     products: Vec<Product<'m>>,
     /// By period.
     cells: Vec<Cells>,
@@ -38,6 +40,7 @@ impl<'m> Bounds<'m> {
         Self {
             network,
             theta: Vec::new(),
+            keys: of_alter.iter().filter_map(|(_, part)| Key::of_part(part)).collect(),
             of_alter,
             of_pair,
             products: fixed.iter().map(product).collect(),
@@ -78,8 +81,7 @@ impl<'m> Bounds<'m> {
     /// Whether the terms of the alter alone may differ after a change in it.
     #[inline]
     pub fn follows(&self, changed: Changed) -> bool {
-        let mut keys = self.of_alter.iter().filter_map(|(_, part)| Key::of_part(part));
-        keys.any(|key| key.follows(changed))
+        self.keys.iter().any(|key| key.follows(changed))
     }
 
     /// The sum of those terms.

@@ -3,6 +3,7 @@
 
 use foldhash::HashMap;
 
+use super::bounds::Bounds;
 use super::plan::SparsePlan;
 use crate::model::backend::{Changed, follows, identify};
 use crate::state::State;
@@ -67,12 +68,14 @@ impl Classes {
     pub fn refresh(&mut self, plan: &SparsePlan, state: &State, node: usize, changed: Changed) {
         let matters = changed == Changed::Presence
             || changed == Changed::Ties && !plan.hubs.is_empty()
-            || plan.keys.iter().any(|key| follows(key, changed))
-            || plan.bounds.as_ref().is_some_and(|bounds| bounds.follows(changed));
-        let mut reclassify = |alter| self.reclassify(plan, state, alter);
-        if matters && node < state.networks[plan.network].alter_count() {
-            reclassify(node);
+            || plan.keys.iter().any(|key| follows(key, changed));
+        let bounds = plan.bounds.as_ref().filter(|bounds| bounds.follows(changed));
+        if node < self.class_of.len()
+            && (matters || bounds.is_some_and(|bounds| !self.stays(bounds, state, node)))
+        {
+            self.reclassify(plan, state, node);
         }
+        let mut reclassify = |alter| self.reclassify(plan, state, alter);
         if let Changed::Behavior(attribute) = changed {
             for step in plan.keys.iter().filter_map(|key| key.spreads(attribute)) {
                 step.reversed().ends(state, node).for_each(&mut reclassify);
@@ -82,6 +85,14 @@ impl Classes {
                 step.ends(state, node).for_each(&mut reclassify);
             }
         }
+    }
+
+    /// Renews an alter's terms of the alter alone, and says whether its class still suits them.
+    #[inline]
+    fn stays(&mut self, bounds: &Bounds, state: &State, alter: usize) -> bool {
+        self.alter_logs[alter] = bounds.alter_log(state, alter);
+        let gap = self.traits[self.class_of[alter] as usize].ceiling - self.alter_logs[alter];
+        (0.0..STEP).contains(&gap)
     }
 
     fn reclassify(&mut self, plan: &SparsePlan, state: &State, alter: usize) {

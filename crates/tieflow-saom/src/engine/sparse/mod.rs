@@ -61,6 +61,8 @@ pub(super) struct SparseChooser<'p> {
     ceilings: Vec<f64>,
     far: Multinomial,
     sampled: Vec<(u32, f32)>,
+    /// The singles' values of each bounded part, in whole vectors.
+    bounded: Vec<f64>,
     /// What one trial's probabilities and the exact ones count for in an estimate of the latter.
     shares: [f64; 2],
     /// Each effect's score so far in the period.
@@ -88,6 +90,7 @@ impl<'p> SparseChooser<'p> {
             ceilings: Vec::new(),
             far: Multinomial::new(0),
             sampled: Vec::new(),
+            bounded: Vec::new(),
             shares: [1.0, 0.0],
             scores: vec![0.0; plan.theta.len()],
             upcoming: 0,
@@ -199,25 +202,24 @@ impl<'p> SparseChooser<'p> {
     fn single_out(&mut self, detail: Detail, ego: &Ego, restrictions: &Restrictions) {
         let (options, class_of, named) = (&mut self.options, self.classes.of_all(), ego.outgoing());
         self.walks.run(ego, 0);
-        options.single_out(class_of, &named.blocks().as_flattened()[..named.len()]);
+        options.single_out(&named.blocks().as_flattened()[..named.len()]);
         if !ego.ties.is_two_mode() {
-            options.single_out(class_of, &[ego.actor as u32]);
+            options.single_out(&[ego.actor as u32]);
         }
-        let mut places = at_least(&mut self.places, self.walks.alters().len());
-        for (effect, values, alters) in self.walks.lists(self.walks.alters()) {
-            let (theta, own);
-            (theta, (own, places)) = (self.theta[effect], places.split_at_mut(alters.len()));
-            let terms = alters.iter().zip(values).map(|(&alter, value)| (alter, theta * value));
-            options.add(class_of, terms, |k, option| own[k] = option);
-        }
-        self.tallies.list(ego, &self.classes, options);
-        let mut add = |alter: usize| options.single_out(class_of, &[alter as u32]);
+        let places = at_least(&mut self.places, self.walks.alters().len());
+        options.number(self.walks.alters(), |k, option| places[k] = option);
+        self.tallies.list(ego, options);
+        let mut add = |alter: usize| options.single_out(&[alter as u32]);
         restrictions.exceptions(ego, &mut add);
         if detail == Detail::Exact {
             restrictions.absent(ego, &mut add);
             (0..if self.own.bounds.is_some() { class_of.len() } else { 0 }).for_each(add);
         }
-        options.close();
+        options.close(class_of);
+        for (effect, values, places) in self.walks.lists(places) {
+            let (theta, entries) = (self.theta[effect], places.iter().zip(values));
+            entries.for_each(|(&at, value)| options.logs[at as usize] += theta * value);
+        }
     }
 
     /// Gives no weight to the options that are empty or ruled out.

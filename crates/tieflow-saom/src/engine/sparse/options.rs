@@ -65,27 +65,17 @@ impl Options {
         self.logs.resize(length, 0.0);
     }
 
-    /// Adds a term to the log weight of each of some alters, and tells `place` its option. One who
-    /// is no single yet becomes the next, with the log weight of its class, without a branch.
+    /// Makes some alters singles, and tells `place` the option of each. One who is no single yet
+    /// becomes the next, without a branch.
     #[inline(always)]
-    pub fn add(
-        &mut self,
-        class_of: &[u32],
-        terms: impl ExactSizeIterator<Item = (u32, f64)>,
-        mut place: impl FnMut(usize, u32),
-    ) {
-        self.reserve(terms.len());
-        let (base, mut len, room) = (self.base, self.len as u32, self.logs.len());
-        let (alters, classes) = (&mut self.alters[..room], &mut self.class[..room]);
-        let (marks, logs) = (&mut self.marks[..class_of.len()], &mut self.logs[..]);
-        let left = &mut self.left[..];
-        for (k, (alter, term)) in terms.enumerate() {
-            let (mark, class) = (&mut marks[alter as usize], class_of[alter as usize]);
-            let (option, next) = (mark.wrapping_sub(base).min(len), len as usize);
-            *mark = base + option;
-            (alters[next], classes[next], logs[next]) = (alter, class, logs[class as usize]);
-            logs[option as usize] += term;
-            left[class as usize] -= u32::from(option == len);
+    pub fn number(&mut self, alters: &[u32], mut place: impl FnMut(usize, u32)) {
+        self.reserve(alters.len());
+        let (base, mut len) = (self.base, self.len as u32);
+        let (marks, singles) = (&mut self.marks[..], &mut self.alters[..]);
+        for (k, &alter) in alters.iter().enumerate() {
+            let mark = &mut marks[alter as usize];
+            let option = mark.wrapping_sub(base).min(len);
+            (*mark, singles[len as usize]) = (base + option, alter);
             len += u32::from(option == len);
             place(k, option);
         }
@@ -94,13 +84,20 @@ impl Options {
 
     /// Makes some alters singles.
     #[inline(always)]
-    pub fn single_out(&mut self, class_of: &[u32], alters: &[u32]) {
-        self.add(class_of, alters.iter().map(|&alter| (alter, 0.0)), |_, _| {});
+    pub fn single_out(&mut self, alters: &[u32]) {
+        self.number(alters, |_, _| {});
     }
 
-    /// Ends the list of singles.
+    /// Ends the list of singles. Each leaves its class, and starts with the log weight of that.
     #[inline(always)]
-    pub fn close(&mut self) {
+    pub fn close(&mut self, class_of: &[u32]) {
+        let (of_classes, logs) = self.logs.split_at_mut(self.classes);
+        let singles = self.alters[self.classes..self.len].iter();
+        for ((&alter, class), log) in singles.zip(&mut self.class[self.classes..]).zip(logs) {
+            *class = class_of[alter as usize];
+            *log = of_classes[*class as usize];
+            self.left[*class as usize] -= 1;
+        }
         let padding = self.len..self.len + LANES;
         self.class[padding.clone()].fill(0);
         self.logs[padding].fill(f64::NEG_INFINITY);
@@ -135,11 +132,13 @@ mod tests {
         for _ in 0..4 {
             options.start(&classes);
             assert_eq!(options.of_single(3), None);
-            let (terms, mut places) = ([3, 1, 3, 0, 1].map(|alter| (alter, 1.0)), Vec::new());
-            options.add(&[0; 4], terms.into_iter(), |_, option| places.push(option));
+            let mut places = Vec::new();
+            options.logs[0] = 2.0;
+            options.number(&[3, 1, 3, 0, 1], |_, option| places.push(option));
+            options.close(&[0; 4]);
             assert_eq!(places, [1, 2, 1, 3, 2]);
             assert_eq!((&options.alters[1..4], options.of_single(2)), (&[3, 1, 0][..], None));
-            assert_eq!((&options.logs[..4], options.size(0)), (&[0.0, 2.0, 2.0, 1.0][..], 1));
+            assert_eq!((&options.logs[..4], options.size(0)), (&[2.0; 4][..], 1));
         }
     }
 }

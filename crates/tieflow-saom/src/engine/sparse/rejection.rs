@@ -8,6 +8,7 @@ use rand::RngExt;
 use tieflow_stats::Stream;
 
 use super::bounds::Bounds;
+use super::tallies::at_least;
 use super::{Detail, SparseChooser};
 use crate::data::Restrictions;
 use crate::engine::lanes::{LANES, dispatch, dot, vectors_for};
@@ -140,16 +141,16 @@ impl SparseChooser<'_> {
     pub(super) fn add_bounded_terms(&mut self, bounds: &Bounds, ego: &Ego) {
         let (options, classes) = (&mut self.options, &self.classes);
         let singles = options.span_from(options.classes);
-        let alters = options.alters[singles.clone()].as_chunks::<LANES>().0;
-        for (alters, logs) in alters.iter().zip(options.logs[singles].as_chunks_mut::<LANES>().0) {
-            let mut values = [0.0; LANES];
-            logs.iter_mut()
-                .zip(alters)
-                .for_each(|(log, &j)| *log += classes.alter_logs[j as usize]);
-            for &(effect, part) in &bounds.of_pair {
-                part.fill_for_unnamed(ego, alters, &mut self.scratch, &mut values);
-                *logs = std::array::from_fn(|k| logs[k] + self.theta[effect] * values[k]);
-            }
+        let (alters, logs) = (&options.alters[singles.clone()], &mut options.logs[singles]);
+        let rows = at_least(&mut self.bounded, (bounds.of_pair.len() + 1) * alters.len());
+        for (k, &(_, part)) in bounds.of_pair.iter().enumerate() {
+            let values = &mut rows[k * alters.len()..][..alters.len()];
+            part.fill_for_unnamed(ego, alters, &mut self.scratch, values);
+        }
+        logs.iter_mut().zip(alters).for_each(|(log, &j)| *log += classes.alter_logs[j as usize]);
+        for (k, &(effect, _)) in bounds.of_pair.iter().enumerate() {
+            let (theta, values) = (self.theta[effect], &rows[k * alters.len()..]);
+            logs.iter_mut().zip(values).for_each(|(log, value)| *log += theta * value);
         }
         let of_cell = bounds.of_cells(classes.period, ego);
         self.ceilings.resize(options.classes, 0.0);
@@ -163,22 +164,22 @@ impl SparseChooser<'_> {
     /// Records their scores, from the residuals of the singles and of the far alters who were sampled.
     #[inline(always)]
     pub(super) fn score_bounded_terms(&mut self, bounds: &Bounds, ego: &Ego) {
-        let options = &mut self.options;
-        options.reserve(self.sampled.len());
-        let (first, end) = (options.classes, options.len + self.sampled.len());
-        let residuals = super::at_least(&mut self.residuals, end + LANES);
-        for (k, (alter, residual)) in (options.len..).zip(self.sampled.drain(..)) {
-            (options.alters[k], residuals[k]) = (alter, residual);
-        }
-        residuals[end..].fill(0.0);
-        let span = first..first + (end - first).next_multiple_of(LANES);
-        let alters = options.alters[span.clone()].as_chunks::<LANES>().0;
-        for (alters, residuals) in alters.iter().zip(residuals[span].as_chunks().0) {
-            let mut values = [0.0; LANES];
-            for &(effect, part) in bounds.of_pair.iter().chain(&bounds.of_alter) {
-                part.fill_for_unnamed(ego, alters, &mut self.scratch, &mut values);
-                self.scores[effect] += dot(&values, residuals);
+        let (options, singles) = (&self.options, self.options.span_from(self.options.classes));
+        let alters = &options.alters[singles.clone()];
+        let residuals = at_least(&mut self.residuals, singles.end);
+        residuals[options.len..].fill(0.0);
+        let residuals = residuals[singles].as_chunks().0;
+        for (k, &(effect, part)) in bounds.of_pair.iter().chain(&bounds.of_alter).enumerate() {
+            // The parts of the alter alone have no rows yet, and take the last in turn.
+            let row = k.min(bounds.of_pair.len());
+            let values = &mut self.bounded[row * alters.len()..][..alters.len()];
+            if row == bounds.of_pair.len() {
+                part.fill_for_unnamed(ego, alters, &mut self.scratch, values);
             }
+            let near = values.as_chunks().0.iter().zip(residuals).map(|(a, b)| dot(a, b));
+            let far = self.sampled.iter().map(|&(j, r)| part.value(ego, j as usize) * f64::from(r));
+            self.scores[effect] += near.sum::<f64>() + far.sum::<f64>();
         }
+        self.sampled.clear();
     }
 }

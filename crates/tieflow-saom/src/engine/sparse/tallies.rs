@@ -107,13 +107,12 @@ impl<'p> Tallies<'p> {
 
     /// Makes singles of all who are listed.
     #[inline(always)]
-    pub fn list(&mut self, ego: &Ego, classes: &Classes, options: &mut Options) {
+    pub fn list(&mut self, ego: &Ego, options: &mut Options) {
         if !self.plan.tallied.is_empty() {
             self.lists.run(ego, 0);
             let alters = self.lists.alters();
             let places = at_least(&mut self.places, alters.len());
-            let terms = alters.iter().map(|&alter| (alter, 0.0));
-            options.add(classes.of_all(), terms, |k, option| places[k] = option);
+            options.number(alters, |k, option| places[k] = option);
         }
     }
 
