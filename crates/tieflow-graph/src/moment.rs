@@ -1,6 +1,6 @@
 //! A panel at one time, and the changes that it can make.
 
-use crate::{Changed, Panel, TieValue, TimedChange, Wave};
+use crate::{Changed, Panel, Spell, TieValue, TimedChange, Wave};
 
 /// Why a change cannot have happened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -36,6 +36,32 @@ impl Panel {
         Moment {
             networks: self.networks.iter().map(|x| x.waves[wave].clone()).collect(),
             behaviors: self.behaviors.iter().map(|z| z.waves[wave].clone()).collect(),
+        }
+    }
+
+    /// Makes a change in one of its moments. Someone who has joined during the period need not have
+    /// come with the ties of the wave before, so a change of one of those is not held against it.
+    pub fn replay(
+        &self,
+        moment: &mut Moment,
+        change: &TimedChange,
+    ) -> Result<(), ImpossibleChange> {
+        let this_period = (change.time.ceil() - 1.0)..=change.time;
+        let has_joined = |spells: &[Spell], node: usize| {
+            spells
+                .iter()
+                .any(|own| own.actor == node && own.from > 1.0 && this_period.contains(&own.from))
+        };
+        match (moment.apply(change), change.value) {
+            (Err(cause @ ImpossibleChange::Same(_)), Changed::Tie { network, alter, .. }) => {
+                let x = &self.networks[network];
+                let alters =
+                    if x.nodes.is_some() { self.spells_of_nodes(&x.name) } else { &self.spells };
+                let is_excused =
+                    has_joined(&self.spells, change.actor) || has_joined(alters, alter);
+                is_excused.then_some(()).ok_or(cause)
+            }
+            (outcome, _) => outcome.map(drop),
         }
     }
 }

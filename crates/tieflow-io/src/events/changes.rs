@@ -87,7 +87,7 @@ impl ChangeFile {
                 let (time, row) = ((start + share).max(start.next_up()), &self.table.rows[row]);
                 let actor = actors.position(&self.table.path, (self.cell(row, 2), row.line))?;
                 let change = TimedChange { time, actor, value: self.value(row, panel, alters)? };
-                moment.apply(&change).map_err(|cause| self.table.error(row, cause))?;
+                panel.replay(&mut moment, &change).map_err(|cause| self.table.error(row, cause))?;
                 changes.push(change);
             }
             let networks = panel.networks.iter_mut().zip(moment.networks);

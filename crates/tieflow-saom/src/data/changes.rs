@@ -3,7 +3,7 @@
 use tieflow_graph::{Changed, Moment, Panel, TieValue, TimedChange};
 
 use super::{DataError, Period, Trend, VariableError};
-use crate::state::{Change, Ministep, VariableId};
+use crate::state::{Change, CompositionChange, Event, Ministep, State, VariableId, ties_of};
 
 /// The first variable with a missing value, and that wave.
 fn first_missing(panel: &Panel) -> Option<(&String, usize)> {
@@ -52,7 +52,7 @@ pub(super) fn complete(panel: &Panel, periods: usize) -> Result<Option<Panel>, D
     for m in 0..periods {
         let mut moment = full.moment(m);
         for change @ &TimedChange { time, .. } in of_period(changes, m) {
-            moment.apply(change).map_err(|cause| DataError::Change { time, cause })?;
+            full.replay(&mut moment, change).map_err(|cause| DataError::Change { time, cause })?;
         }
         fill_in(&mut full, m + 1, &moment);
     }
@@ -96,7 +96,13 @@ pub(super) fn add(panel: &Panel, periods: &mut [Period]) -> Result<(), DataError
         let (mut moment, mut ministeps) = (panel.moment(m), Vec::new());
         // Each variable's falls and rises, and the place and score of the changes that may be either.
         let (mut counts, mut unsure) = (vec![[0_usize; 2]; period.turnover.len()], Vec::new());
+        let is_join = |own: &&CompositionChange| own.event == Event::Join;
+        let joins = period.composition_changes.iter().filter(is_join);
+        let mut joins = joins.filter(|_| !period.start.absent_are_passive).peekable();
         for change @ &TimedChange { time, actor, value } in of_period(changes, m) {
+            while let Some(join) = joins.next_if(|join| (m + 1) as f64 + join.time <= time) {
+                give_starting_ties(&mut moment, &period.start, join);
+            }
             let before = match value {
                 Changed::Score { behavior: z, .. } => {
                     moment.behaviors.get(z).and_then(|z| z.get(actor))
@@ -128,6 +134,7 @@ pub(super) fn add(panel: &Panel, periods: &mut [Period]) -> Result<(), DataError
                 return Err(DataError::variable(&panel.networks[x].name, cause));
             }
         }
+        joins.for_each(|join| give_starting_ties(&mut moment, &period.start, join));
         check_end(panel, period, &moment, m + 1)?;
         for (place, score) in unsure {
             choose_direction(period, &mut ministeps[place].1, score, &mut counts);
@@ -143,6 +150,19 @@ pub(super) fn add(panel: &Panel, periods: &mut [Period]) -> Result<(), DataError
         period.changes = Some(ministeps);
     }
     Ok(())
+}
+
+/// Gives a joiner the ties that it has in the process, whatever the wave or its last spell left it.
+fn give_starting_ties(moment: &mut Moment, start: &State, join: &CompositionChange) {
+    for (x, (wave, start)) in moment.networks.iter_mut().zip(&start.networks).enumerate() {
+        for (i, j) in
+            [wave.ties(), start].map(|ties| ties_of(ties, x, join.network, join.node)).concat()
+        {
+            if matches!(wave.get(i, j), TieValue::Observed(_)) {
+                wave.set(i, j, TieValue::Observed(start.has_tie(i, j)));
+            }
+        }
+    }
 }
 
 /// Makes the first change of a score that was missing go as the others do, if its range allows, and

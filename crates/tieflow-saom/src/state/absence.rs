@@ -111,7 +111,12 @@ pub(crate) fn set_member<T: Ord>(list: &mut Vec<T>, item: T, is_member: bool) {
 }
 
 /// The ties in network `x` of an actor, or of a node of `network`.
-fn ties_of(ties: &Digraph, x: usize, network: Option<usize>, node: usize) -> Vec<(usize, usize)> {
+pub(crate) fn ties_of(
+    ties: &Digraph,
+    x: usize,
+    network: Option<usize>,
+    node: usize,
+) -> Vec<(usize, usize)> {
     let mut own = Vec::new();
     if network.is_none() {
         own.extend(ties.outgoing(node).iter().map(|alter| (node, alter)));

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use tieflow_graph::{Digraph, Neighbors, PairSet, PairValues};
 
-pub(crate) use absence::{CompositionChange, Event, set_member};
+pub(crate) use absence::{CompositionChange, Event, set_member, ties_of};
 pub(crate) use centring::{Dummy, GroupCentring, NetworkCentring, PeriodCentring, Scale};
 pub use ministep::{Change, Ministep, VariableId};
 pub(crate) use start::PeriodStart;

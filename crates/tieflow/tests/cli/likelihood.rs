@@ -76,6 +76,22 @@ fn a_study_may_start_after_its_log() {
 }
 
 #[test]
+fn one_who_returns_has_the_ties_that_the_model_gives_back() {
+    let study = diary();
+    study.write(
+        "people.csv",
+        "id,mood,came,left,back\nann,1,,,\nbo,2,,,\ncy,2,1,1.3,1.4\ndi,1,,,\n",
+    );
+    let composition = "[composition]\njoins = ['came', 'back']\nleaves = ['left']\n[changes]";
+    study.edit("diary.toml", "[changes]", composition);
+    // The tie from ann ended as cy left, and that from bo came back.
+    study.edit("diary.csv", "2020-01-09,likes,ann,cy,0", "2020-01-19,likes,ann,cy,1");
+    assert_eq!(study.json("saom fit diary.toml", 0)["converged"], true);
+    study.edit("diary.csv", "2020-01-19,likes,ann", "2020-01-19,likes,bo");
+    assert_refused(&study, "saom fit diary.toml", &["changes nothing"]);
+}
+
+#[test]
 fn a_joiner_has_no_opportunities_until_it_joins() {
     let study = diary();
     study.write("people.csv", "id,mood,came\nann,1,\nbo,2,\ncy,2,\ndi,1,1.5\n");
