@@ -237,6 +237,26 @@ fn match_moments(
     })
 }
 
+/// A note on each network of whose first waves more than a tenth is missing.
+fn missing_at_first(model: &Model) -> impl Iterator<Item = String> {
+    let firsts = || model.groups.iter().map(|group| &group.data.periods[0].networks);
+    let networks = model.variables.iter().take(firsts().next().map_or(0, Vec::len));
+    networks.enumerate().filter_map(move |(x, variable)| {
+        let sets = firsts().map(|networks| &networks[x].unknown_at_start);
+        let [missing, pairs] =
+            sets.fold([0, 0], |[a, b], set| [a + set.tie_count(), b + set.pair_count()]);
+        (10 * missing > pairs).then(|| {
+            format!(
+                "In the first wave of `{}`, {}% of the pairs are missing. Simulations start them \
+                 as no ties, which makes the rate and reciprocity too low. A fit with imputations \
+                 avoids that.",
+                variable.name,
+                100 * missing / pairs
+            )
+        })
+    })
+}
+
 fn assemble(model: &Model, ending: Ending, request: &Request) -> FitWithRuns {
     let Ending { estimator, mut theta, free, convergence, conditioned, mut runs, .. } = ending;
     let size = model.parameters().len();
@@ -286,6 +306,9 @@ fn assemble(model: &Model, ending: Ending, request: &Request) -> FitWithRuns {
         }
     };
     let mut notes = model.notes().to_vec();
+    if !matches!(estimator, Estimator::Likelihood | Estimator::Continuous) {
+        notes.extend(missing_at_first(model));
+    }
     let t_ratios = ending.t_ratios.iter().flatten();
     if precision.is_some()
         && !request.keeps_start

@@ -22,6 +22,12 @@ pub enum PoolError {
         fits[0], fits[1]
     )]
     OtherKind { fits: [String; 2], variable: String },
+    #[error("`{}` and `{}` are one fit, and each imputation needs its own; leave one out", .0[0], .0[1])]
+    SameFit([String; 2]),
+    #[error("`{0}` is already pooled; give the fits of single imputations")]
+    AlreadyPooled(String),
+    #[error("`{}` and `{}` were fitted by different methods, and imputations need one", .0[0], .0[1])]
+    OtherEstimator([String; 2]),
     #[error("no two of the fits share a parameter; give their variables the same names")]
     NothingShared,
     #[error(

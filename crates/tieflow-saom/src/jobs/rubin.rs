@@ -11,7 +11,12 @@ pub fn pool_imputations(fits: &[(String, Fit)]) -> Result<Fit, PoolError> {
     let (first_name, first) = &fits[0];
     // For each fit, its place of each of the first one's parameters.
     let mut places = Vec::new();
-    for (name, fit) in fits {
+    for (k, (name, fit)) in fits.iter().enumerate() {
+        let is_same = |(_, other): &&(String, Fit)| {
+            let [own, others] =
+                [fit, other].map(|fit| fit.parameters.iter().map(|own| own.estimate));
+            other.data_digest == fit.data_digest && own.eq(others)
+        };
         let place = |of: &Fit, estimate: &Estimate| {
             let place = of.parameters.iter().position(|own| own.parameter.is(&estimate.parameter));
             place.ok_or_else(|| PoolError::OtherModel {
@@ -23,6 +28,13 @@ pub fn pool_imputations(fits: &[(String, Fit)]) -> Result<Fit, PoolError> {
             return Err(PoolError::NotConverged(name.clone()));
         } else if fit.parameters.iter().any(|own| !own.fixed && own.se.is_none()) {
             return Err(PoolError::NoErrors(name.clone()));
+        } else if fit.imputations.is_some() {
+            return Err(PoolError::AlreadyPooled(name.clone()));
+        } else if let Some((earlier, _)) = fits[..k].iter().find(is_same) {
+            return Err(PoolError::SameFit([earlier.clone(), name.clone()]));
+        } else if fit.estimator.as_ref().zip(first.estimator.as_ref()).is_some_and(|(a, b)| a != b)
+        {
+            return Err(PoolError::OtherEstimator([first_name.clone(), name.clone()]));
         }
         fit.parameters.iter().try_for_each(|own| place(first, own).map(drop))?;
         places.push(

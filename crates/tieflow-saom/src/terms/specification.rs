@@ -231,6 +231,15 @@ impl Specification {
         if method == Method::Auto { self.method } else { Some(method) }
     }
 
+    /// Whether any effect names a variable.
+    pub(crate) fn mentions(&self, variable: &str) -> bool {
+        let effects = self.effects.iter().filter_map(|listed| listed.parameter.effect());
+        effects
+            .flat_map(|own| &own.factors)
+            .flat_map(|term| &term.variables)
+            .any(|own| own == variable)
+    }
+
     pub(crate) fn rules_of(&self, variable: &str) -> Rules {
         let own = self.rules.iter().find(|(name, _)| name == variable);
         own.map(|(_, rules)| rules.clone()).unwrap_or_default()

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use tieflow_graph::{Actors, Covariate, Panel, Spell, Wave, coded_ties};
-use tieflow_io::limits::MISSING_PAIRS;
 use tieflow_io::{Frequencies, Replace, Staging, change_rows, write_csv};
 use tieflow_saom::{Method, ModelRecord};
 use toml::{Table, Value};
@@ -13,6 +12,9 @@ use super::categories::is_reversed;
 use super::load::{is_isolate, is_one_way, leaves_response_open, lone_symmetric_wave, unmark};
 use super::model_file::ModelFile;
 use crate::error::{Error, ModelFileError};
+
+/// So many missing pairs of a wave are listed, however few its ties.
+const LISTED_MISSING: usize = 20_000;
 
 /// The rows of a CSV file.
 pub(crate) type Rows = Vec<Vec<String>>;
@@ -229,11 +231,11 @@ impl Export<'_> {
         self.add_file(part, std::iter::once(header).chain(rows).collect())
     }
 
-    /// If a network has too many missing pairs to list, adds columns that say who responded, and
+    /// If a network has more missing pairs than ties, and not just a few, adds columns that say who responded, and
     /// returns its waves without the pairs of the others.
     fn add_responses(&mut self, actors: &mut Rows, network: usize) -> Option<Vec<Wave>> {
         let mut all = self.groups.iter().flat_map(|group| &group.networks[network].waves);
-        all.find(|wave| wave.missing().tie_count() > MISSING_PAIRS)?;
+        all.find(|wave| wave.missing().tie_count() > LISTED_MISSING.max(wave.ties().tie_count()))?;
         let x = &self.panel.networks[network];
         let undirected =
             self.model.get("network").and_then(|all| all.get(&x.name)?.get("tie_rule"));

@@ -166,7 +166,9 @@ fn a_group_that_fails_is_listed_and_the_rest_are_pooled() {
     }
     study.write("m.toml", &quick_model("groups = ['a', 'b', '<still>', 'd']"));
     let meta = study.json("saom meta m.toml --out out --threads 1", 0);
-    assert_eq!(meta, study.json("saom meta m.toml --threads 3", 0));
+    let urban = "\n[covariate.urban]\nby_group = [0, 0, 1, 1]\n";
+    study.write("urban.toml", &(study.read("m.toml") + urban));
+    assert_eq!(meta, study.json("saom meta urban.toml --threads 3", 0));
     assert!(meta["groups"][2]["failure"].as_str().unwrap().contains("no change"));
     let own =
         [0, 1, 3].map(|group| number(&meta["groups"][group]["fit"]["parameters"][2]["estimate"]));

@@ -39,6 +39,12 @@ fn saved_fits_of_imputations_are_pooled_by_rubins_rules() {
     assert!(fit["imputations"] == 3 && study.read("out/fit.html").contains("missing information"));
 
     assert_refused(&study, "saom pool 1.json", &["two or more"]);
+    assert_refused(&study, "saom pool 1.json 2.json 1.json", &["are one fit"]);
+    assert_refused(&study, "saom pool 1.json out/fit.json", &["already pooled"]);
+    for (name, estimator) in [("2.json", "moments"), ("3.json", "likelihood")] {
+        study.edit(name, r#""converged""#, &format!(r#""estimator":"{estimator}","converged""#));
+    }
+    assert_refused(&study, "saom pool 2.json 3.json", &["different methods"]);
     study.edit("3.json", "density", "inPop").edit("2.json", "true", "false");
     assert_refused(&study, "saom pool 1.json 3.json", &["3.json", "`x: inPop`"]);
     assert_refused(&study, "saom pool 1.json 2.json", &["2.json", "did not converge"]);
@@ -84,6 +90,12 @@ fn a_fit_of_imputations_is_the_same_on_any_threads_and_can_be_tested() {
     assert!(fit["parameters"][2]["missing_information"].as_f64() > Some(0.0));
     study.run("saom test m.toml --at out/fit.json --wald recip --runs 100", 0);
     assert_refused(&study, "saom fit m.toml --imputations 1", &["--imputations", "2 to 1000"]);
+
+    let has_note = || study.json("saom fit m.toml", 0)["notes"].to_string().contains("first wave");
+    assert!(!has_note());
+    let model = MODEL.replace("= []", &format!("= [{absent:?}, []]"));
+    study.write("m.toml", &model.replace("1.csv', 'friendship2", "2.csv', 'friendship3"));
+    assert!(has_note());
 }
 
 #[test]

@@ -98,7 +98,7 @@ pub(super) fn of_step(
             }
         }
     }
-    let uncentered = own.uncentered.iter().filter(|name| names(&own, name)).cloned().collect();
+    let uncentered = own.uncentered.iter().filter(|name| own.mentions(name)).cloned().collect();
     Ok(Specification { uncentered, ..own })
 }
 
@@ -109,10 +109,4 @@ fn stationary_rate(variable: &Dependent) -> f64 {
         None if variable.is_pairwise() => 0.5_f64.sqrt(),
         None => 5.0,
     }
-}
-
-/// Whether any effect names a variable.
-pub(super) fn names(specification: &Specification, variable: &str) -> bool {
-    let effects = specification.effects.iter().filter_map(|listed| listed.parameter.effect());
-    effects.flat_map(|own| &own.factors).flat_map(|term| &term.variables).any(|own| own == variable)
 }

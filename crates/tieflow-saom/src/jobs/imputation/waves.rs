@@ -4,7 +4,6 @@ use tieflow_graph::{
     Behavior, Covariate, DyadicCovariate, Network, PairValues, Panel, Spell, TieValue,
 };
 
-use super::models::names;
 use super::plan::Step;
 use crate::data::Trend;
 use crate::model::Model;
@@ -154,10 +153,10 @@ pub(super) fn cut(
         let waves = vec![own.waves[before].clone(), last.clone()];
         panel.behaviors.push(Behavior { name: own.name.clone(), waves });
     }
-    for own in current.covariates.iter().filter(|own| names(specification, &own.name)) {
+    for own in current.covariates.iter().filter(|own| specification.mentions(&own.name)) {
         panel.covariates.push(Covariate { periods: at(&own.periods, before), ..own.clone() });
     }
-    for own in current.dyadic.iter().filter(|own| names(specification, &own.name)) {
+    for own in current.dyadic.iter().filter(|own| specification.mentions(&own.name)) {
         panel.dyadic.push(DyadicCovariate { periods: at(&own.periods, before), ..own.clone() });
     }
     panel.spells = cut_spells(&current.spells, wave);

@@ -213,6 +213,21 @@ impl MetaAnalysis {
     }
 }
 
+/// A covariate of the groups is constant in each, for which its own fit would be refused.
+fn without_unused_covariates<E>(
+    mut groups: Vec<Result<Panel, E>>,
+    specification: &Specification,
+) -> (Vec<Result<Panel, E>>, Specification) {
+    let mut own = specification.clone();
+    for panel in groups.iter_mut().flatten() {
+        for unused in panel.covariates.extract_if(.., |v| !specification.mentions(&v.name)) {
+            own.uncentered.retain(|name| *name != unused.name);
+            panel.imputed.retain(|imputed| imputed.variable != unused.name);
+        }
+    }
+    (groups, own)
+}
+
 /// Fits one model to each group, and pools each parameter by a random-effects model. A group may be
 /// given as its name and the reason why it has no data.
 pub(crate) fn meta_analysis(
@@ -223,6 +238,7 @@ pub(crate) fn meta_analysis(
     monitor: &dyn Monitor<&'static str>,
 ) -> Result<MetaAnalysis, RunError> {
     let notes = notes_of(groups.iter().flatten());
+    let (groups, specification) = &without_unused_covariates(groups, specification);
     let panels = groups.iter().enumerate().filter_map(|(k, own)| Some((k, own.as_ref().ok()?)));
     let job = |(number, panel): (usize, &Panel)| Job {
         inputs: Inputs::new(vec![panel.clone()], specification.clone()),

@@ -24,6 +24,7 @@ pub fn meta(meta: &MetaAnalysis) -> Document {
             meta.seed
         ),
         false if meta.of_saved_fits => format!("The fits of {fitted} of {all} studies are pooled, with no correction for small ones."),
+        false if meta.parameters.is_empty() => format!("{fitted} of {all} groups were fitted."),
         false => format!(
             "The fits of {fitted} of {all} groups are pooled, with no correction. That draws the means of many small groups towards zero."
         ),
