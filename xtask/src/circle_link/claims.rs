@@ -149,6 +149,7 @@ fn add_correlations(found: &mut Findings, days: &Days) {
         days.always("The correlation", |day| day.measures.rho_ccl_wcl, |rho| rho < 0.5),
     );
     found.untestable("They correlate above 0.5 in WF", PRIVATE);
+    found.untestable("So groups of more than three talk in WF, and not face to face", PRIVATE);
     found.at("Figure 3", "Figures 2 and 3");
     found.judge(
         "W_CL falls as betweenness rises",
@@ -195,6 +196,10 @@ fn add_prediction(found: &mut Findings, days: &Days) {
         (ratio.round() == 2.0, format!("The ratio of the means over the days is {ratio:.2}."))
     };
     found.judge("Recall in SG is twice that in HT", days.by(|day| day.measures.ego_recall, twice));
+    found.untestable(
+        "That is because SG has more temporal clustering",
+        "This is an explanation, which two public data sets cannot test.",
+    );
     found.untestable(
         "Precision is high because W_CL correlates with W_L and CC_L, and because of clustering",
         "These are explanations, which two public data sets cannot tell apart.",

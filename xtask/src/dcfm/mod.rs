@@ -145,8 +145,8 @@ fn summary([defaults, chosen]: &[Trial; 2], source: &str, fit: &Fit) -> String {
         fit.gamma_low.mean,
         if fit.converged { "" } else { " (NOT CONVERGED)" },
         match report::misfit(fit) {
-            Some(_) => "the model fails its predictive checks on them",
-            None => "the model passes its predictive checks on them",
+            Some(_) => "the paper's model fails its predictive checks on them",
+            None => "the paper's model passes its predictive checks on them",
         }
     )
 }

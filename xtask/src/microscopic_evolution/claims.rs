@@ -206,7 +206,8 @@ impl Comparison {
         let counts: Vec<_> = self.networks.iter().map(count).collect();
         format!(
             "Of {} tests of the slides' claims, these hold: {} (the model's own network). \
-             The forecast's range has the real number of new edges on {} of the public networks.",
+             The range of a forecast by the paper's model, which is not tieflow's default, has the real \
+             number of new edges on {} of the public networks.",
             COUNTED,
             counts.join(", "),
             self.good_forecasts

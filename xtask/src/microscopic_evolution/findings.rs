@@ -12,7 +12,7 @@ const UNTESTABLE: [(usize, &str, &str); 15] = [
     (
         9,
         "The model can predict a network's future",
-        "The slides propose this, and measure nothing. The report has forecasts.",
+        "The slides propose this, and give no standard. The report has the model's forecasts beside what followed.",
     ),
     (11, "The table of four data sets", "Flickr, Delicious, Answers and LinkedIn are private."),
     (15, "The plot of attachment by degree", PRIVATE),
