@@ -38,7 +38,7 @@ pub use changes::{Changed, TimedChange};
 pub use digraph::{Digraph, NodeTies, TieOutOfRange};
 pub use events::{
     DAY, Encounter, Event, EventError, EventLog, EventLogBuilder, EventRow, Extent, Records,
-    Sampling, TimeError, TimeUnit, Timelines, WeightedGraph, When, Window,
+    Sampling, TimeError, TimeUnit, Timelines, WeightedGraph, When, Window, date_of,
 };
 pub use formula::{escape_formula, unescape_formula};
 pub use matrix::{CHUNK, MOST_CHUNKS, TieMatrix};

@@ -17,6 +17,8 @@ use crate::state::State;
 
 /// A move is from a context with at least this probability to another that has it.
 pub const SURE: f64 = 0.9;
+/// The contexts, over all states, blocks and actors, that are summed up after an interrupt.
+const HASTY_CONTEXTS: usize = 3_000_000;
 
 /// An actor's change of context.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -132,6 +134,14 @@ impl Groups {
         groups.likeliest.slice_axis_inplace(Axis(0), (first.extra_blocks..).into());
         groups.probability.slice_axis_inplace(Axis(0), (first.extra_blocks..).into());
         Ok(groups)
+    }
+
+    /// The same from as many states as an interrupt can wait for. They are too few to be sure of a move.
+    pub fn in_haste(history: &History, states: &[&State]) -> Result<Self, Cancelled> {
+        let each: usize = states[0].contexts.iter().map(Vec::len).sum();
+        let count = Some(HASTY_CONTEXTS / each).filter(|&count| count > 0).ok_or(Cancelled)?;
+        let few: Vec<_> = states.iter().copied().step_by(states.len().div_ceil(count)).collect();
+        Ok(Self { moves: Vec::new(), ..Self::new(history, &few, &Run::new())? })
     }
 
     /// An actor's moves, given the `steps` of each block.

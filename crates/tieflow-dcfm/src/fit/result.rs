@@ -188,8 +188,8 @@ pub struct Fit {
     pub moves: Vec<Move>,
     /// The baseline.
     pub louvain: Louvain,
-    /// Each actor's likeliest context, by block and actor; -1 before arrival. It is empty if the fit was
-    /// interrupted.
+    /// Each actor's likeliest context, by block and actor; -1 before arrival. If the fit was interrupted,
+    /// it rests on a few draws, and of a very long history it is empty.
     #[serde(skip)]
     pub likeliest_context: Array2<i32>,
     /// Its probability.
@@ -228,7 +228,9 @@ impl Fit {
             true => companions::among_contacts(history, &states, run).unwrap_or_default(),
             false => companions::among_all(history, &shared_context),
         };
-        let groups = Groups::new(history, &states, run).unwrap_or_default();
+        let groups =
+            Groups::new(history, &states, run).or_else(|_| Groups::in_haste(history, &states));
+        let groups = groups.unwrap_or_default();
         let actor = |actor: usize| {
             let draws = traces.iter().flat_map(|trace| &trace.friendliness).map(|all| all[actor]);
             let (draws, home): (Vec<_>, _) =

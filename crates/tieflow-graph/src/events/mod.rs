@@ -19,7 +19,7 @@ pub use extent::Extent;
 pub use log::{EventLog, EventRow};
 pub use records::Records;
 pub use sampling::Sampling;
-pub use time::{TimeError, TimeUnit, When};
+pub use time::{TimeError, TimeUnit, When, date_of};
 pub use timelines::{Encounter, Timelines};
 pub use weighted::WeightedGraph;
 

@@ -135,6 +135,12 @@ impl When {
     }
 }
 
+/// Seconds as an ISO date in UTC, if they are so many that they count from 1970.
+pub fn date_of(seconds: f64) -> Option<String> {
+    let date = jiff::Timestamp::from_second(seconds as i64).ok().filter(|_| seconds >= UNIX)?;
+    Some(date.to_string())
+}
+
 impl EventLog {
     /// The unit of the times: as it was given, or else as their size and spacing show it.
     pub fn time_unit(&self) -> Result<TimeUnit, TimeError> {
@@ -179,18 +185,15 @@ impl EventLog {
         when.in_unit(self.unit.or_else(|| self.unix_unit()).map_or(1.0, TimeUnit::seconds))
     }
 
-    fn timestamp(&self, time: f64) -> Option<jiff::Timestamp> {
-        jiff::Timestamp::from_second((time * self.unix_unit()?.seconds()) as i64).ok()
-    }
-
     /// A time as an ISO date in UTC, if the times count from 1970.
     pub fn date_of(&self, time: f64) -> Option<String> {
-        self.timestamp(time).map(|date| date.to_string())
+        date_of(time * self.unix_unit()?.seconds())
     }
 
     /// A time for a message, with its date if the times count from 1970.
     pub fn show_time(&self, time: f64) -> String {
-        match self.timestamp(time) {
+        let seconds = self.unix_unit().map(|unit| (time * unit.seconds()) as i64);
+        match seconds.and_then(|seconds| jiff::Timestamp::from_second(seconds).ok()) {
             Some(date) => format!("{time} ({})", date.strftime("%Y-%m-%d")),
             None => time.to_string(),
         }

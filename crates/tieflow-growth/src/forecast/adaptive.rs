@@ -38,11 +38,15 @@ pub struct Adaptive {
 }
 
 impl Adaptive {
-    /// For parts of the horizon that end at these times.
-    pub(super) fn new(past: &History, ends: &Path, run: &Run) -> Result<Self, Error> {
+    /// For parts of the horizon that end at these times, which they may hold.
+    pub(super) fn new(
+        past: &History,
+        (ends, holds_end): (&Path, bool),
+        run: &Run,
+    ) -> Result<Self, Error> {
         let clock = Clock::new(past);
         run.check()?;
-        let ends = ends.map(|end| clock.through(end));
+        let ends = ends.map(|end| clock.through(end, holds_end));
         let births = clock.times.iter().zip(past.newcomers());
         let births: Vec<_> = births
             .flat_map(|(&time, new)| new.into_iter().filter(|&is_new| is_new).map(move |_| time))

@@ -42,10 +42,13 @@ impl Clock {
         Self { cycle: cycle(&times, cut - start, cut, step), times, start, cut, step, last }
     }
 
-    /// The end of a stretch that holds the edges recorded at this time.
-    pub fn through(&self, time: f64) -> f64 {
+    /// The end of a stretch that holds the edges recorded at this time, or else stops short of them.
+    pub fn through(&self, time: f64, holds_end: bool) -> f64 {
         match self.step {
             0.0 => time,
+            step if !holds_end => {
+                self.last + step * (((time - self.last) / step - SLACK).ceil() - 0.5)
+            }
             step => self.last + step * (((time - self.last) / step + SLACK).floor() + 0.5),
         }
         .max(self.cut)

@@ -142,16 +142,20 @@ pub fn forecast(
     let born = past.births.len() - past.births.partition_point(|&birth| birth < cut - recent);
     let arrivals_per_day = born as f64 * DAY / recent;
     let days = |parts: usize| horizon_days * parts as f64 / POINTS as f64;
+    // A horizon holds one of its two ends, or whole dates would give it a day too many.
+    let holds_end =
+        settings.horizon_days.is_none() || past.edges.last().is_some_and(|edge| edge.time >= cut);
     let fitted = match model {
         Model::Paper => Fitted::Paper(Paper::new(&past, arrivals_per_day, end, run)?.into()),
         Model::Adaptive => {
             let ends: Path = from_fn(|k| cut + days(k + 1) * DAY);
-            Fitted::Adaptive(Adaptive::new(&past, &ends, run)?.into())
+            Fitted::Adaptive(Adaptive::new(&past, (&ends, holds_end), run)?.into())
         }
     };
 
     let until = |edges: &[Event], parts: usize| {
-        edges.partition_point(|edge| (edge.time - cut) / DAY <= days(parts) + 1e-9)
+        let slack = if holds_end { 1e-9 } else { -1e-9 };
+        edges.partition_point(|edge| (edge.time - cut) / DAY <= days(parts) + slack)
     };
     let is_observed = |parts: usize| days(parts) <= (history.end - cut) / DAY + 1e-9;
     let later = &history.edges[past.edges.len()..];

@@ -118,9 +118,9 @@ impl Who {
         let rank = |role: Role| {
             let (earlier, later) = split(&past.edges, horizon);
             let held_out = earlier.last().zip(later.last()).and_then(|(from, to)| {
-                Ranks::new(earlier, to.time - from.time, role, run).scores(later)
+                Ranks::new(earlier, [from.time, to.time - from.time], role, run).scores(later)
             });
-            let ranks = Ranks::new(&past.edges, horizon, role, run);
+            let ranks = Ranks::new(&past.edges, [past.end, horizon], role, run);
             let observed = future.map(|future| role.counts(future, past.births.len()));
             let scale = totals[role as usize] / ranks.model.iter().sum::<f64>();
             let describe = |node: usize| {
@@ -224,7 +224,7 @@ struct Ranks {
 }
 
 impl Ranks {
-    fn new(edges: &[Event], horizon: f64, role: Role, run: &Run) -> Self {
+    fn new(edges: &[Event], [cut, horizon]: [f64; 2], role: Role, run: &Run) -> Self {
         let (nodes, last) = (node_count(edges), edges[edges.len() - 1].time);
         let (earlier, later) = split(edges, horizon);
         let stretch = earlier.last().map_or(horizon, |edge| last - edge.time);
@@ -242,7 +242,9 @@ impl Ranks {
         });
 
         let present = features(edges, stretch);
-        let recent = edges.partition_point(|edge| edge.time <= last - horizon);
+        // The stretch holds its start, unless it holds edges at the cut.
+        let start = if last < cut { (cut - horizon).next_down() } else { cut - horizon };
+        let recent = edges.partition_point(|edge| edge.time <= start);
         Self {
             role,
             model: present.iter().map(|node| dot(node, &coefficients).exp()).collect(),

@@ -58,7 +58,9 @@ impl Distribution {
         let loglik_ratio = moment(1);
         let variance = moment(2) - loglik_ratio.powi(2) / law.tail_nodes as f64;
         let z = if variance > 0.0 { loglik_ratio / variance.sqrt() } else { 0.0 };
-        let sigma = found.covariance.ok().map(|_| found.at[1].exp());
+        // Counts that hardly vary have no maximum either, but at the other end.
+        let is_limit = found.covariance.is_err() && found.at[1] > 0.0;
+        let sigma = (!is_limit).then(|| found.at[1].exp());
         let mu = sigma.map(|sigma| start.ln() - found.at[0] * sigma * sigma);
         Lognormal { mu, sigma, loglik_ratio, z, p_value: two_sided_p(z) }
     }

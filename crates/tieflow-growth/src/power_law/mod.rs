@@ -199,6 +199,13 @@ mod tests {
     }
 
     #[test]
+    fn counts_that_hardly_vary_have_a_narrow_lognormal() {
+        let (counts, run) = (Distribution(vec![(1, 2499), (2, 2498), (3, 2497)]), Run::new());
+        let Lognormal { sigma, z, .. } = counts.lognormal(&counts.power_law(&run).unwrap(), &run);
+        assert!(sigma.unwrap() < 0.2 && z < -5.0);
+    }
+
+    #[test]
     fn a_lognormal_is_recovered_and_preferred() {
         let (counts, run) = (drawn(LogNormal::new(2.0, 0.8).unwrap(), 20_000, 1), Run::new());
         let first = counts.0.partition_point(|&(count, _)| count < 5);

@@ -121,3 +121,18 @@ fn tiny_and_coarse_records_have_finite_forecasts() {
         assert!(!format!("{forecast:?}").contains("NaN"), "case {case}");
     }
 }
+
+#[test]
+fn a_week_of_whole_dates_has_seven_days() {
+    let edge = |k: u32| Event { time: f64::from(k / 10) * DAY, source: 0, target: k + 1 };
+    let until =
+        |days: u32| History::of_edges(&(0..10 * days).map(edge).collect::<Vec<_>>()).unwrap();
+    let silent = until(60).observed_until(60.0 * DAY).unwrap();
+    for (history, cut) in [(until(100), Some(60.0)), (until(60), None), (silent, None)] {
+        let forecast = adaptive(&history, cut, Some(7.0));
+        let edges = forecast.measures["new_edges"];
+        assert!((edges.model.unwrap().mean - 70.0).abs() < 1.0, "{edges:?}");
+        assert_eq!(edges.observed, cut.map(|_| 70.0));
+        assert_eq!(forecast.who.unwrap().acts.nodes[0].recent, 70);
+    }
+}

@@ -30,7 +30,8 @@ pub fn misfit(fit: &Fit) -> Option<String> {
     (!faults.is_empty()).then(|| {
         format!(
             "The model does not fit these data. Simulated from the fit, it is {faults}.{stretch} The \
-             intervals assume that it fits, so they may be too narrow."
+             intervals assume that it fits, so they may be too narrow. The groups may still be right: \
+             their held-out fit tells more of that."
         )
     })
 }

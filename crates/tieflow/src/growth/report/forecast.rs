@@ -1,5 +1,6 @@
 //! A forecast beside what happened.
 
+use tieflow_graph::date_of;
 use tieflow_growth::{Adaptive, CountForecast, Forecast, Outcome};
 use tieflow_report::{Axis, Cell, Chart, Document, Table};
 
@@ -24,7 +25,13 @@ pub fn add_forecast(document: &mut Document, forecast: &Forecast) {
     });
     document.paragraph(format!(
         "The {old_nodes} old nodes and {old_edges} edges before the cut {fitted}. \
-         The next {horizon_days:.1} days are simulated {runs} times."
+         The next {horizon_days:.1} days, from {}, are simulated {runs} times.{}",
+        date_of(forecast.cut).unwrap_or_else(|| format!("second {}", forecast.cut)),
+        match forecast.measures["new_edges"].observed {
+            Some(_) => "",
+            None =>
+                " They reach past the end of the record, so no total is compared with the data.",
+        }
     ));
     add_notes(document, &forecast.notes);
     forecast.joint.iter().for_each(|joint| add_misfit(document, joint));
