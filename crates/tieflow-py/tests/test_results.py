@@ -42,7 +42,7 @@ PAIRS = {
         "quick.toml", "fit.json", parameter="recip*=0.5", runs=100
     ),
     f"saom power {AT} --panels 2": lambda: saom.power("quick.toml", "fit.json", panels=2),
-    "saom pool fit.json fit.json": lambda: saom.pool(["fit.json", "fit.json"]),
+    "saom pool fit.json other.json": lambda: saom.pool(["fit.json", "other.json"]),
     "saom table fit.json": lambda: saom.table(["fit.json"]),
     "circle contacts.csv --baselines --shuffles 2 --sensors --from -5": lambda: tieflow.circle(
         "contacts.csv", baselines=True, shuffles=2, sensors=True, from_=-5
@@ -93,6 +93,7 @@ def is_of(value, hint):
 @pytest.mark.parametrize("words", PAIRS)
 def test_a_function_gives_the_json_of_its_command(words, quick_fit):
     Path("fit.json").write_text(quick_fit.to_json())
+    Path("other.json").write_text(json.dumps(quick_fit.to_dict() | {"data_digest": {"x": "0"}}))
     growth.simulate(**GROWN, output="edges.csv")
     result = PAIRS[words]()
     assert result.to_dict() == json.loads(result.to_json()) == command(words)

@@ -112,6 +112,9 @@ def _takes(hint: Any, value: dict[str, Any] | list[Any]) -> bool:
         return get_origin(hint) in (list, Rows)
     is_record = isinstance(hint, type) and issubclass(hint, Record)
     fields = {*map(attribute, value)}
+    if is_record and issubclass(hint, Fields) and len(fields) > 1:
+        # It has more fields than it declares, but a part that failed has no others.
+        return bool(fields & {*_field_types(hint)} - {"not_estimable"})
     return get_origin(hint) is Entries or (is_record and fields <= {*_field_types(hint)})
 
 

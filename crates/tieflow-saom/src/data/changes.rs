@@ -3,7 +3,7 @@
 use tieflow_graph::{Changed, Moment, Panel, TieValue, TimedChange};
 
 use super::{DataError, Period, Trend, VariableError};
-use crate::state::{Change, CompositionChange, Event, Ministep, State, VariableId, ties_of};
+use crate::state::{Change, Event, Ministep, State, VariableId, ties_of};
 
 /// The first variable with a missing value, and that wave.
 fn first_missing(panel: &Panel) -> Option<(&String, usize)> {
@@ -96,12 +96,15 @@ pub(super) fn add(panel: &Panel, periods: &mut [Period]) -> Result<(), DataError
         let (mut moment, mut ministeps) = (panel.moment(m), Vec::new());
         // Each variable's falls and rises, and the place and score of the changes that may be either.
         let (mut counts, mut unsure) = (vec![[0_usize; 2]; period.turnover.len()], Vec::new());
-        let is_join = |own: &&CompositionChange| own.event == Event::Join;
-        let joins = period.composition_changes.iter().filter(is_join);
-        let mut joins = joins.filter(|_| !period.start.absent_are_passive).peekable();
+        let start = &period.start;
+        let absent = start.absent.iter().map(|&actor| (0.0, None, actor));
+        let nodes = start.absent_nodes.iter().map(|&(x, node)| (0.0, Some(x), node));
+        let leavers = period.composition_changes.iter().filter(|own| own.event == Event::Leave);
+        let all = absent.chain(nodes).chain(leavers.map(|own| (own.time, own.network, own.node)));
+        let mut absences = all.filter(|_| !start.absent_are_passive).peekable();
         for change @ &TimedChange { time, actor, value } in of_period(changes, m) {
-            while let Some(join) = joins.next_if(|join| (m + 1) as f64 + join.time <= time) {
-                give_starting_ties(&mut moment, &period.start, join);
+            while let Some((_, x, node)) = absences.next_if(|own| (m + 1) as f64 + own.0 < time) {
+                give_starting_ties(&mut moment, start, x, node);
             }
             let before = match value {
                 Changed::Score { behavior: z, .. } => {
@@ -134,7 +137,7 @@ pub(super) fn add(panel: &Panel, periods: &mut [Period]) -> Result<(), DataError
                 return Err(DataError::variable(&panel.networks[x].name, cause));
             }
         }
-        joins.for_each(|join| give_starting_ties(&mut moment, &period.start, join));
+        absences.for_each(|(_, x, node)| give_starting_ties(&mut moment, start, x, node));
         check_end(panel, period, &moment, m + 1)?;
         for (place, score) in unsure {
             choose_direction(period, &mut ministeps[place].1, score, &mut counts);
@@ -152,12 +155,10 @@ pub(super) fn add(panel: &Panel, periods: &mut [Period]) -> Result<(), DataError
     Ok(())
 }
 
-/// Gives a joiner the ties that it has in the process, whatever the wave or its last spell left it.
-fn give_starting_ties(moment: &mut Moment, start: &State, join: &CompositionChange) {
+/// Gives one who is absent the ties that it will join with, whatever the wave or its last spell left it.
+fn give_starting_ties(moment: &mut Moment, start: &State, network: Option<usize>, node: usize) {
     for (x, (wave, start)) in moment.networks.iter_mut().zip(&start.networks).enumerate() {
-        for (i, j) in
-            [wave.ties(), start].map(|ties| ties_of(ties, x, join.network, join.node)).concat()
-        {
+        for (i, j) in [wave.ties(), start].map(|ties| ties_of(ties, x, network, node)).concat() {
             if matches!(wave.get(i, j), TieValue::Observed(_)) {
                 wave.set(i, j, TieValue::Observed(start.has_tie(i, j)));
             }

@@ -15,7 +15,7 @@ pub fn pool_imputations(fits: &[(String, Fit)]) -> Result<Fit, PoolError> {
         let is_same = |(_, other): &&(String, Fit)| {
             let [own, others] =
                 [fit, other].map(|fit| fit.parameters.iter().map(|own| own.estimate));
-            other.data_digest == fit.data_digest && own.eq(others)
+            !fit.data_digest.is_empty() && other.data_digest == fit.data_digest && own.eq(others)
         };
         let place = |of: &Fit, estimate: &Estimate| {
             let place = of.parameters.iter().position(|own| own.parameter.is(&estimate.parameter));

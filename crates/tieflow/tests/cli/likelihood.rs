@@ -80,9 +80,10 @@ fn one_who_returns_has_the_ties_that_the_model_gives_back() {
     let study = diary();
     study.write(
         "people.csv",
-        "id,mood,came,left,back\nann,1,,,\nbo,2,,,\ncy,2,1,1.3,1.4\ndi,1,,,\n",
+        "id,mood,came,left,back,end\nann,1,,,,\nbo,2,,,,\ncy,2,1,1.3,1.4,2\ndi,1,,,,\n",
     );
-    let composition = "[composition]\njoins = ['came', 'back']\nleaves = ['left']\n[changes]";
+    let composition =
+        "[composition]\njoins = ['came', 'back']\nleaves = ['left', 'end']\n[changes]";
     study.edit("diary.toml", "[changes]", composition);
     // The tie from ann ended as cy left, and that from bo came back.
     study.edit("diary.csv", "2020-01-09,likes,ann,cy,0", "2020-01-19,likes,ann,cy,1");

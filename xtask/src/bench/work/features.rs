@@ -37,7 +37,7 @@ fn features(times: usize) -> Vec<(&'static str, Size, Call)> {
     };
     let at_fit =
         |work, function, settings| of_school(work, function, &format!("at=fit.json {settings}"));
-    let fits = "fit.json ".repeat(times * FITS.1);
+    let fits: String = (0..times * FITS.1).map(|k| format!("fit{k}.json ")).collect();
     let (population, model) = weights::doubling(times * ACTORS.1);
     let dcfm = format!("contexts={} alpha={} switch_every=10 seed=1", model.contexts, model.alpha);
     let dcfm::Population { actors, steps, initial_actors, arrivals } = population;
@@ -93,8 +93,12 @@ fn write_inputs(times: usize, folder: &Path) -> Result<()> {
     let school = classes::school(times * PUPILS.1, DEFAULT_SEED)?;
     let case = classes::write(&[school], &folder.join("school"))?;
     let (model, beside) = (read_text(&case.model)?, |name| case.model.with_file_name(name));
-    let fit = ModelFile::read(&case.model)?.study()?.fit(Method::Auto, &run)?;
+    let mut fit = ModelFile::read(&case.model)?.study()?.fit(Method::Auto, &run)?;
     write_file(&folder.join("fit.json"), serde_json::to_string(&fit)?)?;
+    for k in 0..times * FITS.1 {
+        fit.parameters[0].estimate += 0.01;
+        write_file(&folder.join(format!("fit{k}.json")), serde_json::to_string(&fit)?)?;
+    }
     write_file(
         &beside("likelihood.toml"),
         format!("{model}[estimation]\nmethod = 'likelihood'\n"),
