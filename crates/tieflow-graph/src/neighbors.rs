@@ -37,6 +37,17 @@ fn toggled(
     new
 }
 
+/// The actors of a block who are among some others.
+#[inline(always)]
+fn count_among(block: &[u32; BLOCK], others: &[u32]) -> usize {
+    let (own, mut found) = (lanes(|k| block[k]), i32x8::ZERO);
+    for &actor in others {
+        found |= own.simd_eq(lanes(|_| actor));
+    }
+    // A match is -1. Vacancies match each other, and must not count.
+    -(found & !own.simd_eq(lanes(|_| VACANT))).reduce_add() as usize
+}
+
 /// Removes an actor who is `present` from a list, or inserts one for whom it has room.
 #[inline(always)]
 fn rewrite(blocks: &mut [[u32; BLOCK]], actor: u32, present: bool) {
@@ -133,12 +144,7 @@ impl Neighbors {
         if self.len.max(other.len) > BLOCK {
             return self.count_common_by_search(other);
         }
-        let (own, mut found) = (lanes(|k| self.short[0][k]), i32x8::ZERO);
-        for actor in other.short[0] {
-            found |= own.simd_eq(lanes(|_| actor));
-        }
-        // A match is -1. Vacancies match each other, and must not count.
-        -(found & !own.simd_eq(lanes(|_| VACANT))).reduce_add() as usize
+        count_among(&self.short[0], &other.short[0])
     }
 
     /// Has the processor fetch the list from memory while it does other work.
@@ -156,7 +162,10 @@ impl Neighbors {
     fn count_common_by_search(&self, other: &Self) -> usize {
         // Going through a hub's list for each of its ties would cost the square of its degree.
         let (shorter, longer) = if self.len <= other.len { (self, other) } else { (other, self) };
-        shorter.iter().filter(|&actor| longer.contains(actor)).count()
+        if longer.len > FEW_BLOCKS / 2 * BLOCK {
+            return shorter.iter().filter(|&actor| longer.contains(actor)).count();
+        }
+        shorter.blocks().iter().map(|own| count_among(own, longer.blocks().as_flattened())).sum()
     }
 
     /// Removes an actor who is `present`, or inserts one who is not.

@@ -1,6 +1,6 @@
 //! Following ties, and counting the two-paths from ego.
 
-use tieflow_graph::{BLOCK, Neighbors, NodeTies, TieMatrix};
+use tieflow_graph::{Neighbors, NodeTies, TieMatrix};
 
 use crate::state::{Ego, State};
 
@@ -100,8 +100,7 @@ impl Route {
     pub fn count(self, ego: &Ego, end: usize) -> usize {
         let (Self(first, second), state) = (self, ego.state);
         let back = second.reversed();
-        let is_quick = || back.list(state, end).len() <= BLOCK || back.matrix(state).is_some();
-        if first.side != Side::Mutual && second.side != Side::Mutual && is_quick() {
+        if first.side != Side::Mutual && second.side != Side::Mutual {
             return first.ties(state, ego.actor).count_common(back.ties(state, end));
         }
         // Either end may be a hub.

@@ -171,14 +171,18 @@ impl<'p> Tallies<'p> {
                     let bits = hubs.iter().filter(|hub| passes(hub.1)).map(|hub| 1 << hub.0);
                     match bits.sum::<u32>() {
                         0 => row.fill(0),
-                        bits => row.iter_mut().zip(&options.class).for_each(|(count, &class)| {
-                            *count =
-                                (classes.traits[class as usize].hubs & bits).count_ones() as i32
-                        }),
+                        bits => {
+                            let (of_classes, singles) = row.split_at_mut(options.classes);
+                            for (count, traits) in of_classes.iter_mut().zip(&classes.traits) {
+                                *count = (traits.hubs & bits).count_ones() as i32;
+                            }
+                            let singles = singles.iter_mut().zip(&options.class[options.classes..]);
+                            singles.for_each(|(count, &class)| *count = of_classes[class as usize]);
+                        }
                     }
                     if let Some((_, values, places)) = lists.next() {
                         let entries = places.iter().zip(values);
-                        entries.for_each(|(&at, &value)| row[at as usize] += value as i32);
+                        entries.for_each(|(&at, &value)| row[at as usize] += whole(value));
                     }
                 }
                 Operation::Sum(a, sign, b) => {
@@ -206,6 +210,12 @@ impl<'p> Tallies<'p> {
                 values.iter().zip(residuals).map(|(a, b)| dot(a, b)).sum::<f64>();
         }
     }
+}
+
+/// A count as an integer, without the range checks of a cast: the sum has it in its lowest bits.
+#[inline(always)]
+fn whole(count: f64) -> i32 {
+    (count + (3_u64 << 51) as f64).to_bits() as i32
 }
 
 /// The first cells of a buffer, whatever they hold.
