@@ -59,12 +59,15 @@ impl Call {
     }
 }
 
-/// The JSON in a report's folder, with `OUT` for that folder's name.
+/// The JSON in a report's folder, with `OUT` for that folder's name. Its notes are left out, as
+/// each interface spells a setting in its own way.
 fn saved(out: &Path) -> Result<Value> {
     let files = out.read_dir()?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<PathBuf>>>()?;
     let json = files.iter().find(|file| file.extension() == Some("json".as_ref()));
     let text = read_text(json.context("no JSON was saved")?)?;
-    Ok(serde_json::from_str(&text.replace(&out.display().to_string(), "OUT"))?)
+    let mut result: Value = serde_json::from_str(&text.replace(&out.display().to_string(), "OUT"))?;
+    result.as_object_mut().map(|fields| fields.remove("notes"));
+    Ok(result)
 }
 
 #[cfg(test)]

@@ -47,14 +47,13 @@ fn features(times: usize) -> Vec<(&'static str, Size, Call)> {
     let grown = format!("nodes={} days=300 lambda=0.01 alpha=0.8 beta=0.002", times * NODES.1);
     vec![
         call("describe", PUPILS, "saom.describe", "school/model.toml"),
-        call("init", PUPILS, "saom.init", "school/class1"),
         of_school("fit", "saom.fit", ""),
         call("fit by likelihood", PUPILS, "saom.fit", "school/likelihood.toml seed=1"),
         call(
             "fit with 2 imputations",
             PUPILS,
             "saom.fit",
-            "school/missing.toml imputations=2 seed=1",
+            "missing/model.toml imputations=2 seed=1",
         ),
         at_fit("simulate", "saom.simulate", ""),
         at_fit("gof", "saom.gof", "mend=always"),
@@ -90,8 +89,8 @@ fn features(times: usize) -> Vec<(&'static str, Size, Call)> {
 
 fn write_inputs(times: usize, folder: &Path) -> Result<()> {
     let run = Run::new();
-    let school = classes::school(times * PUPILS.1, DEFAULT_SEED)?;
-    let case = classes::write(&[school], &folder.join("school"))?;
+    let mut school = [classes::school(times * PUPILS.1, DEFAULT_SEED)?];
+    let case = classes::write(&school, &folder.join("school"))?;
     let (model, beside) = (read_text(&case.model)?, |name| case.model.with_file_name(name));
     let mut fit = ModelFile::read(&case.model)?.study()?.fit(Method::Auto, &run)?;
     write_file(&folder.join("fit.json"), serde_json::to_string(&fit)?)?;
@@ -104,8 +103,14 @@ fn write_inputs(times: usize, folder: &Path) -> Result<()> {
         format!("{model}[estimation]\nmethod = 'likelihood'\n"),
     )?;
     let tenth = |first| (first..=times * PUPILS.1).step_by(10).collect::<Vec<_>>();
-    let silent = format!("non_respondents = {:?}", [1, 2, 3].map(tenth));
-    write_file(&beside("missing.toml"), model.replace("non_respondents = []", &silent))?;
+    let silent = [1, 2, 3].map(tenth);
+    for (wave, ids) in school[0].networks[0].waves.iter_mut().zip(&silent) {
+        let answers = wave.ties().ties().filter(|(source, _)| !ids.contains(&(source + 1)));
+        *wave = wave.ties().with_ties(answers).into();
+    }
+    let missing = classes::write(&school, &folder.join("missing"))?.model;
+    let silent = format!("non_respondents = {silent:?}");
+    write_file(&missing, model.replace("non_respondents = []", &silent))?;
     classes::write(&classes::simulate(times * CLASSES.1, DEFAULT_SEED)?, &folder.join("classes"))?;
 
     contacts::write(times * CONTACTS.1, &folder.join("contacts.csv"))?;
