@@ -13,6 +13,8 @@ const STEPS: usize = 60;
 pub(super) const REACH: f64 = 20.0;
 /// No rate rises by more than this factor.
 const MOST_RISE: f64 = 4.5;
+/// A rising trend keeps this share of itself from one step to the next (Gardner and McKenzie 1985).
+const DAMPING: f64 = 0.8;
 
 const TRENDS: [&str; 3] = ["steady", "half trend", "slowing"];
 /// The latest steps that set the level.
@@ -81,7 +83,9 @@ pub(super) fn paths(times: &[f64], start: f64, cut: f64, ends: &Path) -> [Path; 
             let to = (end - cut) / step;
             let middle = (from + to) / 2.0;
             let grown = if slope == 0.0 { middle } else { (slope * middle).exp_m1() / slope };
-            let ln_rise = slope * middle + if is_relative { growth * grown } else { 0.0 };
+            let steps =
+                if slope > 0.0 { (DAMPING.powf(middle) - 1.0) / DAMPING.ln() } else { middle };
+            let ln_rise = slope * steps + if is_relative { growth * grown } else { 0.0 };
             events += (first * ln_rise.exp().min(MOST_RISE) - 0.5).max(0.0) * (to - from);
             from = to;
             events
