@@ -184,7 +184,7 @@ pub struct Fit {
     pub checks: Vec<Check>,
     /// The actors, in order of arrival.
     pub actors: Vec<Actor>,
-    /// Who changed context when, in order of time; empty if the fit was interrupted.
+    /// Who changed context when, in order of time. An interrupt may leave it empty.
     pub moves: Vec<Move>,
     /// The baseline.
     pub louvain: Louvain,

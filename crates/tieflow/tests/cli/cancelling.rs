@@ -110,6 +110,15 @@ fn contextual_friendship() {
         Err(error) => matches!(error, dcfm::Error::Cancelled),
     });
     assert!(partial_results.into_inner() > 0);
+
+    // The earliest interrupt that leaves a result comes before any move is looked for.
+    let fit_after = |passes| {
+        let monitor = After { passes, asked: AtomicUsize::new(0) };
+        dcfm::fit(&history, &model, &settings, &Run::new().threads(1).monitor(&monitor)).ok()
+    };
+    let text = dcfm::report::fit(&(0..).find_map(fit_after).unwrap(), 5).terminal(None);
+    assert!(!text.contains("Nobody is seen to move"), "{text}");
+    assert!(text.contains("interrupted, so moves may have been missed"), "{text}");
 }
 
 #[test]

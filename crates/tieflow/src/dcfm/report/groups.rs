@@ -78,7 +78,10 @@ fn add_moves(report: &mut Document, fit: &Fit, most: usize) {
         "A move is from a context with a probability of {SURE} or more to another that has it."
     );
     if fit.moves.is_empty() {
-        report.paragraph(format!("Nobody is seen to move. {rule}"));
+        report.paragraph(match fit.interrupted {
+            true => "The fit was interrupted, so moves may have been missed.".into(),
+            false => format!("Nobody is seen to move. {rule}"),
+        });
         return;
     }
     let header = ["actor", "from", "to", "step", "which begins", "earliest", "latest"];
