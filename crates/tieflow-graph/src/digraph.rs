@@ -59,9 +59,7 @@ impl NodeTies<'_> {
     #[inline(always)]
     pub fn count_common(self, other: Self) -> usize {
         match (self.matrix, other.matrix) {
-            (Some(own), Some(theirs)) if self.list.len().max(other.list.len()) > BLOCK => {
-                count_in_both(own.row(self.node), theirs.row(other.node))
-            }
+            (Some(own), Some(theirs)) => count_in_both(own.row(self.node), theirs.row(other.node)),
             _ => self.list.count_common(other.list),
         }
     }
@@ -310,17 +308,19 @@ impl Digraph {
     pub fn toggle(&mut self, source: usize, target: usize) {
         assert!(self.has_pair(source, target), "a tie is out of range");
         if source != target || self.two_mode {
-            let present = self.has_tie_in_range(source, target);
-            self.outgoing[source].toggle(target, present);
-            self.incoming[target].toggle(source, present);
-            if let Some([outgoing, incoming]) = &mut self.matrices {
-                outgoing.toggle(source, target);
-                incoming.toggle(target, source);
-            }
+            let growth = match &mut self.matrices {
+                Some([outgoing, incoming]) => {
+                    incoming.toggle(target, source);
+                    outgoing.toggle(source, target)
+                }
+                None => 1 - 2 * i32::from(self.has_tie_in_range(source, target)),
+            };
+            self.outgoing[source].toggle(target, growth);
+            self.incoming[target].toggle(source, growth);
             if !self.overlaps.is_empty() {
-                self.count_overlaps(source, target, if present { -1 } else { 1 });
+                self.count_overlaps(source, target, growth);
             }
-            self.tie_count = self.tie_count + 1 - 2 * usize::from(present);
+            self.tie_count = self.tie_count.wrapping_add_signed(growth as isize);
         }
     }
 

@@ -1,6 +1,7 @@
 //! The ties of a small graph as rows of bytes, which vector instructions add many at a time.
 
 use aligned_vec::{AVec, avec};
+use wide::i8x16;
 
 /// The cells in one chunk of a row.
 pub const CHUNK: usize = 64;
@@ -57,18 +58,23 @@ impl TieMatrix {
         self.cells.as_flattened()[row * self.chunks * CHUNK + column] != 0
     }
 
-    #[inline]
-    pub(crate) fn toggle(&mut self, row: usize, column: usize) {
-        self.cells.as_flattened_mut()[row * self.chunks * CHUNK + column] ^= 1;
+    /// Returns the change in the cell, which must be in range.
+    #[inline(always)]
+    pub(crate) fn toggle(&mut self, row: usize, column: usize) -> i32 {
+        let cell = &mut self.cells[row * self.chunks + column / CHUNK][column % CHUNK];
+        *cell ^= 1;
+        2 * i32::from(*cell) - 1
     }
 }
 
 /// The places in which both rows have a tie.
-#[inline]
+#[inline(always)]
 pub(crate) fn count_in_both(first: &[i8], second: &[i8]) -> usize {
-    let mut counts = [0_i8; 16];
-    for (first, second) in first.as_chunks::<16>().0.iter().zip(second.as_chunks::<16>().0) {
-        counts = std::array::from_fn(|k| counts[k].wrapping_add(first[k] & second[k]));
+    let mut counts = i8x16::ZERO;
+    for (first, second) in first.as_chunks::<CHUNK>().0.iter().zip(second.as_chunks::<CHUNK>().0) {
+        for (first, second) in first.as_chunks().0.iter().zip(second.as_chunks().0) {
+            counts += i8x16::from_array(*first) & i8x16::from_array(*second);
+        }
     }
-    counts.iter().map(|&count| u32::from(count as u8)).sum::<u32>() as usize
+    counts.to_array().iter().map(|&count| u32::from(count as u8)).sum::<u32>() as usize
 }

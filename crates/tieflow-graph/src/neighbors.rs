@@ -1,5 +1,7 @@
 //! One actor's ties in one direction.
 
+use std::hint::select_unpredictable;
+
 use wide::i32x8;
 
 /// Neighbours are stored in blocks of this many, so that a short list is searched or copied
@@ -14,27 +16,19 @@ fn lanes(actor: impl Fn(usize) -> u32) -> i32x8 {
     i32x8::from_array(std::array::from_fn(|lane| actor(lane) as i32))
 }
 
-/// A list of up to this many blocks is rewritten whole, which is quicker than finding a place in it.
-const FEW_BLOCKS: usize = 8;
+/// A list of up to this many blocks is compared whole, which is quicker than searching it.
+const FEW_BLOCKS: usize = 4;
 
-/// A block of a list from which an actor who is `present` is removed, or into which one is
-/// inserted, given the entries on either side of the block.
+/// A short list once an actor is inserted or removed, given with the entry on either side of it.
 #[inline(always)]
-fn toggled(
-    block: [u32; BLOCK],
-    [previous, next]: [u32; 2],
-    actor: u32,
-    present: bool,
-) -> [u32; BLOCK] {
-    // Both outcomes are computed, as a branch between them could not be predicted.
-    let (actor, mask, mut new) = (actor as i32, -i32::from(present), [0; BLOCK]);
-    for k in 0..BLOCK {
-        let before = if k > 0 { block[k - 1] } else { previous } as i32;
-        let after = if k + 1 < BLOCK { block[k + 1] } else { next } as i32;
-        let (old, shifted) = (block[k] as i32, after & mask | before.max(actor) & !mask);
-        new[k] = if old < actor { old } else { shifted } as u32;
-    }
-    new
+fn toggled(entries: &[u32; BLOCK + 2], actor: u32, is_removed: bool) -> [u32; BLOCK] {
+    // Both are done, one of them to no effect, as a branch between them could not be predicted.
+    let inserted = select_unpredictable(is_removed, VACANT, actor);
+    let last_kept = select_unpredictable(is_removed, actor.wrapping_sub(1), VACANT);
+    let (old, after) = (lanes(|k| entries[k + 1]), lanes(|k| entries[k + 2]));
+    let before = lanes(|k| entries[k]) & lanes(|k| if k == 0 { 0 } else { !0 });
+    let grown = before.max(old.min(lanes(|_| inserted)));
+    old.simd_gt(lanes(|_| last_kept)).select(after, grown).to_array().map(|own| own as u32)
 }
 
 /// The actors of a block who are among some others.
@@ -48,26 +42,15 @@ fn count_among(block: &[u32; BLOCK], others: &[u32]) -> usize {
     -(found & !own.simd_eq(lanes(|_| VACANT))).reduce_add() as usize
 }
 
-/// Removes an actor who is `present` from a list, or inserts one for whom it has room.
-#[inline(always)]
-fn rewrite(blocks: &mut [[u32; BLOCK]], actor: u32, present: bool) {
-    let mut previous = 0;
-    for k in 0..blocks.len() {
-        let (block, next) = (blocks[k], blocks.get(k + 1).map_or(VACANT, |next| next[0]));
-        blocks[k] = toggled(block, [previous, next], actor, present);
-        previous = block[BLOCK - 1];
-    }
-}
-
 /// The actors at the other end of one actor's outgoing, or incoming, ties, in ascending order.
 #[derive(Debug, PartialEq, Eq)]
 #[repr(align(64))]
 pub struct Neighbors {
-    /// The list if it fits, which in a large graph spares a second wait for memory. Otherwise vacant.
-    short: [[u32; BLOCK]; 1],
+    /// The degree, a block, and a vacancy, so that the block can be read shifted either way. It is
+    /// the list if that fits, which in a large graph spares a second wait for memory, or else vacant.
+    short: [u32; BLOCK + 2],
     /// The list otherwise, in no more blocks than are needed.
     long: Vec<[u32; BLOCK]>,
-    len: usize,
 }
 
 impl Clone for Neighbors {
@@ -77,40 +60,42 @@ impl Clone for Neighbors {
 
     #[inline]
     fn clone_from(&mut self, source: &Self) {
-        if self.len.max(source.len) > BLOCK {
+        if self.len().max(source.len()) > BLOCK {
             self.long.clone_from(&source.long);
         }
-        (self.short, self.len) = (source.short, source.len);
+        self.short = source.short;
     }
 }
 
 impl Neighbors {
     pub(crate) const fn new() -> Self {
-        Self { short: [[VACANT; BLOCK]], long: Vec::new(), len: 0 }
+        let mut short = [VACANT; BLOCK + 2];
+        short[0] = 0;
+        Self { short, long: Vec::new() }
     }
 
     /// The degree.
     #[inline]
     pub fn len(&self) -> usize {
-        self.len
+        self.short[0] as usize
     }
 
     /// Whether the degree is zero.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.len == 0
+        self.len() == 0
     }
 
     /// The neighbours.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = usize> + Clone + '_ {
-        self.blocks().as_flattened()[..self.len].iter().map(|&actor| actor as usize)
+        self.blocks().as_flattened()[..self.len()].iter().map(|&actor| actor as usize)
     }
 
     /// The neighbours as stored. Only the first [`len`](Self::len) entries are actors.
     #[inline]
     pub fn blocks(&self) -> &[[u32; BLOCK]] {
-        if self.len <= BLOCK { &self.short } else { &self.long }
+        if self.len() <= BLOCK { self.short[1..=BLOCK].as_chunks().0 } else { &self.long }
     }
 
     /// Whether `actor` is a neighbour.
@@ -141,10 +126,10 @@ impl Neighbors {
     /// The number of actors in both lists.
     #[inline(always)]
     pub fn count_common(&self, other: &Self) -> usize {
-        if self.len.max(other.len) > BLOCK {
+        if self.len().max(other.len()) > BLOCK {
             return self.count_common_by_search(other);
         }
-        count_among(&self.short[0], &other.short[0])
+        count_among(&self.blocks()[0], &other.short[1..=BLOCK])
     }
 
     /// Has the processor fetch the list from memory while it does other work.
@@ -161,48 +146,48 @@ impl Neighbors {
 
     fn count_common_by_search(&self, other: &Self) -> usize {
         // Going through a hub's list for each of its ties would cost the square of its degree.
-        let (shorter, longer) = if self.len <= other.len { (self, other) } else { (other, self) };
-        if longer.len > FEW_BLOCKS / 2 * BLOCK {
+        let (shorter, longer) =
+            if self.len() <= other.len() { (self, other) } else { (other, self) };
+        if longer.len() > FEW_BLOCKS * BLOCK {
             return shorter.iter().filter(|&actor| longer.contains(actor)).count();
         }
         shorter.blocks().iter().map(|own| count_among(own, longer.blocks().as_flattened())).sum()
     }
 
-    /// Removes an actor who is `present`, or inserts one who is not.
+    /// Inserts an actor who is absent, with a `growth` of 1, or removes one who is present, with -1.
     #[inline(always)]
-    pub(crate) fn toggle(&mut self, actor: usize, present: bool) {
-        let (actor, old_len) = (actor as u32, self.len);
-        self.len = old_len + 1 - 2 * usize::from(present);
-        let most = old_len.max(self.len);
-        if most > BLOCK && (most % BLOCK == 1 || most > FEW_BLOCKS * BLOCK) {
-            return self.toggle_in_long(actor, old_len);
+    pub(crate) fn toggle(&mut self, actor: usize, growth: i32) {
+        let (actor, old_len) = (actor as u32, self.short[0]);
+        let len = old_len.wrapping_add_signed(growth);
+        if old_len + len > 2 * BLOCK as u32 {
+            self.toggle_in_long(actor, [old_len as usize, len as usize]);
+        } else {
+            let block = toggled(&self.short, actor, growth < 0);
+            self.short[1..=BLOCK].copy_from_slice(&block);
         }
-        rewrite(if most > BLOCK { &mut self.long } else { &mut self.short }, actor, present);
+        self.short[0] = len;
     }
 
-    /// The same for a list that gains or loses a block, or has many.
-    fn toggle_in_long(&mut self, actor: u32, old_len: usize) {
+    /// The same for a list that is long before or after.
+    fn toggle_in_long(&mut self, actor: u32, [old_len, len]: [usize; 2]) {
+        let short = &mut self.short[1..=BLOCK].as_chunks_mut().0[0];
         if old_len == BLOCK {
-            self.long.push(std::mem::replace(&mut self.short[0], [VACANT; BLOCK]));
+            self.long.push(std::mem::replace(short, [VACANT; BLOCK]));
         }
-        self.long.resize(old_len.max(self.len).div_ceil(BLOCK), [VACANT; BLOCK]);
-        let present = self.len < old_len;
-        if self.long.len() <= FEW_BLOCKS {
-            rewrite(&mut self.long, actor, present);
-        } else {
-            let slots = self.long.as_flattened_mut();
-            let place = slots.partition_point(|&slot| slot < actor);
-            if present {
-                slots.copy_within(place + 1..old_len, place);
-                slots[self.len] = VACANT;
-            } else {
-                slots.copy_within(place..old_len, place + 1);
-                slots[place] = actor;
-            }
+        if len > self.long.len() * BLOCK {
+            self.long.push([VACANT; BLOCK]);
         }
-        self.long.truncate(self.len.div_ceil(BLOCK));
-        if self.len == BLOCK {
-            self.short[0] = self.long.remove(0);
+        let (slots, is_removed) = (self.long.as_flattened_mut(), len < old_len);
+        let place = slots.partition_point(|&slot| slot < actor);
+        slots.copy_within(
+            place + usize::from(is_removed)..old_len,
+            place + usize::from(!is_removed),
+        );
+        let (place, entry) = select_unpredictable(is_removed, (len, VACANT), (place, actor));
+        slots[place] = entry;
+        self.long.truncate(len.div_ceil(BLOCK));
+        if len == BLOCK {
+            *short = self.long.remove(0);
         }
     }
 }
