@@ -10,6 +10,9 @@ use crate::paths::timeline::{IN, OUT};
 /// number of two-paths of each route.
 pub(super) type Code = u64;
 
+/// The codes whose numbers are kept at hand.
+const RECENT: usize = 512;
+
 /// A code that has occurred, with the factor that it gives the weight of creating the tie, and
 /// that of dissolving it.
 #[derive(Clone, Copy)]
@@ -28,6 +31,8 @@ pub(super) struct Codes<'m> {
     /// What a middle adds to a code, by those two relations.
     pub increments: [[Code; 4]; 4],
     numbers: HashMap<Code, u32>,
+    /// Those last asked for, by a hash of the code.
+    recent: [(Code, u32); RECENT],
     /// By number. That of the code zero is zero.
     pub known: Vec<Known>,
     /// By number and tally.
@@ -47,13 +52,14 @@ impl<'m> Codes<'m> {
             field_bits: actors.max(1).ilog2() + 1,
             increments: [[0; 4]; 4],
             numbers: HashMap::default(),
+            recent: [(0, 0); RECENT],
             known: Vec::new(),
             contributions: Vec::new(),
         };
         for (_, tally) in codes.tallies.clone() {
             codes.add_routes(&tally.count)?;
         }
-        codes.number(0);
+        codes.look_up(0);
         Some(codes)
     }
 
@@ -127,6 +133,16 @@ impl<'m> Codes<'m> {
 
     #[inline(always)]
     pub fn number(&mut self, code: Code) -> u32 {
+        let place =
+            (code.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (Code::BITS - RECENT.ilog2())) as usize;
+        if self.recent[place].0 != code {
+            self.recent[place] = (code, self.look_up(code));
+        }
+        self.recent[place].1
+    }
+
+    #[cold]
+    fn look_up(&mut self, code: Code) -> u32 {
         self.numbers.get(&code).copied().unwrap_or_else(|| self.add(code))
     }
 

@@ -111,7 +111,8 @@ impl Table<'_> {
             self.rows.invert(id, other);
         }
         let factors = self.ego_factors((timeline, probe), (ego, time), outdegree, Some(flip));
-        (self.rows.heads[id].outdegree, self.rows.heads[id].factors) = (outdegree, factors);
+        let head = self.rows.edit_head(id);
+        (head.outdegree, head.factors) = (outdegree, factors);
     }
 
     /// Applies it to the steps of their neighbours, whose two-paths through one lead to the other.

@@ -204,9 +204,9 @@ impl<'m> Table<'m> {
             let code = std::mem::take(&mut sums[alter]);
             let (number, is_named) = (codes.number(code), code as usize & OUT != 0);
             let weight = weights[alter] * codes.known[number as usize].factors[0];
-            let inverse = -weight.recip();
-            weights[alter] =
-                std::hint::select_unpredictable(is_named & (weight > 0.0), inverse, weight);
+            // An index, unlike a condition, does not become a branch.
+            let is_inverse = is_named & (weight > 0.0);
+            weights[alter] = [weight, -weight.recip()][usize::from(is_inverse)];
             (numbers[alter], outdegree) = (number, outdegree + u16::from(is_named));
         }
         let (chosen, is_change) = (action.alter().unwrap_or(ego) as u32, action.is_change());

@@ -32,8 +32,20 @@ pub(super) struct Rows {
     /// the number of the code.
     weights: Vec<f64>,
     codes: Vec<u32>,
-    /// The step and alter of each saved option, with what it had.
-    saved: Vec<(usize, usize, f64, u32, Head)>,
+    saved: Vec<Saved>,
+    /// Each after its step.
+    saved_heads: Vec<(usize, Head)>,
+}
+
+/// What an option had, with the sums of its step.
+#[derive(Clone, Copy)]
+struct Saved {
+    id: u32,
+    alter: u32,
+    code: u32,
+    weight: f64,
+    creating: f64,
+    dissolving: f64,
 }
 
 impl Rows {
@@ -118,21 +130,40 @@ impl Rows {
         }
     }
 
-    /// Saves an option and its step's head, and gives the option a code.
+    /// Saves an option and its step's sums, and gives the option a code.
     #[inline(always)]
     pub fn recode(&mut self, id: usize, alter: usize, code: u32) {
-        let cell = id * self.width + alter;
-        let old = std::mem::replace(&mut self.codes[cell], code);
-        self.saved.push((id, alter, self.weights[cell], old, self.heads[id]));
+        let (cell, [creating, dissolving]) = (id * self.width + alter, self.heads[id].sums);
+        let (code, weight) = (std::mem::replace(&mut self.codes[cell], code), self.weights[cell]);
+        self.saved.push(Saved {
+            id: id as u32,
+            alter: alter as u32,
+            code,
+            weight,
+            creating,
+            dissolving,
+        });
+    }
+
+    /// Saves ego's part of a step, and returns it to be changed.
+    #[inline(always)]
+    pub fn edit_head(&mut self, id: usize) -> &mut Head {
+        self.saved_heads.push((id, self.heads[id]));
+        &mut self.heads[id]
     }
 
     /// Forgets what was saved, after restoring it if asked to.
     #[inline]
     pub fn conclude(&mut self, restores: bool) {
-        for &(id, alter, weight, code, head) in self.saved.iter().rev().take_while(|_| restores) {
-            let cell = id * self.width + alter;
-            (self.weights[cell], self.codes[cell], self.heads[id]) = (weight, code, head);
+        if restores {
+            self.saved_heads.iter().rev().for_each(|&(id, head)| self.heads[id] = head);
+            for own in self.saved.iter().rev() {
+                let cell = own.id as usize * self.width + own.alter as usize;
+                (self.weights[cell], self.codes[cell]) = (own.weight, own.code);
+                self.heads[own.id as usize].sums = [own.creating, own.dissolving];
+            }
         }
         self.saved.clear();
+        self.saved_heads.clear();
     }
 }
