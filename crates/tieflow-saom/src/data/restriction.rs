@@ -115,20 +115,21 @@ impl Restrictions {
             && self.suits_pair(ego, alter, creates)
     }
 
-    /// Whether [`rule_out`](Self::rule_out) may visit anyone.
+    /// Whether [`rule_out_by_ties`](Self::rule_out_by_ties) may visit anyone.
+    pub fn depend_on_ties(&self) -> bool {
+        self.trend == Trend::UpOnly || !self.exclusions.is_empty() || self.limits_alters()
+    }
+
+    /// The outdegree from which no tie can be created.
     #[inline(always)]
-    pub fn rules_out_any(&self, ego: &Ego) -> bool {
-        self.fixed.tie_count() > 0
-            || ego.state.has_absent()
-            || self.trend == Trend::UpOnly
-            || !self.exclusions.is_empty()
-            || self.limits_alters()
+    pub fn full_degree(&self) -> usize {
+        if self.trend == Trend::DownOnly { 0 } else { self.max_degree }
     }
 
     /// Whether ego may create any tie.
     #[inline(always)]
     pub fn may_create(&self, ego: &Ego) -> bool {
-        self.trend != Trend::DownOnly && ego.outgoing().len() < self.max_degree
+        ego.outgoing().len() < self.full_degree()
     }
 
     /// Whether an alter can have too many ties for another.
@@ -165,6 +166,12 @@ impl Restrictions {
         if self.fixed.tie_count() > 0 {
             self.fixed.outgoing(ego.actor).iter().for_each(visit);
         }
+    }
+
+    /// Visits those and, unless the network is two-mode, the actor itself.
+    pub fn fixed_for(&self, actor: usize, visit: impl FnMut(usize)) {
+        let own = (!self.fixed.is_two_mode()).then_some(actor);
+        self.fixed.outgoing(actor).iter().chain(own).for_each(visit);
     }
 
     /// Visits those who cannot be chosen, being absent.

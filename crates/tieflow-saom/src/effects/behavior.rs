@@ -13,6 +13,25 @@ pub(crate) struct Steps {
     pub up: f64,
 }
 
+/// The steps of a statistic that is `curvature z^2` plus `z` times a constant and a multiple of one
+/// of the actor's attributes. The simulator works those out without a call.
+#[derive(Clone, Copy)]
+pub(crate) struct Polynomial {
+    pub curvature: f64,
+    /// The statistic's slope at the actor's score is `constant + factor * value`.
+    pub constant: f64,
+    pub factor: f64,
+    pub attribute: usize,
+}
+
+impl Polynomial {
+    #[inline(always)]
+    pub fn steps(&self, state: &State, actor: usize) -> Steps {
+        let slope = self.constant + self.factor * state.attributes[self.attribute].values[actor];
+        Steps { down: self.curvature - slope, up: self.curvature + slope }
+    }
+}
+
 type OfFall = Arc<dyn Fn(&State, usize, f64) -> f64 + Send + Sync>;
 
 /// What an actor who fell counts for in the statistic of endowment. In that of creation, one who
@@ -46,6 +65,8 @@ pub(crate) struct BehaviorEffect {
     /// One actor's statistic.
     pub statistic: OfActor<f64>,
     pub change: OfActor<Steps>,
+    /// The same again, if it has this form.
+    pub polynomial: Option<Polynomial>,
     /// Whether one change statistic takes a pass over all actors.
     pub reads_everyone: bool,
     /// The statistic over the actor's score, if that does not depend on the score.
@@ -65,6 +86,7 @@ impl BehaviorEffect {
         Self {
             statistic,
             change,
+            polynomial: None,
             reads_everyone: false,
             slope: None,
             fall,
@@ -77,7 +99,30 @@ impl BehaviorEffect {
         Self { slope: Some(Arc::new(slope)), ..Self::of_slope_from(own, 0.0, slope) }
     }
 
-    /// The same, with `origin` added to the centred score.
+    /// The same for a slope that is one of the actor's attributes or, without one, 1.
+    pub fn of_own_slope(own: Scale, attribute: Option<usize>) -> Self {
+        let (factor, attribute) = attribute.map_or((0.0, own.index), |index| (1.0, index));
+        let form = Polynomial { curvature: 0.0, constant: 1.0 - factor, factor, attribute };
+        Self {
+            polynomial: Some(form),
+            ..Self::of_slope(own, move |state, i| form.steps(state, i).up)
+        }
+    }
+
+    /// The square of `origin` plus the centred score.
+    pub fn of_square(own: Scale, origin: f64) -> Self {
+        let form = Polynomial {
+            curvature: 1.0,
+            constant: 2.0 * origin,
+            factor: 2.0,
+            attribute: own.index,
+        };
+        let square =
+            move |state: &State, i: usize| (state.attributes[own.index].values[i] + origin).powi(2);
+        Self { polynomial: Some(form), ..Self::new(square, move |state, i| form.steps(state, i)) }
+    }
+
+    /// As [`of_slope`](Self::of_slope), with `origin` added to the centred score.
     pub fn of_slope_from(
         own: Scale,
         origin: f64,
@@ -178,7 +223,7 @@ impl BehaviorEffect {
             let steps = both(state, actor);
             Steps { down: down * steps.down, up: up * steps.up }
         };
-        Self { change: Arc::new(change), ..self }
+        Self { change: Arc::new(change), polynomial: None, ..self }
     }
 
     /// The product of effects on behaviour `z`, in which the actor's score is a factor only once.

@@ -79,6 +79,37 @@ impl Count {
         Self::Within(self.into(), count..=count)
     }
 
+    /// The same with each step replaced.
+    pub fn map_steps(&self, f: &impl Fn(TieStep) -> TieStep) -> Self {
+        let mapped = |count: &Self| Box::new(count.map_steps(f));
+        match self {
+            Self::Ego => Self::Ego,
+            Self::Ties(step) => Self::Ties(f(*step)),
+            Self::Then(middles, step) => Self::Then(mapped(middles), f(*step)),
+            Self::Sum(a, sign, b) => Self::Sum(mapped(a), *sign, mapped(b)),
+            Self::Where(a, among, b) => Self::Where(mapped(a), *among, mapped(b)),
+            Self::Within(count, range) => Self::Within(mapped(count), range.clone()),
+        }
+    }
+
+    /// Whether it may be below zero.
+    pub fn is_signed(&self) -> bool {
+        match self {
+            Self::Sum(a, sign, b) => *sign < 0 || a.is_signed() || b.is_signed(),
+            Self::Where(count, ..) => count.is_signed(),
+            _ => false,
+        }
+    }
+
+    /// Whether it is never more than one.
+    pub fn is_binary(&self) -> bool {
+        match self {
+            Self::Ego | Self::Ties(_) | Self::Within(..) => true,
+            Self::Where(count, ..) => count.is_binary(),
+            Self::Then(..) | Self::Sum(..) => false,
+        }
+    }
+
     /// A step that leads to all nodes with a count, if there is one.
     pub fn cover(&self) -> Option<TieStep> {
         match self {

@@ -293,9 +293,12 @@ impl Part {
         let cells = row.iter_mut().zip(alters.iter().map(|&alter| alter as usize));
         match self {
             Self::Scores(scale, whose, f) if *whose != Whose::Ego => {
-                let values = &ego.state.attributes[scale.index].values;
-                scratch.clear();
-                scratch.extend(alters.iter().map(|&alter| values[alter as usize]));
+                let values = &ego.state.attributes[scale.index].values[..];
+                scratch.resize(alters.len(), 0.0);
+                scratch
+                    .iter_mut()
+                    .zip(alters)
+                    .for_each(|(own, &alter)| *own = values[alter as usize]);
                 f(whose.pick(values, ego.actor, 0, 0.0)[0], scratch, row);
             }
             Self::AlterDegree(step, f) => {

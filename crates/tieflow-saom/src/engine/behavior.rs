@@ -13,34 +13,50 @@ const MOST_LOG: f64 = 600.0;
 
 pub(super) struct BehaviorChooser<'p> {
     pub scale: Scale,
-    effects: &'p [BehaviorEffect],
-    theta: &'p [f64],
-    changes: Vec<Steps>,
+    terms: Vec<Term<'p>>,
     probabilities: Steps,
 }
 
+/// An effect with its parameter, and its changes for the actor who was weighed last.
+struct Term<'p> {
+    effect: &'p BehaviorEffect,
+    theta: f64,
+    change: Steps,
+}
+
 impl<'p> BehaviorChooser<'p> {
-    pub fn new(scale: Scale, effects: &'p [BehaviorEffect], theta: &'p [f64]) -> Self {
-        let changes = vec![Steps::default(); effects.len()];
-        Self { scale, effects, theta, changes, probabilities: Steps::default() }
+    pub fn new(scale: Scale, effects: &'p [BehaviorEffect], theta: &[f64]) -> Self {
+        let term = |(effect, &theta)| Term { effect, theta, change: Steps::default() };
+        Self {
+            scale,
+            terms: effects.iter().zip(theta).map(term).collect(),
+            probabilities: Steps::default(),
+        }
     }
 
     /// Weighs an actor's options.
     pub fn weigh(&mut self, state: &State, trend: Trend, actor: usize) {
         let (mut down, mut up) = (0.0, 0.0);
-        for ((effect, theta), change) in self.effects.iter().zip(self.theta).zip(&mut self.changes)
-        {
-            *change = (effect.change)(state, actor);
-            down += theta * change.down;
-            up += theta * change.up;
+        for Term { effect, theta, change } in &mut self.terms {
+            *change = match &effect.polynomial {
+                Some(form) => form.steps(state, actor),
+                None => (effect.change)(state, actor),
+            };
+            down += *theta * change.down;
+            up += *theta * change.up;
         }
         let (may_fall, may_rise) = open_steps(state, self.scale, trend, actor);
-        let open = |open, log| if open { log } else { f64::NEG_INFINITY };
-        let logs = [open(may_fall, down), 0.0, open(may_rise, up)];
-        let [down, stay, up] = if logs[0].max(logs[2]) < MOST_LOG {
-            [logs[0].exp(), 1.0, logs[2].exp()]
+        // Whether a step is open is left out of all branches, as it could not be predicted.
+        let [down, stay, up] = if down.abs().max(up.abs()) < MOST_LOG {
+            [
+                f64::from(u8::from(may_fall)) * down.exp(),
+                1.0,
+                f64::from(u8::from(may_rise)) * up.exp(),
+            ]
         } else {
-            logs.map(|log| (log - logs[0].max(logs[2])).exp())
+            let open = |open, log| if open { log } else { f64::NEG_INFINITY };
+            let logs = [open(may_fall, down), 0.0, open(may_rise, up)];
+            logs.map(|log| (log - logs[0].max(logs[2]).max(0.0)).exp())
         };
         let share = (down + stay * weight_of_staying(state, self.scale, actor) + up).recip();
         self.probabilities = Steps { down: down * share, up: up * share };
@@ -69,7 +85,7 @@ impl<'p> BehaviorChooser<'p> {
     pub fn score(&self, step: isize, scores: &mut [f64]) {
         let down = f64::from(step < 0) - self.probabilities.down;
         let up = f64::from(step > 0) - self.probabilities.up;
-        for (score, change) in scores.iter_mut().zip(&self.changes) {
+        for (score, Term { change, .. }) in scores.iter_mut().zip(&self.terms) {
             *score += down * change.down + up * change.up;
         }
     }

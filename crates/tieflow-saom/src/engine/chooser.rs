@@ -13,7 +13,7 @@ use super::dense::DenseChooser;
 use super::plan::{AlterPlan, Plan};
 use super::sparse::SparseChooser;
 use crate::data::Restrictions;
-use crate::model::backend::Changed;
+use crate::model::backend::{Changed, Toggled};
 use crate::state::{Ego, State};
 
 pub(super) enum TieChooser<'p> {
@@ -45,8 +45,8 @@ impl<'p> TieChooser<'p> {
         if let Self::Dense(chooser) = self { Some(chooser) } else { None }
     }
 
-    pub fn is_sparse(&self) -> bool {
-        matches!(self, Self::Sparse(_))
+    pub fn is_dense(&self) -> bool {
+        matches!(self, Self::Dense(_))
     }
 
     /// Starts one of the group's periods.
@@ -54,10 +54,22 @@ impl<'p> TieChooser<'p> {
         either!(self, chooser => chooser.reset(period, state))
     }
 
-    /// Follows a change in a node's degrees or behaviour. The node may be of the other mode.
+    /// Follows a change in a node's behaviour or presence. The node may be of the other mode.
     #[inline(always)]
-    pub fn refresh(&mut self, state: &State, node: usize, changed: Changed) {
-        either!(self, chooser => chooser.refresh(state, node, changed))
+    pub fn follow_node(&mut self, state: &State, node: usize, changed: Changed) {
+        match self {
+            Self::Dense(chooser) => chooser.follow_node(state, node, changed),
+            Self::Sparse(chooser) => chooser.refresh(state, &[node], changed),
+        }
+    }
+
+    /// Follows the change of a tie in any network.
+    #[inline(always)]
+    pub fn follow_tie(&mut self, state: &State, tie: Toggled) {
+        match self {
+            Self::Dense(chooser) => chooser.follow_tie(state, tie),
+            Self::Sparse(chooser) => chooser.refresh(state, &[tie.alter, tie.actor], Changed::Ties),
+        }
     }
 
     /// Takes who is likely to act next, whose ties a large network can meanwhile fetch from memory.
@@ -84,7 +96,10 @@ impl<'p> TieChooser<'p> {
         stream: Option<&mut Stream>,
         scored: bool,
     ) -> Option<usize> {
-        either!(self, chooser => chooser.choose(ego, restrictions, stream, scored))
+        match self {
+            Self::Dense(chooser) => chooser.choose(ego, stream, scored),
+            Self::Sparse(chooser) => chooser.choose(ego, restrictions, stream, scored),
+        }
     }
 
     /// Draws and scores likewise, in the quickest way. That may leave no probabilities, and only an
@@ -98,7 +113,7 @@ impl<'p> TieChooser<'p> {
         scored: bool,
     ) -> Option<usize> {
         match self {
-            Self::Dense(chooser) => chooser.choose(ego, restrictions, Some(stream), scored),
+            Self::Dense(chooser) => chooser.choose(ego, Some(stream), scored),
             Self::Sparse(chooser) => chooser.decide(ego, restrictions, stream, scored),
         }
     }
@@ -123,7 +138,10 @@ impl<'p> TieChooser<'p> {
 
     /// Records the scores of a choice. It uses up the weights.
     pub fn score(&mut self, ego: &Ego, choice: Option<usize>) {
-        either!(self, chooser => chooser.score(ego, choice))
+        match self {
+            Self::Dense(chooser) => chooser.score(choice),
+            Self::Sparse(chooser) => chooser.score(ego, choice),
+        }
     }
 
     /// Adds the period's scores.

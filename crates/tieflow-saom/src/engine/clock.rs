@@ -1,7 +1,7 @@
 //! The rate function: when the next opportunity for change comes, and whose it is.
 
 use rand::RngExt;
-use rand_distr::{Beta, Exp1, Poisson};
+use rand_distr::Exp1;
 use tieflow_stats::Stream;
 
 use super::intensity::Intensity;
@@ -30,6 +30,8 @@ struct Source<'p> {
     /// The scores of the log basic rate and of each rate effect, whose waiting times are counted
     /// up to the clock's `flushed`.
     scores: Vec<f64>,
+    /// For counting its opportunities among some; zero between uses.
+    tally: u32,
 }
 
 impl Source<'_> {
@@ -61,7 +63,9 @@ impl Source<'_> {
             Some(intensity) => intensity.locate(point),
             None => {
                 let place = (point * self.present.len() as f64) as u32 as usize;
-                self.present.get(place).or(self.present.last()).map_or(0, |&actor| actor)
+                self.present
+                    .get(place.min(self.present.len().wrapping_sub(1)))
+                    .map_or(0, |&own| own)
             }
         }
     }
@@ -96,21 +100,23 @@ pub(super) struct Opportunity {
     pub actor: usize,
 }
 
-/// The opportunities in a time without change in the rates. Their number is Poisson, and their
-/// times do not matter.
+/// An actor's opportunity to change a variable.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Stretch {
-    end: f64,
-    count: u64,
-    /// Those still to come.
-    pub left: u64,
+pub(super) struct Turn {
+    /// Its place among all dependent variables.
+    pub variable: usize,
+    pub actor: usize,
 }
 
 pub(super) struct Clock<'p> {
     sources: Vec<Source<'p>>,
+    /// The total rates up to each but the last, and then infinities. They are compared four at a time.
+    bounds: Vec<[f64; 4]>,
     pub total: f64,
     pub time: f64,
     flushed: f64,
+    /// The period, if the rates are those that it starts with, and need nothing but covariates.
+    settled_for: Option<usize>,
     /// Whether a ministep can change any rate.
     pub varies: bool,
     /// Drawn one ministep ahead, so that the processor need not wait for it. A change in the rates
@@ -137,23 +143,39 @@ impl<'p> Clock<'p> {
             cumulative: 0.0,
             mean_wait: 0.0,
             scores: vec![0.0; 1 + effects.len()],
+            tally: 0,
         };
         let sources: Vec<_> = model.variables.iter().zip(&group.rate_effects).map(source).collect();
         let varies =
             sources.iter().flat_map(|source| &source.intensity).any(|intensity| intensity.varies);
-        Self { sources, total: 0.0, time: 0.0, flushed: 0.0, varies, upcoming: None }
+        let bounds = vec![[f64::INFINITY; 4]; (sources.len() - 1).div_ceil(4)];
+        Self {
+            sources,
+            bounds,
+            total: 0.0,
+            time: 0.0,
+            flushed: 0.0,
+            settled_for: None,
+            varies,
+            upcoming: None,
+        }
     }
 
     /// Starts the period that `state` is in.
     pub fn reset(&mut self, model: &'p Model, theta: &[f64], state: &State) {
-        (self.time, self.flushed) = (0.0, 0.0);
+        (self.time, self.flushed, self.upcoming) = (0.0, 0.0, None);
+        self.sources.iter_mut().for_each(|source| source.scores.fill(0.0));
+        let settled_for = (!self.varies && state.absent.is_empty()).then_some(state.period);
+        if settled_for.is_some() && settled_for == self.settled_for {
+            return;
+        }
         for (v, (source, variable)) in self.sources.iter_mut().zip(&model.variables).enumerate() {
             let rate = variable.total_rate(theta, state.period);
             source.rate = if variable.is_continuous() { 0.0 } else { rate };
             source.active = model.active(v, state.period);
-            source.scores.fill(0.0);
         }
         self.refresh_all(model, state);
+        self.settled_for = settled_for;
     }
 
     /// Follows any change of state.
@@ -200,13 +222,15 @@ impl<'p> Clock<'p> {
     }
 
     fn add_up(&mut self) {
-        (self.total, self.upcoming) = (0.0, None);
+        (self.total, self.upcoming, self.settled_for) = (0.0, None, None);
         for source in &mut self.sources {
             let total = source.rate * source.weight();
             source.total = if source.pairwise { total * total } else { total };
             self.total += source.total;
             (source.cumulative, source.mean_wait) = (self.total, source.total.recip());
         }
+        let bounds = self.bounds.as_flattened_mut().iter_mut().take(self.sources.len() - 1);
+        bounds.zip(&self.sources).for_each(|(bound, source)| *bound = source.cumulative);
     }
 
     /// Moves to the next opportunity. If none comes before `end`, moves there instead.
@@ -241,53 +265,52 @@ impl<'p> Clock<'p> {
     #[inline(always)]
     fn draw(&self, stream: &mut Stream) -> Opportunity {
         let time = self.time + stream.sample::<f64, _>(Exp1) / self.total;
-        let (variable, actor) = self.draw_actor(stream);
+        let Turn { variable, actor } = self.locate(stream.random());
         Opportunity { time, variable, actor }
     }
 
-    /// The variable and the actor of an opportunity.
+    /// The variable and the actor that a uniform number in `[0, 1)` gives.
     #[inline(always)]
-    fn draw_actor(&self, stream: &mut Stream) -> (usize, usize) {
+    pub fn locate(&self, uniform: f64) -> Turn {
         if let [only] = &self.sources[..] {
-            return (0, only.locate(1.0 - stream.random::<f64>()));
+            return Turn { variable: 0, actor: only.locate(1.0 - uniform) };
         }
-        let point = stream.random::<f64>() * self.total;
-        let mut variable = 0;
-        for source in &self.sources[..self.sources.len() - 1] {
-            variable += usize::from(source.cumulative <= point);
-        }
+        let point = uniform * self.total;
+        let passed = |bounds: &[f64; 4]| bounds.iter().filter(|&&bound| bound <= point).count();
+        let variable = match &self.bounds[..] {
+            [only] => passed(only),
+            all => all.iter().map(passed).sum(),
+        };
         let source = &self.sources[variable];
         // How far the point is from the end of its variable's share is uniform too.
-        (variable, source.locate((source.cumulative - point) * source.mean_wait))
+        Turn { variable, actor: source.locate((source.cumulative - point) * source.mean_wait) }
     }
 
-    /// Draws how many opportunities come before `end`, if the rates stay as they are.
-    pub fn stretch(&mut self, end: f64, stream: &mut Stream) -> Stretch {
-        let mean = (self.total * (end - self.time)).min(Poisson::<f64>::MAX_LAMBDA);
-        let count = Poisson::new(mean).map_or(0, |law| stream.sample(law) as u64);
-        self.upcoming = None;
-        Stretch { end, count, left: count }
+    /// Moves past the opportunities of a [`Stretch`](super::stretch::Stretch).
+    pub fn move_to(&mut self, time: f64) {
+        (self.time, self.upcoming) = (time, None);
     }
 
-    /// The variable and the actor of a stretch's next opportunity. The time stays at its start.
+    /// Adds those to the scores.
     #[inline(always)]
-    pub fn next_in(&mut self, stretch: &mut Stretch, stream: &mut Stream) -> (usize, usize) {
-        let (variable, actor) = self.draw_actor(stream);
-        self.sources[variable].count(actor, 1.0);
-        stretch.left -= 1;
-        (variable, actor)
-    }
-
-    /// Moves to the end of a stretch.
-    pub fn finish(&mut self, stretch: Stretch) {
-        self.time = stretch.end;
-    }
-
-    /// Moves to the last opportunity that was taken from a stretch. Given their number, the times
-    /// are uniform, so the `k`th has a beta distribution.
-    pub fn stop_in(&mut self, Stretch { end, count, left }: Stretch, stream: &mut Stream) {
-        let share = Beta::new((count - left) as f64, left as f64 + 1.0);
-        self.time += (end - self.time) * share.map_or(0.0, |law| stream.sample(law));
+    pub fn count_all(&mut self, turns: impl Iterator<Item = Turn> + Clone) {
+        match &mut self.sources[..] {
+            [only] => only.scores[0] += turns.clone().count() as f64,
+            all => {
+                turns.clone().for_each(|own| all[own.variable].tally += 1);
+                all.iter_mut()
+                    .for_each(|own| own.scores[0] += f64::from(std::mem::take(&mut own.tally)));
+            }
+        }
+        for (variable, source) in self.sources.iter_mut().enumerate() {
+            let Some(intensity) = &source.intensity else { continue };
+            for (effect, score) in source.scores[1..].iter_mut().enumerate() {
+                let value = |own: Turn| {
+                    f64::from(own.variable == variable) * intensity.values(own.actor)[effect]
+                };
+                *score += turns.clone().map(value).sum::<f64>();
+            }
+        }
     }
 
     /// The rate of an active actor.

@@ -45,12 +45,14 @@ impl<'m> EgoPlan<'m> {
 
 pub(super) struct EgoTerms<'p> {
     plan: &'p EgoPlan<'p>,
+    /// That of the present ego.
+    degree: usize,
     /// Each of the other parts' values for a new tie and for an existing one.
     values: Vec<[f64; 2]>,
-    /// By ego's outdegree without the tie.
-    residuals: Vec<f64>,
-    /// Those of the existing ties.
-    existing: f64,
+    /// By ego's outdegree, those of the new ties and of the existing ones.
+    residuals: Vec<[f64; 2]>,
+    /// The highest outdegree that has any.
+    highest: usize,
     /// For each of the other parts.
     scores: Vec<f64>,
 }
@@ -58,46 +60,58 @@ pub(super) struct EgoTerms<'p> {
 impl<'p> EgoTerms<'p> {
     pub fn new(plan: &'p EgoPlan<'p>) -> Self {
         let (values, scores) = (vec![[0.0; 2]; plan.others.len()], vec![0.0; plan.others.len()]);
-        Self { plan, values, residuals: vec![0.0; plan.logs.len()], existing: 0.0, scores }
+        let residuals = vec![[0.0; 2]; plan.logs.len()];
+        Self { plan, degree: 0, values, residuals, highest: 0, scores }
     }
 
     pub fn reset(&mut self) {
-        self.residuals.fill(0.0);
-        self.existing = 0.0;
+        self.residuals[..=std::mem::take(&mut self.highest)].fill([0.0; 2]);
         self.scores.fill(0.0);
     }
 
     /// The sum of the terms for a new tie, and for an existing one.
     #[inline(always)]
     pub fn weigh(&mut self, ego: &Ego) -> [f64; 2] {
-        let degree = ego.outgoing().len();
-        let [mut create, mut keep] = self.plan.logs[degree];
+        self.degree = ego.outgoing().len();
+        let [create, keep] = self.plan.logs[self.degree];
+        let (new, existing) = if self.values.is_empty() { (0.0, 0.0) } else { self.others(ego) };
+        [create + new, keep + existing]
+    }
+
+    #[inline(never)]
+    fn others(&mut self, ego: &Ego) -> (f64, f64) {
+        let (mut create, mut keep) = (0.0, 0.0);
         for (&(effect, part), values) in self.plan.others.iter().zip(&mut self.values) {
-            let (new, existing) = part.of_new_and_existing(ego, degree);
+            let (new, existing) = part.of_new_and_existing(ego, self.degree);
             *values = [new, existing];
             create += self.plan.theta[effect] * new;
             keep += self.plan.theta[effect] * existing;
         }
-        [create, keep]
+        (create, keep)
     }
 
     /// Records the summed residuals of the new ties and of the existing ones.
     #[inline(always)]
-    pub fn score(&mut self, ego: &Ego, new: f64, existing: f64) {
-        let degree = ego.outgoing().len();
-        self.residuals[degree] += new;
-        self.residuals[degree.saturating_sub(1)] += existing;
-        self.existing += existing;
-        for (score, values) in self.scores.iter_mut().zip(&self.values) {
-            *score += new * values[0] + existing * values[1];
+    pub fn score(&mut self, new: f64, existing: f64) {
+        let sums = &mut self.residuals[self.degree];
+        *sums = [sums[0] + new, sums[1] + existing];
+        self.highest = self.highest.max(self.degree);
+        if !self.values.is_empty() {
+            for (score, values) in self.scores.iter_mut().zip(&self.values) {
+                *score += new * values[0] + existing * values[1];
+            }
         }
     }
 
     /// Adds the period's scores.
     pub fn flush(&self, scores: &mut [f64]) {
-        self.plan.by_outdegree.flush(&self.residuals, scores);
-        for &(effect, value) in &self.plan.if_existing {
-            scores[effect] += value * self.existing;
+        for (degree, [new, existing]) in self.residuals[..=self.highest].iter().enumerate() {
+            for (effect, values) in &self.plan.by_outdegree.0 {
+                scores[*effect] += new * values[degree] + existing * values[degree.max(1) - 1];
+            }
+            for &(effect, value) in &self.plan.if_existing {
+                scores[effect] += value * existing;
+            }
         }
         for (&(effect, _), score) in self.plan.others.iter().zip(&self.scores) {
             scores[effect] += score;

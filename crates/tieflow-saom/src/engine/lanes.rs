@@ -7,73 +7,97 @@ use aligned_vec::{AVec, avec};
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16};
 
+use super::simd::{dispatch, level};
+
 pub(super) const LANES: usize = 16;
 pub(super) type Lanes = [f32; LANES];
-
-/// Evaluates an expression with the vector instructions of a `Level`. Processors that have only
-/// SSE 4.2 get those of SSE 2, as each version takes long to compile.
-#[cfg(target_arch = "x86_64")]
-macro_rules! dispatch {
-    ($level:expr, $simd:ident => $action:expr) => {
-        dispatch!($level, $simd => $action; as_avx512, as_avx2, as_sse2)
-    };
-    ($level:expr, $simd:ident => $action:expr; $($cast:ident),+) => {
-        match $level {
-            $(level if let Some($simd) = level.$cast() => {
-                fearless_simd::Simd::vectorize($simd, #[inline(always)] || $action)
-            })+
-            _ => unreachable!("every x86-64 processor has SSE 2"),
-        }
-    };
-}
-#[cfg(target_arch = "x86_64")]
-pub(super) use dispatch;
-#[cfg(not(target_arch = "x86_64"))]
-pub(super) use fearless_simd::dispatch;
+/// A bit for each lane.
+pub(super) type Mask = u16;
 
 /// The number of vectors in a row.
 pub(super) fn vectors_for(length: usize) -> usize {
     length.div_ceil(LANES)
 }
 
-/// The widths of the blocks of vectors that a row of alters is worked through in. A block stays in
-/// the processor's registers while all terms are added to it.
+/// How a row of alters is worked through: in blocks of vectors, each of which stays in the
+/// processor's registers while all terms are added to it. The results do not depend on it.
 #[derive(Clone, Copy)]
-pub(super) enum Width {
-    One = 1,
-    Three = 3,
-    Four = 4,
+pub(super) struct Blocks {
+    /// The vectors in one block, and in all. Those never pass the end of the row's last chunk of 64,
+    /// if it has up to four.
+    pub width: u32,
+    vectors: u32,
 }
 
-impl Width {
-    /// The width that wastes least of a row with this length, and the vectors in its whole blocks.
-    /// Those never pass the end of a chunk of 64 that the row does not reach.
-    pub fn of_row(length: usize) -> (Self, usize) {
-        let vectors = vectors_for(length);
-        let width = match vectors {
-            0 | 1 => Self::One,
-            _ if vectors.next_multiple_of(3) < vectors.next_multiple_of(4) => Self::Three,
-            _ => Self::Four,
-        };
-        (width, vectors.next_multiple_of(width as usize))
+impl Blocks {
+    /// The fewest that cover a row of this length.
+    pub fn of_row(length: usize) -> Self {
+        Self::of_at_most(dispatch!(level(), simd => widest_for(simd)), length)
+    }
+
+    fn of_at_most(widest: usize, length: usize) -> Self {
+        let vectors = vectors_for(length).max(1);
+        let count = vectors.div_ceil(widest);
+        let width = vectors.div_ceil(count);
+        Self { width: width as u32, vectors: (count * width) as u32 }
+    }
+
+    #[inline(always)]
+    pub fn vectors(self) -> usize {
+        self.vectors as usize
     }
 }
 
-/// Evaluates an expression with a [`Width`] as a constant.
+/// The most vectors of a block.
+pub(super) const fn widest<S: Simd>() -> usize {
+    match S::f32s::LEN {
+        16 => 10,
+        8 => 4,
+        _ => 1,
+    }
+}
+
+fn widest_for<S: Simd>(_: S) -> usize {
+    widest::<S>()
+}
+
+/// Evaluates an expression with the width of some [`Blocks`] as a constant.
 macro_rules! with_width {
-    ($width:expr, $name:ident => $action:expr) => {
-        with_width!($width, $name => $action; One = 1, Three = 3, Four = 4)
+    ($simd:ty, $blocks:expr, $name:ident => $action:expr) => {
+        with_width!($simd, $blocks, $name => $action; 1, 2, 3, 4, 5, 6, 7, 8, 9, 10)
     };
-    ($width:expr, $name:ident => $action:expr; $($variant:ident = $value:literal),+) => {
-        match $width {
-            $($crate::engine::lanes::Width::$variant => {
-                const $name: usize = $value;
-                $action
+    ($simd:ty, $blocks:expr, $name:ident => $action:expr; $($width:literal),+) => {
+        match $blocks.width {
+            $($width => {
+                const $name: usize = $width;
+                // This keeps the wider ones from being compiled.
+                if const { $width <= $crate::engine::lanes::widest::<$simd>() } {
+                    $action
+                } else {
+                    unreachable!("no block is wider than the processor's widest")
+                }
             })+
+            _ => unreachable!("no block is wider than the widest"),
         }
     };
 }
 pub(super) use with_width;
+
+/// `W` entries of a row. The place is narrow, so that a single check shows them to be in range.
+#[inline(always)]
+pub(super) fn block<T, const W: usize>(row: &[T], first: u32) -> &[T] {
+    &row[first as usize..first as usize + W]
+}
+
+#[inline(always)]
+pub(super) fn block_mut<T, const W: usize>(row: &mut [T], first: u32) -> &mut [T] {
+    &mut row[first as usize..first as usize + W]
+}
+
+#[inline(always)]
+pub(super) fn lanes_of<S: Simd>(simd: S, mask: Mask) -> mask32x16<S> {
+    mask32x16::from_bitmask(simd, mask.into())
+}
 
 /// `W` vectors of a row.
 pub(super) struct Block<S: Simd, const W: usize>(pub [f32x16<S>; W]);
@@ -81,12 +105,29 @@ pub(super) struct Block<S: Simd, const W: usize>(pub [f32x16<S>; W]);
 impl<S: Simd, const W: usize> Block<S, W> {
     /// Those from the vector `first` on.
     #[inline(always)]
-    pub fn load(simd: S, row: &[impl Load], first: usize) -> Self {
-        let mut block = [f32x16::splat(simd, 0.0); W];
-        for (vector, values) in block.iter_mut().zip(&row[first..first + W]) {
+    pub fn load(simd: S, row: &[impl Load], first: u32) -> Self {
+        let mut vectors = [f32x16::splat(simd, 0.0); W];
+        for (vector, values) in vectors.iter_mut().zip(block::<_, W>(row, first)) {
             *vector = values.load(simd);
         }
-        Self(block)
+        Self(vectors)
+    }
+
+    #[inline(always)]
+    pub fn store(&self, row: &mut [Lanes], first: u32) {
+        for (vector, values) in self.0.iter().zip(block_mut::<_, W>(row, first)) {
+            vector.store_array(values);
+        }
+    }
+
+    /// The same with zeros for the alters who lack a bit.
+    #[inline(always)]
+    pub fn only(&self, masks: &[Mask]) -> Self {
+        let (simd, mut vectors) = (self.0[0].simd, self.0);
+        for (vector, &mask) in vectors.iter_mut().zip(masks) {
+            *vector = lanes_of(simd, mask).select(*vector, f32x16::splat(simd, 0.0));
+        }
+        Self(vectors)
     }
 
     #[inline(always)]
@@ -106,8 +147,8 @@ impl<S: Simd, const W: usize> Block<S, W> {
 
     /// Adds itself to its part of a row.
     #[inline(always)]
-    pub fn add_to(&self, row: &mut [Lanes], first: usize) {
-        for (&vector, sums) in self.0.iter().zip(&mut row[first..first + W]) {
+    pub fn add_to(&self, row: &mut [Lanes], first: u32) {
+        for (&vector, sums) in self.0.iter().zip(block_mut::<_, W>(row, first)) {
             (vector + sums.load(vector.simd)).store_array(sums);
         }
     }
@@ -121,21 +162,6 @@ impl<S: Simd, const W: usize> Block<S, W> {
         }
         total.store_array(sums);
     }
-}
-
-/// For each vector of a block, the lane that is at a place of the row, if any is.
-#[inline(always)]
-pub(super) fn lanes_at<S: Simd, const W: usize>(
-    simd: S,
-    first: usize,
-    place: usize,
-) -> [mask32x16<S>; W] {
-    let place = i32x16::splat(simd, place.wrapping_sub(first * LANES) as i32);
-    let mut masks = [mask32x16::splat(simd, false); W];
-    for (k, mask) in masks.iter_mut().enumerate() {
-        *mask = i32x16::from_fn(simd, |lane| (k * LANES + lane) as i32).simd_eq(place);
-    }
-    masks
 }
 
 pub(super) fn zeros(vectors: usize) -> AVec<Lanes> {
@@ -175,12 +201,17 @@ pub(super) fn widen<S: Simd>(simd: S, bytes: &[i8; LANES]) -> i32x16<S> {
 /// `2^x` to a relative 3e-7. It is zero below -126.5, and infinite above 127.5.
 #[inline(always)]
 pub(super) fn exp2<S: Simd>(simd: S, x: f32x16<S>) -> f32x16<S> {
+    exp2_in_range(simd, x.max(-127.0).min(128.0))
+}
+
+/// The same for an `x` from -127 to 128. Any other gives some other value.
+#[inline(always)]
+pub(super) fn exp2_in_range<S: Simd>(simd: S, x: f32x16<S>) -> f32x16<S> {
     // Adding this rounds to a whole number, whose biased exponent is then in the low bits.
     const ROUND: f32 = 12_582_912.0 + 127.0;
     // The polynomial with the least relative error on [-1/2, 1/2], from its highest term.
     const TERMS: [f32; 6] =
         [0.001_326_472_7, 0.009_671_513, 0.055_507_336, 0.240_222_42, std::f32::consts::LN_2, 1.0];
-    let x = x.max(-127.0).min(128.0);
     let rounded = x + ROUND;
     let rest = x - (rounded - ROUND);
     let mut power = f32x16::splat(simd, TERMS[0]);
@@ -234,10 +265,11 @@ mod tests {
 
     #[test]
     fn whole_blocks_cover_a_row_within_its_chunks() {
-        for length in 1..600 {
-            let (width, vectors) = Width::of_row(length);
-            assert!((length..=length.next_multiple_of(64)).contains(&(vectors * LANES)));
-            assert_eq!(vectors % width as usize, 0);
+        for (widest, length) in [1, 4, 10].into_iter().flat_map(|w| (1..600).map(move |n| (w, n))) {
+            let blocks = Blocks::of_at_most(widest, length);
+            let cells = blocks.vectors() * LANES;
+            assert!(length <= cells && (length > 256 || cells <= length.next_multiple_of(64)));
+            assert!(blocks.width as usize <= widest && blocks.vectors.is_multiple_of(blocks.width));
         }
     }
 

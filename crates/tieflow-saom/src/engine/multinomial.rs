@@ -1,5 +1,7 @@
 //! Drawing one of a row of weighted options, with no branch on the weights.
 
+use std::hint::select_unpredictable;
+
 use aligned_vec::AVec;
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16};
@@ -7,9 +9,16 @@ use rand::RngExt;
 use tieflow_stats::Stream;
 
 use super::lanes::{LANES, Lanes, Load, zeros};
+use super::simd::look_up;
 
 /// The total weight must leave room to compute with it.
 pub(super) const MOST_WEIGHT: f32 = 1e30;
+
+const ONE_AMID_ZEROS: [f32; 2 * LANES] = {
+    let mut values = [0.0; 2 * LANES];
+    values[LANES] = 1.0;
+    values
+};
 
 pub(super) struct Multinomial {
     /// The weight of each option, negated if it dissolves a tie.
@@ -57,7 +66,8 @@ impl Multinomial {
         sums += zero.slide::<12>(sums);
         sums += zero.slide::<8>(sums);
         totals.simd_gt(zero).select(sums, zero).store_array(&mut self.across);
-        (self.options, self.total, self.stay) = (sums[LANES - 1], sums[LANES - 1] + stay, stay);
+        let options = look_up(simd, sums, i32x16::splat(simd, LANES as i32 - 1))[0];
+        (self.options, self.total, self.stay) = (options, options + stay, stay);
     }
 
     /// The weight of all options that change a tie.
@@ -68,7 +78,8 @@ impl Multinomial {
 
     /// The probability of an option, or of changing nothing.
     pub fn probability(&self, option: Option<usize>) -> f64 {
-        let weight = option.map_or(self.stay, |option| self.weights.as_flattened()[option].abs());
+        let weights = self.weights.as_flattened();
+        let weight = option.map_or(self.stay, |at| weights.get(at).map_or(0.0, |own| own.abs()));
         f64::from(weight) / f64::from(self.total)
     }
 
@@ -80,7 +91,7 @@ impl Multinomial {
 
     /// The option at a point in `[0, total)`. It never has weight zero.
     #[inline(always)]
-    fn locate<S: Simd>(&self, simd: S, point: f32) -> Option<usize> {
+    pub fn locate<S: Simd>(&self, simd: S, point: f32) -> Option<usize> {
         let (ends, totals) = (self.across.load(simd), self.down.last()?.load(simd));
         // Where the point would lie in each lane, which rounding can take it out of. Positive floats
         // are ordered as their bits are.
@@ -93,7 +104,9 @@ impl Multinomial {
             options = sums.simd_gt(within).select(options, options + LANES as i32);
         }
         let lane = ends.simd_gt(point).to_bitmask().trailing_zeros() as usize;
-        options.to_array().get(lane).map(|&option| option as usize)
+        let option = look_up(simd, options.bitcast(), i32x16::splat(simd, lane as i32))[0].to_bits()
+            as usize;
+        select_unpredictable(lane < LANES, Some(option), None)
     }
 
     /// The factor that makes a weight its residual, unless that option is chosen.
@@ -103,12 +116,16 @@ impl Multinomial {
     }
 
     /// Changes the weight of the chosen option, so that the [`scale`](Self::scale) holds for it too.
+    /// Returns the sign of that weight, or zero without a choice.
     #[inline(always)]
-    pub fn settle_on(&mut self, choice: Option<usize>) {
-        if let Some(option) = choice {
-            let weight = &mut self.weights.as_flattened_mut()[option];
-            *weight -= self.total.copysign(*weight);
-        }
+    pub fn settle_on<S: Simd>(&mut self, simd: S, choice: Option<usize>) -> f32 {
+        let (option, is_change) = (choice.unwrap_or(0), u32::from(choice.is_some()));
+        let weights = &mut self.weights[option / LANES];
+        let sign = f32::from_bits(is_change * 1.0_f32.to_bits()).copysign(weights[option % LANES]);
+        // The whole vector is written, as one that was written in part is slow to read.
+        let only = f32x16::from_slice(simd, &ONE_AMID_ZEROS[LANES - option % LANES..][..LANES]);
+        (weights.load(simd) - only * (sign * self.total)).store_array(weights);
+        sign
     }
 }
 

@@ -42,13 +42,15 @@ impl Simulator<'_> {
         (0..crate::state::row_length(ego.ties)).map(|j| chooser.probability(Some(j))).collect()
     }
 
-    /// Those of each toggle and then of no change, as a sparse back end's draw has them.
+    /// Those of each toggle and then of no change, as a sparse back end's draw has them: one that
+    /// is not scored, and one that is.
     #[cfg(test)]
-    pub(crate) fn drawn_probabilities(&mut self, x: usize, actor: usize) -> Option<Vec<f64>> {
+    pub(crate) fn drawn_probabilities(&mut self, x: usize, actor: usize) -> Option<[Vec<f64>; 2]> {
         let super::chooser::TieChooser::Sparse(chooser) = self.networks.get_mut(x)? else {
             return None;
         };
-        Some(chooser.by_trials(&self.state.ego(x, actor), &self.period.networks[x].restrictions))
+        let (ego, restrictions) = (self.state.ego(x, actor), &self.period.networks[x].restrictions);
+        Some([false, true].map(|scored| chooser.by_trials(&ego, restrictions, scored)))
     }
 
     /// The probability of a ministep that is known to be valid.

@@ -10,7 +10,7 @@ use crate::model::backend::Backend;
 use crate::model::{Group, GroupValues, Model, ModelError, Theta};
 
 /// The most runs that a thread makes together, and the most actors for which it does.
-const TOGETHER: usize = 2;
+const TOGETHER: usize = 3;
 const MOST_ACTORS: usize = 2_000;
 
 /// When a period ends.

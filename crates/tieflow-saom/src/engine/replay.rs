@@ -234,13 +234,9 @@ impl Simulator<'_> {
     /// Toggles a tie, and leaves the rates as they are. The choosers' tables follow if asked to.
     #[inline]
     pub(crate) fn toggle(&mut self, x: usize, [actor, alter]: [usize; 2], refreshes: bool) {
-        self.state.networks[x].toggle(actor, alter);
-        if self.pairs[x].is_some() {
-            self.state.networks[x].toggle(alter, actor);
-        }
-        for chooser in self.networks.iter_mut().filter(|_| refreshes) {
-            chooser.refresh(&self.state, alter, Changed::Ties);
-            chooser.refresh(&self.state, actor, Changed::Ties);
+        let tie = self.toggle_in_state(x, actor, alter);
+        if refreshes {
+            self.follow_tie(tie);
         }
     }
 
@@ -250,7 +246,7 @@ impl Simulator<'_> {
         let scale = self.behaviors[z].scale;
         self.state.attributes[scale.index].values[actor] = scale.value(level);
         for chooser in self.networks.iter_mut().filter(|_| refreshes) {
-            chooser.refresh(&self.state, actor, Changed::Behavior(scale.index));
+            chooser.follow_node(&self.state, actor, Changed::Behavior(scale.index));
         }
     }
 }

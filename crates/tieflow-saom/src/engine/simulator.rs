@@ -7,7 +7,7 @@ use tieflow_stats::Stream;
 
 use super::behavior::BehaviorChooser;
 use super::chooser::TieChooser;
-use super::clock::{Clock, Opportunity};
+use super::clock::{Clock, Opportunity, Turn};
 use super::controls::Controls;
 use super::dense::DenseChooser;
 use super::process::GroupProcess;
@@ -15,18 +15,10 @@ use super::sde::Equations;
 use super::settings::SettingsChooser;
 use super::tie_rule::PairChooser;
 use crate::data::Period;
-use crate::model::backend::Changed;
+use crate::model::backend::{Changed, Toggled};
 use crate::model::{Dependent, Group, Model, ModelError, check_range};
 use crate::state::{Change, CompositionChange, Ego, Event, Ministep, State, VariableId};
 use crate::terms::TieRule;
-
-/// An actor's opportunity to change a variable.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Turn {
-    /// Its place among all dependent variables.
-    pub variable: usize,
-    pub actor: usize,
-}
 
 /// One path of a [`Process`](super::Process) in one group.
 pub struct Simulator<'p> {
@@ -46,7 +38,9 @@ pub struct Simulator<'p> {
     pub(super) behaviors: Vec<BehaviorChooser<'p>>,
     equations: Equations<'p>,
     /// For each dependent variable, whether it is a network in which ego chooses among all alters.
-    pub(super) chooses_from_row: Vec<bool>,
+    chooses_from_row: Vec<bool>,
+    /// Whether it also has the dense back end.
+    pub(super) is_dense_row: Vec<bool>,
     /// Whether any network has double steps, and the network and actor of a second step that is due.
     has_double_steps: bool,
     pub(super) second_step: Option<(usize, usize)>,
@@ -76,7 +70,12 @@ impl<'p> Simulator<'p> {
         let chooses = |own: &Dependent| {
             own.id.behavior().is_none() && !own.rules.settings && !own.is_pairwise()
         };
+        let networks: Vec<_> =
+            plans.iter().map(|plan| TieChooser::new(plan, &period.start)).collect();
+        let is_dense_row =
+            |(v, own)| chooses(own) && networks.get(v).is_some_and(TieChooser::is_dense);
         let mut simulator = Self {
+            is_dense_row: model.variables.iter().enumerate().map(is_dense_row).collect(),
             model,
             theta,
             group,
@@ -84,7 +83,7 @@ impl<'p> Simulator<'p> {
             composition_changes: &[],
             state: period.start.clone(),
             clock: Clock::new(model, group, theta),
-            networks: plans.iter().map(|plan| TieChooser::new(plan, &period.start)).collect(),
+            networks,
             pairs: pairs.collect(),
             settings: settings.collect(),
             behaviors: behaviors.collect(),
@@ -151,7 +150,7 @@ impl<'p> Simulator<'p> {
 
     /// Makes the next ministep, unless the period reaches time 1 first.
     pub fn step(&mut self, stream: &mut Stream) -> Option<Ministep> {
-        self.next_turn(1.0, stream).map(|turn| self.take_turn(turn, stream))
+        self.next_turn(1.0, stream).map(|turn| self.take_turn(turn, None, stream))
     }
 
     /// When the next actor joins or leaves, or else `end`.
@@ -160,10 +159,9 @@ impl<'p> Simulator<'p> {
         self.composition_changes.first().map_or(end, |change| change.time)
     }
 
-    /// Whether the time of each ministep matters, or a large network looks ahead to the next.
+    /// Whether the time of each ministep matters.
     pub(super) fn needs_times(&self) -> bool {
-        let is_sparse = self.networks.iter().any(TieChooser::is_sparse);
-        self.clock.varies || !self.equations.is_empty() || self.has_double_steps || is_sparse
+        self.clock.varies || !self.equations.is_empty() || self.has_double_steps
     }
 
     /// Moves to the next opportunity, if one comes before `end`.
@@ -189,13 +187,19 @@ impl<'p> Simulator<'p> {
         Some(Turn { variable, actor })
     }
 
-    /// Lets the actor choose, and makes the change.
+    /// Lets the actor choose, and makes the change. A large network looks ahead to who acts `next`,
+    /// which the clock may know instead.
     #[inline(never)]
-    pub(super) fn take_turn(&mut self, turn: Turn, stream: &mut Stream) -> Ministep {
+    pub(super) fn take_turn(
+        &mut self,
+        turn: Turn,
+        next: Option<usize>,
+        stream: &mut Stream,
+    ) -> Ministep {
         let Turn { variable, actor } = turn;
         // The networks come first, so their common case needs no look-up.
         if variable < self.networks.len() {
-            let alter = self.choose_alter(variable, actor, stream);
+            let alter = self.choose_alter(turn, next, stream);
             return self.conclude_choice(turn, alter, stream);
         }
         let id = VariableId::Behavior(variable - self.networks.len());
@@ -275,26 +279,49 @@ impl<'p> Simulator<'p> {
     /// Lets an actor or node leave, or join with its ties in `start`.
     pub(crate) fn change_presence(&mut self, change: CompositionChange, start: &State) {
         let (node, toggles) = (change.node, self.state.begin_change(change, start));
-        self.refresh_choosers(node, Changed::Presence);
+        self.follow_node(node, Changed::Presence);
         if change.network.is_none() {
             for z in 0..self.state.variables.behaviors.len() {
-                self.refresh_choosers(node, Changed::Behavior(z));
+                self.follow_node(node, Changed::Behavior(z));
             }
             self.clock.set_present(node, change.event == Event::Join);
             self.clock.refresh(&self.state, node, None);
         }
         for (x, (actor, alter)) in toggles {
             self.state.networks[x].toggle(actor, alter);
-            [alter, actor].into_iter().for_each(|end| self.refresh_choosers(end, Changed::Ties));
+            self.follow_tie(Toggled { network: x, actor, alter, is_undirected: false });
             self.clock.refresh(&self.state, actor, Some(alter));
         }
     }
 
     #[inline(always)]
-    fn refresh_choosers(&mut self, node: usize, changed: Changed) {
+    fn follow_node(&mut self, node: usize, changed: Changed) {
         for chooser in &mut self.networks {
-            chooser.refresh(&self.state, node, changed);
+            chooser.follow_node(&self.state, node, changed);
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn follow_tie(&mut self, tie: Toggled) {
+        for chooser in &mut self.networks {
+            chooser.follow_tie(&self.state, tie);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn toggle_in_state(
+        &mut self,
+        network: usize,
+        actor: usize,
+        alter: usize,
+    ) -> Toggled {
+        let (ties, is_undirected) =
+            (&mut self.state.networks[network], self.pairs[network].is_some());
+        ties.toggle(actor, alter);
+        if is_undirected {
+            ties.toggle(alter, actor);
+        }
+        Toggled { network, actor, alter, is_undirected }
     }
 
     #[inline]
@@ -320,7 +347,12 @@ impl<'p> Simulator<'p> {
 
     /// Ego chooses an alter, or meets a random one under a pairwise rule.
     #[inline(always)]
-    fn choose_alter(&mut self, x: usize, actor: usize, stream: &mut Stream) -> Option<usize> {
+    fn choose_alter(
+        &mut self,
+        Turn { variable: x, actor }: Turn,
+        next: Option<usize>,
+        stream: &mut Stream,
+    ) -> Option<usize> {
         let (ego, restrictions) = (self.state.ego(x, actor), &self.period.networks[x].restrictions);
         if let Some(chooser) = &mut self.settings[x] {
             return chooser.choose(&ego, restrictions, stream, &mut self.scores);
@@ -328,7 +360,7 @@ impl<'p> Simulator<'p> {
             let partner = self.clock.draw_partner(x, stream);
             return restrictions.allow(&ego, partner).then_some(partner);
         }
-        if let Some(next) = self.clock.next_actor() {
+        if let Some(next) = next.or(self.clock.next_actor()) {
             self.networks[x].expect(next, ego.ties, &self.period.start.networks[x]);
         }
         let choice = self.networks[x].decide(&ego, restrictions, stream, self.scored);
@@ -356,25 +388,22 @@ impl<'p> Simulator<'p> {
     #[inline(always)]
     pub(crate) fn apply(&mut self, Ministep { variable, actor, change }: Ministep) {
         let variable = variable.position();
-        let (changed, alter) = match change {
+        let alter = match change {
             Change::None => return,
             Change::Toggle(alter) => {
-                self.state.networks[variable].toggle(actor, alter);
-                if self.pairs[variable].is_some() {
-                    self.state.networks[variable].toggle(alter, actor);
-                }
-                self.refresh_choosers(alter, Changed::Ties);
-                (Changed::Ties, Some(alter))
+                let tie = self.toggle_in_state(variable, actor, alter);
+                self.follow_tie(tie);
+                Some(alter)
             }
             Change::Down | Change::Up => {
                 let scale = self.behaviors[variable].scale;
                 let value = &mut self.state.attributes[scale.index].values[actor];
                 let level = scale.level(*value);
-                *value = scale.value(if change == Change::Up { level + 1 } else { level - 1 });
-                (Changed::Behavior(scale.index), None)
+                *value = scale.value(level + 2 * usize::from(change == Change::Up) - 1);
+                self.follow_node(actor, Changed::Behavior(scale.index));
+                None
             }
         };
-        self.refresh_choosers(actor, changed);
         if self.clock.varies {
             self.clock.refresh(&self.state, actor, alter);
         }

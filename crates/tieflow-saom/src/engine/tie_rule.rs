@@ -5,15 +5,16 @@ use tieflow_stats::Stream;
 
 use super::plan::Plan;
 use crate::effects::neighborhood::Near;
-use crate::effects::part::Part;
+use crate::effects::part::{Form, Part, Walk};
 use crate::effects::paths::Paths;
 use crate::state::{Ego, State};
 use crate::terms::TieRule;
 
 pub(super) struct PairChooser<'p> {
-    plan: &'p Plan<'p>,
     pub rule: TieRule,
     offset: f64,
+    /// The parts of all effects, each with its effect and that one's parameter.
+    parts: Vec<(usize, f64, &'p Part)>,
     paths: Paths,
     near: Near,
     /// For ego and for the alter, what toggling the tie does to each effect's statistic.
@@ -28,15 +29,20 @@ pub(super) struct PairChooser<'p> {
 fn answers(gain: f64) -> [f64; 2] {
     let odds = (-gain.abs()).exp();
     let (likelier, other) = (1.0 / (1.0 + odds), odds / (1.0 + odds));
-    if gain < 0.0 { [likelier, other] } else { [other, likelier] }
+    // Adding keeps this from becoming a branch, which could not be predicted.
+    let [against, towards] = [gain < 0.0, gain >= 0.0].map(|holds| f64::from(u8::from(holds)));
+    [against * likelier + towards * other, against * other + towards * likelier]
 }
 
 impl<'p> PairChooser<'p> {
     pub fn new(plan: &'p Plan<'p>, rule: TieRule, offset: f64, state: &State) -> Self {
         let zeros = vec![0.0; plan.effects.len()];
         let walks = plan.effects.iter().flat_map(|effect| &effect.parts).filter_map(Part::walk);
+        let effects = plan.effects.iter().zip(&plan.theta).enumerate();
+        let parts = effects
+            .flat_map(|(k, (own, &theta))| own.parts.iter().map(move |part| (k, theta, part)));
         Self {
-            plan,
+            parts: parts.collect(),
             rule,
             offset,
             paths: Paths::new(walks.flat_map(|walk| walk.routes.iter().copied()), state),
@@ -51,28 +57,25 @@ impl<'p> PairChooser<'p> {
     fn gain(&mut self, side: usize, judge: &Ego, other: usize) -> f64 {
         let exists = judge.names(other);
         let sign = if exists { -1.0 } else { 1.0 };
-        let degree = (judge.outgoing().len() - usize::from(exists)) as f64;
+        let degree = (judge.outgoing().len() - usize::from(exists)) as u32 as f64;
         self.paths.count_from(judge);
-        let mut gain = 0.0;
-        let effects = self.plan.effects.iter().zip(&self.plan.theta);
-        for (change, (effect, theta)) in self.changes[side].iter_mut().zip(effects) {
-            let mut sum = 0.0;
-            for part in &effect.parts {
-                sum += match part {
-                    Part::EgoOutdegree(f) => f(degree),
-                    _ if let Some(tally) = part.tally() => tally.at(judge, other),
-                    Part::Local(walk) => {
-                        self.near.clear();
-                        (walk.run)(judge, &self.paths, &mut self.near);
-                        self.near.sum_for(other)
-                    }
-                    _ => part.value(judge, other),
-                };
-            }
-            *change = sign * sum;
-            gain += theta * *change;
+        let (changes, mut gain, mut last) = (&mut self.changes[side][..], 0.0, (usize::MAX, 0.0));
+        for &(effect, theta, part) in &self.parts {
+            let value = match part {
+                Part::EgoOutdegree(f) => f(degree),
+                Part::Local(Walk { form: Form::Tally(tally), .. }) => tally.at(judge, other),
+                Part::Local(walk) => {
+                    self.near.clear();
+                    (walk.run)(judge, &self.paths, &mut self.near);
+                    self.near.sum_for(other)
+                }
+                _ => part.value(judge, other),
+            };
+            last = (effect, sign * value + if last.0 == effect { last.1 } else { 0.0 });
+            changes[effect] = last.1;
+            gain += theta * value;
         }
-        gain
+        sign * gain
     }
 
     /// Weighs the tie between ego and an alter. Under confirmation, ego has proposed it.

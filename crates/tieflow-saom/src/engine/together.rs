@@ -4,13 +4,15 @@
 //! mostly waits. Here all runs do a stage before any does the next, and their work overlaps. A run
 //! has its own stream, and so does not depend on the others.
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Simd;
+use rand::RngExt;
 use tieflow_stats::Stream;
 
-use super::clock::Stretch;
-use super::lanes::dispatch;
+use super::clock::Turn;
 use super::process::Stop;
-use super::simulator::{Simulator, Turn};
+use super::simd::{dispatch, level};
+use super::simulator::Simulator;
+use super::stretch::Stretch;
 use crate::state::{Change, Ministep, State};
 
 /// A simulator on its way to the end of a period.
@@ -21,9 +23,11 @@ struct Runner<'a, 'p> {
     /// In a conditional period, the change that is still due.
     to_go: Option<isize>,
     /// The opportunities up to the next pause, unless each needs its time.
-    stretch: Option<Stretch>,
-    /// The ministep under way, and the alter who was chosen in it.
+    stretch: Stretch,
+    is_timed: bool,
+    /// The ministep under way, the uniform number for its choice, and the alter who was chosen.
     turn: Turn,
+    uniform: f32,
     alter: Option<usize>,
 }
 
@@ -34,88 +38,95 @@ impl<'a, 'p> Runner<'a, 'p> {
             Stop::Conditional { deadline } if distance > 0 => (deadline, Some(distance)),
             _ => (1.0, None),
         };
-        let pause = simulator.pause(end);
-        let stretch = (!simulator.needs_times()).then(|| simulator.clock.stretch(pause, stream));
-        Self { simulator, stream, end, to_go, stretch, turn: Turn::default(), alter: None }
+        let is_timed = simulator.needs_times();
+        let stretch = match is_timed {
+            true => Stretch::default(),
+            false => Stretch::new(&simulator.clock, simulator.pause(end), stream),
+        };
+        let turn = Turn::default();
+        Self { simulator, stream, end, to_go, stretch, is_timed, turn, uniform: 0.0, alter: None }
     }
 
-    /// The next opportunity, unless the period is over.
-    #[inline(always)]
-    fn next_turn(&mut self) -> Option<Turn> {
+    /// The next opportunity, when the stretch has none at hand, unless the period is over.
+    #[inline(never)]
+    fn draw_turn(&mut self) -> Option<(Turn, f32)> {
+        let Self { simulator, stream, stretch, .. } = self;
         let is_reached = self.to_go.is_some_and(|to_go| to_go <= 0);
-        if self.stretch.is_some_and(|stretch| is_reached || stretch.left == 0) {
-            self.leave_stretch(is_reached)?;
-        }
-        match &mut self.stretch {
-            Some(stretch) => {
-                let (variable, actor) = self.simulator.clock.next_in(stretch, self.stream);
-                Some(Turn { variable, actor })
-            }
-            None if is_reached && self.simulator.second_step.is_none() => None,
-            None => self.simulator.next_turn(self.end, self.stream),
-        }
-    }
-
-    /// Sets the time and, unless the period is over, goes on to a stretch with an opportunity.
-    #[cold]
-    fn leave_stretch(&mut self, is_reached: bool) -> Option<()> {
-        let (simulator, stretch) = (&mut *self.simulator, self.stretch.as_mut()?);
-        if is_reached {
-            simulator.clock.stop_in(*stretch, self.stream);
+        if self.is_timed {
+            let goes_on = !is_reached || simulator.second_step.is_some();
+            let turn = goes_on.then(|| simulator.next_turn(self.end, stream))??;
+            let is_needed = simulator.is_dense_row[turn.variable];
+            return Some((turn, if is_needed { stream.random() } else { 0.0 }));
+        } else if is_reached {
+            stretch.stop(&mut simulator.clock, stream);
             return None;
         }
-        while stretch.left == 0 {
-            simulator.clock.finish(*stretch);
-            simulator.change_composition(self.stream)?;
-            *stretch = simulator.clock.stretch(simulator.pause(self.end), self.stream);
+        while !stretch.refill(&mut simulator.clock, stream) {
+            simulator.change_composition(stream)?;
+            *stretch = Stretch::new(&simulator.clock, simulator.pause(self.end), stream);
         }
-        Some(())
+        stretch.take()
     }
 
-    /// Goes on to the next choice from a row of alters, and finds its terms. Returns false if the
-    /// period ends first.
+    /// Goes on to the next choice from a row of alters. Returns false if the period ends first.
     #[inline(always)]
-    fn find<S: Simd>(&mut self, simd: S) -> bool {
-        while let Some(turn) = self.next_turn() {
-            let period = self.simulator.period;
-            if self.simulator.chooses_from_row[turn.variable]
-                && let Some((chooser, ego)) = self.simulator.dense(turn)
-            {
-                chooser.find(simd, &ego, &period.networks[turn.variable].restrictions);
-                self.turn = turn;
+    fn advance(&mut self) -> bool {
+        while let Some((turn, uniform)) = self.stretch.take().or_else(|| self.draw_turn()) {
+            if self.simulator.is_dense_row[turn.variable] {
+                (self.turn, self.uniform) = (turn, uniform);
                 return true;
             }
-            let made = self.simulator.take_turn(turn, self.stream);
+            let made = self.simulator.take_turn(turn, self.stretch.next_actor(), self.stream);
             self.count(made);
         }
         false
     }
 
     #[inline(always)]
-    fn weigh<S: Simd>(&mut self, simd: S) {
-        let period = self.simulator.period;
+    fn find(&mut self) {
         if let Some((chooser, ego)) = self.simulator.dense(self.turn) {
-            chooser.weigh_found(simd, &ego, &period.networks[ego.network].restrictions);
+            chooser.find(&ego);
+        }
+    }
+
+    #[inline(always)]
+    fn weigh(&mut self) {
+        if let Some(chooser) = self.simulator.networks[self.turn.variable].dense() {
+            chooser.weigh_found();
+        }
+    }
+
+    #[inline(always)]
+    fn sum<S: Simd>(&mut self, simd: S) {
+        let (simulator, Turn { variable, actor }) = (&mut *self.simulator, self.turn);
+        if let Some(chooser) = simulator.networks[variable].dense()
+            && !chooser.sum(simd)
+        {
+            chooser.weigh_precisely(&simulator.state.ego(variable, actor));
         }
     }
 
     #[inline(always)]
     fn draw<S: Simd>(&mut self, simd: S) {
-        if let Some((chooser, _)) = self.simulator.dense(self.turn) {
-            self.alter = chooser.draw(simd, self.stream);
+        if let Some(chooser) = self.simulator.networks[self.turn.variable].dense() {
+            self.alter = chooser.draw(simd, self.uniform);
         }
     }
 
     #[inline(always)]
-    fn conclude<S: Simd>(&mut self, simd: S) {
+    fn score(&mut self) {
         if self.simulator.controls.is_some() {
             self.simulator.control_tie(self.turn.variable, self.turn.actor, self.alter);
         }
         if self.simulator.scored
-            && let Some((chooser, ego)) = self.simulator.dense(self.turn)
+            && let Some(chooser) = self.simulator.networks[self.turn.variable].dense()
         {
-            chooser.score_with(simd, &ego, self.alter);
+            chooser.score(self.alter);
         }
+    }
+
+    #[inline(always)]
+    fn conclude(&mut self) {
         let made = self.simulator.conclude_choice(self.turn, self.alter, self.stream);
         self.count(made);
     }
@@ -127,8 +138,20 @@ impl<'a, 'p> Runner<'a, 'p> {
             && made.variable.index(simulator.networks.len()) == simulator.model.conditioned
         {
             *to_go -= simulator.distance_added(made);
+            if *to_go <= 0 {
+                self.stretch.close();
+            }
         }
     }
+}
+
+/// Has every runner do a stage. Unlike a closure, this keeps the caller's vector instructions.
+macro_rules! each {
+    ($runners:ident.$stage:ident($($simd:ident)?)) => {
+        for runner in $runners.iter_mut().rev() {
+            runner.$stage($($simd)?);
+        }
+    };
 }
 
 impl<'p> Simulator<'p> {
@@ -137,21 +160,18 @@ impl<'p> Simulator<'p> {
         let runs = simulators.iter_mut().zip(streams);
         let mut runners: Vec<_> =
             runs.map(|(own, stream)| Runner::new(own, stream, stop)).collect();
-        dispatch!(Level::new(), simd => while !runners.is_empty() {
+        dispatch!(level(), simd => while !runners.is_empty() {
             for k in (0..runners.len()).rev() {
-                if !runners[k].find(simd) {
+                if !runners[k].advance() {
                     runners.swap_remove(k);
                 }
             }
-            for runner in runners.iter_mut().rev() {
-                runner.weigh(simd);
-            }
-            for runner in runners.iter_mut().rev() {
-                runner.draw(simd);
-            }
-            for runner in runners.iter_mut().rev() {
-                runner.conclude(simd);
-            }
+            each!(runners.find());
+            each!(runners.weigh());
+            each!(runners.sum(simd));
+            each!(runners.draw(simd));
+            each!(runners.score());
+            each!(runners.conclude());
         })
     }
 

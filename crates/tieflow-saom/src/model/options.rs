@@ -10,7 +10,8 @@ use crate::state::{Scale, State, VariableId, row_length};
 #[inline]
 pub(crate) fn open_steps(state: &State, scale: Scale, trend: Trend, actor: usize) -> (bool, bool) {
     let level = scale.level(state.attributes[scale.index].values[actor]);
-    (level > 0 && trend != Trend::UpOnly, level + 1 < scale.levels() && trend != Trend::DownOnly)
+    let highest = scale.range as u32 as usize;
+    ((level > 0) & (trend != Trend::UpOnly), (level < highest) & (trend != Trend::DownOnly))
 }
 
 /// The weight of keeping a score, where a step has the exponential of its gain.

@@ -207,22 +207,28 @@ impl StatisticsWriter<'_> {
     ) {
         std::mem::swap(&mut state.networks[x], ties);
         let (end, start) = (&state.networks[x], &state.origins[x]);
-        let gained = || end.ties().filter(|&(i, j)| !start.has_tie(i, j));
-        let (listed, network) =
-            (LazyCell::new(|| gained().collect::<Vec<_>>()), || end.with_ties(gained()));
-        for (slot, effect) in self.variable.in_function(Function::Creation, effects) {
-            self.statistics[slot] = match effect.sided {
-                Sided::Shares => {
-                    listed.iter().map(|&(i, j)| effect.share_of(&state.ego(x, i), j)).sum()
-                }
-                _ => effect.of_changes(state, x, &network()),
-            };
-        }
         let mut all = Vec::with_capacity(end.tie_count() + BLOCK);
         for i in 0..end.actor_count() {
             let (named, before) = (end.outgoing(i), all.len());
             named.blocks().iter().for_each(|block| all.extend(block.map(|j| [i as u32, j])));
             all.truncate(before + named.len());
+        }
+        let gained = LazyCell::new(|| {
+            // Each is written, as the processor could not predict which are kept.
+            let (mut gained, mut count) = (all.clone(), 0);
+            for &[i, j] in &all {
+                gained[count] = [i, j];
+                count += usize::from(!start.has_tie(i as usize, j as usize));
+            }
+            gained.truncate(count);
+            gained
+        });
+        for (slot, effect) in self.variable.in_function(Function::Creation, effects) {
+            let ties = gained.iter().map(|&[i, j]| (i as usize, j as usize));
+            self.statistics[slot] = match effect.sided {
+                Sided::Shares => ties.map(|(i, j)| effect.share_of(&state.ego(x, i), j)).sum(),
+                _ => effect.of_changes(state, x, &end.with_ties(ties)),
+            };
         }
         for (slot, effect) in self.variable.in_function(Function::Evaluation, effects) {
             self.statistics[slot] = effect.total_of(state, x, &all);

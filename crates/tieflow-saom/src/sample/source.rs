@@ -11,6 +11,11 @@ use super::{Activity, End, RunError};
 use crate::engine::{Process, Simulator, Stop};
 use crate::model::{GroupValues, Model};
 
+/// A thread takes its runs in at least this many parts, each with up to this many rounds of runs
+/// that are made together.
+const LEAST_PARTS: usize = 12;
+const MOST_ROUNDS: usize = 8;
+
 /// What distinguishes one sample of a process from another.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Design {
@@ -63,7 +68,8 @@ impl Process<'_> {
     ) -> Result<Vec<T>, RunError> {
         let row_length = self.model.period_count() * width;
         let mut records = vec![T::default(); runs.len() * row_length];
-        let together = self.runs_together(runs.len() / rayon::current_num_threads());
+        let of_thread = runs.len() / rayon::current_num_threads();
+        let together = self.runs_together(of_thread);
         let simulator = |group| {
             let mut simulator = self.simulator_of(group, scored);
             if controlled {
@@ -77,25 +83,36 @@ impl Process<'_> {
             (simulators, scratch())
         };
         // Threads take a few runs at a time, so that each sets up only once and none is left waiting.
-        let parts = records.chunks_mut(together * row_length).zip(runs.step_by(together));
+        // Those go through a period one after another, while its tables are at hand.
+        let size = together * (of_thread / (LEAST_PARTS * together)).clamp(1, MOST_ROUNDS);
+        let parts = records.chunks_mut(size * row_length).zip(runs.step_by(size));
         parts.par_bridge().try_for_each_init(
             || None,
             |own, (rows, first)| {
                 let (simulators, scratch) = own.get_or_insert_with(worker);
                 let numbers = first..first + rows.len() / row_length;
                 let mut streams: Vec<_> =
-                    numbers.map(|run| stream(seed, stage, run as u64)).collect();
+                    numbers.clone().map(|run| stream(seed, stage, run as u64)).collect();
                 for m in 0..self.model.period_count() {
-                    if monitor.is_cancelled() {
-                        return Err(RunError::Cancelled);
-                    }
-                    let simulators = &mut simulators[self.model.group_index(m)][..streams.len()];
-                    simulators.iter_mut().try_for_each(|simulator| simulator.restart(m))?;
-                    Simulator::run_together(simulators, &mut streams, stop);
-                    let ended = simulators.iter_mut().zip(rows.chunks_mut(row_length));
-                    for (run, (simulator, row)) in (first..).zip(ended) {
-                        let time = simulator.time();
-                        write(scratch, (run, m), simulator, time, &mut row[m * width..][..width]);
+                    let mut rows = numbers.clone().zip(rows.chunks_mut(row_length));
+                    for streams in streams.chunks_mut(together) {
+                        if monitor.is_cancelled() {
+                            return Err(RunError::Cancelled);
+                        }
+                        let simulators =
+                            &mut simulators[self.model.group_index(m)][..streams.len()];
+                        simulators.iter_mut().try_for_each(|simulator| simulator.restart(m))?;
+                        Simulator::run_together(simulators, streams, stop);
+                        for (simulator, (run, row)) in simulators.iter_mut().zip(&mut rows) {
+                            let time = simulator.time();
+                            write(
+                                scratch,
+                                (run, m),
+                                simulator,
+                                time,
+                                &mut row[m * width..][..width],
+                            );
+                        }
                     }
                 }
                 Ok(())

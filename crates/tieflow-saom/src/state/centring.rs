@@ -68,7 +68,7 @@ impl Scale {
     /// The centred value of a behaviour's level.
     #[inline]
     pub fn value(&self, level: usize) -> f64 {
-        self.lowest + level as f64 - self.mean
+        self.lowest + f64::from(level as u32) - self.mean
     }
 }
 

@@ -135,13 +135,13 @@ impl<'a> Ego<'a> {
     }
 
     /// Whether `alter -> ego`.
-    #[inline]
+    #[inline(always)]
     pub fn is_named_by(&self, alter: usize) -> bool {
-        self.incoming().contains(alter)
+        self.ties.has_tie(alter, self.actor)
     }
 
     /// The number of `h` with `ego -> h -> alter`.
-    #[inline]
+    #[inline(always)]
     pub fn two_paths_to(&self, alter: usize) -> usize {
         self.ties.sent(self.actor).count_common(self.ties.received(alter))
     }

@@ -211,7 +211,7 @@ fn check_path(model: &Model, size: f64, seed: u64) -> Result<(), TestCaseError> 
         for option in
             (Situation { model, theta: &theta, state: &before, variable }).alternatives(actor)
         {
-            if let Some(drawn) = &drawn {
+            for drawn in drawn.iter().flatten() {
                 let place = if let Change::Toggle(j) = option.change { j } else { drawn.len() - 1 };
                 let (drawn, plain) = (drawn[place], option.probability);
                 prop_assert!(

@@ -341,7 +341,7 @@ fn a_cancelled_fit_keeps_its_progress() {
     struct Impatient(AtomicUsize);
     impl<A> Monitor<A> for Impatient {
         fn is_cancelled(&self) -> bool {
-            self.0.fetch_add(1, Ordering::Relaxed) > 1100
+            self.0.fetch_add(1, Ordering::Relaxed) > 700
         }
     }
     let study = Study::new([ordinary_panel()], network_effects(["density", "recip"])).unwrap();

@@ -27,6 +27,22 @@ fn one_seed_gives_one_result_for_any_number_of_threads() {
 }
 
 #[test]
+fn one_seed_gives_one_result_with_any_vector_instructions() {
+    let study = Study::new();
+    let school = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/coevolution/school");
+    for folder in [study.0.path(), &school] {
+        let json = |simd: &str| {
+            let mut command =
+                study.command("saom simulate model.toml --at truth.json --runs 20 --scores --json");
+            let output = command.current_dir(folder).env("TIEFLOW_SIMD", simd).output().unwrap();
+            serde_json::from_slice::<Value>(&output.stdout).unwrap()
+        };
+        let best = json("");
+        assert!(best["derivative"].is_array() && best == json("avx2") && best == json("baseline"));
+    }
+}
+
+#[test]
 fn a_fit_is_shown_saved_and_simulated_again() {
     let study = Study::new();
     let output = study.run("saom fit model.toml --out results", 0);

@@ -2,221 +2,273 @@
 
 use std::hint::select_unpredictable;
 
-use aligned_vec::{AVec, avec};
 use fearless_simd::prelude::*;
 use fearless_simd::{i8x64, u8x64};
-use tieflow_graph::{CHUNK, MOST_CHUNKS};
+use tieflow_graph::{BLOCK, CHUNK, Digraph, MOST_CHUNKS};
 
-use super::program::{Middles, Operation, Program};
+use super::program::{NAMED, NAMING, Onward, Operation, Program, Register};
 use crate::effects::paths::{Side, TieStep};
 use crate::engine::lanes::LANES;
-use crate::state::{Ego, State};
+use crate::state::Ego;
 
-/// A count for each node.
-type Register = [[i8; CHUNK]; MOST_CHUNKS];
+/// Counts up to this size are all taken to have it.
+const SMALL: u8 = 15;
+/// Rows are added so many at a time, as the processor could not predict the length of a list.
+const AT_ONCE: usize = BLOCK / 2;
 
-/// A bound that is no greater than this is not worth tightening.
-const SMALL: u32 = 15;
+/// A count for each node, in `N` chunks: in memory, and as the processor holds it.
+type Row<const N: usize> = [[i8; CHUNK]; N];
+type Counts<S, const N: usize> = [i8x64<S>; N];
+
+#[repr(align(64))]
+struct Registers([[i8; CHUNK]; Register::MAX as usize + MOST_CHUNKS]);
 
 /// The results of a [`Program`] for one ego.
 pub(super) struct Counter<'p> {
-    program: &'p Program,
-    registers: AVec<Register>,
-    /// No count in a register is greater in absolute value.
-    bounds: Vec<u32>,
+    operations: &'p [Operation],
+    registers: Box<Registers>,
 }
 
 impl<'p> Counter<'p> {
     pub fn new(program: &'p Program) -> Self {
-        let size = program.operations.len();
-        Self { program, registers: avec![[[0; CHUNK]; MOST_CHUNKS]; size], bounds: vec![0; size] }
+        Self { operations: &program.operations, registers: Box::new(Registers([[0; CHUNK]; _])) }
     }
 
-    /// A register's counts, and a bound on their size.
+    /// A register's counts, and then some that are of no node.
     #[inline(always)]
-    pub fn counts(&self, register: usize) -> (&[[i8; LANES]], u32) {
-        (self.registers[register].as_flattened().as_chunks().0, self.bounds[register])
+    pub fn counts(&self, register: Register) -> &[[i8; LANES]] {
+        self.registers.bytes(register).as_chunks().0
     }
 
-    /// Counts from ego, and returns whether every count fitted its byte.
+    /// Starts from an ego whose network has rows of `N` chunks, and returns its own.
     #[inline(always)]
-    pub fn run<S: Simd>(&mut self, simd: S, ego: &Ego) -> bool {
-        match self.program.chunks {
-            0 | 1 => self.run_in::<S, 1>(simd, ego),
-            2 => self.run_in::<S, 2>(simd, ego),
-            3 => self.run_in::<S, 3>(simd, ego),
-            _ => self.run_in::<S, MOST_CHUNKS>(simd, ego),
+    pub fn start<S: Simd, const N: usize>(&mut self, simd: S, ego: &Ego) -> Counts<S, N> {
+        if !ego.ties.is_two_mode() {
+            self.registers
+                .write(NAMING, load::<S, N>(simd, &rows::<N>(ego.ties, Side::In)[ego.actor]));
         }
-        .is_some()
+        let named = load(simd, &rows::<N>(ego.ties, Side::Out)[ego.actor]);
+        self.registers.write(NAMED, named);
+        named
+    }
+
+    /// Counts from that ego, and returns a bound on the size of all counts. If one did not fit its
+    /// byte, all are zero instead.
+    #[inline(always)]
+    pub fn run<S: Simd, const N: usize>(&mut self, simd: S, ego: &Ego) -> Option<u8> {
+        let (registers, largest) = (&mut *self.registers, u8x64::splat(simd, 0));
+        let mut pass = Pass::<S, N> { simd, ego, registers, largest };
+        for operation in self.operations {
+            pass.run(operation);
+        }
+        if !pass.largest.simd_gt(SMALL).any_true() {
+            return Some(SMALL);
+        }
+        // Sums saturate, so one that is at the limit may have passed it.
+        let bound = pass.largest.reduce_max();
+        if bound >= i8::MAX as u8 {
+            self.registers.0.fill([0; CHUNK]);
+            return None;
+        }
+        Some(bound)
+    }
+}
+
+impl Registers {
+    #[inline(always)]
+    fn bytes(&self, register: Register) -> &[i8] {
+        self.0[register.into()..][..MOST_CHUNKS].as_flattened()
     }
 
     #[inline(always)]
-    fn run_in<S: Simd, const N: usize>(&mut self, simd: S, ego: &Ego) -> Option<()> {
-        for (k, operation) in self.program.operations.iter().enumerate() {
-            let mut result = Counts::<S, N>([i8x64::splat(simd, 0); N]);
-            let mut bound = self.compute(simd, ego, operation, &mut result)?;
-            if bound > SMALL {
-                bound = result.magnitude();
-                // Sums saturate, so one that is at the limit may have passed it.
-                if bound >= i8::MAX as u32 {
-                    return None;
+    fn write<S: Simd, const N: usize>(&mut self, register: Register, counts: Counts<S, N>) {
+        for (chunk, counts) in self.0[register.into()..][..N].iter_mut().zip(&counts) {
+            counts.store_array(chunk);
+        }
+    }
+}
+
+/// One pass through a program.
+struct Pass<'a, S: Simd, const N: usize> {
+    simd: S,
+    ego: &'a Ego<'a>,
+    registers: &'a mut Registers,
+    /// The largest size of any count so far, in each place of a chunk.
+    largest: u8x64<S>,
+}
+
+/// Evaluates an expression for each chunk of some [`Counts`].
+macro_rules! each_chunk {
+    ($first:ident $(, $other:ident)* => $value:expr) => {{
+        let mut result = $first;
+        for chunk in 0..N {
+            let $first = $first[chunk];
+            $(let $other = $other[chunk];)*
+            result[chunk] = $value;
+        }
+        result
+    }};
+}
+
+impl<'a, S: Simd, const N: usize> Pass<'a, S, N> {
+    #[inline(always)]
+    fn run(&mut self, operation: &Operation) {
+        let (zero, one) = (i8x64::splat(self.simd, 0), i8x64::splat(self.simd, 1));
+        match *operation {
+            Operation::Ego(result) => {
+                let (places, mut counts) = (i8x64::from_fn(self.simd, |k| k as i8), [zero; N]);
+                for (chunk, counts) in counts.iter_mut().enumerate() {
+                    let place = self.ego.actor.wrapping_sub(chunk * CHUNK) as i8;
+                    *counts = places.simd_eq(place).select(one, zero);
                 }
+                self.registers.write(result, counts);
             }
-            for (chunk, counts) in self.registers[k].iter_mut().zip(result.0) {
-                counts.store_array(chunk);
+            Operation::Ties(result, step) => self
+                .registers
+                .write(result, load::<S, N>(self.simd, &self.rows(step)[self.ego.actor])),
+            Operation::Around(first, ref onward) => {
+                let [sums] = self.sum_around(first, [self.rows(onward.step)], None);
+                self.finish(onward, sums);
             }
-            self.bounds[k] = bound;
+            Operation::AroundTwice(first, [ref a, ref b]) => {
+                let sums = self.sum_around(first, [self.rows(a.step), self.rows(b.step)], None);
+                self.finish(a, sums[0]);
+                self.finish(b, sums[1]);
+            }
+            Operation::Among(first, middles, ref onward) => {
+                let [sums] = self.sum_around(first, [self.rows(onward.step)], Some(middles));
+                self.finish(onward, sums);
+            }
+            Operation::From(middles, ref onward) => {
+                self.finish(onward, self.sum_from(middles, self.rows(onward.step)))
+            }
+            Operation::Plus(result, [a, b]) => {
+                let (a, b) = (self.read(a), self.read(b));
+                self.write_sums(result, each_chunk!(a, b => a.saturating_add(b)));
+            }
+            Operation::Minus(result, [a, b]) => {
+                let (a, b) = (self.read(a), self.read(b));
+                self.write_sums(result, each_chunk!(a, b => a.saturating_sub(b)));
+            }
+            Operation::Where(result, [a, b]) => {
+                let (a, b) = (self.read(a), self.read(b));
+                self.registers.write(result, each_chunk!(a, b => b.simd_eq(zero).select(zero, a)));
+            }
+            Operation::Except(result, [a, b]) => {
+                let (a, b) = (self.read(a), self.read(b));
+                self.registers.write(result, each_chunk!(a, b => b.simd_eq(zero).select(a, zero)));
+            }
+            Operation::Within(result, a, [least, most]) => {
+                let a = self.read(a);
+                let counts = each_chunk!(a => a.max(least).min(most).simd_eq(a).select(one, zero));
+                self.registers.write(result, counts);
+            }
         }
-        Some(())
     }
 
-    /// Does one operation on a result of zeros, and returns a bound on it.
+    /// The rows that a step follows.
     #[inline(always)]
-    fn compute<S: Simd, const N: usize>(
+    fn rows(&self, step: TieStep) -> &'a [Row<N>] {
+        rows(&self.ego.state.networks[step.network], step.side)
+    }
+
+    #[inline(always)]
+    fn read(&self, register: Register) -> Counts<S, N> {
+        load(self.simd, &self.registers.0[register.into()..][..N])
+    }
+
+    #[inline(always)]
+    fn write_sums(&mut self, register: Register, sums: Counts<S, N>) {
+        for sum in &sums {
+            self.largest = self.largest.max(sum.unsigned_abs());
+        }
+        self.registers.write(register, sums);
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, onward: &Onward, sums: Counts<S, N>) {
+        let onto = self.read(onward.onto);
+        let sums = each_chunk!(sums, onto => sums.saturating_add(onto));
+        for sum in &sums {
+            self.largest = self.largest.max(sum.bitcast::<u8x64<S>>());
+        }
+        self.registers.write(onward.result, sums);
+    }
+
+    /// In each of some matrices, the sum of the rows of those to whom a step leads from ego; if a
+    /// register is given, of those who have a count in it.
+    #[inline(always)]
+    fn sum_around<const K: usize>(
         &self,
-        simd: S,
-        ego: &Ego,
-        operation: &Operation,
-        result: &mut Counts<S, N>,
-    ) -> Option<u32> {
-        let (Ego { state, actor, .. }, registers, bounds) = (*ego, &*self.registers, &*self.bounds);
-        let (zero, one) = (i8x64::splat(simd, 0), i8x64::splat(simd, 1));
-        macro_rules! each_chunk {
-            (|$($register:ident),+| $value:expr) => {
-                for (chunk, counts) in result.0.iter_mut().enumerate() {
-                    $(let $register = i8x64::load_array_ref(simd, &registers[$register][chunk]);)+
-                    *counts = $value;
-                }
-            };
+        first: TieStep,
+        mut matrices: [&[Row<N>]; K],
+        among: Option<Register>,
+    ) -> [Counts<S, N>; K] {
+        let mut sums = [[i8x64::splat(self.simd, 0); N]; K];
+        // The last row is of zeros, and stands in for the vacancies of a list.
+        let Some(vacant) = matrices[0].len().checked_sub(1) else { return sums };
+        for rows in &mut matrices {
+            *rows = &rows[..=vacant];
         }
-        Some(match *operation {
-            Operation::Ego => {
-                let places = i8x64::from_fn(simd, |place| place as i8);
-                for (chunk, counts) in result.0.iter_mut().enumerate() {
-                    *counts =
-                        places.simd_eq(actor.wrapping_sub(chunk * CHUNK) as i8).select(one, zero);
+        let list = first.list(self.ego.state, self.ego.actor);
+        let mut left = list.len();
+        for middles in list.blocks().as_flattened().as_chunks::<AT_ONCE>().0 {
+            for &middle in middles {
+                let mut middle = middle as usize;
+                if let Some(register) = among {
+                    let has_count = self.registers.bytes(register)[usize::from(middle as u8)] != 0;
+                    middle = select_unpredictable(has_count, middle, vacant);
                 }
-                1
-            }
-            Operation::Ties(step) => {
-                result.add(&rows(state, step)?[actor]);
-                if step.side == Side::Mutual {
-                    let incoming = &rows::<N>(state, Side::In.of(step.network))?[actor];
-                    for (counts, chunk) in result.0.iter_mut().zip(incoming) {
-                        *counts &= i8x64::load_array_ref(simd, chunk);
-                    }
+                for (sums, rows) in sums.iter_mut().zip(&matrices) {
+                    add_row(sums, &rows[middle.min(vacant)]);
                 }
-                1
             }
-            Operation::Then(onto, middles, step) => {
-                if let Some(onto) = onto {
-                    each_chunk!(|onto| onto);
-                }
-                let added = result.add_from(ego, middles, registers, rows(state, step)?);
-                added + onto.map_or(0, |onto| bounds[onto])
+            if left <= AT_ONCE {
+                break;
             }
-            Operation::Sum(a, sign, b) => {
-                match sign > 0 {
-                    true => each_chunk!(|a, b| a.saturating_add(b)),
-                    false => each_chunk!(|a, b| a.saturating_sub(b)),
-                }
-                bounds[a] + bounds[b]
-            }
-            Operation::Where(a, among, b) => {
-                match among {
-                    true => each_chunk!(|a, b| b.simd_eq(zero).select(zero, a)),
-                    false => each_chunk!(|a, b| b.simd_eq(zero).select(a, zero)),
-                }
-                bounds[a]
-            }
-            Operation::Within(a, [least, most]) => {
-                each_chunk!(|a| a.max(least).min(most).simd_eq(a).select(one, zero));
-                1
-            }
-        })
+            left -= AT_ONCE;
+        }
+        sums
+    }
+
+    /// The sum of the rows of those who have a count in a register.
+    #[inline(always)]
+    fn sum_from(&self, middles: Register, rows: &[Row<N>]) -> Counts<S, N> {
+        let (mut nodes, mut found) = ([0; (MOST_CHUNKS + 1) * CHUNK], 0);
+        for (chunk, counts) in self.read(middles).iter().enumerate() {
+            let all = u8x64::from_fn(self.simd, |place| place as u8) + (chunk * CHUNK) as u8;
+            all.compress(counts.simd_ne(0)).store_slice(&mut nodes[found..found + CHUNK]);
+            found += counts.simd_ne(0).to_bitmask().count_ones() as usize;
+        }
+        let mut sums = [i8x64::splat(self.simd, 0); N];
+        for &node in &nodes[..found] {
+            add_row(&mut sums, &rows[usize::from(node)]);
+        }
+        sums
     }
 }
 
-/// The rows that a step follows; for a mutual step, the outgoing ones.
+/// A network's outgoing or incoming rows, followed by one of zeros.
 #[inline(always)]
-fn rows<const N: usize>(state: &State, step: TieStep) -> Option<&[[[i8; CHUNK]; N]]> {
-    let matrices = state.networks[step.network].matrices()?;
-    Some(matrices[usize::from(step.side == Side::In)].cells().as_chunks().0)
+fn rows<const N: usize>(ties: &Digraph, side: Side) -> &[Row<N>] {
+    ties.matrices().map_or(&[], |both| both[usize::from(side == Side::In)].cells().as_chunks().0)
 }
 
-/// A [`Register`] as the processor holds it.
-struct Counts<S: Simd, const N: usize>([i8x64<S>; N]);
-
-impl<S: Simd, const N: usize> Counts<S, N> {
-    #[inline(always)]
-    fn add(&mut self, row: &[[i8; CHUNK]; N]) {
-        for (counts, chunk) in self.0.iter_mut().zip(row) {
-            *counts = counts.saturating_add(i8x64::load_array_ref(counts.simd, chunk));
-        }
+#[inline(always)]
+fn load<S: Simd, const N: usize>(
+    simd: S,
+    row: &(impl AsRef<[[i8; CHUNK]]> + ?Sized),
+) -> Counts<S, N> {
+    let mut counts = [i8x64::splat(simd, 0); N];
+    for (counts, chunk) in counts.iter_mut().zip(row.as_ref()) {
+        *counts = i8x64::load_array_ref(simd, chunk);
     }
+    counts
+}
 
-    /// Adds the row of each middle, and returns a bound on their number.
-    #[inline(always)]
-    fn add_from(
-        &mut self,
-        ego: &Ego,
-        middles: Middles,
-        registers: &[Register],
-        rows: &[[[i8; CHUNK]; N]],
-    ) -> u32 {
-        // The last row is of zeros. It stands in for the vacancies of a list, whose length the
-        // processor could not predict.
-        let Some(zero_row) = rows.len().checked_sub(1) else { return 0 };
-        match middles {
-            Middles::Ends(step) => {
-                let ends = step.list(ego.state, ego.actor);
-                for block in ends.blocks() {
-                    for &end in block {
-                        self.add(&rows[zero_row.min(end as usize)]);
-                    }
-                }
-                ends.len() as u32
-            }
-            Middles::Among(step, register) => {
-                let (ends, counts) =
-                    (step.list(ego.state, ego.actor), registers[register].as_flattened());
-                for block in ends.blocks() {
-                    for &end in block {
-                        let counts = counts[end as usize % counts.len()] != 0;
-                        self.add(
-                            &rows[zero_row.min(select_unpredictable(
-                                counts,
-                                end as usize,
-                                zero_row,
-                            ))],
-                        );
-                    }
-                }
-                ends.len() as u32
-            }
-            Middles::Counted(register) => {
-                let simd = self.0[0].simd;
-                let (mut nodes, mut found) = ([0; (MOST_CHUNKS + 1) * CHUNK], 0);
-                for (chunk, counts) in registers[register][..N].iter().enumerate() {
-                    let is_middle = i8x64::load_array_ref(simd, counts).simd_ne(0);
-                    let all = u8x64::from_fn(simd, |place| place as u8) + (chunk * CHUNK) as u8;
-                    all.compress(is_middle).store_slice(&mut nodes[found..found + CHUNK]);
-                    found += is_middle.to_bitmask().count_ones() as usize;
-                }
-                for &node in &nodes[..found] {
-                    self.add(&rows[usize::from(node)]);
-                }
-                (N * CHUNK) as u32
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn magnitude(&self) -> u32 {
-        let mut largest = self.0[0].unsigned_abs();
-        for counts in &self.0[1..] {
-            largest = largest.max(counts.unsigned_abs());
-        }
-        largest.reduce_max().into()
+#[inline(always)]
+fn add_row<S: Simd, const N: usize>(sums: &mut Counts<S, N>, row: &Row<N>) {
+    for (sum, chunk) in sums.iter_mut().zip(row) {
+        *sum = sum.saturating_add(i8x64::load_array_ref(sum.simd, chunk));
     }
 }

@@ -50,11 +50,13 @@ impl<'p> FeatureRows<'p> {
         }
     }
 
-    /// Follows a change in a node's ties or behaviour.
+    /// Follows a change in some nodes' ties or behaviour.
     #[inline(always)]
-    pub fn refresh(&mut self, state: &State, node: usize, changed: Changed) {
-        for (feature, row) in self.plan.features.iter().zip(&mut self.rows) {
-            refresh(feature, row, state, node, changed);
+    pub fn refresh(&mut self, state: &State, nodes: &[usize], changed: Changed) {
+        if !self.rows.is_empty() {
+            for (feature, row) in self.plan.features.iter().zip(&mut self.rows) {
+                nodes.iter().for_each(|&node| refresh(feature, row, state, node, changed));
+            }
         }
     }
 

@@ -1,19 +1,20 @@
 //! The terms of the log weights that covariates give, which are constant during a period.
 
-use aligned_vec::{AVec, avec};
+use aligned_vec::AVec;
 
 use crate::effects::part::{Part, Whose};
-use crate::engine::lanes::{LANES, Lanes, Width, binary};
+use crate::engine::lanes::{Blocks, LANES, Lanes, binary, zeros};
 use crate::model::backend::Profiles;
-use crate::state::{State, row_length};
+use crate::state::State;
 
 const HALF: usize = LANES / 2;
 
 /// One period's sum of them for every pair. Egos with the same covariates share a row.
 pub(super) struct FixedTerms {
     egos: Profiles,
+    /// For each part that sees both actors, its place and the rows that have the same values of it.
+    alike: Vec<(usize, Vec<Vec<usize>>)>,
     vectors: usize,
-    /// Minus infinity past the last alter.
     pub logs: AVec<Lanes>,
     /// The largest absolute value for any alter.
     pub max_abs: f32,
@@ -23,9 +24,19 @@ impl FixedTerms {
     /// `parts` pairs each part with its effect.
     pub fn new(state: &State, network: usize, parts: &[(usize, &Part)]) -> Self {
         let egos = Profiles::new(state, network, parts, Whose::Ego);
-        let vectors = Width::of_row(row_length(&state.networks[network])).1;
-        let logs = avec![[f32::NEG_INFINITY; LANES]; egos.representatives.len() * vectors];
-        Self { egos, vectors, logs, max_abs: 0.0 }
+        let vectors = Blocks::of_row(state.networks[network].alter_count()).vectors();
+        let logs = zeros(egos.representatives.len() * vectors);
+        let sees_both = |&k: &usize| sees(parts[k].1, Whose::Ego) && sees(parts[k].1, Whose::Alter);
+        let alike_in = |k: usize| {
+            let own = Profiles::new(state, network, &parts[k..=k], Whose::Ego);
+            let mut rows = vec![Vec::new(); own.representatives.len()];
+            for (row, &actor) in egos.representatives.iter().enumerate() {
+                rows[own.of_node[actor] as usize].push(row);
+            }
+            (k, rows)
+        };
+        let alike = (0..parts.len()).filter(sees_both).map(alike_in).collect();
+        Self { egos, alike, vectors, logs, max_abs: 0.0 }
     }
 
     pub fn set(&mut self, state: &State, network: usize, parts: &[(usize, &Part)], theta: &[f64]) {
@@ -49,8 +60,8 @@ impl FixedTerms {
 
     /// The first vector of ego's row, in the terms and in the residuals.
     #[inline(always)]
-    pub fn row(&self, ego: usize) -> usize {
-        self.egos.of_node[ego] as usize * self.vectors
+    pub fn row(&self, ego: usize) -> u32 {
+        self.egos.of_node[ego] * self.vectors as u32
     }
 
     /// Makes `residuals` a table of zeros with the same rows as the terms.
@@ -60,6 +71,7 @@ impl FixedTerms {
     }
 
     /// Adds the scores that a period's summed residuals give.
+    #[inline(always)]
     pub fn flush(
         &self,
         state: &State,
@@ -76,11 +88,17 @@ impl FixedTerms {
             let (ego, row) = (state.ego(network, actor), row.as_flattened());
             columns.iter_mut().zip(row).for_each(|(sum, &residual)| *sum += f64::from(residual));
             let total = dot(std::iter::repeat(&[1.0; HALF]), row);
-            for &(effect, part) in parts {
-                if !sees(part, Whose::Alter) {
-                    scores[effect] += part.value(&ego, 0) * total;
-                } else if sees(part, Whose::Ego) {
-                    part.fill_row(&ego, &mut values[..alters]);
+            for &(effect, part) in parts.iter().filter(|(_, part)| !sees(part, Whose::Alter)) {
+                scores[effect] += part.value(&ego, 0) * total;
+            }
+        }
+        for (k, sets) in &self.alike {
+            let (effect, part) = parts[*k];
+            for rows in sets {
+                let ego = state.ego(network, self.egos.representatives[rows[0]]);
+                part.fill_row(&ego, &mut values[..alters]);
+                for row in rows {
+                    let row = residuals[row * self.vectors..][..self.vectors].as_flattened();
                     scores[effect] += dot(values.as_chunks().0, row);
                 }
             }
@@ -106,7 +124,7 @@ fn sees(part: &Part, side: Whose) -> bool {
 
 /// The sum of the products of two rows of whole vectors. Each lane has its own sum, so that no
 /// addition waits for the one before.
-#[inline]
+#[inline(always)]
 fn dot<'a, T: Copy + Into<f64>>(
     values: impl IntoIterator<Item = &'a [f64; HALF]>,
     residuals: &[T],

@@ -1,203 +1,137 @@
-//! Terms of the log weights that are looked up by a [`Key`] of the alter.
+//! Terms of the log weights that are looked up by ego's and the alter's scores on a behaviour.
 //!
-//! The looked-up values are kept spread out as rows of alters, so that a ministep only adds. When
-//! an alter's key changes, its column is rewritten.
+//! The looked-up values are kept spread out as a row of alters for each score of ego, so that a
+//! ministep only adds. When an alter's score changes, its column is rewritten.
 
 use aligned_vec::AVec;
-use tieflow_graph::Digraph;
 
 use crate::effects::part::Part;
-use crate::effects::paths::Side;
-use crate::engine::lanes::{LANES, Lanes, Width, binary, zeros};
+use crate::engine::lanes::{LANES, Lanes, binary, zeros};
 use crate::engine::terms::Terms;
-use crate::model::backend::{Changed, Key};
-use crate::state::{Dummy, Scale, State, row_length};
+use crate::model::backend::Shapes;
+use crate::state::{Scale, State};
 
-/// The sum of all terms with one key. Cells are numbered `key * rows + row`.
-#[derive(Clone)]
+/// The sum of all terms of one behaviour. Its cells are by the alter's score, and within that by ego's.
 pub(super) struct KeyedTable {
-    key: Key,
-    /// A behaviour has a row for each score of ego, and a degree one for all egos.
-    rows: usize,
-    /// Whether a degree has a second row, which only counts for those whom ego names.
-    has_named: bool,
+    scale: Scale,
     terms: Terms,
     logs: Vec<f32>,
-    /// For each key, the largest absolute value of that key or a lower one.
-    max_abs: Vec<f32>,
+    pub max_abs: f32,
 }
 
 impl KeyedTable {
-    /// A table for each key of these parts, which are paired with their effects. `if_named` has what
-    /// an existing tie adds, by the alter's indegree in this network.
-    pub fn of_parts(
-        parts: &[(usize, &Part)],
-        (network, if_named): (usize, &[(usize, Vec<f64>)]),
-        state: &State,
-    ) -> Vec<Self> {
-        let mut tables: Vec<(Key, Terms)> = Vec::new();
-        for &(effect, part) in parts {
-            let Some(key) = Key::of_part(part) else { continue };
-            let place = tables.iter().position(|table| table.0 == key).unwrap_or_else(|| {
-                tables.push((key, Terms::default()));
+    /// A table for each behaviour that a network's parts read, in one period.
+    pub fn find_all(shapes: &Shapes, period: usize) -> Vec<Self> {
+        let mut tables: Vec<Self> = Vec::new();
+        for &(effect, part) in &shapes.direct {
+            let &Part::Scores(scale @ Scale { changes: true, .. }, _, ref f) = part else {
+                continue;
+            };
+            let place = tables.iter().position(|table| table.scale == scale).unwrap_or_else(|| {
+                let logs = vec![0.0; scale.levels().pow(2)];
+                tables.push(Self { scale, terms: Terms::default(), logs, max_abs: 0.0 });
                 tables.len() - 1
             });
-            let terms = &mut tables[place].1;
-            match part {
-                Part::Scores(scale, _, f) => terms.0.push((effect, by_scores(*scale, &**f))),
-                Part::AlterDegree(_, f) => {
-                    terms.add_by_degree(effect, state.most_nodes() + 1, &**f)
-                }
-                _ => {}
-            }
+            let factor: f64 = shapes.dummies_of(effect).map(|dummy| dummy.at(period)).product();
+            let cell = |cell: usize| {
+                let [alter, ego] = [cell / scale.levels(), cell % scale.levels()];
+                factor * crate::effects::part::of_pair(f, [scale.value(ego), scale.value(alter)])
+            };
+            tables[place].terms.0.push((effect, (0..scale.levels().pow(2)).map(cell).collect()));
         }
-        let indegree = Key::Degree(Side::In.of(network));
-        let table =
-            |(key, terms)| Self::new(key, terms, if key == indegree { if_named } else { &[] });
-        tables.into_iter().map(table).collect()
-    }
-
-    fn new(key: Key, mut terms: Terms, if_named: &[(usize, Vec<f64>)]) -> Self {
-        let has_named = !if_named.is_empty();
-        let rows = if let Key::Behavior(scale) = key {
-            scale.levels()
-        } else {
-            1 + usize::from(has_named)
-        };
-        if has_named {
-            for (_, values) in &mut terms.0 {
-                *values = values.iter().flat_map(|&value| [value, 0.0]).collect();
-            }
-            let second = |values: &[f64]| values.iter().flat_map(|&value| [0.0, value]).collect();
-            terms.0.extend(if_named.iter().map(|(effect, values)| (*effect, second(values))));
-        }
-        let cells = terms.0.first().map_or(0, |(_, values)| values.len());
-        let (logs, max_abs) = (vec![0.0; cells], vec![0.0; cells / rows]);
-        Self { key, rows, has_named, terms, logs, max_abs }
-    }
-
-    /// The same with some effects multiplied by the values that their dummies have in a period.
-    pub fn in_period(&self, period: usize, dummies: &[(usize, &[Dummy])]) -> Self {
-        let mut table = self.clone();
-        for (effect, values) in &mut table.terms.0 {
-            let own = dummies.iter().filter(|own| own.0 == *effect).flat_map(|own| own.1);
-            let factor: f64 = own.map(|dummy| dummy.at(period)).product();
-            values.iter_mut().for_each(|value| *value *= factor);
-        }
-        table
+        tables
     }
 
     pub fn set(&mut self, theta: &[f64]) {
-        let mut most = 0.0_f32;
+        self.max_abs = 0.0;
         for (cell, log) in self.logs.iter_mut().enumerate() {
             *log = binary(self.terms.log(cell, theta));
-            most = most.max(log.abs() * if self.has_named { 2.0 } else { 1.0 });
-            self.max_abs[cell / self.rows] = most;
+            self.max_abs = self.max_abs.max(log.abs());
         }
     }
-}
-
-/// A part's value for each score of the alter and, within that, of ego.
-fn by_scores(scale: Scale, f: impl Fn(f64, &[f64], &mut [f64])) -> Vec<f64> {
-    let cell = |alter, ego| {
-        let mut value = [0.0];
-        f(scale.value(ego), &[scale.value(alter)], &mut value);
-        value[0]
-    };
-    (0..scale.levels())
-        .flat_map(|alter| (0..scale.levels()).map(move |ego| cell(alter, ego)))
-        .collect()
 }
 
 /// A [`KeyedTable`] spread over the alters of one simulation.
 pub(super) struct KeyedTerms<'p> {
     table: &'p KeyedTable,
-    /// By alter.
-    keys: Vec<usize>,
-    vectors: usize,
-    /// The first vector of the present ego's row, and that of the row for those whom it names.
-    pub row: usize,
-    pub named_row: Option<usize>,
+    /// The number of scores, and each actor's above the lowest.
+    levels: usize,
+    keys: Vec<u32>,
+    vectors: u32,
+    /// The first vector of the present ego's row.
+    pub row: u32,
     pub logs: AVec<Lanes>,
-    /// Residuals summed since each alter last changed its key.
+    /// Residuals summed since each alter last changed its score.
     pub residuals: AVec<Lanes>,
     /// Earlier residuals, by the cell that they belonged to.
     flushed: Vec<f64>,
-    /// The largest absolute value so far in this period.
-    pub max_abs: f32,
 }
 
 impl<'p> KeyedTerms<'p> {
-    pub fn new(table: &'p KeyedTable, ties: &Digraph) -> Self {
-        let vectors = Width::of_row(row_length(ties)).1;
+    pub fn new(table: &'p KeyedTable, actors: usize, vectors: usize) -> Self {
+        let levels = table.scale.levels();
         Self {
             table,
-            keys: vec![0; ties.alter_count()],
-            vectors,
+            levels,
+            keys: vec![0; actors],
+            vectors: vectors as u32,
             row: 0,
-            named_row: table.has_named.then_some(vectors),
-            logs: zeros(table.rows * vectors),
-            residuals: zeros(table.rows * vectors),
+            logs: zeros(levels * vectors),
+            residuals: zeros(levels * vectors),
             flushed: vec![0.0; table.logs.len()],
-            max_abs: 0.0,
         }
     }
 
     /// Starts a period with its table, which differs from the last only in its values.
     pub fn reset(&mut self, table: &'p KeyedTable, state: &State) {
-        (self.table, self.max_abs) = (table, 0.0);
-        let length = self.vectors * LANES;
-        for (alter, key) in self.keys.iter_mut().enumerate() {
-            *key = table.key.of(state, alter);
-            self.max_abs = self.max_abs.max(table.max_abs[*key]);
+        self.table = table;
+        for (key, &value) in self.keys.iter_mut().zip(&state.attributes[table.scale.index].values) {
+            *key = table.scale.level(value) as u32;
         }
+        let length = self.vectors as usize * LANES;
         for (row, logs) in self.logs.as_flattened_mut().chunks_exact_mut(length).enumerate() {
             let cells = logs.iter_mut().zip(&self.keys);
-            cells.for_each(|(log, key)| *log = table.logs[key * table.rows + row]);
+            cells.for_each(|(log, &key)| *log = table.logs[key as usize * self.levels + row]);
         }
         self.residuals.fill([0.0; LANES]);
         self.flushed.fill(0.0);
     }
 
-    /// Follows a change that may have given a node another key.
+    /// Follows a change in an actor's score on the attribute with this index.
     #[inline(always)]
-    pub fn refresh(&mut self, state: &State, node: usize, changed: Changed) {
-        if self.table.key.follows(changed)
-            && let Some(&old) = self.keys.get(node)
-        {
-            let key = self.table.key.of(state, node);
-            if key != old {
-                self.set_key(node, key);
-            }
+    pub fn follow(&mut self, state: &State, attribute: usize, actor: usize) {
+        if self.table.scale.index == attribute {
+            self.set_key(actor, self.table.scale.level(state.attributes[attribute].values[actor]));
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn set_key(&mut self, alter: usize, key: usize) {
-        let (old, rows) = (std::mem::replace(&mut self.keys[alter], key), self.table.rows);
-        let (logs, residuals) = (self.logs.as_flattened_mut(), self.residuals.as_flattened_mut());
-        for row in 0..rows {
-            let cell = row * self.vectors * LANES + alter;
-            self.flushed[old * rows + row] += f64::from(std::mem::take(&mut residuals[cell]));
-            logs[cell] = self.table.logs[key * rows + row];
+        let old = std::mem::replace(&mut self.keys[alter], key as u32) as usize;
+        let flushed = &mut self.flushed[old * self.levels..][..self.levels];
+        let (mut vector, lane) = (alter / LANES, alter % LANES);
+        for (flushed, &log) in flushed.iter_mut().zip(&self.table.logs[key * self.levels..]) {
+            *flushed += f64::from(std::mem::take(&mut self.residuals[vector][lane]));
+            self.logs[vector][lane] = log;
+            vector += self.vectors as usize;
         }
-        self.max_abs = self.max_abs.max(self.table.max_abs[key]);
     }
 
     /// Turns to an ego's row.
     #[inline(always)]
     pub fn find(&mut self, ego: usize) {
-        if let Key::Behavior(_) = self.table.key {
-            self.row = self.keys[ego] * self.vectors;
-        }
+        self.row = self.keys[ego] * self.vectors;
     }
 
     /// Adds the scores that a period's summed residuals give.
     pub fn flush(&mut self, scores: &mut [f64]) {
-        let rows = self.residuals.as_flattened_mut().chunks_exact_mut(self.vectors * LANES);
-        for (row, residuals) in rows.enumerate() {
-            for (residual, key) in residuals.iter_mut().zip(&self.keys) {
-                self.flushed[key * self.table.rows + row] += f64::from(std::mem::take(residual));
+        let length = self.vectors as usize * LANES;
+        for (row, residuals) in
+            self.residuals.as_flattened_mut().chunks_exact_mut(length).enumerate()
+        {
+            for (residual, &key) in residuals.iter_mut().zip(&self.keys) {
+                self.flushed[key as usize * self.levels + row] +=
+                    f64::from(std::mem::take(residual));
             }
         }
         self.table.terms.flush(&self.flushed, scores);

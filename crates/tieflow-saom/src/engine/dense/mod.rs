@@ -3,35 +3,45 @@
 //! A tie's log weight is the sum of a fixed, some keyed, some local and an ego term. Residuals are
 //! summed in the layout of the first two, and multiplied by the contributions once a period.
 
+mod alters;
 mod counter;
+mod degrees;
 mod features;
 mod fixed;
 mod keyed;
 mod local;
 mod program;
+mod rows;
+mod table;
 
-use aligned_vec::{AVec, avec};
+use aligned_vec::AVec;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, f32x16, i32x16};
+use fearless_simd::{Level, f32x16};
+use rand::RngExt;
+use tieflow_graph::MOST_CHUNKS;
 use tieflow_stats::Stream;
 
 use super::ego::EgoTerms;
 use super::lanes::{
-    Block, LANES, Lanes, Load, Width, binary, dispatch, exp2, lanes_at, widen, with_width, zeros,
+    Block, Blocks, LANES, Lanes, Load, binary, block_mut, exp2_in_range, lanes_of, with_width,
+    zeros,
 };
 use super::multinomial::{MOST_WEIGHT, Multinomial};
 use super::plan::Plan;
+use super::simd::{dispatch, level};
 use crate::data::Restrictions;
 use crate::effects::part::Part;
 use crate::model::Group;
-use crate::model::backend::{Changed, Shapes};
+use crate::model::backend::{Changed, Shapes, Toggled};
 use crate::state::{Ego, State, row_length};
+use alters::Alters;
 use fixed::FixedTerms;
 use keyed::{KeyedTable, KeyedTerms};
 use local::{LocalPlan, LocalTerms};
 
-/// Beyond this sum of the sizes of its terms, a log weight in `f32` would be too coarse.
-const MOST_ABS: f32 = 150.0;
+/// Beyond this sum of the sizes of its terms, a log weight in `f32` would be too coarse, and its
+/// weight out of range.
+const MOST_ABS: f32 = 125.0;
 
 pub(super) struct DensePlan<'m> {
     /// Each with its effect.
@@ -41,23 +51,26 @@ pub(super) struct DensePlan<'m> {
     /// Likewise, or one for all if no dummy multiplies them.
     keyed: Vec<Vec<KeyedTable>>,
     local: LocalPlan,
+    /// By period.
+    restrictions: Vec<&'m Restrictions>,
 }
 
 impl<'m> DensePlan<'m> {
-    pub fn new(group: &Group, network: usize, shapes: Shapes<'m>) -> Self {
-        let Shapes { direct, walks, if_named, dummies, .. } = shapes;
-        let (fixed_parts, keyed): (Vec<_>, Vec<_>) =
-            direct.into_iter().partition(|(_, part)| part.is_fixed());
-        let tables =
-            KeyedTable::of_parts(&keyed, (network, &if_named), &group.data.periods[0].start);
-        let periods = group.periods.clone().take(if dummies.is_empty() { 1 } else { usize::MAX });
-        let in_period = |m| tables.iter().map(|table| table.in_period(m, &dummies)).collect();
-        let starts = group.data.periods.iter().map(|period| &period.start);
+    pub fn new(group: &'m Group, network: usize, shapes: Shapes<'m>) -> Self {
+        let fixed_parts: Vec<_> =
+            shapes.direct.iter().copied().filter(|own| own.1.is_fixed()).collect();
+        let keyed =
+            group.periods.clone().take(if shapes.dummies.is_empty() { 1 } else { usize::MAX });
+        let periods = group.data.periods.iter();
         Self {
-            fixed: starts.map(|start| FixedTerms::new(start, network, &fixed_parts)).collect(),
+            fixed: periods
+                .clone()
+                .map(|own| FixedTerms::new(&own.start, network, &fixed_parts))
+                .collect(),
             fixed_parts,
-            keyed: periods.map(in_period).collect(),
-            local: LocalPlan::new(group, network, &keyed, walks),
+            keyed: keyed.map(|m| KeyedTable::find_all(&shapes, m)).collect(),
+            local: LocalPlan::new(group, network, shapes),
+            restrictions: periods.map(|own| &own.networks[network].restrictions).collect(),
         }
     }
 
@@ -80,19 +93,18 @@ pub(super) struct DenseChooser<'p> {
     keyed: Vec<KeyedTerms<'p>>,
     local: LocalTerms<'p>,
     ego: EgoTerms<'p>,
-    width: Width,
+    alters: Alters<'p>,
+    blocks: Blocks,
+    /// The chunks in a row of the network's matrices; none if it has no matrices.
+    chunks: usize,
     /// The first vector of the present ego's fixed terms.
-    fixed_row: usize,
-    /// If some alters need more than whole rows give: the fixed terms with the listed ones, and
-    /// with the changes that are not allowed ruled out. All terms are logarithms to base two.
-    logs: AVec<Lanes>,
-    has_exceptions: bool,
-    /// Ego's terms for a new and for an existing tie.
+    fixed_row: u32,
+    /// Ego's terms for a new and for an existing tie. All terms are logarithms to base two.
     ego_logs: [f32; 2],
-    /// The sum of the largest sizes of all terms.
-    max_abs: f32,
-    /// Ego's ties, for a network without matrices; all zero between uses.
-    named: AVec<i8>,
+    /// The sum of the largest sizes of the fixed and the keyed terms.
+    tables_max_abs: f32,
+    /// Bounds on that of the local terms, and of all others.
+    max_abs: [f32; 2],
     multinomial: Multinomial,
     /// The weights of the dissolutions, summed lane by lane.
     dissolving: Lanes,
@@ -101,150 +113,147 @@ pub(super) struct DenseChooser<'p> {
 impl<'p> DenseChooser<'p> {
     pub fn new(plan: &'p Plan<'p>, own: &'p DensePlan<'p>, state: &State) -> Self {
         let ties = &state.networks[plan.network];
-        let (width, vectors) = Width::of_row(row_length(ties));
+        let (alters, blocks) = (ties.alter_count(), Blocks::of_row(ties.alter_count()));
+        let keyed =
+            own.keyed[0].iter().map(|table| KeyedTerms::new(table, alters, blocks.vectors()));
         Self {
-            level: Level::new(),
+            level: level(),
             plan,
             own,
             fixed: &own.fixed[0],
             fixed_residuals: zeros(0),
-            keyed: own.keyed[0].iter().map(|table| KeyedTerms::new(table, ties)).collect(),
-            local: LocalTerms::new(&own.local, state, ties),
+            keyed: keyed.collect(),
+            local: LocalTerms::new(&own.local, state, alters, blocks.vectors()),
             ego: EgoTerms::new(&plan.ego),
-            width,
+            alters: Alters::new(own.restrictions[0], blocks.vectors()),
+            blocks,
+            chunks: ties.matrices().map_or(0, |[outgoing, _]| outgoing.chunks()),
             fixed_row: 0,
-            logs: zeros(vectors),
-            has_exceptions: false,
             ego_logs: [0.0; 2],
-            max_abs: 0.0,
-            named: avec![0; vectors * LANES],
-            multinomial: Multinomial::new(vectors),
+            tables_max_abs: 0.0,
+            max_abs: [0.0; 2],
+            multinomial: Multinomial::new(blocks.vectors()),
             dissolving: [0.0; LANES],
         }
     }
 
     /// Finds the terms of ego's options.
+    #[inline(never)]
+    pub fn find(&mut self, ego: &Ego) {
+        dispatch!(self.level, move simd => self.find_with(simd, ego))
+    }
+
     #[inline(always)]
-    pub fn find<S: Simd>(&mut self, simd: S, ego: &Ego, restrictions: &Restrictions) {
-        let mut max_abs = self.fixed.max_abs + self.local.find(simd, ego, self.width);
+    fn find_with<S: Simd>(&mut self, simd: S, ego: &Ego) {
+        let [create, keep] = self.ego.weigh(ego);
+        self.ego_logs = [binary(create), binary(keep)];
+        self.max_abs[1] = self.tables_max_abs + self.ego_logs[0].abs() + self.ego_logs[1].abs();
         self.fixed_row = self.fixed.row(ego.actor);
         for terms in &mut self.keyed {
             terms.find(ego.actor);
-            max_abs += terms.max_abs;
         }
-        self.has_exceptions = self.local.has_lists || restrictions.rules_out_any(ego);
-        if self.has_exceptions {
-            let (logs, fixed) = (&mut *self.logs, &self.fixed.logs[self.fixed_row..]);
-            for (logs, fixed) in logs.iter_mut().zip(fixed) {
-                // The sum keeps this from becoming a call to copy memory.
-                (fixed.load(simd) + 0.0).store_array(logs);
+        let bound = match self.chunks {
+            1 => self.count::<S, 1>(simd, ego),
+            2 => self.count::<S, 2>(simd, ego),
+            3 => self.count::<S, 3>(simd, ego),
+            4 => self.count::<S, MOST_CHUNKS>(simd, ego),
+            _ => {
+                self.alters.find_in_list(ego);
+                Some(0)
             }
-            rule_out(simd, logs, ego, restrictions);
-            if self.local.has_lists {
-                max_abs += self.local.add_lists(logs.as_flattened_mut());
-            }
-        }
-        let [create, keep] = self.ego.weigh(ego);
-        let [create, keep] = [binary(create), binary(keep)];
-        self.max_abs = max_abs + create.abs().max(keep.abs());
-        self.ego_logs =
-            [if restrictions.may_create(ego) { create } else { f32::NEG_INFINITY }, keep];
+        };
+        self.max_abs[0] = self.local.find(simd, ego, bound);
+    }
+
+    #[inline(always)]
+    fn count<S: Simd, const N: usize>(&mut self, simd: S, ego: &Ego) -> Option<u8> {
+        self.alters.find_in_row(ego, self.local.counter.start::<S, N>(simd, ego));
+        self.local.counter.run::<S, N>(simd, ego)
     }
 
     /// Weighs the options whose terms were found.
-    #[inline(always)]
-    pub fn weigh_found<S: Simd>(&mut self, simd: S, ego: &Ego, restrictions: &Restrictions) {
-        let has_matrix = ego.ties.matrices().is_some();
-        if !has_matrix {
-            ego.outgoing().iter().for_each(|alter| self.named[alter] = 1);
-        }
-        let totals = with_width!(self.width, W => self.exponentiate::<S, W>(simd, ego));
-        self.multinomial.close(simd, totals, 1.0);
-        if !has_matrix {
-            ego.outgoing().iter().for_each(|alter| self.named[alter] = 0);
-        }
-        if !(self.max_abs < MOST_ABS && self.multinomial.total < MOST_WEIGHT) {
-            let stay = self.weigh_precisely(ego, restrictions);
-            self.multinomial.sum(simd, stay);
-        }
+    #[inline(never)]
+    pub fn weigh_found(&mut self) {
+        dispatch!(self.level, move simd => self.weigh_with(simd))
     }
 
-    /// Writes the weights, and returns their sum in each lane.
     #[inline(always)]
-    fn exponentiate<S: Simd, const W: usize>(&mut self, simd: S, ego: &Ego) -> f32x16<S> {
-        let matrix = ego.ties.matrices().map(|[outgoing, _]| outgoing.row(ego.actor));
-        let named: &[[i8; LANES]] = matrix.unwrap_or(&self.named).as_chunks().0;
-        let start =
-            if self.has_exceptions { &self.logs } else { &self.fixed.logs[self.fixed_row..] };
-        let ([create, keep], blank, zero) = (self.ego_logs, ego.blank(), f32x16::splat(simd, 0.0));
-        let (mut totals, mut dissolving) = (zero, zero);
-        let Multinomial { weights, down, .. } = &mut self.multinomial;
-        let outputs = weights.as_chunks_mut::<W>().0.iter_mut().zip(down.as_chunks_mut::<W>().0);
-        for (block, (weights, down)) in outputs.enumerate() {
-            let first = block * W;
-            let (mut logs, mut kept) =
-                (Block::<S, W>::load(simd, start, first), Block([zero + keep; W]));
+    fn weigh_with<S: Simd>(&mut self, simd: S) {
+        with_width!(S, self.blocks, W => self.exponentiate::<S, W>(simd));
+    }
+
+    /// Sums the weights. Returns false if they must be [found again](Self::weigh_precisely).
+    #[inline(always)]
+    pub fn sum<S: Simd>(&mut self, simd: S) -> bool {
+        let totals = self.multinomial.down[self.blocks.vectors() - 1].load(simd);
+        self.multinomial.close(simd, totals, 1.0);
+        let [local, others] = self.max_abs;
+        self.multinomial.total < MOST_WEIGHT
+            && (local + others < MOST_ABS || self.local.max_abs() + others < MOST_ABS)
+    }
+
+    /// Writes the weights, and their running sums in each lane.
+    #[inline(always)]
+    fn exponentiate<S: Simd, const W: usize>(&mut self, simd: S) {
+        let ([create, keep], zero) = (self.ego_logs, f32x16::splat(simd, 0.0));
+        let (mut totals, mut dissolving, mut first) = (zero, zero, 0);
+        loop {
+            let mut logs = Block::<S, W>::load(simd, &self.fixed.logs, self.fixed_row + first);
+            logs.add(&Block([f32x16::splat(simd, create); W]));
             for terms in &self.keyed {
                 logs.add(&Block::load(simd, &terms.logs, terms.row + first));
-                if let Some(row) = terms.named_row {
-                    kept.add(&Block::load(simd, &terms.logs, row + first));
-                }
             }
-            self.local.add_rows(simd, &mut logs, first);
-            let (named, blank) = (&named[first..first + W], lanes_at::<S, W>(simd, first, blank));
+            self.local.add_to(simd, &mut logs, first, &self.alters);
+            let (named, open) = (self.alters.named::<W>(first), self.alters.open::<W>(first));
+            let weights = block_mut::<_, W>(&mut self.multinomial.weights, first);
+            let down = block_mut::<_, W>(&mut self.multinomial.down, first);
             for k in 0..W {
-                let (logs, named) = (logs.0[k], widen(simd, &named[k]).simd_gt(0));
-                let weight = exp2(simd, named.select(-kept.0[k] - logs, logs + create));
-                let weight = blank[k].select(zero, weight);
+                let (logs, named) = (logs.0[k], lanes_of(simd, named[k]));
+                let logs = named.select(f32x16::splat(simd, create - keep) - logs, logs);
+                let weight = lanes_of(simd, open[k]).select(exp2_in_range(simd, logs), zero);
                 named.select(-weight, weight).store_array(&mut weights[k]);
-                dissolving += named.select(weight, zero);
+                dissolving = named.select(dissolving + weight, dissolving);
                 totals += weight;
                 totals.store_array(&mut down[k]);
             }
+            first += W as u32;
+            if first as usize == self.blocks.vectors() {
+                return dissolving.store_array(&mut self.dissolving);
+            }
         }
-        dissolving.store_array(&mut self.dissolving);
-        totals
     }
 
-    /// Records the scores of the terms that are rows. The chosen alter's residual gains `sign`.
+    /// Records the scores of the terms that are rows, once the weights are settled.
     #[inline(always)]
-    fn score_rows<S: Simd, const W: usize>(&mut self, simd: S, chosen: usize, sign: f32) {
-        let (scale, zero) = (self.multinomial.scale(), f32x16::splat(simd, 0.0));
-        for (block, weights) in self.multinomial.weights.as_chunks::<W>().0.iter().enumerate() {
-            let (first, weights) = (block * W, Block::<S, W>::load(simd, weights, 0));
-            let (mut residuals, chosen) = (Block([zero; W]), lanes_at::<S, W>(simd, first, chosen));
-            for ((residual, weights), chosen) in residuals.0.iter_mut().zip(&weights.0).zip(chosen)
-            {
-                let outcome = chosen.select(f32x16::splat(simd, sign), zero);
-                *residual = weights.mul_add_precise(scale, outcome);
+    fn score_rows<S: Simd, const W: usize>(&mut self, simd: S, scale: f32) {
+        let mut first = 0;
+        loop {
+            let mut residuals = Block::<S, W>::load(simd, &self.multinomial.weights, first);
+            for residual in &mut residuals.0 {
+                *residual *= scale;
             }
-            self.local.score_rows(simd, &residuals, first);
+            self.local.score_rows(&residuals, first, &self.alters);
             residuals.add_to(&mut self.fixed_residuals, self.fixed_row + first);
             for terms in &mut self.keyed {
                 residuals.add_to(&mut terms.residuals, terms.row + first);
-                if let Some(row) = terms.named_row {
-                    let mut existing = Block([zero; W]);
-                    for k in 0..W {
-                        // The sign tells an existing tie, even if its weight is zero.
-                        let bits: i32x16<S> = weights.0[k].bitcast();
-                        existing.0[k] = bits.simd_lt(0).select(residuals.0[k], zero);
-                    }
-                    existing.add_to(&mut terms.residuals, row + first);
-                }
+            }
+            first += W as u32;
+            if first as usize == self.blocks.vectors() {
+                return;
             }
         }
     }
 
-    /// Writes the same weights for parameters too extreme for `f32`, and returns that of no change.
+    /// Writes the same weights for parameters too extreme for `f32`.
     #[cold]
-    fn weigh_precisely(&mut self, ego: &Ego, restrictions: &Restrictions) -> f32 {
+    pub fn weigh_precisely(&mut self, ego: &Ego) {
         let mut logs = vec![0.0; row_length(ego.ties)];
         for (effect, theta) in self.plan.effects.iter().zip(&self.plan.theta) {
             logs.iter_mut()
                 .zip(effect.changes(ego))
                 .for_each(|(log, change)| *log += theta * change);
         }
-        restrictions.forbid(ego, &mut logs, f64::NEG_INFINITY);
+        self.alters.restrictions.forbid(ego, &mut logs, f64::NEG_INFINITY);
         let largest = logs.iter().copied().fold(0.0, f64::max);
         let weights = self.multinomial.weights.as_flattened_mut();
         weights.fill(0.0);
@@ -257,106 +266,93 @@ impl<'p> DenseChooser<'p> {
             self.dissolving[0] += weights[alter];
             weights[alter] = -weights[alter];
         }
-        (-largest).exp() as f32
+        dispatch!(self.level, simd => self.multinomial.sum(simd, (-largest).exp() as f32))
     }
-}
 
-/// Makes the log weights of the changes that are not allowed minus infinity, once those of
-/// dissolutions are negated.
-#[inline(always)]
-fn rule_out<S: Simd>(simd: S, logs: &mut [Lanes], ego: &Ego, restrictions: &Restrictions) {
-    let fixed = &restrictions.fixed;
-    let matrices = ego.ties.matrices().zip(fixed.matrices()).filter(|_| fixed.tie_count() > 0);
-    if let Some(([named, _], [fixed, _])) = matrices {
-        let [named, fixed] = [named, fixed].map(|matrix| matrix.row(ego.actor).as_chunks().0);
-        let never = f32x16::splat(simd, f32::INFINITY);
-        for (logs, (named, fixed)) in logs.iter_mut().zip(named.iter().zip(fixed)) {
-            let never = widen(simd, named).simd_gt(0).select(never, -never);
-            widen(simd, fixed).simd_gt(0).select(never, logs.load(simd)).store_array(logs);
-        }
-    }
-    let cells = logs.as_flattened_mut();
-    let mut forbid =
-        |alter| cells[alter] = if ego.names(alter) { f32::INFINITY } else { f32::NEG_INFINITY };
-    if matrices.is_none() {
-        restrictions.structural(ego, &mut forbid);
-    }
-    restrictions.absent(ego, &mut forbid);
-    restrictions.rule_out_by_ties(ego, 0..ego.ties.alter_count(), forbid);
-}
-
-impl DenseChooser<'_> {
     pub fn reset(&mut self, period: usize, state: &State) {
         self.fixed = &self.own.fixed[period];
         self.fixed.reset(&mut self.fixed_residuals);
         let tables = self.own.keyed.get(period).unwrap_or(&self.own.keyed[0]);
         self.keyed.iter_mut().zip(tables).for_each(|(terms, table)| terms.reset(table, state));
+        self.tables_max_abs =
+            self.fixed.max_abs + tables.iter().map(|own| own.max_abs).sum::<f32>();
+        let restrictions = self.own.restrictions[period];
+        if !std::ptr::eq(restrictions, self.alters.restrictions) {
+            self.alters = Alters::new(restrictions, self.blocks.vectors());
+        }
         self.local.reset(state);
         self.ego.reset();
     }
 
+    /// See [`TieChooser::follow_node`](super::chooser::TieChooser::follow_node).
     #[inline(always)]
-    pub fn refresh(&mut self, state: &State, node: usize, changed: Changed) {
-        for terms in &mut self.keyed {
-            terms.refresh(state, node, changed);
+    pub fn follow_node(&mut self, state: &State, node: usize, changed: Changed) {
+        if let Changed::Behavior(attribute) = changed {
+            self.keyed.iter_mut().for_each(|terms| terms.follow(state, attribute, node));
         }
-        self.local.features.refresh(state, node, changed);
+        self.local.follow_node(state, node, changed);
+    }
+
+    /// See [`TieChooser::follow_tie`](super::chooser::TieChooser::follow_tie).
+    #[inline(always)]
+    pub fn follow_tie(&mut self, state: &State, tie: Toggled) {
+        self.local.follow_tie(state, tie);
     }
 
     /// See [`TieChooser::choose`](super::chooser::TieChooser::choose).
     pub fn choose(
         &mut self,
         ego: &Ego,
-        restrictions: &Restrictions,
         stream: Option<&mut Stream>,
         scored: bool,
     ) -> Option<usize> {
-        dispatch!(self.level, simd => {
-            self.find(simd, ego, restrictions);
-            self.weigh_found(simd, ego, restrictions);
-            let choice = self.draw(simd, stream?);
-            if scored {
-                self.score_with(simd, ego, choice);
-            }
-            choice
-        })
-    }
-
-    pub fn score(&mut self, ego: &Ego, choice: Option<usize>) {
-        dispatch!(self.level, simd => self.score_with(simd, ego, choice))
+        self.find(ego);
+        self.weigh_found();
+        if !dispatch!(self.level, simd => self.sum(simd)) {
+            self.weigh_precisely(ego);
+        }
+        let point = stream?.random();
+        let choice = dispatch!(self.level, simd => self.draw(simd, point));
+        if scored {
+            self.score(choice);
+        }
+        choice
     }
 
     pub fn probability(&self, choice: Option<usize>) -> f64 {
         self.multinomial.probability(choice)
     }
 
+    /// The choice that a uniform number in `[0, 1)` gives.
     #[inline(always)]
-    pub fn draw<S: Simd>(&self, simd: S, stream: &mut Stream) -> Option<usize> {
-        self.multinomial.draw(simd, stream)
+    pub fn draw<S: Simd>(&self, simd: S, uniform: f32) -> Option<usize> {
+        self.multinomial.locate(simd, uniform * self.multinomial.total)
+    }
+
+    /// Records the scores of a choice. It uses up the weights.
+    #[inline(never)]
+    pub fn score(&mut self, choice: Option<usize>) {
+        dispatch!(self.level, move simd => self.score_with(simd, choice))
     }
 
     #[inline(always)]
-    pub fn score_with<S: Simd>(&mut self, simd: S, ego: &Ego, choice: Option<usize>) {
-        let (scale, weights) = (self.multinomial.scale(), self.multinomial.weights.as_flattened());
-        let sign = choice.map_or(0.0, |alter| 1.0_f32.copysign(weights[alter]));
-        with_width!(self.width, W => self.score_rows::<S, W>(simd, choice.unwrap_or(0), sign));
+    fn score_with<S: Simd>(&mut self, simd: S, choice: Option<usize>) {
+        let (scale, sign) = (self.multinomial.scale(), self.multinomial.settle_on(simd, choice));
+        with_width!(S, self.blocks, W => self.score_rows::<S, W>(simd, scale));
         let dissolving = self.dissolving.load(simd).reduce_sum();
-        let new = scale * (self.multinomial.options() - dissolving) + sign.max(0.0);
-        self.ego.score(ego, new.into(), (sign.min(0.0) - scale * dissolving).into());
+        let (made, broken) = (0.5 * (sign.abs() + sign), 0.5 * (sign.abs() - sign));
+        let new = scale * (self.multinomial.options() - dissolving) + made;
+        self.ego.score(new.into(), (-broken - scale * dissolving).into());
         if self.local.has_lists {
-            self.multinomial.settle_on(choice);
             self.local.score_lists(scale, self.multinomial.weights.as_flattened());
         }
     }
 
     pub fn flush(&mut self, state: &State, scores: &mut [f64]) {
-        self.fixed.flush(
-            state,
-            self.plan.network,
-            &self.own.fixed_parts,
-            &self.fixed_residuals,
-            scores,
-        );
+        let (network, parts) = (self.plan.network, &self.own.fixed_parts);
+        dispatch!(self.level, _simd => {
+            self.fixed.flush(state, network, parts, &self.fixed_residuals, scores)
+        });
         self.keyed.iter_mut().for_each(|terms| terms.flush(scores));
         self.local.flush(scores);
         self.ego.flush(scores);

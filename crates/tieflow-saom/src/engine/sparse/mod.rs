@@ -18,9 +18,10 @@ use tieflow_graph::Digraph;
 use tieflow_stats::Stream;
 
 use super::ego::EgoTerms;
-use super::lanes::{LANES, Lanes, Load, binary, dispatch, dot, exp2, vectors_for};
+use super::lanes::{LANES, Lanes, Load, binary, dot, exp2, vectors_for};
 use super::multinomial::{MOST_WEIGHT, Multinomial};
 use super::plan::Plan;
+use super::simd::{dispatch, level};
 use super::walks::Walks;
 use crate::data::Restrictions;
 use crate::model::backend::Changed;
@@ -33,8 +34,11 @@ use tallies::{Tallies, at_least};
 /// How far the alters are weighed.
 #[derive(Clone, Copy, PartialEq)]
 enum Detail {
-    /// Far enough for a draw, in a state whose every change was followed.
+    /// Far enough for a draw, in a state whose every change was followed. Of the bounded terms, only
+    /// those whom ego names have more than the bound.
     Draw,
+    /// The same, but all singles have their values, as the scores need them.
+    Score,
     /// So that each has its probability.
     Exact,
 }
@@ -56,6 +60,8 @@ pub(super) struct SparseChooser<'p> {
     multinomial: Multinomial,
     /// By option.
     residuals: Vec<f32>,
+    /// The singles before this option have their exact weights.
+    exact: usize,
     /// For rejection: each class's bound on the bounded terms, a draw of a class, and the members
     /// who stand for their classes in a score, with their residuals.
     ceilings: Vec<f64>,
@@ -74,7 +80,7 @@ pub(super) struct SparseChooser<'p> {
 impl<'p> SparseChooser<'p> {
     pub fn new(plan: &'p Plan<'p>, own: &'p SparsePlan<'p>, state: &State) -> Self {
         Self {
-            level: Level::new(),
+            level: level(),
             theta: &plan.theta,
             own,
             classes: Classes::default(),
@@ -87,6 +93,7 @@ impl<'p> SparseChooser<'p> {
             scratch: Vec::new(),
             multinomial: Multinomial::new(0),
             residuals: Vec::new(),
+            exact: 0,
             ceilings: Vec::new(),
             far: Multinomial::new(0),
             sampled: Vec::new(),
@@ -104,8 +111,8 @@ impl<'p> SparseChooser<'p> {
     }
 
     #[inline(always)]
-    pub fn refresh(&mut self, state: &State, node: usize, changed: Changed) {
-        self.classes.refresh(self.own, state, node, changed);
+    pub fn refresh(&mut self, state: &State, nodes: &[usize], changed: Changed) {
+        nodes.iter().for_each(|&node| self.classes.refresh(self.own, state, node, changed));
     }
 
     #[inline(always)]
@@ -135,7 +142,7 @@ impl<'p> SparseChooser<'p> {
         stream: &mut Stream,
         scored: bool,
     ) -> Option<usize> {
-        self.weigh_in(Detail::Draw, ego, restrictions);
+        self.weigh_in(if scored { Detail::Score } else { Detail::Draw }, ego, restrictions);
         match self.own.bounds {
             Some(_) => self.choose_by_rejection(ego, restrictions, stream, scored),
             None => self.conclude(ego, stream, scored),
@@ -157,7 +164,7 @@ impl<'p> SparseChooser<'p> {
         self.single_out(detail, ego, restrictions);
         self.tallies.add_terms(ego, self.theta, &self.classes, &mut self.options);
         if let Some(bounds) = &own.bounds {
-            self.add_bounded_terms(bounds, ego);
+            self.add_bounded_terms(detail, bounds, ego);
         }
         self.restrict(detail, ego, restrictions);
         ego.ties.outgoing(self.upcoming).iter().for_each(|alter| prefetch(ego.ties, alter));
@@ -190,7 +197,7 @@ impl<'p> SparseChooser<'p> {
                 .zip(values)
                 .for_each(|(log, value)| *log += self.theta[effect] * *value);
         }
-        if detail == Detail::Draw && ego.state.has_absent() {
+        if detail != Detail::Exact && ego.state.has_absent() {
             let absent = logs.iter_mut().zip(&self.classes.traits).filter(|own| own.1.is_absent);
             absent.for_each(|(log, _)| *log = f64::NEG_INFINITY);
         }
@@ -351,7 +358,7 @@ impl<'p> SparseChooser<'p> {
         let residuals: &[Lanes] = residuals.as_chunks().0;
         self.tallies.score(residuals, &mut self.scores);
         let all: f64 = residuals.iter().map(|own| dot(&[1.0; LANES], own)).sum();
-        self.ego.score(ego, all - existing, existing);
+        self.ego.score(all - existing, existing);
         for (k, &(effect, _)) in own.by_class.iter().enumerate() {
             let values = &self.values[k * classes..][..classes];
             for (class, residuals) in

@@ -92,11 +92,16 @@ impl Options {
     #[inline(always)]
     pub fn close(&mut self, class_of: &[u32]) {
         let (of_classes, logs) = self.logs.split_at_mut(self.classes);
-        let singles = self.alters[self.classes..self.len].iter();
-        for ((&alter, class), log) in singles.zip(&mut self.class[self.classes..]).zip(logs) {
-            *class = class_of[alter as usize];
-            *log = of_classes[*class as usize];
-            self.left[*class as usize] -= 1;
+        let (singles, left) = (self.classes..self.len, &mut self.left[..self.classes]);
+        let (alters, classes) = (&self.alters[singles.clone()], &mut self.class[singles]);
+        // With the classes known first, the processor need not guess which counts depend on each other.
+        classes
+            .iter_mut()
+            .zip(alters)
+            .for_each(|(class, &alter)| *class = class_of[alter as usize]);
+        for (&class, log) in classes.iter().zip(logs) {
+            *log = of_classes[class as usize];
+            left[class as usize] -= 1;
         }
         let padding = self.len..self.len + LANES;
         self.class[padding.clone()].fill(0);

@@ -11,7 +11,8 @@ use super::bounds::Bounds;
 use super::tallies::at_least;
 use super::{Detail, SparseChooser};
 use crate::data::Restrictions;
-use crate::engine::lanes::{LANES, dispatch, dot, vectors_for};
+use crate::engine::lanes::{LANES, dot, vectors_for};
+use crate::engine::simd::dispatch;
 use crate::state::Ego;
 
 /// After so many trials, or one for every few alters, all alters are weighed.
@@ -32,7 +33,7 @@ impl SparseChooser<'_> {
         let trials = (ego.ties.alter_count() / ALTERS_PER_TRIAL).clamp(2, MOST_TRIALS);
         for _ in 0..trials {
             let choice = self.draw(stream);
-            let far = choice.filter(|&alter| self.options.of_single(alter).is_none());
+            let far = choice.filter(|&alter| !self.is_exact(alter));
             if far.is_some_and(|alter| stream.random::<f64>() >= self.acceptance(ego, alter)) {
                 continue;
             } else if scored {
@@ -60,7 +61,7 @@ impl SparseChooser<'_> {
         let ([visits, rest], mut exact) = (self.shares, [0.0; 2]);
         if rest > 0.0 {
             exact = of_weights(self, rest);
-            self.weigh_in(Detail::Draw, ego, restrictions);
+            self.weigh_in(Detail::Score, ego, restrictions);
         }
         let drawn = of_weights(self, visits);
         [exact[0] + drawn[0], exact[1] + drawn[1]]
@@ -68,21 +69,27 @@ impl SparseChooser<'_> {
 
     /// The probability that a trial ends with this alter.
     fn accepted(&self, ego: &Ego, alter: usize) -> f64 {
-        let is_single = self.options.of_single(alter).is_some();
-        self.probability(Some(alter)) * if is_single { 1.0 } else { self.acceptance(ego, alter) }
+        self.probability(Some(alter))
+            * if self.is_exact(alter) { 1.0 } else { self.acceptance(ego, alter) }
+    }
+
+    /// Whether an alter has its own weight, and not a bound on that.
+    #[inline(always)]
+    fn is_exact(&self, alter: usize) -> bool {
+        self.options.of_single(alter).is_some_and(|option| option < self.exact)
     }
 
     /// The probability that the trials end with each alter, and then that they end with no change.
     #[cfg(test)]
-    pub fn by_trials(&mut self, ego: &Ego, restrictions: &Restrictions) -> Vec<f64> {
-        self.weigh_in(Detail::Draw, ego, restrictions);
+    pub fn by_trials(&mut self, ego: &Ego, restrictions: &Restrictions, scored: bool) -> Vec<f64> {
+        self.weigh_in(if scored { Detail::Score } else { Detail::Draw }, ego, restrictions);
         let toggles = (0..ego.ties.alter_count()).map(|alter| self.accepted(ego, alter));
         let once: Vec<_> = toggles.chain([self.probability(None)]).collect();
         let total: f64 = once.iter().sum();
         once.iter().map(|own| own / total).collect()
     }
 
-    /// The ratio of the weight of an alter who is no single to the bound of its class.
+    /// The ratio of the weight of an alter who has a bound to that bound.
     fn acceptance(&self, ego: &Ego, alter: usize) -> f64 {
         let Some(bounds) = &self.own.bounds else { return 1.0 };
         let class = self.classes.of_all()[alter] as usize;
@@ -136,11 +143,16 @@ impl SparseChooser<'_> {
         [visits, mass]
     }
 
-    /// Adds the bounded terms: their values to the singles' log weights, and their bounds to the classes'.
+    /// Adds the bounded terms: their values to the log weights of the singles who need them, and
+    /// their bounds to the rest.
     #[inline(always)]
-    pub(super) fn add_bounded_terms(&mut self, bounds: &Bounds, ego: &Ego) {
+    pub(super) fn add_bounded_terms(&mut self, detail: Detail, bounds: &Bounds, ego: &Ego) {
         let (options, classes) = (&mut self.options, &self.classes);
-        let singles = options.span_from(options.classes);
+        let singles = match detail {
+            Detail::Draw => options.classes..options.classes + ego.outgoing().len(),
+            _ => options.span_from(options.classes),
+        };
+        self.exact = singles.end.min(options.len);
         let (alters, logs) = (&options.alters[singles.clone()], &mut options.logs[singles]);
         let rows = at_least(&mut self.bounded, (bounds.of_pair.len() + 1) * alters.len());
         for (k, &(_, part)) in bounds.of_pair.iter().enumerate() {
@@ -159,6 +171,9 @@ impl SparseChooser<'_> {
             *ceiling = traits.ceiling + of_cell(traits.cell);
             *log += *ceiling;
         }
+        let (rest, ceilings) = (self.exact..options.len, &self.ceilings[..]);
+        let rest = options.logs[rest.clone()].iter_mut().zip(&options.class[rest]);
+        rest.for_each(|(log, &class)| *log += ceilings[class as usize]);
     }
 
     /// Records their scores, from the residuals of the singles and of the far alters who were sampled.

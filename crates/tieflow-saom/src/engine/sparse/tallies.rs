@@ -139,16 +139,14 @@ impl<'p> Tallies<'p> {
             let (logs, theta) = (options.logs.as_chunks_mut::<LANES>().0, theta[*effect]);
             let counts = &self.counts[row * vectors..][..vectors];
             for ((counts, values), logs) in counts.iter().zip(&mut rows[k * vectors..]).zip(logs) {
-                for lane in 0..LANES {
-                    values[lane] = factor
-                        * match weighting {
-                            Weighting::Each(each) => each * f64::from(counts[lane]),
-                            // A class that has only singles may have a count that nobody has.
-                            Weighting::Table(table) => {
-                                table.get(counts[lane] as usize).copied().unwrap_or(0.0)
-                            }
-                        };
-                }
+                *values = match weighting {
+                    Weighting::Each(each) => counts.map(|count| factor * each * f64::from(count)),
+                    // A class that has only singles may have a count that nobody has.
+                    Weighting::Table(table) => {
+                        let last = table.len() - 1;
+                        counts.map(|count| factor * table[last.min(count as usize)])
+                    }
+                };
                 *logs = std::array::from_fn(|lane| logs[lane] + theta * values[lane]);
             }
         }

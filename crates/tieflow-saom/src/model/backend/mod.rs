@@ -14,7 +14,7 @@ use crate::limits;
 use crate::model::{Dependent, Group};
 use crate::terms::Parameter;
 pub(crate) use hubs::Hub;
-pub(crate) use profiles::{Changed, Key, Profiles, follows, identify};
+pub(crate) use profiles::{Changed, Key, Profiles, Toggled, follows, identify};
 pub(crate) use shapes::{Shapes, class_keys};
 
 /// The measured costs of a ministep, in those of one alter in a row: of the sparse back end, of

@@ -24,6 +24,15 @@ pub(crate) enum Changed {
     Behavior(usize),
 }
 
+/// A tie that was just made or broken.
+#[derive(Clone, Copy)]
+pub(crate) struct Toggled {
+    pub network: usize,
+    pub actor: usize,
+    pub alter: usize,
+    pub is_undirected: bool,
+}
+
 impl Key {
     #[inline(always)]
     pub fn follows(&self, changed: Changed) -> bool {
@@ -39,14 +48,6 @@ impl Key {
             Part::Scores(scale, ..) if scale.changes => Some(Self::Behavior(*scale)),
             Part::AlterDegree(step, _) => Some(Self::Degree(*step)),
             _ => None,
-        }
-    }
-
-    #[inline(always)]
-    pub fn of(self, state: &State, node: usize) -> usize {
-        match self {
-            Self::Behavior(scale) => scale.level(state.attributes[scale.index].values[node]),
-            Self::Degree(step) => step.degree(state, node),
         }
     }
 }

@@ -65,6 +65,11 @@ impl<'m> Shapes<'m> {
         shapes
     }
 
+    /// The dummies that an effect's parts are still to be multiplied by.
+    pub fn dummies_of(&self, effect: usize) -> impl Iterator<Item = Dummy> {
+        self.dummies.iter().filter(move |own| own.0 == effect).flat_map(|own| own.1).copied()
+    }
+
     /// Takes ego's own tie off the indegree of those whom it names, for an effect with these values.
     fn leave_out_own_tie(&mut self, effect: usize, by_indegree: Vec<f64>, backend: Backend) {
         let steps: Vec<_> = by_indegree.windows(2).map(|pair| pair[0] - pair[1]).collect();

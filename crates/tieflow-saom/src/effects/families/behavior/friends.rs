@@ -1,11 +1,16 @@
 //! Sums and averages over an actor's friends, which most effects on a behaviour are made of.
 
+use std::hint::select_unpredictable;
+
 use crate::effects::paths::{Side, TieStep};
 use crate::effects::{Arguments, Kind};
 use crate::state::State;
 
 /// Values that differ by less than this are equal, and a sum of weights below it is zero.
 const TOLERANCE: f64 = 1e-6;
+
+/// The friends who are taken together.
+const AT_ONCE: usize = tieflow_graph::BLOCK / 2;
 
 /// How the friends' terms are combined. Without friends, each gives zero.
 #[derive(Clone, Copy, PartialEq)]
@@ -108,25 +113,48 @@ impl Friends {
     }
 
     /// Pools several terms of each friend at once.
-    #[inline]
+    #[inline(always)]
     pub fn pool_all<const N: usize>(
         &self,
         state: &State,
         i: usize,
         terms: impl Fn(usize) -> [f64; N],
     ) -> [f64; N] {
-        let (mut sums, mut counted, mut weights, mut all) = ([0.0; N], 0_u32, 0.0, 0_u32);
-        self.step.ends(state, i).for_each(|j| {
-            all += 1;
-            if let Some(weight) = self.weigh(state, i, j) {
-                sums.iter_mut().zip(terms(j)).for_each(|(sum, term)| *sum += weight * term);
-                (counted, weights) = (counted + 1, weights + weight);
+        let (mut sums, mut counted, mut weights, mut all) = ([0.0; N], 0.0, 0.0, 0.0);
+        let mut add = |j: usize, weight: f64| {
+            let terms = terms(j);
+            (0..N).for_each(|k| sums[k] += weight * terms[k]);
+            weights += weight;
+        };
+        if self.weight == Weight::One && self.step.side != Side::Mutual {
+            // Vacancies get no weight, as the processor could not predict their number.
+            let (list, known) = (self.step.list(state, i), &state.attributes[self.behavior].known);
+            let (entries, mut place) = (list.blocks().as_flattened(), 0);
+            for entries in entries.as_chunks::<AT_ONCE>().0 {
+                for &entry in entries {
+                    let j = select_unpredictable(place < list.len(), entry as usize, 0);
+                    let counts = (place < list.len()) & (!self.left_out.score || known[j]);
+                    add(j, f64::from(u8::from(counts)));
+                    place += 1;
+                }
+                if place >= list.len() {
+                    break;
+                }
             }
-        });
+            (counted, all) = (weights, f64::from(list.len() as u32));
+        } else {
+            for j in self.step.ends(state, i) {
+                all += 1.0;
+                if let Some(weight) = self.weigh(state, i, j) {
+                    add(j, weight);
+                    counted += 1.0;
+                }
+            }
+        }
         let divisor = match self.pooling {
             Pooling::Total => return sums,
-            Pooling::Average => f64::from(counted),
-            Pooling::PerTie => f64::from(all),
+            Pooling::Average => counted,
+            Pooling::PerTie => all,
             Pooling::Weighted => weights,
         };
         let unit = if divisor.abs() > TOLERANCE { divisor.recip() } else { 0.0 };

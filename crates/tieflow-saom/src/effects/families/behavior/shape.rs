@@ -6,18 +6,20 @@ use crate::effects::{Arguments, Definition};
 use crate::state::{Scale, State};
 
 pub(crate) const EFFECTS: &[Definition] = &[
-    factor("linear", "linear shape", &[], |z, _| BehaviorEffect::of_slope(z, |_, _| 1.0))
+    factor("linear", "linear shape", &[], |z, _| BehaviorEffect::of_own_slope(z, None))
         .personal()
         .formula("z_i")
         .meaning("Actors tend towards high scores. This is the intercept of the behaviour.")
         .intercept(),
-    nearby("quad", "quadratic shape", &[], |z, _| square(z, 0.0).reflected())
+    nearby("quad", "quadratic shape", &[], |z, _| BehaviorEffect::of_square(z, 0.0).reflected())
         .personal()
         .formula("z_i^2")
         .meaning("Actors tend towards the ends of the scale."),
-    nearby("quad_nc", "quadratic shape, not centred", &[], |z, _| square(z, z.mean))
-        .formula("z_i^2, not centred")
-        .meaning("Actors tend away from a score of zero."),
+    nearby("quad_nc", "quadratic shape, not centred", &[], |z, _| {
+        BehaviorEffect::of_square(z, z.mean)
+    })
+    .formula("z_i^2, not centred")
+    .meaning("Actors tend away from a score of zero."),
     threshold("threshold"),
     threshold("threshold2"),
     threshold("threshold3"),
@@ -33,17 +35,6 @@ const fn threshold(name: &'static str) -> Definition {
         .formula("[z_i >= p], not centred")
         .meaning("Actors tend towards scores of at least p.")
         .p_any(0.0)
-}
-
-fn square(z: Scale, origin: f64) -> BehaviorEffect {
-    let score = move |state: &State, i: usize| state.attributes[z.index].values[i] + origin;
-    BehaviorEffect::new(
-        move |state, i| score(state, i).powi(2),
-        move |state, i| Steps {
-            down: 1.0 - 2.0 * score(state, i),
-            up: 1.0 + 2.0 * score(state, i),
-        },
-    )
 }
 
 fn reaches(z: Scale, a: &Arguments) -> BehaviorEffect {

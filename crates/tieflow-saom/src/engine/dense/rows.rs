@@ -1,0 +1,99 @@
+//! Terms of the log weights that are a parameter times a row of values.
+
+use aligned_vec::AVec;
+use fearless_simd::prelude::*;
+
+use super::alters::Alters;
+use super::counter::Counter;
+use super::program::Register;
+use crate::engine::lanes::{Block, LANES, Lanes, zeros};
+
+/// Where a row's values are when it is added.
+#[derive(Clone, Copy)]
+pub(super) enum Source {
+    /// Still in a register of counts.
+    Counts(Register),
+    Row,
+    /// In the row, but they hold only for those whom ego names.
+    IfNamed,
+}
+
+/// Some multiple of one effect's contributions to all alters.
+#[repr(C, align(64))]
+pub(super) struct Row {
+    /// The sum of the values times the residuals so far in the period, lane by lane.
+    scores: Lanes,
+    pub values: AVec<Lanes>,
+    effect: usize,
+    /// The contribution of a value of one.
+    unit: f64,
+    /// That times the parameter, for logarithms to base two.
+    pub theta: f32,
+    source: Source,
+}
+
+impl Row {
+    /// One that must be [reset](Self::reset) before it is used.
+    pub fn new(effect: usize, source: Source, vectors: usize) -> Self {
+        Self { scores: [0.0; LANES], values: zeros(vectors), effect, unit: 0.0, theta: 0.0, source }
+    }
+
+    /// Starts a period. The parameters are for logarithms to base two.
+    pub fn reset(&mut self, unit: f64, theta: &[f32]) {
+        (self.scores, self.unit) = ([0.0; LANES], unit);
+        self.theta = unit as f32 * theta[self.effect];
+    }
+
+    /// Adds its term to a block of the log weights.
+    #[inline(always)]
+    pub fn add_to<S: Simd, const W: usize>(
+        &mut self,
+        logs: &mut Block<S, W>,
+        first: u32,
+        (counter, alters): (&Counter, &Alters),
+    ) {
+        let simd = logs.0[0].simd;
+        match self.source {
+            Source::Counts(register) => {
+                let counts = Block::load(simd, counter.counts(register), first);
+                logs.add_scaled(self.theta, &counts);
+                counts.store(&mut self.values, first);
+            }
+            Source::Row => logs.add_scaled(self.theta, &Block::load(simd, &self.values, first)),
+            Source::IfNamed => {
+                let values = Block::load(simd, &self.values, first);
+                logs.add_scaled(self.theta, &values.only(alters.named::<W>(first)));
+            }
+        }
+    }
+
+    /// Records the score of a block, once that was added.
+    #[inline(always)]
+    pub fn score<S: Simd, const W: usize>(
+        &mut self,
+        residuals: &Block<S, W>,
+        first: u32,
+        alters: &Alters,
+    ) {
+        let values = Block::load(residuals.0[0].simd, &self.values, first);
+        match self.source {
+            Source::IfNamed => {
+                // This keeps the other rows from being masked too.
+                std::hint::cold_path();
+                residuals.add_products(&values.only(alters.named::<W>(first)), &mut self.scores)
+            }
+            _ => residuals.add_products(&values, &mut self.scores),
+        }
+    }
+
+    /// The largest size of its term, once it was added.
+    pub fn max_abs(&self) -> f32 {
+        let values = self.values.as_flattened().iter();
+        self.theta.abs() * f32::from_bits(values.map(|own| own.abs().to_bits()).max().unwrap_or(0))
+    }
+
+    /// Adds the period's score.
+    pub fn flush(&self, scores: &mut [f64]) {
+        scores[self.effect] += self.unit * self.scores.iter().copied().map(f64::from).sum::<f64>();
+    }
+}
