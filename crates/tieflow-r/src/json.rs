@@ -1,14 +1,13 @@
 //! JSON as lists, vectors and data frames, and back.
 
 use indexmap::IndexMap;
-use serde::Deserialize;
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::Value as Plain;
 
 use crate::value::{Data, Value};
 
 /// JSON whose fields keep their order.
-#[derive(Deserialize)]
-#[serde(untagged)]
 enum Json {
     Null,
     Truth(bool),
@@ -17,6 +16,55 @@ enum Json {
     Text(String),
     Array(Vec<Json>),
     Object(IndexMap<String, Json>),
+}
+
+/// Deriving this would copy each value once for every level above it.
+impl<'de> Deserialize<'de> for Json {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Reader)
+    }
+}
+
+struct Reader;
+
+impl<'de> Visitor<'de> for Reader {
+    type Value = Json;
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("JSON")
+    }
+
+    fn visit_unit<E: Error>(self) -> Result<Json, E> {
+        Ok(Json::Null)
+    }
+
+    fn visit_bool<E: Error>(self, truth: bool) -> Result<Json, E> {
+        Ok(Json::Truth(truth))
+    }
+
+    fn visit_i64<E: Error>(self, number: i64) -> Result<Json, E> {
+        Ok(number.try_into().map_or(Json::Real(number as f64), Json::Integer))
+    }
+
+    fn visit_u64<E: Error>(self, number: u64) -> Result<Json, E> {
+        Ok(number.try_into().map_or(Json::Real(number as f64), Json::Integer))
+    }
+
+    fn visit_f64<E: Error>(self, number: f64) -> Result<Json, E> {
+        Ok(Json::Real(number))
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<Json, E> {
+        Ok(Json::Text(text.into()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Json, A::Error> {
+        Deserialize::deserialize(SeqAccessDeserializer::new(items)).map(Json::Array)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Json, A::Error> {
+        Deserialize::deserialize(MapAccessDeserializer::new(fields)).map(Json::Object)
+    }
 }
 
 /// The fields of a result. Records become a data frame, and rows of one length a matrix.

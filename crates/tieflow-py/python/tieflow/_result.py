@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import keyword
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from types import UnionType
@@ -38,10 +38,12 @@ class Record:
     def __init__(self, fields: dict[str, Any]) -> None:
         self._fields = fields
         kind: type = type(self)
-        types = _field_types(kind)
+        converters = _field_converters(kind)
         given = {attribute(key): value for key, value in fields.items()}
-        for name in types | given:
-            vars(self)[name] = _convert(given.get(name), types.get(name, Any))
+        vars(self).update(
+            (name, converters.get(name, _convert_any)(given.get(name)))
+            for name in converters | given
+        )
 
     def __getitem__(self, key: str) -> Any:
         """A field by its name in the JSON."""
@@ -118,18 +120,38 @@ def _takes(hint: Any, value: dict[str, Any] | list[Any]) -> bool:
     return get_origin(hint) is Entries or (is_record and fields <= {*_field_types(hint)})
 
 
-def _convert(value: Any, hint: Any) -> Any:
-    if get_origin(hint) in (UnionType, Union):
-        if not isinstance(value, dict | list):
+@cache
+def _field_converters(record: type) -> dict[str, Callable[[Any], Any]]:
+    return {name: _converter(hint) for name, hint in _field_types(record).items()}
+
+
+def _convert_any(value: Any) -> Any:
+    return Fields(value) if isinstance(value, dict) else value
+
+
+@cache
+def _converter(hint: Any) -> Callable[[Any], Any]:
+    """What gives a value its type. A result may have millions, so the hint is read only once."""
+    container, arguments = get_origin(hint), get_args(hint)
+
+    def of_union(value: Any) -> Any:
+        if not isinstance(value, (dict, list)):
             return value
-        hint = next((option for option in get_args(hint) if _takes(option, value)), Any)
-    container = get_origin(hint)
+        return _converter(next((own for own in arguments if _takes(own, value)), Any))(value)
+
+    if container in (UnionType, Union):
+        return of_union
     if container is Entries:
-        items = value.items()
-        return Entries({key: _convert(item, get_args(hint)[0]) for key, item in items})
+        if arguments[0] in (int, float, str):
+            return Entries
+        of_entry = _converter(arguments[0])
+        return lambda value: Entries({key: of_entry(item) for key, item in value.items()})
     if container in (list, Rows):
-        return container(_convert(item, get_args(hint)[0]) for item in value or ())
-    return (Fields if hint is Any else hint)(value) if isinstance(value, dict) else value
+        of_item = _converter(arguments[0])
+        return lambda value: container(map(of_item, value or ()))
+    if hint is Any:
+        return _convert_any
+    return lambda value: hint(value) if isinstance(value, dict) else value
 
 
 @dataclass(frozen=True)
