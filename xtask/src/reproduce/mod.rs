@@ -60,6 +60,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
             Paper::Dcfm => ("dcfm", dcfm::reproduce(&options.inputs)?),
         };
         index::add_provenance(&mut reproduction.report, &reproduction.data, seed);
+        reproduction.report.link("All papers of this run", "index.html");
         let (report, mut json) = (&reproduction.report, serde_json::to_value(&reproduction)?);
         (json["version"], json["seed"]) = (index::VERSION.into(), seed.into());
         let whole = [
