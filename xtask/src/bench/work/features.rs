@@ -23,6 +23,7 @@ const PUPILS: Size = ("pupils", 30);
 const CLASSES: Size = ("classes", 3);
 const FITS: Size = ("fits", 3);
 const CONTACTS: Size = ("contacts", 100_000);
+const DAYS: Size = ("days", 5);
 const EDGES: Size = ("edges", 20_000);
 const NODES: Size = ("nodes", 10_000);
 const ACTORS: Size = ("actors", 400);
@@ -72,7 +73,7 @@ fn features(times: usize) -> Vec<(&'static str, Size, Call)> {
         call("pool", FITS, "saom.pool", &fits),
         call("table", FITS, "saom.table", &fits),
         call("circle", CONTACTS, "circle", "contacts.csv seed=1"),
-        call("circle by day", CONTACTS, "circle_by_day", "contacts.csv predict=true seed=1"),
+        call("circle by day", DAYS, "circle_by_day", "days.csv predict=true seed=1"),
         call("convert", CONTACTS, "convert", "contacts.csv OUT/contacts.h5"),
         call("growth fit", EDGES, "growth.fit", "edges.csv seed=1"),
         call("growth forecast", EDGES, "growth.forecast", "edges.csv seed=1"),
@@ -114,6 +115,7 @@ fn write_inputs(times: usize, folder: &Path) -> Result<()> {
     classes::write(&classes::simulate(times * CLASSES.1, DEFAULT_SEED)?, &folder.join("classes"))?;
 
     contacts::write(times * CONTACTS.1, &folder.join("contacts.csv"))?;
+    contacts::write_among(1_000, times * DAYS.1 * contacts::EACH_DAY, &folder.join("days.csv"))?;
     growth::write_edges(&folder.join("edges.csv"), &edges::grow(times * EDGES.1)?, &run)?;
     let (population, model) = weights::doubling(times * ACTORS.1);
     let simulation = dcfm::Simulation::new(&population, &model, DEFAULT_SEED, 0)?;

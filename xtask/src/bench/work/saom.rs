@@ -7,10 +7,10 @@ use tieflow_benches::Case;
 use tieflow_stats::mean;
 
 use crate::bench::check::{Means, furthest, same_means, widest_gap};
-use crate::bench::harness::{Harness, Rounds, ours};
+use crate::bench::harness::{Harness, Rounds, ours, ours_held_to};
 use crate::bench::job::Job;
 use crate::bench::peers::Language;
-use crate::bench::row::{Attempt, Figure, Goal, Quantity, Row, count};
+use crate::bench::row::{Attempt, Figure, Gap, Goal, Quantity, Row, count};
 use crate::bench::rsiena;
 
 /// Each case with its goal, and the runs that take RSiena a second or two.
@@ -23,6 +23,8 @@ const SIMULATIONS: [(&str, f64, usize); 7] = [
     ("s50-endowment", 80.0, 500),
     ("baerveldt-groups", 80.0, 350),
 ];
+/// The goal of the first, if the processor is held to AVX2.
+const WITH_AVX2: f64 = 130.0;
 /// tieflow makes this many runs for each of RSiena's.
 const MORE_RUNS: usize = 25;
 const FITS: [(&str, f64); 2] = [("glasgow-network", 200.0), ("s50-coevolution", 100.0)];
@@ -85,7 +87,7 @@ impl<'a> Study<'a> {
         Ok(Self { harness, case, zeroed, folder: folder.display().to_string(), parameters })
     }
 
-    fn simulate(&self, rounds: u64, runs: usize) -> Attempt<(Rounds, Vec<Means>)> {
+    fn simulate(&self, rounds: u64, runs: usize, simd: &str) -> Attempt<(Rounds, Vec<Means>)> {
         let theirs = |seed: u64| {
             let arguments = ["simulate", &self.folder, &seed.to_string(), &runs.to_string()];
             self.harness.peers.measure(Language::R, arguments)
@@ -96,7 +98,7 @@ impl<'a> Study<'a> {
             seed,
             zeroed: self.zeroed.map(Into::into),
         };
-        let rounds = Rounds::alternate(rounds, theirs, |seed| ours(&job(seed), 1))?;
+        let rounds = Rounds::alternate(rounds, theirs, |seed| ours_held_to(simd, &job(seed), 1))?;
         let means = self.means([rounds.results(0)?, rounds.results(1)?])?;
         Ok((rounds, means))
     }
@@ -149,13 +151,23 @@ fn same_target(parameter: &Parameter, targets: [Option<f64>; 2]) -> Result<()> {
     Ok(())
 }
 
-fn simulation(harness: &Harness, name: &str, runs: usize) -> Attempt<Figure> {
+fn has_avx2() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("avx2");
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}
+
+fn simulation(harness: &Harness, name: &str, runs: usize, simd: &str) -> Attempt<Figure> {
+    if !simd.is_empty() && !has_avx2() {
+        return Err(Gap::NotMeasured("the processor has no AVX2".into()));
+    }
     let study = Study::new(harness, name, None)?;
-    let (rounds, means) = study.simulate(harness.rounds, runs)?;
+    let (rounds, means) = study.simulate(harness.rounds, runs, simd)?;
     let check = if study.parameters.iter().any(|parameter| parameter.name().starts_with(FAULTY)) {
         // Only with that parameter at 0 do the two programs simulate the same process.
         let study = Study::new(harness, name, Some(FAULTY))?;
-        let (_, without) = study.simulate(1, runs * harness.rounds as usize)?;
+        let (_, without) = study.simulate(1, runs * harness.rounds as usize, simd)?;
         let (agreement, (_, gap)) = (same_means(&without)?, widest_gap(&means)?);
         format!("{agreement} with {FAULTY} at 0; {gap:.1} apart as timed")
     } else {
@@ -165,16 +177,16 @@ fn simulation(harness: &Harness, name: &str, runs: usize) -> Attempt<Figure> {
 }
 
 pub fn simulations(harness: &Harness) -> Vec<Row> {
-    let row = |(name, goal, runs)| {
-        let figure = simulation(harness, name, harness.size(runs, runs / 5));
-        Row::new(
-            format!("{name}: RSiena / tieflow"),
-            Quantity::Speedup,
-            Goal::AtLeast(goal),
-            figure,
-        )
+    let row = |(name, goal, runs), simd: &str| {
+        let figure = simulation(harness, name, harness.size(runs, runs / 5), simd);
+        let held = if simd.is_empty() { "" } else { ", held to AVX2" };
+        let work = format!("{name}{held}: RSiena / tieflow");
+        Row::new(work, Quantity::Speedup, Goal::AtLeast(goal), figure)
     };
-    SIMULATIONS.map(row).into()
+    let (mut rows, (name, _, runs)) =
+        (Vec::from(SIMULATIONS.map(|own| row(own, ""))), SIMULATIONS[0]);
+    rows.insert(1, row((name, WITH_AVX2, runs), "avx2"));
+    rows
 }
 
 fn fit(harness: &Harness, name: &str) -> Attempt<Figure> {
