@@ -247,10 +247,13 @@ impl<'p> SparseChooser<'p> {
         }
         let singles = options.alters[options.classes..options.len].iter();
         restrictions.rule_out_by_ties(ego, singles.map(|&alter| alter as usize), forbid);
-        let classes = self.classes.representatives().iter().zip(&options.left);
-        for (log, (&alter, &left)) in logs.iter_mut().zip(classes) {
-            let is_open = (left > 0) & restrictions.allows_distant(ego, alter as usize);
-            *log = if is_open { *log } else { f64::NEG_INFINITY };
+        for (log, &left) in logs[..options.classes].iter_mut().zip(&options.left) {
+            *log = if left > 0 { *log } else { f64::NEG_INFINITY };
+        }
+        if restrictions.depend_on_ties() {
+            let classes = logs.iter_mut().zip(self.classes.representatives());
+            let closed = classes.filter(|own| !restrictions.allows_distant(ego, *own.1 as usize));
+            closed.for_each(|(log, _)| *log = f64::NEG_INFINITY);
         }
         options.logs = logs;
     }

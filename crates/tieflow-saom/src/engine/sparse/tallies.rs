@@ -139,14 +139,22 @@ impl<'p> Tallies<'p> {
             let (logs, theta) = (options.logs.as_chunks_mut::<LANES>().0, theta[*effect]);
             let counts = &self.counts[row * vectors..][..vectors];
             for ((counts, values), logs) in counts.iter().zip(&mut rows[k * vectors..]).zip(logs) {
-                *values = match weighting {
-                    Weighting::Each(each) => counts.map(|count| factor * each * f64::from(count)),
+                match weighting {
+                    Weighting::Each(each) => {
+                        (0..LANES).for_each(|k| values[k] = factor * each * f64::from(counts[k]))
+                    }
+                    // A vector of classes mostly has no counts.
+                    Weighting::Table(_) if counts.iter().fold(0, |any, own| any | own) == 0 => {
+                        *values = [0.0; LANES]
+                    }
                     // A class that has only singles may have a count that nobody has.
                     Weighting::Table(table) => {
-                        let last = table.len() - 1;
-                        counts.map(|count| factor * table[last.min(count as usize)])
+                        for k in 0..LANES {
+                            values[k] =
+                                factor * table.get(counts[k] as usize).copied().unwrap_or(0.0);
+                        }
                     }
-                };
+                }
                 *logs = std::array::from_fn(|lane| logs[lane] + theta * values[lane]);
             }
         }
