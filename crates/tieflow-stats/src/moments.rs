@@ -36,15 +36,6 @@ impl Moments {
         self.products += &other.products;
     }
 
-    /// Adds the same values to every observation.
-    pub fn shift(&mut self, by: &[f64]) {
-        let count = self.count as f64;
-        for ((i, j), product) in self.products.indexed_iter_mut() {
-            *product += self.sums[i] * by[j] + by[i] * (self.sums[j] + count * by[j]);
-        }
-        self.sums.iter_mut().zip(by).for_each(|(sum, by)| *sum += count * by);
-    }
-
     /// The number of observations.
     pub fn count(&self) -> usize {
         self.count
@@ -82,15 +73,5 @@ mod tests {
         first.merge(&second);
         assert_eq!(first.mean()[0], 3.0);
         assert_eq!(first.covariance(), array![[7.0, -0.5, 0.0], [-0.5, 1.0, 0.0], [0.0, 0.0, 0.0]]);
-    }
-
-    #[test]
-    fn a_shift_gives_the_moments_of_the_shifted_observations() {
-        let (rows, by) = (array![[1.0, 2.0], [2.0, 0.0], [6.0, 1.0]], array![-4.0, 0.5]);
-        let (mut shifted, mut direct) = (Moments::new(2), Moments::new(2));
-        shifted.add(rows.view());
-        shifted.shift(&by.to_vec());
-        direct.add((rows + by).view());
-        assert_eq!((shifted.sums, shifted.products), (direct.sums, direct.products));
     }
 }

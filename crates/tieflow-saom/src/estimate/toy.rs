@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use nalgebra::{DVector, dmatrix, dvector};
+use nalgebra::{dmatrix, dvector};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 use tieflow_stats::{Monitor, Progress, Stream, central_moment, mean, stream};
@@ -96,12 +96,6 @@ impl ScoreDraws for Posterior {
 
     fn clear(&mut self) {
         self.0.iter_mut().for_each(Vec::clear);
-    }
-
-    fn carry_over(&mut self, free: &[usize], step: &DVector<f64>) {
-        let Derivatives { complete, missing, .. } = self.derivatives(free, &|_| true);
-        let shift = ((missing - complete) * step)[0];
-        self.0.iter_mut().flatten().for_each(|score| *score += shift);
     }
 
     fn extend(

@@ -12,7 +12,7 @@ use crate::model::Model;
 use crate::paths::{Chain, Expansion, GroupSampler, Observed};
 
 /// The complete information varies little between paths, so one in this many gives it.
-const INFORMATION_STRIDE: usize = 32;
+const INFORMATION_STRIDE: usize = 16;
 
 /// Some sweeps of one chain, which give the same draws wherever they are made.
 #[derive(Clone, Debug, Serialize, Deserialize)]

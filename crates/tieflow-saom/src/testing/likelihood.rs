@@ -140,7 +140,7 @@ fn check_derivatives(panel: &Panel, specification: &Specification, theta: &[f64]
     let exact = side_by_side(&score, information);
 
     let mut chains = Chains::new(&model, &model, observed, 1).unwrap();
-    chains.extend(theta, 2000, Activity::Checking, &()).unwrap();
+    chains.extend(theta, 1000, Activity::Checking, &()).unwrap();
     let (free, count): (Vec<_>, _) = ((0..theta.len()).collect(), chains.count() as f64);
     let of = |chain: Option<usize>| {
         let found = chains.derivatives(&free, &|other| chain.is_none_or(|chain| chain == other));

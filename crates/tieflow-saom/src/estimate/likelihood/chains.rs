@@ -12,9 +12,8 @@ use crate::paths::{Chain, GroupSampler, Observed, PathError};
 use crate::sample::linalg::rows;
 use crate::sample::{Activity, DrawPaths, DrawRange, Draws, RunError, Runs, Simulate};
 
-/// All periods together have at least this many chains. A fit uses no more cores than it has chains,
-/// and each chain costs the draws that bring it near the maximum.
-const LEAST_TASKS: usize = 16;
+/// All periods together have at least this many chains, which is the most cores that a fit uses.
+const LEAST_TASKS: usize = 32;
 /// Each period has at least this many, as their spread gives the Monte Carlo errors.
 const LEAST_CHAINS: usize = 8;
 
@@ -43,11 +42,6 @@ impl Sums {
         self.information += &other.information;
         self.informed += other.informed;
         self
-    }
-
-    /// The mean information of the paths.
-    fn complete(&self) -> DMatrix<f64> {
-        &self.information / self.informed as f64
     }
 }
 
@@ -99,15 +93,21 @@ impl<'m> Chains<'m> {
         })
     }
 
-    /// The kept draws, which must be those of these values.
-    pub fn runs(&self, theta: &[f64]) -> Option<Runs> {
+    /// The kept draws. If `theta` is a step of the free parameters away from where they were
+    /// drawn, the scores are moved as their mean moves.
+    pub fn runs(&self, theta: &[f64], free: &[usize], step: Option<&DVector<f64>>) -> Option<Runs> {
         let (model, slots, layout) = (self.model, self.model.slot_count(), self.model.layout());
         let (periods, width) = (layout.periods.len(), layout.width());
         let runs = self.keeps_scores.then_some(self.draws * self.count)?;
         let (mut records, mut information) = (vec![1.0; runs * periods * width], Vec::new());
         for (m, chains) in self.chains.chunks(self.count).enumerate() {
             let sums = chains.iter().map(|chain| &chain.1).fold(Sums::new(slots), Sums::merge);
-            let (complete, parameters) = (sums.complete(), &layout.periods[m]);
+            let (complete, missing) =
+                (sums.information / sums.informed as f64, sums.scores.covariance());
+            let parameters = &layout.periods[m];
+            let own = |slot: usize| Some(step?[free.binary_search(&parameters[slot]).ok()?]);
+            let shift = (&complete - DMatrix::from_fn(slots, slots, |i, j| missing[[i, j]]))
+                * DVector::from_fn(slots, |slot, _| own(slot).unwrap_or(0.0));
             // From the logarithms of the basic rates to the rates themselves.
             let slope =
                 |&k: &usize| if model.is_basic_rate(k) && theta[k] > 0.0 { theta[k] } else { 1.0 };
@@ -115,7 +115,7 @@ impl<'m> Chains<'m> {
             let draws = chains.iter().flat_map(|chain| &chain.1.draws[..self.draws]);
             for (record, scores) in records.chunks_mut(width).skip(m).step_by(periods).zip(draws) {
                 for (slot, score) in scores.iter().enumerate() {
-                    record[slot] = score / slopes[slot];
+                    record[slot] = (score - shift[slot]) / slopes[slot];
                     record[slots + slot] = record[slot];
                 }
             }
@@ -140,24 +140,6 @@ impl ScoreDraws for Chains<'_> {
         let slots = self.model.slot_count();
         self.chains.iter_mut().for_each(|(.., sums)| *sums = Sums::new(slots));
         self.draws = 0;
-    }
-
-    fn carry_over(&mut self, free: &[usize], step: &DVector<f64>) {
-        let slots = self.model.slot_count();
-        for (period, chains) in self.chains.chunks_mut(self.count).enumerate() {
-            let sums = chains.iter().map(|chain| &chain.1).fold(Sums::new(slots), Sums::merge);
-            let (missing, parameters) =
-                (sums.scores.covariance(), self.model.slot_parameters(period));
-            let own = |slot: usize| free.binary_search(&parameters[slot]).map_or(0.0, |k| step[k]);
-            let shift = (DMatrix::from_fn(slots, slots, |i, j| missing[[i, j]]) - sums.complete())
-                * DVector::from_fn(slots, |slot, _| own(slot));
-            for (_, sums) in chains {
-                sums.scores.shift(shift.as_slice());
-                for scores in &mut sums.draws {
-                    scores.iter_mut().zip(&shift).for_each(|(score, shift)| *score += shift);
-                }
-            }
-        }
     }
 
     fn extend(

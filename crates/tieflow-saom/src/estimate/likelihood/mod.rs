@@ -41,10 +41,6 @@ pub(crate) trait ScoreDraws {
     /// Discards the draws, and keeps each chain where it is.
     fn clear(&mut self);
 
-    /// Keeps the draws for a short step in some of the parameters. Their scores move as the mean
-    /// score does, to first order.
-    fn carry_over(&mut self, free: &[usize], step: &DVector<f64>);
-
     /// Runs each chain until it has `draws`. A new batch first has a burn-in.
     fn extend(
         &mut self,
@@ -89,10 +85,8 @@ pub(super) fn estimate(
         precision.covariance = of_rates(precision.covariance);
         precision
     });
-    if let Some(batch) = batch.as_ref().filter(|_| has_stepped) {
-        chains.carry_over(&free, &batch.full_step());
-    }
-    let runs = batch.as_ref().and_then(|_| chains.runs(&theta));
+    let step = batch.as_ref().filter(|_| has_stepped).map(Batch::full_step);
+    let runs = batch.as_ref().and_then(|_| chains.runs(&theta, &free, step.as_ref()));
     let moments = batch.as_ref().map(
         |Batch { derivatives: Derivatives { complete, missing, .. }, .. }| {
             [missing - complete, missing.clone()]

@@ -16,8 +16,6 @@ const FIRST_DRAWS: usize = 2;
 const PILOT_DRAWS: usize = 16;
 /// A batch is at most this many times as large as the one before, or as it was.
 const GROWTH: usize = 3;
-/// Its draws also count after its step if its ratio is under this many times its noise.
-const CARRIED_NOISE: f64 = 3.0;
 /// It grows while its step is at most this share of the longest that can be the last.
 const NEAR: f64 = 0.85;
 /// A batch can give the last step once the convergence ratio that noise alone gives is this many of
@@ -33,8 +31,6 @@ const MOST_BATCHES: usize = 150;
 const MOST_JUDGED: usize = 10;
 /// A step changes the average ministep's log probability by at most about this much.
 const RADIUS: f64 = 0.25;
-/// After one that has brought the maximum nearer, it may be this many times as long.
-const BOLDNESS: f64 = 2.0;
 /// The search gives up on a basic rate at this many times its default start, or this many opportunities.
 const MOST_RATE: f64 = 10.0;
 /// An estimate diverges if its variance has grown this many times.
@@ -111,17 +107,15 @@ impl<'a> Search<'a> {
         let origin = Batch::new(&*self.chains, &self.free);
 
         let (mut draws, mut judged, mut ratio, mut stay) = (FIRST_DRAWS, 0, None, 0);
-        // The first batch serves again if the search starts where it was drawn.
-        let (mut steps, mut keeps_draws) = (0, self.theta == self.defaults);
+        let mut steps = 0;
         loop {
-            if !keeps_draws {
-                self.chains.clear();
-            }
+            self.chains.clear();
             let mut batch = self.draw(draws, Activity::Searching { steps, ratio })?;
             while self.chains.draws() < self.draws_to_judge(&batch)
                 && self.may_be_last(&batch, &origin)
             {
-                batch = self.draw(self.grown(&batch), Activity::Checking)?;
+                let more = self.draws_to_judge(&batch).max(self.chains.draws() * 11 / 10);
+                batch = self.draw(more.min(GROWTH * self.chains.draws()), Activity::Checking)?;
             }
             let needed = self.draws_to_judge(&batch);
             if self.chains.draws() >= needed {
@@ -136,18 +130,9 @@ impl<'a> Search<'a> {
                 self.batch = Some(batch);
                 return Ok(Err(diagnosis));
             }
-            let is_gaining = ratio.is_some_and(|before| batch.ratio < before);
-            let step =
-                self.take_step(&batch, batch.step(), if is_gaining { BOLDNESS } else { 1.0 });
+            self.take_step(&batch, batch.step());
             (ratio, steps, stay) = (Some(batch.ratio), steps + 1, stay + 1);
-            let drawn = self.chains.draws();
-            keeps_draws = (FIRST_DRAWS + 1..needed).contains(&drawn)
-                && batch.ratio < CARRIED_NOISE * batch.noise
-                && self.is_at_rest(&batch, &origin);
-            if keeps_draws {
-                self.chains.carry_over(&self.free, &step);
-                (draws, stay) = (self.grown(&batch), 0);
-            } else if draws < needed && (batch.ratio < 2.0 * batch.noise || stay >= 30) {
+            if draws < needed && (batch.ratio < 2.0 * batch.noise || stay >= 30) {
                 (draws, stay) = (needed.min(GROWTH * draws), 0);
             }
         }
@@ -158,14 +143,6 @@ impl<'a> Search<'a> {
         self.chains.draws() > GROWTH * FIRST_DRAWS
             && batch.is_short(&(batch.full_step() / NEAR))
             && self.is_at_rest(batch, origin)
-    }
-
-    /// The next size of a batch that is to judge. What it needs is known only roughly, so the last
-    /// part is added in small portions.
-    fn grown(&self, batch: &Batch) -> usize {
-        let (drawn, needed) = (self.chains.draws(), self.draws_to_judge(batch));
-        (drawn + needed.saturating_sub(drawn) * 3 / 4)
-            .clamp((drawn * 21).div_ceil(20), GROWTH * drawn)
     }
 
     fn draws_to_judge(&self, batch: &Batch) -> usize {
@@ -195,18 +172,14 @@ impl<'a> Search<'a> {
         sizes.fold(0.0, f64::max).sqrt()
     }
 
-    /// Returns as much of the step as was taken.
-    fn take_step(&mut self, batch: &Batch, mut step: DVector<f64>, boldness: f64) -> DVector<f64> {
-        step *= (boldness * RADIUS / self.step_size(&step, batch)).min(1.0);
-        for (&k, change) in self.free.iter().zip(&mut step) {
-            let Some(most) = self.model.rate_limit(k) else {
-                self.theta[k] += *change;
-                continue;
+    fn take_step(&mut self, batch: &Batch, step: DVector<f64>) {
+        let share = (RADIUS / self.step_size(&step, batch)).min(1.0);
+        for (&k, change) in self.free.iter().zip(&(share * step)) {
+            self.theta[k] = match self.model.rate_limit(k) {
+                Some(most) => most.min(self.theta[k] * change.clamp(-0.5, 0.5).exp()),
+                None => self.theta[k] + change,
             };
-            *change = change.clamp(-0.5, 0.5).min((most / self.theta[k]).ln());
-            self.theta[k] = most.min(self.theta[k] * change.exp());
         }
-        step
     }
 
     /// Takes the last step, if it is short, or else gives no outcome. The batch may first grow to
@@ -227,7 +200,7 @@ impl<'a> Search<'a> {
             let (is_precise, is_finite) = (is_within(1.0), is_within(3.0));
             let growth = self.chains.draws() / first;
             if batch.meets_criteria() && (is_precise || is_finite && growth >= 2) {
-                self.take_step(batch, batch.full_step(), 1.0);
+                self.take_step(batch, batch.full_step());
                 return Ok(precision.map(Ok));
             }
             if growth >= 8 {
