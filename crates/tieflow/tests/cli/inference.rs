@@ -56,6 +56,9 @@ fn tests_agree_with_rsiena() {
     let study = Study::new();
     let mut command =
         study.command(&format!("saom test {AT} --json --add cycle3 --add simX(delinquency)"));
+    // The default runs leave an error of 0.12 in the one-step estimate of `avSim`, which is half
+    // of its tolerance.
+    command.args(["--runs", "100000"]);
     command.args([
         "--add",
         "delinquency: avSim(friendship)",
