@@ -23,7 +23,7 @@ fn quick(names: &[&str], prepare: impl Fn(&mut Command) -> &mut Command) -> Vec<
 #[test]
 fn without_peers_the_rest_is_measured() {
     let rows = quick(&[], |command| command.env("PATH", "").env_remove("TIEFLOW_REFERENCE"));
-    assert_eq!(rows.len(), 45);
+    assert_eq!(rows.len(), 46);
     let has_two_cores = std::thread::available_parallelism().unwrap().get() > 1;
     for row in rows {
         let is_of = |case: &str| row["work"].as_str().is_some_and(|work| work.contains(case));
