@@ -113,7 +113,11 @@ fn real_data_are_set_beside_the_talk(data: &Path) -> Result<(), Failed> {
     assert!(has_shares(&results["school"]) && markdown.contains("selection accounts for"));
     assert_eq!(items(&results["school"]["fit"]["parameters"]).len(), 52);
     let mut warnings = markdown.lines().filter(|line| line.starts_with("> "));
-    assert!(!terminal.contains("SYNTHETIC") && warnings.all(|line| line.contains("chance")));
+    // The class's second rate of delinquency is hardly above its standard error, and the seed
+    // decides whether that error is rough enough for a warning.
+    let expected = ["chance", "barely identify \\`delinquency: rate, period 2"];
+    assert!(warnings.all(|line| expected.iter().any(|text| line.contains(text))), "{markdown}");
+    assert!(!terminal.contains("SYNTHETIC"));
     assert_eq!(results["school"]["description"]["actors"], 129);
     let comparison = &results["comparison"];
     let tables = comparison["tables"].as_object().ok_or("no tables")?;
