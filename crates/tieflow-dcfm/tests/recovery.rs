@@ -221,3 +221,13 @@ fn many_actors_are_fitted_without_a_table_of_pairs() {
     assert!(mean(fit.actors.iter().zip(contexts).filter_map(is_right)).unwrap() > 0.95);
     assert!(fit.shared_context.is_empty() && fit.louvain.agreement > Some(0.5));
 }
+
+#[test]
+fn a_low_rhat_from_few_draws_is_no_convergence() {
+    let (_, history) = run(&Population { actors: 20, initial_actors: 20, ..CLOSED }, &model(), 1);
+    let settings = FitSettings { max_sweeps: 20, ..FitSettings::paper() };
+    let fits = (0..60).map(|seed| fit(&history, &model(), &settings, &Run::new().seed(seed)));
+    let fits: Vec<_> = fits.map(Result::unwrap).collect();
+    assert!(fits.iter().any(|fit| fit.gamma_high.has_converged() && fit.gamma_low.has_converged()));
+    assert!(fits.iter().all(|fit| !fit.converged));
+}

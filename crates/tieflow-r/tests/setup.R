@@ -3,6 +3,8 @@
 repository <- normalizePath("../../..")
 example <- write_example(tempfile())
 withr::local_options(tieflow.progress = FALSE, .local_envir = teardown_env())
+# A call without a seed draws one from R's generator.
+withr::local_seed(1, .local_envir = teardown_env())
 
 in_example <- function(name) file.path(example, name)
 read_example <- function(name) read.csv(in_example(name))

@@ -34,6 +34,9 @@ use sampler::Sampler;
 
 /// A fit has converged when its rates have an R-hat below this.
 pub const MAX_RHAT: f64 = 1.05;
+/// They also need this effective sample size, unless a smaller one was asked for. With fewer draws,
+/// R-hat is often low by chance.
+pub const LEAST_ESS: usize = 100;
 /// A round is thinned to at most this many draws a chain.
 const MOST_DRAWS: usize = 1000;
 
@@ -211,10 +214,7 @@ fn sample(
         let Some(traces) = chains.par_iter_mut().map(round).collect::<Option<Vec<_>>>() else {
             break;
         };
-        let is_enough = |posterior: &Posterior| {
-            posterior.has_converged() && posterior.ess.is_some_and(|ess| ess >= settings.ess as f64)
-        };
-        let is_last = result::monitored(&traces, settings.known).iter().all(is_enough);
+        let is_last = result::have_converged(&traces, settings.known, settings.ess);
         (kept, done) = (Some((traces, [done, until])), until);
         if is_last {
             break;

@@ -11,7 +11,7 @@ use super::choice::Choice;
 use super::companions::{self, Companion};
 use super::groups::{self, Groups, Move};
 use super::identify::{self, Unidentified};
-use super::{FitSettings, MAX_RHAT, Trace, size};
+use super::{FitSettings, LEAST_ESS, MAX_RHAT, Trace, size};
 use crate::gibbs::Known;
 use crate::history::History;
 use crate::limits;
@@ -80,8 +80,15 @@ impl Posterior {
     }
 }
 
+/// Whether the chains agree on what is monitored, and give it an effective sample size.
+pub(super) fn have_converged(traces: &[Trace], known: Known, least_ess: usize) -> bool {
+    monitored(traces, known)
+        .iter()
+        .all(|own| own.has_converged() && own.ess.is_some_and(|ess| ess >= least_ess as f64))
+}
+
 /// What convergence is judged by: the rates that are not known, or else the mean friendliness.
-pub(super) fn monitored(traces: &[Trace], known: Known) -> Vec<Posterior> {
+fn monitored(traces: &[Trace], known: Known) -> Vec<Posterior> {
     let rates = [(Quantity::GammaHigh, known.gamma_high), (Quantity::GammaLow, known.gamma_low)];
     let rates: Vec<_> =
         rates.iter().filter(|rate| !rate.1).map(|rate| rate.0.posterior(traces)).collect();
@@ -137,7 +144,8 @@ pub struct Draws {
 /// The result of [`fit`](super::fit).
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Fit {
-    /// Whether the run was completed, and the unknown rates have an R-hat below [`MAX_RHAT`].
+    /// Whether the run was completed, and the unknown rates have an R-hat below [`MAX_RHAT`] and
+    /// an effective sample size of [`LEAST_ESS`].
     pub converged: bool,
     /// Whether it was cancelled.
     pub interrupted: bool,
@@ -267,7 +275,7 @@ impl Fit {
         let activity = |step| mean(states.iter().map(|state| state.activity(step))).unwrap_or(1.0);
         let both: Vec<_> =
             actors.iter().filter_map(|actor| actor.context.zip(actor.louvain)).collect();
-        let agree = monitored(&traces, settings.known).iter().all(Posterior::has_converged);
+        let agree = have_converged(&traces, settings.known, settings.ess.min(LEAST_ESS));
         let weights = history.links.iter().flatten().map(|link| link.weight);
         let mut fit = Self {
             converged: agree && !interrupted,

@@ -40,8 +40,8 @@ pub fn add_estimates(report: &mut Document, fit: &Fit) {
         (true, _) => report.paragraph(format!("Converged after {run}.")),
         (_, true) => report.warning(format!("NOT CONVERGED: interrupted after {run}.")),
         _ => report.warning(format!(
-            "NOT CONVERGED: R-hat is not below {MAX_RHAT} after {run}. Do not use these estimates; \
-             raise {:#}.",
+            "NOT CONVERGED: after {run}, R-hat is not below {MAX_RHAT} or there are too few effective \
+             draws. Do not use these estimates; raise {:#}.",
             Setting::named("max_sweeps")
         )),
     }
