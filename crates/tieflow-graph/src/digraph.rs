@@ -9,6 +9,9 @@ use crate::{BLOCK, CHUNK, MOST_CHUNKS, Neighbors, TieMatrix};
 /// A second mode of at most this size also has its overlaps kept.
 const FEW_NODES: usize = 64;
 
+/// Above this degree, a tie is looked for in the list of its other end, if that is shorter.
+const HUB_DEGREE: usize = 4 * BLOCK;
+
 /// Those of a node that does not exist.
 static NO_NEIGHBORS: Neighbors = Neighbors::new();
 
@@ -256,9 +259,13 @@ impl Digraph {
     fn has_tie_in_range(&self, source: usize, target: usize) -> bool {
         match &self.matrices {
             Some([outgoing, _]) => outgoing.has(source, target),
-            None if self.outgoing[source].len() <= BLOCK => self.outgoing[source].contains(target),
-            // The source may be a hub, and its target seldom is.
-            None => self.incoming[target].contains(source),
+            // Either may be a hub.
+            None => match &self.outgoing[source] {
+                long if long.len() > HUB_DEGREE && self.incoming[target].len() < long.len() => {
+                    self.incoming[target].contains(source)
+                }
+                own => own.contains(target),
+            },
         }
     }
 

@@ -160,18 +160,20 @@ impl Restrictions {
         !self.is_full(ego, alter) && self.exclusions.iter().all(|rule| rule.values != [true, false])
     }
 
-    /// Visits the alters to whom ego's ties are structural.
+    /// Visits the alters to whom an actor's ties are structural.
     #[inline(always)]
-    pub fn structural(&self, ego: &Ego, visit: impl FnMut(usize)) {
+    pub fn structural(&self, actor: usize, visit: impl FnMut(usize)) {
         if self.fixed.tie_count() > 0 {
-            self.fixed.outgoing(ego.actor).iter().for_each(visit);
+            self.fixed.outgoing(actor).iter().for_each(visit);
         }
     }
 
     /// Visits those and, unless the network is two-mode, the actor itself.
-    pub fn fixed_for(&self, actor: usize, visit: impl FnMut(usize)) {
-        let own = (!self.fixed.is_two_mode()).then_some(actor);
-        self.fixed.outgoing(actor).iter().chain(own).for_each(visit);
+    pub fn fixed_for(&self, actor: usize, mut visit: impl FnMut(usize)) {
+        self.structural(actor, &mut visit);
+        if !self.fixed.is_two_mode() {
+            visit(actor);
+        }
     }
 
     /// Visits those who cannot be chosen, being absent.
@@ -192,7 +194,7 @@ impl Restrictions {
     /// and whom ego does not name.
     #[inline(always)]
     pub fn exceptions(&self, ego: &Ego, mut visit: impl FnMut(usize)) {
-        self.structural(ego, &mut visit);
+        self.structural(ego.actor, &mut visit);
         for rule in &self.exclusions {
             let other = &ego.state.networks[rule.networks[1]];
             other.outgoing(ego.actor).iter().for_each(&mut visit);
@@ -206,7 +208,7 @@ impl Restrictions {
     /// [`may_create`](Self::may_create) decides.
     #[inline(always)]
     pub fn rule_out(&self, ego: &Ego, mut visit: impl FnMut(usize)) {
-        self.structural(ego, &mut visit);
+        self.structural(ego.actor, &mut visit);
         self.absent(ego, &mut visit);
         self.rule_out_by_ties(ego, 0..ego.ties.alter_count(), visit);
     }

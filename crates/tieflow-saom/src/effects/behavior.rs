@@ -13,23 +13,16 @@ pub(crate) struct Steps {
     pub up: f64,
 }
 
-/// The steps of a statistic that is `curvature z^2` plus `z` times a constant and a multiple of one
-/// of the actor's attributes. The simulator works those out without a call.
-#[derive(Clone, Copy)]
-pub(crate) struct Polynomial {
-    pub curvature: f64,
-    /// The statistic's slope at the actor's score is `constant + factor * value`.
-    pub constant: f64,
-    pub factor: f64,
-    pub attribute: usize,
-}
-
-impl Polynomial {
-    #[inline(always)]
-    pub fn steps(&self, state: &State, actor: usize) -> Steps {
-        let slope = self.constant + self.factor * state.attributes[self.attribute].values[actor];
-        Steps { down: self.curvature - slope, up: self.curvature + slope }
-    }
+/// How an actor's [`Steps`] are found. The commonest need no call.
+#[derive(Clone)]
+enum Change {
+    /// Of the score itself.
+    Linear,
+    /// Of the score times the attribute with this index.
+    Times(usize),
+    /// Of the square of a constant plus the attribute with this index, which is the score.
+    Square(f64, usize),
+    Other(OfActor<Steps>),
 }
 
 type OfFall = Arc<dyn Fn(&State, usize, f64) -> f64 + Send + Sync>;
@@ -64,9 +57,7 @@ enum Worth {
 pub(crate) struct BehaviorEffect {
     /// One actor's statistic.
     pub statistic: OfActor<f64>,
-    pub change: OfActor<Steps>,
-    /// The same again, if it has this form.
-    pub polynomial: Option<Polynomial>,
+    change: Change,
     /// Whether one change statistic takes a pass over all actors.
     pub reads_everyone: bool,
     /// The statistic over the actor's score, if that does not depend on the score.
@@ -82,11 +73,11 @@ impl BehaviorEffect {
         change: impl Fn(&State, usize) -> Steps + Shared,
     ) -> Self {
         let statistic: OfActor<f64> = Arc::new(statistic);
-        let (change, fall) = (Arc::new(change), Fall::Change(Arc::clone(&statistic)));
+        let (change, fall) =
+            (Change::Other(Arc::new(change)), Fall::Change(Arc::clone(&statistic)));
         Self {
             statistic,
             change,
-            polynomial: None,
             reads_everyone: false,
             slope: None,
             fall,
@@ -94,32 +85,39 @@ impl BehaviorEffect {
         }
     }
 
+    /// The change in an actor's statistic for each step.
+    #[inline(always)]
+    pub fn steps(&self, state: &State, actor: usize) -> Steps {
+        let value = |index: usize| state.attributes[index].values[actor];
+        let (curvature, slope) = match self.change {
+            Change::Linear => (0.0, 1.0),
+            Change::Times(index) => (0.0, value(index)),
+            Change::Square(origin, index) => (1.0, 2.0 * (origin + value(index))),
+            Change::Other(ref change) => return change(state, actor),
+        };
+        Steps { down: curvature - slope, up: curvature + slope }
+    }
+
     /// An effect whose statistic is the actor's score times a slope that does not depend on it.
     pub fn of_slope(own: Scale, slope: impl Fn(&State, usize) -> f64 + Copy + Shared) -> Self {
         Self { slope: Some(Arc::new(slope)), ..Self::of_slope_from(own, 0.0, slope) }
     }
 
-    /// The same for a slope that is one of the actor's attributes or, without one, 1.
-    pub fn of_own_slope(own: Scale, attribute: Option<usize>) -> Self {
-        let (factor, attribute) = attribute.map_or((0.0, own.index), |index| (1.0, index));
-        let form = Polynomial { curvature: 0.0, constant: 1.0 - factor, factor, attribute };
-        Self {
-            polynomial: Some(form),
-            ..Self::of_slope(own, move |state, i| form.steps(state, i).up)
-        }
+    /// The score itself.
+    pub fn of_score(own: Scale) -> Self {
+        Self { change: Change::Linear, ..Self::of_slope(own, |_, _| 1.0) }
+    }
+
+    /// The score times one of the actor's attributes.
+    pub fn of_attribute(own: Scale, index: usize) -> Self {
+        let slope = move |state: &State, i: usize| state.attributes[index].values[i];
+        Self { change: Change::Times(index), ..Self::of_slope(own, slope) }
     }
 
     /// The square of `origin` plus the centred score.
     pub fn of_square(own: Scale, origin: f64) -> Self {
-        let form = Polynomial {
-            curvature: 1.0,
-            constant: 2.0 * origin,
-            factor: 2.0,
-            attribute: own.index,
-        };
-        let square =
-            move |state: &State, i: usize| (state.attributes[own.index].values[i] + origin).powi(2);
-        Self { polynomial: Some(form), ..Self::new(square, move |state, i| form.steps(state, i)) }
+        let square = Self::of_curve(own, move |_, _| move |score: f64| (score + origin).powi(2));
+        Self { change: Change::Square(origin, own.index), ..square }
     }
 
     /// As [`of_slope`](Self::of_slope), with `origin` added to the centred score.
@@ -213,17 +211,17 @@ impl BehaviorEffect {
     /// The effect as a function has it: endowment counts for steps down only, and creation for
     /// steps up.
     pub fn in_function(self, function: Function) -> Self {
-        let both = Arc::clone(&self.change);
         let [down, up] = match function {
             Function::Endowment => [1.0, 0.0],
             Function::Creation => [0.0, 1.0],
             _ => return self,
         };
+        let both = self.clone();
         let change = move |state: &State, actor| {
-            let steps = both(state, actor);
+            let steps = both.steps(state, actor);
             Steps { down: down * steps.down, up: up * steps.up }
         };
-        Self { change: Arc::new(change), polynomial: None, ..self }
+        Self { change: Change::Other(Arc::new(change)), ..self }
     }
 
     /// The product of effects on behaviour `z`, in which the actor's score is a factor only once.
@@ -242,7 +240,7 @@ impl BehaviorEffect {
             others.iter().map(over_score).product::<f64>() * (last.statistic)(state, i)
         };
         let change = move |state: &State, i: usize| {
-            let changes = of_change.iter().map(|factor| (factor.change)(state, i));
+            let changes = of_change.iter().map(|factor| factor.steps(state, i));
             changes.fold(Steps { down: -1.0, up: 1.0 }, |all, own| Steps {
                 down: all.down * -own.down,
                 up: all.up * own.up,
@@ -262,8 +260,8 @@ impl BehaviorEffect {
         let sign = if up { 1.0 } else { -1.0 };
         match &self.worth {
             Worth::Difference => (self.statistic)(after, actor) - (self.statistic)(before, actor),
-            Worth::Elementary if up => (self.change)(before, actor).up,
-            Worth::Elementary => (self.change)(before, actor).down,
+            Worth::Elementary if up => self.steps(before, actor).up,
+            Worth::Elementary => self.steps(before, actor).down,
             Worth::Product(factors) => {
                 let each = factors.iter().map(|f| sign * f.worth([before, after], actor, up));
                 sign * each.product::<f64>()

@@ -7,6 +7,9 @@ use tieflow_graph::{BLOCK, Neighbors};
 
 use crate::state::Ego;
 
+/// A loop over a list of neighbours takes so many at a time, as its length could not be predicted.
+pub(crate) const AT_ONCE: usize = BLOCK / 2;
+
 /// Contributions to the alters near ego. Those to one alter add up, and ego's own are ignored.
 #[derive(Default)]
 pub(crate) struct Near {
@@ -86,9 +89,7 @@ impl Near {
     /// Of the entries since `mark`, keeps those whose alters are among `some`, or those that are not.
     #[inline]
     pub fn keep_since(&mut self, mark: usize, some: &Neighbors, among: bool) {
-        if self.alters.len() < self.mark() + BLOCK {
-            self.grow_and_write(self.mark() + BLOCK, [], 0.0);
-        }
+        self.leave_room();
         let span = mark..mark + (self.mark() - mark).next_multiple_of(BLOCK);
         let (alters, values) = (&self.alters[span.clone()], &mut self.values[span]);
         for (&alters, values) in alters.as_chunks().0.iter().zip(values.as_chunks_mut::<BLOCK>().0)
@@ -175,6 +176,20 @@ impl Near {
         self.alters.resize(2 * (at + N), 0);
         self.values.resize(2 * (at + N), 0.0);
         self.write(at as u32, alters, value);
+    }
+
+    /// Makes sure that a block can be read from any entry on.
+    #[inline]
+    pub fn leave_room(&mut self) {
+        if self.alters.len() < self.mark() + BLOCK {
+            self.grow_and_write(self.mark() + BLOCK, [], 0.0);
+        }
+    }
+
+    /// The values of the entries, and whatever follows them.
+    #[inline]
+    pub fn values_and_room(&self) -> &[f64] {
+        &self.values
     }
 
     pub fn clear(&mut self) {

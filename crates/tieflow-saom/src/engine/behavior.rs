@@ -38,10 +38,7 @@ impl<'p> BehaviorChooser<'p> {
     pub fn weigh(&mut self, state: &State, trend: Trend, actor: usize) {
         let (mut down, mut up) = (0.0, 0.0);
         for Term { effect, theta, change } in &mut self.terms {
-            *change = match &effect.polynomial {
-                Some(form) => form.steps(state, actor),
-                None => (effect.change)(state, actor),
-            };
+            *change = effect.steps(state, actor);
             down += *theta * change.down;
             up += *theta * change.up;
         }

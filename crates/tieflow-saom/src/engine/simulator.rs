@@ -37,9 +37,7 @@ pub struct Simulator<'p> {
     pub(super) settings: Vec<Option<Box<SettingsChooser<'p>>>>,
     pub(super) behaviors: Vec<BehaviorChooser<'p>>,
     equations: Equations<'p>,
-    /// For each dependent variable, whether it is a network in which ego chooses among all alters.
-    chooses_from_row: Vec<bool>,
-    /// Whether it also has the dense back end.
+    /// For each dependent variable, whether ego chooses among all alters with the dense back end.
     pub(super) is_dense_row: Vec<bool>,
     /// Whether any network has double steps, and the network and actor of a second step that is due.
     has_double_steps: bool,
@@ -88,7 +86,6 @@ impl<'p> Simulator<'p> {
             settings: settings.collect(),
             behaviors: behaviors.collect(),
             equations: Equations::new(model, group, theta),
-            chooses_from_row: model.variables.iter().map(chooses).collect(),
             has_double_steps: model.variables.iter().any(|own| own.rules.double_step > 0.0),
             second_step: None,
             is_second_step: false,
@@ -356,7 +353,7 @@ impl<'p> Simulator<'p> {
         let (ego, restrictions) = (self.state.ego(x, actor), &self.period.networks[x].restrictions);
         if let Some(chooser) = &mut self.settings[x] {
             return chooser.choose(&ego, restrictions, stream, &mut self.scores);
-        } else if !self.chooses_from_row[x] {
+        } else if self.pairs[x].as_ref().is_some_and(|pair| pair.rule.is_pairwise()) {
             let partner = self.clock.draw_partner(x, stream);
             return restrictions.allow(&ego, partner).then_some(partner);
         }

@@ -99,10 +99,8 @@ impl<'a, 'p> Runner<'a, 'p> {
     #[inline(always)]
     fn sum<S: Simd>(&mut self, simd: S) {
         let (simulator, Turn { variable, actor }) = (&mut *self.simulator, self.turn);
-        if let Some(chooser) = simulator.networks[variable].dense()
-            && !chooser.sum(simd)
-        {
-            chooser.weigh_precisely(&simulator.state.ego(variable, actor));
+        if let Some(chooser) = simulator.networks[variable].dense() {
+            chooser.sum(simd, &simulator.state, actor);
         }
     }
 

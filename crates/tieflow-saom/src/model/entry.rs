@@ -211,7 +211,7 @@ mod tests {
             let effect = build(z, &arguments);
             let [low, high] = [0, 2].map(|level| {
                 state.attributes[0].values[3] = z.value(level);
-                let steps = (effect.change)(&state, 0);
+                let steps = effect.steps(&state, 0);
                 [steps.down, steps.up]
             });
             assert_eq!(low != high, effect.reads_everyone, "{}", definition.name);

@@ -50,8 +50,7 @@ impl Options {
         let (is_open, columns): (_, Vec<_>) = if let Some(z) = variable.behavior() {
             let trend = period.trend(variable);
             let (may_fall, may_rise) = open_steps(state, group.data.scale(z), trend, actor);
-            let steps =
-                group.behavior_effects[z].iter().map(|effect| (effect.change)(state, actor));
+            let steps = group.behavior_effects[z].iter().map(|effect| effect.steps(state, actor));
             (vec![may_fall, may_rise], steps.map(|step| vec![step.down, step.up]).collect())
         } else {
             let x = variable.position();

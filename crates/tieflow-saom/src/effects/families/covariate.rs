@@ -250,7 +250,8 @@ fn similarity(a: &Arguments) -> NetworkEffect {
 
 fn equality(a: &Arguments, equal: bool) -> NetworkEffect {
     let v = a.attributes[0];
-    scores(a, Whose::Both, move |ego, alter| f64::from(v.same(ego, alter) == equal))
+    let [same, other] = [equal, !equal].map(f64::from);
+    scores(a, Whose::Both, move |ego, alter| if v.same(ego, alter) { same } else { other })
 }
 
 fn higher(a: &Arguments) -> NetworkEffect {

@@ -2,7 +2,7 @@
 
 use fearless_simd::i8x64;
 use fearless_simd::prelude::*;
-use tieflow_graph::{CHUNK, Digraph};
+use tieflow_graph::{CHUNK, Digraph, MOST_CHUNKS};
 
 use crate::data::Restrictions;
 use crate::engine::lanes::{LANES, Mask, block};
@@ -11,23 +11,21 @@ use crate::state::Ego;
 /// The bits of one chunk of a row.
 type Chunk = [Mask; CHUNK / LANES];
 
-pub(super) struct Alters<'p> {
-    pub restrictions: &'p Restrictions,
+/// One period's restrictions, with what they settle beforehand.
+pub(super) struct Rules<'m> {
+    pub restrictions: &'m Restrictions,
     depend_on_ties: bool,
     full_degree: usize,
     /// A row for each actor of a network with matrices, of the alters to whom its tie is not fixed.
     /// Otherwise one row of all alters.
     free: Vec<u64>,
-    named: Vec<Chunk>,
-    open: Vec<Chunk>,
 }
 
-impl<'p> Alters<'p> {
-    /// For a row of so many vectors.
-    pub fn new(restrictions: &'p Restrictions, vectors: usize) -> Self {
+impl<'m> Rules<'m> {
+    pub fn new(restrictions: &'m Restrictions) -> Self {
         let shape: &Digraph = &restrictions.fixed;
         let of_matrices = shape.matrices().map(|[outgoing, _]| outgoing.chunks());
-        let chunks = of_matrices.unwrap_or((vectors * LANES).div_ceil(CHUNK));
+        let chunks = of_matrices.unwrap_or(shape.alter_count().div_ceil(CHUNK));
         let mut free = vec![0; chunks];
         (0..shape.alter_count()).for_each(|alter| free[alter / CHUNK] |= 1 << (alter % CHUNK));
         if of_matrices.is_some() {
@@ -37,14 +35,23 @@ impl<'p> Alters<'p> {
                     .fixed_for(actor, |alter| row[alter / CHUNK] &= !(1 << (alter % CHUNK)));
             }
         }
-        Self {
-            restrictions,
-            depend_on_ties: restrictions.depend_on_ties(),
-            full_degree: restrictions.full_degree(),
-            free,
-            named: vec![Chunk::default(); chunks],
-            open: vec![Chunk::default(); chunks],
-        }
+        let (depend_on_ties, full_degree) =
+            (restrictions.depend_on_ties(), restrictions.full_degree());
+        Self { restrictions, depend_on_ties, full_degree, free }
+    }
+}
+
+pub(super) struct Alters<'p> {
+    pub rules: &'p Rules<'p>,
+    named: Vec<Chunk>,
+    open: Vec<Chunk>,
+}
+
+impl<'p> Alters<'p> {
+    /// For a row of so many vectors.
+    pub fn new(rules: &'p Rules<'p>, vectors: usize) -> Self {
+        let none = vec![Chunk::default(); (vectors * LANES).div_ceil(CHUNK).max(MOST_CHUNKS)];
+        Self { rules, named: none.clone(), open: none }
     }
 
     /// By vector of a block, those whom ego names.
@@ -62,14 +69,14 @@ impl<'p> Alters<'p> {
     /// Finds both, from ego's row of `N` chunks in the network's matrix.
     #[inline(always)]
     pub fn find_in_row<S: Simd, const N: usize>(&mut self, ego: &Ego, ties: [i8x64<S>; N]) {
-        let creatable = u64::from(ego.outgoing().len() < self.full_degree).wrapping_neg();
-        let free = block::<_, N>(&self.free, (ego.actor * N) as u32);
+        let creatable = u64::from(ego.outgoing().len() < self.rules.full_degree).wrapping_neg();
+        let free = block::<_, N>(&self.rules.free, (ego.actor * N) as u32);
         let (named, open) = (&mut self.named[..N], &mut self.open[..N]);
         for chunk in 0..N {
             let bits = ties[chunk].simd_gt(0).to_bitmask();
             (named[chunk], open[chunk]) = (split(bits), split(free[chunk] & (bits | creatable)));
         }
-        if self.depend_on_ties || ego.state.has_absent() {
+        if self.rules.depend_on_ties || ego.state.has_absent() {
             self.close_by_state(ego);
         }
     }
@@ -80,17 +87,19 @@ impl<'p> Alters<'p> {
         self.named.fill(Chunk::default());
         let named = self.named.as_flattened_mut();
         ego.outgoing().iter().for_each(|alter| named[alter / LANES] |= 1 << (alter % LANES));
-        match self.restrictions.may_create(ego) {
-            true => self.open.iter_mut().zip(&self.free).for_each(|(own, &all)| *own = split(all)),
+        match self.rules.restrictions.may_create(ego) {
+            true => {
+                self.open.iter_mut().zip(&self.rules.free).for_each(|(own, &all)| *own = split(all))
+            }
             false => self.open.clone_from(&self.named),
         }
-        self.restrictions.fixed_for(ego.actor, |alter| self.close(alter));
+        self.rules.restrictions.fixed_for(ego.actor, |alter| self.close(alter));
         self.close_by_state(ego);
     }
 
     #[inline(never)]
     fn close_by_state(&mut self, ego: &Ego) {
-        let restrictions = self.restrictions;
+        let restrictions = self.rules.restrictions;
         restrictions.absent(ego, |alter| self.close(alter));
         restrictions.rule_out_by_ties(ego, 0..ego.ties.alter_count(), |alter| self.close(alter));
     }

@@ -4,17 +4,16 @@ use std::hint::select_unpredictable;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i8x64, u8x64};
-use tieflow_graph::{BLOCK, CHUNK, Digraph, MOST_CHUNKS};
+use tieflow_graph::{CHUNK, Digraph, MOST_CHUNKS};
 
 use super::program::{NAMED, NAMING, Onward, Operation, Program, Register};
+use crate::effects::neighborhood::AT_ONCE;
 use crate::effects::paths::{Side, TieStep};
 use crate::engine::lanes::LANES;
 use crate::state::Ego;
 
 /// Counts up to this size are all taken to have it.
 const SMALL: u8 = 15;
-/// Rows are added so many at a time, as the processor could not predict the length of a list.
-const AT_ONCE: usize = BLOCK / 2;
 
 /// A count for each node, in `N` chunks: in memory, and as the processor holds it.
 type Row<const N: usize> = [[i8; CHUNK]; N];

@@ -29,12 +29,11 @@ use super::lanes::{
 use super::multinomial::{MOST_WEIGHT, Multinomial};
 use super::plan::Plan;
 use super::simd::{dispatch, level};
-use crate::data::Restrictions;
 use crate::effects::part::Part;
 use crate::model::Group;
 use crate::model::backend::{Changed, Shapes, Toggled};
 use crate::state::{Ego, State, row_length};
-use alters::Alters;
+use alters::{Alters, Rules};
 use fixed::FixedTerms;
 use keyed::{KeyedTable, KeyedTerms};
 use local::{LocalPlan, LocalTerms};
@@ -52,7 +51,7 @@ pub(super) struct DensePlan<'m> {
     keyed: Vec<Vec<KeyedTable>>,
     local: LocalPlan,
     /// By period.
-    restrictions: Vec<&'m Restrictions>,
+    rules: Vec<Rules<'m>>,
 }
 
 impl<'m> DensePlan<'m> {
@@ -70,7 +69,7 @@ impl<'m> DensePlan<'m> {
             fixed_parts,
             keyed: keyed.map(|m| KeyedTable::find_all(&shapes, m)).collect(),
             local: LocalPlan::new(group, network, shapes),
-            restrictions: periods.map(|own| &own.networks[network].restrictions).collect(),
+            rules: periods.map(|own| Rules::new(&own.networks[network].restrictions)).collect(),
         }
     }
 
@@ -125,7 +124,7 @@ impl<'p> DenseChooser<'p> {
             keyed: keyed.collect(),
             local: LocalTerms::new(&own.local, state, alters, blocks.vectors()),
             ego: EgoTerms::new(&plan.ego),
-            alters: Alters::new(own.restrictions[0], blocks.vectors()),
+            alters: Alters::new(&own.rules[0], blocks.vectors()),
             blocks,
             chunks: ties.matrices().map_or(0, |[outgoing, _]| outgoing.chunks()),
             fixed_row: 0,
@@ -182,14 +181,17 @@ impl<'p> DenseChooser<'p> {
         with_width!(S, self.blocks, W => self.exponentiate::<S, W>(simd));
     }
 
-    /// Sums the weights. Returns false if they must be [found again](Self::weigh_precisely).
+    /// Sums an actor's weights, after finding them again if they are too extreme for `f32`.
     #[inline(always)]
-    pub fn sum<S: Simd>(&mut self, simd: S) -> bool {
+    pub fn sum<S: Simd>(&mut self, simd: S, state: &State, actor: usize) {
         let totals = self.multinomial.down[self.blocks.vectors() - 1].load(simd);
         self.multinomial.close(simd, totals, 1.0);
         let [local, others] = self.max_abs;
-        self.multinomial.total < MOST_WEIGHT
-            && (local + others < MOST_ABS || self.local.max_abs() + others < MOST_ABS)
+        let are_precise = self.multinomial.total < MOST_WEIGHT
+            && (local + others < MOST_ABS || self.local.max_abs() + others < MOST_ABS);
+        if !are_precise {
+            self.weigh_precisely(&state.ego(self.plan.network, actor));
+        }
     }
 
     /// Writes the weights, and their running sums in each lane.
@@ -244,16 +246,16 @@ impl<'p> DenseChooser<'p> {
         }
     }
 
-    /// Writes the same weights for parameters too extreme for `f32`.
+    /// Writes and sums the same weights from log weights in `f64`.
     #[cold]
-    pub fn weigh_precisely(&mut self, ego: &Ego) {
+    fn weigh_precisely(&mut self, ego: &Ego) {
         let mut logs = vec![0.0; row_length(ego.ties)];
         for (effect, theta) in self.plan.effects.iter().zip(&self.plan.theta) {
             logs.iter_mut()
                 .zip(effect.changes(ego))
                 .for_each(|(log, change)| *log += theta * change);
         }
-        self.alters.restrictions.forbid(ego, &mut logs, f64::NEG_INFINITY);
+        self.alters.rules.restrictions.forbid(ego, &mut logs, f64::NEG_INFINITY);
         let largest = logs.iter().copied().fold(0.0, f64::max);
         let weights = self.multinomial.weights.as_flattened_mut();
         weights.fill(0.0);
@@ -276,10 +278,7 @@ impl<'p> DenseChooser<'p> {
         self.keyed.iter_mut().zip(tables).for_each(|(terms, table)| terms.reset(table, state));
         self.tables_max_abs =
             self.fixed.max_abs + tables.iter().map(|own| own.max_abs).sum::<f32>();
-        let restrictions = self.own.restrictions[period];
-        if !std::ptr::eq(restrictions, self.alters.restrictions) {
-            self.alters = Alters::new(restrictions, self.blocks.vectors());
-        }
+        self.alters.rules = &self.own.rules[period];
         self.local.reset(state);
         self.ego.reset();
     }
@@ -308,9 +307,7 @@ impl<'p> DenseChooser<'p> {
     ) -> Option<usize> {
         self.find(ego);
         self.weigh_found();
-        if !dispatch!(self.level, simd => self.sum(simd)) {
-            self.weigh_precisely(ego);
-        }
+        dispatch!(self.level, simd => self.sum(simd, ego.state, ego.actor));
         let point = stream?.random();
         let choice = dispatch!(self.level, simd => self.draw(simd, point));
         if scored {

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use super::alters::Alters;
 use super::counter::Counter;
 use super::program::Register;
-use crate::engine::lanes::{Block, LANES, Lanes, zeros};
+use crate::engine::lanes::{Block, LANES, Lanes, magnitude, zeros};
 
 /// Where a row's values are when it is added.
 #[derive(Clone, Copy)]
@@ -87,9 +87,9 @@ impl Row {
     }
 
     /// The largest size of its term, once it was added.
-    pub fn max_abs(&self) -> f32 {
-        let values = self.values.as_flattened().iter();
-        self.theta.abs() * f32::from_bits(values.map(|own| own.abs().to_bits()).max().unwrap_or(0))
+    #[inline(always)]
+    pub fn max_abs<S: Simd>(&self, simd: S) -> f32 {
+        self.theta.abs() * magnitude(simd, &self.values)
     }
 
     /// Adds the period's score.

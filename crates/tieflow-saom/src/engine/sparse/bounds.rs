@@ -6,6 +6,7 @@
 
 use super::cells::{Cells, Product};
 use crate::effects::part::{Part, Whose, of_pair};
+use crate::effects::paths::TieStep;
 use crate::model::Group;
 use crate::model::backend::{Changed, Key};
 use crate::state::{Ego, Scale, State};
@@ -14,6 +15,9 @@ use crate::state::{Ego, Scale, State};
 pub(super) struct Bounds<'m> {
     network: usize,
     theta: Vec<f64>,
+    /// The parts of a degree of the alter, each as its values by that degree.
+    pub of_degree: Vec<(usize, TieStep, Vec<f64>)>,
+    /// The other parts of the alter alone.
     pub of_alter: Vec<(usize, &'m Part)>,
     pub of_pair: Vec<(usize, &'m Part)>,
     /// What the terms of the alter alone follow.
@@ -28,9 +32,21 @@ pub(super) struct Bounds<'m> {
 
 impl<'m> Bounds<'m> {
     pub fn new(group: &'m Group, network: usize, parts: Vec<(usize, &'m Part)>) -> Self {
-        let (of_alter, of_pair): (Vec<_>, Vec<_>) = parts.into_iter().partition(|(_, part)| {
-            matches!(part, Part::AlterDegree(..) | Part::Scores(_, Whose::Alter, _))
-        });
+        let (mut of_degree, mut of_alter, mut of_pair, mut keys) = (vec![], vec![], vec![], vec![]);
+        let degrees = 0..=group.data.periods[0].start.most_nodes();
+        for (effect, part) in parts {
+            match part {
+                Part::AlterDegree(step, f) => {
+                    of_degree.push((effect, *step, degrees.clone().map(|d| f(d as f64)).collect()))
+                }
+                Part::Scores(_, Whose::Alter, _) => of_alter.push((effect, part)),
+                _ => {
+                    of_pair.push((effect, part));
+                    continue;
+                }
+            }
+            keys.extend(Key::of_part(part));
+        }
         let fixed: Vec<_> = of_pair.iter().copied().filter(|(_, part)| part.is_fixed()).collect();
         let product = |&(effect, part): &(usize, &'m Part)| Product {
             effect,
@@ -40,7 +56,8 @@ impl<'m> Bounds<'m> {
         Self {
             network,
             theta: Vec::new(),
-            keys: of_alter.iter().filter_map(|(_, part)| Key::of_part(part)).collect(),
+            keys,
+            of_degree,
             of_alter,
             of_pair,
             products: fixed.iter().map(product).collect(),
@@ -85,13 +102,16 @@ impl<'m> Bounds<'m> {
     }
 
     /// The sum of those terms.
-    #[inline]
+    #[inline(always)]
     pub fn alter_log(&self, state: &State, alter: usize) -> f64 {
-        let value = |part: &Part| match part {
-            Part::AlterDegree(step, f) => f(step.degree(state, alter) as f64),
-            _ => part.value(&state.ego(self.network, 0), alter),
-        };
-        self.of_alter.iter().map(|&(effect, part)| self.theta[effect] * value(part)).sum()
+        let mut log = 0.0;
+        for (effect, step, values) in &self.of_degree {
+            log += self.theta[*effect] * values[step.degree(state, alter)];
+        }
+        for &(effect, part) in &self.of_alter {
+            log += self.theta[effect] * part.value(&state.ego(self.network, 0), alter);
+        }
+        log
     }
 
     #[inline]

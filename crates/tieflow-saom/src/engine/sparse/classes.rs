@@ -43,7 +43,8 @@ pub(super) struct Classes {
 impl Classes {
     #[cfg(test)]
     pub fn one_of(alters: u32) -> Self {
-        Self { members: vec![(0..alters).collect()], ..Self::default() }
+        let (members, class_of) = (vec![(0..alters).collect()], vec![0; alters as usize]);
+        Self { members, class_of, ..Self::default() }
     }
 
     /// Starts afresh, so that no order within a class depends on an earlier simulation.
@@ -63,18 +64,33 @@ impl Classes {
         }
     }
 
-    /// Follows a change that may have put a node in another class.
+    /// Follows a change that may have put a node, or the two ends of a tie, in another class.
     #[inline]
-    pub fn refresh(&mut self, plan: &SparsePlan, state: &State, node: usize, changed: Changed) {
+    pub fn refresh(&mut self, plan: &SparsePlan, state: &State, nodes: &[usize], changed: Changed) {
         let matters = changed == Changed::Presence
-            || changed == Changed::Ties && !plan.hubs.is_empty()
+            || changed == Changed::Ties && plan.hubs.iter().any(|hub| nodes.contains(&hub.node))
             || plan.keys.iter().any(|key| follows(key, changed));
         let bounds = plan.bounds.as_ref().filter(|bounds| bounds.follows(changed));
-        if node < self.class_of.len()
-            && (matters || bounds.is_some_and(|bounds| !self.stays(bounds, state, node)))
-        {
-            self.reclassify(plan, state, node);
+        for &node in nodes {
+            if node < self.class_of.len()
+                && (matters || bounds.is_some_and(|bounds| !self.stays(bounds, state, node)))
+            {
+                self.reclassify(plan, state, node);
+            }
+            if !plan.keys.is_empty() {
+                self.refresh_neighbors(plan, state, node, changed);
+            }
         }
+    }
+
+    /// Follows it in the alters whose keys read that node.
+    fn refresh_neighbors(
+        &mut self,
+        plan: &SparsePlan,
+        state: &State,
+        node: usize,
+        changed: Changed,
+    ) {
         let mut reclassify = |alter| self.reclassify(plan, state, alter);
         if let Changed::Behavior(attribute) = changed {
             for step in plan.keys.iter().filter_map(|key| key.spreads(attribute)) {

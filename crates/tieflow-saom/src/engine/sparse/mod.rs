@@ -35,7 +35,7 @@ use tallies::{Tallies, at_least};
 #[derive(Clone, Copy, PartialEq)]
 enum Detail {
     /// Far enough for a draw, in a state whose every change was followed. Of the bounded terms, only
-    /// those whom ego names have more than the bound.
+    /// the first singles, who include those whom ego names, have more than the bound.
     Draw,
     /// The same, but all singles have their values, as the scores need them.
     Score,
@@ -50,8 +50,9 @@ pub(super) struct SparseChooser<'p> {
     classes: Classes,
     options: Options,
     walks: Walks<'p>,
-    /// The option of each of the walks' entries.
+    /// The option of each of the walks' entries, and its term of the log weight.
     places: Vec<u32>,
+    terms: Vec<f64>,
     tallies: Tallies<'p>,
     ego: EgoTerms<'p>,
     /// The contribution of each part to each class, and the scores that it is found from.
@@ -87,6 +88,7 @@ impl<'p> SparseChooser<'p> {
             options: Options::new(state.networks[plan.network].alter_count()),
             walks: Walks::new(&own.walks, state),
             places: Vec::new(),
+            terms: Vec::new(),
             tallies: Tallies::new(&own.tallies, state),
             ego: EgoTerms::new(&plan.ego),
             values: Vec::new(),
@@ -112,7 +114,7 @@ impl<'p> SparseChooser<'p> {
 
     #[inline(always)]
     pub fn refresh(&mut self, state: &State, nodes: &[usize], changed: Changed) {
-        nodes.iter().for_each(|&node| self.classes.refresh(self.own, state, node, changed));
+        self.classes.refresh(self.own, state, nodes, changed);
     }
 
     #[inline(always)]
@@ -161,9 +163,21 @@ impl<'p> SparseChooser<'p> {
     fn weigh_in(&mut self, detail: Detail, ego: &Ego, restrictions: &Restrictions) {
         let own = self.own;
         self.start_classes(detail, ego);
+        own.bounds.iter().for_each(|bounds| self.add_bounds(bounds, ego));
         self.single_out(detail, ego, restrictions);
-        self.tallies.add_terms(ego, self.theta, &self.classes, &mut self.options);
-        if let Some(bounds) = &own.bounds {
+        dispatch!(self.level, simd => self.weigh_options(simd, detail, ego, restrictions))
+    }
+
+    #[inline(always)]
+    fn weigh_options<S: Simd>(
+        &mut self,
+        simd: S,
+        detail: Detail,
+        ego: &Ego,
+        restrictions: &Restrictions,
+    ) {
+        self.tallies.add_terms(simd, ego, self.theta, &self.classes, &mut self.options);
+        if let Some(bounds) = &self.own.bounds {
             self.add_bounded_terms(detail, bounds, ego);
         }
         self.restrict(detail, ego, restrictions);
@@ -173,7 +187,7 @@ impl<'p> SparseChooser<'p> {
         let create = if restrictions.may_create(ego) { create } else { f64::NEG_INFINITY };
         let (named, mut shift) = (ego.outgoing().len(), 0.0);
         for _ in 0..2 {
-            dispatch!(self.level, simd => self.exponentiate(simd, named, [create, keep], shift));
+            self.exponentiate(simd, named, [create, keep], shift);
             if self.multinomial.total < MOST_WEIGHT {
                 break;
             }
@@ -207,26 +221,27 @@ impl<'p> SparseChooser<'p> {
     /// those of a distant alter.
     #[inline(always)]
     fn single_out(&mut self, detail: Detail, ego: &Ego, restrictions: &Restrictions) {
-        let (options, class_of, named) = (&mut self.options, self.classes.of_all(), ego.outgoing());
-        self.walks.run(ego, 0);
-        options.single_out(&named.blocks().as_flattened()[..named.len()]);
-        if !ego.ties.is_two_mode() {
-            options.single_out(&[ego.actor as u32]);
-        }
-        let places = at_least(&mut self.places, self.walks.alters().len());
-        options.number(self.walks.alters(), |k, option| places[k] = option);
-        self.tallies.list(ego, options);
-        let mut add = |alter: usize| options.single_out(&[alter as u32]);
+        let (options, classes) = (&mut self.options, &self.classes);
+        self.walks.run_after(ego, 0, |near| {
+            near.add_all(ego.outgoing(), 0.0);
+            near.add_if(!ego.ties.is_two_mode(), ego.actor, 0.0);
+        });
+        let terms = at_least(&mut self.terms, self.walks.alters().len() + LANES);
+        self.walks.write_terms(self.theta, terms);
+        let alters = self.walks.alters();
+        let (places, terms) = (at_least(&mut self.places, alters.len()), &terms[..alters.len()]);
+        options.number(alters, classes, |k, option, log| {
+            places[k] = option as u32;
+            *log += terms[k];
+        });
+        let mut add = |alter: usize| options.single_out(&[alter as u32], classes);
         restrictions.exceptions(ego, &mut add);
         if detail == Detail::Exact {
             restrictions.absent(ego, &mut add);
-            (0..if self.own.bounds.is_some() { class_of.len() } else { 0 }).for_each(add);
+            (0..if self.own.bounds.is_some() { ego.ties.alter_count() } else { 0 }).for_each(add);
         }
-        options.close(class_of);
-        for (effect, values, places) in self.walks.lists(places) {
-            let (theta, entries) = (self.theta[effect], places.iter().zip(values));
-            entries.for_each(|(&at, value)| options.logs[at as usize] += theta * value);
-        }
+        self.tallies.list(ego, classes, options);
+        options.close();
     }
 
     /// Gives no weight to the options that are empty or ruled out.
@@ -241,7 +256,7 @@ impl<'p> SparseChooser<'p> {
             }
         };
         forbid(ego.blank());
-        restrictions.structural(ego, &mut forbid);
+        restrictions.structural(ego.actor, &mut forbid);
         if detail == Detail::Exact {
             restrictions.absent(ego, &mut forbid);
         }

@@ -65,44 +65,42 @@ impl Options {
         self.logs.resize(length, 0.0);
     }
 
-    /// Makes some alters singles, and tells `place` the option of each. One who is no single yet
-    /// becomes the next, without a branch.
+    /// Makes some alters singles, and gives `visit` the option of each, with its log weight. One who
+    /// is no single yet leaves its class, and becomes the next with the log weight of that. It is all
+    /// one loop without a branch, as the end of each further loop would be mispredicted.
     #[inline(always)]
-    pub fn number(&mut self, alters: &[u32], mut place: impl FnMut(usize, u32)) {
+    pub fn number(
+        &mut self,
+        alters: &[u32],
+        classes: &Classes,
+        mut visit: impl FnMut(usize, usize, &mut f64),
+    ) {
         self.reserve(alters.len());
-        let (base, mut len) = (self.base, self.len as u32);
-        let (marks, singles) = (&mut self.marks[..], &mut self.alters[..]);
+        let (base, mut len, logs) = (self.base, self.len, &mut self.logs[..]);
+        let (singles, class) = (&mut self.alters[..logs.len()], &mut self.class[..logs.len()]);
+        let (marks, left) = (&mut self.marks[..], &mut self.left[..self.classes]);
+        let class_of = &classes.of_all()[..marks.len()];
         for (k, &alter) in alters.iter().enumerate() {
-            let mark = &mut marks[alter as usize];
-            let option = mark.wrapping_sub(base).min(len);
-            (*mark, singles[len as usize]) = (base + option, alter);
-            len += u32::from(option == len);
-            place(k, option);
+            let (mark, own) = (&mut marks[alter as usize], class_of[alter as usize]);
+            let option = (mark.wrapping_sub(base) as usize).min(len);
+            (*mark, singles[len], class[len]) = (base + option as u32, alter, own);
+            left[own as usize] -= u32::from(option == len);
+            logs[len] = logs[own as usize];
+            visit(k, option, &mut logs[option]);
+            len += usize::from(option == len);
         }
-        self.len = len as usize;
+        self.len = len;
     }
 
     /// Makes some alters singles.
     #[inline(always)]
-    pub fn single_out(&mut self, alters: &[u32]) {
-        self.number(alters, |_, _| {});
+    pub fn single_out(&mut self, alters: &[u32], classes: &Classes) {
+        self.number(alters, classes, |_, _, _| {});
     }
 
-    /// Ends the list of singles. Each leaves its class, and starts with the log weight of that.
+    /// Ends the list of singles.
     #[inline(always)]
-    pub fn close(&mut self, class_of: &[u32]) {
-        let (of_classes, logs) = self.logs.split_at_mut(self.classes);
-        let (singles, left) = (self.classes..self.len, &mut self.left[..self.classes]);
-        let (alters, classes) = (&self.alters[singles.clone()], &mut self.class[singles]);
-        // With the classes known first, the processor need not guess which counts depend on each other.
-        classes
-            .iter_mut()
-            .zip(alters)
-            .for_each(|(class, &alter)| *class = class_of[alter as usize]);
-        for (&class, log) in classes.iter().zip(logs) {
-            *log = of_classes[class as usize];
-            left[class as usize] -= 1;
-        }
+    pub fn close(&mut self) {
         let padding = self.len..self.len + LANES;
         self.class[padding.clone()].fill(0);
         self.logs[padding].fill(f64::NEG_INFINITY);
@@ -139,8 +137,8 @@ mod tests {
             assert_eq!(options.of_single(3), None);
             let mut places = Vec::new();
             options.logs[0] = 2.0;
-            options.number(&[3, 1, 3, 0, 1], |_, option| places.push(option));
-            options.close(&[0; 4]);
+            options.number(&[3, 1, 3, 0, 1], &classes, |_, option, _| places.push(option));
+            options.close();
             assert_eq!(places, [1, 2, 1, 3, 2]);
             assert_eq!((&options.alters[1..4], options.of_single(2)), (&[3, 1, 0][..], None));
             assert_eq!((&options.logs[..4], options.size(0)), (&[2.0; 4][..], 1));

@@ -5,6 +5,8 @@
 //! come from further draws that do not depend on the choice.
 
 use rand::RngExt;
+use rand_distr::Exp1;
+use tieflow_graph::BLOCK;
 use tieflow_stats::Stream;
 
 use super::bounds::Bounds;
@@ -34,7 +36,7 @@ impl SparseChooser<'_> {
         for _ in 0..trials {
             let choice = self.draw(stream);
             let far = choice.filter(|&alter| !self.is_exact(alter));
-            if far.is_some_and(|alter| stream.random::<f64>() >= self.acceptance(ego, alter)) {
+            if far.is_some_and(|alter| stream.sample::<f64, _>(Exp1) < self.slack(ego, alter)) {
                 continue;
             } else if scored {
                 self.shares = self.estimate(ego, choice, trials, stream);
@@ -91,13 +93,17 @@ impl SparseChooser<'_> {
 
     /// The ratio of the weight of an alter who has a bound to that bound.
     fn acceptance(&self, ego: &Ego, alter: usize) -> f64 {
-        let Some(bounds) = &self.own.bounds else { return 1.0 };
+        (-self.slack(ego, alter)).exp().min(1.0)
+    }
+
+    /// How far its log weight is below the bound.
+    fn slack(&self, ego: &Ego, alter: usize) -> f64 {
+        let Some(bounds) = &self.own.bounds else { return 0.0 };
         let class = self.classes.of_all()[alter] as usize;
         let terms = bounds.of_pair.iter().map(|&(k, part)| self.theta[k] * part.value(ego, alter));
         let log = self.classes.alter_logs[alter] + terms.sum::<f64>();
-        let ratio = (log - self.ceilings[class]).exp();
         debug_assert!(log <= self.ceilings[class] + 1e-9 * (1.0 + log.abs()), "a bound is too low");
-        ratio.min(1.0)
+        self.ceilings[class] - log
     }
 
     /// Records the scores of a choice against a second draw, in which each trial counts for all its
@@ -143,37 +149,48 @@ impl SparseChooser<'_> {
         [visits, mass]
     }
 
-    /// Adds the bounded terms: their values to the log weights of the singles who need them, and
-    /// their bounds to the rest.
+    /// Adds each class's bound on the bounded terms to its log weight.
+    #[inline(always)]
+    pub(super) fn add_bounds(&mut self, bounds: &Bounds, ego: &Ego) {
+        let of_cell = bounds.of_cells(self.classes.period, ego);
+        self.ceilings.resize(self.options.classes, 0.0);
+        let rows = self.ceilings.iter_mut().zip(&mut self.options.logs).zip(&self.classes.traits);
+        for ((ceiling, log), traits) in rows {
+            *ceiling = traits.ceiling + of_cell(traits.cell);
+            *log += *ceiling;
+        }
+    }
+
+    /// Puts the terms' values in place of that bound, for the singles who need them.
     #[inline(always)]
     pub(super) fn add_bounded_terms(&mut self, detail: Detail, bounds: &Bounds, ego: &Ego) {
-        let (options, classes) = (&mut self.options, &self.classes);
+        let (first, options) = (self.options.classes, &mut self.options);
         let singles = match detail {
-            Detail::Draw => options.classes..options.classes + ego.outgoing().len(),
-            _ => options.span_from(options.classes),
+            Detail::Draw => first..first + ego.outgoing().blocks().len() * BLOCK,
+            _ => options.span_from(first),
         };
         self.exact = singles.end.min(options.len);
-        let (alters, logs) = (&options.alters[singles.clone()], &mut options.logs[singles]);
+        let (alters, classes) = (&options.alters[singles.clone()], &options.class[singles.clone()]);
         let rows = at_least(&mut self.bounded, (bounds.of_pair.len() + 1) * alters.len());
         for (k, &(_, part)) in bounds.of_pair.iter().enumerate() {
             let values = &mut rows[k * alters.len()..][..alters.len()];
             part.fill_for_unnamed(ego, alters, &mut self.scratch, values);
         }
-        logs.iter_mut().zip(alters).for_each(|(log, &j)| *log += classes.alter_logs[j as usize]);
-        for (k, &(effect, _)) in bounds.of_pair.iter().enumerate() {
-            let (theta, values) = (self.theta[effect], &rows[k * alters.len()..]);
-            logs.iter_mut().zip(values).for_each(|(log, value)| *log += theta * value);
+        let (of_alter, ceilings) = (&self.classes.alter_logs[..], &self.ceilings[..]);
+        let (rows, blocks) = (rows.as_chunks::<BLOCK>().0, alters.len() / BLOCK);
+        let singles = options.logs[singles].as_chunks_mut::<BLOCK>().0.iter_mut();
+        let keys = alters.as_chunks::<BLOCK>().0.iter().zip(classes.as_chunks::<BLOCK>().0);
+        for (block, (logs, (alters, classes))) in singles.zip(keys).enumerate() {
+            let mut terms = [0.0; BLOCK];
+            for k in 0..BLOCK {
+                terms[k] = of_alter[alters[k] as usize] - ceilings[classes[k] as usize];
+            }
+            for (row, &(effect, _)) in bounds.of_pair.iter().enumerate() {
+                let (theta, values) = (self.theta[effect], &rows[row * blocks + block]);
+                (0..BLOCK).for_each(|k| terms[k] += theta * values[k]);
+            }
+            (0..BLOCK).for_each(|k| logs[k] += terms[k]);
         }
-        let of_cell = bounds.of_cells(classes.period, ego);
-        self.ceilings.resize(options.classes, 0.0);
-        let rows = self.ceilings.iter_mut().zip(&mut options.logs).zip(&classes.traits);
-        for ((ceiling, log), traits) in rows {
-            *ceiling = traits.ceiling + of_cell(traits.cell);
-            *log += *ceiling;
-        }
-        let (rest, ceilings) = (self.exact..options.len, &self.ceilings[..]);
-        let rest = options.logs[rest.clone()].iter_mut().zip(&options.class[rest]);
-        rest.for_each(|(log, &class)| *log += ceilings[class as usize]);
     }
 
     /// Records their scores, from the residuals of the singles and of the far alters who were sampled.
@@ -194,6 +211,13 @@ impl SparseChooser<'_> {
             let near = values.as_chunks().0.iter().zip(residuals).map(|(a, b)| dot(a, b));
             let far = self.sampled.iter().map(|&(j, r)| part.value(ego, j as usize) * f64::from(r));
             self.scores[effect] += near.sum::<f64>() + far.sum::<f64>();
+        }
+        for (effect, step, by_degree) in &bounds.of_degree {
+            let value = |j: u32| by_degree[step.degree(ego.state, j as usize)];
+            let near =
+                alters.iter().zip(&residuals.as_flattened()[..options.len - options.classes]);
+            let all = near.map(|(&j, &r)| (j, r)).chain(self.sampled.iter().copied());
+            self.scores[*effect] += all.map(|(j, r)| value(j) * f64::from(r)).sum::<f64>();
         }
         self.sampled.clear();
     }

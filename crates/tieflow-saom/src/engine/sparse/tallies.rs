@@ -2,11 +2,15 @@
 //!
 //! The paths through a hub are not listed. They count for each class that the hub reaches.
 
+use fearless_simd::i32x16;
+use fearless_simd::prelude::*;
+
 use super::classes::Classes;
 use super::options::Options;
 use crate::effects::count::{Count, Weighting};
 use crate::effects::part::{Part, Walk};
-use crate::engine::lanes::{LANES, dot};
+use crate::engine::lanes::{LANES, Lanes, Load, dot, vectors_for};
+use crate::engine::simd::look_up;
 use crate::engine::walks::Walks;
 use crate::model::backend::Hub;
 use crate::state::{Ego, State};
@@ -25,6 +29,8 @@ struct Tallied {
     effect: usize,
     row: usize,
     weighting: Weighting,
+    /// The first values of its table, each as the sum of two numbers.
+    first: [Lanes; 2],
     moderators: Vec<Part>,
 }
 
@@ -53,7 +59,22 @@ impl TallyPlan {
             merges || tally.count.lists().iter().any(|own| !hubs_of(own, hubs).is_empty());
         if is_taken {
             let (row, weighting) = (self.add(&tally.count, hubs), tally.weighting.clone());
-            self.tallied.push(Tallied { effect, row, weighting, moderators: moderators.into() });
+            let value = |count| {
+                if let Weighting::Table(table) = &weighting {
+                    table.get(count).copied().unwrap_or(0.0)
+                } else {
+                    0.0
+                }
+            };
+            let first = [|x| x as f32, |x: f64| (x - f64::from(x as f32)) as f32]
+                .map(|part| std::array::from_fn(|count| part(value(count))));
+            self.tallied.push(Tallied {
+                effect,
+                row,
+                weighting,
+                first,
+                moderators: moderators.into(),
+            });
         }
         is_taken
     }
@@ -89,10 +110,9 @@ impl TallyPlan {
 pub(super) struct Tallies<'p> {
     plan: &'p TallyPlan,
     lists: Walks<'p>,
-    /// The option of each of their entries.
-    places: Vec<u32>,
-    /// The vectors in a row.
+    /// The vectors of a row of values, and those that a row of counts has room for.
     vectors: usize,
+    stride: usize,
     /// By operation and option.
     counts: Vec<[i32; LANES]>,
     /// By tally and option.
@@ -102,24 +122,32 @@ pub(super) struct Tallies<'p> {
 impl<'p> Tallies<'p> {
     pub fn new(plan: &'p TallyPlan, state: &State) -> Self {
         let lists = Walks::new(&plan.lists, state);
-        Self { plan, lists, places: Vec::new(), vectors: 0, counts: Vec::new(), values: Vec::new() }
+        Self { plan, lists, vectors: 0, stride: 0, counts: Vec::new(), values: Vec::new() }
     }
 
-    /// Makes singles of all who are listed.
+    /// Makes the last singles, of all who are listed, and counts their entries.
     #[inline(always)]
-    pub fn list(&mut self, ego: &Ego, options: &mut Options) {
-        if !self.plan.tallied.is_empty() {
-            self.lists.run(ego, 0);
-            let alters = self.lists.alters();
-            let places = at_least(&mut self.places, alters.len());
-            options.number(alters, |k, option| places[k] = option);
+    pub fn list(&mut self, ego: &Ego, classes: &Classes, options: &mut Options) {
+        if self.plan.tallied.is_empty() {
+            return;
+        }
+        self.lists.run(ego, 0);
+        let most = options.classes + classes.of_all().len();
+        self.stride = vectors_for(most.min(options.len + self.lists.alters().len()));
+        let rows = at_least(&mut self.counts, self.plan.operations.len() * self.stride);
+        for (row, span) in self.lists.spans() {
+            let row = rows[row * self.stride..][..self.stride].as_flattened_mut();
+            let (alters, values) = self.lists.entries(span);
+            row.fill(0);
+            options.number(alters, classes, |k, option, _| row[option] += whole(values[k]));
         }
     }
 
     /// Adds the terms to the log weights of the closed options.
     #[inline(always)]
-    pub fn add_terms(
+    pub fn add_terms<S: Simd>(
         &mut self,
+        simd: S,
         ego: &Ego,
         theta: &[f64],
         classes: &Classes,
@@ -132,26 +160,30 @@ impl<'p> Tallies<'p> {
         self.vectors = vectors;
         self.count(ego, classes, options);
         let rows = at_least(&mut self.values, self.plan.tallied.len() * vectors);
-        for (k, Tallied { effect, row, weighting, moderators }) in
+        for (k, Tallied { effect, row, weighting, first, moderators }) in
             self.plan.tallied.iter().enumerate()
         {
             let factor: f64 = moderators.iter().map(|part| part.value(ego, 0)).product();
             let (logs, theta) = (options.logs.as_chunks_mut::<LANES>().0, theta[*effect]);
-            let counts = &self.counts[row * vectors..][..vectors];
+            let counts = &self.counts[row * self.stride..][..vectors];
             for ((counts, values), logs) in counts.iter().zip(&mut rows[k * vectors..]).zip(logs) {
+                let places = i32x16::load_array_ref(simd, counts);
                 match weighting {
                     Weighting::Each(each) => {
                         (0..LANES).for_each(|k| values[k] = factor * each * f64::from(counts[k]))
                     }
-                    // A vector of classes mostly has no counts.
-                    Weighting::Table(_) if counts.iter().fold(0, |any, own| any | own) == 0 => {
-                        *values = [0.0; LANES]
+                    Weighting::Table(_) if places.simd_lt(LANES as i32).all_true() => {
+                        let high = look_up(simd, first[0].load(simd), places).to_array();
+                        let low = look_up(simd, first[1].load(simd), places).to_array();
+                        (0..LANES).for_each(|k| {
+                            values[k] = factor * (f64::from(high[k]) + f64::from(low[k]))
+                        });
                     }
                     // A class that has only singles may have a count that nobody has.
                     Weighting::Table(table) => {
+                        let Some(last) = table.len().checked_sub(1) else { continue };
                         for k in 0..LANES {
-                            values[k] =
-                                factor * table.get(counts[k] as usize).copied().unwrap_or(0.0);
+                            values[k] = factor * table[(counts[k] as u32 as usize).min(last)];
                         }
                     }
                 }
@@ -160,35 +192,25 @@ impl<'p> Tallies<'p> {
         }
     }
 
+    /// Adds the paths through hubs to the lists' rows, and writes the other rows.
     #[inline(always)]
     fn count(&mut self, ego: &Ego, classes: &Classes, options: &Options) {
-        let (operations, vectors) = (&self.plan.operations, self.vectors);
-        let (rows, mut lists) = (
-            at_least(&mut self.counts, operations.len() * vectors),
-            self.lists.lists(&self.places),
-        );
-        for (k, operation) in operations.iter().enumerate() {
-            let (earlier, row) = rows[..(k + 1) * vectors].split_at_mut(k * vectors);
-            let row = row.as_flattened_mut();
-            let operand = |row: usize| earlier[row * vectors..][..vectors].as_flattened().iter();
+        let (vectors, stride) = (self.vectors, self.stride);
+        for (k, operation) in self.plan.operations.iter().enumerate() {
+            let (earlier, row) = self.counts.split_at_mut(k * stride);
+            let row = row[..vectors].as_flattened_mut();
+            let operand = |row: usize| earlier[row * stride..][..vectors].as_flattened().iter();
             match *operation {
                 Operation::List(ref count, ref hubs) => {
                     let passes = |hub| count.last_step().is_some_and(|own| own.0.at(ego, hub) != 0);
                     let bits = hubs.iter().filter(|hub| passes(hub.1)).map(|hub| 1 << hub.0);
-                    match bits.sum::<u32>() {
-                        0 => row.fill(0),
-                        bits => {
-                            let (of_classes, singles) = row.split_at_mut(options.classes);
-                            for (count, traits) in of_classes.iter_mut().zip(&classes.traits) {
-                                *count = (traits.hubs & bits).count_ones() as i32;
-                            }
-                            let singles = singles.iter_mut().zip(&options.class[options.classes..]);
-                            singles.for_each(|(count, &class)| *count = of_classes[class as usize]);
+                    if let bits @ 1.. = bits.sum::<u32>() {
+                        let (of_classes, singles) = row.split_at_mut(options.classes);
+                        for (count, traits) in of_classes.iter_mut().zip(&classes.traits) {
+                            *count = (traits.hubs & bits).count_ones() as i32;
                         }
-                    }
-                    if let Some((_, values, places)) = lists.next() {
-                        let entries = places.iter().zip(values);
-                        entries.for_each(|(&at, &value)| row[at as usize] += whole(value));
+                        let singles = singles.iter_mut().zip(&options.class[options.classes..]);
+                        singles.for_each(|(count, &class)| *count += of_classes[class as usize]);
                     }
                 }
                 Operation::Sum(a, sign, b) => {

@@ -166,7 +166,7 @@ impl<'m> Following<'m> {
         self.open[actor] = Some(self.found.spells.len());
         self.found.spells.push(Spell { span: [time, END], offsets, step: None });
         self.found.statistics.extend(self.effects.iter().map(|effect| {
-            let steps = (effect.change)(state, actor);
+            let steps = effect.steps(state, actor);
             [if down { steps.down } else { 0.0 }, if up { steps.up } else { 0.0 }]
         }));
     }

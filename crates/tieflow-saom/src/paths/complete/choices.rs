@@ -45,7 +45,7 @@ impl<'m> Statistics<'m> {
             self.table.clear();
             self.table.extend([log(down), weight_of_staying(state, scale, actor).ln(), log(up)]);
             for effect in &self.group.behavior_effects[z] {
-                let steps = (effect.change)(state, actor);
+                let steps = effect.steps(state, actor);
                 self.table.extend([
                     if down { steps.down } else { 0.0 },
                     0.0,

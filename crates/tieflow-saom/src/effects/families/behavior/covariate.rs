@@ -167,7 +167,7 @@ pub(crate) const EFFECTS: &[Definition] = &[
 
 /// The actor's value, which statistics take for zero if it is missing at either end of the period.
 fn own_value(z: Scale, a: &Arguments) -> BehaviorEffect {
-    BehaviorEffect::of_own_slope(z, Some(a.attributes[0].index))
+    BehaviorEffect::of_attribute(z, a.attributes[0].index)
 }
 
 fn main_effect(z: Scale, a: &Arguments) -> BehaviorEffect {

@@ -2,15 +2,13 @@
 
 use std::hint::select_unpredictable;
 
+use crate::effects::neighborhood::AT_ONCE;
 use crate::effects::paths::{Side, TieStep};
 use crate::effects::{Arguments, Kind};
 use crate::state::State;
 
 /// Values that differ by less than this are equal, and a sum of weights below it is zero.
 const TOLERANCE: f64 = 1e-6;
-
-/// The friends who are taken together.
-const AT_ONCE: usize = tieflow_graph::BLOCK / 2;
 
 /// How the friends' terms are combined. Without friends, each gives zero.
 #[derive(Clone, Copy, PartialEq)]

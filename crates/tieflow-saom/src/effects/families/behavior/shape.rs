@@ -6,7 +6,7 @@ use crate::effects::{Arguments, Definition};
 use crate::state::{Scale, State};
 
 pub(crate) const EFFECTS: &[Definition] = &[
-    factor("linear", "linear shape", &[], |z, _| BehaviorEffect::of_own_slope(z, None))
+    factor("linear", "linear shape", &[], |z, _| BehaviorEffect::of_score(z))
         .personal()
         .formula("z_i")
         .meaning("Actors tend towards high scores. This is the intercept of the behaviour.")

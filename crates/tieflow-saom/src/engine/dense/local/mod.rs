@@ -15,7 +15,8 @@ use super::rows::{Row, Source};
 use crate::effects::neighborhood::Near;
 use crate::effects::part::Part;
 use crate::effects::paths::Paths;
-use crate::engine::lanes::{self, Block, LANES, Lanes, Load, zeros};
+use crate::engine::lanes::{Block, LANES, Lanes, Load, zeros};
+use crate::engine::simd::{dispatch, level};
 use crate::engine::walks::Walks;
 use crate::model::backend::{Changed, Toggled};
 use crate::state::{Ego, State};
@@ -115,7 +116,8 @@ impl<'p> LocalTerms<'p> {
     /// The least such bound that the terms allow, once they were added.
     #[cold]
     pub fn max_abs(&self) -> f32 {
-        let of_rows: f32 = self.rows.iter().map(Row::max_abs).sum();
+        let of_rows: f32 =
+            self.rows.iter().map(|row| dispatch!(level(), simd => row.max_abs(simd))).sum();
         of_rows + if self.has_lists { self.listed_max_abs } else { 0.0 }
     }
 
@@ -191,7 +193,7 @@ impl<'p> LocalTerms<'p> {
             narrow(self.row.entries().1, &mut row.values);
         }
         for row in others {
-            max_abs += row.theta.abs() * lanes::magnitude(simd, &row.values);
+            max_abs += row.max_abs(simd);
         }
         max_abs
     }
