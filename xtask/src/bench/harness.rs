@@ -63,15 +63,17 @@ impl Harness {
 
 /// Measures a job of tieflow's, on this many threads; 0 is all.
 pub fn ours(job: &Job, threads: usize) -> Attempt<Measurement> {
-    ours_held_to("", job, threads)
+    ours_held_to(None, job, threads)
 }
 
 /// The same with narrower vector instructions, as `TIEFLOW_SIMD` names them.
-pub fn ours_held_to(simd: &str, job: &Job, threads: usize) -> Attempt<Measurement> {
+pub fn ours_held_to(simd: Option<&str>, job: &Job, threads: usize) -> Attempt<Measurement> {
     let run = || {
         let arguments = ["measure".into(), threads.to_string(), serde_json::to_string(job)?];
         json_output(
-            Command::new(std::env::current_exe()?).args(arguments).env("TIEFLOW_SIMD", simd),
+            Command::new(std::env::current_exe()?)
+                .args(arguments)
+                .envs(simd.map(|name| ("TIEFLOW_SIMD", name))),
         )
     };
     Ok(run()?)

@@ -87,7 +87,12 @@ impl<'a> Study<'a> {
         Ok(Self { harness, case, zeroed, folder: folder.display().to_string(), parameters })
     }
 
-    fn simulate(&self, rounds: u64, runs: usize, simd: &str) -> Attempt<(Rounds, Vec<Means>)> {
+    fn simulate(
+        &self,
+        rounds: u64,
+        runs: usize,
+        simd: Option<&str>,
+    ) -> Attempt<(Rounds, Vec<Means>)> {
         let theirs = |seed: u64| {
             let arguments = ["simulate", &self.folder, &seed.to_string(), &runs.to_string()];
             self.harness.peers.measure(Language::R, arguments)
@@ -158,8 +163,8 @@ fn has_avx2() -> bool {
     false
 }
 
-fn simulation(harness: &Harness, name: &str, runs: usize, simd: &str) -> Attempt<Figure> {
-    if !simd.is_empty() && !has_avx2() {
+fn simulation(harness: &Harness, name: &str, runs: usize, simd: Option<&str>) -> Attempt<Figure> {
+    if simd.is_some() && !has_avx2() {
         return Err(Gap::NotMeasured("the processor has no AVX2".into()));
     }
     let study = Study::new(harness, name, None)?;
@@ -177,15 +182,15 @@ fn simulation(harness: &Harness, name: &str, runs: usize, simd: &str) -> Attempt
 }
 
 pub fn simulations(harness: &Harness) -> Vec<Row> {
-    let row = |(name, goal, runs), simd: &str| {
+    let row = |(name, goal, runs), simd: Option<&str>| {
         let figure = simulation(harness, name, harness.size(runs, runs / 5), simd);
-        let held = if simd.is_empty() { "" } else { ", held to AVX2" };
+        let held = if simd.is_none() { "" } else { ", held to AVX2" };
         let work = format!("{name}{held}: RSiena / tieflow");
         Row::new(work, Quantity::Speedup, Goal::AtLeast(goal), figure)
     };
     let (mut rows, (name, _, runs)) =
-        (Vec::from(SIMULATIONS.map(|own| row(own, ""))), SIMULATIONS[0]);
-    rows.insert(1, row((name, WITH_AVX2, runs), "avx2"));
+        (Vec::from(SIMULATIONS.map(|own| row(own, None))), SIMULATIONS[0]);
+    rows.insert(1, row((name, WITH_AVX2, runs), Some("avx2")));
     rows
 }
 
