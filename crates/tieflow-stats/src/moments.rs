@@ -1,6 +1,6 @@
 //! Means and covariances of a sample that is never held whole.
 
-use ndarray::{Array1, Array2, ArrayView2, Axis};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis};
 
 /// Sums and cross-products of observations.
 ///
@@ -34,6 +34,15 @@ impl Moments {
         self.count += other.count;
         self.sums += &other.sums;
         self.products += &other.products;
+    }
+
+    /// Adds the same values to every observation.
+    pub fn shift(&mut self, by: ArrayView1<f64>) {
+        let count = self.count as f64;
+        for ((i, j), product) in self.products.indexed_iter_mut() {
+            *product += self.sums[i] * by[j] + by[i] * (self.sums[j] + count * by[j]);
+        }
+        self.sums.iter_mut().zip(by).for_each(|(sum, by)| *sum += count * by);
     }
 
     /// The number of observations.
@@ -73,5 +82,15 @@ mod tests {
         first.merge(&second);
         assert_eq!(first.mean()[0], 3.0);
         assert_eq!(first.covariance(), array![[7.0, -0.5, 0.0], [-0.5, 1.0, 0.0], [0.0, 0.0, 0.0]]);
+    }
+
+    #[test]
+    fn a_shift_gives_the_moments_of_the_shifted_observations() {
+        let (rows, by) = (array![[1.0, 2.0], [2.0, 0.0], [6.0, 1.0]], array![-4.0, 0.5]);
+        let (mut shifted, mut direct) = (Moments::new(2), Moments::new(2));
+        shifted.add(rows.view());
+        shifted.shift(by.view());
+        direct.add((rows + by).view());
+        assert_eq!((shifted.sums, shifted.products), (direct.sums, direct.products));
     }
 }

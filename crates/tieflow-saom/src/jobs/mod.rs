@@ -267,7 +267,7 @@ impl<A: Copy + Sync> ResultSink for Collector<'_, A> {
         if self.outputs.get(job).is_some_and(|place| place.set(output).is_ok()) {
             let size = match &self.jobs[job].task {
                 Task::Simulate(runs) => runs.numbers.len(),
-                Task::Draw(range) => range.numbers.len(),
+                Task::Draw(range) => range.count,
                 _ => 1,
             };
             let done = size + self.done.fetch_add(size, Ordering::Relaxed);

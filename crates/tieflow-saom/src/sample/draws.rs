@@ -1,6 +1,6 @@
 //! Some draws of a Markov chain over paths, and what can make them.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
@@ -12,7 +12,7 @@ use crate::model::Model;
 use crate::paths::{Chain, Expansion, GroupSampler, Observed};
 
 /// The complete information varies little between paths, so one in this many gives it.
-const INFORMATION_STRIDE: usize = 16;
+const INFORMATION_STRIDE: usize = 32;
 
 /// Some sweeps of one chain, which give the same draws wherever they are made.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -23,8 +23,8 @@ pub struct DrawRange {
     pub(crate) values: Vec<f64>,
     /// The sweeps before the first draw.
     pub(crate) burn_in: usize,
-    /// There is at least one.
-    pub(crate) numbers: Range<usize>,
+    /// The number of draws, which is at least one.
+    pub(crate) count: usize,
 }
 
 /// What a [`DrawRange`] gives. Derivatives are by slot, and to the logarithms of the basic rates.
@@ -34,9 +34,8 @@ pub struct Draws {
     pub(crate) chain: Chain,
     /// Each path's scores, one after another.
     pub(crate) scores: Vec<f64>,
-    /// The sum of the complete information of some of the paths, and their number.
+    /// The mean complete information of some of the paths.
     pub(crate) information: Vec<f64>,
-    pub(crate) informed: usize,
 }
 
 impl DrawRange {
@@ -46,28 +45,26 @@ impl DrawRange {
         monitor: &dyn Monitor<Activity>,
     ) -> Result<Draws, RunError> {
         let (mut chain, values) = (self.chain.clone(), &self.values[..]);
-        let (mut scores, mut information, mut informed) =
-            (vec![], vec![0.0; values.len().pow(2)], 0);
-        let mut sweeps = 0_usize;
+        let (mut scores, mut information) = (vec![], vec![0.0; values.len().pow(2)]);
+        let (mut sweeps, informed) = (0_usize, self.count.div_ceil(INFORMATION_STRIDE) as f64);
         let mut sampler = GroupSampler::new(model, model.group_index(chain.period), self.observed);
         sampler.run(&mut chain, values, true, &mut |chain, own| {
             if let Some(drawn) = sweeps.checked_sub(self.burn_in) {
                 scores.extend_from_slice(own);
-                if (self.numbers.start + drawn).is_multiple_of(INFORMATION_STRIDE) {
+                if (self.count - 1 - drawn).is_multiple_of(INFORMATION_STRIDE) {
                     let own = Expansion::of_path(model, chain, values, true).information;
-                    information.iter_mut().zip(&own).for_each(|(sum, own)| *sum += own);
-                    informed += 1;
+                    information.iter_mut().zip(&own).for_each(|(sum, own)| *sum += own / informed);
                 }
             }
             sweeps += 1;
-            match sweeps < self.burn_in + self.numbers.len() && !monitor.is_cancelled() {
+            match sweeps < self.burn_in + self.count && !monitor.is_cancelled() {
                 true => ControlFlow::Continue(()),
                 false => ControlFlow::Break(()),
             }
         });
         match monitor.is_cancelled() {
             true => Err(RunError::Cancelled),
-            false => Ok(Draws { chain, scores, information, informed }),
+            false => Ok(Draws { chain, scores, information }),
         }
     }
 }
@@ -93,7 +90,7 @@ impl DrawPaths for Model {
         monitor.report(&progress);
         let done = AtomicUsize::new(0);
         let draw = |range: &DrawRange| {
-            let (draws, size) = (range.draw(self, monitor)?, range.numbers.len());
+            let (draws, size) = (range.draw(self, monitor)?, range.count);
             monitor.report(&Progress {
                 done: size + done.fetch_add(size, Ordering::Relaxed),
                 ..progress

@@ -2,12 +2,14 @@
 
 use nalgebra::{DMatrix, DVector};
 use tieflow_graph::{Actors, Changed, Digraph, Network, Panel, Spell, TieValue, TimedChange};
+use tieflow_stats::{Monitor, Progress};
 
 use super::exact::{networks, tiny_panel};
 use super::generator::Generator;
 use super::{BACKENDS, RULES, Texts, add_networks, random_panel, set_backend};
 use crate::estimate::likelihood::{Chains, ScoreDraws};
 use crate::paths::{GroupSampler, Observed, PathError, audit};
+use crate::sample::{DrawPaths, DrawRange, Draws, RunError};
 use crate::state::State;
 use crate::{AbsentActors, Activity, Function, Method, Model, Run, Specification, Study, TieRule};
 
@@ -358,6 +360,40 @@ fn a_missing_tie_that_the_log_changes_is_known() {
         chains.derivatives(&[0, 1, 2, 3, 4, 5, 6], &|_| true).score
     });
     assert_eq!(complete, holed);
+}
+
+/// Every score is ten times the first parameter, less or plus one in turn. The information is that parameter.
+struct Alternating;
+
+impl DrawPaths for Alternating {
+    fn draw_paths(
+        &self,
+        ranges: Vec<DrawRange>,
+        _: Progress<Activity>,
+        _: &dyn Monitor<Activity>,
+    ) -> Result<Vec<Draws>, RunError> {
+        let draws = |DrawRange { chain, values, count, .. }| {
+            let scores =
+                (0..count).flat_map(|k| vec![10.0 * values[0] + [-1.0, 1.0][k % 2]; values.len()]);
+            Draws {
+                chain,
+                scores: scores.collect(),
+                information: vec![values[0]; values.len().pow(2)],
+            }
+        };
+        Ok(ranges.into_iter().map(draws).collect())
+    }
+}
+
+#[test]
+fn rounds_at_other_values_move_the_mean_score_and_not_its_variance() {
+    let model = Model::new(&trio(), &coevolution()).unwrap();
+    let mut chains = Chains::new(&model, &Alternating, Observed::Waves, 1).unwrap();
+    chains.extend(&[1.0; 7], 2, Activity::Checking, &()).unwrap();
+    chains.extend(&[3.0; 7], 8, Activity::Checking, &()).unwrap();
+    let (found, all) = (chains.derivatives(&[0], &|_| true), 8.0 * chains.count() as f64);
+    assert_eq!((found.score[0], found.complete[0]), (25.0, 2.5));
+    assert!((found.missing[0] - all / (all - 2.0)).abs() < 1e-9, "{}", found.missing);
 }
 
 /// The estimate is within a tenth of a standard error of the maximum, and has its errors.

@@ -1,5 +1,6 @@
 //! The search on models that are hard to fit.
 
+use nalgebra::DMatrix;
 use tieflow_saom::{SimulationSettings, Theta};
 
 use super::*;
@@ -72,4 +73,33 @@ fn a_rate_is_infinite_only_if_the_change_levels_off_short_of_its_target() {
     assert!(swapping(100).unwrap().has_converged());
     assert_fails(swapping(104), &[Reason::TargetNotReached], "period 1");
     assert_fails(swapping(130), &[Reason::RateUnbounded], "period 1");
+}
+
+#[test]
+fn likelihood_fits_are_as_near_the_maximum_as_they_report() {
+    let specification = network_effects(["density", "recip", "transTrip", "outAct", "sameX(v)"]);
+    let truth = [6.0, -1.6, 1.8, 0.3, -0.1, 0.5];
+    let panel = simulate_waves(&random_panel(50), &specification, &truth, 1).unwrap();
+    let study = Study::new([panel], specification).unwrap();
+    let fit = |seed| study.fit(Method::Likelihood, &Run::new().seed(seed)).unwrap();
+    let fits: Vec<_> = (0..30).map(fit).collect();
+    assert!(fits.iter().all(Fit::has_converged));
+
+    let (count, size) = (fits.len() as f64, truth.len());
+    let mean = |of: fn(&Fit) -> &Option<Vec<Vec<f64>>>| {
+        let matrix = |fit| DMatrix::from_row_slice(size, size, &of(fit).as_ref().unwrap().concat());
+        fits.iter().map(matrix).sum::<DMatrix<f64>>() / count
+    };
+    let (derivative, missing) =
+        (mean(|fit| &fit.derivative), mean(|fit| &fit.statistics_covariance));
+    let estimates = DMatrix::from_fn(size, fits.len(), |k, seed| fits[seed].parameters[k].estimate);
+    // The mean of all estimates stands in for the maximum.
+    let centre = estimates.column_mean();
+    let scores = derivative * estimates.map_with_location(|k, _, own| own - centre[k]);
+    let actual = scores.dot(&(missing.try_inverse().unwrap() * &scores)) / (count - 1.0);
+    let reported =
+        fits.iter().map(|fit| fit.max_convergence_ratio.unwrap().powi(2)).sum::<f64>() / count;
+    // Each is a mean of 180 squares, so the logarithm of their ratio has an error of 0.15.
+    assert!((actual / reported).ln().abs() < 0.45, "{actual} for {reported}");
+    assert!(actual.sqrt() < 0.12, "{actual}");
 }

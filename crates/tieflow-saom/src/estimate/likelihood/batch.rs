@@ -18,8 +18,8 @@ pub(crate) struct Batch {
     pub ratio: f64,
     /// The size of that ratio under Monte Carlo error alone.
     pub noise: f64,
-    /// The scores that half of the chains give where the full Newton step leads. They are as far
-    /// from zero, in distribution, as the true scores there.
+    /// The scores that half of the chains give, by their own derivative, where the full Newton step
+    /// leads. They are as far from zero, in distribution, as the true scores there.
     residual: DVector<f64>,
     /// Their overall ratio.
     pub residual_ratio: f64,
@@ -58,13 +58,16 @@ impl Batch {
             let own = chains.derivatives(free, &|other| other == chain).score;
             white.tr_mul(&(own - &derivatives.score)).norm_squared()
         });
-        let residual = chains.derivatives(free, &|chain| chain % 2 == 0).score - &derivatives.score;
+        let spectrum = Spectrum::new(&derivatives);
+        let step = spectrum.inverse(LEAST_SHARE) * &derivatives.score;
+        let half = chains.derivatives(free, &|chain| chain % 2 == 0);
+        let residual = half.score_after(&step) - derivatives.score_after(&step);
         Self {
             residual_ratio: white.tr_mul(&residual).norm(),
             residual,
             ratio: white.tr_mul(&derivatives.score).norm(),
             noise: (scatter.sum::<f64>() / (chains.count() * (chains.count() - 1)) as f64).sqrt(),
-            spectrum: Spectrum::new(&derivatives),
+            spectrum,
             derivatives,
         }
     }

@@ -1,7 +1,7 @@
 //! Independent Markov chains over each period's paths, and the derivatives from their draws.
 
 use nalgebra::{DMatrix, DVector};
-use ndarray::{Axis, aview1};
+use ndarray::{Array1, Axis, aview1};
 use rand::RngExt;
 use rayon::prelude::*;
 use tieflow_stats::{Moments, Monitor, Progress, stream};
@@ -17,14 +17,13 @@ const LEAST_TASKS: usize = 32;
 /// Each period has at least this many, as their spread gives the Monte Carlo errors.
 const LEAST_CHAINS: usize = 8;
 
-/// The sums over one chain's draws of one period at the present parameters.
+/// The sums over one chain's draws of one period in the present batch.
 #[derive(Clone)]
 struct Sums {
     scores: Moments,
     information: DMatrix<f64>,
-    informed: usize,
     /// Each draw's scores, if they are kept.
-    draws: Vec<Vec<f64>>,
+    draws: Vec<Array1<f64>>,
 }
 
 impl Sums {
@@ -32,7 +31,6 @@ impl Sums {
         Self {
             scores: Moments::new(slots),
             information: DMatrix::zeros(slots, slots),
-            informed: 0,
             draws: Vec::new(),
         }
     }
@@ -40,8 +38,24 @@ impl Sums {
     fn merge(mut self, other: &Self) -> Self {
         self.scores.merge(&other.scores);
         self.information += &other.information;
-        self.informed += other.informed;
         self
+    }
+
+    /// The mean information of the paths.
+    fn complete(&self) -> DMatrix<f64> {
+        &self.information / self.scores.count() as f64
+    }
+
+    /// Adds a round's draws, after adding one shift to the earlier scores and another to its own.
+    fn add(&mut self, round: &Draws, [earlier, own]: &[Array1<f64>; 2], keeps_scores: bool) {
+        self.scores.shift(earlier.view());
+        self.draws.iter_mut().for_each(|scores| *scores += earlier);
+        for scores in round.scores.chunks(own.len()).map(|scores| own + &aview1(scores)) {
+            self.scores.add(scores.view().insert_axis(Axis(0)));
+            self.draws.extend(keeps_scores.then_some(scores));
+        }
+        let count = (round.scores.len() / own.len()) as f64;
+        self.information.iter_mut().zip(&round.information).for_each(|(sum, x)| *sum += count * x);
     }
 }
 
@@ -55,6 +69,8 @@ pub(crate) struct Chains<'m> {
     count: usize,
     /// The draws of each chain that are in its sums.
     draws: usize,
+    /// The rounds in which they were drawn.
+    rounds: usize,
     /// The draws of all chains so far.
     pub simulations: usize,
     pub keeps_scores: bool,
@@ -88,13 +104,20 @@ impl<'m> Chains<'m> {
             chains,
             count,
             draws: 0,
+            rounds: 0,
             simulations: 0,
             keeps_scores: false,
         })
     }
 
-    /// The kept draws. If `theta` is a step of the free parameters away from where they were
-    /// drawn, the scores are moved as their mean moves.
+    /// What the scores' covariance is multiplied by, as each round's mean takes a degree of freedom.
+    fn correction(&self) -> f64 {
+        let all = self.draws * self.count;
+        (all - 1) as f64 / (all - self.rounds) as f64
+    }
+
+    /// The kept draws. If `theta` is a step of the free parameters away from the batch's centre,
+    /// the scores are moved as their mean moves.
     pub fn runs(&self, theta: &[f64], free: &[usize], step: Option<&DVector<f64>>) -> Option<Runs> {
         let (model, slots, layout) = (self.model, self.model.slot_count(), self.model.layout());
         let (periods, width) = (layout.periods.len(), layout.width());
@@ -103,7 +126,8 @@ impl<'m> Chains<'m> {
         for (m, chains) in self.chains.chunks(self.count).enumerate() {
             let sums = chains.iter().map(|chain| &chain.1).fold(Sums::new(slots), Sums::merge);
             let (complete, missing) =
-                (sums.information / sums.informed as f64, sums.scores.covariance());
+                (sums.complete(), sums.scores.covariance() * self.correction());
+            let (mean, stretch) = (sums.scores.mean(), self.correction().sqrt());
             let parameters = &layout.periods[m];
             let own = |slot: usize| Some(step?[free.binary_search(&parameters[slot]).ok()?]);
             let shift = (&complete - DMatrix::from_fn(slots, slots, |i, j| missing[[i, j]]))
@@ -115,6 +139,7 @@ impl<'m> Chains<'m> {
             let draws = chains.iter().flat_map(|chain| &chain.1.draws[..self.draws]);
             for (record, scores) in records.chunks_mut(width).skip(m).step_by(periods).zip(draws) {
                 for (slot, score) in scores.iter().enumerate() {
+                    let score = mean[slot] + stretch * (score - mean[slot]);
                     record[slot] = (score - shift[slot]) / slopes[slot];
                     record[slots + slot] = record[slot];
                 }
@@ -139,7 +164,7 @@ impl ScoreDraws for Chains<'_> {
     fn clear(&mut self) {
         let slots = self.model.slot_count();
         self.chains.iter_mut().for_each(|(.., sums)| *sums = Sums::new(slots));
-        self.draws = 0;
+        (self.draws, self.rounds) = (0, 0);
     }
 
     fn extend(
@@ -158,24 +183,26 @@ impl ScoreDraws for Chains<'_> {
         let range = |(chain, _): &(Chain, Sums)| {
             let values =
                 model.slot_parameters(chain.period).into_iter().map(|k| theta[k]).collect();
-            DrawRange { chain: chain.clone(), observed, values, burn_in, numbers: drawn..draws }
+            DrawRange { chain: chain.clone(), observed, values, burn_in, count: draws - drawn }
         };
         let progress = Progress::new(activity, (draws - drawn) * self.chains.len());
         let found =
             self.source.draw_paths(self.chains.iter().map(range).collect(), progress, monitor)?;
-        for ((own, sums), Draws { chain, scores, information, informed }) in
-            self.chains.iter_mut().zip(found)
-        {
-            *own = chain;
-            for scores in scores.chunks(model.slot_count()) {
-                sums.scores.add(aview1(scores).insert_axis(Axis(0)));
-                sums.draws.extend(keeps_scores.then(|| scores.to_vec()));
+        for (chains, round) in self.chains.chunks_mut(self.count).zip(found.chunks(self.count)) {
+            // Each round's scores are moved to the mean of all, as its own depends on `theta`.
+            let [mut earlier, mut own] = [(); 2].map(|()| Array1::zeros(model.slot_count()));
+            chains.iter().for_each(|(_, sums)| earlier += &sums.scores.mean());
+            let scores = round.iter().flat_map(|own| own.scores.chunks(model.slot_count()));
+            scores.for_each(|scores| own += &aview1(scores));
+            let rise = (own / (draws - drawn) as f64 - earlier) / (self.count * draws) as f64;
+            let shifts = [&rise * (draws - drawn) as f64, rise * -(drawn as f64)];
+            for ((chain, sums), own) in chains.iter_mut().zip(round) {
+                chain.clone_from(&own.chain);
+                sums.add(own, &shifts, keeps_scores);
             }
-            sums.information.iter_mut().zip(information).for_each(|(sum, own)| *sum += own);
-            sums.informed += informed;
         }
         self.simulations += (burn_in + draws - drawn) * self.count;
-        self.draws = draws;
+        (self.draws, self.rounds) = (draws, self.rounds + 1);
         Ok(())
     }
 
@@ -191,14 +218,16 @@ impl ScoreDraws for Chains<'_> {
         for (period, chains) in self.chains.chunks(self.count).enumerate() {
             let used = (0..self.count).filter(|&chain| uses(chain)).map(|chain| &chains[chain].1);
             let sums = used.fold(Sums::new(self.model.slot_count()), Sums::merge);
-            let (mean, covariance) = (sums.scores.mean(), sums.scores.covariance());
+            let (mean, covariance) =
+                (sums.scores.mean(), sums.scores.covariance() * self.correction());
+            let information = sums.complete();
             let slots = self.model.slot_parameters(period).into_iter().enumerate();
             let slots: Vec<_> =
                 slots.filter_map(|(slot, k)| Some((slot, free.binary_search(&k).ok()?))).collect();
             for &(slot, k) in &slots {
                 score[k] += mean[slot];
                 for &(other, l) in &slots {
-                    complete[(k, l)] += sums.information[(slot, other)] / sums.informed as f64;
+                    complete[(k, l)] += information[(slot, other)];
                     missing[(k, l)] += covariance[[slot, other]];
                 }
             }

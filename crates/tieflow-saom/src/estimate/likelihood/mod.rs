@@ -30,6 +30,13 @@ pub(crate) struct Derivatives {
     pub missing: DMatrix<f64>,
 }
 
+impl Derivatives {
+    /// The score after a step, to first order.
+    fn score_after(&self, step: &DVector<f64>) -> DVector<f64> {
+        &self.score - (&self.complete - &self.missing) * step
+    }
+}
+
 /// Independent Markov chains that draw the unobserved data, and keep the complete data's scores.
 pub(crate) trait ScoreDraws {
     /// The number of chains.
@@ -41,7 +48,7 @@ pub(crate) trait ScoreDraws {
     /// Discards the draws, and keeps each chain where it is.
     fn clear(&mut self);
 
-    /// Runs each chain until it has `draws`. A new batch first has a burn-in.
+    /// Runs each chain at `theta` until it has `draws`. A new batch first has a burn-in.
     fn extend(
         &mut self,
         theta: &[f64],
@@ -53,7 +60,8 @@ pub(crate) trait ScoreDraws {
     /// The number of choices in one draw that depend on a block of parameters.
     fn choices(&self, block: usize) -> f64;
 
-    /// The derivatives to some of the parameters, from the chains that `uses` picks.
+    /// The derivatives to some of the parameters, from the chains that `uses` picks. They are those
+    /// at the batch's *centre*, which is the mean of the values at which its paths were drawn.
     fn derivatives(&self, free: &[usize], uses: &dyn Fn(usize) -> bool) -> Derivatives;
 }
 

@@ -14,10 +14,12 @@ use crate::sample::{Activity, RunError};
 const FIRST_DRAWS: usize = 2;
 /// Its draws in a batch that only says how large the next must be.
 const PILOT_DRAWS: usize = 16;
-/// A batch is at most this many times as large as the one before, or as it was.
+/// A new batch is at most this many times as large as the one before.
 const GROWTH: usize = 3;
-/// It grows while its step is at most this share of the longest that can be the last.
-const NEAR: f64 = 0.85;
+/// A batch gets further rounds while its ratio is under this many times its noise.
+const NEAR: f64 = 3.0;
+/// A round is drawn at most this many steps from the batch's centre.
+const MOST_OVERSHOOT: f64 = 3.0;
 /// A batch can give the last step once the convergence ratio that noise alone gives is this many of
 /// its standard deviations under the bound.
 const JUDGING_MARGIN: f64 = 2.0;
@@ -31,6 +33,8 @@ const MOST_BATCHES: usize = 150;
 const MOST_JUDGED: usize = 10;
 /// A step changes the average ministep's log probability by at most about this much.
 const RADIUS: f64 = 0.25;
+/// After one that has brought the maximum nearer, it may be this many times as long.
+const BOLDNESS: f64 = 2.0;
 /// The search gives up on a basic rate at this many times its default start, or this many opportunities.
 const MOST_RATE: f64 = 10.0;
 /// An estimate diverges if its variance has grown this many times.
@@ -44,7 +48,10 @@ pub(in crate::estimate) struct Search<'a> {
     least_paths: usize,
     pub free: Vec<usize>,
     chains: &'a mut dyn ScoreDraws,
+    /// The centre of the present batch.
     pub theta: Vec<f64>,
+    /// The variances of the values at which its paths were drawn.
+    spread: DVector<f64>,
     /// The last batch. Only a converged search has taken its step.
     pub batch: Option<Batch>,
 }
@@ -57,12 +64,13 @@ impl<'a> Search<'a> {
         least_paths: usize,
         monitor: &'a dyn Monitor<Activity>,
     ) -> Self {
-        let free = (0..defaults.len()).filter(|&k| model.fixed()[k].is_none()).collect();
+        let free: Vec<_> = (0..defaults.len()).filter(|&k| model.fixed()[k].is_none()).collect();
         Self {
             model,
             defaults,
             monitor,
             least_paths,
+            spread: DVector::zeros(free.len()),
             free,
             chains,
             theta: defaults.to_vec(),
@@ -72,6 +80,17 @@ impl<'a> Search<'a> {
 
     fn draw(&mut self, draws: usize, activity: Activity) -> Result<Batch, RunError> {
         self.chains.extend(&self.theta, draws, activity, self.monitor)?;
+        Ok(Batch::new(&*self.chains, &self.free))
+    }
+
+    /// Adds a round to a batch, drawn so far beyond its step that the centre takes that step. The
+    /// last step is then short, and the error of the information does little to it.
+    fn add_round(&mut self, batch: &Batch, draws: usize) -> Result<Batch, RunError> {
+        let share = 1.0 - self.chains.draws() as f64 / draws as f64;
+        let (theta, offset) = self.moved(batch.step() * share.recip().min(MOST_OVERSHOOT));
+        self.chains.extend(&theta, draws, Activity::Checking, self.monitor)?;
+        self.spread = (1.0 - share) * (&self.spread + share * offset.component_mul(&offset));
+        self.theta = self.moved(share * offset).0;
         Ok(Batch::new(&*self.chains, &self.free))
     }
 
@@ -109,13 +128,16 @@ impl<'a> Search<'a> {
         let (mut draws, mut judged, mut ratio, mut stay) = (FIRST_DRAWS, 0, None, 0);
         let mut steps = 0;
         loop {
-            self.chains.clear();
+            if steps > 0 || self.theta != self.defaults {
+                self.chains.clear();
+            }
+            self.spread.fill(0.0);
             let mut batch = self.draw(draws, Activity::Searching { steps, ratio })?;
             while self.chains.draws() < self.draws_to_judge(&batch)
-                && self.may_be_last(&batch, &origin)
+                && batch.ratio <= NEAR * batch.noise
+                && self.is_at_rest(&batch, &origin)
             {
-                let more = self.draws_to_judge(&batch).max(self.chains.draws() * 11 / 10);
-                batch = self.draw(more.min(GROWTH * self.chains.draws()), Activity::Checking)?;
+                batch = self.add_round(&batch, self.grown(&batch))?;
             }
             let needed = self.draws_to_judge(&batch);
             if self.chains.draws() >= needed {
@@ -130,7 +152,8 @@ impl<'a> Search<'a> {
                 self.batch = Some(batch);
                 return Ok(Err(diagnosis));
             }
-            self.take_step(&batch, batch.step());
+            let is_gaining = ratio.is_some_and(|before| batch.ratio < before);
+            self.take_step(&batch, batch.step(), if is_gaining { BOLDNESS } else { 1.0 });
             (ratio, steps, stay) = (Some(batch.ratio), steps + 1, stay + 1);
             if draws < needed && (batch.ratio < 2.0 * batch.noise || stay >= 30) {
                 (draws, stay) = (needed.min(GROWTH * draws), 0);
@@ -138,11 +161,16 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Whether a batch is near enough to the maximum for more draws to give the last step.
-    fn may_be_last(&self, batch: &Batch, origin: &Batch) -> bool {
-        self.chains.draws() > GROWTH * FIRST_DRAWS
-            && batch.is_short(&(batch.full_step() / NEAR))
-            && self.is_at_rest(batch, origin)
+    /// The next size of a batch. What it needs is known only roughly, so the last rounds are small.
+    fn grown(&self, batch: &Batch) -> usize {
+        let (drawn, needed) = (self.chains.draws(), self.draws_to_judge(batch));
+        (drawn + needed.saturating_sub(drawn) * 3 / 4).clamp((drawn * 21).div_ceil(20), 2 * drawn)
+    }
+
+    /// Whether the likelihood is quadratic from where the paths were drawn to where they lead.
+    fn is_local(&self, batch: &Batch) -> bool {
+        batch
+            .is_short(&batch.full_step().zip_map(&self.spread, |x, spread| (x * x + spread).sqrt()))
     }
 
     fn draws_to_judge(&self, batch: &Batch) -> usize {
@@ -172,14 +200,24 @@ impl<'a> Search<'a> {
         sizes.fold(0.0, f64::max).sqrt()
     }
 
-    fn take_step(&mut self, batch: &Batch, step: DVector<f64>) {
-        let share = (RADIUS / self.step_size(&step, batch)).min(1.0);
-        for (&k, change) in self.free.iter().zip(&(share * step)) {
-            self.theta[k] = match self.model.rate_limit(k) {
-                Some(most) => most.min(self.theta[k] * change.clamp(-0.5, 0.5).exp()),
-                None => self.theta[k] + change,
+    fn take_step(&mut self, batch: &Batch, step: DVector<f64>, boldness: f64) {
+        let share = (boldness * RADIUS / self.step_size(&step, batch)).min(1.0);
+        self.theta = self.moved(share * step).0;
+    }
+
+    /// The values a step from the centre, and as much of the step as the rates' limits allow.
+    fn moved(&self, mut step: DVector<f64>) -> (Vec<f64>, DVector<f64>) {
+        let mut theta = self.theta.clone();
+        for (&k, change) in self.free.iter().zip(&mut step) {
+            theta[k] = match self.model.rate_limit(k) {
+                Some(most) => {
+                    *change = change.clamp(-0.5, 0.5).min((most / theta[k]).ln());
+                    most.min(theta[k] * change.exp())
+                }
+                None => theta[k] + *change,
             };
         }
+        (theta, step)
     }
 
     /// Takes the last step, if it is short, or else gives no outcome. The batch may first grow to
@@ -190,7 +228,7 @@ impl<'a> Search<'a> {
         origin: &Batch,
     ) -> Result<Option<Convergence>, RunError> {
         let (model, first) = (self.model, self.chains.draws());
-        while batch.is_short(&batch.full_step()) && self.is_at_rest(batch, origin) {
+        while self.is_local(batch) && self.is_at_rest(batch, origin) {
             let precision = batch.precision(&*self.chains, &self.free);
             let is_within = |factor: f64| {
                 let goal = |k: usize| SE_ERROR_GOALS[usize::from(model.is_rate(k))];
@@ -200,13 +238,13 @@ impl<'a> Search<'a> {
             let (is_precise, is_finite) = (is_within(1.0), is_within(3.0));
             let growth = self.chains.draws() / first;
             if batch.meets_criteria() && (is_precise || is_finite && growth >= 2) {
-                self.take_step(batch, batch.full_step());
+                self.take_step(batch, batch.full_step(), 1.0);
                 return Ok(precision.map(Ok));
             }
             if growth >= 8 {
                 return Ok((!is_finite).then(|| Err(self.unidentified(batch))));
             }
-            *batch = self.draw((self.chains.draws() * 4).div_ceil(3), Activity::Checking)?;
+            *batch = self.add_round(batch, (self.chains.draws() * 4).div_ceil(3))?;
         }
         Ok(None)
     }
