@@ -182,6 +182,13 @@ impl Simulator<'_> {
         comes_up * if action.is_change() { toggles } else { 1.0 - toggles }
     }
 
+    /// One if a weighed decision chose no option, or a meeting changed nothing, less the probability of that.
+    pub(crate) fn idle_residual(&self, action: Action) -> f64 {
+        let partner = action.alter().filter(|_| self.meets(action.variable));
+        let idle = Action { outcome: partner.map_or(Outcome::Stay, Outcome::Refusal), ..action };
+        f64::from(action == idle) - self.chance(idle)
+    }
+
     /// For a weighed change: the rate of opportunities to undo it, and about the share that would.
     pub(crate) fn undoing(&self, action: Action) -> (f64, f64) {
         let rate = |actor| self.clock.rate(action.variable, actor);

@@ -24,7 +24,7 @@ pub(crate) fn audit(model: &Model, theta: &[f64], has_tables: bool) -> Result<us
     weighers.iter_mut().filter(|_| !has_tables).for_each(|own| own.table = None);
     let (start, steps) = evidence.first_path(None, stream).map_err(|error| error.to_string())?;
     let mut path = Editor::new(&process, &evidence, &mut weighers, (start, &steps));
-    let (mut pairs, mut shifts) = (Pairs(Cursor::new(&process, false)), Shifts::new(1.0));
+    let (mut pairs, mut shifts) = (Pairs::new(Cursor::new(&process, false)), Shifts::new(1.0));
     let (mut cursor, mut compared) = (Cursor::new(&process, false), 0);
     for sweep in 0..9 {
         let moves: [&mut dyn Move; 3] = [&mut pairs, &mut shifts, &mut StartValues];

@@ -63,6 +63,8 @@ pub(super) struct Editor<'a, 'm> {
     affected: Vec<(Time, usize, usize)>,
     /// The variable, id and probability of those that were.
     weighed: Vec<(usize, usize, f64)>,
+    /// The outcome of the last proposal's final test, less the probability of passing it.
+    pub residual: f64,
 }
 
 impl<'a, 'm> Editor<'a, 'm> {
@@ -111,6 +113,7 @@ impl<'a, 'm> Editor<'a, 'm> {
             variables,
             affected: Vec::new(),
             weighed: Vec::new(),
+            residual: 0.0,
         };
         // The probe finds the changes between two times in the lists.
         let steps = &mut editor.timeline.steps;
@@ -172,6 +175,7 @@ impl<'a, 'm> Editor<'a, 'm> {
     /// those of its own actors, by delayed acceptance (Christen and Fox 2005).
     pub fn attempt(&mut self, proposal: &Proposal, stream: &mut Stream) -> bool {
         let &Proposal { ref flip, removed, added, mut ratio } = proposal;
+        self.residual = 0.0;
         let (v, steps) = (flip.variable, &self.timeline.steps[flip.variable]);
         let removed = removed.map(|id| (steps[id], id));
         let is_taken = |new: Step| {
@@ -196,7 +200,12 @@ impl<'a, 'm> Editor<'a, 'm> {
             if self.is_staged[v] {
                 ratio = f64::from(stream.random::<f64>() < ratio);
             }
-            ratio > 0.0 && stream.random::<f64>() < ratio * self.compare(flip, false)
+            ratio > 0.0 && {
+                ratio *= self.compare(flip, false);
+                let passes = stream.random::<f64>() < ratio;
+                self.residual = f64::from(passes) - if ratio > 0.0 { ratio.min(1.0) } else { 0.0 };
+                passes
+            }
         };
 
         for table in self.variables.iter_mut().flat_map(|own| &mut own.table) {

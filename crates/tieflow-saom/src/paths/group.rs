@@ -6,9 +6,8 @@ use super::chain::Step;
 use super::cursor::Cursor;
 use super::editor::{Editor, Weigher};
 use super::evidence::Evidence;
-use super::moves::{Move, Pairs, Shifts, StartValues, redraw_idle};
+use super::moves::{CONTROLS, Move, Pairs, Shifts, StartValues, redraw_idle};
 use super::presence::WHOLE;
-
 use super::{Chain, CompleteData, Observed, PathError};
 use crate::engine::{Action, GroupProcess};
 use crate::model::Model;
@@ -65,6 +64,7 @@ impl<'m> GroupSampler<'m> {
     /// Sweeps until `visit` says to stop, which costs less than as many single sweeps. It gets the
     /// chain after each, with the path's scores. Those are by slot, and to the logarithms of the
     /// basic rates; those of the effects on the choices are zero unless the run is `scored`.
+    /// Control variates follow them, up to the [`record_width`].
     pub fn run(
         &mut self,
         chain: &mut Chain,
@@ -82,8 +82,9 @@ impl<'m> GroupSampler<'m> {
         let Self { process, weighers, shifted, .. } = self;
         let evidence = &self.evidence[chain.period - process.group.periods.start];
         let draws_start = !chain.holds_start && !evidence.unknown.is_empty();
-        let (mut pairs, mut scores) = (Pairs(Cursor::new(process, scored)), Vec::new());
-        let mut conclude = |chain: &mut Chain, cursor: &mut Cursor, start: &State| {
+        let (mut pairs, mut scores) = (Pairs::new(Cursor::new(process, scored)), Vec::new());
+        let mut conclude = |chain: &mut Chain, pairs: &mut Pairs, start: &State| {
+            let Pairs { cursor, controls } = pairs;
             if draws_start {
                 chain.start = drawn_start(evidence, start);
             }
@@ -93,6 +94,10 @@ impl<'m> GroupSampler<'m> {
                 .variables
                 .iter()
                 .for_each(|own| scores[own.slots.start] *= values[own.slots.start]);
+            for (variable, controls) in model.variables.iter().zip(&*controls) {
+                scores.extend(controls.values(variable, &scores));
+            }
+            scores.resize(record_width(model), 0.0);
             visit(chain, &scores).is_continue()
         };
 
@@ -101,8 +106,8 @@ impl<'m> GroupSampler<'m> {
         if networks < model.variables.len() && (draws_start || evidence.observed == Observed::Waves)
         {
             let stream = &mut chain.next_stream();
-            redraw_idle(&mut pairs.0, (&start, &chain.steps), networks, stream);
-            std::mem::swap(&mut chain.steps, &mut pairs.0.steps);
+            redraw_idle(&mut pairs.cursor, (&start, &chain.steps), networks, stream);
+            std::mem::swap(&mut chain.steps, &mut pairs.cursor.steps);
         }
         if evidence.observed == Observed::Changes {
             loop {
@@ -112,8 +117,8 @@ impl<'m> GroupSampler<'m> {
                     StartValues.sweep(&mut path, stream);
                     (chain.steps, start) = (listed_steps(&path), path.timeline.start);
                 }
-                redraw_idle(&mut pairs.0, (&start, &chain.steps), 0, stream);
-                if !conclude(chain, &mut pairs.0, &start) {
+                redraw_idle(&mut pairs.cursor, (&start, &chain.steps), 0, stream);
+                if !conclude(chain, &mut pairs, &start) {
                     return;
                 }
             }
@@ -127,7 +132,7 @@ impl<'m> GroupSampler<'m> {
                 .into_iter()
                 .skip((!draws_start).into())
                 .for_each(|own| own.sweep(&mut path, stream));
-            if !conclude(chain, &mut pairs.0, &path.timeline.start) {
+            if !conclude(chain, &mut pairs, &path.timeline.start) {
                 return;
             }
         }
@@ -149,6 +154,11 @@ impl<'m> GroupSampler<'m> {
     pub fn end(&self, chain: &Chain) -> State {
         chain.end(self.model)
     }
+}
+
+/// The number of a path's scores and control variates.
+pub(crate) fn record_width(model: &Model) -> usize {
+    model.slot_count() + CONTROLS * model.variables.len()
 }
 
 /// The changes that lead from the start as the data fill it in to this one.

@@ -16,7 +16,6 @@ mod presence;
 mod probe;
 mod rates;
 mod reach;
-
 mod sampler;
 mod table;
 mod timeline;
@@ -30,7 +29,7 @@ pub(crate) use audit::audit;
 pub(crate) use chain::Chain;
 pub(crate) use complete::{CompleteData, Expansion};
 pub use error::PathError;
-pub(crate) use group::GroupSampler;
+pub(crate) use group::{GroupSampler, record_width};
 pub use sampler::{Path, PathSampler, TimedMinistep};
 
 /// What a path must agree with.

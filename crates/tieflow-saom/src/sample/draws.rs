@@ -32,8 +32,8 @@ pub struct DrawRange {
 pub struct Draws {
     /// As it is after the last.
     pub(crate) chain: Chain,
-    /// Each path's scores, one after another.
-    pub(crate) scores: Vec<f64>,
+    /// Each path's scores and control variates, one path after another.
+    pub(crate) records: Vec<f64>,
     /// The mean complete information of some of the paths.
     pub(crate) information: Vec<f64>,
 }
@@ -45,12 +45,12 @@ impl DrawRange {
         monitor: &dyn Monitor<Activity>,
     ) -> Result<Draws, RunError> {
         let (mut chain, values) = (self.chain.clone(), &self.values[..]);
-        let (mut scores, mut information) = (vec![], vec![0.0; values.len().pow(2)]);
+        let (mut records, mut information) = (vec![], vec![0.0; values.len().pow(2)]);
         let (mut sweeps, informed) = (0_usize, self.count.div_ceil(INFORMATION_STRIDE) as f64);
         let mut sampler = GroupSampler::new(model, model.group_index(chain.period), self.observed);
         sampler.run(&mut chain, values, true, &mut |chain, own| {
             if let Some(drawn) = sweeps.checked_sub(self.burn_in) {
-                scores.extend_from_slice(own);
+                records.extend_from_slice(own);
                 if (self.count - 1 - drawn).is_multiple_of(INFORMATION_STRIDE) {
                     let own = Expansion::of_path(model, chain, values, true).information;
                     information.iter_mut().zip(&own).for_each(|(sum, own)| *sum += own / informed);
@@ -64,7 +64,7 @@ impl DrawRange {
         });
         match monitor.is_cancelled() {
             true => Err(RunError::Cancelled),
-            false => Ok(Draws { chain, scores, information }),
+            false => Ok(Draws { chain, records, information }),
         }
     }
 }

@@ -1,14 +1,18 @@
 //! On three actors, the chains and the estimates agree with the exact likelihood.
 
+use std::cell::RefCell;
+
 use nalgebra::{DMatrix, DVector};
+use rand::RngExt;
+use rand_distr::StandardNormal;
 use tieflow_graph::{Actors, Changed, Digraph, Network, Panel, Spell, TieValue, TimedChange};
-use tieflow_stats::{Monitor, Progress};
+use tieflow_stats::{Monitor, Progress, Stream, central_moment, mean, stream};
 
 use super::exact::{networks, tiny_panel};
 use super::generator::Generator;
 use super::{BACKENDS, RULES, Texts, add_networks, random_panel, set_backend};
 use crate::estimate::likelihood::{Chains, ScoreDraws};
-use crate::paths::{GroupSampler, Observed, PathError, audit};
+use crate::paths::{GroupSampler, Observed, PathError, audit, record_width};
 use crate::sample::{DrawPaths, DrawRange, Draws, RunError};
 use crate::state::State;
 use crate::{AbsentActors, Activity, Function, Method, Model, Run, Specification, Study, TieRule};
@@ -362,38 +366,60 @@ fn a_missing_tie_that_the_log_changes_is_known() {
     assert_eq!(complete, holed);
 }
 
-/// Every score is ten times the first parameter, less or plus one in turn. The information is that parameter.
-struct Alternating;
+/// Chains of a value that is normal, with the second parameter for its mean and a variance of one,
+/// and with an autocorrelation of a half. That parameter's score is the value less thrice itself.
+/// Its control variate is the draw's innovation.
+struct Autoregression {
+    model: Model,
+    state: RefCell<(Vec<f64>, Stream)>,
+}
 
-impl DrawPaths for Alternating {
+impl DrawPaths for Autoregression {
     fn draw_paths(
         &self,
         ranges: Vec<DrawRange>,
         _: Progress<Activity>,
         _: &dyn Monitor<Activity>,
     ) -> Result<Vec<Draws>, RunError> {
-        let draws = |DrawRange { chain, values, count, .. }| {
-            let scores =
-                (0..count).flat_map(|k| vec![10.0 * values[0] + [-1.0, 1.0][k % 2]; values.len()]);
-            Draws {
-                chain,
-                scores: scores.collect(),
-                information: vec![values[0]; values.len().pow(2)],
+        let ((values, stream), slots) = (&mut *self.state.borrow_mut(), self.model.slot_count());
+        values.resize(ranges.len(), 0.0);
+        let draws = |(range, value): (DrawRange, &mut f64)| {
+            let (theta, width) = (range.values[1], record_width(&self.model));
+            let mut records = vec![0.0; (range.burn_in + range.count) * width];
+            for record in records.chunks_mut(width) {
+                record[slots] = stream.sample(StandardNormal);
+                *value = 0.5 * (*value + theta) + 0.75_f64.sqrt() * record[slots];
+                record[1] = *value - 3.0 * theta;
             }
+            let records = records.split_off(range.burn_in * width);
+            Draws { chain: range.chain, records, information: vec![3.0; slots * slots] }
         };
-        Ok(ranges.into_iter().map(draws).collect())
+        Ok(ranges.into_iter().zip(values).map(draws).collect())
     }
 }
 
 #[test]
-fn rounds_at_other_values_move_the_mean_score_and_not_its_variance() {
+fn a_batch_of_rounds_has_the_derivatives_of_its_centre() {
     let model = Model::new(&trio(), &coevolution()).unwrap();
-    let mut chains = Chains::new(&model, &Alternating, Observed::Waves, 1).unwrap();
-    chains.extend(&[1.0; 7], 2, Activity::Checking, &()).unwrap();
-    chains.extend(&[3.0; 7], 8, Activity::Checking, &()).unwrap();
-    let (found, all) = (chains.derivatives(&[0], &|_| true), 8.0 * chains.count() as f64);
-    assert_eq!((found.score[0], found.complete[0]), (25.0, 2.5));
-    assert!((found.missing[0] - all / (all - 2.0)).abs() < 1e-9, "{}", found.missing);
+    let source = Autoregression { model, state: (Vec::new(), stream(1, 0, 0)).into() };
+    let batch = |_| {
+        let mut chains = Chains::new(&source.model, &source, Observed::Waves, 1).unwrap();
+        for (theta, draws) in [(0.0, 16), (3.0, 64)] {
+            chains
+                .extend(&[1.0, theta, 0.0, 0.0, 1.0, 0.0, 0.0], draws, Activity::Checking, &())
+                .unwrap();
+        }
+        source.state.borrow_mut().0.clear();
+        let found = chains.derivatives(&[1], &|_| true);
+        assert_eq!(found.complete[0], 3.0);
+        (found.score[0], found.missing[0])
+    };
+    let (scores, variances): (Vec<_>, Vec<_>) = (0..100).map(batch).unzip();
+    // The centre is 2.25. Uncorrected, the mean would lag by 3 / 64, and its variance be 3 / 2048.
+    let (spread, error) = (central_moment(&scores, 2), mean(scores).unwrap() + 4.5);
+    assert!(error.abs() < 0.015 && spread < 1.5 / 2048.0, "{error} and {spread}");
+    // The lag adds 3 / 64 to the variance, where the rounds' own means would add 6.75.
+    assert!((mean(variances).unwrap() - 1.047).abs() < 0.02);
 }
 
 /// The estimate is within a tenth of a standard error of the maximum, and has its errors.

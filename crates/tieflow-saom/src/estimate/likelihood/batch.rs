@@ -10,6 +10,8 @@ use crate::sample::linalg::whitener;
 
 /// The least ratio of observed to complete information that a step assumes.
 const LEAST_SHARE: f64 = 0.01;
+/// A batch is near the maximum if its ratio is at most this many times its noise.
+const NEAR: f64 = 3.0;
 
 /// All of it is for the free parameters, with basic rates as logarithms.
 pub(crate) struct Batch {
@@ -70,6 +72,11 @@ impl Batch {
             spectrum,
             derivatives,
         }
+    }
+
+    /// Whether it needs more draws, and not only a step, to get much nearer the maximum.
+    pub fn is_near(&self) -> bool {
+        self.ratio <= NEAR * self.noise
     }
 
     /// A mean score, in its standard deviations over the paths.

@@ -1,70 +1,33 @@
 //! Independent Markov chains over each period's paths, and the derivatives from their draws.
 
 use nalgebra::{DMatrix, DVector};
-use ndarray::{Array1, Axis, aview1};
 use rand::RngExt;
 use rayon::prelude::*;
-use tieflow_stats::{Moments, Monitor, Progress, stream};
+use tieflow_stats::{Monitor, Progress, stream};
 
+use super::sums::{Correction, Sums};
 use super::{Derivatives, ScoreDraws};
 use crate::model::Model;
 use crate::paths::{Chain, GroupSampler, Observed, PathError};
 use crate::sample::linalg::rows;
-use crate::sample::{Activity, DrawPaths, DrawRange, Draws, RunError, Runs, Simulate};
+use crate::sample::{Activity, DrawPaths, DrawRange, RunError, Runs, Simulate};
 
 /// All periods together have at least this many chains, which is the most cores that a fit uses.
 const LEAST_TASKS: usize = 32;
 /// Each period has at least this many, as their spread gives the Monte Carlo errors.
 const LEAST_CHAINS: usize = 8;
 
-/// The sums over one chain's draws of one period in the present batch.
-#[derive(Clone)]
-struct Sums {
-    scores: Moments,
-    information: DMatrix<f64>,
-    /// Each draw's scores, if they are kept.
-    draws: Vec<Array1<f64>>,
-}
-
-impl Sums {
-    fn new(slots: usize) -> Self {
-        Self {
-            scores: Moments::new(slots),
-            information: DMatrix::zeros(slots, slots),
-            draws: Vec::new(),
-        }
-    }
-
-    fn merge(mut self, other: &Self) -> Self {
-        self.scores.merge(&other.scores);
-        self.information += &other.information;
-        self
-    }
-
-    /// The mean information of the paths.
-    fn complete(&self) -> DMatrix<f64> {
-        &self.information / self.scores.count() as f64
-    }
-
-    /// Adds a round's draws, after adding one shift to the earlier scores and another to its own.
-    fn add(&mut self, round: &Draws, [earlier, own]: &[Array1<f64>; 2], keeps_scores: bool) {
-        self.scores.shift(earlier.view());
-        self.draws.iter_mut().for_each(|scores| *scores += earlier);
-        for scores in round.scores.chunks(own.len()).map(|scores| own + &aview1(scores)) {
-            self.scores.add(scores.view().insert_axis(Axis(0)));
-            self.draws.extend(keeps_scores.then_some(scores));
-        }
-        let count = (round.scores.len() / own.len()) as f64;
-        self.information.iter_mut().zip(&round.information).for_each(|(sum, x)| *sum += count * x);
-    }
-}
-
 pub(crate) struct Chains<'m> {
     model: &'m Model,
     source: &'m dyn DrawPaths,
     observed: Observed,
-    /// By period, then by chain.
-    chains: Vec<(Chain, Sums)>,
+    /// Both by period, then by chain. The sums are those of the present batch.
+    chains: Vec<Chain>,
+    sums: Vec<Sums>,
+    /// By period. All chains give them, and any subset uses them.
+    corrections: Vec<Correction>,
+    /// The parameters of the batch's first round.
+    origin: Vec<f64>,
     /// The number of chains for each period.
     count: usize,
     /// The draws of each chain that are in its sums.
@@ -88,9 +51,7 @@ impl<'m> Chains<'m> {
             let (sampler, periods) =
                 (GroupSampler::new(model, group, observed), &model.groups[group].periods);
             let chain = |index: usize| {
-                let chain =
-                    sampler.chain(index / count, stream(seed, 0, index as u64).random(), None)?;
-                Ok((chain, Sums::new(model.slot_count())))
+                sampler.chain(index / count, stream(seed, 0, index as u64).random(), None)
             };
             (periods.start * count..periods.end * count).map(chain).collect()
         };
@@ -101,7 +62,10 @@ impl<'m> Chains<'m> {
             model,
             source,
             observed,
+            sums: vec![Sums::new(model); chains.len()],
             chains,
+            corrections: Vec::new(),
+            origin: Vec::new(),
             count,
             draws: 0,
             rounds: 0,
@@ -110,8 +74,15 @@ impl<'m> Chains<'m> {
         })
     }
 
+    /// The sums of those of a period's chains that `uses` picks.
+    fn merged(&self, period: usize, uses: &dyn Fn(usize) -> bool) -> Sums {
+        let used = (0..self.count).filter(|&chain| uses(chain));
+        used.map(|chain| &self.sums[period * self.count + chain])
+            .fold(Sums::new(self.model), Sums::merge)
+    }
+
     /// What the scores' covariance is multiplied by, as each round's mean takes a degree of freedom.
-    fn correction(&self) -> f64 {
+    fn inflation(&self) -> f64 {
         let all = self.draws * self.count;
         (all - 1) as f64 / (all - self.rounds) as f64
     }
@@ -123,24 +94,24 @@ impl<'m> Chains<'m> {
         let (periods, width) = (layout.periods.len(), layout.width());
         let runs = self.keeps_scores.then_some(self.draws * self.count)?;
         let (mut records, mut information) = (vec![1.0; runs * periods * width], Vec::new());
-        for (m, chains) in self.chains.chunks(self.count).enumerate() {
-            let sums = chains.iter().map(|chain| &chain.1).fold(Sums::new(slots), Sums::merge);
-            let (complete, missing) =
-                (sums.complete(), sums.scores.covariance() * self.correction());
-            let (mean, stretch) = (sums.scores.mean(), self.correction().sqrt());
+        for (m, chains) in self.sums.chunks(self.count).enumerate() {
+            let sums = self.merged(m, &|_| true);
+            let (complete, missing) = (sums.complete(), sums.missing() * self.inflation());
+            let ([mean, corrected], stretch) =
+                (sums.means(&self.corrections[m]), self.inflation().sqrt());
             let parameters = &layout.periods[m];
             let own = |slot: usize| Some(step?[free.binary_search(&parameters[slot]).ok()?]);
-            let shift = (&complete - DMatrix::from_fn(slots, slots, |i, j| missing[[i, j]]))
-                * DVector::from_fn(slots, |slot, _| own(slot).unwrap_or(0.0));
+            let step = DVector::from_fn(slots, |slot, _| own(slot).unwrap_or(0.0));
+            let moved = corrected - (&complete - missing) * step;
             // From the logarithms of the basic rates to the rates themselves.
             let slope =
                 |&k: &usize| if model.is_basic_rate(k) && theta[k] > 0.0 { theta[k] } else { 1.0 };
             let slopes: Vec<_> = parameters.iter().map(slope).collect();
-            let draws = chains.iter().flat_map(|chain| &chain.1.draws[..self.draws]);
+            let draws = chains.iter().flat_map(|chain| &chain.kept);
             for (record, scores) in records.chunks_mut(width).skip(m).step_by(periods).zip(draws) {
-                for (slot, score) in scores.iter().enumerate() {
-                    let score = mean[slot] + stretch * (score - mean[slot]);
-                    record[slot] = (score - shift[slot]) / slopes[slot];
+                for slot in 0..slots {
+                    record[slot] =
+                        (moved[slot] + stretch * (scores[slot] - mean[slot])) / slopes[slot];
                     record[slots + slot] = record[slot];
                 }
             }
@@ -162,8 +133,7 @@ impl ScoreDraws for Chains<'_> {
     }
 
     fn clear(&mut self) {
-        let slots = self.model.slot_count();
-        self.chains.iter_mut().for_each(|(.., sums)| *sums = Sums::new(slots));
+        self.sums.fill(Sums::new(self.model));
         (self.draws, self.rounds) = (0, 0);
     }
 
@@ -180,7 +150,7 @@ impl ScoreDraws for Chains<'_> {
         }
         model.check_values(theta)?;
         let burn_in = if drawn == 0 { draws.isqrt() } else { 0 };
-        let range = |(chain, _): &(Chain, Sums)| {
+        let range = |chain: &Chain| {
             let values =
                 model.slot_parameters(chain.period).into_iter().map(|k| theta[k]).collect();
             DrawRange { chain: chain.clone(), observed, values, burn_in, count: draws - drawn }
@@ -188,26 +158,29 @@ impl ScoreDraws for Chains<'_> {
         let progress = Progress::new(activity, (draws - drawn) * self.chains.len());
         let found =
             self.source.draw_paths(self.chains.iter().map(range).collect(), progress, monitor)?;
-        for (chains, round) in self.chains.chunks_mut(self.count).zip(found.chunks(self.count)) {
-            // Each round's scores are moved to the mean of all, as its own depends on `theta`.
-            let [mut earlier, mut own] = [(); 2].map(|()| Array1::zeros(model.slot_count()));
-            chains.iter().for_each(|(_, sums)| earlier += &sums.scores.mean());
-            let scores = round.iter().flat_map(|own| own.scores.chunks(model.slot_count()));
-            scores.for_each(|scores| own += &aview1(scores));
-            let rise = (own / (draws - drawn) as f64 - earlier) / (self.count * draws) as f64;
-            let shifts = [&rise * (draws - drawn) as f64, rise * -(drawn as f64)];
-            for ((chain, sums), own) in chains.iter_mut().zip(round) {
-                chain.clone_from(&own.chain);
-                sums.add(own, &shifts, keeps_scores);
-            }
+        for (sums, round) in self.sums.chunks_mut(self.count).zip(found.chunks(self.count)) {
+            Sums::add_round(sums, round, keeps_scores);
         }
+        self.chains = found.into_iter().map(|draws| draws.chain).collect();
+        if drawn == 0 {
+            theta.clone_into(&mut self.origin);
+        }
+        let travel = |k: usize| match [self.origin[k], theta[k]] {
+            [from, to] if model.is_basic_rate(k) && from != to => (to / from).ln() / draws as f64,
+            [from, to] => (to - from) / draws as f64,
+        };
+        let correction = |period| {
+            let travel: Vec<_> = model.slot_parameters(period).into_iter().map(travel).collect();
+            self.merged(period, &|_| true).correction(&travel.into())
+        };
+        self.corrections = (0..model.period_count()).map(correction).collect();
         self.simulations += (burn_in + draws - drawn) * self.count;
         (self.draws, self.rounds) = (draws, self.rounds + 1);
         Ok(())
     }
 
     fn choices(&self, block: usize) -> f64 {
-        let steps: usize = self.chains.iter().map(|(chain, _)| chain.count(block)).sum();
+        let steps: usize = self.chains.iter().map(|chain| chain.count(block)).sum();
         steps as f64 / self.count as f64
     }
 
@@ -215,12 +188,10 @@ impl ScoreDraws for Chains<'_> {
         let zeros = DMatrix::zeros(free.len(), free.len());
         let (mut score, mut complete, mut missing) =
             (DVector::zeros(free.len()), zeros.clone(), zeros);
-        for (period, chains) in self.chains.chunks(self.count).enumerate() {
-            let used = (0..self.count).filter(|&chain| uses(chain)).map(|chain| &chains[chain].1);
-            let sums = used.fold(Sums::new(self.model.slot_count()), Sums::merge);
-            let (mean, covariance) =
-                (sums.scores.mean(), sums.scores.covariance() * self.correction());
-            let information = sums.complete();
+        for (period, correction) in self.corrections.iter().enumerate() {
+            let sums = self.merged(period, uses);
+            let [_, mean] = sums.means(correction);
+            let (information, covariance) = (sums.complete(), sums.missing() * self.inflation());
             let slots = self.model.slot_parameters(period).into_iter().enumerate();
             let slots: Vec<_> =
                 slots.filter_map(|(slot, k)| Some((slot, free.binary_search(&k).ok()?))).collect();
@@ -228,7 +199,7 @@ impl ScoreDraws for Chains<'_> {
                 score[k] += mean[slot];
                 for &(other, l) in &slots {
                     complete[(k, l)] += information[(slot, other)];
-                    missing[(k, l)] += covariance[[slot, other]];
+                    missing[(k, l)] += covariance[(slot, other)];
                 }
             }
         }

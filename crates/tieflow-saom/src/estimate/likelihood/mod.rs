@@ -7,6 +7,7 @@
 mod batch;
 mod chains;
 mod search;
+mod sums;
 
 use nalgebra::{DMatrix, DVector};
 use tieflow_stats::Monitor;

@@ -16,8 +16,6 @@ const FIRST_DRAWS: usize = 2;
 const PILOT_DRAWS: usize = 16;
 /// A new batch is at most this many times as large as the one before.
 const GROWTH: usize = 3;
-/// A batch gets further rounds while its ratio is under this many times its noise.
-const NEAR: f64 = 3.0;
 /// A round is drawn at most this many steps from the batch's centre.
 const MOST_OVERSHOOT: f64 = 3.0;
 /// A batch can give the last step once the convergence ratio that noise alone gives is this many of
@@ -133,8 +131,9 @@ impl<'a> Search<'a> {
             }
             self.spread.fill(0.0);
             let mut batch = self.draw(draws, Activity::Searching { steps, ratio })?;
-            while self.chains.draws() < self.draws_to_judge(&batch)
-                && batch.ratio <= NEAR * batch.noise
+            // The first batches come too soon after long steps, which the chains lag behind.
+            while (FIRST_DRAWS + 1..self.draws_to_judge(&batch)).contains(&self.chains.draws())
+                && batch.is_near()
                 && self.is_at_rest(&batch, &origin)
             {
                 batch = self.add_round(&batch, self.grown(&batch))?;
@@ -155,7 +154,7 @@ impl<'a> Search<'a> {
             let is_gaining = ratio.is_some_and(|before| batch.ratio < before);
             self.take_step(&batch, batch.step(), if is_gaining { BOLDNESS } else { 1.0 });
             (ratio, steps, stay) = (Some(batch.ratio), steps + 1, stay + 1);
-            if draws < needed && (batch.ratio < 2.0 * batch.noise || stay >= 30) {
+            if draws < needed && (batch.is_near() || stay >= 30) {
                 (draws, stay) = (needed.min(GROWTH * draws), 0);
             }
         }
@@ -244,7 +243,7 @@ impl<'a> Search<'a> {
             if growth >= 8 {
                 return Ok((!is_finite).then(|| Err(self.unidentified(batch))));
             }
-            *batch = self.add_round(batch, (self.chains.draws() * 4).div_ceil(3))?;
+            *batch = self.add_round(batch, (self.chains.draws() * 6).div_ceil(5))?;
         }
         Ok(None)
     }

@@ -1,5 +1,6 @@
 //! The kinds of Metropolis-Hastings move, each of which keeps a path consistent with the data.
 
+mod controls;
 mod pairs;
 mod shifts;
 mod start;
@@ -13,8 +14,8 @@ use super::editor::Editor;
 use super::presence::Span;
 use crate::engine::{Action, Outcome};
 use crate::state::State;
+pub(super) use controls::CONTROLS;
 pub(super) use pairs::Pairs;
-
 pub(super) use shifts::Shifts;
 pub(super) use start::StartValues;
 

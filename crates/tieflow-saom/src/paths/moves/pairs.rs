@@ -10,6 +10,7 @@ use rand::RngExt;
 use rand_distr::Exp1;
 use tieflow_stats::Stream;
 
+use super::controls::Controls;
 use super::{Move, by_any_maker, makers, undoes};
 use crate::data::Trend;
 use crate::engine::Action;
@@ -20,13 +21,18 @@ use crate::paths::editor::{Editor, Proposal};
 /// An undoing is proposed at this share of the opportunities, beyond those at which it is likely now.
 const LEAST_SHARE: f64 = 0.03;
 
-pub(in crate::paths) struct Pairs<'p>(pub Cursor<'p>);
+pub(in crate::paths) struct Pairs<'p> {
+    pub cursor: Cursor<'p>,
+    /// By variable, those of the last sweep. There are none before the first.
+    pub controls: Vec<Controls>,
+}
 
 impl Move for Pairs<'_> {
     fn sweep(&mut self, path: &mut Editor, stream: &mut Stream) {
-        self.0.restart(&path.timeline.start);
+        self.cursor.restart(&path.timeline.start);
+        self.controls = vec![Controls::default(); path.timeline.steps.len()];
         loop {
-            let next = path.timeline.next_after(self.0.now);
+            let next = path.timeline.next_after(self.cursor.now);
             let end = next.map_or(END, |(_, entry)| entry.time);
             if self.add_before(path, end, stream) {
                 continue;
@@ -36,23 +42,31 @@ impl Move for Pairs<'_> {
             if !step.action.is_change() || self.remove(path, step, &mut is_weighed, stream) {
                 path.timeline.steps[v].remove(entry.id());
             } else {
-                self.0.take(step, is_weighed);
+                self.controls[v].spare -= 1.0;
+                self.cursor.take(step, is_weighed);
             }
         }
     }
 }
 
-impl Pairs<'_> {
+impl<'p> Pairs<'p> {
+    pub fn new(cursor: Cursor<'p>) -> Self {
+        Self { cursor, controls: Vec::new() }
+    }
+
     /// Proposes steps until `end`, or until it has added a change, which it then says.
     fn add_before(&mut self, path: &mut Editor, end: Time, stream: &mut Stream) -> bool {
-        while let Some(step) = self.0.draw_before(end, &path.timeline.start, stream) {
-            let is_change = step.action.is_change();
+        while let Some(step) = self.cursor.draw_before(end, &path.timeline.start, stream) {
+            let (is_change, v) = (step.action.is_change(), step.action.variable);
+            self.controls[v].idle += self.cursor.simulator.idle_residual(step.action);
             if !is_change || self.add(path, step, stream) {
-                path.insert(step, self.0.simulator.chance(step.action));
-                self.0.take(step, true);
+                path.insert(step, self.cursor.simulator.chance(step.action));
+                self.cursor.take(step, true);
                 if is_change {
                     return true;
                 }
+            } else {
+                self.controls[v].spare += 1.0;
             }
         }
         false
@@ -60,15 +74,17 @@ impl Pairs<'_> {
 
     /// The rate at which the undoing of a weighed change is proposed.
     fn hazard(&self, path: &Editor, change: Action) -> f64 {
-        let (rate, share) = self.0.simulator.undoing(change);
+        let (rate, share) = self.cursor.simulator.undoing(change);
         let trend = path.evidence.period.turnover[change.variable].trend();
         if trend == Trend::Both { rate * (share + LEAST_SHARE) } else { 0.0 }
     }
 
-    fn add(&self, path: &mut Editor, Step { time, action }: Step, stream: &mut Stream) -> bool {
+    fn add(&mut self, path: &mut Editor, Step { time, action }: Step, stream: &mut Stream) -> bool {
         let (hazard, window) = (self.hazard(path, action), path.evidence.window(action, time));
         let wait = stream.sample::<f64, _>(Exp1) / hazard;
-        if wait >= share(window[1] - time) && !path.evidence.is_free(action, window) {
+        let (rest, controls) = (share(window[1] - time), &mut self.controls[action.variable]);
+        controls.undone += (-hazard * rest).exp() - f64::from(wait >= rest);
+        if wait >= rest && !path.evidence.is_free(action, window) {
             return false;
         }
         let [_, next] = path.timeline.steps[action.variable].neighbors(action, time, window);
@@ -83,7 +99,9 @@ impl Pairs<'_> {
         let span = [time, added.map_or(window[1], |step| step.time)];
         let ratio = density(path, action, hazard, span[1] - time, added.is_some()).recip();
         let flip = path.timeline.flip(action, span);
-        path.attempt(&Proposal { flip, removed: None, added, ratio }, stream)
+        let is_accepted = path.attempt(&Proposal { flip, removed: None, added, ratio }, stream);
+        controls.accepted += path.residual;
+        is_accepted
     }
 
     fn remove(
@@ -104,13 +122,15 @@ impl Pairs<'_> {
         if !*is_weighed {
             return false;
         }
-        self.0.simulator.weigh(action);
+        self.cursor.simulator.weigh(action);
         let span = [time, next.map_or(window[1], |next| next.time)];
         let ratio =
             density(path, action, self.hazard(path, action), span[1] - time, next.is_some());
         let (flip, removed) =
             (path.timeline.flip(action.inverse(), span), next.map(|next| next.id()));
-        path.attempt(&Proposal { flip, removed, added: None, ratio }, stream)
+        let is_accepted = path.attempt(&Proposal { flip, removed, added: None, ratio }, stream);
+        self.controls[action.variable].accepted -= path.residual;
+        is_accepted
     }
 }
 
