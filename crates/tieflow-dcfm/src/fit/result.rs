@@ -145,7 +145,7 @@ pub struct Draws {
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Fit {
     /// Whether the run was completed, and the unknown rates have an R-hat below [`MAX_RHAT`] and
-    /// an effective sample size of [`LEAST_ESS`].
+    /// an effective sample size of [`LEAST_ESS`], or of that asked for if it is less.
     pub converged: bool,
     /// Whether it was cancelled.
     pub interrupted: bool,

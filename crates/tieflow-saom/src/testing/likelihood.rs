@@ -187,6 +187,17 @@ fn an_absorbing_boundary() {
 }
 
 #[test]
+fn a_behaviour_whose_opportunities_are_too_rare_to_occur() {
+    let mut panel = trio();
+    panel.behaviors[0].waves[1] = panel.behaviors[0].waves[0].clone();
+    let specification = Specification::default()
+        .effects("x", ["density", "recip"])
+        .fixed_rate("z", 0, 1e-8)
+        .listed("z", Function::Rate, ["outRate(x)"]);
+    check_derivatives(&panel, &specification, &[2.5, -0.4, 0.6, 1e-8, 1.0]);
+}
+
+#[test]
 fn missing_and_structural_values() {
     let mut panel = trio();
     let waves = &mut panel.networks[0].waves;
@@ -368,7 +379,7 @@ fn a_missing_tie_that_the_log_changes_is_known() {
 
 /// Chains of a value that is normal, with the second parameter for its mean and a variance of one,
 /// and with an autocorrelation of a half. That parameter's score is the value less thrice itself.
-/// Its control variate is the draw's innovation.
+/// Its control variates are the draw's innovation, and that of an event too rare to occur.
 struct Autoregression {
     model: Model,
     state: RefCell<(Vec<f64>, Stream)>,
@@ -389,6 +400,7 @@ impl DrawPaths for Autoregression {
             for record in records.chunks_mut(width) {
                 record[slots] = stream.sample(StandardNormal);
                 *value = 0.5 * (*value + theta) + 0.75_f64.sqrt() * record[slots];
+                record[slots + 1] = -1e-9 * (*value - theta).exp();
                 record[1] = *value - 3.0 * theta;
             }
             let records = records.split_off(range.burn_in * width);

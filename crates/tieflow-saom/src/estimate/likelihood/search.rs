@@ -81,7 +81,7 @@ impl<'a> Search<'a> {
         Ok(Batch::new(&*self.chains, &self.free))
     }
 
-    /// Adds a round to a batch, drawn so far beyond its step that the centre takes that step. The
+    /// Adds a round to a batch, drawn beyond its step so that the centre takes all or most of it. The
     /// last step is then short, and the error of the information does little to it.
     fn add_round(&mut self, batch: &Batch, draws: usize) -> Result<Batch, RunError> {
         let share = 1.0 - self.chains.draws() as f64 / draws as f64;
@@ -126,6 +126,7 @@ impl<'a> Search<'a> {
         let (mut draws, mut judged, mut ratio, mut stay) = (FIRST_DRAWS, 0, None, 0);
         let mut steps = 0;
         loop {
+            // The origin's draws serve again if the search starts there.
             if steps > 0 || self.theta != self.defaults {
                 self.chains.clear();
             }

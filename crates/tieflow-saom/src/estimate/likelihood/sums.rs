@@ -7,10 +7,12 @@ use tieflow_stats::Moments;
 use crate::model::Model;
 use crate::paths::record_width;
 use crate::sample::Draws;
-use crate::sample::linalg::whitener;
 
 /// With fewer paths for each control variate, their coefficients would fit noise.
 const PATHS_PER_CONTROL: usize = 20;
+/// Each rare event adds about one to a control variate's sum of squares. Until some have occurred
+/// it is only minus their expectation, and a regression on that would be far off.
+const LEAST_EVENTS: f64 = 50.0;
 
 /// An autocovariance counts for this much of that at the lag before, as distant ones are mostly noise.
 const TAPER: f64 = 0.9;
@@ -48,7 +50,7 @@ impl Sums {
         }
     }
 
-    /// It leaves out what belongs to one chain.
+    /// It leaves out `recent` and `kept`, which belong to one chain.
     pub fn merge(mut self, other: &Self) -> Self {
         self.records.merge(&other.records);
         self.information += &other.information;
@@ -89,11 +91,13 @@ impl Sums {
     pub fn correction(&self, travel: &DVector<f64>) -> Correction {
         let (slots, all) = (travel.len(), self.records.covariance());
         let (controls, count) = (all.nrows() - slots, self.records.count());
-        let rows =
-            |first, count| DMatrix::from_fn(count, controls, |i, k| all[[first + i, slots + k]]);
-        let white =
-            whitener(&rows(slots, controls)) * f64::from(count >= PATHS_PER_CONTROL * controls);
-        let coefficients = rows(0, slots) * &white * white.transpose();
+        // The control variates come from different random numbers, and so are uncorrelated.
+        let coefficients = DMatrix::from_fn(slots, controls, |slot, control| {
+            let variance = all[[slots + control; 2]];
+            let is_known =
+                count >= PATHS_PER_CONTROL * controls && count as f64 * variance >= LEAST_EVENTS;
+            if is_known { all[[slot, slots + control]] / variance } else { 0.0 }
+        });
         Correction { coefficients, lag: &self.lagged * travel / count as f64 }
     }
 

@@ -5,7 +5,8 @@ use crate::model::Dependent;
 /// Their number for each dependent variable.
 pub(in crate::paths) const CONTROLS: usize = 4;
 
-/// Each is a sum of outcomes less their expectations, so its mean is zero wherever the chain is.
+/// Each of its [`values`](Self::values) is a sum of outcomes less their expectations, so its
+/// expectation is zero wherever the chain is.
 /// Together they explain most of the noise in the number of a variable's ministeps.
 #[derive(Clone, Default)]
 pub(in crate::paths) struct Controls {

@@ -1,6 +1,6 @@
 //! A fit's estimates, and how far to trust them.
 
-use tieflow_dcfm::{Fit, MAX_RHAT, Posterior, Variant};
+use tieflow_dcfm::{Fit, LEAST_ESS, MAX_RHAT, Posterior, Variant};
 use tieflow_graph::Setting;
 use tieflow_report::{Axis, Cell, Chart, Document, Table, Vertical};
 
@@ -40,7 +40,7 @@ pub fn add_estimates(report: &mut Document, fit: &Fit) {
         (true, _) => report.paragraph(format!("Converged after {run}.")),
         (_, true) => report.warning(format!("NOT CONVERGED: interrupted after {run}.")),
         _ => report.warning(format!(
-            "NOT CONVERGED: after {run}, R-hat is not below {MAX_RHAT} or there are too few effective \
+            "NOT CONVERGED: after {run}, R-hat is not below {MAX_RHAT} with {LEAST_ESS} effective \
              draws. Do not use these estimates; raise {:#}.",
             Setting::named("max_sweeps")
         )),
