@@ -58,7 +58,7 @@ PAIRS = {
         actors=20, steps=20, triadic=False
     ),
     "convert contacts.csv contacts.h5": lambda: tieflow.convert("contacts.csv", "contacts.h5"),
-    "dcfm fit weights.csv --max-sweeps 40": lambda: dcfm.fit("weights.csv", max_sweeps=40),
+    "dcfm fit weights.csv --ess 50": lambda: dcfm.fit("weights.csv", ess=50),
 }
 
 
