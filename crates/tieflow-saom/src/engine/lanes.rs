@@ -5,14 +5,12 @@
 
 use aligned_vec::{AVec, avec};
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, i32x16, mask32x16};
+use fearless_simd::{f32x16, i32x16};
 
 use super::simd::{dispatch, level};
 
 pub(super) const LANES: usize = 16;
 pub(super) type Lanes = [f32; LANES];
-/// A bit for each lane.
-pub(super) type Mask = u16;
 
 /// The number of vectors in a row.
 pub(super) fn vectors_for(length: usize) -> usize {
@@ -30,16 +28,22 @@ pub(super) struct Blocks {
 }
 
 impl Blocks {
-    /// The fewest that cover a row of this length.
+    /// The quickest that cover a row of this length.
     pub fn of_row(length: usize) -> Self {
         Self::of_at_most(dispatch!(level(), simd => widest_for(simd)), length)
     }
 
     fn of_at_most(widest: usize, length: usize) -> Self {
         let vectors = vectors_for(length).max(1);
-        let count = vectors.div_ceil(widest);
+        // Starting a block costs about a third of a vector, so one more may pay by leaving none over.
+        let (fewest, cost) = (vectors.div_ceil(widest), |n| n * (3 * vectors.div_ceil(n) + 1));
+        let count = std::cmp::min_by_key(fewest, fewest + 1, |&count| cost(count));
         let width = vectors.div_ceil(count);
         Self { width: width as u32, vectors: (count * width) as u32 }
+    }
+
+    pub fn is_single(self) -> bool {
+        self.width == self.vectors
     }
 
     #[inline(always)]
@@ -52,7 +56,7 @@ impl Blocks {
 pub(super) const fn widest<S: Simd>() -> usize {
     match S::f32s::LEN {
         16 => 10,
-        8 => 4,
+        8 => 5,
         _ => 1,
     }
 }
@@ -94,11 +98,6 @@ pub(super) fn block_mut<T, const W: usize>(row: &mut [T], first: u32) -> &mut [T
     &mut row[first as usize..first as usize + W]
 }
 
-#[inline(always)]
-pub(super) fn lanes_of<S: Simd>(simd: S, mask: Mask) -> mask32x16<S> {
-    mask32x16::from_bitmask(simd, mask.into())
-}
-
 /// `W` vectors of a row.
 pub(super) struct Block<S: Simd, const W: usize>(pub [f32x16<S>; W]);
 
@@ -118,16 +117,6 @@ impl<S: Simd, const W: usize> Block<S, W> {
         for (vector, values) in self.0.iter().zip(block_mut::<_, W>(row, first)) {
             vector.store_array(values);
         }
-    }
-
-    /// The same with zeros for the alters who lack a bit.
-    #[inline(always)]
-    pub fn only(&self, masks: &[Mask]) -> Self {
-        let (simd, mut vectors) = (self.0[0].simd, self.0);
-        for (vector, &mask) in vectors.iter_mut().zip(masks) {
-            *vector = lanes_of(simd, mask).select(*vector, f32x16::splat(simd, 0.0));
-        }
-        Self(vectors)
     }
 
     #[inline(always)]
@@ -201,24 +190,37 @@ pub(super) fn widen<S: Simd>(simd: S, bytes: &[i8; LANES]) -> i32x16<S> {
 /// `2^x` to a relative 3e-7. It is zero below -126.5, and infinite above 127.5.
 #[inline(always)]
 pub(super) fn exp2<S: Simd>(simd: S, x: f32x16<S>) -> f32x16<S> {
-    exp2_in_range(simd, x.max(-127.0).min(128.0))
+    times_exp2(simd, [f32x16::splat(simd, 1.0)], [x.max(-127.0).min(128.0)])[0]
 }
 
-/// The same for an `x` from -127 to 128. Any other gives some other value.
+/// Some factors times the same, for an `x` from -127 to 128. Any other gives some other value. Each
+/// operation is done on all vectors before the next, so that none waits for the one before.
 #[inline(always)]
-pub(super) fn exp2_in_range<S: Simd>(simd: S, x: f32x16<S>) -> f32x16<S> {
+pub(super) fn times_exp2<S: Simd, const W: usize>(
+    simd: S,
+    mut factors: [f32x16<S>; W],
+    mut x: [f32x16<S>; W],
+) -> [f32x16<S>; W] {
     // Adding this rounds to a whole number, whose biased exponent is then in the low bits.
     const ROUND: f32 = 12_582_912.0 + 127.0;
     // The polynomial with the least relative error on [-1/2, 1/2], from its highest term.
     const TERMS: [f32; 6] =
         [0.001_326_472_7, 0.009_671_513, 0.055_507_336, 0.240_222_42, std::f32::consts::LN_2, 1.0];
-    let rounded = x + ROUND;
-    let rest = x - (rounded - ROUND);
-    let mut power = f32x16::splat(simd, TERMS[0]);
-    for &term in &TERMS[1..] {
-        power = power.mul_add_precise(rest, term);
+    for (factor, x) in factors.iter_mut().zip(&mut x) {
+        let rounded = *x + ROUND;
+        *factor *= f32x16::from_bits(rounded.to_bits() << 23);
+        *x -= rounded - ROUND;
     }
-    power * f32x16::from_bits(rounded.to_bits() << 23)
+    let mut powers = [f32x16::splat(simd, TERMS[0]); W];
+    for &term in &TERMS[1..] {
+        for (power, &rest) in powers.iter_mut().zip(&x) {
+            *power = power.mul_add_precise(rest, term);
+        }
+    }
+    for (factor, &power) in factors.iter_mut().zip(&powers) {
+        *factor *= power;
+    }
+    factors
 }
 
 /// The sum of the products of two vectors, in an order that any processor follows quickly.
@@ -265,7 +267,7 @@ mod tests {
 
     #[test]
     fn whole_blocks_cover_a_row_within_its_chunks() {
-        for (widest, length) in [1, 4, 10].into_iter().flat_map(|w| (1..600).map(move |n| (w, n))) {
+        for (widest, length) in [1, 5, 10].into_iter().flat_map(|w| (1..600).map(move |n| (w, n))) {
             let blocks = Blocks::of_at_most(widest, length);
             let cells = blocks.vectors() * LANES;
             assert!(length <= cells && (length > 256 || cells <= length.next_multiple_of(64)));

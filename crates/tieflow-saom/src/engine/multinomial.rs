@@ -3,13 +3,12 @@
 use std::hint::select_unpredictable;
 
 use aligned_vec::AVec;
+use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, i32x16};
 use rand::RngExt;
 use tieflow_stats::Stream;
 
 use super::lanes::{LANES, Lanes, Load, zeros};
-use super::simd::look_up;
 
 /// The total weight must leave room to compute with it.
 pub(super) const MOST_WEIGHT: f32 = 1e30;
@@ -66,7 +65,7 @@ impl Multinomial {
         sums += zero.slide::<12>(sums);
         sums += zero.slide::<8>(sums);
         totals.simd_gt(zero).select(sums, zero).store_array(&mut self.across);
-        let options = look_up(simd, sums, i32x16::splat(simd, LANES as i32 - 1))[0];
+        let options = sums[LANES - 1];
         (self.options, self.total, self.stay) = (options, options + stay, stay);
     }
 
@@ -92,21 +91,16 @@ impl Multinomial {
     /// The option at a point in `[0, total)`. It never has weight zero.
     #[inline(always)]
     pub fn locate<S: Simd>(&self, simd: S, point: f32) -> Option<usize> {
-        let (ends, totals) = (self.across.load(simd), self.down.last()?.load(simd));
-        // Where the point would lie in each lane, which rounding can take it out of. Positive floats
-        // are ordered as their bits are.
-        let (within, totals): (i32x16<S>, i32x16<S>) =
-            ((totals - (ends - point)).bitcast(), totals.bitcast());
-        let within = within.max(0).min(totals - 1);
-        let mut options = i32x16::from_fn(simd, |lane| lane as i32);
-        for sums in &*self.down {
-            let sums: i32x16<S> = sums.load(simd).bitcast();
-            options = sums.simd_gt(within).select(options, options + LANES as i32);
-        }
-        let lane = ends.simd_gt(point).to_bitmask().trailing_zeros() as usize;
-        let option = look_up(simd, options.bitcast(), i32x16::splat(simd, lane as i32))[0].to_bits()
-            as usize;
-        select_unpredictable(lane < LANES, Some(option), None)
+        let (totals, earlier) = self.down.split_last()?;
+        let found = self.across.load(simd).simd_gt(point).to_bitmask().trailing_zeros() as usize;
+        let lane = found % LANES;
+        // Where the point lies in that lane, which rounding can take it out of. Positive floats are
+        // ordered as their bits are.
+        let bits = |value: f32| value.to_bits() as i32;
+        let within = bits(totals[lane] - (self.across[lane] - point));
+        let within = within.max(0).min(bits(totals[lane]) - 1);
+        let passed = earlier.iter().filter(|sums| bits(sums[lane]) <= within).count();
+        select_unpredictable(found < LANES, Some(passed * LANES + lane), None)
     }
 
     /// The factor that makes a weight its residual, unless that option is chosen.

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use tieflow_graph::{CHUNK, MOST_CHUNKS};
+use tieflow_graph::{CHUNK, Digraph, MOST_CHUNKS};
 
+use super::lanes::Blocks;
 use super::plan::Plan;
 use super::simulator::Simulator;
 use crate::model::backend::Backend;
 use crate::model::{Group, GroupValues, Model, ModelError, Theta};
 
-/// The most runs that a thread makes together, and the most actors for which it does.
-const TOGETHER: usize = 3;
+/// The most actors for which a thread makes several runs together.
 const MOST_ACTORS: usize = 2_000;
 
 /// When a period ends.
@@ -111,11 +111,13 @@ impl<'m> Process<'m> {
     /// How many of a thread's runs are best made together. Each needs a simulator for every group,
     /// which must be worth setting up, and only a small network waits more than it computes.
     pub(crate) fn runs_together(&self, runs: usize) -> usize {
-        let mut networks = self.model.periods().flat_map(|period| &period.start.networks);
-        let is_small = networks.all(|ties| ties.alter_count() <= CHUNK * MOST_CHUNKS);
-        let is_small =
-            is_small && self.model.groups.iter().all(|own| own.data.actors <= MOST_ACTORS);
-        if is_small { (runs / 8).clamp(1, TOGETHER) } else { 1 }
+        let networks = self.model.periods().flat_map(|period| &period.start.networks);
+        let alters = networks.map(Digraph::alter_count).max().unwrap_or(0);
+        let is_small = alters <= CHUNK * MOST_CHUNKS
+            && self.model.groups.iter().all(|own| own.data.actors <= MOST_ACTORS);
+        // A row of several blocks has work of its own to overlap, and fills more of the cache.
+        let most = if Blocks::of_row(alters).is_single() { 3 } else { 2 };
+        if is_small { (runs / 8).clamp(1, most) } else { 1 }
     }
 
     pub(crate) fn simulator_of(&self, group: usize, scored: bool) -> Simulator<'_> {

@@ -129,12 +129,6 @@ impl Simulator<'_> {
         if toggles { Outcome::Toggle(alter) } else { Outcome::Refusal(alter) }
     }
 
-    /// Whether a network's actors meet at random, and do not choose an alter.
-    #[inline]
-    fn meets(&self, x: usize) -> bool {
-        self.pairs[x].as_ref().is_some_and(|pair| pair.rule.is_pairwise())
-    }
-
     /// Whether the tie rule has a decision to make on this pair.
     #[inline]
     fn asks(&self, x: usize, actor: usize, alter: usize) -> bool {

@@ -56,15 +56,22 @@ macro_rules! dispatch {
 }
 pub(super) use dispatch;
 
-/// The entries of a table at some places, of which only the lowest four bits count.
+/// The entries of a table at some places, of which only the lowest four bits count. It is quicker
+/// if all are known to be in the `first_half`.
 #[inline(always)]
-pub(super) fn look_up<S: Simd>(simd: S, table: f32x16<S>, places: i32x16<S>) -> f32x16<S> {
+pub(super) fn look_up<S: Simd>(
+    simd: S,
+    table: f32x16<S>,
+    places: i32x16<S>,
+    first_half: bool,
+) -> f32x16<S> {
     let (table, places) = (table.to_array(), places.to_array());
     #[cfg(target_arch = "x86_64")]
-    if let Some(found) = x86::look_up(simd.level(), &table, &places) {
+    if let Some(found) = x86::look_up(simd.level(), &table, &places, first_half) {
         return f32x16::load_array_ref(simd, &found);
     }
-    f32x16::from_fn(simd, |lane| table[places[lane] as usize % table.len()])
+    let length = table.len() >> usize::from(first_half);
+    f32x16::from_fn(simd, |lane| table[places[lane] as usize % length])
 }
 
 /// The portable instruction moves bytes, which takes several times as long.
@@ -76,7 +83,12 @@ mod x86 {
     use fearless_simd::{Level, f32x8, f32x16, i32x16, kernel};
 
     #[inline(always)]
-    pub fn look_up(level: Level, table: &[f32; 16], places: &[i32; 16]) -> Option<[f32; 16]> {
+    pub fn look_up(
+        level: Level,
+        table: &[f32; 16],
+        places: &[i32; 16],
+        first_half: bool,
+    ) -> Option<[f32; 16]> {
         if let Some(simd) = level.as_avx512() {
             let places = i32x16::load_array_ref(simd, places).into();
             let found = whole(simd, f32x16::load_array_ref(simd, table).into(), places);
@@ -84,6 +96,7 @@ mod x86 {
         }
         let simd = level.as_avx2()?;
         let (low, high) = f32x16::load_array_ref(simd, table).split();
+        let high = if first_half { low } else { high };
         let (first, second) = i32x16::load_array_ref(simd, places).split();
         let first = f32x8::simd_from(simd, half(simd, low.into(), high.into(), first.into()));
         let second = f32x8::simd_from(simd, half(simd, low.into(), high.into(), second.into()));
@@ -118,7 +131,7 @@ mod tests {
         for level in ["", "avx2", "baseline"].map(named) {
             let found = dispatch!(level, simd => {
                 let table = f32x16::load_array_ref(simd, &table);
-                look_up(simd, table, i32x16::load_array_ref(simd, &places)).to_array()
+                look_up(simd, table, i32x16::load_array_ref(simd, &places), false).to_array()
             });
             assert_eq!(found, places.map(|place| table[place.rem_euclid(16) as usize]));
         }

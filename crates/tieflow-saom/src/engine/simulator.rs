@@ -342,6 +342,12 @@ impl<'p> Simulator<'p> {
         [Change::Down, Change::None, Change::Up][(step + 1) as usize]
     }
 
+    /// Whether a network's actors meet at random, and do not choose an alter.
+    #[inline(always)]
+    pub(super) fn meets(&self, x: usize) -> bool {
+        self.pairs[x].as_ref().is_some_and(|pair| pair.rule.is_pairwise())
+    }
+
     /// Ego chooses an alter, or meets a random one under a pairwise rule.
     #[inline(always)]
     fn choose_alter(
@@ -353,7 +359,7 @@ impl<'p> Simulator<'p> {
         let (ego, restrictions) = (self.state.ego(x, actor), &self.period.networks[x].restrictions);
         if let Some(chooser) = &mut self.settings[x] {
             return chooser.choose(&ego, restrictions, stream, &mut self.scores);
-        } else if self.pairs[x].as_ref().is_some_and(|pair| pair.rule.is_pairwise()) {
+        } else if self.meets(x) {
             let partner = self.clock.draw_partner(x, stream);
             return restrictions.allow(&ego, partner).then_some(partner);
         }

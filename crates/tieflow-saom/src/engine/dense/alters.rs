@@ -1,34 +1,30 @@
-//! Whom ego names, and to whom it may change its tie, as a bit for each alter.
+//! The *sign* of each alter: 1 if ego may create the tie, -1 if it may dissolve it, and otherwise 0.
 
-use fearless_simd::i8x64;
+use aligned_vec::{AVec, avec};
 use fearless_simd::prelude::*;
+use fearless_simd::{i8x64, mask8x64};
 use tieflow_graph::{CHUNK, Digraph, MOST_CHUNKS};
 
 use crate::data::Restrictions;
-use crate::engine::lanes::{LANES, Mask, block};
+use crate::engine::lanes::{LANES, block};
 use crate::state::Ego;
-
-/// The bits of one chunk of a row.
-type Chunk = [Mask; CHUNK / LANES];
 
 /// One period's restrictions, with what they settle beforehand.
 pub(super) struct Rules<'m> {
     pub restrictions: &'m Restrictions,
     depend_on_ties: bool,
     full_degree: usize,
-    /// A row for each actor of a network with matrices, of the alters to whom its tie is not fixed.
-    /// Otherwise one row of all alters.
+    /// For each actor of a network with matrices, a bit for each alter to whom its tie is not fixed.
     free: Vec<u64>,
 }
 
 impl<'m> Rules<'m> {
     pub fn new(restrictions: &'m Restrictions) -> Self {
         let shape: &Digraph = &restrictions.fixed;
-        let of_matrices = shape.matrices().map(|[outgoing, _]| outgoing.chunks());
-        let chunks = of_matrices.unwrap_or(shape.alter_count().div_ceil(CHUNK));
-        let mut free = vec![0; chunks];
-        (0..shape.alter_count()).for_each(|alter| free[alter / CHUNK] |= 1 << (alter % CHUNK));
-        if of_matrices.is_some() {
+        let mut free = Vec::new();
+        if let Some(chunks) = shape.matrices().map(|[outgoing, _]| outgoing.chunks()) {
+            free.resize(chunks, 0);
+            (0..shape.alter_count()).for_each(|alter| free[alter / CHUNK] |= 1 << (alter % CHUNK));
             free = free.repeat(shape.actor_count());
             for (actor, row) in free.chunks_mut(chunks).enumerate() {
                 restrictions
@@ -43,38 +39,31 @@ impl<'m> Rules<'m> {
 
 pub(super) struct Alters<'p> {
     pub rules: &'p Rules<'p>,
-    named: Vec<Chunk>,
-    open: Vec<Chunk>,
+    signs: AVec<[i8; CHUNK]>,
 }
 
 impl<'p> Alters<'p> {
     /// For a row of so many vectors.
     pub fn new(rules: &'p Rules<'p>, vectors: usize) -> Self {
-        let none = vec![Chunk::default(); (vectors * LANES).div_ceil(CHUNK).max(MOST_CHUNKS)];
-        Self { rules, named: none.clone(), open: none }
+        Self { rules, signs: avec![[0; CHUNK]; (vectors * LANES).div_ceil(CHUNK).max(MOST_CHUNKS)] }
     }
 
-    /// By vector of a block, those whom ego names.
+    /// By vector, the signs that were found last.
     #[inline(always)]
-    pub fn named<const W: usize>(&self, first: u32) -> &[Mask] {
-        block::<_, W>(self.named.as_flattened(), first)
+    pub fn signs(&self) -> &[[i8; LANES]] {
+        self.signs.as_flattened().as_chunks().0
     }
 
-    /// Likewise those whose ties may change.
-    #[inline(always)]
-    pub fn open<const W: usize>(&self, first: u32) -> &[Mask] {
-        block::<_, W>(self.open.as_flattened(), first)
-    }
-
-    /// Finds both, from ego's row of `N` chunks in the network's matrix.
+    /// Finds them from ego's row of `N` chunks in the network's matrix.
     #[inline(always)]
     pub fn find_in_row<S: Simd, const N: usize>(&mut self, ego: &Ego, ties: [i8x64<S>; N]) {
-        let creatable = u64::from(ego.outgoing().len() < self.rules.full_degree).wrapping_neg();
+        let (simd, creates) = (ties[0].simd, ego.outgoing().len() < self.rules.full_degree);
         let free = block::<_, N>(&self.rules.free, (ego.actor * N) as u32);
-        let (named, open) = (&mut self.named[..N], &mut self.open[..N]);
-        for chunk in 0..N {
-            let bits = ties[chunk].simd_gt(0).to_bitmask();
-            (named[chunk], open[chunk]) = (split(bits), split(free[chunk] & (bits | creatable)));
+        for ((signs, &ties), &free) in self.signs[..N].iter_mut().zip(&ties).zip(free) {
+            let all = -ties | i8::from(creates);
+            mask8x64::from_bitmask(simd, free)
+                .select(all, i8x64::splat(simd, 0))
+                .store_array(signs);
         }
         if self.rules.depend_on_ties || ego.state.has_absent() {
             self.close_by_state(ego);
@@ -84,33 +73,17 @@ impl<'p> Alters<'p> {
     /// Likewise in a network without matrices.
     #[inline(never)]
     pub fn find_in_list(&mut self, ego: &Ego) {
-        self.named.fill(Chunk::default());
-        let named = self.named.as_flattened_mut();
-        ego.outgoing().iter().for_each(|alter| named[alter / LANES] |= 1 << (alter % LANES));
-        match self.rules.restrictions.may_create(ego) {
-            true => {
-                self.open.iter_mut().zip(&self.rules.free).for_each(|(own, &all)| *own = split(all))
-            }
-            false => self.open.clone_from(&self.named),
-        }
-        self.rules.restrictions.fixed_for(ego.actor, |alter| self.close(alter));
+        let (restrictions, signs) = (self.rules.restrictions, self.signs.as_flattened_mut());
+        signs[..ego.ties.alter_count()].fill(restrictions.may_create(ego).into());
+        ego.outgoing().iter().for_each(|alter| signs[alter] = -1);
+        restrictions.fixed_for(ego.actor, |alter| signs[alter] = 0);
         self.close_by_state(ego);
     }
 
     #[inline(never)]
     fn close_by_state(&mut self, ego: &Ego) {
-        let restrictions = self.rules.restrictions;
-        restrictions.absent(ego, |alter| self.close(alter));
-        restrictions.rule_out_by_ties(ego, 0..ego.ties.alter_count(), |alter| self.close(alter));
+        let (restrictions, signs) = (self.rules.restrictions, self.signs.as_flattened_mut());
+        restrictions.absent(ego, |alter| signs[alter] = 0);
+        restrictions.rule_out_by_ties(ego, 0..ego.ties.alter_count(), |alter| signs[alter] = 0);
     }
-
-    #[inline(always)]
-    fn close(&mut self, alter: usize) {
-        self.open.as_flattened_mut()[alter / LANES] &= !(1 << (alter % LANES));
-    }
-}
-
-#[inline(always)]
-fn split(bits: u64) -> Chunk {
-    [bits as Mask, (bits >> 16) as Mask, (bits >> 32) as Mask, (bits >> 48) as Mask]
 }

@@ -13,7 +13,14 @@ use crate::engine::lanes::LANES;
 use crate::state::Ego;
 
 /// Counts up to this size are all taken to have it.
-const SMALL: u8 = 15;
+const SMALL: u8 = 7;
+/// Any row of nodes with a count of one for a single node is a part of this.
+static ONE_AMID_ZEROS: [i8; 2 * MOST_NODES] = {
+    let mut counts = [0; 2 * MOST_NODES];
+    counts[MOST_NODES] = 1;
+    counts
+};
+const MOST_NODES: usize = MOST_CHUNKS * CHUNK;
 
 /// A count for each node, in `N` chunks: in memory, and as the processor holds it.
 type Row<const N: usize> = [[i8; CHUNK]; N];
@@ -43,8 +50,7 @@ impl<'p> Counter<'p> {
     #[inline(always)]
     pub fn start<S: Simd, const N: usize>(&mut self, simd: S, ego: &Ego) -> Counts<S, N> {
         if !ego.ties.is_two_mode() {
-            self.registers
-                .write(NAMING, load::<S, N>(simd, &rows::<N>(ego.ties, Side::In)[ego.actor]));
+            self.registers.copy(NAMING, &rows::<N>(ego.ties, Side::In)[ego.actor]);
         }
         let named = load(simd, &rows::<N>(ego.ties, Side::Out)[ego.actor]);
         self.registers.write(NAMED, named);
@@ -77,6 +83,11 @@ impl Registers {
     #[inline(always)]
     fn bytes(&self, register: Register) -> &[i8] {
         self.0[register.into()..][..MOST_CHUNKS].as_flattened()
+    }
+
+    #[inline(always)]
+    fn copy(&mut self, register: Register, counts: &[[i8; CHUNK]]) {
+        self.0[register.into()..][..counts.len()].copy_from_slice(counts);
     }
 
     #[inline(always)]
@@ -115,16 +126,12 @@ impl<'a, S: Simd, const N: usize> Pass<'a, S, N> {
         let (zero, one) = (i8x64::splat(self.simd, 0), i8x64::splat(self.simd, 1));
         match *operation {
             Operation::Ego(result) => {
-                let (places, mut counts) = (i8x64::from_fn(self.simd, |k| k as i8), [zero; N]);
-                for (chunk, counts) in counts.iter_mut().enumerate() {
-                    let place = self.ego.actor.wrapping_sub(chunk * CHUNK) as i8;
-                    *counts = places.simd_eq(place).select(one, zero);
-                }
-                self.registers.write(result, counts);
+                let counts = &ONE_AMID_ZEROS[MOST_NODES - self.ego.actor..][..N * CHUNK];
+                self.registers.copy(result, counts.as_chunks().0);
             }
-            Operation::Ties(result, step) => self
-                .registers
-                .write(result, load::<S, N>(self.simd, &self.rows(step)[self.ego.actor])),
+            Operation::Ties(result, step) => {
+                self.registers.copy(result, &self.rows(step)[self.ego.actor])
+            }
             Operation::Around(first, ref onward) => {
                 let [sums] = self.sum_around(first, [self.rows(onward.step)], None);
                 self.finish(onward, sums);

@@ -1,10 +1,12 @@
 //! Contributions that are a function of a degree of the alter. Each has a row, of which a change of
 //! a tie rewrites one value.
 
-use super::rows::{Row, Source};
+use fearless_simd::prelude::*;
+
+use super::rows::Row;
 use crate::effects::part::Part;
 use crate::effects::paths::{Side, TieStep};
-use crate::engine::lanes::LANES;
+use crate::engine::lanes::{LANES, Lanes, Load, widen};
 use crate::model::backend::{Shapes, Toggled};
 use crate::state::{Dummy, State};
 
@@ -12,7 +14,8 @@ use crate::state::{Dummy, State};
 pub(super) struct ByDegree {
     effect: usize,
     step: TieStep,
-    source: Source,
+    /// Whether ego's own tie is to be taken off the degree of those whom it names.
+    leaves_out_own_tie: bool,
     /// They multiply it.
     dummies: Vec<Dummy>,
     values: Vec<f32>,
@@ -22,24 +25,20 @@ pub(super) struct ByDegree {
 
 impl ByDegree {
     /// Those among a network's parts, for degrees below a limit.
-    pub fn find_all(shapes: &Shapes, network: usize, degrees: usize) -> Vec<Self> {
-        let of_all = shapes.direct.iter().filter_map(|&(effect, part)| {
+    pub fn find_all(shapes: &Shapes, degrees: usize) -> Vec<Self> {
+        let of_part = |&(effect, part): &(usize, &Part)| {
             let Part::AlterDegree(step, f) = part else { return None };
-            Some((effect, *step, Source::Row, (0..degrees).map(|d| f(d as f64)).collect()))
-        });
-        let of_named = shapes.if_named.iter().map(|(effect, values): &(_, Vec<_>)| {
-            (*effect, Side::In.of(network), Source::IfNamed, values.clone())
-        });
-        let new = |(effect, step, source, values): (usize, _, _, Vec<f64>)| {
-            let values: Vec<_> = values.into_iter().map(|value| value as f32).collect();
-            let dummies = shapes.dummies_of(effect).collect();
-            Self { effect, step, source, dummies, max_abs: running_max_abs(&values), values }
+            let values: Vec<_> = (0..degrees).map(|degree| f(degree as f64) as f32).collect();
+            Some(Self {
+                effect,
+                step: *step,
+                leaves_out_own_tie: shapes.if_named.iter().any(|&own| std::ptr::eq(own, part)),
+                dummies: shapes.dummies_of(effect).collect(),
+                max_abs: running_max_abs(&values),
+                values,
+            })
         };
-        of_all.chain(of_named).map(new).collect()
-    }
-
-    pub fn row(&self, vectors: usize) -> Row {
-        Row::new(self.effect, self.source, vectors)
+        shapes.direct.iter().filter_map(of_part).collect()
     }
 }
 
@@ -52,9 +51,31 @@ pub(super) fn running_max_abs(values: &[f32]) -> Vec<f32> {
     values.iter().scan(0.0, largest).collect()
 }
 
-/// What keeps their rows up to date.
+/// A function's values for all alters.
+struct Term<'p> {
+    function: &'p ByDegree,
+    row: Row,
+    /// If it leaves out ego's own tie: those for alters whom ego does not name, and for those whom
+    /// it does. Each ministep then fills the row from them.
+    either: Vec<[Lanes; 2]>,
+}
+
+impl Term<'_> {
+    #[inline(always)]
+    fn write(&mut self, alter: usize, degree: usize) {
+        let (values, vector, lane) = (&self.function.values, alter / LANES, alter % LANES);
+        match self.either.get_mut(vector) {
+            None => self.row.values[vector][lane] = values[degree],
+            Some([other, named]) => {
+                (other[lane], named[lane]) = (values[degree], values[degree.saturating_sub(1)])
+            }
+        }
+    }
+}
+
+/// Their rows, kept up to date.
 pub(super) struct Degrees<'p> {
-    functions: &'p [ByDegree],
+    terms: Vec<Term<'p>>,
     alters: usize,
     /// No degree in a row has been higher in this period.
     highest: usize,
@@ -63,43 +84,64 @@ pub(super) struct Degrees<'p> {
 }
 
 impl<'p> Degrees<'p> {
-    pub fn new(functions: &'p [ByDegree], alters: usize) -> Self {
-        Self { functions, alters, highest: 0, max_abs: 0.0 }
-    }
-
-    /// Starts the period that `state` is in. The first of the `rows` are theirs.
-    pub fn reset(&mut self, state: &State, theta: &[f32], rows: &mut [Row]) {
-        let mut highest = 0;
-        for (function, row) in self.functions.iter().zip(&mut *rows) {
-            row.reset(function.dummies.iter().map(|own| own.at(state.period)).product(), theta);
-            for (alter, value) in
-                row.values.as_flattened_mut()[..self.alters].iter_mut().enumerate()
-            {
-                let degree = function.step.degree(state, alter);
-                (*value, highest) = (function.values[degree], highest.max(degree));
-            }
-        }
-        self.raise_highest(highest, rows);
-    }
-
-    #[cold]
-    fn raise_highest(&mut self, degree: usize, rows: &[Row]) {
-        let sizes = self.functions.iter().zip(rows);
-        self.max_abs = sizes.map(|(own, row)| row.theta.abs() * own.max_abs[degree]).sum();
-        self.highest = degree;
+    pub fn new(functions: &'p [ByDegree], alters: usize, vectors: usize) -> Self {
+        let term = |function: &'p ByDegree| Term {
+            function,
+            row: Row::new(function.effect, vectors),
+            either: vec![[[0.0; LANES]; 2]; vectors * usize::from(function.leaves_out_own_tie)],
+        };
+        Self { terms: functions.iter().map(term).collect(), alters, highest: 0, max_abs: 0.0 }
     }
 
     #[inline(always)]
-    pub fn follow(&mut self, state: &State, tie: Toggled, rows: &mut [Row]) {
+    pub fn rows(&mut self) -> impl Iterator<Item = &mut Row> {
+        self.terms.iter_mut().map(|term| &mut term.row)
+    }
+
+    /// Starts the period that `state` is in.
+    pub fn reset(&mut self, state: &State, theta: &[f32]) {
         let mut highest = 0;
-        for (function, row) in self.functions.iter().zip(&mut *rows) {
+        for term in &mut self.terms {
+            let ByDegree { step, dummies, .. } = term.function;
+            term.row.reset(dummies.iter().map(|own| own.at(state.period)).product(), theta);
+            for alter in 0..self.alters {
+                let degree = step.degree(state, alter);
+                term.write(alter, degree);
+                highest = highest.max(degree);
+            }
+        }
+        self.raise_highest(highest);
+    }
+
+    #[cold]
+    fn raise_highest(&mut self, degree: usize) {
+        let size = |own: &Term| own.row.theta.abs() * own.function.max_abs[degree];
+        (self.max_abs, self.highest) = (self.terms.iter().map(size).sum(), degree);
+    }
+
+    /// Turns to an ego, whose alters have these signs.
+    #[inline(always)]
+    pub fn find<S: Simd>(&mut self, simd: S, signs: &[[i8; LANES]]) {
+        for Term { row, either, .. } in &mut self.terms {
+            for (([other, named], values), signs) in either.iter().zip(&mut *row.values).zip(signs)
+            {
+                let is_named = widen(simd, signs).simd_lt(0);
+                is_named.select(named.load(simd), other.load(simd)).store_array(values);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn follow(&mut self, state: &State, tie: Toggled) {
+        let (ties, mut highest) = (&state.networks[tie.network], 0);
+        for term in &mut self.terms {
+            let step = term.function.step;
             let mut rewrite = |node: usize, degree: usize| {
                 if node < self.alters {
-                    row.values[node / LANES][node % LANES] = function.values[degree];
+                    term.write(node, degree);
                     highest = highest.max(degree);
                 }
             };
-            let (step, ties) = (function.step, &state.networks[tie.network]);
             match step.side {
                 _ if step.network != tie.network => {}
                 Side::In if !tie.is_undirected => {
@@ -115,7 +157,7 @@ impl<'p> Degrees<'p> {
             }
         }
         if highest > self.highest {
-            self.raise_highest(highest, rows);
+            self.raise_highest(highest);
         }
     }
 }

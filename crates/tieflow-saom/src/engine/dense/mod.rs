@@ -23,8 +23,7 @@ use tieflow_stats::Stream;
 
 use super::ego::EgoTerms;
 use super::lanes::{
-    Block, Blocks, LANES, Lanes, Load, binary, block_mut, exp2_in_range, lanes_of, with_width,
-    zeros,
+    Block, Blocks, LANES, Lanes, Load, binary, block_mut, times_exp2, with_width, zeros,
 };
 use super::multinomial::{MOST_WEIGHT, Multinomial};
 use super::plan::Plan;
@@ -98,7 +97,8 @@ pub(super) struct DenseChooser<'p> {
     chunks: usize,
     /// The first vector of the present ego's fixed terms.
     fixed_row: u32,
-    /// Ego's terms for a new and for an existing tie. All terms are logarithms to base two.
+    /// The mean of ego's terms for a new and for an existing tie, and half their difference. All
+    /// terms are logarithms to base two.
     ego_logs: [f32; 2],
     /// The sum of the largest sizes of the fixed and the keyed terms.
     tables_max_abs: f32,
@@ -145,7 +145,7 @@ impl<'p> DenseChooser<'p> {
     #[inline(always)]
     fn find_with<S: Simd>(&mut self, simd: S, ego: &Ego) {
         let [create, keep] = self.ego.weigh(ego);
-        self.ego_logs = [binary(create), binary(keep)];
+        self.ego_logs = [create + keep, create - keep].map(|twice| binary(0.5 * twice));
         self.max_abs[1] = self.tables_max_abs + self.ego_logs[0].abs() + self.ego_logs[1].abs();
         self.fixed_row = self.fixed.row(ego.actor);
         for terms in &mut self.keyed {
@@ -161,7 +161,7 @@ impl<'p> DenseChooser<'p> {
                 Some(0)
             }
         };
-        self.max_abs[0] = self.local.find(simd, ego, bound);
+        self.max_abs[0] = self.local.find(simd, ego, self.alters.signs(), bound);
     }
 
     #[inline(always)]
@@ -197,30 +197,29 @@ impl<'p> DenseChooser<'p> {
     /// Writes the weights, and their running sums in each lane.
     #[inline(always)]
     fn exponentiate<S: Simd, const W: usize>(&mut self, simd: S) {
-        let ([create, keep], zero) = (self.ego_logs, f32x16::splat(simd, 0.0));
-        let (mut totals, mut dissolving, mut first) = (zero, zero, 0);
+        let ([middle, half], zero) = (self.ego_logs, f32x16::splat(simd, 0.0));
+        let (mut totals, mut signed_totals, mut first) = (zero, zero, 0);
         loop {
             let mut logs = Block::<S, W>::load(simd, &self.fixed.logs, self.fixed_row + first);
-            logs.add(&Block([f32x16::splat(simd, create); W]));
+            logs.add(&Block([f32x16::splat(simd, middle); W]));
             for terms in &self.keyed {
                 logs.add(&Block::load(simd, &terms.logs, terms.row + first));
             }
-            self.local.add_to(simd, &mut logs, first, &self.alters);
-            let (named, open) = (self.alters.named::<W>(first), self.alters.open::<W>(first));
-            let weights = block_mut::<_, W>(&mut self.multinomial.weights, first);
+            self.local.add_to(simd, &mut logs, first);
+            let signs = Block::<S, W>::load(simd, self.alters.signs(), first);
+            for (log, &sign) in logs.0.iter_mut().zip(&signs.0) {
+                *log = log.mul_add_precise(sign, half);
+            }
+            let weights = Block(times_exp2(simd, signs.0, logs.0));
+            weights.store(&mut self.multinomial.weights, first);
             let down = block_mut::<_, W>(&mut self.multinomial.down, first);
-            for k in 0..W {
-                let (logs, named) = (logs.0[k], lanes_of(simd, named[k]));
-                let logs = named.select(f32x16::splat(simd, create - keep) - logs, logs);
-                let weight = lanes_of(simd, open[k]).select(exp2_in_range(simd, logs), zero);
-                named.select(-weight, weight).store_array(&mut weights[k]);
-                dissolving = named.select(dissolving + weight, dissolving);
-                totals += weight;
-                totals.store_array(&mut down[k]);
+            for (&weight, down) in weights.0.iter().zip(down) {
+                (totals, signed_totals) = (totals + weight.abs(), signed_totals + weight);
+                totals.store_array(down);
             }
             first += W as u32;
             if first as usize == self.blocks.vectors() {
-                return dissolving.store_array(&mut self.dissolving);
+                return ((totals - signed_totals) * 0.5).store_array(&mut self.dissolving);
             }
         }
     }
@@ -234,7 +233,7 @@ impl<'p> DenseChooser<'p> {
             for residual in &mut residuals.0 {
                 *residual *= scale;
             }
-            self.local.score_rows(&residuals, first, &self.alters);
+            self.local.score_rows(&residuals, first);
             residuals.add_to(&mut self.fixed_residuals, self.fixed_row + first);
             for terms in &mut self.keyed {
                 residuals.add_to(&mut terms.residuals, terms.row + first);

@@ -3,20 +3,9 @@
 use aligned_vec::AVec;
 use fearless_simd::prelude::*;
 
-use super::alters::Alters;
 use super::counter::Counter;
 use super::program::Register;
 use crate::engine::lanes::{Block, LANES, Lanes, magnitude, zeros};
-
-/// Where a row's values are when it is added.
-#[derive(Clone, Copy)]
-pub(super) enum Source {
-    /// Still in a register of counts.
-    Counts(Register),
-    Row,
-    /// In the row, but they hold only for those whom ego names.
-    IfNamed,
-}
 
 /// Some multiple of one effect's contributions to all alters.
 #[repr(C, align(64))]
@@ -29,13 +18,12 @@ pub(super) struct Row {
     unit: f64,
     /// That times the parameter, for logarithms to base two.
     pub theta: f32,
-    source: Source,
 }
 
 impl Row {
     /// One that must be [reset](Self::reset) before it is used.
-    pub fn new(effect: usize, source: Source, vectors: usize) -> Self {
-        Self { scores: [0.0; LANES], values: zeros(vectors), effect, unit: 0.0, theta: 0.0, source }
+    pub fn new(effect: usize, vectors: usize) -> Self {
+        Self { scores: [0.0; LANES], values: zeros(vectors), effect, unit: 0.0, theta: 0.0 }
     }
 
     /// Starts a period. The parameters are for logarithms to base two.
@@ -46,44 +34,28 @@ impl Row {
 
     /// Adds its term to a block of the log weights.
     #[inline(always)]
-    pub fn add_to<S: Simd, const W: usize>(
+    pub fn add_to<S: Simd, const W: usize>(&self, logs: &mut Block<S, W>, first: u32) {
+        logs.add_scaled(self.theta, &Block::load(logs.0[0].simd, &self.values, first));
+    }
+
+    /// The same for values that are still in a register of counts, which it takes from there.
+    #[inline(always)]
+    pub fn add_counts_to<S: Simd, const W: usize>(
         &mut self,
         logs: &mut Block<S, W>,
         first: u32,
-        (counter, alters): (&Counter, &Alters),
+        (counter, register): (&Counter, Register),
     ) {
-        let simd = logs.0[0].simd;
-        match self.source {
-            Source::Counts(register) => {
-                let counts = Block::load(simd, counter.counts(register), first);
-                logs.add_scaled(self.theta, &counts);
-                counts.store(&mut self.values, first);
-            }
-            Source::Row => logs.add_scaled(self.theta, &Block::load(simd, &self.values, first)),
-            Source::IfNamed => {
-                let values = Block::load(simd, &self.values, first);
-                logs.add_scaled(self.theta, &values.only(alters.named::<W>(first)));
-            }
-        }
+        let counts = Block::load(logs.0[0].simd, counter.counts(register), first);
+        logs.add_scaled(self.theta, &counts);
+        counts.store(&mut self.values, first);
     }
 
     /// Records the score of a block, once that was added.
     #[inline(always)]
-    pub fn score<S: Simd, const W: usize>(
-        &mut self,
-        residuals: &Block<S, W>,
-        first: u32,
-        alters: &Alters,
-    ) {
+    pub fn score<S: Simd, const W: usize>(&mut self, residuals: &Block<S, W>, first: u32) {
         let values = Block::load(residuals.0[0].simd, &self.values, first);
-        match self.source {
-            Source::IfNamed => {
-                // This keeps the other rows from being masked too.
-                std::hint::cold_path();
-                residuals.add_products(&values.only(alters.named::<W>(first)), &mut self.scores)
-            }
-            _ => residuals.add_products(&values, &mut self.scores),
-        }
+        residuals.add_products(&values, &mut self.scores);
     }
 
     /// The largest size of its term, once it was added.

@@ -34,7 +34,11 @@ impl Table {
     ) -> f32 {
         let (bound, lowest) = (usize::from(bound) % COUNTS, self.values[0].load(simd) * factor);
         for (values, counts) in row.iter_mut().zip(counts) {
-            look_up(simd, lowest, widen(simd, counts)).store_array(values);
+            let counts = widen(simd, counts);
+            match bound < LANES / 2 {
+                true => look_up(simd, lowest, counts, true).store_array(values),
+                false => look_up(simd, lowest, counts, false).store_array(values),
+            }
         }
         for part in 1..bound / LANES + 1 {
             let table = self.values[part].load(simd) * factor;
@@ -42,7 +46,7 @@ impl Table {
                 let counts = widen(simd, counts);
                 let is_lower = counts.simd_lt((part * LANES) as i32);
                 is_lower
-                    .select(values.load(simd), look_up(simd, table, counts))
+                    .select(values.load(simd), look_up(simd, table, counts, false))
                     .store_array(values);
             }
         }

@@ -59,13 +59,8 @@ impl TallyPlan {
             merges || tally.count.lists().iter().any(|own| !hubs_of(own, hubs).is_empty());
         if is_taken {
             let (row, weighting) = (self.add(&tally.count, hubs), tally.weighting.clone());
-            let value = |count| {
-                if let Weighting::Table(table) = &weighting {
-                    table.get(count).copied().unwrap_or(0.0)
-                } else {
-                    0.0
-                }
-            };
+            let table = if let Weighting::Table(table) = &weighting { &table[..] } else { &[] };
+            let value = |count| table.get(count).copied().unwrap_or(0.0);
             let first = [|x| x as f32, |x: f64| (x - f64::from(x as f32)) as f32]
                 .map(|part| std::array::from_fn(|count| part(value(count))));
             self.tallied.push(Tallied {
@@ -173,8 +168,8 @@ impl<'p> Tallies<'p> {
                         (0..LANES).for_each(|k| values[k] = factor * each * f64::from(counts[k]))
                     }
                     Weighting::Table(_) if places.simd_lt(LANES as i32).all_true() => {
-                        let high = look_up(simd, first[0].load(simd), places).to_array();
-                        let low = look_up(simd, first[1].load(simd), places).to_array();
+                        let high = look_up(simd, first[0].load(simd), places, false).to_array();
+                        let low = look_up(simd, first[1].load(simd), places, false).to_array();
                         (0..LANES).for_each(|k| {
                             values[k] = factor * (f64::from(high[k]) + f64::from(low[k]))
                         });

@@ -18,8 +18,9 @@ pub(crate) struct Shapes<'m> {
     pub walks: Vec<(usize, Walk)>,
     /// What each existing tie adds.
     pub if_existing: Vec<(usize, f64)>,
-    /// The same by the alter's indegree. The sparse back end has walks for these.
-    pub if_named: Vec<(usize, Vec<f64>)>,
+    /// The direct parts of the alter's indegree, from which an existing tie is still to be taken.
+    /// The sparse back end has walks for that.
+    pub if_named: Vec<&'m Part>,
     /// The effects whose parts have a [`Key`], and are still to be multiplied by these dummies.
     pub dummies: Vec<(usize, &'m [Dummy])>,
 }
@@ -58,7 +59,8 @@ impl<'m> Shapes<'m> {
                     && *step == Side::In.of(network)
                 {
                     let degrees = 0..=group.data.periods[0].start.most_nodes();
-                    shapes.leave_out_own_tie(k, degrees.map(|d| f(d as f64)).collect(), backend);
+                    let values = degrees.map(|d| f(d as f64)).collect();
+                    shapes.leave_out_own_tie((k, part), values, backend);
                 }
             }
         }
@@ -70,14 +72,19 @@ impl<'m> Shapes<'m> {
         self.dummies.iter().filter(move |own| own.0 == effect).flat_map(|own| own.1).copied()
     }
 
-    /// Takes ego's own tie off the indegree of those whom it names, for an effect with these values.
-    fn leave_out_own_tie(&mut self, effect: usize, by_indegree: Vec<f64>, backend: Backend) {
+    /// Takes ego's own tie off the indegree of those whom it names, for a part with these values.
+    fn leave_out_own_tie(
+        &mut self,
+        (effect, part): (usize, &'m Part),
+        by_indegree: Vec<f64>,
+        backend: Backend,
+    ) {
         let steps: Vec<_> = by_indegree.windows(2).map(|pair| pair[0] - pair[1]).collect();
         let has_dummies = self.dummies.iter().any(|own| own.0 == effect);
         if !has_dummies && steps.iter().all(|&step| step == steps[0]) {
             return self.if_existing.push((effect, steps[0]));
         } else if !backend.is_sparse() {
-            return self.if_named.push((effect, [0.0].into_iter().chain(steps).collect()));
+            return self.if_named.push(part);
         }
         let walk = Walk::new([], move |ego, _, near| {
             ego.outgoing().iter().for_each(|j| near.add(j, steps[ego.ties.incoming(j).len() - 1]));

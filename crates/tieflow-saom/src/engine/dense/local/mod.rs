@@ -7,11 +7,11 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16};
 use tieflow_graph::CHUNK;
 
-use super::alters::Alters;
 use super::counter::Counter;
 use super::degrees::Degrees;
 use super::features::FeatureRows;
-use super::rows::{Row, Source};
+use super::program::Register;
+use super::rows::Row;
 use crate::effects::neighborhood::Near;
 use crate::effects::part::Part;
 use crate::effects::paths::Paths;
@@ -28,11 +28,12 @@ pub(super) struct LocalTerms<'p> {
     degrees: Degrees<'p>,
     pub counter: Counter<'p>,
     features: FeatureRows<'p>,
-    /// Those of the degrees, of the linear, the tabulated and the moderated counts, of the overlaps,
-    /// of the walks that are rows and of the parts that read features.
-    rows: Vec<Row>,
-    /// Whether any but the first two kinds exists, and whether any walk is always listed.
-    fills_rows: bool,
+    /// The rows of the linear counts, which come straight from their registers.
+    linear: Vec<(Row, Register)>,
+    /// Those that each ministep fills: of the tabulated and the moderated counts, of the overlaps, of
+    /// the walks that are rows and of the parts that read features.
+    filled: Vec<Row>,
+    /// Whether any walk is always listed.
     always_lists: bool,
     row: Near,
     walks: Walks<'p>,
@@ -46,24 +47,21 @@ pub(super) struct LocalTerms<'p> {
 
 impl<'p> LocalTerms<'p> {
     pub fn new(plan: &'p LocalPlan, state: &State, alters: usize, vectors: usize) -> Self {
-        let linear =
-            plan.linear.iter().map(|c| Row::new(c.effect, Source::Counts(c.register), vectors));
-        let others = (plan.tabulated.iter().map(|c| c.effect))
+        let linear = plan.linear.iter().map(|c| (Row::new(c.effect, vectors), c.register));
+        let filled = (plan.tabulated.iter().map(|c| c.effect))
             .chain(plan.moderated.iter().map(|c| c.effect))
             .chain(plan.overlaps.iter().copied())
             .chain(plan.rows.iter().map(|row| row.0))
             .chain(plan.features.effects())
-            .map(|effect| Row::new(effect, Source::Row, vectors));
-        let degrees = plan.degrees.iter().map(|own| own.row(vectors));
-        let rows: Vec<_> = degrees.chain(linear).chain(others).collect();
+            .map(|effect| Row::new(effect, vectors));
         Self {
             plan,
-            degrees: Degrees::new(&plan.degrees, alters),
+            degrees: Degrees::new(&plan.degrees, alters, vectors),
             counter: Counter::new(&plan.program),
             features: FeatureRows::new(&plan.features, alters),
-            fills_rows: rows.len() > plan.degrees.len() + plan.linear.len(),
+            linear: linear.collect(),
+            filled: filled.collect(),
             always_lists: plan.listed.len() > plan.counted(),
-            rows,
             row: Near::default(),
             walks: Walks::new(&plan.listed, state),
             has_lists: false,
@@ -75,14 +73,20 @@ impl<'p> LocalTerms<'p> {
 
     pub fn reset(&mut self, state: &State) {
         self.features.reset(state);
-        let LocalPlan { theta, degrees, linear, .. } = self.plan;
-        self.degrees.reset(state, theta, &mut self.rows);
-        let units = linear.iter().map(|own| own.weighting.each).chain(std::iter::repeat(1.0));
-        self.rows[degrees.len()..]
-            .iter_mut()
-            .zip(units)
-            .for_each(|(row, unit)| row.reset(unit, theta));
+        let LocalPlan { theta, linear, .. } = self.plan;
+        self.degrees.reset(state, theta);
+        for ((row, _), counted) in self.linear.iter_mut().zip(linear) {
+            row.reset(counted.weighting.each, theta);
+        }
+        self.filled.iter_mut().for_each(|row| row.reset(1.0, theta));
         self.scores.fill(0.0);
+    }
+
+    fn rows(&mut self) -> impl Iterator<Item = &mut Row> {
+        self.degrees
+            .rows()
+            .chain(self.linear.iter_mut().map(|own| &mut own.0))
+            .chain(&mut self.filled)
     }
 
     #[inline(always)]
@@ -92,14 +96,21 @@ impl<'p> LocalTerms<'p> {
 
     #[inline(always)]
     pub fn follow_tie(&mut self, state: &State, tie: Toggled) {
-        self.degrees.follow(state, tie, &mut self.rows);
+        self.degrees.follow(state, tie);
         self.features.refresh(state, &[tie.alter, tie.actor], Changed::Ties);
     }
 
-    /// Finds the other contributions, given the bound on the counts if they hold. Returns a bound
-    /// on the sum of the sizes of the terms.
+    /// Finds the other contributions, given the alters' signs, and the bound on the counts if they
+    /// hold. Returns a bound on the sum of the sizes of the terms.
     #[inline(always)]
-    pub fn find<S: Simd>(&mut self, simd: S, ego: &Ego, bound: Option<u8>) -> f32 {
+    pub fn find<S: Simd>(
+        &mut self,
+        simd: S,
+        ego: &Ego,
+        signs: &[[i8; LANES]],
+        bound: Option<u8>,
+    ) -> f32 {
+        self.degrees.find(simd, signs);
         let [binary, others] = self.plan.linear_sizes;
         let mut max_abs = self.degrees.max_abs + binary + others * f32::from(bound.unwrap_or(0));
         self.has_lists = self.always_lists || bound.is_none();
@@ -107,7 +118,7 @@ impl<'p> LocalTerms<'p> {
             self.list(ego, if bound.is_some() { self.plan.counted() } else { 0 });
             max_abs += self.listed_max_abs;
         }
-        if self.fills_rows {
+        if !self.filled.is_empty() {
             max_abs += self.fill_rows(simd, ego, bound.unwrap_or(0));
         }
         max_abs
@@ -115,9 +126,9 @@ impl<'p> LocalTerms<'p> {
 
     /// The least such bound that the terms allow, once they were added.
     #[cold]
-    pub fn max_abs(&self) -> f32 {
+    pub fn max_abs(&mut self) -> f32 {
         let of_rows: f32 =
-            self.rows.iter().map(|row| dispatch!(level(), simd => row.max_abs(simd))).sum();
+            self.rows().map(|row| dispatch!(level(), simd => row.max_abs(simd))).sum();
         of_rows + if self.has_lists { self.listed_max_abs } else { 0.0 }
     }
 
@@ -141,15 +152,15 @@ impl<'p> LocalTerms<'p> {
 
     /// Adds the terms to a block of the log weights.
     #[inline(always)]
-    pub fn add_to<S: Simd, const W: usize>(
-        &mut self,
-        simd: S,
-        logs: &mut Block<S, W>,
-        first: u32,
-        alters: &Alters,
-    ) {
-        for row in &mut self.rows {
-            row.add_to(logs, first, (&self.counter, alters));
+    pub fn add_to<S: Simd, const W: usize>(&mut self, simd: S, logs: &mut Block<S, W>, first: u32) {
+        for row in self.degrees.rows() {
+            row.add_to(logs, first);
+        }
+        for (row, register) in &mut self.linear {
+            row.add_counts_to(logs, first, (&self.counter, *register));
+        }
+        for row in &self.filled {
+            row.add_to(logs, first);
         }
         if self.has_lists {
             logs.add(&Block::load(simd, &self.listed, first));
@@ -160,7 +171,7 @@ impl<'p> LocalTerms<'p> {
     #[inline(always)]
     fn fill_rows<S: Simd>(&mut self, simd: S, ego: &Ego, bound: u8) -> f32 {
         let (plan, mut max_abs) = (self.plan, 0.0);
-        let mut rows = self.rows[plan.degrees.len() + plan.linear.len()..].iter_mut();
+        let mut rows = self.filled.iter_mut();
         for Counted { register, weighting: (table, moderators), .. } in &plan.tabulated {
             let Some(row) = rows.next() else { break };
             let factor = if moderators.is_empty() { 1.0 } else { moderation(moderators, ego) };
@@ -200,14 +211,15 @@ impl<'p> LocalTerms<'p> {
 
     /// Records the scores of a block of the contributions that are rows.
     #[inline(always)]
-    pub fn score_rows<S: Simd, const W: usize>(
-        &mut self,
-        residuals: &Block<S, W>,
-        first: u32,
-        alters: &Alters,
-    ) {
-        for row in &mut self.rows {
-            row.score(residuals, first, alters);
+    pub fn score_rows<S: Simd, const W: usize>(&mut self, residuals: &Block<S, W>, first: u32) {
+        for row in self.degrees.rows() {
+            row.score(residuals, first);
+        }
+        for (row, _) in &mut self.linear {
+            row.score(residuals, first);
+        }
+        for row in &mut self.filled {
+            row.score(residuals, first);
         }
     }
 
@@ -218,9 +230,9 @@ impl<'p> LocalTerms<'p> {
     }
 
     /// Adds the period's scores.
-    pub fn flush(&self, scores: &mut [f64]) {
+    pub fn flush(&mut self, scores: &mut [f64]) {
         scores.iter_mut().zip(&self.scores).for_each(|(score, listed)| *score += listed);
-        self.rows.iter().for_each(|row| row.flush(scores));
+        self.rows().for_each(|row| row.flush(scores));
     }
 }
 

@@ -54,7 +54,7 @@ impl LocalPlan {
         let is_counted = program.is_some() && group.backends[network] == Backend::Dense;
         let mut plan = Self {
             theta: vec![0.0; group.network_effects[network].len()],
-            degrees: ByDegree::find_all(&shapes, network, state.most_nodes() + 1),
+            degrees: ByDegree::find_all(&shapes, state.most_nodes() + 1),
             program: program.unwrap_or_default(),
             ..Self::default()
         };
