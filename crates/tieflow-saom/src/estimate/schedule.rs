@@ -28,8 +28,10 @@ pub(super) struct Schedule {
     parameters: usize,
     /// The model's [`scale`](super::Estimable::scale).
     scale: f64,
-    /// The size of the smallest batch, and what that of a check is a multiple of.
+    /// The size of the smallest batch, that on a [long way](Self::LONG_WAY), and what that of a check
+    /// is a multiple of.
     least_runs: usize,
+    rough_runs: usize,
     block_size: usize,
     /// The fewest final runs: at all, without control variates, and as they were asked for.
     final_runs: usize,
@@ -54,22 +56,21 @@ struct Record {
 impl Schedule {
     /// Beyond this overall ratio the search is far from the solution, and batches stay small.
     pub const FAR: f64 = 3.0;
+    /// Beyond this one a rough direction will do, so they are smaller still, and steps longer.
+    pub const LONG_WAY: f64 = 6.0;
 
     pub fn new(batches: &Batches, asked_runs: usize) -> Self {
         let Batches { model, source, free, .. } = batches;
         let count = |own: &Vec<usize>| own.iter().filter(|k| free.binary_search(k).is_ok()).count();
         let in_period = source.layout().periods.iter().map(count).max().unwrap_or(0);
-        let schedule = Self::of_size([free.len(), in_period], model.changes(), model.scale());
+        let schedule = Self::of_size([free.len(), in_period], model.scale());
         Self { asked_runs, block_size: batches.block_size(), ..schedule }
     }
 
-    /// The parameters are counted in all and in one period. `changes` are about those of one run,
-    /// to which its cost is proportional.
-    fn of_size([parameters, in_period]: [usize; 2], changes: usize, scale: f64) -> Self {
+    /// The parameters are counted in all and in one period.
+    fn of_size([parameters, in_period]: [usize; 2], scale: f64) -> Self {
         let fewer = |runs: usize, least: usize| least.max((runs as f64 / scale.powi(2)) as usize);
-        // Where runs cost little, more of them make the standard errors more precise.
-        let error_runs = (100 * parameters.min(in_period + OTHER_RATES))
-            .max((1_000_000 / changes.max(1)).clamp(1_000, 3_000));
+        let error_runs = (100 * parameters.min(in_period + OTHER_RATES)).max(1_000);
         // Each period has its own covariance matrix.
         let least_runs = fewer((4 * in_period).max(60), 2 * in_period + 6);
         Self {
@@ -78,6 +79,7 @@ impl Schedule {
             parameters,
             scale,
             least_runs,
+            rough_runs: (least_runs / 2).max(2 * in_period + 6),
             block_size: BLOCK_SIZE,
             final_runs: fewer(500, 100),
             // The overall ratio has a Monte Carlo error of `sqrt(parameters / runs)`.
@@ -193,6 +195,9 @@ impl Schedule {
         let noise_share = if self.is_plain() { 1.0 } else { forecast.unexplained };
         self.runs = match self.is_check {
             true => self.in_blocks(self.judging_runs(noise_share) / 2),
+            false if restrained && !is_noisy && distance > Self::LONG_WAY * self.scale => {
+                wanted.max(self.rough_runs)
+            }
             false => wanted.max(self.least_runs),
         };
         self.batches < MAX_BATCHES
@@ -227,10 +232,11 @@ mod tests {
 
     #[test]
     fn batches_stay_small_from_afar_and_grow_to_a_check() {
-        let mut schedule = Schedule::of_size([50; 2], 2_000, 1.0);
+        let mut schedule = Schedule::of_size([50; 2], 1.0);
         let steps = [
             (40.0, 0, 30.0),
             (10.0, 0, 4.0),
+            (4.0, 0, 2.0),
             (0.6, 310, 0.0),
             (0.3, 1_100, 0.0),
             (0.1, 3_700, 0.0),
@@ -245,24 +251,23 @@ mod tests {
                         0
                     )
             );
-            schedule.runs / 100
+            schedule.runs / 10
         });
-        assert_eq!((sizes, schedule.is_check), ([2, 2, 9, 27, 12], true));
+        assert_eq!((sizes, schedule.is_check), ([14, 10, 20, 93, 270, 125], true));
     }
 
     #[test]
-    fn a_check_is_longer_where_runs_are_cheap_or_asked_for() {
-        let cases = [(0, 0), (100, 0), (500, 0), (50_000, 0), (50_000, 4_990)];
-        let runs = cases.map(|(changes, asked_runs)| {
-            Schedule { asked_runs, ..Schedule::of_size([3; 2], changes, 1.0) }
+    fn a_check_is_longer_with_many_parameters_or_if_asked_for() {
+        let runs = [(3, 0), (25, 0), (3, 4_990)].map(|(parameters, asked_runs)| {
+            Schedule { asked_runs, ..Schedule::of_size([parameters; 2], 1.0) }
                 .least_check_runs(1.0, 0)
         });
-        assert_eq!(runs, [3_000, 3_000, 2_000, 1_000, 5_000]);
+        assert_eq!(runs, [1_000, 2_500, 5_000]);
     }
 
     #[test]
     fn a_search_that_gets_no_closer_ends() {
-        let (mut schedule, far) = (Schedule::of_size([50; 2], 2_000, 1.0), forecast(0, 7.0));
+        let (mut schedule, far) = (Schedule::of_size([50; 2], 1.0), forecast(0, 7.0));
         assert_eq!(
             (0..1000).take_while(|_| schedule.advance(&far, &far, true, 0)).count(),
             PATIENCE

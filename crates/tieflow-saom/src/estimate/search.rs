@@ -23,6 +23,8 @@ use crate::sample::{Activity, Design, RunError, Sample, Simulate};
 const RADIUS: f64 = 0.2;
 /// A step with no more than this share of that radius is not taken back.
 const LEAST_TRUST: f64 = 0.1;
+/// A [long way](Schedule::LONG_WAY) from the solution, a step that follows a good one may have this share.
+const MOST_TRUST: f64 = 1.6;
 /// A step changes the logarithm of a rate by at most this much.
 const RATE_CHANGE: f64 = 0.4;
 /// The search gives up on a rate at this many times its default start.
@@ -129,16 +131,17 @@ impl<'a> Search<'a> {
     ) -> Result<Option<T>, RunError> {
         let (mut schedule, used_before) = (self.schedule(), self.batches.simulations);
         // `used` is the share of its radius that the last step took.
-        let (mut forecast, mut used, mut is_first) = (None, 1.0_f64, true);
+        let (mut forecast, mut used) = (None, 1.0_f64);
         self.trust = 1.0;
         loop {
+            let has_stepped = forecast.is_some();
             let (point, sample) = self.observe(&theta, forecast, &schedule)?;
             // No step can be found from a given start at which some statistic is constant.
-            let is_stuck = is_first
+            let is_stuck = !has_stepped
                 && theta != self.defaults
                 && first_dependence(&point.summary.covariance).is_some();
             // After so short a step, it is the old point's noise that makes the new one seem worse.
-            if !std::mem::take(&mut is_first)
+            if has_stepped
                 && self.trust > LEAST_TRUST
                 && self.accepted.as_ref().is_some_and(|old| point.is_worse_than(old))
             {
@@ -147,7 +150,9 @@ impl<'a> Search<'a> {
                     forecast.inform(&mut old.pooled, &point.summary);
                 }
             } else {
-                self.trust = (2.0 * self.trust).clamp(2.0 * LEAST_TRUST, 1.0);
+                let is_bold = has_stepped && point.scaled_distance() > Schedule::LONG_WAY;
+                let most = if is_bold { MOST_TRUST } else { 1.0 };
+                self.trust = (2.0 * self.trust).clamp(2.0 * LEAST_TRUST, most);
                 let before = self.accepted.replace(point).zip(self.sample.replace(sample));
                 // Runs that were cut off may since have got more time.
                 let counts = |(point, _): &(Point, _)| {
@@ -362,8 +367,8 @@ impl<'a> Search<'a> {
         };
         let blocks: Vec<_> = self.batches.blocks().into_iter().enumerate().map(block).collect();
         let bounds = free.iter().map(|&k| {
-            let most =
-                if model.is_rate(k) { self.trust * RATE_CHANGE * theta[k] } else { f64::MAX };
+            let of_rate = self.trust.min(1.0) * RATE_CHANGE * theta[k];
+            let most = if model.is_rate(k) { of_rate } else { f64::MAX };
             -most..most
         });
         step::newton(pooled, &blocks, &bounds.collect::<Vec<_>>(), point.scaled_distance(), caution)

@@ -10,13 +10,15 @@ mod runs;
 mod search;
 mod what_if;
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::fmt::Display;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rand::RngExt;
 use tieflow_graph::{Actors, Behavior, Covariate, Digraph, Network, Panel, Spell, TieValue, Wave};
 use tieflow_saom::{
-    DataError, Effect, EffectError, Error, Fit, FitSettings, Function, Method, Model, ModelError,
-    Monitor, Observed, Reason, Run, Specification, Study, TieRule, Trend, VariableError,
+    Activity, DataError, Effect, EffectError, Error, Fit, FitSettings, Function, Method, Model,
+    ModelError, Monitor, Observed, Progress, Reason, Run, Specification, Study, TieRule, Trend,
+    VariableError,
 };
 use tieflow_stats::stream;
 
@@ -338,14 +340,19 @@ fn a_hopeless_start_does_not_decide_the_result() {
 
 #[test]
 fn a_cancelled_fit_keeps_its_progress() {
-    struct Impatient(AtomicUsize);
-    impl<A> Monitor<A> for Impatient {
+    struct Impatient(AtomicBool);
+    impl<A: Display> Monitor<A> for Impatient {
+        fn report(&self, progress: &Progress<A>) {
+            let is_near_the_end = progress.activity.to_string() == Activity::Checking.to_string();
+            self.0.fetch_or(is_near_the_end, Ordering::Relaxed);
+        }
+
         fn is_cancelled(&self) -> bool {
-            self.0.fetch_add(1, Ordering::Relaxed) > 700
+            self.0.load(Ordering::Relaxed)
         }
     }
     let study = Study::new([ordinary_panel()], network_effects(["density", "recip"])).unwrap();
-    let monitor = Impatient(AtomicUsize::new(0));
+    let monitor = Impatient(AtomicBool::new(false));
     let stopped = study.fit(Method::Auto, &Run::new().monitor(&monitor)).unwrap();
     assert_eq!(stopped.failure.as_ref().unwrap().reason, Reason::Interrupted);
 

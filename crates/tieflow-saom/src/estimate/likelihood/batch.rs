@@ -47,6 +47,10 @@ impl Spectrum {
         scaled * self.directions.transpose()
     }
 
+    fn full_step(&self, score: &DVector<f64>) -> DVector<f64> {
+        self.inverse(LEAST_SHARE) * score
+    }
+
     fn covariance(&self) -> Option<DMatrix<f64>> {
         self.shares.iter().all(|&share| share > 1e-6).then(|| self.inverse(0.0))
     }
@@ -61,7 +65,7 @@ impl Batch {
             white.tr_mul(&(own - &derivatives.score)).norm_squared()
         });
         let spectrum = Spectrum::new(&derivatives);
-        let step = spectrum.inverse(LEAST_SHARE) * &derivatives.score;
+        let step = spectrum.full_step(&derivatives.score);
         let half = chains.derivatives(free, &|chain| chain % 2 == 0);
         let residual = half.score_after(&step) - derivatives.score_after(&step);
         Self {
@@ -93,7 +97,7 @@ impl Batch {
 
     /// Newton's step, undamped.
     pub fn full_step(&self) -> DVector<f64> {
-        self.spectrum.inverse(LEAST_SHARE) * &self.derivatives.score
+        self.spectrum.full_step(&self.derivatives.score)
     }
 
     /// Newton's step. A share of information that is imprecise, or far from the maximum, is raised,
