@@ -28,6 +28,14 @@ pub(super) struct Proposal {
     pub ratio: f64,
 }
 
+/// What became of a proposal.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Verdict {
+    pub is_accepted: bool,
+    /// The outcome of its final test less the probability of passing, or zero if it had none.
+    pub residual: f64,
+}
+
 /// What an [`Editor`] needs of one variable, whatever the path.
 pub(super) struct Weigher<'m> {
     pub choices: Reach,
@@ -63,8 +71,6 @@ pub(super) struct Editor<'a, 'm> {
     affected: Vec<(Time, usize, usize)>,
     /// The variable, id and probability of those that were.
     weighed: Vec<(usize, usize, f64)>,
-    /// The outcome of the last proposal's final test, less the probability of passing it.
-    pub residual: f64,
 }
 
 impl<'a, 'm> Editor<'a, 'm> {
@@ -113,7 +119,6 @@ impl<'a, 'm> Editor<'a, 'm> {
             variables,
             affected: Vec::new(),
             weighed: Vec::new(),
-            residual: 0.0,
         };
         // The probe finds the changes between two times in the lists.
         let steps = &mut editor.timeline.steps;
@@ -173,9 +178,8 @@ impl<'a, 'm> Editor<'a, 'm> {
 
     /// Accepts or rejects a proposal. Where the other actors' steps are costly, it must first pass on
     /// those of its own actors, by delayed acceptance (Christen and Fox 2005).
-    pub fn attempt(&mut self, proposal: &Proposal, stream: &mut Stream) -> bool {
+    pub fn attempt(&mut self, proposal: &Proposal, stream: &mut Stream) -> Verdict {
         let &Proposal { ref flip, removed, added, mut ratio } = proposal;
-        self.residual = 0.0;
         let (v, steps) = (flip.variable, &self.timeline.steps[flip.variable]);
         let removed = removed.map(|id| (steps[id], id));
         let is_taken = |new: Step| {
@@ -183,7 +187,7 @@ impl<'a, 'm> Editor<'a, 'm> {
                 && removed.is_none_or(|(old, _)| old.time != new.time)
         };
         if flip.span[0] >= flip.span[1] || added.is_some_and(is_taken) {
-            return false;
+            return Verdict::default();
         }
         if let Some((step, id)) = removed {
             ratio /= self.intensity(step, id, None);
@@ -195,6 +199,7 @@ impl<'a, 'm> Editor<'a, 'm> {
             ratio *= self.intensity(step, id, flip);
             id
         });
+        let mut residual = 0.0;
         let is_accepted = ratio > 0.0 && {
             ratio *= self.compare(flip, true);
             if self.is_staged[v] {
@@ -203,7 +208,7 @@ impl<'a, 'm> Editor<'a, 'm> {
             ratio > 0.0 && {
                 ratio *= self.compare(flip, false);
                 let passes = stream.random::<f64>() < ratio;
-                self.residual = f64::from(passes) - if ratio > 0.0 { ratio.min(1.0) } else { 0.0 };
+                residual = f64::from(passes) - if ratio > 0.0 { ratio.min(1.0) } else { 0.0 };
                 passes
             }
         };
@@ -222,7 +227,7 @@ impl<'a, 'm> Editor<'a, 'm> {
             added.into_iter().for_each(|id| steps.release(id));
         }
         self.weighed.clear();
-        is_accepted
+        Verdict { is_accepted, residual }
     }
 
     /// The factor by which a flip multiplies the density of the steps inside its span: of those in

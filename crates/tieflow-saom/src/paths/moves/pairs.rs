@@ -99,9 +99,9 @@ impl<'p> Pairs<'p> {
         let span = [time, added.map_or(window[1], |step| step.time)];
         let ratio = density(path, action, hazard, span[1] - time, added.is_some()).recip();
         let flip = path.timeline.flip(action, span);
-        let is_accepted = path.attempt(&Proposal { flip, removed: None, added, ratio }, stream);
-        controls.accepted += path.residual;
-        is_accepted
+        let verdict = path.attempt(&Proposal { flip, removed: None, added, ratio }, stream);
+        controls.accepted += verdict.residual;
+        verdict.is_accepted
     }
 
     fn remove(
@@ -128,9 +128,9 @@ impl<'p> Pairs<'p> {
             density(path, action, self.hazard(path, action), span[1] - time, next.is_some());
         let (flip, removed) =
             (path.timeline.flip(action.inverse(), span), next.map(|next| next.id()));
-        let is_accepted = path.attempt(&Proposal { flip, removed, added: None, ratio }, stream);
-        self.controls[action.variable].accepted -= path.residual;
-        is_accepted
+        let verdict = path.attempt(&Proposal { flip, removed, added: None, ratio }, stream);
+        self.controls[action.variable].accepted -= verdict.residual;
+        verdict.is_accepted
     }
 }
 

@@ -28,7 +28,7 @@ impl Move for StartValues {
             for _ in 0..2 {
                 let change = if stream.random() { unknown } else { unknown.inverse() };
                 if let Some(proposal) = propose(path, change, window, stream)
-                    && path.attempt(&proposal, stream)
+                    && path.attempt(&proposal, stream).is_accepted
                 {
                     let change = if proposal.flip.rise < 0 { unknown.inverse() } else { unknown };
                     for _ in 0..proposal.flip.rise.abs() {
