@@ -8,6 +8,7 @@ use super::cursor::Cursor;
 use super::editor::{Editor, Weigher};
 use super::evidence::Evidence;
 use super::moves::{Move, Pairs, Shifts, StartValues};
+use super::table::Room;
 use super::{Expansion, GroupSampler, Observed};
 use crate::engine::GroupProcess;
 use crate::model::{Model, Options};
@@ -16,12 +17,35 @@ use crate::state::State;
 /// Sweeps the first period, with tables if the model has any or else without, and returns the
 /// number of steps that it compared.
 pub(crate) fn audit(model: &Model, theta: &[f64], has_tables: bool) -> Result<usize, String> {
+    let (compared, _) = sweep(model, theta, has_tables.then_some(Room::USUAL))?;
+    audit_changes(model, theta).map(|()| compared)
+}
+
+/// Likewise with sparse rows, with the fixed factors kept and without. The first network must have
+/// a table. As the ratios of the proposals are the same too, the paths must be those of dense rows.
+pub(crate) fn audit_sparse_rows(model: &Model, theta: &[f64]) -> Result<usize, String> {
+    let (compared, path) = sweep(model, theta, Some(Room::USUAL))?;
+    for fixed in [Room::USUAL.fixed, 0.0] {
+        if sweep(model, theta, Some(Room { dense: 0.0, fixed }))?.1 != path {
+            return Err(format!("another path with room for {fixed} fixed factors"));
+        }
+    }
+    Ok(compared)
+}
+
+/// Returns the number of steps that it compared, and the last path. Without room there are no tables.
+fn sweep(model: &Model, theta: &[f64], room: Option<Room>) -> Result<(usize, Vec<Step>), String> {
     let (group, stream) = (&model.groups[0], &mut stream(1, 0, 0));
     let process = GroupProcess::new(model, group, theta.into());
     let evidence = Evidence::new(model, 0, Observed::Waves);
     let mut weighers: Vec<_> =
         (0..model.variables.len()).map(|v| Weigher::new(model, group, v)).collect();
-    weighers.iter_mut().filter(|_| !has_tables).for_each(|own| own.table = None);
+    for Weigher { table, .. } in &mut weighers {
+        match (table.as_mut(), room) {
+            (Some(table), Some(room)) => table.room = room,
+            _ => *table = None,
+        }
+    }
     let (start, steps) = evidence.first_path(None, stream).map_err(|error| error.to_string())?;
     let mut path = Editor::new(&process, &evidence, &mut weighers, (start, &steps));
     let (mut pairs, mut shifts) = (Pairs::new(Cursor::new(&process, false)), Shifts::new(1.0));
@@ -41,7 +65,11 @@ pub(crate) fn audit(model: &Model, theta: &[f64], has_tables: bool) -> Result<us
             compared += 1;
         }
     }
-    audit_changes(model, theta).map(|()| compared)
+    let is_sparse = weighers[0].table.as_ref().is_some_and(|table| table.is_sparse());
+    match is_sparse == room.is_some_and(|room| room.dense == 0.0) {
+        true => Ok((compared, cursor.steps)),
+        false => Err("the rows are not of the kind that was to be tested".into()),
+    }
 }
 
 /// Holds a likelihood without some decisions to change nothing to the one with them, whose factors

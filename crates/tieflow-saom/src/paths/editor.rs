@@ -91,7 +91,7 @@ impl<'a, 'm> Editor<'a, 'm> {
         }
         let timeline = Timeline::new(evidence, start, path, &expected);
         for (own, &expected) in variables.iter_mut().zip(&expected) {
-            own.table = own.table.take().filter(|table| table.has_room(expected));
+            own.table.take_if(|table| !table.lay_out(&timeline, expected));
             own.table.iter_mut().for_each(|table| table.load(&process.theta, &timeline, expected));
         }
 
@@ -214,7 +214,7 @@ impl<'a, 'm> Editor<'a, 'm> {
         };
 
         for table in self.variables.iter_mut().flat_map(|own| &mut own.table) {
-            table.conclude(&self.timeline, flip, is_accepted);
+            table.conclude((&self.timeline, &self.probe), flip, is_accepted);
         }
         let steps = &mut self.timeline.steps[v];
         if is_accepted {

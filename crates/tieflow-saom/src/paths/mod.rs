@@ -25,7 +25,7 @@ use serde::{Deserialize, Serialize};
 use crate::data::Period;
 use crate::model::{Group, Model};
 #[cfg(test)]
-pub(crate) use audit::audit;
+pub(crate) use audit::{audit, audit_sparse_rows};
 pub(crate) use chain::Chain;
 pub(crate) use complete::{CompleteData, Expansion};
 pub use error::PathError;

@@ -142,6 +142,12 @@ impl<'p> Probe<'p> {
         if *is_passive { &[] } else { &epochs[self.presence.epoch(time)].absent }
     }
 
+    /// Whether an actor is one of those.
+    #[inline(always)]
+    pub fn is_absent_alter(&self, actor: usize, time: Time) -> bool {
+        !self.absent_alters(time).is_empty() && !self.presence.has_actor(actor, time)
+    }
+
     /// Follows a flip that the timeline has taken.
     pub fn accept(&mut self, timeline: &Timeline, flip: &Flip) {
         let Some(other) = flip.other else { return };

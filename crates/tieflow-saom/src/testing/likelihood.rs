@@ -5,14 +5,16 @@ use std::cell::RefCell;
 use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
 use rand_distr::StandardNormal;
-use tieflow_graph::{Actors, Changed, Digraph, Network, Panel, Spell, TieValue, TimedChange};
+use tieflow_graph::{
+    Actors, Changed, Covariate, Digraph, Network, Panel, Spell, TieValue, TimedChange,
+};
 use tieflow_stats::{Monitor, Progress, Stream, central_moment, mean, stream};
 
 use super::exact::{networks, tiny_panel};
 use super::generator::Generator;
 use super::{BACKENDS, RULES, Texts, add_networks, random_panel, set_backend};
 use crate::estimate::likelihood::{Chains, ScoreDraws};
-use crate::paths::{GroupSampler, Observed, PathError, audit, record_width};
+use crate::paths::{GroupSampler, Observed, PathError, audit, audit_sparse_rows, record_width};
 use crate::sample::{DrawPaths, DrawRange, Draws, RunError};
 use crate::state::State;
 use crate::{AbsentActors, Activity, Function, Method, Model, Run, Specification, Study, TieRule};
@@ -525,6 +527,73 @@ fn the_kept_probabilities_follow_every_proposal() {
         for (backend, has_tables) in BACKENDS.into_iter().zip([true, false, false]) {
             set_backend(&mut model, backend);
             assert!(audit(&model, &theta, has_tables).unwrap() > 1_000);
+        }
+    }
+}
+
+/// Most alters are far from each actor, but a tie to actor 9 brings half of them near. Some ties are
+/// missing or structural, and the covariate `o` marks actor 11.
+fn thin_panel(actors: usize) -> Panel {
+    let mut panel = random_panel(actors, 1.5 / actors as f64, 1);
+    let mut others = panel.clone();
+    add_networks(&mut others, 5, 1.0 / actors as f64, 1);
+    panel.networks = others.networks.into_iter().filter(|own| own.nodes.is_none()).collect();
+    let waves = &mut panel.networks[0].waves;
+    for wave in waves.iter_mut() {
+        (10..actors).step_by(2).for_each(|alter| wave.set(9, alter, TieValue::Observed(true)));
+        wave.set(5, 6, TieValue::Structural(true));
+        (12..20).for_each(|alter| wave.set(5, alter, TieValue::Structural(false)));
+    }
+    for actor in 20..30 {
+        waves[actor % 2].set(actor, 9, TieValue::Observed(true));
+    }
+    waves[0].set(2, 3, TieValue::Missing);
+    waves[1].set(4, 3, TieValue::Missing);
+    panel.behaviors[0].waves[0][7] = None;
+    let marks = (0..actors).map(|actor| Some(f64::from(actor == 11))).collect();
+    panel.covariates.push(Covariate::new("o", vec![marks]));
+    panel
+}
+
+fn joiner_and_leaver() -> Vec<Spell> {
+    vec![Spell { actor: 0, from: 1.3, to: 3.0 }, Spell { actor: 1, from: 1.0, to: 1.6 }]
+}
+
+/// Small values, but for `altX(o)`. That makes one weight so great that a sum with it has no digits
+/// of the others.
+fn thin_theta(model: &Model) -> Vec<f64> {
+    let value = |(k, parameter): (usize, &crate::Parameter)| match parameter.to_string() {
+        _ if model.is_basic_rate(k) => 3.0,
+        name if name.contains("altX(o)") => 36.0,
+        name if name.contains("density") => -1.5,
+        _ => 0.25 - 0.1 * (k % 6) as f64,
+    };
+    model.parameters().iter().enumerate().map(value).collect()
+}
+
+#[test]
+fn sparse_rows_have_the_probabilities_of_the_simulator() {
+    let local = Specification::default()
+        .effects("x", ["density", "recip", "transTrip", "cycle3", "outAct", "inAct", "sameX(v)"]);
+    let keyed = local
+        .clone()
+        .effects("x", ["inPopSqrt", "outPop", "simX(z)", "egoX(y)", "X(w)"])
+        .effects("z", ["linear", "avAlt(x)"])
+        .effects("y", ["linear"]);
+    let undirected = Specification::default()
+        .tie_rule("e", TieRule::Forcing)
+        .effects("e", ["density", "gwesp", "inPop", "degPlus", "simX(u)"]);
+    let extreme = local.clone().effects("x", ["altX(o)"]);
+    let extreme_keyed = extreme.clone().effects("x", ["inPop"]);
+    let cases =
+        [("x", local), ("x", keyed), ("e", undirected), ("x", extreme), ("x", extreme_keyed)];
+    for (k, (name, specification)) in cases.iter().enumerate() {
+        for spells in [vec![], joiner_and_leaver()] {
+            let mut panel = Panel { spells, ..thin_panel(70) };
+            panel.networks.retain(|network| network.name == *name);
+            let model = Model::new(&panel, specification).unwrap();
+            let compared = audit_sparse_rows(&model, &thin_theta(&model));
+            assert!(matches!(compared, Ok(1_000..)), "model {k}: {compared:?}");
         }
     }
 }

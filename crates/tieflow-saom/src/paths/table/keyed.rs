@@ -1,7 +1,9 @@
 //! The part of a weight that one degree of the alter gives, or both actors' scores on one behaviour.
 
+use super::Decision;
 use crate::effects::part::{Part, Whose};
 use crate::effects::paths::Side;
+use crate::paths::chain::Time;
 use crate::paths::timeline::{IN, Levels, OUT, Timeline};
 use crate::state::Scale;
 
@@ -37,13 +39,16 @@ pub(super) struct Keyed {
     pub degrees: Levels,
     /// Ego's level in each step.
     pub levels: Vec<u16>,
+    /// What the present proposal has so far added to some actors' keys, in the steps of the others.
+    pub pending: Vec<(usize, isize)>,
 }
 
 impl Keyed {
     pub fn new(key: Key, actors: usize) -> Self {
         let width = if let Key::Score(scale) = key { scale.levels() } else { actors + 1 };
         let (degrees, sees_alter) = (Levels::new(Vec::new(), 0.0), false);
-        Self { key, width, sees_alter, terms: vec![], factors: vec![], degrees, levels: vec![] }
+        let (terms, factors, levels, pending) = Default::default();
+        Self { key, width, sees_alter, terms, factors, degrees, levels, pending }
     }
 
     pub fn add(&mut self, effect: usize, part: &Part) {
@@ -83,6 +88,31 @@ impl Keyed {
     #[inline(always)]
     pub fn keys<'a>(&'a self, timeline: &'a Timeline) -> &'a Levels {
         if let Key::Score(scale) = self.key { &timeline.scores[scale.index] } else { &self.degrees }
+    }
+
+    /// An alter's key, with what is pending.
+    #[inline(always)]
+    pub fn key_at(&self, timeline: &Timeline, alter: usize, time: Time) -> usize {
+        let rises = self.pending.iter().map(|&(actor, rise)| rise * isize::from(actor == alter));
+        self.keys(timeline).at(alter, time).wrapping_add_signed(rises.sum())
+    }
+
+    /// Writes that of every alter.
+    #[inline(always)]
+    pub fn fill_keys(&self, timeline: &Timeline, time: Time, keys: &mut [u16]) {
+        self.keys(timeline).fill(time, keys);
+        for &(actor, rise) in &self.pending {
+            keys[actor] = keys[actor].wrapping_add_signed(rise as i16);
+        }
+    }
+
+    /// Notes ego's level in a step.
+    #[inline(always)]
+    pub fn open(&mut self, timeline: &Timeline, Decision { id, ego, time }: Decision) {
+        self.levels.resize(self.levels.len().max(id + 1), 0);
+        if let Key::Score(_) = self.key {
+            self.levels[id] = self.keys(timeline).at(ego, time) as u16;
+        }
     }
 
     #[inline(always)]

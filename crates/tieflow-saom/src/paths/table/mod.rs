@@ -1,30 +1,69 @@
-//! Keeps the weights of every option of every step of a network, so that a proposal changes only
-//! the few that it affects.
+//! Keeps the weights of the options of every step of a network, so that a proposal changes only the
+//! few that it affects.
 //!
-//! A weight is the product of a fixed, some [`Keyed`], a [`Codes`] and an ego factor. A network has
+//! A weight is the product of a [`Fixed`], some [`Keyed`], a [`Codes`] and an ego factor. A network has
 //! no table unless all parts of its effects are of those kinds.
 
+mod base;
 mod codes;
+mod fixed;
 mod flips;
 mod keyed;
+mod lists;
 mod rows;
 
-use super::chain::{Step, Time};
+use super::chain::{END, Step, Time};
 use super::presence::covers;
 use super::probe::Probe;
 use super::reach::{Reach, declared, names};
-use super::timeline::{Flip, OUT, Spell, Timeline};
+use super::timeline::{Entry, Flip, OUT, Spell, Timeline};
 use crate::data::Trend;
 use crate::effects::Kind;
 use crate::effects::part::Part;
 use crate::model::{Group, Model};
 use crate::terms::{Parameter, TieRule};
+use base::Base;
 use codes::{Code, Codes};
+use fixed::Fixed;
 use keyed::{Key, Keyed};
 use rows::{Head, Rows};
 
-/// The most options of all steps that are kept, at 12 bytes each on each thread.
+/// The most options of all steps that are kept, at 12 to about 25 bytes each on each thread.
 const MOST_OPTIONS: f64 = 12e6;
+
+/// Without keyed factors, sparse rows are the quicker from this number of actors on, if no more than
+/// this share of them is near ego.
+const SPARSE_ACTORS: usize = 400;
+const SPARSE_SHARE: f64 = 0.1;
+
+/// The number of actors from whom that share is estimated.
+const SAMPLED_EGOS: usize = 64;
+
+/// The most numbers that a table keeps in dense rows, and as fixed factors.
+#[derive(Clone, Copy)]
+pub(super) struct Room {
+    pub dense: f64,
+    pub fixed: f64,
+}
+
+impl Room {
+    pub const USUAL: Self = Self { dense: MOST_OPTIONS, fixed: MOST_OPTIONS };
+}
+
+/// What a table needs to know of a step.
+#[derive(Clone, Copy)]
+struct Decision {
+    id: usize,
+    ego: usize,
+    time: Time,
+}
+
+impl From<Entry> for Decision {
+    #[inline(always)]
+    fn from(entry: Entry) -> Self {
+        Self { id: entry.id(), ego: entry.actor(), time: entry.time }
+    }
+}
 
 /// The factors that a term of the log weight gives to creating a tie, and to dissolving it.
 #[inline]
@@ -37,16 +76,14 @@ pub(super) struct Table<'m> {
     model: &'m Model,
     group: &'m Group,
     network: usize,
-    /// The parts that are constant, that read ego's outdegree, and that read more of its own ties.
-    /// Each is paired with its effect.
-    parts: [Vec<(usize, &'m Part)>; 3],
+    pub room: Room,
+    /// The parts that read ego's outdegree, and that read more of its own ties, with their effects.
+    parts: [Vec<(usize, &'m Part)>; 2],
     own_ties: Reach,
     theta: Vec<f64>,
-    /// By ego and alter. It is zero where the tie cannot change.
-    fixed: Vec<f64>,
     /// Ego's factors, by its outdegree.
     by_outdegree: Vec<[f64; 2]>,
-    keyed: Vec<Keyed>,
+    base: Base<'m>,
     codes: Codes<'m>,
     rows: Rows,
     /// Whether the present proposal has changed the keyed factors of its own steps, and of the others.
@@ -55,6 +92,7 @@ pub(super) struct Table<'m> {
     sums: Vec<Code>,
     near: Vec<u32>,
     keys: Vec<u16>,
+    bases: Vec<f64>,
     changes: Vec<[f64; 2]>,
 }
 
@@ -63,14 +101,15 @@ impl<'m> Table<'m> {
         let (variable, actors) = (&model.variables[network], group.data.actors);
         let restrictions = &group.data.periods[0].networks.get(network)?.restrictions;
         if variable.kind == Kind::TwoMode
+            || actors >= usize::from(lists::NOBODY)
             || variable.tie_rule.is_some_and(|rule| rule != TieRule::Forcing)
             || restrictions.limits_alters()
             || !restrictions.exclusions.is_empty()
         {
             return None;
         }
-        let (mut parts, mut keyed, mut tallies) =
-            ([vec![], vec![], vec![]], Vec::new(), Vec::new());
+        let (mut fixed, mut parts, mut keyed, mut tallies) =
+            (Vec::new(), [vec![], vec![]], Vec::new(), Vec::new());
         let effects = model.parameters()[variable.effect_parameters()].iter();
         let effects = effects.filter_map(Parameter::effect).zip(&group.network_effects[network]);
         for (k, (effect, built)) in effects.enumerate() {
@@ -78,9 +117,9 @@ impl<'m> Table<'m> {
                 && (0..model.variables.len()).all(|v| v == network || !names(model, effect, v));
             for part in &built.parts {
                 match part {
-                    _ if part.is_fixed() => parts[0].push((k, part)),
-                    Part::EgoOutdegree(_) => parts[1].push((k, part)),
-                    Part::Ego(_) if is_own => parts[2].push((k, part)),
+                    _ if part.is_fixed() => fixed.push((k, part)),
+                    Part::EgoOutdegree(_) => parts[0].push((k, part)),
+                    Part::Ego(_) if is_own => parts[1].push((k, part)),
                     _ if let Some(key) = Key::of(part, network) => {
                         if !keyed.iter().any(|own: &Keyed| own.key == key) {
                             keyed.push(Keyed::new(key, actors));
@@ -95,34 +134,64 @@ impl<'m> Table<'m> {
             model,
             group,
             network,
+            room: Room::USUAL,
             parts,
             own_ties: Reach::own_ties(model, network),
             theta: Vec::new(),
-            fixed: Vec::new(),
             by_outdegree: Vec::new(),
-            keyed,
+            base: Base { fixed: Fixed::new(network, fixed), keyed },
             codes: Codes::new(network, actors, tallies)?,
-            rows: Rows::new(actors),
+            rows: Rows::new(actors, false),
             has_rekeyed: [false; 2],
             sums: vec![0; actors],
             near: vec![0; actors + 1],
             keys: vec![0; actors],
+            bases: vec![0.0; actors],
             changes: Vec::new(),
         })
     }
 
-    pub fn has_room(&self, steps: f64) -> bool {
-        (steps + self.rows.width as f64) * self.rows.width as f64 <= MOST_OPTIONS
+    /// Chooses dense or sparse rows for a path with about so many steps, and says if either fit.
+    pub fn lay_out(&mut self, timeline: &Timeline, steps: f64) -> bool {
+        let actors = timeline.actors;
+        let mut is_sparse = steps * actors as f64 > self.room.dense;
+        if is_sparse || actors >= SPARSE_ACTORS && self.base.keyed.is_empty() {
+            let near = self.mean_near(timeline);
+            if steps * near > MOST_OPTIONS {
+                return false;
+            }
+            is_sparse |= near <= SPARSE_SHARE * actors as f64;
+        }
+        if is_sparse != self.rows.is_sparse {
+            self.rows = Rows::new(actors, is_sparse);
+        }
+        true
+    }
+
+    /// About how many alters are near an actor.
+    fn mean_near(&mut self, timeline: &Timeline) -> f64 {
+        let egos = (0..timeline.actors).step_by(timeline.actors.div_ceil(SAMPLED_EGOS));
+        let counts = egos.clone().map(|ego| {
+            let count = self.list_near(timeline, ego, END / 2);
+            self.near[..count].iter().for_each(|&alter| self.sums[alter as usize] = 0);
+            count
+        });
+        counts.sum::<usize>() as f64 / egos.len() as f64
+    }
+
+    #[cfg(test)]
+    pub fn is_sparse(&self) -> bool {
+        self.rows.is_sparse
     }
 
     /// Whether a tie changes an option of every step.
     pub fn reads_degrees(&self) -> bool {
-        self.keyed.iter().any(|keyed| matches!(keyed.key, Key::Degree(_)))
+        self.base.keyed.iter().any(|keyed| matches!(keyed.key, Key::Degree(_)))
     }
 
     /// Whether the factors of ego need the probe.
     pub fn reads_own_ties(&self) -> bool {
-        !self.parts[2].is_empty()
+        !self.parts[1].is_empty()
     }
 
     /// Takes the model's parameters, and a path whose steps are then to be weighed.
@@ -132,28 +201,10 @@ impl<'m> Table<'m> {
         let rules = &self.group.period(start.period).networks[x].restrictions;
         theta.clone_into(&mut self.theta);
         self.codes.set(theta);
-        self.keyed.iter_mut().for_each(|keyed| keyed.load(theta, timeline, x, steps));
+        self.base.keyed.iter_mut().for_each(|keyed| keyed.load(theta, timeline, x, steps));
+        self.base.fixed.load(theta, start, &rules.fixed, self.room.fixed);
 
-        self.fixed.clear();
-        self.fixed.resize(actors * actors, 0.0);
-        // Most covariates have few values, so the last few exponentials are kept.
-        let (mut values, mut recent) = (vec![0.0; actors], [(0.0_f64, 1.0); 16]);
-        for (actor, row) in self.fixed.chunks_mut(actors).enumerate() {
-            for &(k, part) in &self.parts[0] {
-                part.fill_row(&start.ego(x, actor), &mut values);
-                row.iter_mut().zip(&values).for_each(|(log, value)| *log += theta[k] * value);
-            }
-            for cell in row.iter_mut() {
-                let known = &mut recent[(cell.to_bits() % 251) as usize % 16];
-                if known.0 != *cell {
-                    *known = (*cell, cell.exp());
-                }
-                *cell = known.1;
-            }
-            rules.fixed.outgoing(actor).iter().chain([actor]).for_each(|alter| row[alter] = 0.0);
-        }
-
-        let (ego, parts) = (start.ego(x, 0), &self.parts[1]);
+        let (ego, parts) = (start.ego(x, 0), &self.parts[0]);
         let factors = |degree: usize| {
             both_ways(
                 parts.iter().map(|&(k, part)| theta[k] * part.of_ego(&ego, degree as f64)).sum(),
@@ -181,41 +232,71 @@ impl<'m> Table<'m> {
         (Step { time, action }, id): (Step, usize),
         flip: Option<&Flip>,
     ) {
-        let (ego, count) = (action.actor, self.list_near(timeline, action.actor, time));
-        let Self { rows, codes, sums, keys, .. } = self;
-        let (near, (weights, numbers)) = (&self.near[..count], rows.row(id));
-        weights.copy_from_slice(&self.fixed[ego * weights.len()..][..weights.len()]);
-        for keyed in &mut self.keyed {
-            keyed.keys(timeline).fill(time, keys);
-            let level = if let Key::Score(_) = keyed.key { keys[ego] } else { 0 };
-            keyed.levels.resize(keyed.levels.len().max(id + 1), 0);
-            keyed.levels[id] = level;
-            for &alter in near.iter().take_while(|_| keyed.own_share() > 0) {
-                keys[alter as usize] -= (sums[alter as usize] as usize & OUT) as u16;
-            }
-            let factors = keyed.row(level.into());
-            weights.iter_mut().zip(&*keys).for_each(|(w, &key)| *w *= factors[usize::from(key)][0]);
+        let (ego, mut count) = (action.actor, self.list_near(timeline, action.actor, time));
+        let (step, chosen) = (Decision { id, ego, time }, action.alter().unwrap_or(ego));
+        let Self { rows, codes, base, sums, keys, bases, .. } = self;
+        let is_sparse = rows.is_sparse;
+        if is_sparse && sums[chosen] == 0 {
+            self.near[count] = chosen as u32;
+            count += 1;
         }
-        probe.absent_alters(time).iter().for_each(|&alter| weights[alter] = 0.0);
+        base.keyed.iter_mut().for_each(|keyed| keyed.open(timeline, step));
+        let near = &self.near[..count];
+        let (weights, numbers) = rows.open(id, near);
+        let near = near.iter().map(|&alter| alter as usize);
+        let named = near.clone().map(|alter| (alter, sums[alter] as usize & OUT != 0));
+        let far = if is_sparse {
+            Some(base.split((timeline, probe), step, named, (weights, (bases, keys))))
+        } else {
+            base.fill((timeline, probe), step, named, (weights, keys));
+            numbers.fill(0);
+            None
+        };
 
-        numbers.fill(0);
         let mut outdegree = 0;
-        for alter in near.iter().map(|&alter| alter as usize) {
-            let code = std::mem::take(&mut sums[alter]);
+        for (k, alter) in near.enumerate() {
+            let (code, place) =
+                (std::mem::take(&mut sums[alter]), if is_sparse { k } else { alter });
             let (number, is_named) = (codes.number(code), code as usize & OUT != 0);
-            let weight = weights[alter] * codes.known[number as usize].factors[0];
+            let weight = weights[place] * codes.known[number as usize].factors[0];
             // An index, unlike a condition, does not become a branch.
             let is_inverse = is_named & (weight > 0.0);
-            weights[alter] = [weight, -weight.recip()][usize::from(is_inverse)];
-            (numbers[alter], outdegree) = (number, outdegree + u16::from(is_named));
+            weights[place] = [weight, -weight.recip()][usize::from(is_inverse)];
+            (numbers[place], outdegree) = (number, outdegree + u16::from(is_named));
         }
-        let (chosen, is_change) = (action.alter().unwrap_or(ego) as u32, action.is_change());
+        if let Some(far) = far {
+            *rows.lists.far(id) = far;
+        }
+        let (chosen, is_change) =
+            (self.cell((timeline, probe), step, chosen) as u32, action.is_change());
         let factors = self.ego_factors((timeline, probe), (ego, time), outdegree, None);
         self.rows.heads[id] = Head { sums: [0.0; 2], factors, chosen, is_change, outdegree };
         self.rows.sum(id);
         if let Some(flip) = flip {
-            self.flip_own_tie((timeline, probe), flip, (ego, time), id);
+            self.flip_own_tie((timeline, probe), flip, step);
         }
+    }
+
+    /// An alter's cell. One who is far gets it now, which may move the step's other cells.
+    #[inline(always)]
+    fn cell(&mut self, path: (&Timeline, &Probe), step: Decision, alter: usize) -> usize {
+        match self.rows.is_sparse {
+            true => self.sparse_cell(path, step, alter),
+            false => self.rows.dense_cell(step.id, alter),
+        }
+    }
+
+    #[inline(never)]
+    fn sparse_cell(&mut self, path: (&Timeline, &Probe), step: Decision, alter: usize) -> usize {
+        let Self { rows, base, .. } = self;
+        rows.lists.find(step.id, alter).unwrap_or_else(|| {
+            let weight = base.of(path, step, alter);
+            let (cell, lists) = (rows.add(step.id, alter, weight), &mut rows.lists);
+            if !rows::has_digits(*lists.far(step.id), weight) {
+                *lists.far(step.id) = base.sum_without(path, step, lists.alters(step.id));
+            }
+            cell
+        })
     }
 
     /// Sums the code of each alter, lists those whose code is not zero, and returns their number.
@@ -263,7 +344,7 @@ impl<'m> Table<'m> {
         }
         probe.prepare(timeline, (actor, time), &self.own_ties, flip);
         let (ego, mut logs) = (probe.simulator.state.ego(self.network, actor), [0.0; 2]);
-        for &(k, part) in &self.parts[2] {
+        for &(k, part) in &self.parts[1] {
             let (new, existing) = part.of_new_and_existing(&ego, outdegree.into());
             logs = [logs[0] + self.theta[k] * new, logs[1] - self.theta[k] * existing];
         }
