@@ -597,3 +597,51 @@ fn sparse_rows_have_the_probabilities_of_the_simulator() {
         }
     }
 }
+
+#[test]
+fn merging_the_far_alters_of_a_profile_keeps_the_likelihood() {
+    let mut panel = Panel { spells: joiner_and_leaver(), ..thin_panel(260) };
+    // Two disjoint networks rule out some of each other's options.
+    for wave in 0..3 {
+        let ties: Vec<_> = panel.networks[0].waves[wave].ties().ties().collect();
+        let other = &mut panel.networks[1].waves[wave];
+        ties.into_iter().for_each(|(i, j)| other.set(i, j, TieValue::Observed(false)));
+    }
+    let effects = ["density", "recip", "transTies", "outAct", "inAct", "egoX(z)", "simX(v)"];
+    let merged = Specification::default()
+        .tie_rule("e", TieRule::Confirmation)
+        .effects("e", ["density"])
+        .effects("f", ["density"])
+        .effects("x", effects);
+    // With a dyadic covariate, each alter has a profile of its own.
+    let plain = merged.clone().effects("x", ["X(w)"]).effects("e", ["X(w)"]).effects("f", ["X(w)"]);
+    let [merged, plain] = [merged, plain].map(|own| Model::new(&panel, &own).unwrap());
+    assert!(!merged.groups[0].period(0).networks[0].restrictions.exclusions.is_empty());
+    let values = |model: &Model, slots: &[usize]| {
+        let mut values = vec![0.0; model.slot_count()];
+        let theta = thin_theta(&merged);
+        slots.iter().zip(merged.slot_parameters(0)).for_each(|(&slot, k)| values[slot] = theta[k]);
+        values
+    };
+    let slots = [&merged, &plain].map(|model| {
+        let is_shared =
+            |own: &(usize, usize)| merged.parameters().contains(&model.parameters()[own.1]);
+        let all = model.slot_parameters(0).into_iter().enumerate();
+        all.filter(is_shared).map(|own| own.0).collect::<Vec<_>>()
+    });
+    let mut sampler = GroupSampler::new(&merged, 0, Observed::Waves);
+    let mut chain = sampler.chain(0, 1, None).unwrap();
+    sampler.sweep(&mut chain, &values(&merged, &slots[0]));
+    let [(size, found), (plain_size, expected)] =
+        [(&merged, &slots[0]), (&plain, &slots[1])].map(|(model, slots)| {
+            let data = GroupSampler::new(model, 0, Observed::Waves).complete_data(&chain);
+            let all = data.expand(&values(model, slots), true);
+            let information = all.information.select_rows(slots).select_columns(slots);
+            let derivatives = side_by_side(&all.score.select_rows(slots), information);
+            (data.size(), derivatives.insert_column(0, all.log_likelihood))
+        });
+    assert!(4 * size < plain_size, "{size} of {plain_size} statistics");
+    // The logarithm of a number of alters is kept in `f32`.
+    let error = found.zip_map(&expected, |a, b| (a - b).abs() / (1.0 + b.abs()));
+    assert!(error.iter().all(|&own| own < 1e-4), "{found} for {expected}");
+}

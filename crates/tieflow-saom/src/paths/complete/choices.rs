@@ -1,6 +1,7 @@
 //! Each decision of a path as multinomial logits over its change statistics.
 
 use super::logits::Logits;
+use super::merged::Merger;
 use crate::data::Period;
 use crate::effects::neighborhood::Near;
 use crate::effects::part::Part;
@@ -10,7 +11,7 @@ use crate::model::{Group, Model, open_steps, weight_of_staying};
 use crate::state::{Ego, State, row_length};
 use crate::terms::TieRule;
 
-const CLOSED: f64 = f64::NEG_INFINITY;
+pub(super) const CLOSED: f64 = f64::NEG_INFINITY;
 
 pub(super) struct Statistics<'m> {
     model: &'m Model,
@@ -18,6 +19,7 @@ pub(super) struct Statistics<'m> {
     period: &'m Period,
     /// By network.
     paths: Vec<Paths>,
+    mergers: Vec<Option<Merger<'m>>>,
     near: Near,
     row: Vec<f64>,
     /// A row of options for what they add to the log weights whatever the parameters, then one for
@@ -33,7 +35,17 @@ impl<'m> Statistics<'m> {
             Paths::new(walks.flat_map(|walk| walk.routes.iter().copied()), start)
         });
         let (period, paths) = (group.period(start.period), paths.collect());
-        Self { model, group, period, paths, near: Near::default(), row: vec![], table: vec![] }
+        let mergers = (0..start.networks.len()).map(|x| Merger::new(group, start, x)).collect();
+        Self {
+            model,
+            group,
+            period,
+            paths,
+            mergers,
+            near: Near::default(),
+            row: vec![],
+            table: vec![],
+        }
     }
 
     pub fn add(&mut self, state: &State, action: Action, logits: &mut Logits) {
@@ -55,11 +67,17 @@ impl<'m> Statistics<'m> {
             return logits.add_choice(&self.table, (action.rise() + 1) as usize);
         }
         let ego = state.ego(action.variable, action.actor);
-        if !variable.is_pairwise() {
-            self.tabulate(&ego);
-            logits.add_choice(&self.table, action.alter().unwrap_or(ego.blank()));
-        }
         let restrictions = &self.period.networks[action.variable].restrictions;
+        if !variable.is_pairwise() {
+            let mut chosen = action.alter().unwrap_or(ego.blank());
+            if let Some(merger) = &mut self.mergers[ego.network] {
+                let walking = (&mut self.paths[ego.network], &mut self.near);
+                chosen = merger.tabulate((&ego, chosen), restrictions, walking, &mut self.table);
+            } else {
+                self.tabulate(&ego);
+            }
+            logits.add_choice(&self.table, chosen);
+        }
         let (Some(rule), Some(alter)) = (variable.tie_rule, action.alter()) else { return };
         let asks = match rule {
             TieRule::Forcing => false,

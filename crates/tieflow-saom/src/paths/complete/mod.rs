@@ -3,6 +3,7 @@
 mod changes;
 mod choices;
 mod logits;
+mod merged;
 mod opportunities;
 
 use nalgebra::{DMatrix, DVector};
@@ -117,6 +118,14 @@ impl CompleteData {
     #[cfg(test)]
     pub(super) fn has_only_changes(&self, variable: usize) -> bool {
         matches!(self.parts[variable], Part::Changes(_))
+    }
+
+    /// The number of change statistics of ministeps that it keeps.
+    #[cfg(test)]
+    pub fn size(&self) -> usize {
+        let size =
+            |part: &Part<_, _>| if let Part::Ministeps(_, own) = part { own.size() } else { 0 };
+        self.parts.iter().map(size).sum()
     }
 
     /// The number of a variable's ministeps that it has.
