@@ -13,6 +13,9 @@ use crate::numeric::bins;
 use crate::power_law::{Distribution, PowerLaw};
 use crate::stage::Stage;
 
+/// A thread searches from this many sources at a time, which takes little longer than from one.
+const SOURCES_AT_ONCE: usize = 50;
+
 /// The static properties of one network.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Structure {
@@ -97,7 +100,7 @@ impl Structure {
             distance_sources,
         )
         .into_vec();
-        let counts = sources.par_chunks(8).map(|sources| {
+        let counts = sources.par_chunks(SOURCES_AT_ONCE).map(|sources| {
             graph.distance_counts(sources.iter().copied().take_while(|_| !run.is_cancelled()))
         });
         let counts = counts.reduce(Vec::new, |mut sum, counts| {

@@ -31,28 +31,39 @@ impl WeightedGraph {
 
     /// At place `h - 1`, the number of pairs of a source and a node that are `h` hops apart.
     pub fn distance_counts(&self, sources: impl IntoIterator<Item = usize>) -> Vec<u64> {
-        let (mut counts, mut seen, mut queue) = (vec![], vec![false; self.node_count()], vec![]);
-        for source in sources {
-            seen[source] = true;
-            queue.push(source as u32);
-            let mut frontier = 0..1;
+        let (mut sources, mut counts) = (sources.into_iter().fuse(), Vec::new());
+        // A search follows 64 sources at once, as the bits of a word (Then et al. 2014). By node, the
+        // words have those that have reached it at all, and those that have in the present hop.
+        let (mut words, mut reached) = (vec![[0_u64; 2]; self.node_count()], Vec::new());
+        loop {
+            let bits = (0..u64::BITS).map(|bit| 1 << bit);
+            let mut frontier: Vec<(u64, usize)> = bits.zip(&mut sources).collect();
+            if frontier.is_empty() {
+                return counts;
+            }
+            words.fill([0; 2]);
+            frontier.iter().for_each(|&(bit, source)| words[source][0] |= bit);
             for hop in 0.. {
-                for place in frontier.clone() {
-                    let neighbors = self.neighbors(queue[place] as usize).iter();
-                    queue.extend(
-                        neighbors.filter(|&&b| !std::mem::replace(&mut seen[b as usize], true)),
-                    );
+                for (bits, node) in frontier.drain(..) {
+                    for &neighbor in self.neighbors(node) {
+                        let [seen, new] = &mut words[neighbor as usize];
+                        if *new == 0 && bits & !*seen != 0 {
+                            reached.push(neighbor as usize);
+                        }
+                        *new |= bits & !*seen;
+                        *seen |= bits;
+                    }
                 }
-                frontier = frontier.end..queue.len();
-                if frontier.is_empty() {
+                if reached.is_empty() {
                     break;
                 }
+                let take = |node: usize| (std::mem::take(&mut words[node][1]), node);
+                frontier.extend(reached.drain(..).map(take));
                 counts.resize(counts.len().max(hop + 1), 0);
-                counts[hop] += frontier.len() as u64;
+                counts[hop] +=
+                    frontier.iter().map(|own| u64::from(own.0.count_ones())).sum::<u64>();
             }
-            queue.drain(..).for_each(|node| seen[node as usize] = false);
         }
-        counts
     }
 }
 
@@ -67,5 +78,13 @@ mod tests {
         assert_eq!(graph.local_clustering(|| false), [1.0, 1.0, 1.0 / 3.0, 0.0, 0.0, 0.0]);
         assert_eq!(graph.distance_counts(0..6), [10, 6, 4]);
         assert!(graph.distance_counts([5]).is_empty());
+        assert_eq!(graph.distance_counts([4, 4]), [2, 2, 4]);
+    }
+
+    #[test]
+    fn a_line_has_more_sources_than_one_search_follows() {
+        let graph = WeightedGraph::from_edges(150, (1..150).map(|node| (node - 1, node)));
+        let pairs: Vec<u64> = (1..150).map(|hops| 2 * (150 - hops)).collect();
+        assert_eq!(graph.distance_counts(0..150), pairs);
     }
 }

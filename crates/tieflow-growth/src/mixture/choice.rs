@@ -5,6 +5,7 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use nalgebra::DMatrix;
 use rand::RngExt;
+use rand::distr::weighted::WeightedIndex;
 use rand::seq::IndexedRandom;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -67,6 +68,13 @@ pub struct EndChoice {
     /// Each component, with its weight among all draws, those of a neighbour included.
     #[serde(skip)]
     weights: Vec<(Component, f64)>,
+    /// It draws one of those, if any has weight.
+    #[serde(skip)]
+    index: Option<WeightedIndex<f64>>,
+}
+
+fn index_of(weights: &[(Component, f64)]) -> Option<WeightedIndex<f64>> {
+    WeightedIndex::new(weights.iter().map(|&(_, weight)| weight)).ok()
 }
 
 fn bin(degree: usize) -> usize {
@@ -196,13 +204,16 @@ impl EndChoice {
         let Fitted { columns, shares, degree_factors } = choices.fit(candidate, rows, run);
         let (Choices { components, accepted, .. }, shares) =
             (choices, || columns.iter().zip(&shares));
+        let weights: Vec<_> =
+            shares().map(|(&k, share)| (components[k], share / accepted[k])).collect();
         Self {
             edges: all.len(),
             chosen: candidate.name,
             held_out,
             shares: shares().map(|(&k, &share)| (components[k].to_string(), share)).collect(),
             degree_factors,
-            weights: shares().map(|(&k, share)| (components[k], share / accepted[k])).collect(),
+            index: index_of(&weights),
+            weights,
         }
     }
 
@@ -213,6 +224,7 @@ impl EndChoice {
             .iter_mut()
             .filter(|(component, _)| matches!(component, Component::Closing(_)));
         closing.for_each(|(_, weight)| *weight *= factor);
+        self.index = index_of(&self.weights);
     }
 
     /// Draws an existing node, which may be the source or its neighbour.
@@ -228,8 +240,7 @@ impl EndChoice {
         let largest = self.degree_factors.iter().copied().fold(1.0, f64::max);
         let mut node = None;
         for _ in 0..TRIES {
-            let (component, _) =
-                self.weights.choose_weighted(stream, |&(_, weight)| weight).ok()?;
+            let (component, _) = self.weights[stream.sample(self.index.as_ref()?)];
             node = component.draw((network.nodes(), &network.edges), source, friend, stream);
             let factor = self.degree_factors.get(bin(network.neighbors(node?).len()));
             if stream.random::<f64>() * largest < factor.copied().unwrap_or(1.0) {
