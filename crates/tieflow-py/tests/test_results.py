@@ -1,5 +1,6 @@
 """Each function gives what its command gives, as the types that it declares."""
 
+import copy
 import inspect
 import json
 import pickle
@@ -165,6 +166,15 @@ def test_fields_are_attributes_and_columns(quick_fit):
     assert quick_fit.to_frame().set_index("effect").se["recip"] == recip.se
     assert f"{recip.estimate:.3f}" in str(quick_fit)
     assert "[default: 1]" in saom.fit.__doc__
+
+
+def test_a_field_is_listed_before_it_is_read_and_then_stays_the_same(quick_fit):
+    fit = copy.deepcopy(type(quick_fit)(quick_fit._report))
+    assert {"parameters", "failure", "to_frame"} <= set(dir(fit))
+    assert fit.parameters is fit["parameters"] and fit.failure is None
+    assert not hasattr(fit, "parameter")
+    with pytest.raises(KeyError):
+        fit["parameter"]
 
 
 def test_values_may_be_a_fit_a_frame_or_a_dictionary(quick_fit):

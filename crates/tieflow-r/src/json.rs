@@ -1,25 +1,27 @@
 //! JSON as lists, vectors and data frames, and back.
 
+use std::borrow::Cow;
+
 use indexmap::IndexMap;
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::value::SeqAccessDeserializer;
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::Value as Plain;
 
 use crate::value::{Data, Value};
 
-/// JSON whose fields keep their order.
-enum Json {
+/// JSON whose fields keep their order. A result may have millions, so texts are borrowed.
+enum Json<'a> {
     Null,
     Truth(bool),
     Integer(i32),
     Real(f64),
-    Text(String),
-    Array(Vec<Json>),
-    Object(IndexMap<String, Json>),
+    Text(Cow<'a, str>),
+    Array(Vec<Self>),
+    Object(Vec<(Cow<'a, str>, Self)>),
 }
 
 /// Deriving this would copy each value once for every level above it.
-impl<'de> Deserialize<'de> for Json {
+impl<'de> Deserialize<'de> for Json<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(Reader)
     }
@@ -28,42 +30,50 @@ impl<'de> Deserialize<'de> for Json {
 struct Reader;
 
 impl<'de> Visitor<'de> for Reader {
-    type Value = Json;
+    type Value = Json<'de>;
 
     fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         formatter.write_str("JSON")
     }
 
-    fn visit_unit<E: Error>(self) -> Result<Json, E> {
+    fn visit_unit<E: Error>(self) -> Result<Self::Value, E> {
         Ok(Json::Null)
     }
 
-    fn visit_bool<E: Error>(self, truth: bool) -> Result<Json, E> {
+    fn visit_bool<E: Error>(self, truth: bool) -> Result<Self::Value, E> {
         Ok(Json::Truth(truth))
     }
 
-    fn visit_i64<E: Error>(self, number: i64) -> Result<Json, E> {
+    fn visit_i64<E: Error>(self, number: i64) -> Result<Self::Value, E> {
         Ok(number.try_into().map_or(Json::Real(number as f64), Json::Integer))
     }
 
-    fn visit_u64<E: Error>(self, number: u64) -> Result<Json, E> {
+    fn visit_u64<E: Error>(self, number: u64) -> Result<Self::Value, E> {
         Ok(number.try_into().map_or(Json::Real(number as f64), Json::Integer))
     }
 
-    fn visit_f64<E: Error>(self, number: f64) -> Result<Json, E> {
+    fn visit_f64<E: Error>(self, number: f64) -> Result<Self::Value, E> {
         Ok(Json::Real(number))
     }
 
-    fn visit_str<E: Error>(self, text: &str) -> Result<Json, E> {
+    fn visit_str<E: Error>(self, text: &str) -> Result<Self::Value, E> {
+        Ok(Json::Text(text.to_owned().into()))
+    }
+
+    fn visit_borrowed_str<E: Error>(self, text: &'de str) -> Result<Self::Value, E> {
         Ok(Json::Text(text.into()))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Json, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
         Deserialize::deserialize(SeqAccessDeserializer::new(items)).map(Json::Array)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Json, A::Error> {
-        Deserialize::deserialize(MapAccessDeserializer::new(fields)).map(Json::Object)
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Self::Value, A::Error> {
+        let mut all = Vec::new();
+        while let Some((Json::Text(name), value)) = fields.next_entry()? {
+            all.push((name, value));
+        }
+        Ok(Json::Object(all))
     }
 }
 
@@ -75,7 +85,7 @@ pub fn fields(text: &str) -> serde_json::Result<Value> {
 fn value(json: &Json) -> Value {
     match json {
         Json::Null => Value::default(),
-        Json::Object(fields) => Value::list(fields.iter().map(|(name, own)| (name, value(own)))),
+        Json::Object(fields) => Value::list(fields.iter().map(|(name, own)| (&**name, value(own)))),
         Json::Array(items) if items.is_empty() => Data::List(Vec::new()).into(),
         Json::Array(items) if items.iter().all(|item| matches!(item, Json::Object(_))) => {
             frame(items)
@@ -96,7 +106,7 @@ fn atomic(items: &[&Json]) -> Option<Data> {
     let truth = |item: &Json| if let Json::Truth(own) = *item { Some(own) } else { None };
     let integer = |item: &Json| if let Json::Integer(own) = *item { Some(own) } else { None };
     let real = |item: &Json| if let Json::Real(own) = *item { Some(own) } else { None };
-    let text = |item: &Json| if let Json::Text(own) = item { Some(own.clone()) } else { None };
+    let text = |item: &Json| if let Json::Text(own) = item { Some(own.to_string()) } else { None };
     let reals = || {
         let numbers = each(items, |item| real(item).or(integer(item).map(f64::from)))?;
         Some(Data::Reals(numbers.iter().map(|own| own.unwrap_or(f64::NAN)).collect()))
@@ -134,7 +144,7 @@ fn columns(prefix: &str, records: &[&Json]) -> Vec<(String, Value)> {
         }
     }
     let is_record = |cell: &Json| matches!(cell, Json::Object(_)).then_some(());
-    let convert = |(name, cells): (&String, Vec<&Json>)| match each(&cells, is_record) {
+    let convert = |(name, cells): (&Cow<str>, Vec<&Json>)| match each(&cells, is_record) {
         Some(found) if found.contains(&Some(())) => columns(&format!("{prefix}{name}."), &cells),
         _ => vec![(format!("{prefix}{name}"), column(&cells))],
     };

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import keyword
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from types import UnionType
@@ -32,22 +33,39 @@ class Record:
     """A JSON object whose fields are attributes.
 
     The annotations of a subclass give its fields their types. If the JSON leaves out a field
-    that is annotated, it is `None`, or empty if it is a list.
+    that is annotated, it is `None`, or empty if it is a list. A field gets its type when it is
+    first read, as a result may have millions.
     """
 
     def __init__(self, fields: dict[str, Any]) -> None:
         self._fields = fields
-        kind: type = type(self)
-        converters = _field_converters(kind)
-        given = {attribute(key): value for key, value in fields.items()}
-        vars(self).update(
-            (name, converters.get(name, _convert_any)(given.get(name)))
-            for name in converters | given
-        )
 
     def __getitem__(self, key: str) -> Any:
         """A field by its name in the JSON."""
-        return vars(self)[attribute(key)]
+        kind: type = type(self)
+        name, known = attribute(key), vars(self)
+        if name not in known:
+            key = name[:-1] if attribute(name[:-1]) == name else name
+            convert = _field_converters(kind).get(name)
+            if convert is None:
+                known[name] = _convert_any(self._fields[key])
+            else:
+                known[name] = convert(self._fields.get(key))
+        return known[name]
+
+    # A type checker would otherwise accept any name.
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            # Copying asks for attributes before there are any fields.
+            if name != "_fields":
+                with suppress(KeyError):
+                    return self[name]
+            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+
+    def __dir__(self) -> list[str]:
+        kind: type = type(self)
+        return [*{*super().__dir__(), *_field_types(kind), *map(attribute, self)}]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._fields)
