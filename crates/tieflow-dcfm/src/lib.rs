@@ -47,7 +47,7 @@ use std::fmt;
 pub use error::Error;
 pub use fit::{
     Actor, Band, CHOICE_ERRORS, Candidate, Check, Choice, Companion, Draws, Fit, FitSettings,
-    LEAST_ESS, Louvain, MAX_RHAT, Move, Posterior, SURE, Unidentified, Verdict, fit,
+    LEAST_ESS, Louvain, MAX_RHAT, Move, Posterior, SURE, Shortfall, Unidentified, Verdict, fit,
 };
 pub use gibbs::Known;
 pub use history::{Design, History};

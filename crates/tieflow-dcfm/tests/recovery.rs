@@ -3,8 +3,8 @@
 #![cfg(test)]
 
 use tieflow_dcfm::{
-    Actor, Design, Error, Fit, FitSettings, History, Known, Model, Move, Population, Simulation,
-    Variant, Verdict, fit, limits,
+    Actor, Design, Error, Fit, FitSettings, History, Known, Model, Move, Population, Shortfall,
+    Simulation, Variant, Verdict, fit, limits,
 };
 use tieflow_graph::Event;
 use tieflow_stats::{Correlation, Run, mean};
@@ -229,5 +229,10 @@ fn a_low_rhat_from_few_draws_is_no_convergence() {
     let fits = (0..60).map(|seed| fit(&history, &model(), &settings, &Run::new().seed(seed)));
     let fits: Vec<_> = fits.map(Result::unwrap).collect();
     assert!(fits.iter().any(|fit| fit.gamma_high.has_converged() && fit.gamma_low.has_converged()));
-    assert!(fits.iter().all(|fit| !fit.converged));
+    for fit in fits {
+        let agree = fit.gamma_high.has_converged() && fit.gamma_low.has_converged();
+        let is_of_draws =
+            matches!(fit.shortfall, Some(Shortfall::Ess { found: ..100, needed: 100 }));
+        assert!(!fit.converged && is_of_draws == agree, "{:?}", fit.shortfall);
+    }
 }

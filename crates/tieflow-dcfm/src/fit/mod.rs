@@ -28,7 +28,7 @@ pub use choice::{CHOICE_ERRORS, Candidate, Choice};
 pub use companions::Companion;
 pub use groups::{Move, SURE};
 pub use identify::Unidentified;
-pub use result::{Actor, Draws, Fit, Louvain, Posterior};
+pub use result::{Actor, Draws, Fit, Louvain, Posterior, Shortfall};
 use result::{Quantity, Sampled};
 use sampler::Sampler;
 
@@ -214,7 +214,7 @@ fn sample(
         let Some(traces) = chains.par_iter_mut().map(round).collect::<Option<Vec<_>>>() else {
             break;
         };
-        let is_last = result::have_converged(&traces, settings.known, settings.ess);
+        let is_last = result::shortfall(&traces, settings.known, settings.ess).is_none();
         (kept, done) = (Some((traces, [done, until])), until);
         if is_last {
             break;

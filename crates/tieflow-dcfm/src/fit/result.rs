@@ -80,11 +80,28 @@ impl Posterior {
     }
 }
 
-/// Whether the chains agree on what is monitored, and give it an effective sample size.
-pub(super) fn have_converged(traces: &[Trace], known: Known, least_ess: usize) -> bool {
-    monitored(traces, known)
-        .iter()
-        .all(|own| own.has_converged() && own.ess.is_some_and(|ess| ess >= least_ess as f64))
+/// What keeps a fit from having converged.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shortfall {
+    /// The chains disagree: an R-hat is not below [`MAX_RHAT`].
+    Rhat,
+    /// They agree, but have too few effective draws.
+    Ess {
+        /// The fewest of any rate.
+        found: usize,
+        /// The number that it needs.
+        needed: usize,
+    },
+}
+
+/// There is none if the chains agree on what is monitored, and give it an effective sample size.
+pub(super) fn shortfall(traces: &[Trace], known: Known, needed: usize) -> Option<Shortfall> {
+    let monitored = monitored(traces, known);
+    if !monitored.iter().all(Posterior::has_converged) {
+        return Some(Shortfall::Rhat);
+    }
+    let found = monitored.iter().map(|own| own.ess.unwrap_or(0.0) as usize).min()?;
+    (found < needed).then_some(Shortfall::Ess { found, needed })
 }
 
 /// What convergence is judged by: the rates that are not known, or else the mean friendliness.
@@ -147,6 +164,9 @@ pub struct Fit {
     /// Whether the run was completed, and the unknown rates have an R-hat below [`MAX_RHAT`] and
     /// an effective sample size of [`LEAST_ESS`], or of that asked for if it is less.
     pub converged: bool,
+    /// Which of those two it misses, if any.
+    #[serde(skip)]
+    pub shortfall: Option<Shortfall>,
     /// Whether it was cancelled.
     pub interrupted: bool,
     /// The variant that was fitted.
@@ -275,10 +295,11 @@ impl Fit {
         let activity = |step| mean(states.iter().map(|state| state.activity(step))).unwrap_or(1.0);
         let both: Vec<_> =
             actors.iter().filter_map(|actor| actor.context.zip(actor.louvain)).collect();
-        let agree = have_converged(&traces, settings.known, settings.ess.min(LEAST_ESS));
+        let shortfall = shortfall(&traces, settings.known, settings.ess.min(LEAST_ESS));
         let weights = history.links.iter().flatten().map(|link| link.weight);
         let mut fit = Self {
-            converged: agree && !interrupted,
+            converged: shortfall.is_none() && !interrupted,
+            shortfall,
             interrupted,
             variant,
             choice,

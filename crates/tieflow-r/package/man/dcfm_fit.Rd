@@ -34,7 +34,7 @@ dcfm_fit(
   \item{variant}{The \verb{paper}'s model; or one in which actors also meet across contexts, with steady activity or with activity that varies by step (default: chosen by held-out fit). One of \verb{"paper"}, \verb{"crossing"}, \verb{"varying"}.}
   \item{fix_rates}{Hold \verb{gamma_high}, \verb{gamma_low}, \verb{crossing} and \verb{stay} at their values, where given, and do not estimate them.}
   \item{chains}{The chains, which run in parallel.}
-  \item{ess}{Go on until the rates have this effective sample size, as well as an R-hat below 1.05.}
+  \item{ess}{Go on until the rates have this effective sample size, as well as an R-hat below 1.05. A fit that stops earlier has converged with 100, or with this if it is less.}
   \item{max_sweeps}{Stop each chain after this many sweeps.}
   \item{actors}{The final number of actors (simulate: 200; fit: those in the file).}
   \item{steps}{The last step (simulate: 200; fit: the file's last).}

@@ -188,7 +188,8 @@ pub struct FitSettings {
     pub fix_rates: bool,
     /// The chains, which run in parallel
     pub chains: usize,
-    /// Go on until the rates have this effective sample size, as well as an R-hat below 1.05
+    /// Go on until the rates have this effective sample size, as well as an R-hat below 1.05. A fit that
+    /// stops earlier has converged with 100, or with this if it is less
     pub ess: usize,
     /// Stop each chain after this many sweeps
     pub max_sweeps: usize,

@@ -1,6 +1,6 @@
 //! A fit's estimates, and how far to trust them.
 
-use tieflow_dcfm::{Fit, LEAST_ESS, MAX_RHAT, Posterior, Variant};
+use tieflow_dcfm::{Fit, MAX_RHAT, Posterior, Shortfall, Variant};
 use tieflow_graph::Setting;
 use tieflow_report::{Axis, Cell, Chart, Document, Table, Vertical};
 
@@ -36,12 +36,17 @@ pub fn fit(fit: &Fit, most_rows: usize) -> Document {
 pub fn add_estimates(report: &mut Document, fit: &Fit) {
     let Fit { chains, sweeps, warmup, start, steps, .. } = fit;
     let run = format!("{chains} chains of {sweeps} sweeps, of which {warmup} are warm-up");
-    match (fit.converged, fit.interrupted) {
-        (true, _) => report.paragraph(format!("Converged after {run}.")),
+    let cause = fit.shortfall.map(|shortfall| match shortfall {
+        Shortfall::Rhat => format!("R-hat is not below {MAX_RHAT}"),
+        Shortfall::Ess { found, needed } => {
+            format!("there are {found} effective draws, and {needed} are needed")
+        }
+    });
+    match (cause, fit.interrupted) {
         (_, true) => report.warning(format!("NOT CONVERGED: interrupted after {run}.")),
-        _ => report.warning(format!(
-            "NOT CONVERGED: after {run}, R-hat is not below {MAX_RHAT} with {LEAST_ESS} effective \
-             draws. Do not use these estimates; raise {:#}.",
+        (None, _) => report.paragraph(format!("Converged after {run}.")),
+        (Some(cause), _) => report.warning(format!(
+            "NOT CONVERGED: after {run}, {cause}. Do not use these estimates; raise {:#}.",
             Setting::named("max_sweeps")
         )),
     }
