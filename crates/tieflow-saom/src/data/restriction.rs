@@ -160,6 +160,11 @@ impl Restrictions {
         !self.is_full(ego, alter) && self.exclusions.iter().all(|rule| rule.values != [true, false])
     }
 
+    /// The number of structural tie variables of the mean actor.
+    pub fn mean_structural(&self) -> f64 {
+        self.fixed.tie_count() as f64 / self.fixed.actor_count() as f64
+    }
+
     /// Visits the alters to whom an actor's ties are structural.
     #[inline(always)]
     pub fn structural(&self, actor: usize, visit: impl FnMut(usize)) {

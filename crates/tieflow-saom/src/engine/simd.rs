@@ -127,11 +127,14 @@ mod tests {
     #[test]
     fn a_table_is_read_alike_on_any_processor() {
         let table: [f32; 16] = std::array::from_fn(|k| 0.5 * k as f32);
-        let places: [i32; 16] = std::array::from_fn(|k| 7 * k as i32 - 20);
-        for level in ["", "avx2", "baseline"].map(named) {
+        let all: [i32; 16] = std::array::from_fn(|k| 7 * k as i32 - 20);
+        let cases = [(all, false), (all.map(|place| place.rem_euclid(8)), true)];
+        let levels = ["", "avx2", "baseline"].map(named);
+        for (level, (places, first_half)) in levels.into_iter().flat_map(|l| cases.map(|c| (l, c)))
+        {
             let found = dispatch!(level, simd => {
                 let table = f32x16::load_array_ref(simd, &table);
-                look_up(simd, table, i32x16::load_array_ref(simd, &places), false).to_array()
+                look_up(simd, table, i32x16::load_array_ref(simd, &places), first_half).to_array()
             });
             assert_eq!(found, places.map(|place| table[place.rem_euclid(16) as usize]));
         }

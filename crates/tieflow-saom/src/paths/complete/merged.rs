@@ -9,7 +9,8 @@ use crate::model::Group;
 use crate::model::backend::Profiles;
 use crate::state::{Ego, State, row_length};
 
-/// Merging pays from this number of alters on, if there are this many for each profile.
+/// Merging pays from this number of alters on, if there are this many for each profile and for each
+/// structural tie of an actor.
 const LEAST_ALTERS: usize = 256;
 const LEAST_MEMBERS: usize = 16;
 
@@ -53,7 +54,8 @@ impl<'m> Merger<'m> {
             Profiles::new(start, network, &parts, Whose::Alter);
         let mut members = vec![Vec::new(); representatives.len()];
         of_node.iter().enumerate().for_each(|(alter, &own)| members[own as usize].push(alter));
-        (LEAST_MEMBERS * members.len() <= of_node.len()).then(|| Self {
+        let options = members.len() + restrictions.mean_structural() as usize;
+        (LEAST_MEMBERS * options <= of_node.len()).then(|| Self {
             parts,
             effects: effects.len(),
             members,

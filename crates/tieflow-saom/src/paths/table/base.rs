@@ -61,7 +61,7 @@ impl Base<'_> {
         (weights, (row, keys)): (&mut [f64], (&mut [f64], &mut [u16])),
     ) -> f64 {
         if self.keyed.is_empty() {
-            let [total, mut taken] = self.fixed.totals(&timeline.start, step.ego);
+            let [total, mut taken] = self.fixed.totals(step.ego);
             for &alter in probe.absent_alters(step.time) {
                 taken += self.fixed.of(&timeline.start, [step.ego, alter]);
             }

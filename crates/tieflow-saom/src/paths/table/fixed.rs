@@ -20,12 +20,14 @@ pub(super) struct Fixed<'m> {
     factors: Vec<f64>,
     /// Their sum, by ego's profile.
     totals: Vec<f64>,
+    /// By ego, the part of that sum which is for ties that cannot change.
+    closed: Vec<f64>,
 }
 
 impl<'m> Fixed<'m> {
     pub fn new(network: usize, parts: Vec<(usize, &'m Part)>) -> Self {
-        let (theta, profiles, factors, totals) = Default::default();
-        Self { network, parts, theta, structural: None, profiles, factors, totals }
+        let (theta, profiles, factors, totals, closed) = Default::default();
+        Self { network, parts, theta, structural: None, profiles, factors, totals, closed }
     }
 
     pub fn load(&mut self, theta: &[f64], start: &State, structural: &'m Digraph, room: f64) {
@@ -43,6 +45,12 @@ impl<'m> Fixed<'m> {
             self.totals.push(row.iter().sum());
             self.factors.extend_from_slice(if is_kept { &row } else { &[] });
         }
+        let closed = |ego: usize| {
+            let mut sum = 0.0;
+            self.visit_closed(ego, |alter| sum += self.factor(start, [ego, alter]));
+            sum
+        };
+        self.closed = (0..row.len()).map(closed).collect();
     }
 
     fn compute(&self, start: &State, ego: usize, row: &mut [f64]) {
@@ -110,9 +118,7 @@ impl<'m> Fixed<'m> {
 
     /// The sum of ego's factors, and the part of it that is for ties which cannot change.
     #[inline]
-    pub fn totals(&self, start: &State, ego: usize) -> [f64; 2] {
-        let mut closed = 0.0;
-        self.visit_closed(ego, |alter| closed += self.factor(start, [ego, alter]));
-        [self.totals[self.profiles[ego] as usize], closed]
+    pub fn totals(&self, ego: usize) -> [f64; 2] {
+        [self.totals[self.profiles[ego] as usize], self.closed[ego]]
     }
 }

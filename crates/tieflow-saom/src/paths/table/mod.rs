@@ -32,7 +32,7 @@ use rows::{Head, Rows};
 const MOST_OPTIONS: f64 = 12e6;
 
 /// Without keyed factors, sparse rows are the quicker from this number of actors on, if no more than
-/// this share of them is near ego.
+/// this share of them is near ego or has a structural tie from it.
 const SPARSE_ACTORS: usize = 400;
 const SPARSE_SHARE: f64 = 0.1;
 
@@ -160,7 +160,9 @@ impl<'m> Table<'m> {
             if steps * near > MOST_OPTIONS {
                 return false;
             }
-            is_sparse |= near <= SPARSE_SHARE * actors as f64;
+            let rules =
+                &self.group.period(timeline.start.period).networks[self.network].restrictions;
+            is_sparse |= near + rules.mean_structural() <= SPARSE_SHARE * actors as f64;
         }
         if is_sparse != self.rows.is_sparse {
             self.rows = Rows::new(actors, is_sparse);
