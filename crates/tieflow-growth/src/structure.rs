@@ -13,8 +13,8 @@ use crate::numeric::bins;
 use crate::power_law::{Distribution, PowerLaw};
 use crate::stage::Stage;
 
-/// A thread searches from this many sources at a time, which takes little longer than from one.
-const SOURCES_AT_ONCE: usize = 50;
+/// A thread takes this many sources, which one search can follow together.
+const SOURCES_AT_ONCE: usize = limits::DISTANCE_SOURCES / 4;
 
 /// The static properties of one network.
 #[derive(Clone, Debug, Serialize, JsonSchema)]

@@ -45,7 +45,8 @@ class Record:
         kind: type = type(self)
         name, known = attribute(key), vars(self)
         if name not in known:
-            key = name[:-1] if attribute(name[:-1]) == name else name
+            is_keyword = name not in self._fields and attribute(name[:-1]) == name
+            key = name[:-1] if is_keyword else name
             convert = _field_converters(kind).get(name)
             if convert is None:
                 known[name] = _convert_any(self._fields[key])
