@@ -24,6 +24,9 @@ pub(crate) trait Estimable {
     /// The expected number of choices that depend on a block, given each period's mean duration.
     fn choices(&self, block: usize, theta: &[f64], durations: &[f64]) -> f64;
 
+    /// About the number of changes in a run, to which its cost is proportional.
+    fn changes(&self) -> usize;
+
     /// How many times further than a small network's its statistics are linear in the parameters,
     /// in their standard deviations. It is 1 unless the network is large.
     fn scale(&self) -> f64 {
@@ -72,7 +75,11 @@ impl Estimable for Model {
     }
 
     fn scale(&self) -> f64 {
-        // A fixed rate may give far more changes than were observed.
+        (self.changes() as f64 / self.period_count() as f64 / LARGE).sqrt().max(1.0)
+    }
+
+    fn changes(&self) -> usize {
+        // A fixed rate may give far more than were observed.
         let of_period = |(m, period): (usize, &Period)| {
             let changes = |(v, variable): (usize, &Dependent)| {
                 let rate = self.fixed[variable.rate_parameter(m)].unwrap_or(0.0);
@@ -80,7 +87,6 @@ impl Estimable for Model {
             };
             self.variables.iter().enumerate().map(changes).sum::<usize>()
         };
-        let changes: usize = self.periods().enumerate().map(of_period).sum();
-        (changes as f64 / self.period_count() as f64 / LARGE).sqrt().max(1.0)
+        self.periods().enumerate().map(of_period).sum()
     }
 }

@@ -192,6 +192,10 @@ mod tests {
         fn choices(&self, _: usize, _: &[f64], _: &[f64]) -> f64 {
             400.0
         }
+
+        fn changes(&self) -> usize {
+            400
+        }
     }
 
     impl Simulate for Toy {

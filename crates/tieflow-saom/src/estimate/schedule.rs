@@ -63,14 +63,17 @@ impl Schedule {
         let Batches { model, source, free, .. } = batches;
         let count = |own: &Vec<usize>| own.iter().filter(|k| free.binary_search(k).is_ok()).count();
         let in_period = source.layout().periods.iter().map(count).max().unwrap_or(0);
-        let schedule = Self::of_size([free.len(), in_period], model.scale());
+        let schedule = Self::of_size([free.len(), in_period], model.changes(), model.scale());
         Self { asked_runs, block_size: batches.block_size(), ..schedule }
     }
 
-    /// The parameters are counted in all and in one period.
-    fn of_size([parameters, in_period]: [usize; 2], scale: f64) -> Self {
+    /// The parameters are counted in all and in one period. `changes` are about those of one run,
+    /// to which its cost is proportional.
+    fn of_size([parameters, in_period]: [usize; 2], changes: usize, scale: f64) -> Self {
         let fewer = |runs: usize, least: usize| least.max((runs as f64 / scale.powi(2)) as usize);
-        let error_runs = (100 * parameters.min(in_period + OTHER_RATES)).max(1_000);
+        // Where runs cost little, more of them make the standard errors more precise.
+        let error_runs = (100 * parameters.min(in_period + OTHER_RATES))
+            .max((1_000_000 / changes.max(1)).clamp(1_000, 3_000));
         // Each period has its own covariance matrix.
         let least_runs = fewer((4 * in_period).max(60), 2 * in_period + 6);
         Self {
@@ -232,7 +235,7 @@ mod tests {
 
     #[test]
     fn batches_stay_small_from_afar_and_grow_to_a_check() {
-        let mut schedule = Schedule::of_size([50; 2], 1.0);
+        let mut schedule = Schedule::of_size([50; 2], 2_000, 1.0);
         let steps = [
             (40.0, 0, 30.0),
             (10.0, 0, 4.0),
@@ -257,17 +260,18 @@ mod tests {
     }
 
     #[test]
-    fn a_check_is_longer_with_many_parameters_or_if_asked_for() {
-        let runs = [(3, 0), (25, 0), (3, 4_990)].map(|(parameters, asked_runs)| {
-            Schedule { asked_runs, ..Schedule::of_size([parameters; 2], 1.0) }
+    fn a_check_is_longer_where_runs_are_cheap_or_asked_for() {
+        let cases = [(0, 0), (100, 0), (500, 0), (50_000, 0), (50_000, 4_990)];
+        let runs = cases.map(|(changes, asked_runs)| {
+            Schedule { asked_runs, ..Schedule::of_size([3; 2], changes, 1.0) }
                 .least_check_runs(1.0, 0)
         });
-        assert_eq!(runs, [1_000, 2_500, 5_000]);
+        assert_eq!(runs, [3_000, 3_000, 2_000, 1_000, 5_000]);
     }
 
     #[test]
     fn a_search_that_gets_no_closer_ends() {
-        let (mut schedule, far) = (Schedule::of_size([50; 2], 1.0), forecast(0, 7.0));
+        let (mut schedule, far) = (Schedule::of_size([50; 2], 2_000, 1.0), forecast(0, 7.0));
         assert_eq!(
             (0..1000).take_while(|_| schedule.advance(&far, &far, true, 0)).count(),
             PATIENCE

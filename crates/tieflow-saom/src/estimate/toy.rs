@@ -43,6 +43,10 @@ impl Estimable for Toy {
     fn choices(&self, _: usize, _: &[f64], _: &[f64]) -> f64 {
         UNITS * (1.0 + self.forgotten)
     }
+
+    fn changes(&self) -> usize {
+        UNITS as usize
+    }
 }
 
 /// The sum over the units of normal errors with this variance.
